@@ -1,0 +1,28 @@
+/* Numbers distinct keys 0, 1, 2 ... in order of arrival. A zeroed dictionary is empty. Not thread-safe. */
+#pragma once
+
+#include "base/memory.h"
+
+#define NOT_FOUND SIZE_MAX
+
+struct dictionary_key {
+	const char *bytes; /* a copy: NUL-ended, aligned for integers, and it never moves */
+	uint32_t length, hash;
+};
+
+struct dictionary {
+	VECTOR(struct dictionary_key) keys;
+	uint32_t *slots; /* a key's number plus one, or 0 when free */
+	size_t slot_count;
+	VECTOR(char *) blocks;
+	size_t block_used, block_size;
+};
+
+/* The key's number, which equals the earlier key count if the key is new. */
+size_t dictionary_add(struct dictionary *dictionary, const void *key, size_t length);
+size_t dictionary_find(const struct dictionary *dictionary, const void *key, size_t length);
+const void *dictionary_key(const struct dictionary *dictionary, size_t number);
+
+/* Adds the key and tells whether it was new. */
+bool dictionary_add_new(struct dictionary *dictionary, const void *key, size_t length);
+void dictionary_free(struct dictionary *dictionary);

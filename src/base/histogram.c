@@ -1,0 +1,73 @@
+#include "base/histogram.h"
+
+#include <string.h>
+
+/* Each doubling has 64 bins, so the middle of a bin is within 1/128 of all its values. */
+enum { BIN_BITS = 6, BINS_PER_DOUBLING = 1 << BIN_BITS };
+
+static unsigned bin_of(uint64_t value)
+{
+	if (value < BINS_PER_DOUBLING)
+		return (unsigned)value;
+	unsigned shift = (unsigned)(63 - __builtin_clzll(value) - BIN_BITS);
+	return shift * BINS_PER_DOUBLING + (unsigned)(value >> shift);
+}
+
+static int64_t middle_of(unsigned bin)
+{
+	if (bin < 2 * BINS_PER_DOUBLING)
+		return bin;
+	unsigned shift = bin / BINS_PER_DOUBLING - 1;
+	int64_t lowest = (int64_t)(bin - shift * BINS_PER_DOUBLING) << shift;
+	return lowest + ((int64_t)1 << (shift - 1));
+}
+
+static void add_to_bin(struct histogram *histogram, unsigned number, uint64_t count)
+{
+	size_t low = 0, high = histogram->bins.count;
+	while (low < high) {
+		size_t middle = (low + high) / 2;
+		if (histogram->bins.items[middle].number < number)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	if (low == histogram->bins.count || histogram->bins.items[low].number != number) {
+		VECTOR_PUSH(histogram->bins, (struct histogram_bin){ 0 });
+		struct histogram_bin *at = &histogram->bins.items[low];
+		memmove(at + 1, at, (histogram->bins.count - 1 - low) * sizeof(*at));
+		*at = (struct histogram_bin){ .number = number & 0xffff };
+	}
+	struct histogram_bin *bin = &histogram->bins.items[low];
+	bin->count = (bin->count + count) & 0xffffffffffff;
+}
+
+void histogram_add(struct histogram *histogram, int64_t value)
+{
+	add_to_bin(histogram, bin_of((uint64_t)value), 1);
+}
+
+void histogram_merge(struct histogram *into, const struct histogram *from)
+{
+	EACH(bin, from->bins)
+		add_to_bin(into, bin->number, bin->count);
+}
+
+int64_t histogram_percentile(const struct histogram *histogram, int percent)
+{
+	uint64_t total = 0, seen = 0;
+	EACH(bin, histogram->bins)
+		total += bin->count;
+	EACH(bin, histogram->bins) {
+		seen += bin->count;
+		if (100 * seen >= total * (uint64_t)percent)
+			return middle_of(bin->number);
+	}
+	return NONE;
+}
+
+void histogram_free(struct histogram *histogram)
+{
+	free(histogram->bins.items);
+	*histogram = (struct histogram){ 0 };
+}

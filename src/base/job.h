@@ -1,0 +1,25 @@
+/* Work that can be spread over threads and stopped from another. */
+#pragma once
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+#include "base/common.h"
+
+struct job {
+	atomic_bool cancelled; /* stop now */
+	atomic_bool stale; /* start nothing new, but finish the file in hand: the next job will want it */
+};
+
+/* A NULL job never stops. */
+bool job_cancelled(const struct job *job);
+bool job_unwanted(const struct job *job);
+
+/* One per usable core, capped so as to leave the host to the job that it is running. */
+unsigned default_thread_count(void);
+
+/* Starts a thread that receives no asynchronous signal. */
+bool thread_start(pthread_t *thread, void *(*run)(void *), void *argument);
+
+/* Calls `work` for each index below `count` on up to `threads` threads, this one included, and waits. */
+void parallel_for(unsigned threads, size_t count, void (*work)(void *context, size_t index), void *context);

@@ -1,0 +1,37 @@
+/* Decimal text to and from integers, never through a double. */
+#pragma once
+
+#include "base/buffer.h"
+
+/*
+ * Reads "-12.5" or "1.25E+3" as a count of 10^-decimals, rounded half away from zero.
+ * False if the whole text is not a number, or the count does not fit.
+ */
+bool parse_fixed(const char *text, int decimals, int64_t *value);
+
+/* As parse_fixed with no decimals, but "1.5" is refused. "13.0" is 13. */
+bool parse_integer(const char *text, int64_t *value);
+
+/* The inverse of parse_fixed, without trailing zeros. */
+void add_fixed(struct buffer *out, int64_t value, int decimals);
+
+/* "1,234,567" */
+void add_grouped(struct buffer *out, int64_t value);
+
+/* Four digits and a unit: "147.6 ms". */
+void add_duration(struct buffer *out, int64_t ns);
+
+/* Likewise, in powers of 1,024: "1.4 MiB". */
+void add_size(struct buffer *out, int64_t bytes);
+
+/* value * factor / divisor, rounded half up. The first two are not negative and the divisor is positive. */
+int64_t scale_rounded(int64_t value, int64_t factor, int64_t divisor);
+
+int compare_integers(int64_t a, int64_t b);
+
+/* Lists such as "0,2,8-15". */
+bool number_list_valid(const char *list);
+bool number_list_has(const char *list, int64_t number);
+
+/* Writes ascending numbers as such a list, ending with "..." after `most` items. */
+void add_number_list(struct buffer *out, const int64_t *numbers, size_t count, size_t most);

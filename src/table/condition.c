@@ -1,0 +1,148 @@
+#include "table/condition.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/number.h"
+#include "base/text.h"
+
+/* Matched in this order, so "<=" comes before "<". */
+static const char *const signs[] = {
+	[RELATION_EQUAL] = "=", [RELATION_UNEQUAL] = "!=", [RELATION_AT_MOST] = "<=", [RELATION_AT_LEAST] = ">=",
+	[RELATION_BELOW] = "<", [RELATION_ABOVE] = ">",	   [RELATION_CONTAINS] = "~",
+};
+
+const char *relation_sign(enum relation relation)
+{
+	return signs[relation];
+}
+
+bool condition_parse(struct condition *condition, const char *text, struct text_pool *pool)
+{
+	size_t length = strcspn(text, "=!<>~");
+	const char *sign = text + length;
+	while (length && text[length - 1] == ' ')
+		length--;
+	for (size_t i = 0; length && i < COUNT_OF(signs); i++) {
+		if (!starts_with(sign, signs[i]))
+			continue;
+		const char *value = sign + strlen(signs[i]);
+		*condition = (struct condition){ intern_bytes(pool, text, length), (enum relation)i,
+						 intern(pool, value + strspn(value, " ")) };
+		return true;
+	}
+	return false;
+}
+
+bool conditions_add(struct conditions *conditions, struct condition condition)
+{
+	if (conditions->count == CONDITION_LIMIT)
+		return false;
+	conditions->items[conditions->count++] = condition;
+	return true;
+}
+
+bool condition_equal(const struct condition *a, const struct condition *b)
+{
+	return text_equal(a->column, b->column) && a->relation == b->relation && text_equal(a->value, b->value);
+}
+
+bool conditions_equal(const struct conditions *a, const struct conditions *b)
+{
+	for (size_t i = 0; i < MIN(a->count, b->count); i++)
+		if (!condition_equal(&a->items[i], &b->items[i]))
+			return false;
+	return a->count == b->count;
+}
+
+/* Microseconds, unless a unit follows as on the screen. */
+static bool parse_time(const char *text, int64_t *ns)
+{
+	static const struct {
+		const char *name;
+		int decimals;
+	} units[] = { { "ns", 0 }, { "us", 3 }, { "ms", 6 }, { "s", 9 }, { "", 3 } };
+	size_t unit = 0;
+	while (!ends_with(text, units[unit].name))
+		unit++;
+	size_t length = strlen(text) - strlen(units[unit].name);
+	char *number = format_text("%.*s", (int)length - (length && text[length - 1] == ' '), text);
+	bool parsed = parse_fixed(number, units[unit].decimals, ns);
+	free(number);
+	return parsed;
+}
+
+bool test_prepare(struct test *test, const struct condition *condition, enum unit unit)
+{
+	const char *text = condition->value;
+	*test = (struct test){ condition->relation, unit, text, cell_missing(unit) };
+	if (!*text || test->relation == RELATION_CONTAINS)
+		return true;
+	if (unit == UNIT_FLAG) {
+		test->value.integer = list_has("true yes 1", text);
+		return test->value.integer || list_has("false no 0", text);
+	}
+	if (unit == UNIT_TIME || unit == UNIT_INSTANT)
+		return parse_time(text, &test->value.integer);
+	if (unit_storage(unit) == STORED_INTEGER)
+		return parse_integer(text, &test->value.integer);
+	if (unit == UNIT_TEXT || unit == UNIT_PATH)
+		return true;
+	char *end;
+	test->value.real = strtod(text, &end);
+	return isfinite(test->value.real) && (!*end || strcmp(end, "%") == 0);
+}
+
+static int compare(const struct test *test, union cell cell)
+{
+	if (test->unit == UNIT_NUMERAL) {
+		long double value = strtold(cell.text, NULL), wanted = strtold(test->text, NULL);
+		return (value > wanted) - (value < wanted);
+	}
+	if (unit_storage(test->unit) == STORED_TEXT)
+		return test->relation <= RELATION_UNEQUAL ? strcmp(cell.text, test->text) :
+							    strverscmp(cell.text, test->text);
+	if (unit_storage(test->unit) == STORED_INTEGER)
+		return compare_integers(cell.integer, test->value.integer);
+	/* Exports have 15 digits, and a value copied from one must match. */
+	double difference = cell.real - test->value.real;
+	return fabs(difference) <= 1e-14 * fabs(cell.real) ? 0 : difference > 0 ? 1 : -1;
+}
+
+static bool contains(const struct test *test, union cell cell)
+{
+	if (unit_storage(test->unit) == STORED_TEXT)
+		return contains_smart_case(cell.text, test->text);
+	struct buffer text = { 0 };
+	add_cell_exact(&text, test->unit, cell);
+	bool found = contains_smart_case(buffer_text(&text), test->text);
+	buffer_free(&text);
+	return found;
+}
+
+bool test_holds(const struct test *test, union cell cell)
+{
+	bool missing = cell_is_missing(test->unit, cell) || (unit_storage(test->unit) == STORED_TEXT && !*cell.text);
+	if (missing || !*test->text) {
+		bool same = missing && !*test->text;
+		return test->relation == RELATION_EQUAL ? same : test->relation == RELATION_UNEQUAL && !same;
+	}
+	switch (test->relation) {
+	case RELATION_EQUAL:
+		return compare(test, cell) == 0;
+	case RELATION_UNEQUAL:
+		return compare(test, cell) != 0;
+	case RELATION_AT_MOST:
+		return compare(test, cell) <= 0;
+	case RELATION_AT_LEAST:
+		return compare(test, cell) >= 0;
+	case RELATION_BELOW:
+		return compare(test, cell) < 0;
+	case RELATION_ABOVE:
+		return compare(test, cell) > 0;
+	case RELATION_CONTAINS:
+		break;
+	}
+	return contains(test, cell);
+}

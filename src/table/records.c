@@ -1,0 +1,61 @@
+#include "table/records.h"
+
+/* 13 days. */
+#define CAPTURE_TIME_LIMIT ((int64_t)1 << 50)
+
+struct records *records_new(void)
+{
+	struct records *records = allocate(1, sizeof(*records));
+	records->references = 1;
+	return records;
+}
+
+struct records *records_retain(struct records *records)
+{
+	records->references++;
+	return records;
+}
+
+void records_release(struct records *records)
+{
+	if (!records || --records->references)
+		return;
+	notes_free(&records->notes);
+	free(records->files.items);
+	free(records->steps.items);
+	free(records->signatures.items);
+	free(records->kernels.items);
+	free(records->totals.items);
+	free(records->collectives.items);
+	free(records);
+}
+
+bool records_admit_time(struct records *records, int64_t ns)
+{
+	if (ns < 0 || ns > CAPTURE_TIME_LIMIT - records->time_admitted)
+		return false;
+	records->time_admitted += ns;
+	return true;
+}
+
+const char *signature_name(const struct signature *signature)
+{
+	return signature->texts[signature->texts[SIGNATURE_NAME] ? SIGNATURE_NAME : SIGNATURE_TYPE];
+}
+
+/* The profiler writes -1 or 4294967295 for "none". */
+int32_t small_id(int64_t id)
+{
+	return id >= 0 && id <= INT32_MAX ? (int32_t)id : NO_ID;
+}
+
+int64_t wide_id(int32_t id)
+{
+	return id == NO_ID ? NONE : id;
+}
+
+const char *class_name(enum call_class class)
+{
+	static const char *const names[] = { "compute", "communication", "carrier", "placeholder" };
+	return names[class];
+}

@@ -1,0 +1,112 @@
+/* The few record types in which all readers meet. Times are ns, texts are interned, and NONE or NULL is missing. */
+#pragma once
+
+#include <stdatomic.h>
+
+#include "table/notes.h"
+
+/* What a view can ask of a capture. Each kind is read once, from the capture's best source for it. */
+enum record_kind { RECORDS_NONE, RECORDS_STEPS, RECORDS_KERNELS, RECORDS_COLLECTIVES, RECORD_KIND_COUNT };
+
+/* These three partition a step. */
+enum part { PART_COMPUTING, PART_COMMUNICATION, PART_FREE, PART_COUNT };
+
+struct step {
+	int64_t id; /* NONE if the job marked no steps */
+	int64_t device;
+	int64_t rank; /* only where one file covers many ranks */
+	int64_t parts[PART_COUNT]; /* never missing; communication is the exposed part */
+	int64_t overlapped, bubble, preparing;
+};
+
+enum call_class {
+	CLASS_COMPUTE,
+	CLASS_COMMUNICATION,
+	CLASS_CARRIER, /* serves a communication call, whose time it repeats */
+	CLASS_PLACEHOLDER, /* no work at all; never stored */
+};
+
+enum signature_text {
+	SIGNATURE_NAME,
+	SIGNATURE_TYPE, /* the name, where the profiler gave no type */
+	SIGNATURE_CORE,
+	SIGNATURE_SHAPES,
+	SIGNATURE_DTYPES,
+	SIGNATURE_OUTPUT_SHAPES,
+	SIGNATURE_TEXT_COUNT,
+};
+
+/* What the calls of one operator on one kind of input share. */
+struct signature {
+	const char *texts[SIGNATURE_TEXT_COUNT];
+	enum call_class class;
+};
+
+enum pipe {
+	PIPE_AIC_MAC,
+	PIPE_AIC_SCALAR,
+	PIPE_AIC_MTE1,
+	PIPE_AIC_MTE2,
+	PIPE_AIC_FIXPIPE,
+	PIPE_AIV_VEC,
+	PIPE_AIV_SCALAR,
+	PIPE_AIV_MTE2,
+	PIPE_AIV_MTE3,
+	PIPE_COUNT,
+};
+
+enum { RATIO_SCALE = 10000, NO_RATIO = UINT16_MAX, NO_ID = -1 };
+
+/* One call. There are millions, so only the hot columns are kept, and small ids use NO_ID for missing. */
+struct kernel {
+	int64_t start, duration; /* the duration is never missing */
+	int64_t place; /* where its reader finds the other columns again */
+	uint32_t signature, file; /* numbers in records.signatures and records.files */
+	int32_t step, stream, device;
+	uint16_t ratios[PIPE_COUNT]; /* in 1/RATIO_SCALE; NO_RATIO too if the call did not use that core */
+};
+
+_Static_assert(sizeof(struct kernel) <= 64, "a call fits a cache line");
+
+/* All the calls of a type, from a file that has no single calls. */
+struct kernel_total {
+	uint32_t signature;
+	int64_t device, calls, total, shortest, longest;
+};
+
+struct collective {
+	const char *name, *op, *group;
+	int64_t step, device, start, duration, transit, wait, bytes;
+};
+
+/* Immutable once read, and shared by reference count, so that a table can outlive the model's copy. */
+struct records {
+	atomic_int references;
+	VECTOR(const char *) files; /* the paths read; none if the capture has no source */
+	size_t source; /* the model's number for the source that they came from */
+	bool failed; /* a source exists, but could not be read */
+	bool derived; /* worked out by us, not reported by the profiler */
+	int64_t time_admitted;
+	struct notes notes;
+
+	VECTOR(struct step) steps;
+	VECTOR(struct signature) signatures;
+	VECTOR(struct kernel) kernels;
+	VECTOR(struct kernel_total) totals;
+	VECTOR(struct collective) collectives;
+};
+
+/* Starts with one reference. */
+struct records *records_new(void);
+struct records *records_retain(struct records *records);
+void records_release(struct records *records);
+
+/* Whether a duration is possible: not negative, and leaving the capture's sum too small to overflow any total. */
+bool records_admit_time(struct records *records, int64_t ns);
+
+/* Its name, or else its type. */
+const char *signature_name(const struct signature *signature);
+
+int32_t small_id(int64_t id);
+int64_t wide_id(int32_t id);
+const char *class_name(enum call_class class);

@@ -1,0 +1,78 @@
+/* The result of every view. Once built it never changes, so threads share it freely. */
+#pragma once
+
+#include <stdatomic.h>
+
+#include "base/dictionary.h"
+#include "table/column.h"
+#include "table/notes.h"
+
+/* Tells the screen which widget draws a table. */
+enum shape {
+	SHAPE_ROWS,
+	SHAPE_TREE, /* parents before their children; the columns start with enum tree_column */
+	SHAPE_FIELDS, /* a label and a value to a row; the columns are field_columns */
+};
+
+enum tree_column { TREE_NAME, TREE_PATH, TREE_DEPTH, TREE_FOLDED, TREE_STATUS, TREE_BYTES };
+enum field_column { FIELD_LABEL, FIELD_VALUE, FIELD_TONE, FIELD_COLUMN_COUNT };
+enum tone { TONE_PLAIN, TONE_QUIET, TONE_HEADING, TONE_GOOD, TONE_WARNING, TONE_BAD };
+
+/* All but the last are also the exit statuses. */
+enum outcome { OUTCOME_DONE, OUTCOME_NO_DATA, OUTCOME_USAGE, OUTCOME_INVALID, OUTCOME_UNPARSED, OUTCOME_CANCELLED };
+
+/* Rows that are read from records when asked for, because there are too many to copy. */
+struct row_source {
+	union cell (*cell)(const void *context, size_t row, size_t column);
+	void (*release)(void *context);
+	void *context;
+};
+
+struct table {
+	atomic_int references;
+	enum shape shape;
+	VECTOR(struct column) columns;
+	size_t row_count, row_capacity;
+	union cell *cells; /* row after row; unused when `source.cell` is set */
+	struct row_source source;
+	struct dictionary texts; /* what table_text copied; other texts must outlive the table */
+
+	enum outcome outcome;
+	const char *problem; /* why there is no result, and the way out */
+	const char *lead; /* ids of the columns that people see first, in order */
+	const char *order; /* the rows' own order as a sort, such as "-total_us", if it is one */
+	const char *root; /* the directory that paths are shown below */
+	const char *coverage; /* "2 of 4 ranks", if not all in scope are included */
+	int64_t deferred_bytes; /* left unread to keep within a budget */
+	struct notes notes;
+};
+
+#define NO_COLUMN SIZE_MAX
+
+extern const struct column field_columns[FIELD_COLUMN_COUNT];
+
+/* Starts with one reference. Columns are added before the first row. */
+struct table *table_new(enum shape shape);
+struct table *table_retain(struct table *table);
+void table_release(struct table *table);
+
+void table_add_columns(struct table *table, const struct column *columns, size_t count);
+
+/* A row of missing cells, valid until the next is added. */
+union cell *table_add_row(struct table *table);
+const char *table_text(struct table *table, const char *text);
+const char *table_format(struct table *table, const char *format, ...) PRINTF_LIKE(2, 3);
+void table_fail(struct table *table, enum outcome outcome, const char *format, ...) PRINTF_LIKE(3, 4);
+
+struct table *table_new_fields(void);
+
+/* Copies both texts; either may be NULL. */
+void table_add_field(struct table *table, const char *label, const char *value, enum tone tone);
+
+union cell table_cell(const struct table *table, size_t row, size_t column);
+size_t table_column(const struct table *table, const char *id);
+
+/* By column id; missing if there is no such column. */
+const char *table_text_at(const struct table *table, size_t row, const char *id);
+int64_t table_integer_at(const struct table *table, size_t row, const char *id);
+double table_real_at(const struct table *table, size_t row, const char *id);
