@@ -1,0 +1,40 @@
+/* The input: its captures, and their records, each read on first use. Safe to use from any thread. */
+#pragma once
+
+#include "scan/survey.h"
+
+struct dataset_options {
+	struct survey_request input;
+	bool force; /* analyse invalid captures too */
+};
+
+struct dataset {
+	struct dataset_options options;
+	struct text_pool *pool; /* the caller's: texts outlive a reload */
+	struct survey survey;
+	struct slot *slots;
+};
+
+/* Scans the input, and reads no data. The options' texts must outlive the dataset. */
+struct dataset *dataset_open(const struct dataset_options *options, struct text_pool *pool, const struct job *job);
+void dataset_close(struct dataset *dataset);
+
+/* Waits for them to be read. The caller releases them. NULL only if the job was stopped. */
+struct records *dataset_records(struct dataset *dataset, const struct capture *capture, enum record_kind kind,
+				const struct job *job);
+
+/* How many bytes dataset_records would have to read. */
+int64_t dataset_cost(struct dataset *dataset, const struct capture *capture, enum record_kind kind);
+
+/* Records count towards the progress from a call with +1 until one with -1. */
+void dataset_await(struct dataset *dataset, const struct capture *capture, enum record_kind kind, int change);
+
+struct progress {
+	int64_t done, total; /* bytes */
+};
+
+struct progress dataset_progress(struct dataset *dataset);
+
+/* Reads every column of one call again. False, perhaps with a note, if its file has changed. */
+bool dataset_reread(struct dataset *dataset, const struct records *records, const struct kernel *kernel,
+		    struct notes *notes, field_sink *sink, void *context);

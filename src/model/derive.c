@@ -1,0 +1,129 @@
+#include "model/derive.h"
+
+#include "base/intervals.h"
+#include "base/sort.h"
+#include "base/text.h"
+#include "read/signatures.h"
+
+struct split {
+	int32_t device, step;
+	struct intervals compute, communication, either;
+	int64_t bubble;
+};
+
+static void add_call(struct split *split, const struct kernel *kernel, const struct signature *signature)
+{
+	int64_t end = kernel->start + kernel->duration;
+	const char *name = signature->texts[SIGNATURE_NAME];
+	intervals_add(signature->class == CLASS_COMPUTE ? &split->compute : &split->communication, kernel->start, end);
+	intervals_add(&split->either, kernel->start, end);
+	if (name && starts_with(name, "hcom_receive"))
+		split->bubble += kernel->duration;
+}
+
+/* `next` is the call that follows the step, or NULL. */
+static void finish_step(struct split *split, struct records *records, const struct kernel *next)
+{
+	const struct intervals *either = &split->either;
+	int64_t end = either->list.items[either->list.count - 1].end;
+	/* As torch_npu does, the wait for the next step belongs to this one. */
+	if (next && next->device == split->device && next->step - 1 == split->step)
+		end = MAX(end, next->start);
+	int64_t exposed = either->length - split->compute.length;
+	int64_t idle = end - either->list.items[0].start - either->length;
+	struct step step = { wide_id(split->step),
+			     wide_id(split->device),
+			     NONE,
+			     { split->compute.length, exposed, idle },
+			     split->communication.length - exposed,
+			     split->bubble,
+			     NONE };
+	if (records_admit_time(records, either->length + idle))
+		VECTOR_PUSH(records->steps, step);
+	intervals_clear(&split->compute);
+	intervals_clear(&split->communication);
+	intervals_clear(&split->either);
+	split->bubble = 0;
+}
+
+static void split_steps(struct records *records, const struct records *from, struct keyed *order, size_t count)
+{
+	const struct kernel *kernels = from->kernels.items;
+	sort_keyed(order, count);
+	for (size_t i = 0; i < count; i++)
+		order[i].key = kernels[order[i].index].device * ((int64_t)1 << 32) + kernels[order[i].index].step;
+	sort_keyed(order, count);
+	struct split split = { 0 };
+	for (size_t i = 0; i < count; i++) {
+		const struct kernel *kernel = &kernels[order[i].index];
+		split.device = kernel->device;
+		split.step = kernel->step;
+		add_call(&split, kernel, &from->signatures.items[kernel->signature]);
+		if (i + 1 == count || order[i + 1].key != order[i].key)
+			finish_step(&split, records, i + 1 < count ? &kernels[order[i + 1].index] : NULL);
+	}
+	free(split.compute.list.items);
+	free(split.communication.list.items);
+	free(split.either.list.items);
+}
+
+enum read_result derive_steps(struct reading *reading, const struct records *kernels)
+{
+	enum { TOLERATED_PART = 100 };
+	if (kernels->totals.count)
+		return READ_ABSENT;
+	bool marked = false;
+	EACH(kernel, kernels->kernels)
+		marked |= kernel->step != NO_ID;
+	struct keyed *order = allocate(kernels->kernels.count, sizeof(*order));
+	size_t count = 0, untimed = 0, outside = 0;
+	EACH(kernel, kernels->kernels) {
+		if (kernels->signatures.items[kernel->signature].class == CLASS_CARRIER)
+			continue;
+		if (kernel->start == NONE)
+			untimed++;
+		else if (marked && kernel->step == NO_ID)
+			outside++;
+		else
+			order[count++] = (struct keyed){ kernel->start, (size_t)(kernel - kernels->kernels.items) };
+	}
+	if (untimed * TOLERATED_PART <= count)
+		split_steps(reading->records, kernels, order, count);
+	free(order);
+	bool done = reading->records->steps.count > 0;
+	if (untimed)
+		reading_note(reading, done ? SEVERITY_WARNING : SEVERITY_ERROR,
+			     done ? _("%zu calls have no start time, and count as free time") :
+				    _("%zu calls have no start time, so the step split cannot be derived"),
+			     untimed);
+	else if (!done)
+		reading_note(
+			reading, SEVERITY_ERROR,
+			count ? _("the start times lie impossibly far apart, so the step split cannot be derived") :
+				_("no device work was recorded; check that the job ran kernels on the NPU while it was "
+				  "profiled"));
+	if (outside)
+		reading_note(reading, SEVERITY_INFO,
+			     _("%zu calls lie outside every step, and are not in the step split"), outside);
+	return done ? READ_DONE : READ_FAILED;
+}
+
+enum read_result derive_collectives(struct reading *reading, const struct records *kernels)
+{
+	EACH(kernel, kernels->kernels) {
+		const struct signature *signature = &kernels->signatures.items[kernel->signature];
+		const char *name = signature_name(signature);
+		if (signature->class == CLASS_COMMUNICATION)
+			VECTOR_PUSH(reading->records->collectives,
+				    (struct collective){ .name = name,
+							 .op = collective_op(reading->pool, name),
+							 .step = wide_id(kernel->step),
+							 .device = wide_id(kernel->device),
+							 .start = kernel->start,
+							 .duration = kernel->duration,
+							 .transit = NONE,
+							 .wait = NONE,
+							 .bytes = NONE });
+	}
+	return kernels->totals.count ? READ_ABSENT : READ_DONE;
+}

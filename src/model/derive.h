@@ -1,0 +1,7 @@
+/* Records that the profiler did not write, worked out from its kernels. */
+#pragma once
+
+#include "read/reading.h"
+
+enum read_result derive_steps(struct reading *reading, const struct records *kernels);
+enum read_result derive_collectives(struct reading *reading, const struct records *kernels);

@@ -1,0 +1,23 @@
+/* Which part of the input a question is about. Texts are interned; a zeroed scope is everything. */
+#pragma once
+
+#include "scan/capture.h"
+
+struct scope {
+	const char *capture; /* part of a capture's name */
+	const char *name; /* a capture's whole name */
+	const char *path; /* a directory that holds the captures */
+	const char *ranks, *devices, *steps; /* number lists */
+};
+
+bool scope_equal(const struct scope *a, const struct scope *b);
+
+/* Takes over whatever `narrower` sets. */
+void scope_narrow(struct scope *scope, const struct scope *narrower);
+
+/* By what the scan knows: a capture that may hold several ranks is kept, and its rows are tested later. */
+bool scope_has_capture(const struct scope *scope, const struct capture *capture);
+
+/* Rows that name no device belong to whichever their capture has. */
+bool scope_has_device(const struct scope *scope, int64_t rank, int64_t device);
+bool scope_has_step(const struct scope *scope, int64_t step);

@@ -1,0 +1,258 @@
+#include "model/selection.h"
+
+#include <string.h>
+
+#include "base/number.h"
+#include "base/sort.h"
+#include "model/sources.h"
+#include "scan/advice.h"
+
+enum { LIST_LIMIT = 6, BATCH_SIZE = 256 };
+
+void add_capture_list(struct buffer *out, const struct capture *const *captures, size_t count)
+{
+	int64_t *ranks = allocate(count, sizeof(*ranks));
+	for (size_t i = 0; i < count; i++)
+		ranks[i] = captures[i]->settings.rank;
+	if (count && sort_distinct(ranks, count) == count && ranks[0] != NONE) {
+		buffer_add(out, count == 1 ? _("rank ") : _("ranks "));
+		add_number_list(out, ranks, count, LIST_LIMIT);
+	} else if (count) {
+		buffer_add(out, captures[0]->name);
+		if (count > 1)
+			buffer_format(out, _(" and %zu more"), count - 1);
+	}
+	free(ranks);
+}
+
+bool selection_open_all(struct selection *selection)
+{
+	const struct survey *survey = &selection->dataset->survey;
+	struct table *table = selection->table;
+	notes_append(&table->notes, &survey->notes);
+	EACH(capture, survey->captures)
+		if (scope_has_capture(selection->scope, *capture)) {
+			notes_append(&table->notes, &(*capture)->notes);
+			VECTOR_PUSH(selection->captures, *capture);
+		}
+	if (!survey->captures.count)
+		table_fail(table, OUTCOME_NO_DATA,
+			   _("Found no profiling data. Name a directory that holds *_ascend_pt, *_ascend_ms or PROF_* "
+			     "captures, or a file such as kernel_details.csv; npuscope --demo needs none."));
+	else if (!selection->captures.count)
+		table_fail(table, OUTCOME_NO_DATA,
+			   _("No capture matches the ranks or name asked for; npuscope check --all lists them."));
+	return selection->captures.count > 0;
+}
+
+static void note_state(struct notes *notes, const struct capture *capture, bool used)
+{
+	struct buffer text = { 0 };
+	add_advice(&text, capture);
+	if (capture->status == STATUS_UNPARSED)
+		buffer_add(&text, _(" To parse it: "));
+	else if (!used)
+		buffer_add(&text, " ");
+	if (!used)
+		add_next_step(&text, capture);
+	notes_add(notes, SEVERITY_WARNING, capture->path, used ? _("analysed all the same. %s") : _("left out. %s"),
+		  buffer_text(&text));
+	buffer_free(&text);
+}
+
+static bool holds_rank_data(const struct capture *capture)
+{
+	return !capture_is_cluster(capture) && (capture->kind != CAPTURE_FILES || capture_reports_steps(capture));
+}
+
+/* Cluster output is made from the ranks' captures, and would count them twice. */
+static void drop_cluster_output(struct selection *selection)
+{
+	bool has_ranks = false;
+	EACH(capture, selection->captures)
+		has_ranks |= holds_rank_data(*capture);
+	size_t kept = 0;
+	EACH(capture, selection->captures)
+		if (!has_ranks || !capture_is_cluster(*capture))
+			selection->captures.items[kept++] = *capture;
+	selection->captures.count = kept;
+}
+
+bool selection_open(struct selection *selection)
+{
+	struct table *table = selection->table;
+	if (!selection_open_all(selection))
+		return false;
+	bool invalid = false;
+	size_t kept = 0;
+	EACH(each, selection->captures) {
+		const struct capture *capture = *each;
+		bool forced = capture->status == STATUS_INVALID && selection->dataset->options.force;
+		bool used = capture->status >= STATUS_VALID || forced;
+		if (!used || forced || capture->invalid_parent)
+			note_state(&table->notes, capture, used);
+		if (used)
+			selection->captures.items[kept++] = capture;
+		invalid |= capture->status == STATUS_INVALID;
+	}
+	selection->captures.count = kept;
+	drop_cluster_output(selection);
+	if (!kept && invalid)
+		table_fail(table, OUTCOME_INVALID,
+			   _("The data is invalid, for the profiler did not stop. Check that profiler.stop() is "
+			     "reached and capture again, or pass --force to analyse what is there."));
+	else if (!kept)
+		table_fail(table, OUTCOME_UNPARSED, _("The data has not been parsed yet."));
+	return kept > 0;
+}
+
+void selection_close(struct selection *selection)
+{
+	free(selection->captures.items);
+}
+
+/* Captures of one process slot share this. Loose files with no rank are taken as all different. */
+static size_t identify(struct dictionary *identities, const struct capture *capture)
+{
+	const struct settings *settings = &capture->settings;
+	struct {
+		int64_t rank, device;
+		const void *place;
+	} key = { settings->rank, NONE, NULL };
+	if (settings->rank == NONE) {
+		key.device = settings->device;
+		key.place = capture->kind == CAPTURE_FILES ? (const void *)capture : settings->host;
+	}
+	return dictionary_add(identities, &key, sizeof(key));
+}
+
+void selection_keep_newest(struct selection *selection)
+{
+	struct dictionary identities = { 0 };
+	const struct capture **captures = selection->captures.items;
+	size_t kept = 0;
+	for (size_t i = 0; i < selection->captures.count; i++) {
+		const struct capture *capture = captures[i];
+		size_t slot = identify(&identities, capture);
+		if (slot == kept) {
+			captures[kept++] = capture;
+			continue;
+		}
+		/* Names hold the time of capture and are in order, so the later one wins a tie. */
+		const struct capture *older = capture;
+		if (capture->settings.stopped_at >= captures[slot]->settings.stopped_at) {
+			older = captures[slot];
+			captures[slot] = capture;
+		}
+		notes_add(&selection->table->notes, SEVERITY_WARNING, older->path,
+			  _("left out, for the same rank has a newer capture; choose one with --capture"));
+	}
+	selection->captures.count = kept;
+	dictionary_free(&identities);
+}
+
+struct walk {
+	struct selection *selection;
+	const struct reducer *reducer;
+	void *context;
+	VECTOR(const struct capture *) wanted, lacking;
+	size_t used, failed, first; /* `first` is the batch's place in `wanted` */
+	struct records *records[BATCH_SIZE];
+	char *summaries;
+};
+
+static bool usable(const struct records *records)
+{
+	return records && records->files.count && !records->failed;
+}
+
+static void reduce_one(void *context, size_t index)
+{
+	struct walk *walk = context;
+	const struct selection *selection = walk->selection;
+	const struct capture *capture = walk->wanted.items[walk->first + index];
+	struct records *records = job_unwanted(selection->job) ? NULL :
+								 dataset_records(selection->dataset, capture,
+										 walk->reducer->needs, selection->job);
+	walk->records[index] = records;
+	if (usable(records))
+		walk->reducer->reduce(walk->context, capture, records,
+				      walk->summaries + index * walk->reducer->summary_size);
+}
+
+static void run_batch(struct walk *walk)
+{
+	size_t count = MIN(walk->wanted.count - walk->first, BATCH_SIZE);
+	walk->summaries = allocate(count, walk->reducer->summary_size);
+	parallel_for(walk->selection->dataset->options.input.threads, count, reduce_one, walk);
+	for (size_t i = 0; i < count; i++) {
+		struct records *records = walk->records[i];
+		if (records)
+			notes_append(&walk->selection->table->notes, &records->notes);
+		if (usable(records))
+			walk->reducer->merge(walk->context, walk->summaries + i * walk->reducer->summary_size);
+		else if (records && !records->failed)
+			VECTOR_PUSH(walk->lacking, walk->wanted.items[walk->first + i]);
+		walk->used += usable(records);
+		walk->failed += records && records->failed;
+		records_release(records);
+	}
+	free(walk->summaries);
+}
+
+static void choose_within_budget(struct walk *walk)
+{
+	struct selection *selection = walk->selection;
+	int64_t spent = 0, deferred = 0;
+	EACH(capture, selection->captures) {
+		int64_t cost =
+			selection->byte_budget ? dataset_cost(selection->dataset, *capture, walk->reducer->needs) : 0;
+		if (spent + cost > selection->byte_budget) {
+			deferred += cost;
+			continue;
+		}
+		spent += cost;
+		VECTOR_PUSH(walk->wanted, *capture);
+	}
+	selection->table->deferred_bytes = MAX(selection->table->deferred_bytes, deferred);
+}
+
+static void state_coverage(const struct walk *walk)
+{
+	struct table *table = walk->selection->table;
+	enum record_kind kind = walk->reducer->needs;
+	struct buffer text = { 0 };
+	add_capture_list(&text, walk->lacking.items, walk->lacking.count);
+	if (walk->used && text.length)
+		notes_add(&table->notes, SEVERITY_INFO, walk->lacking.count == 1 ? walk->lacking.items[0]->path : NULL,
+			  _("%s: %s"), text.bytes, records_lack(kind));
+	buffer_free(&text);
+	if (walk->used < walk->selection->captures.count)
+		table->coverage =
+			table_format(table, _("%zu of %zu ranks"), walk->used, walk->selection->captures.count);
+	if (job_unwanted(walk->selection->job))
+		table_fail(table, OUTCOME_CANCELLED, _("Cancelled."));
+	else if (!walk->used && table->deferred_bytes)
+		table_fail(table, OUTCOME_NO_DATA, _("The data is large, and has not been read yet."));
+	else if (!walk->used && walk->failed)
+		table_fail(table, OUTCOME_NO_DATA, _("There is nothing to show: the files gave %s."),
+			   records_lack(kind));
+	else if (!walk->used)
+		table_fail(table, OUTCOME_NO_DATA, _("Found %s. %s"), records_lack(kind), records_remedy(kind));
+}
+
+bool selection_reduce(struct selection *selection, const struct reducer *reducer, void *context)
+{
+	struct walk walk = { selection, reducer, context };
+	choose_within_budget(&walk);
+	EACH(capture, walk.wanted)
+		dataset_await(selection->dataset, *capture, reducer->needs, +1);
+	for (; walk.first < walk.wanted.count; walk.first += BATCH_SIZE)
+		run_batch(&walk);
+	EACH(capture, walk.wanted)
+		dataset_await(selection->dataset, *capture, reducer->needs, -1);
+	state_coverage(&walk);
+	free(walk.wanted.items);
+	free(walk.lacking.items);
+	return selection->table->outcome == OUTCOME_DONE;
+}

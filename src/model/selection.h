@@ -1,0 +1,41 @@
+/* The captures that one question covers, and the reduce-then-merge walk over their records. */
+#pragma once
+
+#include "model/dataset.h"
+#include "model/scope.h"
+#include "table/table.h"
+
+struct selection {
+	struct dataset *dataset;
+	const struct scope *scope;
+	const struct job *job; /* may be NULL */
+	struct table *table; /* takes the notes, the coverage and any failure */
+	int64_t byte_budget; /* captures that would pass it wait for a later question; 0 is no limit */
+	VECTOR(const struct capture *) captures;
+};
+
+/* Fills `captures` with those in scope that can be analysed. False if that failed the table. */
+bool selection_open(struct selection *selection);
+void selection_close(struct selection *selection);
+
+/* Of several captures of one rank, keeps the newest, so that reruns are never added up. */
+void selection_keep_newest(struct selection *selection);
+
+struct reducer {
+	enum record_kind needs;
+	size_t summary_size;
+	/* On any thread, with a zeroed summary. */
+	void (*reduce)(const void *context, const struct capture *capture, struct records *records, void *summary);
+	/* On the caller's thread, in the captures' order, so the thread count changes nothing. Frees what reduce took.
+	 */
+	void (*merge)(void *context, void *summary);
+};
+
+/* False if that failed the table: no capture has such records, or the job was stopped. */
+bool selection_reduce(struct selection *selection, const struct reducer *reducer, void *context);
+
+/* For questions that need no records: fills `captures` with all in scope, whatever their status. */
+bool selection_open_all(struct selection *selection);
+
+/* "ranks 1, 3", or the captures' names where they have no rank. */
+void add_capture_list(struct buffer *out, const struct capture *const *captures, size_t count);

@@ -1,0 +1,22 @@
+/* Where each kind of record comes from, best source first. */
+#pragma once
+
+#include "scan/capture.h"
+
+struct source {
+	enum record_kind gives;
+	enum file_kind file;
+	enum read_result (*read)(struct reading *reading);
+	bool (*reread)(struct reading *reading, const struct kernel *kernel, field_sink *sink, void *context);
+
+	/* In place of a file. */
+	enum record_kind from;
+	enum read_result (*derive)(struct reading *reading, const struct records *from);
+};
+
+extern const struct source sources[];
+extern const size_t source_count;
+
+/* What a capture lacks without such records, and how to get it: "no kernel table". */
+const char *records_lack(enum record_kind kind);
+const char *records_remedy(enum record_kind kind);

@@ -1,0 +1,30 @@
+/* From a call's hardware counters, however the chip names them, to its nine pipe ratios. */
+#pragma once
+
+#include "read/csv_file.h"
+
+enum counter {
+	/* The first PIPE_COUNT are the ratios of chips with separate cube and vector cores. */
+	COUNTER_AIC_CYCLES = PIPE_COUNT,
+	COUNTER_AIC_TIME,
+	COUNTER_AIV_CYCLES,
+	COUNTER_AIV_TIME,
+	/* Other chips have one set, whichever core ran. */
+	COUNTER_CYCLES,
+	COUNTER_MAC,
+	COUNTER_VEC,
+	COUNTER_SCALAR,
+	COUNTER_MTE1,
+	COUNTER_MTE2,
+	COUNTER_MTE3,
+	COUNTER_FIXPIPE,
+	COUNTER_COUNT,
+};
+
+extern const struct csv_field counter_fields[COUNTER_COUNT];
+
+/* The decimals with which a counter's CSV value becomes an integer: ratios in 1/RATIO_SCALE, times in ns. */
+int counter_decimals(enum counter counter);
+
+/* `values` are NONE where missing. False, with no ratios for the core concerned, if the counters are impossible. */
+bool counters_to_ratios(struct kernel *kernel, const char *core, const int64_t values[COUNTER_COUNT]);

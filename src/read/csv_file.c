@@ -1,0 +1,302 @@
+#include "read/csv_file.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <string.h>
+#include <strings.h>
+
+#include "base/number.h"
+#include "base/text.h"
+#include "read/saved_number.h"
+
+enum { HEADER_SEARCH_ROWS = 30, DECIMAL_SEARCH_ROWS = 200, QUOTED_LENGTH = 40 };
+
+static const char delimiters[] = { ',', ';', '\t', '|' };
+
+static bool same_name(const char *a, const char *b)
+{
+	for (;; a++, b++) {
+		a += strspn(a, " _");
+		b += strspn(b, " _");
+		if (tolower((unsigned char)*a) != tolower((unsigned char)*b))
+			return false;
+		if (!*a)
+			return true;
+	}
+}
+
+static void find_field(struct csv_file *file, size_t field)
+{
+	const char *const *names = file->fields[field].names;
+	file->columns[field] = SIZE_MAX;
+	for (size_t name = 0; name < CSV_SPELLING_LIMIT && names[name]; name++)
+		for (size_t cell = 0; cell < file->rows.cells.count; cell++)
+			if (same_name(csv_rows_cell(&file->rows, cell), names[name])) {
+				file->columns[field] = cell;
+				file->spellings[field] = name;
+				return;
+			}
+}
+
+/* How well a row would do as the header. */
+struct candidate {
+	struct csv_position position;
+	char delimiter;
+	size_t score;
+	bool complete;
+};
+
+static struct candidate judge_row(struct csv_file *file)
+{
+	struct candidate row = { file->rows.start, file->delimiter, 0, !file->rows.has_nul };
+	for (size_t field = 0; field < file->field_count; field++) {
+		find_field(file, field);
+		row.score += csv_file_has(file, field);
+		row.complete &= csv_file_has(file, field) || !file->fields[field].required;
+	}
+	for (size_t cell = 0; !file->field_count && cell < file->rows.cells.count; cell++)
+		row.score += *csv_rows_cell(&file->rows, cell) != '\0';
+	row.complete &= row.score > (file->field_count ? 0 : 1);
+	return row;
+}
+
+static bool better(const struct csv_file *file, struct candidate row, struct candidate best)
+{
+	if (row.complete != best.complete)
+		return row.complete;
+	/* With no names to go by, a later row only looks wider because its cells hold another delimiter. */
+	if (!file->field_count && best.score && row.position.line != best.position.line)
+		return row.position.line < best.position.line;
+	return row.score > best.score;
+}
+
+static struct candidate find_header(struct csv_file *file, bool *has_nul)
+{
+	struct candidate best = { 0 };
+	for (size_t i = 0; i < COUNT_OF(delimiters) && !(best.complete && file->field_count); i++) {
+		file->delimiter = delimiters[i];
+		csv_rows_restart(&file->rows, (struct csv_position){ 0, 1 }, file->delimiter);
+		for (int count = 0; count < HEADER_SEARCH_ROWS && csv_rows_next(&file->rows); count++) {
+			struct candidate row = judge_row(file);
+			*has_nul |= file->rows.has_nul;
+			best = better(file, row, best) ? row : best;
+			if (row.complete)
+				break;
+		}
+		if (file->rows.too_large || stream_broken(file->rows.stream))
+			break;
+	}
+	return best;
+}
+
+static void explain_header(struct csv_file *file, struct candidate best, bool has_nul)
+{
+	struct buffer lacking = { 0 };
+	for (size_t field = 0; field < file->field_count; field++)
+		if (file->fields[field].required && (!best.score || !csv_file_has(file, field))) {
+			buffer_separate(&lacking, ", ");
+			buffer_add(&lacking, file->fields[field].names[0]);
+		}
+	if (has_nul)
+		reading_note(
+			file->rows.reading, SEVERITY_ERROR,
+			_("line 1: not UTF-8 text, for it holds NUL bytes; if it is UTF-16, pass --encoding UTF-16"));
+	else if (best.score)
+		reading_note_line(file->rows.reading, best.position.line, _("the header lacks %s; file skipped"),
+				  buffer_text(&lacking));
+	else
+		reading_note(file->rows.reading, SEVERITY_ERROR, _("line 1: found no header%s%s; file skipped"),
+			     lacking.length ? _(" with ") : "", buffer_text(&lacking));
+	buffer_free(&lacking);
+}
+
+static void note_repeated_columns(struct csv_file *file)
+{
+	for (size_t field = 0; field < file->field_count; field++)
+		for (size_t cell = 0; cell < file->header.count; cell++)
+			if (cell > file->columns[field] &&
+			    same_name(file->header.items[cell], file->header.items[file->columns[field]]))
+				reading_note_line(file->rows.reading, file->rows.start.line,
+						  _("two columns are named %s; the first is used"),
+						  file->header.items[cell]);
+}
+
+/* "1,234" is a thousand or nearly one; other numbers in the file tell which. */
+static void settle_decimal_mark(struct csv_file *file)
+{
+	struct csv_position body = csv_rows_tell(&file->rows);
+	for (int count = 0; !file->decimal_mark && count < DECIMAL_SEARCH_ROWS && csv_rows_next(&file->rows); count++)
+		for (size_t field = 0; !file->decimal_mark && field < file->field_count; field++)
+			if (file->fields[field].numeric && file->rows.cells.count == file->header.count &&
+			    csv_file_text(file, field))
+				file->decimal_mark = evident_decimal_mark(csv_file_text(file, field));
+	csv_rows_restart(&file->rows, body, file->delimiter);
+}
+
+bool csv_file_open(struct csv_file *file, struct reading *reading, const struct csv_field *fields, size_t count)
+{
+	*file = (struct csv_file){ .fields = fields, .field_count = count };
+	if (!csv_rows_open(&file->rows, reading))
+		return false;
+	file->columns = allocate(count, sizeof(*file->columns));
+	file->spellings = allocate(count, sizeof(*file->spellings));
+	bool has_nul = false;
+	struct candidate best = find_header(file, &has_nul);
+	bool explained = file->rows.too_large || stream_broken(file->rows.stream);
+	if (best.score) {
+		file->delimiter = best.delimiter;
+		csv_rows_restart(&file->rows, best.position, best.delimiter);
+		best.complete = csv_rows_next(&file->rows) && (judge_row(file).complete || (!count && !has_nul));
+	}
+	if (!best.complete) {
+		if (!explained)
+			explain_header(file, best, has_nul);
+		csv_file_close(file);
+		return false;
+	}
+	for (size_t cell = 0; cell < file->rows.cells.count; cell++)
+		VECTOR_PUSH(file->header, copy_text(csv_rows_cell(&file->rows, cell)));
+	note_repeated_columns(file);
+	settle_decimal_mark(file);
+	return true;
+}
+
+void csv_file_close(struct csv_file *file)
+{
+	csv_rows_close(&file->rows);
+	EACH(name, file->header)
+		free(*name);
+	free(file->header.items);
+	free(file->columns);
+	free(file->spellings);
+	buffer_free(&file->number);
+}
+
+bool csv_file_has_fields(struct reading *reading, const struct csv_field *fields, size_t count)
+{
+	struct notes unwanted = { 0 };
+	struct reading trial = *reading;
+	trial.notes = &unwanted;
+	struct csv_file file;
+	bool found = csv_file_open(&file, &trial, fields, count);
+	if (found)
+		csv_file_close(&file);
+	notes_free(&unwanted);
+	return found;
+}
+
+static bool repeats_header(const struct csv_file *file)
+{
+	for (size_t cell = 0; cell < file->header.count; cell++)
+		if (strcmp(csv_rows_cell(&file->rows, cell), file->header.items[cell]) != 0)
+			return false;
+	return true;
+}
+
+bool csv_file_next(struct csv_file *file)
+{
+	struct csv_rows *rows = &file->rows;
+	while (csv_rows_next(rows)) {
+		file->row_bad = false;
+		int64_t last_line = rows->line - 1;
+		if (rows->has_nul)
+			csv_file_reject(file, _("NUL bytes, as from a write that never finished"));
+		else if (rows->cells.count != file->header.count && last_line > rows->start.line)
+			csv_file_reject(file, _("a quote runs on to line %" PRId64), last_line);
+		else if (rows->cells.count != file->header.count)
+			csv_file_reject(file, _("%zu cells where the header has %zu"), rows->cells.count,
+					file->header.count);
+		else if (repeats_header(file))
+			csv_file_reject(file, _("the header again, as if files were joined"));
+		else
+			return true;
+	}
+	return false;
+}
+
+bool csv_file_row_at(struct csv_file *file, int64_t offset)
+{
+	csv_rows_restart(&file->rows, (struct csv_position){ offset, 1 }, file->delimiter);
+	return csv_rows_next(&file->rows) && file->rows.cells.count == file->header.count;
+}
+
+bool csv_file_has(const struct csv_file *file, size_t field)
+{
+	return file->columns[field] != SIZE_MAX;
+}
+
+bool is_missing_text(const char *text)
+{
+	static const char *const spellings[] = { "N/A", "NA", "#N/A", "nan", "null", "None", "-" };
+	if (*text >= '0' && *text <= '9')
+		return false;
+	for (size_t i = 0; *text && i < COUNT_OF(spellings); i++)
+		if ((*text | 0x20) == (*spellings[i] | 0x20) && strcasecmp(text, spellings[i]) == 0)
+			return true;
+	return !*text;
+}
+
+bool is_total_label(const char *text)
+{
+	static const char *const labels[] = { "Total", "Totals", "Grand Total", "Sum", "合计", "总计" };
+	for (size_t i = 0; text && i < COUNT_OF(labels); i++)
+		if (strcasecmp(text, labels[i]) == 0)
+			return true;
+	return false;
+}
+
+const char *csv_file_text(const struct csv_file *file, size_t field)
+{
+	if (!csv_file_has(file, field))
+		return NULL;
+	const char *text = csv_rows_cell(&file->rows, file->columns[field]);
+	return is_missing_text(text) ? NULL : text;
+}
+
+void csv_file_reject(struct csv_file *file, const char *format, ...)
+{
+	if (file->row_bad)
+		return;
+	file->row_bad = true;
+	struct buffer cause = { 0 };
+	va_list values;
+	va_start(values, format);
+	buffer_vformat(&cause, format, values);
+	va_end(values);
+	reading_note_line(file->rows.reading, file->rows.start.line, _("%s; row skipped"), cause.bytes);
+	buffer_free(&cause);
+}
+
+static void explain_number(struct csv_file *file, size_t field, const char *text)
+{
+	const char *name = file->header.items[file->columns[field]];
+	char *cause = format_text(!file->decimal_mark && is_ambiguous_number(text) ?
+					  _("%s is \"%.*s\", where the comma may mark decimals or thousands") :
+					  _("%s is \"%.*s\", not a usable number"),
+				  name, QUOTED_LENGTH, text);
+	if (file->fields[field].required)
+		csv_file_reject(file, "%s", cause);
+	else if (!file->row_bad)
+		reading_note_line(file->rows.reading, file->rows.start.line, _("%s; taken as missing"), cause);
+	free(cause);
+}
+
+int64_t csv_file_fixed(struct csv_file *file, size_t field, int decimals)
+{
+	const char *text = csv_file_text(file, field);
+	int64_t value = NONE;
+	if (!text) {
+		if (file->fields[field].required)
+			csv_file_reject(file, _("%s has no value"), file->header.items[file->columns[field]]);
+		return NONE;
+	}
+	if (file->decimal_mark != ',' && parse_fixed(text, decimals, &value))
+		return value;
+	/* Spreadsheets write semicolons exactly where the comma is the decimal mark. */
+	char mark = file->decimal_mark;
+	if (!mark && file->delimiter == ';')
+		mark = ',';
+	if (!plain_number(&file->number, text, mark) || !parse_fixed(file->number.bytes, decimals, &value))
+		explain_number(file, field, text);
+	return value;
+}

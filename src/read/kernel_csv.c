@@ -1,0 +1,190 @@
+/* kernel_details.csv and op_summary*.csv: one row per call. */
+#include <inttypes.h>
+#include <string.h>
+
+#include "base/number.h"
+#include "read/counters.h"
+#include "read/readers.h"
+#include "read/signatures.h"
+
+enum { START = SIGNATURE_TEXT_COUNT, DURATION, STEP, STREAM, DEVICE, OWN_FIELD_COUNT };
+enum { FIELD_COUNT = OWN_FIELD_COUNT + COUNTER_COUNT, FIRST_UNITLESS_START = 2 };
+
+/* Found by name: columns move between CANN releases. */
+static const struct csv_field own_fields[OWN_FIELD_COUNT] = {
+	[SIGNATURE_NAME] = { { "Name", "Op Name" }, .required = true },
+	[SIGNATURE_TYPE] = { { "Type", "OP Type" } },
+	[SIGNATURE_CORE] = { { "Accelerator Core", "Task Type" } },
+	[SIGNATURE_SHAPES] = { { "Input Shapes" } },
+	[SIGNATURE_DTYPES] = { { "Input Data Types" } },
+	[SIGNATURE_OUTPUT_SHAPES] = { { "Output Shapes" } },
+	[START] = { { "Start Time(us)", "Task Start Time(us)", "Task Start Time", "Start Time" }, .numeric = true },
+	[DURATION] = { { "Duration(us)", "Task Duration(us)" }, .required = true, .numeric = true },
+	[STEP] = { { "Step Id" } },
+	[STREAM] = { { "Stream ID" } },
+	[DEVICE] = { { "Device_id" } },
+};
+
+struct kernel_file {
+	struct csv_file csv;
+	struct csv_field fields[FIELD_COUNT];
+	struct reading *reading;
+	struct signatures signatures;
+	size_t first; /* this file's first call in the records */
+	struct {
+		size_t count;
+		int64_t first_line;
+	} mangled_starts, impossible_counters;
+};
+
+static bool open_kernel_file(struct kernel_file *file, struct reading *reading)
+{
+	*file = (struct kernel_file){ .reading = reading, .signatures.reading = reading };
+	memcpy(file->fields, own_fields, sizeof(own_fields));
+	memcpy(file->fields + OWN_FIELD_COUNT, counter_fields, sizeof(counter_fields));
+	return csv_file_open(&file->csv, reading, file->fields, FIELD_COUNT);
+}
+
+static bool starts_lack_unit(const struct kernel_file *file)
+{
+	return csv_file_has(&file->csv, START) && file->csv.spellings[START] >= FIRST_UNITLESS_START;
+}
+
+static int64_t read_start(struct kernel_file *file)
+{
+	enum { DIGITS_OF_AN_EPOCH_US = 16 };
+	const char *text = csv_file_text(&file->csv, START);
+	size_t mantissa = text ? strcspn(text, "eE") : 0;
+	if (mantissa && text[mantissa] && strchr("+0123456789", text[mantissa + 1]) &&
+	    mantissa <= DIGITS_OF_AN_EPOCH_US) {
+		if (!file->mangled_starts.count++)
+			file->mangled_starts.first_line = file->csv.rows.start.line;
+		return NONE;
+	}
+	/* With no unit, what is too large for microseconds is nanoseconds. */
+	int64_t start;
+	if (text && starts_lack_unit(file) && !parse_fixed(text, 3, &start))
+		start = csv_file_fixed(&file->csv, START, 0);
+	else
+		start = csv_file_fixed(&file->csv, START, 3);
+	return start >= 0 && start <= INT64_MAX / 2 ? start : NONE;
+}
+
+static void read_call(struct kernel_file *file)
+{
+	struct csv_file *csv = &file->csv;
+	struct records *records = file->reading->records;
+	const char *texts[SIGNATURE_TEXT_COUNT];
+	for (size_t i = 0; i < SIGNATURE_TEXT_COUNT; i++)
+		texts[i] = csv_file_text(csv, i);
+	if (!texts[SIGNATURE_CORE] && !texts[SIGNATURE_TYPE] && !csv_file_text(csv, START) &&
+	    (!texts[SIGNATURE_NAME] || is_total_label(texts[SIGNATURE_NAME])))
+		csv_file_reject(csv, _("no call, but perhaps a row of totals"));
+	for (size_t id = STEP; id <= DEVICE; id++)
+		if (csv_file_has(csv, id) && csv->columns[id] == 0 && is_total_label(csv_file_text(csv, id)))
+			csv_file_reject(csv, _("no call, but perhaps a row of totals"));
+	struct kernel kernel = { .duration = csv_file_fixed(csv, DURATION, 3),
+				 .place = csv->rows.start.offset,
+				 .file = file->reading->file };
+	if (!csv->row_bad && !records_admit_time(records, kernel.duration))
+		csv_file_reject(csv, _("the duration is negative or impossibly long"));
+	if (csv->row_bad || (kernel.signature = signatures_add(&file->signatures, texts)) == NO_SIGNATURE)
+		return;
+	kernel.start = read_start(file);
+	kernel.step = small_id(csv_file_has(csv, STEP) ? csv_file_fixed(csv, STEP, 0) : file->reading->iteration);
+	kernel.stream = small_id(csv_file_fixed(csv, STREAM, 0));
+	kernel.device = small_id(csv_file_fixed(csv, DEVICE, 0));
+	if (kernel.device == NO_ID)
+		kernel.device = small_id(file->reading->device);
+	int64_t counters[COUNTER_COUNT];
+	for (size_t i = 0; i < COUNTER_COUNT; i++)
+		counters[i] = csv_file_fixed(csv, OWN_FIELD_COUNT + i, counter_decimals((enum counter)i));
+	if (!counters_to_ratios(&kernel, texts[SIGNATURE_CORE], counters) && !file->impossible_counters.count++)
+		file->impossible_counters.first_line = csv->rows.start.line;
+	VECTOR_PUSH(records->kernels, kernel);
+}
+
+/* The oldest header has no unit. Read as us, starts in ns put even back-to-back calls a thousand lengths apart. */
+static void settle_start_unit(struct kernel_file *file)
+{
+	struct kernel *kernels = file->reading->records->kernels.items;
+	size_t end = file->reading->records->kernels.count, pairs = 0, close_pairs = 0;
+	for (size_t i = file->first + 1; i < end; i++)
+		if (kernels[i - 1].start != NONE && kernels[i].start > kernels[i - 1].start) {
+			pairs++;
+			close_pairs += (kernels[i].start - kernels[i - 1].start) / 900 < kernels[i - 1].duration;
+		}
+	if (!pairs || 2 * close_pairs > pairs)
+		return;
+	for (size_t i = file->first; i < end; i++)
+		kernels[i].start = kernels[i].start == NONE ? NONE : kernels[i].start / 1000;
+	reading_note(file->reading, SEVERITY_INFO, _("start times have no unit; their spacing suggests nanoseconds"));
+}
+
+/* A spreadsheet keeps 15 digits, which leaves every start in epoch microseconds a multiple of ten. */
+static bool starts_are_rounded(const struct kernel_file *file)
+{
+	enum { CONVINCING_COUNT = 8, TEN_US = 10000 };
+	const struct records *records = file->reading->records;
+	for (size_t i = file->first; i < records->kernels.count; i++)
+		if (records->kernels.items[i].start < INT64_C(1000000000000000000) ||
+		    records->kernels.items[i].start % TEN_US || records->kernels.items[i].duration % TEN_US == 0)
+			return false;
+	return records->kernels.count - file->first >= CONVINCING_COUNT;
+}
+
+static void note_damage(struct kernel_file *file)
+{
+	if (file->mangled_starts.count)
+		reading_note(file->reading, SEVERITY_WARNING,
+			     _("line %" PRId64
+			       ": %zu start times are in scientific notation, as a spreadsheet saves them, and "
+			       "are taken as missing; durations are still used"),
+			     file->mangled_starts.first_line, file->mangled_starts.count);
+	if (starts_are_rounded(file))
+		reading_note(file->reading, SEVERITY_WARNING,
+			     _("start times are rounded to 10 us, as a spreadsheet saves them; gaps and overlaps are "
+			       "rough"));
+	if (file->impossible_counters.count)
+		reading_note(file->reading, SEVERITY_WARNING,
+			     _("line %" PRId64
+			       ": impossible hardware counters in %zu calls, which are left out of the pipe ratios"),
+			     file->impossible_counters.first_line, file->impossible_counters.count);
+}
+
+enum read_result read_kernel_csv(struct reading *reading)
+{
+	struct kernel_file file;
+	if (!open_kernel_file(&file, reading))
+		return READ_FAILED;
+	file.first = reading->records->kernels.count;
+	while (csv_file_next(&file.csv))
+		read_call(&file);
+	if (starts_lack_unit(&file))
+		settle_start_unit(&file);
+	note_damage(&file);
+	bool spoilt = reading->line_notes || file.csv.rows.too_large || stream_broken(file.csv.rows.stream);
+	signatures_free(&file.signatures);
+	csv_file_close(&file.csv);
+	return spoilt && reading->records->kernels.count == file.first ? READ_FAILED : READ_DONE;
+}
+
+bool looks_like_kernel_csv(struct reading *reading)
+{
+	return csv_file_has_fields(reading, own_fields, OWN_FIELD_COUNT);
+}
+
+bool reread_kernel_csv(struct reading *reading, const struct kernel *kernel, field_sink *sink, void *context)
+{
+	struct kernel_file file;
+	if (!open_kernel_file(&file, reading))
+		return false;
+	bool same =
+		csv_file_row_at(&file.csv, kernel->place) && csv_file_fixed(&file.csv, DURATION, 3) == kernel->duration;
+	for (size_t i = 0; same && i < file.csv.header.count; i++) {
+		const char *value = csv_rows_cell(&file.csv.rows, i);
+		sink(context, file.csv.header.items[i], is_missing_text(value) ? NULL : value);
+	}
+	csv_file_close(&file.csv);
+	return same;
+}

@@ -1,0 +1,35 @@
+/* What every reader is given: one file to read, and the records to add to. */
+#pragma once
+
+#include "base/intern.h"
+#include "base/job.h"
+#include "table/records.h"
+
+struct reading {
+	const char *path;
+	const char *encoding; /* of CSV files, for iconv; NULL means UTF-8 */
+	int64_t device; /* for rows that name none; may be NONE */
+	int64_t iteration; /* from the name of an old export; may be NONE */
+	struct text_pool *pool;
+	const struct job *job; /* may be NULL */
+	atomic_llong *progress; /* grows by the bytes taken from disk; may be NULL */
+	struct notes *notes;
+	struct records *records;
+	uint32_t file; /* this file's number in records->files */
+	size_t line_notes; /* how many notes on single lines were due */
+};
+
+enum read_result {
+	READ_DONE,
+	READ_ABSENT, /* a sound file that does not hold these records: try the next source */
+	READ_FAILED, /* a note says why */
+};
+
+/* Receives a call's columns when they are read again. `value` is NULL if missing. */
+typedef void field_sink(void *context, const char *name, const char *value);
+
+void reading_note(struct reading *reading, enum severity severity, const char *format, ...) PRINTF_LIKE(3, 4);
+
+/* Only the first few of these become notes; reading_finish counts the rest. */
+void reading_note_line(struct reading *reading, int64_t line, const char *format, ...) PRINTF_LIKE(3, 4);
+void reading_finish(struct reading *reading);

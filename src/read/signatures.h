@@ -1,0 +1,24 @@
+/* Gives the calls in one file their shared signatures, and decides what each counts as. */
+#pragma once
+
+#include "base/buffer.h"
+#include "base/dictionary.h"
+#include "read/reading.h"
+
+#define NO_SIGNATURE UINT32_MAX
+
+/* Starts zeroed but for `reading`. */
+struct signatures {
+	struct reading *reading;
+	struct dictionary known;
+	VECTOR(uint32_t) numbers; /* in the records, of each known key */
+	struct buffer key;
+	bool encoding_noted;
+};
+
+/* Takes the texts as the profiler wrote them, NULL where missing. NO_SIGNATURE for a row that stands for no work. */
+uint32_t signatures_add(struct signatures *signatures, const char *const texts[SIGNATURE_TEXT_COUNT]);
+void signatures_free(struct signatures *signatures);
+
+/* "allReduce" for "hcom_allReduce__586_0_1". */
+const char *collective_op(struct text_pool *pool, const char *name);

@@ -1,0 +1,19 @@
+/* A file's bytes, unpacked if it is gzipped. Every failure but a cancel becomes a note. */
+#pragma once
+
+#include "read/reading.h"
+
+struct stream;
+
+/* Converts from `encoding` to UTF-8 unless that is NULL. Returns NULL for an unreadable or empty file. */
+struct stream *stream_open(struct reading *reading, const char *encoding);
+
+/* `size` is at least 16. Returns 0 at the end, on a failure and once the job is cancelled. */
+size_t stream_read(struct stream *stream, char *bytes, size_t size);
+
+/* `offset` counts the bytes that stream_read gives. */
+void stream_seek(struct stream *stream, int64_t offset);
+
+/* Whether reading stopped before the true end. */
+bool stream_broken(const struct stream *stream);
+void stream_close(struct stream *stream);

@@ -1,0 +1,168 @@
+#include "scan/capture.h"
+
+#include <inttypes.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/number.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "scan/choose_files.h"
+
+struct capture *capture_new(enum capture_kind kind, const char *path)
+{
+	struct capture *capture = allocate(1, sizeof(*capture));
+	*capture = (struct capture){ .path = path, .kind = kind, .label = "", .settings = settings_unknown() };
+	return capture;
+}
+
+void capture_free(struct capture *capture)
+{
+	notes_free(&capture->notes);
+	free(capture->devices.items);
+	free(capture->files.items);
+	free(capture);
+}
+
+const struct data_file *capture_file(const struct capture *capture, enum file_kind kind)
+{
+	EACH(file, capture->files)
+		if (file->kind == kind && !file->superseded)
+			return file;
+	return NULL;
+}
+
+bool capture_reports_steps(const struct capture *capture)
+{
+	return capture_file(capture, FILE_STEP_CSV) || capture_file(capture, FILE_ANALYSIS_DB);
+}
+
+bool capture_is_cluster(const struct capture *capture)
+{
+	return capture->kind == CAPTURE_FILES &&
+	       (capture_file(capture, FILE_CLUSTER_STEP_CSV) || capture_file(capture, FILE_CLUSTER_DB) ||
+		capture_file(capture, FILE_CLUSTER_COMMUNICATION) || capture_file(capture, FILE_CLUSTER_MATRIX));
+}
+
+int64_t capture_rank(const struct capture *capture, int64_t device)
+{
+	if (capture->kind == CAPTURE_MSPROF && device != NONE)
+		EACH(known, capture->devices)
+			if (known->id == device)
+				return known->rank;
+	return capture->settings.rank;
+}
+
+typedef void settings_reader(struct reading *reading, struct settings *settings);
+
+static void read_if_present(struct capture *capture, struct text_pool *pool, const char *path, settings_reader *read,
+			    struct settings *settings)
+{
+	struct reading reading = { .path = path, .pool = pool, .notes = &capture->notes };
+	if (access(path, F_OK) == 0)
+		read(&reading, settings);
+}
+
+static void examine_devices(struct capture *capture, struct text_pool *pool)
+{
+	struct settings *settings = &capture->settings;
+	EACH(device, capture->devices) {
+		struct settings own = settings_unknown();
+		char *info = format_text("%s/info.json.%" PRId64, device->path, device->id);
+		char *end = format_text("%s/end_info.%" PRId64, device->path, device->id);
+		char *sample = path_join(device->path, "sample.json");
+		read_if_present(capture, pool, info, read_device_info, &own);
+		if (capture->kind == CAPTURE_MSPROF && !settings->level)
+			read_if_present(capture, pool, sample, read_sample_json, settings);
+		device->stopped = access(end, F_OK) == 0;
+		device->rank = own.rank;
+		settings->host = settings->host ? settings->host : own.host;
+		if (capture->kind == CAPTURE_MSPROF && own.rank != NONE &&
+		    (settings->rank == NONE || own.rank < settings->rank))
+			settings->rank = own.rank;
+		free(info);
+		free(end);
+		free(sample);
+	}
+	if (capture->devices.count == 1 && settings->device == NONE)
+		settings->device = capture->devices.items[0].id;
+}
+
+/* <worker>_<pid>_<time>_ascend_pt, where the worker is the host unless the user chose a name. */
+static const char *host_in_name(const char *name, struct text_pool *pool)
+{
+	const char *end = strstr(name, "_ascend_");
+	for (int part = 0; part < 2 && end; part++) {
+		const char *digits = end;
+		while (digits > name && digits[-1] >= '0' && digits[-1] <= '9')
+			digits--;
+		end = end - digits >= (part ? 1 : 14) && digits > name + 1 && digits[-1] == '_' ? digits - 1 : NULL;
+	}
+	return end ? intern_bytes(pool, name, (size_t)(end - name)) : NULL;
+}
+
+static void examine_markers(struct capture *capture, struct text_pool *pool)
+{
+	struct settings *settings = &capture->settings;
+	EACH(file, capture->files)
+		if (!file->superseded && settings->rank == NONE)
+			settings->rank = file->rank;
+	const struct data_file *info = capture_file(capture, FILE_PROFILER_INFO);
+	if (info)
+		read_if_present(capture, pool, info->path, read_profiler_info, settings);
+	const struct data_file *metadata = capture_file(capture, FILE_PROFILER_METADATA);
+	if (metadata)
+		read_if_present(capture, pool, metadata->path, read_profiler_metadata, settings);
+	if (capture->kind == CAPTURE_PYTORCH && settings->mindspore && !ends_with(capture->path, "_ascend_pt"))
+		capture->kind = CAPTURE_MINDSPORE;
+}
+
+static bool was_stopped(const struct capture *capture)
+{
+	if (capture->kind == CAPTURE_MSPROF) {
+		EACH(device, capture->devices)
+			if (!device->stopped)
+				return false;
+		return capture->devices.count > 0;
+	}
+	EACH(file, capture->files)
+		if (file->kind == FILE_PROFILER_INFO && !*file->label &&
+		    !strchr(path_below(file->path, capture->path), '/'))
+			return true;
+	return false;
+}
+
+void capture_examine(struct capture *capture, struct text_pool *pool)
+{
+	choose_files(capture);
+	examine_markers(capture, pool);
+	examine_devices(capture, pool);
+	if (!capture->settings.host)
+		capture->settings.host = host_in_name(path_name(capture->path), pool);
+	capture->stopped = was_stopped(capture);
+	capture->parsed |= capture->kind == CAPTURE_MSPROF && capture_file(capture, FILE_MSPROF_DB);
+	if (capture->kind == CAPTURE_FILES)
+		capture->status = STATUS_UNCHECKED;
+	else
+		capture->status = !capture->stopped ? STATUS_INVALID :
+				  !capture->parsed  ? STATUS_UNPARSED :
+						      STATUS_VALID;
+}
+
+const char *capture_kind_name(enum capture_kind kind)
+{
+	static const char *const names[] = { "pytorch", "mindspore", "msprof", "files" };
+	return names[kind];
+}
+
+const char *capture_kind_title(enum capture_kind kind)
+{
+	static const char *const titles[] = { "PyTorch", "MindSpore", "msprof", N_("loose files") };
+	return _(titles[kind]);
+}
+
+const char *status_name(enum status status)
+{
+	static const char *const names[] = { N_("invalid"), N_("unparsed"), N_("valid"), N_("unchecked") };
+	return names[status];
+}

@@ -1,0 +1,182 @@
+#include "scan/data_file.h"
+
+#include <ctype.h>
+#include <string.h>
+#include <strings.h>
+
+#include "base/path.h"
+#include "base/text.h"
+#include "read/readers.h"
+
+/* What numbers after the stem mean. */
+enum numbering { NUMBERS_LABEL, NUMBERS_RANK, NUMBERS_MSPROF };
+
+static const struct file_type {
+	const char *stem, *extension;
+	enum numbering numbering;
+	const char *name; /* the stem, unless given */
+	bool (*looks_like)(struct reading *reading);
+} types[FILE_KIND_COUNT] = {
+	[FILE_PROFILER_INFO] = { "profiler_info", ".json", .numbering = NUMBERS_RANK },
+	[FILE_PROFILER_METADATA] = { "profiler_metadata", .extension = ".json" },
+	[FILE_STEP_CSV] = { "step_trace_time", ".csv", .looks_like = looks_like_step_csv },
+	[FILE_CLUSTER_STEP_CSV] = { "cluster_step_trace_time", ".csv", .looks_like = looks_like_cluster_step_csv },
+	[FILE_KERNEL_DETAILS] = { "kernel_details", ".csv", .looks_like = looks_like_kernel_csv },
+	[FILE_OP_SUMMARY] = { "op_summary", ".csv", .numbering = NUMBERS_MSPROF },
+	[FILE_OP_STATISTIC] = { "op_statistic", ".csv", NUMBERS_MSPROF, .looks_like = looks_like_op_statistic },
+	[FILE_COMMUNICATION] = { "communication", .extension = ".json" },
+	[FILE_COMMUNICATION_MATRIX] = { "communication_matrix", .extension = ".json" },
+	[FILE_CLUSTER_COMMUNICATION] = { "cluster_communication", .extension = ".json" },
+	[FILE_CLUSTER_MATRIX] = { "cluster_communication_matrix", .extension = ".json" },
+	[FILE_COMMUNICATION_GROUP] = { "communication_group", .extension = ".json" },
+	[FILE_TRACE_VIEW] = { "trace_view", .extension = ".json" },
+	[FILE_MSPROF_TRACE] = { "msprof", ".json", NUMBERS_MSPROF, .name = "msprof_timeline" },
+	[FILE_MSPROF_TX_CSV] = { "msprof_tx", ".csv", .numbering = NUMBERS_MSPROF },
+	[FILE_MSPROF_TX_TRACE] = { "msprof_tx", ".json", NUMBERS_MSPROF, .name = "msprof_tx_timeline" },
+	[FILE_ANALYSIS_DB] = { "analysis", ".db", .name = "analysis_db" },
+	[FILE_COMMUNICATION_DB] = { "communication_analyzer", ".db", .name = "communication_db" },
+	[FILE_PYTORCH_DB] = { "ascend_pytorch_profiler", ".db", NUMBERS_RANK, .name = "pytorch_db" },
+	[FILE_MINDSPORE_DB] = { "ascend_mindspore_profiler", ".db", NUMBERS_RANK, .name = "mindspore_db" },
+	[FILE_MSPROF_DB] = { "msprof", ".db", NUMBERS_MSPROF, .name = "msprof_db" },
+	[FILE_CLUSTER_DB] = { "cluster_analysis", ".db", .name = "cluster_db" },
+	[FILE_TASK_TIME_CSV] = { "task_time", ".csv", .numbering = NUMBERS_MSPROF },
+	[FILE_TASK_TIME_TRACE] = { "task_time", ".json", NUMBERS_MSPROF, .name = "task_time_timeline" },
+	[FILE_STEP_TRACE_CSV] = { "step_trace", ".csv", .numbering = NUMBERS_MSPROF },
+	[FILE_STEP_TRACE_TRACE] = { "step_trace", ".json", NUMBERS_MSPROF, .name = "step_trace_timeline" },
+	[FILE_HCCL_TRACE] = { "hccl", ".json", NUMBERS_MSPROF, .name = "hccl_timeline" },
+	[FILE_FUSION_OP] = { "fusion_op", ".csv", .numbering = NUMBERS_MSPROF },
+	[FILE_PROF_RULE] = { "prof_rule", ".json", .numbering = NUMBERS_MSPROF },
+	[FILE_API_STATISTIC] = { "api_statistic", ".csv", .numbering = NUMBERS_MSPROF },
+	[FILE_COMMUNICATION_STATISTIC] = { "communication_statistic", ".csv", .numbering = NUMBERS_MSPROF },
+	[FILE_OPERATOR_DETAILS] = { "operator_details", .extension = ".csv" },
+	[FILE_OPERATOR_MEMORY] = { "operator_memory", ".csv", .numbering = NUMBERS_MSPROF },
+	[FILE_MEMORY_RECORD] = { "memory_record", ".csv", .numbering = NUMBERS_MSPROF },
+	[FILE_MODULE_MEMORY] = { "npu_module_mem", ".csv", .numbering = NUMBERS_MSPROF },
+	[FILE_NPU_MEMORY] = { "npu_mem", ".csv", .numbering = NUMBERS_MSPROF },
+	[FILE_L2_CACHE] = { "l2_cache", ".csv", .numbering = NUMBERS_MSPROF },
+	[FILE_OTHER_CSV] = { "", ".csv", .name = "csv" },
+};
+
+enum { TIMESTAMP_DIGITS = 14, DEVICE_LIMIT = 64 };
+
+const char *file_kind_name(enum file_kind kind)
+{
+	return types[kind].name ? types[kind].name : types[kind].stem;
+}
+
+/* The length of the name before `extension` or `extension`.gz, or -1. */
+static ptrdiff_t base_length(const char *name, const char *extension)
+{
+	ptrdiff_t length = (ptrdiff_t)strlen(name) - (ends_with(name, ".gz") ? 3 : 0),
+		  wanted = (ptrdiff_t)strlen(extension);
+	return length > wanted && strncasecmp(name + length - wanted, extension, (size_t)wanted) == 0 ?
+		       length - wanted :
+		       -1;
+}
+
+bool path_is_csv(const char *path)
+{
+	return base_length(path, ".csv") >= 0;
+}
+
+bool data_file_is_csv(const struct data_file *file)
+{
+	return strcmp(types[file->kind].extension, ".csv") == 0;
+}
+
+/* Takes "_12" off `*rest` if it is a whole part of the name. */
+static size_t take_number(const char **rest, const char *prefix, int64_t *number)
+{
+	if (!starts_with(*rest, prefix))
+		return 0;
+	const char *digits = *rest + strlen(prefix);
+	size_t count = strspn(digits, "0123456789");
+	if (!count || count > 18 || (digits[count] && digits[count] != '_'))
+		return 0;
+	*number = strtoll(digits, NULL, 10);
+	*rest = digits + count;
+	return count;
+}
+
+/* <kind>[_<device>[_<model>][_<iteration>]][_slice_<k>][_<timestamp>]. Returns what is left. */
+static const char *take_msprof_numbers(struct data_file *file, const char *rest)
+{
+	int64_t ids[3] = { NONE, NONE, NONE }, number = NONE;
+	size_t id_count = 0;
+	for (const char *next = rest;; rest = next) {
+		if (take_number(&next, "_slice_", &file->slice))
+			continue;
+		size_t digits = take_number(&next, "_", &number);
+		if (digits >= TIMESTAMP_DIGITS)
+			file->exported_at = number;
+		else if (digits && id_count < COUNT_OF(ids) && (id_count || number < DEVICE_LIMIT))
+			ids[id_count++] = number;
+		else
+			break;
+	}
+	file->device = ids[0];
+	file->model = id_count == 3 ? ids[1] : NONE;
+	file->iteration = id_count > 1 ? ids[id_count - 1] : NONE;
+	return rest;
+}
+
+static void read_name(struct data_file *file, const char *name, struct text_pool *pool)
+{
+	const struct file_type *type = &types[file->kind];
+	char *base = format_text("%.*s", (int)base_length(name, type->extension), name);
+	const char *rest = base + strlen(type->stem);
+	if (type->numbering == NUMBERS_MSPROF)
+		rest = take_msprof_numbers(file, rest);
+	else if (type->numbering == NUMBERS_RANK)
+		take_number(&rest, "_", &file->rank);
+	file->label = intern(pool, rest);
+	free(base);
+}
+
+static struct data_file unknown_file(const char *path, struct text_pool *pool)
+{
+	return (struct data_file){ intern(pool, path), FILE_KIND_COUNT,	    .rank = NONE,
+				   .device = NONE,     .model = NONE,	    .iteration = NONE,
+				   .slice = NONE,      .exported_at = NONE, .label = intern(pool, "") };
+}
+
+bool data_file_recognise(struct data_file *file, const char *path, struct text_pool *pool)
+{
+	const char *name = path_name(path);
+	size_t best = FILE_KIND_COUNT;
+	/* The longest stem wins: step_trace_time is not step_trace. Dot files are copies' litter, such as "._x.csv". */
+	for (size_t kind = 0; *name != '.' && kind < FILE_KIND_COUNT; kind++) {
+		size_t stem = strlen(types[kind].stem);
+		if (strncasecmp(name, types[kind].stem, stem) == 0 && !(stem && isalpha((unsigned char)name[stem])) &&
+		    base_length(name, types[kind].extension) >= (ptrdiff_t)stem &&
+		    (best == FILE_KIND_COUNT || stem > strlen(types[best].stem)))
+			best = kind;
+	}
+	if (best == FILE_KIND_COUNT)
+		return false;
+	*file = unknown_file(path, pool);
+	file->kind = (enum file_kind)best;
+	read_name(file, name, pool);
+	return true;
+}
+
+bool data_file_recognise_content(struct data_file *file, struct reading *reading)
+{
+	/* A cluster step file also has a rank's columns, so it is tried first. */
+	static const enum file_kind order[] = { FILE_CLUSTER_STEP_CSV, FILE_STEP_CSV, FILE_KERNEL_DETAILS,
+						FILE_OP_STATISTIC };
+	bool named = data_file_recognise(file, reading->path, reading->pool);
+	if (named && file->kind != FILE_OTHER_CSV && !*file->label)
+		return true;
+	for (size_t i = 0; i < COUNT_OF(order); i++) {
+		if (!types[order[i]].looks_like(reading))
+			continue;
+		if (!named || file->kind != order[i]) {
+			*file = unknown_file(reading->path, reading->pool);
+			file->kind = order[i];
+			file->label = intern(reading->pool, path_name(reading->path));
+		}
+		return true;
+	}
+	return named;
+}

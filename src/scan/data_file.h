@@ -1,0 +1,67 @@
+/* Recognising a file, and what its name says about it. */
+#pragma once
+
+#include "read/reading.h"
+
+enum file_kind {
+	FILE_PROFILER_INFO,
+	FILE_PROFILER_METADATA,
+	FILE_STEP_CSV,
+	FILE_CLUSTER_STEP_CSV,
+	FILE_KERNEL_DETAILS,
+	FILE_OP_SUMMARY,
+	FILE_OP_STATISTIC,
+	FILE_COMMUNICATION,
+	FILE_COMMUNICATION_MATRIX,
+	FILE_CLUSTER_COMMUNICATION,
+	FILE_CLUSTER_MATRIX,
+	FILE_COMMUNICATION_GROUP,
+	FILE_TRACE_VIEW,
+	FILE_MSPROF_TRACE,
+	FILE_MSPROF_TX_CSV,
+	FILE_MSPROF_TX_TRACE,
+	FILE_ANALYSIS_DB,
+	FILE_COMMUNICATION_DB,
+	FILE_PYTORCH_DB,
+	FILE_MINDSPORE_DB,
+	FILE_MSPROF_DB,
+	FILE_CLUSTER_DB,
+	FILE_TASK_TIME_CSV,
+	FILE_TASK_TIME_TRACE,
+	FILE_STEP_TRACE_CSV,
+	FILE_STEP_TRACE_TRACE,
+	FILE_HCCL_TRACE,
+	FILE_FUSION_OP,
+	FILE_PROF_RULE,
+	FILE_API_STATISTIC,
+	FILE_COMMUNICATION_STATISTIC,
+	FILE_OPERATOR_DETAILS,
+	FILE_OPERATOR_MEMORY,
+	FILE_MEMORY_RECORD,
+	FILE_MODULE_MEMORY,
+	FILE_NPU_MEMORY,
+	FILE_L2_CACHE,
+	FILE_OTHER_CSV,
+	FILE_KIND_COUNT,
+};
+
+struct data_file {
+	const char *path;
+	enum file_kind kind;
+	int64_t bytes;
+	bool superseded; /* another file of the capture holds the same data, and is read instead */
+
+	/* From the name, or NONE. */
+	int64_t rank, device, model, iteration, slice, exported_at;
+	const char *label; /* the rest of the name, such as "_old" in op_summary_old.csv; never NULL */
+};
+
+/* Fills in all but `bytes`. False if the name says nothing. */
+bool data_file_recognise(struct data_file *file, const char *path, struct text_pool *pool);
+
+/* For a file that the user named: lets its content decide where its name does not. */
+bool data_file_recognise_content(struct data_file *file, struct reading *reading);
+
+const char *file_kind_name(enum file_kind kind);
+bool data_file_is_csv(const struct data_file *file);
+bool path_is_csv(const char *path);

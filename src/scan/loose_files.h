@@ -1,0 +1,16 @@
+/* Data outside any capture: files of one directory, named alike, are taken as one recording. */
+#pragma once
+
+#include "scan/recognise.h"
+
+/* Starts zeroed. Its owner frees `captures` and what they point to. */
+struct loose_files {
+	struct dictionary keys; /* directory and label */
+	VECTOR(struct capture *) captures;
+};
+
+/* `top` is the path that the user gave: no capture reaches above it. */
+void loose_files_add(struct loose_files *loose, struct text_pool *pool, const struct data_file *file, const char *top);
+
+/* If `top` lies inside a capture, gives the loose captures below it that capture's identity and warning. */
+void loose_files_inherit(struct loose_files *loose, struct scanner *scanner, const char *top, const char *real_top);

@@ -1,0 +1,23 @@
+/* Everything found under the paths that the user gave. Takes directory listings and markers, and no data. */
+#pragma once
+
+#include "scan/capture.h"
+
+struct survey_request {
+	const char *const *paths;
+	size_t path_count;
+	const char *encoding;
+	unsigned threads;
+};
+
+struct survey {
+	const char *root; /* the deepest directory that holds all the paths; NULL if their spelling shows none */
+	const char *title; /* a short name for the input */
+	VECTOR(struct capture *) captures; /* by rank, then by name */
+	struct notes notes; /* those that belong to no capture */
+};
+
+/* `job` may be NULL. */
+void survey_run(struct survey *survey, const struct survey_request *request, struct text_pool *pool,
+		const struct job *job);
+void survey_free(struct survey *survey);
