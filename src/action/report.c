@@ -1,0 +1,116 @@
+#include "action/report.h"
+
+#include "base/text.h"
+#include "output/headline.h"
+#include "view/topics.h"
+
+enum { DEFAULT_TOP = 5, SHARES_SHOWN = 32 };
+
+static const struct result *add_section(struct report *report, const struct report_request *request,
+					struct section section, struct query query)
+{
+	section.view = query.view->name;
+	section.result = query_run(&query, request->context, NULL);
+	notes_append(&report->notes, &section.result.table->notes);
+	VECTOR_PUSH(report->sections, section);
+	return &report->sections.items[report->sections.count - 1].result;
+}
+
+static bool add_chapter(struct report *report, const struct report_request *request, const struct topic *topic,
+			const struct chapter *chapter)
+{
+	size_t shown = request->top ? request->top : DEFAULT_TOP;
+	struct query query = chapter_query(topic, chapter, &request->scope);
+	query.top = request->top;
+	struct result result = *add_section(
+		report, request,
+		(struct section){ SECTION_CHAPTER, .title = _(chapter->title), chapter->columns, .shown = shown },
+		query);
+	for (size_t i = 0; chapter->columns_of_rows && i < MIN(result.rows.count, shown); i++) {
+		struct drill drill =
+			drill_start(&query, result.table, result.rows.items[i], request->context->dataset->pool);
+		if (!query.view->open_row(&drill))
+			continue;
+		drill.next.top = request->top;
+		add_section(
+			report, request,
+			(struct section){ SECTION_ROW, .title = drill.label, chapter->columns_of_rows, .shown = shown },
+			drill.next);
+	}
+	return result_outcome(&result) == OUTCOME_DONE;
+}
+
+static bool is_wanted(const struct report_request *request, enum part verdict, enum part topic)
+{
+	if (request->analysis)
+		return text_equal(request->analysis, "all") || text_equal(request->analysis, topics[topic].name);
+	return topic == (verdict == PART_COUNT ? PART_COMPUTING : verdict);
+}
+
+void report_build(struct report *report, const struct report_request *request)
+{
+	report->survey = &request->context->dataset->survey;
+	const struct table *verdict =
+		add_section(report, request, (struct section){ SECTION_VERDICT, .title = _("Verdict") },
+			    (struct query){ &verdict_view, request->scope })
+			->table;
+	bool judged = verdict->outcome == OUTCOME_DONE, useful = judged;
+	if (judged)
+		add_section(report, request,
+			    (struct section){ SECTION_SHARES, .title = _("Shares of each step file"),
+					      .shown = MAX(request->top, SHARES_SHOWN),
+					      .columns = "rank device computing_pct communication_pct free_pct step_us "
+							 "split outlier capture" },
+			    (struct query){ &ranks_view, request->scope });
+	add_section(report, request, (struct section){ SECTION_FILES, .title = _("Files found") },
+		    (struct query){ &files_view, request->scope });
+	for (enum part part = 0; verdict->outcome <= OUTCOME_NO_DATA && part < PART_COUNT; part++) {
+		const struct topic *topic = &topics[part];
+		for (size_t i = 0; i < CHAPTER_LIMIT && topic->chapters[i].view; i++)
+			if (is_wanted(request, judged ? verdict_part(verdict) : PART_COUNT, part))
+				useful |= add_chapter(report, request, topic, &topic->chapters[i]);
+	}
+	report->outcome = useful ? OUTCOME_DONE : verdict->outcome;
+	notes_drop_repeats(&report->notes);
+}
+
+void report_free(struct report *report)
+{
+	EACH(section, report->sections)
+		result_free(&section->result);
+	free(report->sections.items);
+	notes_free(&report->notes);
+}
+
+static struct excerpt whole(const struct section *section)
+{
+	return (struct excerpt){ section->view, section->result.table, section->result.rows };
+}
+
+void write_report_csv(FILE *out, const struct report *report)
+{
+	const char *separator = "";
+	EACH(section, report->sections)
+		if (result_outcome(&section->result) == OUTCOME_DONE) {
+			struct excerpt excerpt = whole(section);
+			fprintf(out, "%s%s\n", separator, section->view);
+			write_csv(out, &excerpt);
+			separator = "\n";
+		}
+}
+
+void write_report_json(FILE *out, const struct report *report)
+{
+	const char *separator = "\n";
+	fputs("{\"tables\":[", out);
+	EACH(section, report->sections)
+		if (result_outcome(&section->result) == OUTCOME_DONE) {
+			struct excerpt excerpt = whole(section);
+			fputs(separator, out);
+			write_json(out, &excerpt, section->role == SECTION_ROW ? section->title : NULL);
+			separator = ",\n";
+		}
+	fputs("\n],\"notes\":", out);
+	write_json_notes(out, &report->notes);
+	fputs("}\n", out);
+}

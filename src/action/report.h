@@ -1,0 +1,36 @@
+/* The whole analysis as a list of tables, and that list as text, CSV or JSON. */
+#pragma once
+
+#include "output/output.h"
+#include "view/query.h"
+
+struct report_request {
+	const struct context *context;
+	struct scope scope;
+	const char *analysis; /* a topic's name or "all"; NULL follows the verdict */
+	size_t top; /* 0 if not given */
+};
+
+enum section_role { SECTION_VERDICT, SECTION_SHARES, SECTION_FILES, SECTION_CHAPTER, SECTION_ROW };
+
+struct section {
+	enum section_role role;
+	const char *view, *title, *columns;
+	struct result result;
+	size_t shown; /* rows that text has room for */
+};
+
+/* Starts zeroed. */
+struct report {
+	const struct survey *survey;
+	VECTOR(struct section) sections; /* the verdict first; those that failed say why */
+	struct notes notes; /* of all sections, once each */
+	enum outcome outcome;
+};
+
+void report_build(struct report *report, const struct report_request *request);
+void report_free(struct report *report);
+
+void write_report_text(const struct page *page, const struct report *report);
+void write_report_csv(FILE *out, const struct report *report);
+void write_report_json(FILE *out, const struct report *report);

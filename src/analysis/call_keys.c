@@ -1,0 +1,116 @@
+#include "analysis/call_keys.h"
+
+#include <string.h>
+
+#include "base/text.h"
+
+const struct column call_key_columns[KEY_COUNT] = {
+	[KEY_TYPE] = { "type", N_("Type"), N_("Operator type, or its name where the profiler gave no type"), UNIT_TEXT,
+		       .key = true },
+	[KEY_NAME] = { "name", N_("Name"), N_("Kernel name"), UNIT_TEXT, .key = true },
+	[KEY_SHAPES] = { "shapes", N_("Input shapes"),
+			 N_("Input shapes: ; between tensors, and commas between dimensions"), UNIT_TEXT, .key = true },
+	[KEY_CORE] = { "core", N_("Core"), N_("The kind of core that ran it"), UNIT_TEXT, .key = true },
+	[KEY_DTYPE] = { "dtype", N_("Data types"), N_("Input data types"), UNIT_TEXT, .key = true },
+	[KEY_OUTPUT_SHAPES] = { "output_shapes", N_("Output shapes"), N_("Output shapes"), UNIT_TEXT, .key = true },
+	[KEY_CLASS] = { "class", N_("Class"),
+			N_("compute, communication, or a carrier that repeats a communication call's time"), UNIT_TEXT,
+			.key = true },
+	[KEY_RANK] = { "rank", N_("Rank"), N_("Global rank"), UNIT_ID, .key = true },
+	[KEY_STEP] = { "step", N_("Step"), N_("Step number"), UNIT_ID, .key = true },
+	[KEY_STREAM] = { "stream", N_("Stream"), N_("Device stream"), UNIT_ID, .key = true },
+	[KEY_CAPTURE] = { "capture", N_("Capture"), N_("The capture's path below the input"), UNIT_PATH, .key = true },
+	[KEY_DEVICE] = { "device", N_("Device"), N_("Device number on its host"), UNIT_ID, .key = true },
+};
+
+enum call_key call_key_named(const char *id, size_t length)
+{
+	enum call_key key = 0;
+	while (key < KEY_COUNT && !item_is(id, length, call_key_columns[key].id))
+		key++;
+	return key;
+}
+
+bool is_call_key(const char *id)
+{
+	return call_key_named(id, strlen(id)) != KEY_COUNT;
+}
+
+union cell call_key_value(const struct call_source *source, const struct kernel *kernel, enum call_key key)
+{
+	static const enum signature_text texts[] = {
+		[KEY_TYPE] = SIGNATURE_TYPE,	 [KEY_NAME] = SIGNATURE_NAME,
+		[KEY_SHAPES] = SIGNATURE_SHAPES, [KEY_CORE] = SIGNATURE_CORE,
+		[KEY_DTYPE] = SIGNATURE_DTYPES,	 [KEY_OUTPUT_SHAPES] = SIGNATURE_OUTPUT_SHAPES,
+	};
+	const struct signature *signature = &source->records->signatures.items[kernel->signature];
+	switch (key) {
+	case KEY_CLASS:
+		return (union cell){ .text = class_name(signature->class) };
+	case KEY_RANK:
+		return (union cell){ .integer = capture_rank(source->capture, wide_id(kernel->device)) };
+	case KEY_STEP:
+		return (union cell){ .integer = wide_id(kernel->step) };
+	case KEY_STREAM:
+		return (union cell){ .integer = wide_id(kernel->stream) };
+	case KEY_CAPTURE:
+		return (union cell){ .text = source->capture->name };
+	case KEY_DEVICE:
+		return (union cell){ .integer = wide_id(kernel->device) };
+	default:
+		return (union cell){ .text = signature->texts[texts[key]] };
+	}
+}
+
+bool call_filter_prepare(struct call_filter *filter, const struct selection *selection,
+			 const struct conditions *conditions)
+{
+	*filter = (struct call_filter){ .scope = selection->scope };
+	for (size_t i = 0; conditions && i < conditions->count; i++) {
+		const struct condition *condition = &conditions->items[i];
+		enum call_key key = call_key_named(condition->column, strlen(condition->column));
+		if (key == KEY_COUNT)
+			continue;
+		filter->tests[filter->count].key = key;
+		if (!test_prepare(&filter->tests[filter->count++].test, condition, call_key_columns[key].unit)) {
+			table_fail(selection->table, OUTCOME_USAGE, _("\"%s\" is not a value of %s."), condition->value,
+				   condition->column);
+			return false;
+		}
+	}
+	return true;
+}
+
+bool call_filter_tests(const struct call_filter *filter, enum call_key key)
+{
+	for (size_t i = 0; i < filter->count; i++)
+		if (filter->tests[i].key == key)
+			return true;
+	return false;
+}
+
+static bool passes(const struct call_filter *filter, const struct call_source *source, const struct kernel *kernel,
+		   bool signature)
+{
+	for (size_t i = 0; i < filter->count; i++) {
+		enum call_key key = filter->tests[i].key;
+		if ((key < SIGNATURE_KEY_COUNT) == signature &&
+		    !test_holds(&filter->tests[i].test, call_key_value(source, kernel, key)))
+			return false;
+	}
+	return true;
+}
+
+bool call_filter_passes_signature(const struct call_filter *filter, const struct call_source *source,
+				  const struct kernel *kernel)
+{
+	return passes(filter, source, kernel, true);
+}
+
+bool call_filter_passes_place(const struct call_filter *filter, const struct call_source *source,
+			      const struct kernel *kernel)
+{
+	int64_t device = wide_id(kernel->device);
+	return scope_has_device(filter->scope, capture_rank(source->capture, device), device) &&
+	       scope_has_step(filter->scope, wide_id(kernel->step)) && passes(filter, source, kernel, false);
+}

@@ -1,0 +1,60 @@
+/* What calls can be grouped and filtered by. */
+#pragma once
+
+#include "model/selection.h"
+#include "table/condition.h"
+
+enum call_key {
+	/* These come from the signature. */
+	KEY_TYPE,
+	KEY_NAME,
+	KEY_SHAPES,
+	KEY_CORE,
+	KEY_DTYPE,
+	KEY_OUTPUT_SHAPES,
+	KEY_CLASS,
+	SIGNATURE_KEY_COUNT,
+	KEY_RANK = SIGNATURE_KEY_COUNT,
+	KEY_STEP,
+	KEY_STREAM,
+	KEY_CAPTURE,
+	KEY_DEVICE,
+	KEY_COUNT,
+};
+
+extern const struct column call_key_columns[KEY_COUNT];
+
+/* KEY_COUNT if there is no such key. */
+enum call_key call_key_named(const char *id, size_t length);
+bool is_call_key(const char *id);
+
+/* A capture's calls. */
+struct call_source {
+	const struct capture *capture;
+	const struct records *records;
+};
+
+union cell call_key_value(const struct call_source *source, const struct kernel *kernel, enum call_key key);
+
+/* The conditions on keys among a query's filters, with its scope. */
+struct call_filter {
+	const struct scope *scope;
+	size_t count;
+	struct {
+		enum call_key key;
+		struct test test;
+	} tests[CONDITION_LIMIT];
+};
+
+/* `conditions` may be NULL. False, failing the selection's table, if a value does not suit its key. */
+bool call_filter_prepare(struct call_filter *filter, const struct selection *selection,
+			 const struct conditions *conditions);
+
+/* Whether the filter says anything about this key. */
+bool call_filter_tests(const struct call_filter *filter, enum call_key key);
+
+/* A call passes if it passes both: the first looks at its signature alone, and can be remembered. */
+bool call_filter_passes_signature(const struct call_filter *filter, const struct call_source *source,
+				  const struct kernel *kernel);
+bool call_filter_passes_place(const struct call_filter *filter, const struct call_source *source,
+			      const struct kernel *kernel);

@@ -1,0 +1,51 @@
+#include "output/headline.h"
+
+#include <string.h>
+
+#include "analysis/verdict.h"
+#include "base/number.h"
+#include "base/sort.h"
+#include "base/text.h"
+
+void add_input_summary(struct buffer *out, const struct survey *survey, const struct table *verdict,
+		       const struct glyphs *glyphs)
+{
+	size_t count = survey->captures.count;
+	int64_t *ranks = allocate(count, sizeof(*ranks));
+	bool kinds[CAPTURE_KIND_COUNT] = { false };
+	for (size_t i = 0; i < count; i++) {
+		const struct capture *capture = survey->captures.items[i];
+		ranks[i] = capture->settings.rank;
+		if (!kinds[capture->kind])
+			buffer_format(out, "%s%s", i ? " + " : "", capture_kind_title(capture->kind));
+		kinds[capture->kind] = true;
+	}
+	if (count > 1) {
+		buffer_add(out, glyphs->separator);
+		add_grouped(out, (int64_t)count);
+		buffer_add(out,
+			   sort_distinct(ranks, count) == count && ranks[0] != NONE ? _(" ranks") : _(" captures"));
+	}
+	free(ranks);
+	const char *steps = verdict && verdict->row_count ? table_text_at(verdict, 0, "steps") : NULL;
+	if (steps)
+		buffer_format(out, strchr(steps, '-') ? _("%ssteps %s") : _("%sstep %s"), glyphs->separator, steps);
+}
+
+enum part verdict_part(const struct table *verdict)
+{
+	enum part part = 0;
+	while (part < PART_COUNT && !text_equal(verdict_name(part), table_text_at(verdict, 0, "verdict")))
+		part++;
+	return part;
+}
+
+void add_verdict_reasons(struct buffer *out, const struct table *verdict)
+{
+	const char *also = table_text_at(verdict, 0, "also");
+	buffer_format(out, _("Rule: %s."), table_text_at(verdict, 0, "rule"));
+	if (also)
+		buffer_format(out, _(" Also: %s."), also);
+	if (!text_equal(table_text_at(verdict, 0, "source"), "reported"))
+		buffer_add(out, _(" Derived from kernel times."));
+}

@@ -1,0 +1,15 @@
+/* The input and its verdict in a few words, the same on the screen and in the report. */
+#pragma once
+
+#include "output/glyphs.h"
+#include "scan/survey.h"
+#include "table/records.h"
+#include "table/table.h"
+
+/* "PyTorch, 4 ranks, step 13". `verdict` is that view's table, or NULL. */
+void add_input_summary(struct buffer *out, const struct survey *survey, const struct table *verdict,
+		       const struct glyphs *glyphs);
+
+/* These take the verdict view's table, with its one row. */
+enum part verdict_part(const struct table *verdict);
+void add_verdict_reasons(struct buffer *out, const struct table *verdict);

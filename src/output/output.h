@@ -1,0 +1,44 @@
+/* A table as text, CSV or JSON. Writers leave errors on the stream for the caller to see. */
+#pragma once
+
+#include <stdio.h>
+
+#include "output/glyphs.h"
+#include "output/layout.h"
+
+struct page {
+	FILE *out;
+	int width; /* in cells; 0 if there is no limit */
+	const struct glyphs *glyphs;
+};
+
+/* Some rows of a table. */
+struct excerpt {
+	const char *view;
+	const struct table *table;
+	struct rows rows;
+	const char *columns; /* as for layout_choose; NULL is each format's default */
+};
+
+/* Returns how many columns found no room. */
+size_t write_text(const struct page *page, const struct excerpt *excerpt, int indent);
+
+/* Each row as a label and a value to a line. */
+void write_cards(const struct page *page, const struct excerpt *excerpt, int indent);
+
+/* Cleans and wraps it. Lines after the first are indented by `hang` more. */
+void write_paragraph(const struct page *page, const char *text, int indent, int hang);
+
+/* "npuscope: warning: PATH: MESSAGE", folding those that say the same of many files. */
+void write_notes(FILE *out, const struct notes *notes);
+void write_message(FILE *out, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* The columns that CSV and JSON have: by default all, in the table's own order. */
+struct layout exported_columns(const struct excerpt *excerpt);
+
+void write_csv(FILE *out, const struct excerpt *excerpt);
+void write_csv_columns(FILE *out, const struct table *table, struct rows rows, const struct layout *layout);
+
+/* `subject`, if given, says what the table is about. No line feed follows. */
+void write_json(FILE *out, const struct excerpt *excerpt, const char *subject);
+void write_json_notes(FILE *out, const struct notes *notes);

@@ -1,0 +1,183 @@
+#include "view/query.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "analysis/call_keys.h"
+#include "base/text.h"
+
+const char *query_keys(const struct query *query)
+{
+	return query->group_by ? query->group_by : query->view->default_keys;
+}
+
+static void add_column_ids(struct buffer *out, const struct column *columns, size_t count)
+{
+	for (size_t i = 0; i < count; i++)
+		if (columns[i].id && columns[i].unit != UNIT_BAR)
+			buffer_format(out, " %s", columns[i].id);
+}
+
+static bool add_key_columns(struct table *table, const struct query *query)
+{
+	const struct view *view = query->view;
+	const char *list = query_keys(query), *item;
+	for (size_t length; (length = next_item(&list, &item));) {
+		size_t key = 0;
+		while (key < view->key_count && !item_is(item, length, view->keys[key].id))
+			key++;
+		if (key == view->key_count) {
+			struct buffer known = { 0 };
+			add_column_ids(&known, view->keys, view->key_count);
+			table_fail(table, OUTCOME_USAGE, _("%s cannot be grouped by %.*s. Its keys are:%s"), view->name,
+				   (int)length, item, known.length ? known.bytes : _(" none"));
+			buffer_free(&known);
+			return false;
+		}
+		if (table_column(table, view->keys[key].id) == NO_COLUMN)
+			table_add_columns(table, &view->keys[key], 1);
+	}
+	return true;
+}
+
+struct result query_run(const struct query *query, const struct context *context, const struct job *job)
+{
+	const struct view *view = query->view;
+	struct table *table = table_new(view->shape);
+	struct selection selection = { context->dataset, &query->scope, job, table, query->byte_budget };
+	table->root = context->dataset->survey.root;
+	table->lead = view->lead;
+	if (add_key_columns(table, query)) {
+		table_add_columns(table, view->columns, view->column_count);
+		if (view->needs == RECORDS_NONE ? selection_open_all(&selection) : selection_open(&selection))
+			view->build(&(struct request){ context, query, &selection, table });
+	}
+	if (job_unwanted(job))
+		table_fail(table, OUTCOME_CANCELLED, _("Cancelled."));
+	selection_close(&selection);
+	notes_drop_repeats(&table->notes);
+	struct result result = query_arrange(query, table);
+	table_release(table);
+	return result;
+}
+
+static size_t require_column(struct result *result, const struct query *query, const char *id)
+{
+	const struct table *table = result->table;
+	size_t column = table_column(table, id);
+	if (column != NO_COLUMN && table->columns.items[column].unit != UNIT_BAR)
+		return column;
+	struct buffer text = { 0 };
+	buffer_format(&text, _("%s has no column %s. Its columns are:"), query->view->name, id);
+	add_column_ids(&text, table->columns.items, table->columns.count);
+	result->refusal = text.bytes;
+	return NO_COLUMN;
+}
+
+static void apply_filter(struct result *result, const struct query *query, const struct condition *condition)
+{
+	if (query->view->picks_calls && is_call_key(condition->column))
+		return;
+	size_t column = require_column(result, query, condition->column);
+	struct test test;
+	if (column == NO_COLUMN)
+		return;
+	if (test_prepare(&test, condition, result->table->columns.items[column].unit))
+		rows_filter(&result->rows, result->table, column, &test);
+	else
+		result->refusal = format_text(_("\"%s\" is not a value of %s."), condition->value, condition->column);
+}
+
+size_t query_sort_column(const struct query *query, const struct table *table, bool *descending)
+{
+	const char *sort = query->sort ? query->sort : table->order;
+	*descending = sort && *sort == '-';
+	return sort ? table_column(table, sort + *descending) : NO_COLUMN;
+}
+
+struct result query_arrange(const struct query *query, struct table *table)
+{
+	struct result result = { table_retain(table) };
+	if (table->outcome != OUTCOME_DONE)
+		return result;
+	result.rows = rows_all(table);
+	for (size_t i = 0; i < query->filters.count && !result.refusal; i++)
+		apply_filter(&result, query, &query->filters.items[i]);
+	if (query->search)
+		rows_filter_text(&result.rows, table, query->search);
+	if (query->sort && !result.refusal && !text_equal(query->sort, table->order)) {
+		bool descending = *query->sort == '-';
+		size_t column = require_column(&result, query, query->sort + descending);
+		if (column != NO_COLUMN)
+			rows_sort(&result.rows, table, column, descending);
+	}
+	if (query->top || result.refusal)
+		result.rows.count = result.refusal ? 0 : MIN(result.rows.count, query->top);
+	return result;
+}
+
+bool queries_share_table(const struct query *a, const struct query *b)
+{
+	return a->view == b->view && scope_equal(&a->scope, &b->scope) && text_equal(query_keys(a), query_keys(b)) &&
+	       text_equal(a->path, b->path) && text_equal(a->item, b->item) && a->byte_budget == b->byte_budget &&
+	       (!a->view->picks_calls || conditions_equal(&a->filters, &b->filters));
+}
+
+void result_free(struct result *result)
+{
+	table_release(result->table);
+	free(result->rows.items);
+	free(result->refusal);
+	*result = (struct result){ 0 };
+}
+
+enum outcome result_outcome(const struct result *result)
+{
+	return result->refusal ? OUTCOME_USAGE : result->table->outcome;
+}
+
+const char *result_problem(const struct result *result)
+{
+	return result->refusal ? result->refusal : result->table->problem;
+}
+
+struct drill drill_start(const struct query *query, const struct table *table, size_t row, struct text_pool *pool)
+{
+	return (struct drill){ table, row, pool, { .scope = query->scope, .topic = query->topic }, query };
+}
+
+void drill_into(struct drill *drill, const char *id)
+{
+	size_t index = table_column(drill->table, id);
+	const struct column *column = &drill->table->columns.items[index];
+	struct buffer value = { 0 };
+	add_cell_exact(&value, column->unit, table_cell(drill->table, drill->row, index));
+	struct condition condition = { column->id, RELATION_EQUAL, intern(drill->pool, buffer_text(&value)) };
+	bool known = false;
+	for (size_t i = 0; i < drill->next.filters.count; i++)
+		known |= condition_equal(&condition, &drill->next.filters.items[i]);
+	if (!known && conditions_add(&drill->next.filters, condition)) {
+		const char *text = condition.value;
+		if (!value.length)
+			text = intern_format(drill->pool, _("no %s"), id);
+		else if (column->unit == UNIT_ID)
+			text = intern_format(drill->pool, "%s %s", id, text);
+		drill->label = drill->label ? intern_format(drill->pool, "%s, %s", drill->label, text) : text;
+	}
+	buffer_free(&value);
+}
+
+void drill_to_rank(struct drill *drill)
+{
+	struct scope *scope = &drill->next.scope;
+	int64_t rank = table_integer_at(drill->table, drill->row, "rank");
+	int64_t device = table_integer_at(drill->table, drill->row, "device");
+	drill->label = scope->name = intern(drill->pool, table_text_at(drill->table, drill->row, "capture"));
+	if (rank != NONE) {
+		scope->ranks = intern_format(drill->pool, "%" PRId64, rank);
+		drill->label = intern_format(drill->pool, _("rank %s"), scope->ranks);
+	} else if (device != NONE) {
+		scope->devices = intern_format(drill->pool, "%" PRId64, device);
+		drill->label = intern_format(drill->pool, _("device %s"), scope->devices);
+	}
+}

@@ -1,0 +1,37 @@
+/* Running a query, and getting from its rows to the next. */
+#pragma once
+
+#include "view/view.h"
+
+/* Zeroed, it is empty. */
+struct result {
+	struct table *table;
+	struct rows rows;
+	char *refusal; /* why the query's sort or filters do not suit the table */
+};
+
+struct result query_run(const struct query *query, const struct context *context, const struct job *job);
+
+/* Sorts and filters a table that an equivalent query built. */
+struct result query_arrange(const struct query *query, struct table *table);
+bool queries_share_table(const struct query *a, const struct query *b);
+void result_free(struct result *result);
+
+enum outcome result_outcome(const struct result *result);
+
+/* NULL if there is none. */
+const char *result_problem(const struct result *result);
+
+/* The column that the rows are in order of, or NO_COLUMN. */
+size_t query_sort_column(const struct query *query, const struct table *table, bool *descending);
+
+struct drill drill_start(const struct query *query, const struct table *table, size_t row, struct text_pool *pool);
+
+/* Narrows the next query to the row's value in that column, and adds the value to the label. */
+void drill_into(struct drill *drill, const char *id);
+
+/* Narrows the next query's scope to the row's capture, rank and device. */
+void drill_to_rank(struct drill *drill);
+
+/* Those asked for, or the default; NULL if the view has none. */
+const char *query_keys(const struct query *query);

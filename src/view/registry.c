@@ -1,0 +1,18 @@
+#include "base/text.h"
+#include "view/view.h"
+
+/* In the order in which they are listed. */
+const struct view *const views[] = {
+	&verdict_view,	&ranks_view,   &steps_view, &operators_view, &kernels_view, &call_view,	 &collective_calls_view,
+	&validity_view, &summary_view, &files_view, &tree_view,	     &csv_view,	    &notes_view,
+};
+
+const size_t view_count = COUNT_OF(views);
+
+const struct view *view_named(const char *name)
+{
+	for (size_t i = 0; i < view_count; i++)
+		if (text_equal(views[i]->name, name))
+			return views[i];
+	return NULL;
+}

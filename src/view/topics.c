@@ -1,0 +1,38 @@
+#include "view/topics.h"
+
+#include "base/text.h"
+#include "view/pipe_columns.h"
+
+/* clang-format off */
+const struct topic topics[PART_COUNT] = {
+	[PART_COMPUTING] = { "computing", N_("Computing"), {
+		{ &operators_view, N_("Top operators"), NULL,
+		  "type calls total_us share_pct mean_us bound rank_min_us rank_max_us slowest_rank",
+		  "shapes calls mean_us " PIPE_RATIOS },
+	} },
+	[PART_COMMUNICATION] = { "communication", N_("Communication"), {
+		{ &ranks_view, N_("Ranks by exposed communication"), "-communication_us",
+		  "rank device communication_us communication_pct overlapped_us bubble_us outlier" },
+		{ &collective_calls_view, N_("Longest communication calls"), NULL,
+		  "rank name step duration_us transit_us wait_us size_mb" },
+	} },
+	[PART_FREE] = { "hostbound", N_("Host"), {
+		{ &ranks_view, N_("Ranks by free time"), "-free_us", "rank device free_us free_pct preparing_us outlier" },
+		{ &steps_view, N_("Steps with the most free time"), "-free_us",
+		  "rank device step free_us free_pct step_us preparing_us" },
+	} },
+};
+/* clang-format on */
+
+const struct topic *topic_named(const char *name)
+{
+	for (size_t i = 0; i < COUNT_OF(topics); i++)
+		if (text_equal(topics[i].name, name))
+			return &topics[i];
+	return NULL;
+}
+
+struct query chapter_query(const struct topic *topic, const struct chapter *chapter, const struct scope *scope)
+{
+	return (struct query){ chapter->view, *scope, .topic = topic, .sort = chapter->sort };
+}

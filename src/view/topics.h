@@ -1,0 +1,25 @@
+/* The three sub-analyses: where Enter on the verdict leads, and what the report prints after it. */
+#pragma once
+
+#include "view/view.h"
+
+struct chapter {
+	const struct view *view;
+	const char *title;
+	const char *sort, *columns; /* NULL for the view's own */
+	const char *columns_of_rows; /* if set, the report opens each row, and prints these columns of what it finds */
+};
+
+enum { CHAPTER_LIMIT = 5 };
+
+struct topic {
+	const char *name; /* that of the verdict that calls for it */
+	const char *title;
+	struct chapter chapters[CHAPTER_LIMIT]; /* the explorer opens the first */
+};
+
+extern const struct topic topics[PART_COUNT];
+
+/* NULL if there is none. */
+const struct topic *topic_named(const char *name);
+struct query chapter_query(const struct topic *topic, const struct chapter *chapter, const struct scope *scope);

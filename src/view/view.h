@@ -1,0 +1,76 @@
+/* A view is one constant entry. The screen, show, report, help and the manual all read the same registry. */
+#pragma once
+
+#include "analysis/verdict.h"
+#include "table/rows.h"
+
+/* What every query of one run shares. */
+struct context {
+	struct dataset *dataset;
+	struct limits limits;
+};
+
+/* A plain value, freely copied: its texts are interned or constant, and NULL where unset. */
+struct query {
+	const struct view *view;
+	struct scope scope;
+	struct conditions filters;
+	const char *group_by;
+	const char *path; /* the file, for a view of one file */
+	const char *item; /* which one, for a view of one thing */
+	const struct topic *topic; /* the sub-analysis that led here, which steers where rows lead */
+	int64_t byte_budget; /* 0 is no limit */
+
+	/* These only arrange the rows, and need no new table. */
+	const char *sort; /* "-total_us" */
+	const char *search;
+	size_t top; /* 0 is all */
+};
+
+struct request {
+	const struct context *context;
+	const struct query *query;
+	struct selection *selection; /* open; holds even invalid captures if the view needs no records */
+	struct table *table; /* to fill; it has the view's columns unless the view has keys */
+};
+
+/* From a row to the query that looks into it. */
+struct drill {
+	const struct table *table;
+	size_t row;
+	struct text_pool *pool;
+	struct query next; /* starts with the row's scope and topic */
+	const struct query *from;
+	const char *label; /* for the breadcrumb; interned or constant */
+};
+
+struct view {
+	const char *name, *title, *help;
+	enum shape shape;
+	enum record_kind needs;
+	const struct column *columns;
+	size_t column_count;
+	const char *lead; /* see table.lead */
+	bool cards; /* its rows are few and wide, and read best as a label and a value to a line */
+
+	/* A view with keys can be regrouped. It puts the chosen ones before its columns. */
+	const struct column *keys;
+	size_t key_count;
+	const char *default_keys;
+	bool picks_calls; /* applies filters on call keys itself, whether or not they are columns */
+
+	void (*build)(const struct request *request);
+
+	/* Both may be NULL, and are false for a row that leads nowhere. narrow_row sets only the scope and label. */
+	bool (*open_row)(struct drill *drill);
+	bool (*narrow_row)(struct drill *drill);
+};
+
+extern const struct view *const views[];
+extern const size_t view_count;
+
+/* NULL if there is none. */
+const struct view *view_named(const char *name);
+
+extern const struct view files_view, tree_view, validity_view, summary_view, verdict_view, ranks_view, steps_view,
+	operators_view, kernels_view, call_view, collective_calls_view, csv_view, notes_view;
