@@ -1,0 +1,182 @@
+#include <unistd.h>
+
+#include "action/report.h"
+#include "base/text.h"
+#include "cli/help.h"
+#include "ui/explore.h"
+
+static struct context open_context(const struct invocation *invocation)
+{
+	return (struct context){ dataset_open(&invocation->input, invocation->pool, NULL), invocation->limits };
+}
+
+static void write_table(const struct invocation *invocation, const struct view *view, const struct result *result)
+{
+	struct excerpt excerpt = { view->name, result->table, result->rows, invocation->columns };
+	struct page page = standard_page(invocation);
+	size_t left_out = 0;
+	if (invocation->format == FORMAT_JSON) {
+		write_json(stdout, &excerpt, NULL);
+		putchar('\n');
+		return;
+	}
+	if (invocation->format == FORMAT_CSV)
+		write_csv(stdout, &excerpt);
+	else if (view->cards && !invocation->columns)
+		write_cards(&page, &excerpt, 0);
+	else
+		left_out = write_text(&page, &excerpt, 0);
+	fflush(stdout);
+	if (left_out)
+		write_message(stderr, _("%zu more columns: see --columns, --width or --format csv"), left_out);
+	write_notes(stderr, &result->table->notes);
+}
+
+static const char *unknown_column(const struct invocation *invocation, const struct table *table)
+{
+	const char *list = text_equal(invocation->columns, "all") ? NULL : invocation->columns, *item;
+	for (size_t length; (length = next_item(&list, &item));) {
+		const char *id = intern_bytes(invocation->pool, item, length);
+		if (table_column(table, id) == NO_COLUMN)
+			return id;
+	}
+	return NULL;
+}
+
+static enum outcome print_result(const struct invocation *invocation, const struct view *view,
+				 const struct result *result)
+{
+	const char *unknown = unknown_column(invocation, result->table);
+	if (result_problem(result)) {
+		write_notes(stderr, &result->table->notes);
+		write_message(stderr, "%s", result_problem(result));
+	} else if (unknown) {
+		write_message(stderr, _("%s has no column %s; man npuscope lists them."), view->name, unknown);
+		return OUTCOME_USAGE;
+	} else {
+		write_table(invocation, view, result);
+	}
+	return result_outcome(result);
+}
+
+static int run_show(struct invocation *invocation)
+{
+	struct context context = open_context(invocation);
+	struct result result = query_run(&invocation->query, &context, NULL);
+	enum outcome outcome = print_result(invocation, invocation->query.view, &result);
+	result_free(&result);
+	dataset_close(context.dataset);
+	return (int)outcome;
+}
+
+static enum outcome status_outcome(const struct table *validity, size_t row)
+{
+	const char *status = table_text_at(validity, row, "status");
+	if (text_equal(status, status_name(STATUS_INVALID)))
+		return OUTCOME_INVALID;
+	return text_equal(status, status_name(STATUS_UNPARSED)) ? OUTCOME_UNPARSED : OUTCOME_DONE;
+}
+
+/* Keeps the first capture and the faulty ones, and sums up the rest in a note. */
+static void abridge_check(struct result *result)
+{
+	size_t kept = 0, incomplete = 0;
+	for (size_t i = 0; i < result->rows.count; i++) {
+		uint32_t row = result->rows.items[i];
+		if (!i || status_outcome(result->table, row) != OUTCOME_DONE)
+			result->rows.items[kept++] = row;
+		else
+			incomplete += *table_text_at(result->table, row, "missing") != '\0';
+	}
+	if (kept < result->rows.count)
+		notes_add(&result->table->notes, incomplete ? SEVERITY_WARNING : SEVERITY_INFO, NULL,
+			  _("other usable captures: %zu, of which %zu lack files; --all describes each"),
+			  result->rows.count - kept, incomplete);
+	result->rows.count = kept;
+}
+
+static int run_check(struct invocation *invocation)
+{
+	struct context context = open_context(invocation);
+	invocation->query.view = &validity_view;
+	struct result result = query_run(&invocation->query, &context, NULL);
+	if (!invocation->all)
+		abridge_check(&result);
+	enum outcome outcome = print_result(invocation, &validity_view, &result);
+	for (size_t row = 0; row < result.table->row_count && (outcome == OUTCOME_DONE || outcome == OUTCOME_UNPARSED);
+	     row++)
+		if (status_outcome(result.table, row) != OUTCOME_DONE)
+			outcome = status_outcome(result.table, row);
+	result_free(&result);
+	dataset_close(context.dataset);
+	return (int)outcome;
+}
+
+static int run_report(struct invocation *invocation)
+{
+	struct context context = open_context(invocation);
+	struct report report = { 0 };
+	report_build(&report, &(struct report_request){ &context, invocation->query.scope, invocation->analysis,
+							invocation->query.top });
+	enum outcome outcome = report.outcome;
+	struct page page = standard_page(invocation);
+	if (outcome == OUTCOME_DONE && invocation->format == FORMAT_JSON)
+		write_report_json(stdout, &report);
+	else if (outcome == OUTCOME_DONE && invocation->format == FORMAT_CSV)
+		write_report_csv(stdout, &report);
+	else if (outcome == OUTCOME_DONE)
+		write_report_text(&page, &report);
+	fflush(stdout);
+	if (outcome != OUTCOME_DONE || invocation->format != FORMAT_JSON)
+		write_notes(stderr, &report.notes);
+	if (outcome != OUTCOME_DONE)
+		write_message(stderr, "%s", result_problem(&report.sections.items[0].result));
+	report_free(&report);
+	dataset_close(context.dataset);
+	return (int)outcome;
+}
+
+static int run_explorer(struct invocation *invocation)
+{
+	if (!isatty(STDOUT_FILENO) || invocation->format != FORMAT_TEXT)
+		return run_report(invocation);
+	return explore(&(struct explore_options){ invocation->input,
+						  { .limits = invocation->limits },
+						  invocation->query.scope,
+						  invocation->analysis,
+						  invocation->pool,
+						  glyphs_for_locale(invocation->ascii),
+						  invocation->mouse });
+}
+
+static int run_views(struct invocation *invocation)
+{
+	static const struct column columns[] = { { "name", "", "", UNIT_TEXT }, { "help", "", "", UNIT_TEXT } };
+	struct table *table = table_new(SHAPE_FIELDS);
+	table_add_columns(table, columns, COUNT_OF(columns));
+	for (size_t i = 0; i < view_count; i++) {
+		union cell *row = table_add_row(table);
+		row[FIELD_LABEL].text = views[i]->name;
+		row[FIELD_VALUE].text = invocation->format == FORMAT_TEXT ? _(views[i]->help) : views[i]->help;
+	}
+	struct result result = { table, rows_all(table) };
+	if (invocation->format == FORMAT_TEXT)
+		write_view_list(invocation);
+	else
+		write_table(invocation, &(struct view){ .name = "views" }, &result);
+	result_free(&result);
+	return OUTCOME_DONE;
+}
+
+const struct command commands[] = {
+	{ NULL, "[PATH...]", N_("Explore; the same as report when standard output is not a terminal"), FOR_EXPLORE,
+	  run_explorer },
+	{ "report", "[PATH...]", N_("The verdict, each file's shares, and the sub-analysis that the verdict calls for"),
+	  FOR_REPORT, run_report },
+	{ "check", "[PATH...]", N_("Whether the data is usable: kind, status, configuration, missing files, next step"),
+	  FOR_CHECK, run_check },
+	{ "show", "VIEW [PATH...]", N_("One view as a table"), FOR_SHOW, run_show },
+	{ "views", "", N_("The names of the views"), FOR_VIEWS, run_views },
+};
+
+const size_t command_count = COUNT_OF(commands);

@@ -1,0 +1,85 @@
+#include <errno.h>
+#include <locale.h>
+#include <signal.h>
+#include <string.h>
+
+#include "base/embedded.h"
+#include "cli/help.h"
+#include "demo/generate.h"
+
+enum { THREAD_LIMIT = 256 };
+
+static int run_on_demo(struct invocation *invocation)
+{
+	/* So that `npuscope --demo | head` still removes the files. */
+	signal(SIGPIPE, SIG_IGN);
+	char *scratch = scratch_directory_new();
+	char *job = scratch ? generate_job(embedded_demo_json, scratch) : NULL;
+	const char *paths[] = { job };
+	int status = OUTCOME_NO_DATA;
+	invocation->input.input.paths = paths;
+	if (job)
+		status = invocation->command->run(invocation);
+	else
+		write_message(stderr, _("The demo cannot be written to a temporary directory: %s. Set TMPDIR."),
+			      strerror(errno));
+	invocation->input.input.paths = NULL;
+	if (scratch)
+		scratch_directory_remove(scratch);
+	free(scratch);
+	free(job);
+	return status;
+}
+
+static int run(struct invocation *invocation)
+{
+	static const char *const here[] = { "." };
+	const char *const *operands = invocation->operands.items;
+	size_t count = invocation->operands.count;
+	if (invocation->command->bit == FOR_SHOW) {
+		if (!count || !(invocation->query.view = view_named(*operands))) {
+			write_message(stderr,
+				      count ? _("There is no view %s; npuscope views lists them.") :
+					      _("show needs a view%s; npuscope views lists them."),
+				      count ? *operands : "");
+			return OUTCOME_USAGE;
+		}
+		operands++;
+		count--;
+	}
+	if (count && (invocation->demo || !*invocation->command->operands)) {
+		write_message(stderr, _("%s takes no path."), invocation->demo ? "--demo" : invocation->command->name);
+		return OUTCOME_USAGE;
+	}
+	struct survey_request *input = &invocation->input.input;
+	input->paths = count ? operands : here;
+	input->path_count = MAX(count, 1);
+	input->threads = invocation->jobs ? (unsigned)MIN(invocation->jobs, THREAD_LIMIT) : default_thread_count();
+	invocation->query.top = (size_t)invocation->top;
+	return invocation->demo ? run_on_demo(invocation) : invocation->command->run(invocation);
+}
+
+int main(int count, char **arguments)
+{
+	/* Not LC_NUMERIC: numbers keep their dot. */
+	setlocale(LC_CTYPE, "");
+	setlocale(LC_MESSAGES, "");
+	struct invocation invocation = { .pool = text_pool_new(), .limits = default_limits };
+	int status = OUTCOME_DONE;
+	if (!parse_arguments(&invocation, arguments + (count > 0)))
+		status = OUTCOME_USAGE;
+	else if (invocation.help)
+		write_usage(&invocation);
+	else if (invocation.version)
+		puts(PACKAGE_STRING);
+	else
+		status = run(&invocation);
+	if (fflush(stdout) != 0 || ferror(stdout)) {
+		if (errno != EPIPE)
+			write_message(stderr, _("The output could not be written in full."));
+		status = OUTCOME_NO_DATA;
+	}
+	free(invocation.operands.items);
+	text_pool_free(invocation.pool);
+	return status;
+}

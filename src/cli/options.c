@@ -1,0 +1,182 @@
+#include "cli/options.h"
+
+#include <string.h>
+
+#include "base/number.h"
+#include "base/text.h"
+#include "output/output.h"
+#include "view/topics.h"
+
+static const char *take_flag(struct invocation *invocation, void *field, const char *value)
+{
+	(void)invocation, (void)value;
+	*(bool *)field = true;
+	return NULL;
+}
+
+static const char *take_text(struct invocation *invocation, void *field, const char *value)
+{
+	*(const char **)field = intern(invocation->pool, value);
+	return value[strspn(value, ", ")] ? NULL : _("some text");
+}
+
+/* Given twice, the lists add up. */
+static const char *take_list(struct invocation *invocation, void *field, const char *value)
+{
+	const char **list = field;
+	*list = *list ? intern_format(invocation->pool, "%s,%s", *list, value) : intern(invocation->pool, value);
+	return number_list_valid(value) ? NULL : _("a list such as 0,2,8-15");
+}
+
+static const char *take_count(struct invocation *invocation, void *field, const char *value)
+{
+	(void)invocation;
+	int64_t *count = field;
+	return parse_integer(value, count) && *count > 0 && *count <= INT32_MAX ? NULL : _("a whole number from 1");
+}
+
+static const char *take_percent(struct invocation *invocation, void *field, const char *value)
+{
+	(void)invocation;
+	int64_t *hundredths = field;
+	return parse_fixed(value, 2, hundredths) && *hundredths >= 0 && *hundredths <= WHOLE ?
+		       NULL :
+		       _("a percentage from 0 to 100");
+}
+
+static const char *take_format(struct invocation *invocation, void *field, const char *value)
+{
+	static const char *const names[FORMAT_COUNT] = { "text", "csv", "json" };
+	(void)invocation;
+	enum format *format = field;
+	for (*format = 0; *format < FORMAT_COUNT; (*format)++)
+		if (text_equal(names[*format], value))
+			return NULL;
+	return _("text, csv or json");
+}
+
+static const char *take_analysis(struct invocation *invocation, void *field, const char *value)
+{
+	take_text(invocation, field, value);
+	return topic_named(value) || text_equal(value, "all") ? NULL : _("computing, communication, hostbound or all");
+}
+
+static const char *take_filter(struct invocation *invocation, void *field, const char *value)
+{
+	struct condition condition;
+	if (!condition_parse(&condition, value, invocation->pool))
+		return _("a column, one of = != < <= > >= ~ and a value");
+	return conditions_add(field, condition) ? NULL : _("at most 24 filters");
+}
+
+#define AT(field) offsetof(struct invocation, field)
+
+enum { FOR_INPUT = FOR_ALL & ~FOR_VIEWS, FOR_TABLES = FOR_SHOW | FOR_CHECK, FOR_REPORTS = FOR_EXPLORE | FOR_REPORT };
+
+const struct option options[] = {
+	{ "format", "FORMAT", N_("text (the default), csv or json"), FOR_ALL, take_format, AT(format) },
+	{ "capture", "TEXT", N_("Only captures whose path below the input contains TEXT"), FOR_INPUT, take_text,
+	  AT(query.scope.capture) },
+	{ "rank", "LIST", N_("Only these ranks, such as 0,2,8-15"), FOR_INPUT, take_list, AT(query.scope.ranks) },
+	{ "device", "LIST", N_("Only these devices"), FOR_INPUT, take_list, AT(query.scope.devices) },
+	{ "step", "LIST", N_("Only these steps"), FOR_INPUT, take_list, AT(query.scope.steps) },
+	{ "group-by", "KEYS", N_("Group a view by these keys, such as type,shapes"), FOR_SHOW, take_text,
+	  AT(query.group_by) },
+	{ "filter", "COLUMN=VALUE", N_("Only rows that pass; also != < <= > >= and ~ (contains). May be repeated"),
+	  FOR_TABLES, take_filter, AT(query.filters) },
+	{ "sort", "[-]COLUMN", N_("Order the rows; largest first with the minus"), FOR_TABLES, take_text,
+	  AT(query.sort) },
+	{ "top", "N", N_("Only the first N rows; in a report, of each list"), FOR_TABLES | FOR_REPORTS, take_count,
+	  AT(top) },
+	{ "columns", "LIST", N_("Only these columns, in this order; or all"), FOR_TABLES, take_text, AT(columns) },
+	{ "item", "ID", N_("Which one, for a view of one thing"), FOR_SHOW, take_text, AT(query.item) },
+	{ "analysis", "NAME", N_("computing, communication, hostbound or all, whatever the verdict"), FOR_REPORTS,
+	  take_analysis, AT(analysis) },
+	{ "all", NULL, N_("Check: describe every capture, not only the lowest rank and the faulty"), FOR_CHECK,
+	  take_flag, AT(all) },
+	{ "force", NULL, N_("Analyse invalid captures all the same"), FOR_INPUT, take_flag, AT(input.force) },
+	{ "free-limit", "PCT", N_("Host-bound above this share of free time (20)"), FOR_INPUT, take_percent,
+	  AT(limits.of[PART_FREE]) },
+	{ "computing-limit", "PCT", N_("Compute-bound above this share of computing (85)"), FOR_INPUT, take_percent,
+	  AT(limits.of[PART_COMPUTING]) },
+	{ "communication-limit", "PCT", N_("Communication-bound above this exposed share (10)"), FOR_INPUT,
+	  take_percent, AT(limits.of[PART_COMMUNICATION]) },
+	{ "encoding", "NAME", N_("The encoding of CSV files, as iconv names it (UTF-8)"), FOR_INPUT, take_text,
+	  AT(input.input.encoding) },
+	{ "jobs", "N", N_("Threads for reading (one per core, at most 16)"), FOR_INPUT, take_count, AT(jobs) },
+	{ "width", "N", N_("Fit text to N columns (the terminal's width, or COLUMNS)"), FOR_ALL, take_count,
+	  AT(width) },
+	{ "ascii", NULL, N_("Draw with ASCII only"), FOR_ALL, take_flag, AT(ascii) },
+	{ "mouse", NULL, N_("Let the explorer use the mouse, which stops the terminal's own selection"), FOR_EXPLORE,
+	  take_flag, AT(mouse) },
+	{ "demo", NULL, N_("Use a made-up 8-rank job in place of PATH"), FOR_INPUT, take_flag, AT(demo) },
+	{ "help", NULL, N_("Print this summary"), FOR_ALL, take_flag, AT(help) },
+	{ "version", NULL, N_("Print the version"), FOR_ALL, take_flag, AT(version) },
+};
+
+const size_t option_count = COUNT_OF(options);
+
+/* Not getopt_long: a script that shortened an option would break when a later release adds its like. */
+static const struct option *option_named(const char *word)
+{
+	word = text_equal(word, "-h") ? "--help" : word;
+	for (size_t i = 0; starts_with(word, "--") && i < option_count; i++)
+		if (item_is(word + 2, strcspn(word + 2, "="), options[i].name))
+			return &options[i];
+	return NULL;
+}
+
+/* Moves `*at` past a separate value. */
+static const struct option *take_option(struct invocation *invocation, char ***at)
+{
+	const char *word = **at, *equals = strchr(word, '='), *value = equals ? equals + 1 : NULL;
+	const struct option *option = option_named(word);
+	if (option && option->argument && !value && (*at)[1])
+		value = *++*at;
+	const char *wanted = NULL;
+	if (!option)
+		write_message(stderr, _("There is no option %s; npuscope --help lists them."), word);
+	else if (!option->argument != !value)
+		write_message(stderr, option->argument ? _("--%s needs a value.") : _("--%s takes no value."),
+			      option->name);
+	else if ((wanted = option->take(invocation, (char *)invocation + option->offset, value)))
+		write_message(stderr, _("--%s takes %s, not \"%s\"."), option->name, wanted, value);
+	else
+		return option;
+	return NULL;
+}
+
+static const struct command *command_named(const char *word)
+{
+	for (size_t i = 0; i < command_count; i++)
+		if (text_equal(commands[i].name, word))
+			return &commands[i];
+	return NULL;
+}
+
+bool parse_arguments(struct invocation *invocation, char **arguments)
+{
+	bool given[COUNT_OF(options)] = { false }, only_operands = false;
+	for (char **at = arguments; *at; at++) {
+		const struct option *option;
+		if (!only_operands && text_equal(*at, "--"))
+			only_operands = true;
+		else if (!only_operands && !invocation->command && !invocation->operands.count && command_named(*at))
+			invocation->command = command_named(*at);
+		else if (only_operands || **at != '-')
+			VECTOR_PUSH(invocation->operands, *at);
+		else if ((option = take_option(invocation, &at)))
+			given[option - options] = true;
+		else
+			return false;
+	}
+	const struct command *command = invocation->command =
+		invocation->command ? invocation->command : command_named(NULL);
+	for (size_t i = 0; i < option_count; i++)
+		if (given[i] && !(options[i].commands & command->bit)) {
+			write_message(stderr, _("--%s does not apply to %s."), options[i].name,
+				      command->name ? command->name : _("the explorer"));
+			return false;
+		}
+	return true;
+}

@@ -1,0 +1,45 @@
+/* The command line, as tables that the parser, --help and the manual share. */
+#pragma once
+
+#include "view/view.h"
+
+enum format { FORMAT_TEXT, FORMAT_CSV, FORMAT_JSON, FORMAT_COUNT };
+
+/* The commands, as bits. */
+enum { FOR_EXPLORE = 1, FOR_REPORT = 2, FOR_CHECK = 4, FOR_SHOW = 8, FOR_VIEWS = 16, FOR_ALL = 0xff };
+
+struct invocation {
+	const struct command *command;
+	VECTOR(const char *) operands;
+	struct text_pool *pool;
+
+	struct query query;
+	struct dataset_options input;
+	struct limits limits;
+	enum format format;
+	const char *analysis, *columns;
+	int64_t width, top, jobs; /* 0 if not given */
+	bool all, demo, mouse, ascii, help, version;
+};
+
+struct command {
+	const char *name; /* NULL for the explorer */
+	const char *operands, *help;
+	unsigned bit;
+	int (*run)(struct invocation *invocation);
+};
+
+struct option {
+	const char *name, *argument, *help;
+	unsigned commands;
+	/* Stores the value at `field`, or returns what is wrong with it. */
+	const char *(*take)(struct invocation *invocation, void *field, const char *value);
+	size_t offset;
+};
+
+extern const struct command commands[];
+extern const struct option options[];
+extern const size_t command_count, option_count;
+
+/* False, with a message, for wrong usage. The caller frees the operands. */
+bool parse_arguments(struct invocation *invocation, char **arguments);

@@ -1,0 +1,95 @@
+#include "demo/generate.h"
+
+#include <errno.h>
+#include <ftw.h>
+#include <inttypes.h>
+#include <sys/stat.h>
+
+#include "base/path.h"
+#include "base/text.h"
+#include "demo/writers.h"
+
+static const struct made_file {
+	const char *output; /* the word in the recipe's outputs that asks for it; NULL for always */
+	bool text; /* the word "text" asks for it too */
+	const char *stem, *extension; /* with an extension, the rank goes between them */
+	void (*write)(FILE *out, const struct made_rank *rank);
+} files[] = {
+	{ NULL, false, "profiler_info_", ".json", write_made_info },
+	{ NULL, false, "profiler_metadata.json", NULL, write_made_metadata },
+	{ "steps", true, "ASCEND_PROFILER_OUTPUT/step_trace_time.csv", NULL, write_made_steps },
+	{ "kernels", true, "ASCEND_PROFILER_OUTPUT/kernel_details.csv", NULL, write_made_kernels },
+	{ "communication", true, "ASCEND_PROFILER_OUTPUT/communication.json", NULL, write_made_communication },
+};
+
+static bool write_file(const struct made_file *file, const char *top, const struct made_rank *rank)
+{
+	char *path = file->extension ? format_text("%s/%s%" PRId64 "%s", top, file->stem, rank->rank, file->extension) :
+				       path_join(top, file->stem);
+	FILE *out = fopen(path, "wxe");
+	free(path);
+	if (!out)
+		return false;
+	file->write(out, rank);
+	bool written = !ferror(out);
+	return fclose(out) == 0 && written;
+}
+
+static bool write_capture(const char *job, const struct made_rank *rank)
+{
+	char *top = format_text("%s/rank%" PRId64 "_ascend_pt", job, rank->rank),
+	     *output = path_join(top, "ASCEND_PROFILER_OUTPUT");
+	bool written = mkdir(top, 0777) == 0 && mkdir(output, 0777) == 0;
+	for (size_t i = 0; written && i < COUNT_OF(files); i++)
+		if (!files[i].output || list_has(rank->recipe->outputs, files[i].output) ||
+		    (files[i].text && list_has(rank->recipe->outputs, "text")))
+			written = write_file(&files[i], top, rank);
+	free(top);
+	free(output);
+	return written;
+}
+
+char *generate_job(const char *recipe_text, const char *parent)
+{
+	struct recipe recipe;
+	if (!recipe_read(&recipe, recipe_text)) {
+		recipe_free(&recipe);
+		errno = EINVAL;
+		return NULL;
+	}
+	char *job = path_join(parent, recipe.name);
+	struct made_rank *ranks = simulate(&recipe);
+	bool written = mkdir(job, 0777) == 0;
+	for (int64_t rank = 0; rank < recipe.ranks; rank++) {
+		written = written && write_capture(job, &ranks[rank]);
+		free(ranks[rank].calls.items);
+	}
+	free(ranks);
+	recipe_free(&recipe);
+	if (written)
+		return job;
+	free(job);
+	return NULL;
+}
+
+char *scratch_directory_new(void)
+{
+	const char *parent = getenv("TMPDIR");
+	char *path = path_join(parent && *parent ? parent : "/tmp", "npuscope-XXXXXX");
+	if (mkdtemp(path))
+		return path;
+	free(path);
+	return NULL;
+}
+
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place)
+{
+	(void)status, (void)type, (void)place;
+	return remove(path);
+}
+
+void scratch_directory_remove(const char *path)
+{
+	enum { OPEN_DIRECTORIES = 8 };
+	nftw(path, remove_entry, OPEN_DIRECTORIES, FTW_DEPTH | FTW_PHYS);
+}

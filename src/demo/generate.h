@@ -1,0 +1,11 @@
+/* Writes a made-up job as real profiler files, for the demo, the tests and the benchmarks. */
+#pragma once
+
+#include "base/common.h"
+
+/* Makes a directory for the job inside `parent`, and returns its path for the caller to free; or NULL, with errno. */
+char *generate_job(const char *recipe_text, const char *parent);
+
+/* A private directory under TMPDIR, which the caller removes and frees; or NULL, with errno. */
+char *scratch_directory_new(void);
+void scratch_directory_remove(const char *path);

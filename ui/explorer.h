@@ -1,0 +1,70 @@
+/* The explorer's state: the panes, the levels of drill-down above them, and whatever is being asked of the user. */
+#pragma once
+
+#include "ui/explore.h"
+#include "ui/menu.h"
+#include "ui/panes.h"
+#include "ui/prompt.h"
+#include "ui/sheet.h"
+
+/* A row of one pane that narrows the others. */
+struct narrowing {
+	const char *label; /* NULL if there is none */
+	enum pane pane;
+	struct scope scope; /* only what it adds */
+};
+
+enum { NARROW_WHO, NARROW_WHEN, NARROWING_COUNT };
+
+struct explorer {
+	const struct explore_options *options;
+	struct context context; /* has no dataset while scanning */
+	struct work *scan;
+	struct theme theme;
+
+	struct sheet *panes[PANE_COUNT];
+	struct pane_wishes wishes;
+	struct pane_places places; /* as last drawn */
+	struct narrowing narrowings[NARROWING_COUNT];
+	VECTOR(struct sheet *) levels;
+	VECTOR(struct sheet *) closing; /* their work was cancelled, and has yet to end */
+
+	struct prompt prompt;
+	struct menu menu;
+	const char *search; /* interned, or NULL */
+	size_t search_origin; /* the line where typing it began */
+	struct buffer message; /* in place of the key hints, until the next key */
+	enum style message_style;
+	bool quitting;
+};
+
+void explorer_start(struct explorer *explorer, const struct explore_options *options);
+void explorer_stop(struct explorer *explorer);
+
+/* Takes finished work and starts what is wanted. True while any is running. */
+bool explorer_advance(struct explorer *explorer);
+
+bool explorer_has_fresh_work(const struct explorer *explorer);
+
+/* Cancels all work. False if there was none. */
+bool explorer_cancel(struct explorer *explorer);
+void explorer_reload(struct explorer *explorer);
+
+/* The sheet that keys act on. */
+struct sheet *explorer_sheet(const struct explorer *explorer);
+
+void explorer_push(struct explorer *explorer, struct sheet *sheet);
+void explorer_pop(struct explorer *explorer);
+
+/* The options' scope with every narrowing but those made in `except`, which may be PANE_COUNT. */
+struct scope explorer_scope(const struct explorer *explorer, enum pane except);
+void explorer_narrow(struct explorer *explorer, size_t which, struct narrowing narrowing);
+
+/* How that row of a pane would narrow the others; with no label if it would not. */
+struct narrowing narrowing_of(const struct explorer *explorer, enum pane pane, size_t row);
+bool explorer_is_narrowed_by(const struct explorer *explorer, const struct narrowing *narrowing);
+
+/* The notes of what is on the screen, once each. The caller frees them. */
+struct notes explorer_notes(const struct explorer *explorer);
+
+void explorer_say(struct explorer *explorer, enum style style, const char *format, ...) PRINTF_LIKE(3, 4);

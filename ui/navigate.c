@@ -1,0 +1,253 @@
+/* Moving between rows, panes and levels. */
+#include "base/path.h"
+#include "output/cell_text.h"
+#include "ui/actions.h"
+#include "ui/widgets.h"
+#include "view/topics.h"
+
+void move_lines(struct explorer *explorer, int amount)
+{
+	sheet_move(explorer_sheet(explorer), amount);
+}
+
+void move_half_pages(struct explorer *explorer, int amount)
+{
+	struct sheet *sheet = explorer_sheet(explorer);
+	int lines = amount * MAX(sheet_page_height(sheet), 2) / 2;
+	sheet->scroll = (size_t)MAX((int64_t)sheet->scroll + lines, 0);
+	sheet_move(sheet, lines);
+}
+
+void move_sideways(struct explorer *explorer, int amount)
+{
+	struct sheet *sheet = explorer_sheet(explorer);
+	if (sheet_row(sheet) == NO_ROW || !widget_for(sheet->result.table)->sideways ||
+	    sheet == explorer->panes[PANE_VERDICT])
+		return;
+	widget_for(sheet->result.table)->sideways(sheet, amount);
+	if (sheet->result.table->shape == SHAPE_ROWS && sheet->column != NO_COLUMN) {
+		const struct column *column = &sheet->result.table->columns.items[sheet->column];
+		explorer_say(explorer, STYLE_PLAIN, "%s: %s", column->id, _(column->help));
+	}
+}
+
+static void return_to_panes(struct explorer *explorer)
+{
+	while (explorer->levels.count)
+		explorer_pop(explorer);
+	explorer->search = NULL;
+}
+
+void focus_pane(struct explorer *explorer, int amount)
+{
+	return_to_panes(explorer);
+	explorer->wishes.focus = (enum pane)amount;
+	if (amount == PANE_RANKS || amount == PANE_STEPS)
+		explorer->wishes.steps_first = amount == PANE_STEPS;
+}
+
+void focus_next(struct explorer *explorer, int amount)
+{
+	if (explorer->levels.count)
+		return;
+	focus_pane(explorer, ((int)explorer->wishes.focus + amount + PANE_COUNT) % PANE_COUNT);
+	explorer->wishes.steps_first = explorer->wishes.focus == PANE_STEPS;
+}
+
+void zoom(struct explorer *explorer, int amount)
+{
+	(void)amount;
+	explorer->wishes.zoomed ^= !explorer->levels.count;
+}
+
+void show_details(struct explorer *explorer, int amount)
+{
+	(void)amount;
+	const struct sheet *sheet = explorer_sheet(explorer);
+	if (sheet_row(sheet) != NO_ROW && !sheet->fixed)
+		explorer_push(explorer,
+			      sheet_of_table(row_as_fields(sheet->result.table, sheet_row(sheet), true), _("details")));
+}
+
+/* In a pane, the first Enter on a rank, step or directory narrows the other panes to it. */
+static bool narrow_to_row(struct explorer *explorer, size_t row)
+{
+	struct narrowing narrowing =
+		explorer->levels.count ? (struct narrowing){ 0 } : narrowing_of(explorer, explorer->wishes.focus, row);
+	if (!narrowing.label || explorer_is_narrowed_by(explorer, &narrowing))
+		return false;
+	explorer_narrow(explorer, narrowing.scope.steps ? NARROW_WHEN : NARROW_WHO, narrowing);
+	return true;
+}
+
+void open_row(struct explorer *explorer, int amount)
+{
+	struct sheet *sheet = explorer_sheet(explorer);
+	const struct table *table = sheet->result.table;
+	const struct view *view = sheet->query.view;
+	size_t row = sheet_row(sheet);
+	if (row == NO_ROW)
+		return;
+	bool narrowed = narrow_to_row(explorer, row), branch = tree_has_children(table, row);
+	struct drill drill = drill_start(&sheet->answered, table, row, explorer->options->pool);
+	if (narrowed && (branch || table->shape != SHAPE_TREE))
+		return;
+	if (branch)
+		sheet_turn_fold(sheet, row);
+	else if (view->open_row && view->open_row(&drill))
+		explorer_push(explorer, sheet_new(&drill.next, drill.label));
+	else if (!narrowed && table->shape != SHAPE_FIELDS)
+		show_details(explorer, amount);
+}
+
+void go_back(struct explorer *explorer, int amount)
+{
+	(void)amount;
+	struct sheet *sheet = explorer_sheet(explorer);
+	const struct narrowing *when = &explorer->narrowings[NARROW_WHEN];
+	explorer->search = NULL;
+	if (sheet->filter) {
+		sheet->filter = NULL;
+		sheet->wanted = true;
+	} else if (explorer->levels.count) {
+		explorer_pop(explorer);
+	} else if (explorer->wishes.zoomed) {
+		explorer->wishes.zoomed = false;
+	} else {
+		explorer_narrow(explorer, when->label ? NARROW_WHEN : NARROW_WHO, (struct narrowing){ 0 });
+	}
+}
+
+void close_level(struct explorer *explorer, int amount)
+{
+	(void)amount;
+	if (explorer->levels.count)
+		explorer_pop(explorer);
+	else
+		explorer->quitting = true;
+}
+
+void quit(struct explorer *explorer, int amount)
+{
+	(void)amount;
+	explorer->quitting = true;
+}
+
+void interrupt(struct explorer *explorer, int amount)
+{
+	if (explorer_cancel(explorer))
+		explorer_say(explorer, STYLE_WARNING, _("Cancelled. L loads it again; Ctrl-C again quits."));
+	else
+		quit(explorer, amount);
+}
+
+void open_topic(struct explorer *explorer, int amount)
+{
+	const struct topic *topic = &topics[amount];
+	struct scope scope = explorer_scope(explorer, PANE_COUNT);
+	struct query query = chapter_query(topic, topic->chapters, &scope);
+	focus_pane(explorer, PANE_VERDICT);
+	explorer_push(explorer, sheet_new(&query, _(topic->chapters->title)));
+}
+
+static void open_view(struct explorer *explorer, const struct menu *menu)
+{
+	struct query query = { view_named(menu->items.items[menu->cursor].label),
+			       explorer_scope(explorer, PANE_COUNT) };
+	return_to_panes(explorer);
+	explorer_push(explorer, sheet_new(&query, NULL));
+}
+
+void list_views(struct explorer *explorer, int amount)
+{
+	(void)amount;
+	explorer->menu =
+		(struct menu){ _("Views"), _("Enter opens the view; Esc closes the list."), .accept = open_view };
+	for (size_t i = 0; i < view_count; i++)
+		VECTOR_PUSH(explorer->menu.items, (struct menu_item){ views[i]->name, _(views[i]->help) });
+}
+
+void show_notes(struct explorer *explorer, int amount)
+{
+	static const enum tone tones[] = { TONE_PLAIN, TONE_WARNING, TONE_BAD };
+	(void)amount;
+	const struct dataset *dataset = explorer->context.dataset;
+	struct notes notes = explorer_notes(explorer);
+	struct table *table = table_new_fields();
+	for (int severity = SEVERITY_ERROR; severity >= 0; severity--)
+		EACH(note, notes.list)
+			if ((int)note->severity == severity)
+				table_add_field(table, severity_name(note->severity),
+						note->path ?
+							table_format(table, "%s: %s",
+								     path_below(note->path,
+										dataset ? dataset->survey.root : NULL),
+								     note->message) :
+							note->message,
+						tones[severity]);
+	if (!notes.list.count)
+		table_add_field(table, NULL, _("There are no notes on what has been read."), TONE_GOOD);
+	notes_free(&notes);
+	explorer_push(explorer, sheet_of_table(table, _("Notes")));
+}
+
+static void load_sheet(struct sheet *sheet)
+{
+	const struct table *table = sheet->result.table;
+	if (table && (table->deferred_bytes || table->outcome == OUTCOME_CANCELLED)) {
+		sheet->query.byte_budget = 0;
+		sheet->wanted = sheet->outdated = true;
+	}
+}
+
+void load_all(struct explorer *explorer, int amount)
+{
+	(void)amount;
+	load_sheet(explorer_sheet(explorer));
+	for (size_t pane = 0; pane < PANE_COUNT; pane++)
+		load_sheet(explorer->panes[pane]);
+}
+
+void reload(struct explorer *explorer, int amount)
+{
+	(void)amount;
+	explorer_reload(explorer);
+}
+
+void repaint(struct explorer *explorer, int amount)
+{
+	(void)explorer, (void)amount;
+	screen_repaint();
+}
+
+void suspend(struct explorer *explorer, int amount)
+{
+	(void)explorer, (void)amount;
+	terminal_suspend();
+}
+
+/* A click selects a row, and a second one opens it. */
+void use_mouse(struct explorer *explorer, struct input input)
+{
+	enum { WHEEL_LINES = 3 };
+	const struct sheet *before = explorer_sheet(explorer);
+	for (int pane = 0; !explorer->levels.count && pane < PANE_COUNT; pane++)
+		if (box_holds(explorer->places.of[pane], input.x, input.y))
+			focus_pane(explorer, pane);
+	struct sheet *sheet = explorer_sheet(explorer);
+	if (input.key != CLICK)
+		move_lines(explorer, input.key == WHEEL_UP ? -WHEEL_LINES : WHEEL_LINES);
+	if (input.key != CLICK || sheet_row(sheet) == NO_ROW || !box_holds(sheet->area, input.x, input.y))
+		return;
+	int offset = input.y - sheet->area.y -
+		     (sheet == explorer->panes[PANE_VERDICT] ? 0 : widget_for(sheet->result.table)->header_lines);
+	size_t line = sheet->scroll + (size_t)offset, column = rows_column_at(sheet, input.x);
+	if (offset < 0 && column != NO_COLUMN) {
+		sheet->column = column;
+		sort_by_column(explorer, 0);
+	} else if (offset >= 0 && line == sheet->cursor && sheet == before) {
+		open_row(explorer, 0);
+	} else if (offset >= 0 && line < sheet_line_count(sheet)) {
+		sheet->cursor = line;
+	}
+}

@@ -1,0 +1,23 @@
+/* Where the first screen's panes go: a pure function of the size. */
+#pragma once
+
+#include "ui/draw.h"
+
+/* In the order of their keys, from 0. */
+enum pane { PANE_VERDICT, PANE_FILES, PANE_VALIDITY, PANE_RANKS, PANE_OPERATORS, PANE_STEPS, PANE_COUNT };
+
+enum { LEAST_WIDTH = 24, LEAST_HEIGHT = 6 };
+
+struct pane_wishes {
+	enum pane focus;
+	bool zoomed;
+	bool steps_first; /* which of Ranks and Steps shows where only one fits */
+	size_t rank_count;
+};
+
+struct pane_places {
+	struct box of[PANE_COUNT]; /* frames included; empty for a pane not shown */
+	bool boxed; /* there is room for whole frames, not just a rule above each */
+};
+
+struct pane_places place_panes(struct box area, const struct pane_wishes *wishes);

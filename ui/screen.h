@@ -1,0 +1,6 @@
+#pragma once
+
+#include "ui/explorer.h"
+
+/* Draws everything from the explorer's state. ncurses sends only what has changed. */
+void draw_screen(struct explorer *explorer, bool busy);

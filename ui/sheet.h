@@ -1,0 +1,77 @@
+/* A query on the screen: its latest result, and where the user is in it. A pane and a level of drill-down are both
+ * sheets. */
+#pragma once
+
+#include "ui/draw.h"
+#include "ui/work.h"
+
+enum visibility { VISIBLE_BY_DEFAULT, VISIBLE, HIDDEN };
+
+/* What the user chose for a column. It outlives regrouping and reloading. */
+struct column_choice {
+	enum visibility visibility;
+	bool whole;
+};
+
+struct sheet {
+	struct query query; /* as opened, then regrouped and sorted; without the typed filter */
+	const char *label;
+	const char *filter; /* as typed, or NULL; interned */
+	bool fixed; /* its table was handed to it, and cannot be built again */
+
+	bool wanted; /* the query has changed since work on it last began */
+	bool outdated; /* the table must be built again even for the same query */
+	struct work *work;
+	struct query answered;
+	struct result result; /* its table is NULL until the first answer */
+	struct layout measured; /* of all columns */
+
+	VECTOR(uint32_t) lines; /* the row on each line, for shapes that fold or wrap rows */
+	int wrap_width;
+	size_t cursor, scroll; /* in lines */
+	size_t column; /* under the cursor, as the table numbers it */
+	size_t first_column; /* the first after the pinned one, among those shown */
+	struct dictionary column_ids, fold_keys;
+	VECTOR(struct column_choice) choices;
+	VECTOR(bool) folds_turned;
+
+	/* As last drawn. */
+	struct box area;
+	struct layout drawn;
+};
+
+struct sheet *sheet_new(const struct query *query, const char *label);
+
+/* Takes over the reference. */
+struct sheet *sheet_of_table(struct table *table, const char *label);
+void sheet_free(struct sheet *sheet);
+
+/* Takes finished work and starts what is wanted. Does not wait. */
+void sheet_advance(struct sheet *sheet, const struct context *context, struct text_pool *pool);
+
+/* Whether it has a table with nothing wrong, though perhaps with no rows. */
+bool sheet_ready(const struct sheet *sheet);
+
+size_t sheet_line_count(const struct sheet *sheet);
+size_t sheet_row_at(const struct sheet *sheet, size_t line);
+
+/* The row under the cursor, or NO_ROW. */
+size_t sheet_row(const struct sheet *sheet);
+#define NO_ROW SIZE_MAX
+
+void sheet_move(struct sheet *sheet, int64_t lines);
+
+/* Scrolls as little as will show the cursor in so many lines. */
+void sheet_scroll_to_cursor(struct sheet *sheet, int height);
+
+/* After folding or wrapping has changed. The cursor stays on its row. */
+void sheet_lay_out_lines(struct sheet *sheet);
+
+struct column_choice *sheet_choice(struct sheet *sheet, size_t column);
+
+/* The columns not hidden, in order. The caller frees it. */
+struct layout sheet_columns(struct sheet *sheet);
+
+/* Of a tree's row. */
+bool sheet_is_folded(struct sheet *sheet, size_t row);
+void sheet_turn_fold(struct sheet *sheet, size_t row);

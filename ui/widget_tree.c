@@ -1,0 +1,116 @@
+#include <string.h>
+
+#include "base/number.h"
+#include "base/text.h"
+#include "ui/widgets.h"
+
+static int64_t depth_of(const struct table *table, size_t row)
+{
+	return table_cell(table, row, TREE_DEPTH).integer;
+}
+
+bool tree_has_children(const struct table *table, size_t row)
+{
+	return table->shape == SHAPE_TREE && row + 1 < table->row_count &&
+	       depth_of(table, row + 1) > depth_of(table, row);
+}
+
+static void lay_out(struct sheet *sheet)
+{
+	const struct table *table = sheet->result.table;
+	int64_t folded_at = INT64_MAX;
+	for (size_t i = 0; i < sheet->result.rows.count; i++) {
+		uint32_t row = sheet->result.rows.items[i];
+		if (depth_of(table, row) > folded_at)
+			continue;
+		folded_at =
+			tree_has_children(table, row) && sheet_is_folded(sheet, row) ? depth_of(table, row) : INT64_MAX;
+		VECTOR_PUSH(sheet->lines, row);
+	}
+}
+
+/* Right unfolds, then goes to the first child. Left folds, then goes to the parent. */
+static void fold_or_move(struct sheet *sheet, int direction)
+{
+	const struct table *table = sheet->result.table;
+	size_t row = sheet_row(sheet);
+	bool branch = tree_has_children(table, row);
+	if (branch && !sheet->filter && sheet_is_folded(sheet, row) == (direction > 0))
+		sheet_turn_fold(sheet, row);
+	else if (direction > 0)
+		sheet_move(sheet, branch);
+	else
+		while (sheet->cursor && depth_of(table, row) &&
+		       depth_of(table, sheet_row(sheet)) >= depth_of(table, row))
+			sheet->cursor--;
+}
+
+static void draw_tag(struct pen *pen, const struct sheet *sheet, const struct showing *showing, size_t line)
+{
+	enum { BYTES_WIDTH = 9, ROOMY = 36 };
+	static const struct {
+		const char *status, *sign;
+		enum style style;
+	} signs[] = {
+		{ "valid", N_("ok"), STYLE_GOOD },
+		{ "incomplete", "!", STYLE_WARNING },
+		{ "unparsed", N_("raw"), STYLE_WARNING },
+		{ "invalid", N_("BAD"), STYLE_BAD },
+	};
+	const struct table *table = sheet->result.table;
+	size_t row = sheet_row_at(sheet, line);
+	const char *status = table_cell(table, row, TREE_STATUS).text;
+	int64_t bytes = table_cell(table, row, TREE_BYTES).integer;
+	bool roomy = sheet->area.width >= ROOMY;
+	if (roomy && bytes != NONE) {
+		struct buffer size = { 0 };
+		struct pen tail = pen_split_end(pen, BYTES_WIDTH);
+		add_size(&size, bytes);
+		pen_cell(&tail, line_style(sheet, showing, line, STYLE_QUIET), size.bytes, BYTES_WIDTH, ALIGN_RIGHT);
+		buffer_free(&size);
+	}
+	for (size_t i = 0; i < COUNT_OF(signs); i++)
+		if (text_equal(signs[i].status, status)) {
+			const char *sign = sheet->area.width >= 2 * ROOMY ? _(status) : _(signs[i].sign);
+			struct pen tail = pen_split_end(pen, text_width(sign) + 1);
+			pen_format(&tail, line_style(sheet, showing, line, signs[i].style), " %s", sign);
+		}
+}
+
+/* Long capture names differ in the middle and end alike, so the common ending goes first. */
+static void draw_name(struct pen *pen, enum style style, const char *name)
+{
+	const char *ending = strstr(name, "_ascend_");
+	if (ending && text_width(name) > pen->end - pen->x)
+		pen_format(pen, style, "%.*s%s", (int)(ending - name), name, pen->theme->glyphs->ellipsis);
+	else
+		pen_text(pen, style, name);
+}
+
+static void draw(struct sheet *sheet, const struct showing *showing)
+{
+	const struct table *table = sheet->result.table;
+	const struct glyphs *glyphs = showing->theme->glyphs;
+	sheet_scroll_to_cursor(sheet, sheet->area.height);
+	for (size_t line = sheet->scroll; line < MIN(sheet->lines.count, sheet->scroll + (size_t)sheet->area.height);
+	     line++) {
+		size_t row = sheet_row_at(sheet, line);
+		const char *name = table_cell(table, row, TREE_NAME).text;
+		bool branch = tree_has_children(table, row),
+		     found = showing->search && contains_smart_case(name, showing->search);
+		enum style quiet = line_style(sheet, showing, line, STYLE_QUIET);
+		struct pen pen = start_line(sheet, showing, line, NULL);
+		draw_tag(&pen, sheet, showing, line);
+		pen_repeat(&pen, quiet, " ", (int)depth_of(table, row));
+		pen_repeat(&pen, quiet,
+			   !branch		       ? " " :
+			   sheet_is_folded(sheet, row) ? glyphs->folded :
+							 glyphs->unfolded,
+			   1);
+		pen_repeat(&pen, quiet, " ", branch);
+		draw_name(&pen, line_style(sheet, showing, line, found ? STYLE_MATCH : STYLE_PLAIN), name);
+		pen_fill(&pen, quiet);
+	}
+}
+
+const struct widget tree_widget = { .lay_out = lay_out, .draw = draw, .sideways = fold_or_move };

@@ -1,0 +1,43 @@
+/* One widget for each shape of table. Each asks only for the rows in view. */
+#pragma once
+
+#include "ui/sheet.h"
+
+/* How a sheet is to be shown this time. */
+struct showing {
+	const struct theme *theme;
+	bool focused;
+	bool brief; /* another pane explains why no capture is usable */
+	const char *search; /* to highlight, or NULL */
+	size_t chosen_row; /* the one that narrows the other panes, or NO_ROW */
+};
+
+struct widget {
+	int header_lines;
+	/* Fills the sheet's empty `lines`. NULL if each row is one line. */
+	void (*lay_out)(struct sheet *sheet);
+	/* Inside the sheet's area, whose first and last columns are margins. */
+	void (*draw)(struct sheet *sheet, const struct showing *showing);
+	/* Left or Right. NULL if they do nothing. */
+	void (*sideways)(struct sheet *sheet, int direction);
+};
+
+extern const struct widget rows_widget, tree_widget, fields_widget;
+
+const struct widget *widget_for(const struct table *table);
+
+/* The widget, or else why there is nothing to show. */
+void draw_sheet(struct sheet *sheet, struct box area, const struct showing *showing);
+
+/* How many lines of rows the sheet last had room for. */
+int sheet_page_height(const struct sheet *sheet);
+
+/* The style of a line's text: the cursor's, or `usual`. */
+enum style line_style(const struct sheet *sheet, const struct showing *showing, size_t line, enum style usual);
+
+/* A pen for a line, past its margin, in which `mark` is put if given. */
+struct pen start_line(const struct sheet *sheet, const struct showing *showing, size_t line, const char *mark);
+
+/* The column drawn at that place, or NO_COLUMN. */
+size_t rows_column_at(const struct sheet *sheet, int x);
+bool tree_has_children(const struct table *table, size_t row);
