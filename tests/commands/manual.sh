@@ -1,0 +1,43 @@
+#!/bin/bash
+# shellcheck source=tests/lib.sh
+. "$(dirname "$0")/../lib.sh"
+
+# The page's own lists are generated; these tests hold the result to what the program does.
+plain_manual() { sed 's/\\f[BIR]//g; s/\\&//g; s/\\-/-/g' "$BUILD/man/npuscope.1" >manual; }
+
+test_every_view_and_column_is_in_the_manual() {
+	plain_manual
+	job '.ranks = 2'
+	local view column
+	for view in $(npuscope views | cut -d' ' -f1); do
+		sed -n "/^.SS $view\$/,/^.S[SH] /p" manual >section
+		[ -s section ] || fail "no section on $view"
+		[ "$view" != csv ] || continue
+		exits 0 show "$view" job --format csv --top 1
+		for column in $(head -n 1 out | tr , ' '); do
+			grep -qE "^$column( |\$)" section || fail "$view lacks $column"
+		done
+	done
+}
+
+test_every_option_is_in_the_manual_and_no_other() {
+	plain_manual
+	npuscope --help | grep -oE '^  --[a-z-]+' | tr -d ' ' | sort -u >known
+	same "$(grep -oE '^--[a-z-]+' manual | sort -u)" "$(cat known)"
+	same "$(grep -hE '^ *(\$ )?npuscope ' manual "$SOURCE/README" | grep -oE -- '--[a-z-]+' | sort -u | comm -23 - known)" ''
+}
+
+test_the_examples_run() {
+	plain_manual
+	job
+	mv job prof
+	sed -n '/^.SH EXAMPLES/,/^.SH SEE/p' manual | grep '^npuscope ' >examples
+	[ "$(wc -l <examples)" -gt 4 ]
+	bash -eo pipefail examples >/dev/null </dev/null
+}
+
+test_no_placeholder_is_left() {
+	! grep -n '^@' "$BUILD/man/npuscope.1"
+}
+
+run_tests

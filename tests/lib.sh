@@ -1,0 +1,92 @@
+# shellcheck shell=bash
+# A test file sources this, defines functions named test_*, and ends with run_tests, which prints TAP.
+# Each test runs in an empty directory of its own, and stops at the first command that fails.
+
+SOURCE=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+BUILD=${BUILD:-$SOURCE/build}
+CAPTURES=${NPUSCOPE_CAPTURES:-$SOURCE/../shared/captures/ascend}
+OUT=ASCEND_PROFILER_OUTPUT
+STEP_HEADER='Step,Computing,Communication(Not Overlapped),Overlapped,Communication,Free,Stage,Bubble'
+KERNEL_HEADER='Step Id,Name,Type,Accelerator Core,Start Time(us),Duration(us),Input Shapes'
+SKIPPED=77
+export PATH=$BUILD:$PATH LC_ALL=C.UTF-8
+unset COLUMNS LINES NO_COLOR TMUX
+
+fail() {
+	printf '%s\n' "$@" >&2
+	exit 1
+}
+
+same() { [ "$1" = "$2" ] || fail "got:  $1" "want: $2"; }
+has() { grep -qF -- "$2" "$1" || fail "$1 lacks: $2" "$(head -c 3000 "$1")"; }
+lacks() { ! grep -qF -- "$2" "$1" || fail "$1 has: $2" "$(head -c 3000 "$1")"; }
+
+# exits STATUS ARG...: runs npuscope, leaving its output in the files out and err.
+exits() {
+	local want=$1 got=0
+	shift
+	timeout 60 npuscope "$@" >out 2>err </dev/null || got=$?
+	[ "$got" = "$want" ] || fail "npuscope $* exited with $got, not $want" "$(cat err)"
+}
+
+# gives WANT JQ_FILTER ARG...: the filter's result on npuscope's JSON.
+gives() {
+	local want=$1 filter=$2
+	shift 2
+	exits 0 "$@" --format json
+	same "$(jq -c "$filter" out)" "$want"
+}
+
+# noted PATH_PART MESSAGE_PART: in the JSON of the last run.
+noted() {
+	jq -e --arg path "$1" --arg text "$2" \
+		'any(.notes[]; (.path // "" | contains($path)) and (.message | contains($text)))' out >/dev/null ||
+		fail "no note on $1 says: $2" "$(jq -c '.notes[]' out)"
+}
+
+# capture RANK COMPUTING COMMUNICATION FREE: a valid one-step capture, job/rankRANK_ascend_pt.
+capture() {
+	mkdir -p "job/rank$1_ascend_pt/$OUT"
+	echo "{\"rank_id\": $1}" >"job/rank$1_ascend_pt/profiler_info_$1.json"
+	printf '%s\n' "$STEP_HEADER" "1,$2,$3,0,$3,$4,0,0" >"job/rank$1_ascend_pt/$OUT/step_trace_time.csv"
+}
+
+# kernels FILE ROW...
+kernels() {
+	mkdir -p "$(dirname "$1")"
+	printf '%s\n' "$KERNEL_HEADER" "${@:2}" >"$1"
+}
+
+# job [JQ_FILTER]: the demo's recipe, changed by the filter, written to ./job.
+job() {
+	jq ".name = \"job\" | ${1:-.}" "$SOURCE/data/demo.json" | "$BUILD/tests/make-job" . >/dev/null
+}
+
+needs_real_captures() { [ -d "$CAPTURES" ] || exit $SKIPPED; }
+
+after_test() { :; }
+
+run_tests() {
+	local names number=0 name status
+	scratch=$(mktemp -d)
+	trap 'chmod -R u+rwx "$scratch"; rm -rf "$scratch"' EXIT
+	mapfile -t names < <(compgen -A function "test_${ONLY-}")
+	echo "1..${#names[@]}"
+	for name in "${names[@]}"; do
+		number=$((number + 1))
+		mkdir "$scratch/$number"
+		(
+			set -eu
+			cd "$scratch/$number"
+			trap after_test EXIT
+			"$name"
+		) >"$scratch/log" 2>&1
+		status=$?
+		name=${name#test_}
+		case $status in
+		0) echo "ok $number - ${name//_/ }" ;;
+		"$SKIPPED") echo "ok $number - ${name//_/ } # SKIP" ;;
+		*) echo "not ok $number - ${name//_/ }" && sed 's/^/# /' "$scratch/log" ;;
+		esac
+	done
+}

@@ -1,0 +1,122 @@
+#!/bin/bash
+# shellcheck source=tests/screens/lib.sh
+. "$(dirname "$0")/lib.sh"
+
+test_the_first_screen_is_complete_at_80_by_24() {
+	explore --demo
+	see made-up-demo COMMUNICATION-BOUND '1 Files' '2 Validity' '3 Ranks' '4 Operators' rank0_ascend_pt 'Status valid' \
+		'│ +0 54\.[0-9]+ .*█' 'MatMulV3 +1,176'
+}
+
+test_a_large_screen_adds_steps_and_columns() {
+	explore --demo 200 50
+	see '3 Ranks.*5 Steps' 'free \+2' 'Rank max'
+}
+
+test_from_the_verdict_to_one_call_and_back() {
+	explore '--demo --computing-limit 40'
+	press Enter
+	see 'Verdict › Top operators'
+	press Down Enter
+	see 'Top operators › FlashAttentionScore' '4096,1,1024;'
+	press Enter
+	see aclnnFlashAttentionScore 1/288
+	press Down Enter
+	see 'call [0-9]+' 'Accelerator Core +MIX_AIC'
+	press Escape
+	see 2/288
+	press q BSpace
+	see 'Top operators .* 2/10'
+	press Escape Escape
+	see '1 Files'
+	press q
+	see EXIT=0
+}
+
+test_each_sub_analysis_has_a_key() {
+	explore --demo
+	press c
+	see 'Top operators' MatMulV3
+	press m
+	see 'Verdict ›' 'Rank'
+	see_no 'Top operators'
+	press b
+	see 'Ranks by free time'
+	see_on_line 4 '^! +5 '
+	press Enter
+	see '› rank 5' ' 5 +22 '
+}
+
+test_choosing_a_rank_and_a_step_narrows_the_other_panes() {
+	explore --demo
+	press 3 j j j j j Enter
+	see 'only rank 5' HOST-BOUND 'MatMulV3 +147' '│\* +5 ' '│ +4 '
+	press 5 Enter
+	see 'only rank 5, step 20' 'MatMulV3 +49'
+	press Escape Escape
+	see COMMUNICATION-BOUND 'MatMulV3 +1,176'
+}
+
+test_the_tree_narrows_and_opens_any_csv() {
+	job '.ranks = 2'
+	printf 'Stream Id,Hit Rate\n7,0.93\n' >"job/rank1_ascend_pt/$OUT/l2_cache.csv"
+	explore job
+	press 1 G Enter
+	see 'only rank1_ascend_pt' 'MatMulV3 +147'
+	press Right G Enter
+	see 'Files › l2_cache.csv' 'Hit Rate' '7 +0.93'
+}
+
+test_every_view_is_in_the_list() {
+	explore --demo 100 60
+	press v
+	# shellcheck disable=SC2046 # a word for each view
+	see $(npuscope views | cut -d' ' -f1)
+	press Down Enter
+	see 'Verdict › '
+	see_no '1 Files'
+}
+
+test_help_has_the_view_then_the_keys() {
+	explore --demo
+	press 4 '?'
+	see 'This view' 'Device time summed'
+	press G
+	see 'Ctrl-Z +Suspend'
+}
+
+test_unusable_data_says_what_to_do() {
+	capture 0 90 5 5
+	rm job/rank0_ascend_pt/profiler_info_0.json
+	explore job
+	see 'profiler.stop\(\)' BAD 'Status invalid'
+}
+
+test_notes_are_counted_and_listed_and_reload_clears_them() {
+	job '.ranks = 2'
+	cp "job/rank1_ascend_pt/$OUT/step_trace_time.csv" whole
+	echo cut,short >>"job/rank1_ascend_pt/$OUT/step_trace_time.csv"
+	explore job
+	see '! [0-9]+ note'
+	press '!'
+	see 'line 5' 'cells where'
+	mv whole "job/rank1_ascend_pt/$OUT/step_trace_time.csv"
+	press Escape R
+	see MatMulV3
+	press '!'
+	see Notes
+	see_no 'line 5'
+}
+
+test_a_thousand_ranks_scroll_sort_and_search() {
+	job '.ranks = 1024 | .steps = 1 | .outputs = "steps" | .late[0].rank = 700 | .blocks[1].repeat = 1'
+	explore job
+	press 3 G
+	see '1,024/1,024' ' 1023 '
+	press / 512 Enter
+	see '513/1,024'
+	press Right Right Right ']' z
+	see_on_line 4 '^! 700 '
+}
+
+run_tests

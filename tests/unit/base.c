@@ -1,0 +1,175 @@
+#include "base/histogram.h"
+#include "base/intervals.h"
+#include "base/number.h"
+#include "base/path.h"
+#include "base/random.h"
+#include "base/sort.h"
+#include "base/text.h"
+#include "read/communicator.h"
+#include "tests/unit/unit.h"
+
+static void assert_text(struct buffer *got, const char *want)
+{
+	assert_string_equal(buffer_text(got), want);
+	buffer_free(got);
+}
+
+TEST(timestamps_keep_all_nineteen_digits)
+{
+	int64_t ns;
+	assert_true(parse_fixed("1736405443881410.321", 3, &ns));
+	assert_int_equal(ns, INT64_C(1736405443881410321));
+}
+
+TEST(decimals_round_half_away_from_zero)
+{
+	static const struct {
+		const char *text;
+		int64_t want;
+	} cases[] = { { "0.0005", 1 },	     { "0.00049999", 0 }, { "-0.0005", -1 },
+		      { "1.5E+3", 1500000 }, { "25e-4", 3 },	  { ".5", 500 } };
+	for (size_t i = 0; i < COUNT_OF(cases); i++) {
+		int64_t got;
+		assert_true(parse_fixed(cases[i].text, 3, &got));
+		assert_int_equal(got, cases[i].want);
+	}
+}
+
+TEST(what_is_no_number_is_refused)
+{
+	static const char *const texts[] = {
+		"", "-", ".", "1e", "1.2.3", "12us", "0x10", "inf", "9223372036854775.808", "1e400"
+	};
+	int64_t unused;
+	for (size_t i = 0; i < COUNT_OF(texts); i++)
+		assert_false(parse_fixed(texts[i], 3, &unused));
+	assert_false(parse_integer("1.5", &unused));
+}
+
+TEST(numbers_survive_printing_and_parsing)
+{
+	struct random random = { 1 };
+	for (int i = 0; i < 20000; i++) {
+		int64_t value = (int64_t)(random_next(&random) >> random_between(&random, 1, 63)) * (i % 2 ? 1 : -1),
+			back;
+		int decimals = (int)random_between(&random, 0, 9);
+		struct buffer text = { 0 };
+		add_fixed(&text, value, decimals);
+		assert_true(parse_fixed(text.bytes, decimals, &back));
+		assert_int_equal(back, value);
+		buffer_free(&text);
+	}
+}
+
+TEST(durations_have_four_digits_and_a_unit)
+{
+	static const struct {
+		int64_t ns;
+		const char *want;
+	} cases[] = { { 0, "0 us" },
+		      { 1500, "1.500 us" },
+		      { 999960, "1.000 ms" },
+		      { 147600000, "147.6 ms" },
+		      { 62500000000, "62.50 s" } };
+	for (size_t i = 0; i < COUNT_OF(cases); i++) {
+		struct buffer text = { 0 };
+		add_duration(&text, cases[i].ns);
+		assert_text(&text, cases[i].want);
+	}
+}
+
+TEST(number_lists_have_ranges)
+{
+	assert_true(number_list_valid("0,2,8-15"));
+	assert_false(number_list_valid("3-1") || number_list_valid("1,") || number_list_valid("a") ||
+		     number_list_valid(""));
+	assert_true(number_list_has("0,2,8-15", 15));
+	assert_false(number_list_has("0,2,8-15", 1) || number_list_has("0", NONE));
+	struct buffer text = { 0 };
+	add_number_list(&text, (const int64_t[]){ 0, 1, 2, 5, 7, 8, 11 }, 7, 3);
+	assert_text(&text, "0-2, 5, 7-8, ...");
+}
+
+TEST(control_and_invalid_bytes_become_text)
+{
+	struct buffer text = { 0 };
+	add_clean(&text, "a\033[2J\tb\xb5\xe2\x80\xae中", CLEAN_LINE);
+	assert_text(&text, "a\\x1b[2J b\\xb5\\u202e中");
+}
+
+TEST(wide_text_is_never_cut_through_a_character)
+{
+	const char *text = "矩阵乘e\xcc\x81法🙂x";
+	for (int width = 0; width <= text_width(text); width++)
+		for (int keep_end = 0; keep_end < 2; keep_end++) {
+			struct buffer cut = { 0 };
+			add_fitted(&cut, text, width, "…", keep_end);
+			assert_true(utf8_valid(buffer_text(&cut)));
+			assert_in_range(text_width(buffer_text(&cut)), MAX(width - 1, 0), width);
+			buffer_free(&cut);
+		}
+}
+
+TEST(shell_words_are_quoted)
+{
+	struct buffer text = { 0 };
+	add_shell_word(&text, "it's $(here)");
+	assert_text(&text, "'it'\\''s $(here)'");
+}
+
+TEST(a_sibling_is_not_within_a_directory)
+{
+	assert_true(path_within("a/rank1/x", "a/rank1"));
+	assert_false(path_within("a/rank10/x", "a/rank1"));
+}
+
+TEST(the_keyed_sort_is_stable)
+{
+	struct random random = { 2 };
+	struct keyed items[5000];
+	for (size_t i = 0; i < COUNT_OF(items); i++)
+		items[i] =
+			(struct keyed){ i % 3 ? random_between(&random, -20, 20) : (int64_t)random_next(&random), i };
+	sort_keyed(items, COUNT_OF(items));
+	for (size_t i = 1; i < COUNT_OF(items); i++)
+		assert_true(items[i - 1].key < items[i].key ||
+			    (items[i - 1].key == items[i].key && items[i - 1].index < items[i].index));
+}
+
+TEST(merged_percentiles_are_within_one_percent)
+{
+	struct random random = { 3 };
+	struct histogram halves[2] = { 0 };
+	struct keyed values[4000];
+	for (size_t i = 0; i < COUNT_OF(values); i++) {
+		values[i].key = (int64_t)(random_next(&random) >> random_between(&random, 20, 60));
+		histogram_add(&halves[i % 2], values[i].key);
+	}
+	histogram_merge(&halves[0], &halves[1]);
+	sort_keyed(values, COUNT_OF(values));
+	for (int percent = 1; percent <= 100; percent++) {
+		int64_t exact = values[percent * 40 - 1].key;
+		assert_near(histogram_percentile(&halves[0], percent), exact, (double)exact / 100);
+	}
+	histogram_free(&halves[0]);
+	histogram_free(&halves[1]);
+}
+
+TEST(intervals_that_touch_or_nest_count_once)
+{
+	struct intervals intervals = { 0 };
+	intervals_add(&intervals, 0, 10);
+	intervals_add(&intervals, 2, 5);
+	intervals_add(&intervals, 10, 12);
+	intervals_add(&intervals, 20, 30);
+	assert_int_equal(intervals.list.count, 2);
+	assert_int_equal(intervals.length, 22);
+	assert_int_equal(intervals_overlap(&intervals, 11, 25), 6);
+	free(intervals.list.items);
+}
+
+TEST(communicator_ids_hash_as_the_profiler_does)
+{
+	assert_int_equal(communicator_hash("10.174.216.241%enp189s0f1_55000_0_1738895506630464"),
+			 UINT64_C(6960437680420871035));
+}

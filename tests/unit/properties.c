@@ -1,0 +1,159 @@
+/* What must hold for any generated job. */
+#include <inttypes.h>
+
+#include "base/random.h"
+#include "base/text.h"
+#include "tests/unit/unit.h"
+
+enum { SEEDS = 12 };
+
+static struct made *random_job(uint64_t seed, unsigned threads, const char *outputs)
+{
+	struct random random = { seed };
+	struct buffer ops = { 0 };
+	for (int64_t count = random_between(&random, 2, 9); count--;) {
+		int64_t us = random_between(&random, 1, 900), type = random_between(&random, 0, 3);
+		buffer_format(&ops,
+			      "{'type': 'Op%" PRId64 "', 'shapes': '%" PRId64 ",8;8', 'us': %" PRId64
+			      ", 'gap_us': %" PRId64 ", '%s': [0.%d, 0.2, 0.3, 0.5]},",
+			      type, us % 3, us, us % 50 + 1, type % 2 ? "cube" : "vector", (int)(us % 10));
+		if (us % 3 == 0)
+			buffer_format(&ops, "{'collective': 'allReduce', 'mb': 4, 'us': %" PRId64 ", 'hidden': %s},",
+				      us / 2 + 1, us % 2 ? "true" : "false");
+	}
+	int64_t ranks = random_between(&random, 1, 5), steps = random_between(&random, 1, 3);
+	struct made *made = made_open(threads,
+				      "{'seed': %" PRIu64 ", 'ranks': %" PRId64 ", 'steps': %" PRId64
+				      ", 'noise_pct': 30, 'clock_skew_us': 1e6, 'outputs': '%s',"
+				      "'blocks': [{'repeat': 3, 'ops': [%s {'type': 'Last', 'us': 2000}]}]}",
+				      seed, ranks, steps, outputs, ops.bytes);
+	buffer_free(&ops);
+	return made;
+}
+
+/* In the columns that `ids` lists, or all but paths if it is NULL. */
+static void assert_same_view(const struct made *a, const struct made *b, struct query query, const char *ids)
+{
+	struct result first = made_run(a, query), second = made_run(b, query);
+	struct buffer one = { 0 }, other = { 0 };
+	assert_int_equal(first.rows.count, second.rows.count);
+	assert_true(first.rows.count > 0);
+	for (size_t row = 0; row < first.rows.count; row++)
+		for (size_t i = 0; i < first.table->columns.count; i++) {
+			const struct column *column = &first.table->columns.items[i];
+			if (ids ? !list_has(ids, column->id) : column->unit == UNIT_PATH)
+				continue;
+			buffer_clear(&one);
+			buffer_clear(&other);
+			add_cell_exact(&one, column->unit, table_cell(first.table, row, i));
+			add_cell_exact(&other, column->unit, table_cell(second.table, row, i));
+			if (!text_equal(buffer_text(&one), buffer_text(&other)))
+				fail_msg("%s of row %zu: %s, then %s", column->id, row, buffer_text(&one),
+					 buffer_text(&other));
+		}
+	buffer_free(&one);
+	buffer_free(&other);
+	result_free(&first);
+	result_free(&second);
+}
+
+TEST(the_thread_count_changes_nothing)
+{
+	for (uint64_t seed = 0; seed < SEEDS; seed++) {
+		struct made *one = random_job(seed, 1, "text"), *many = random_job(seed, 7, "text");
+		assert_same_view(one, many, (struct query){ &operators_view, .group_by = "type,shapes" }, NULL);
+		assert_same_view(one, many, (struct query){ &kernels_view }, NULL);
+		made_close(one);
+		made_close(many);
+	}
+}
+
+TEST(derived_steps_equal_reported_ones)
+{
+	for (uint64_t seed = 0; seed < SEEDS; seed++) {
+		struct made *reported = random_job(seed, 2, "text"), *derived = random_job(seed, 2, "kernels");
+		assert_same_view(reported, derived, (struct query){ &steps_view },
+				 "rank step computing_us communication_us free_us overlapped_us");
+		made_close(reported);
+		made_close(derived);
+	}
+}
+
+static int64_t column_sum(const struct made *made, struct query query, const char *id)
+{
+	struct result result = made_run(made, query);
+	int64_t sum = 0;
+	for (size_t i = 0; i < result.rows.count; i++)
+		sum += table_integer_at(result.table, result.rows.items[i], id);
+	result_free(&result);
+	return sum;
+}
+
+TEST(any_grouping_adds_up_to_the_same_calls)
+{
+	static const char *const groupings[] = { "type", "name,shapes", "rank,step", "core,dtype,stream", "capture" };
+	for (uint64_t seed = 0; seed < SEEDS; seed++) {
+		struct made *made = random_job(seed, 2, "text");
+		struct query calls = { &kernels_view, .filters = { { { "class", RELATION_EQUAL, "compute" } }, 1 } };
+		int64_t total = column_sum(made, calls, "duration_us");
+		for (size_t i = 0; i < COUNT_OF(groupings); i++)
+			assert_int_equal(column_sum(made, (struct query){ &operators_view, .group_by = groupings[i] },
+						    "total_us"),
+					 total);
+		made_close(made);
+	}
+}
+
+TEST(opening_a_group_leads_to_exactly_its_calls)
+{
+	for (uint64_t seed = 0; seed < SEEDS; seed++) {
+		struct made *made = random_job(seed, 2, "text");
+		struct query query = { &operators_view, .group_by = seed % 2 ? "type" : "rank,core" };
+		while (query.view == &operators_view) {
+			struct result result = made_run(made, query);
+			size_t row = result.rows.count - 1;
+			struct drill drill = drill_start(&query, result.table, row, made->pool);
+			assert_true(operators_view.open_row(&drill));
+			query = drill.next;
+			assert_int_equal(
+				column_sum(made, query, query.view == &kernels_view ? "duration_us" : "total_us"),
+				table_integer_at(result.table, row, "total_us"));
+			result_free(&result);
+		}
+		made_close(made);
+	}
+}
+
+TEST(a_budget_defers_ranks_and_says_so)
+{
+	struct made *made = made_open(1, "{'ranks': 4, 'blocks': [{'ops': [{'type': 'Add', 'us': 5}]}]}");
+	int64_t each = capture_file(made->context.dataset->survey.captures.items[0], FILE_KERNEL_DETAILS)->bytes;
+	struct result result = made_run(made, (struct query){ &operators_view, .byte_budget = each * 5 / 2 });
+	assert_string_equal(result.table->coverage, "2 of 4 ranks");
+	assert_int_equal(result.table->deferred_bytes, 2 * each);
+	assert_int_equal(table_integer_at(result.table, 0, "calls"), 2);
+	result_free(&result);
+	made_close(made);
+}
+
+TEST(the_verdict_reads_no_kernel_table)
+{
+	struct made *made = random_job(1, 1, "text");
+	struct dataset *dataset = made->context.dataset;
+	struct result result = made_run(made, (struct query){ &verdict_view });
+	assert_true(dataset_cost(dataset, dataset->survey.captures.items[0], RECORDS_KERNELS) > 0);
+	assert_int_equal(dataset_cost(dataset, dataset->survey.captures.items[0], RECORDS_STEPS), 0);
+	result_free(&result);
+	made_close(made);
+}
+
+TEST(a_cancelled_read_is_not_remembered)
+{
+	struct made *made = made_open(1, "{'blocks': [{'repeat': 9, 'ops': [{'type': 'Add', 'us': 5}]}]}");
+	struct query query = { &operators_view };
+	struct result result = query_run(&query, &made->context, &(struct job){ .cancelled = true });
+	assert_int_equal(result_outcome(&result), OUTCOME_CANCELLED);
+	assert_int_equal(column_sum(made, query, "calls"), 9);
+	result_free(&result);
+	made_close(made);
+}
