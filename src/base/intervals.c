@@ -18,6 +18,11 @@ void intervals_clear(struct intervals *intervals)
 	intervals->length = 0;
 }
 
+int64_t intervals_end(const struct intervals *intervals)
+{
+	return intervals->list.count ? intervals->list.items[intervals->list.count - 1].end : 0;
+}
+
 int64_t intervals_overlap(const struct intervals *intervals, int64_t start, int64_t end)
 {
 	const struct interval *items = intervals->list.items;

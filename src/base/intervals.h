@@ -17,5 +17,8 @@ struct intervals {
 void intervals_add(struct intervals *intervals, int64_t start, int64_t end);
 void intervals_clear(struct intervals *intervals);
 
+/* Of the last, or 0. */
+int64_t intervals_end(const struct intervals *intervals);
+
 /* How much of the stretch from `start` to `end` they cover. */
 int64_t intervals_overlap(const struct intervals *intervals, int64_t start, int64_t end);

@@ -25,7 +25,7 @@ void on_memory_exhausted(void (*restore)(void));
 
 #define VECTOR_PUSH(vector, ...) \
 	do { \
-		if ((vector).count == (vector).capacity) \
+		if (!(vector).items || (vector).count == (vector).capacity) \
 			(vector).items = vector_grow((vector).items, &(vector).capacity, sizeof(*(vector).items)); \
 		(vector).items[(vector).count] = __VA_ARGS__; \
 		(vector).count++; \

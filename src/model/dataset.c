@@ -1,5 +1,6 @@
 #include "model/dataset.h"
 
+#include "base/path.h"
 #include "model/sources.h"
 
 /* One kind of record of one capture. */
@@ -90,10 +91,26 @@ static enum read_result derive(struct dataset *dataset, const struct source *sou
 	return result;
 }
 
+static void name_alternative(struct records *records, const struct capture *capture, enum record_kind kind)
+{
+	for (size_t i = records->source + 1; i < source_count; i++) {
+		const struct data_file *file =
+			sources[i].gives == kind && sources[i].read ? capture_file(capture, sources[i].file) : NULL;
+		if (file) {
+			notes_add(&records->notes, SEVERITY_INFO, file->path,
+				  _("may have what %s lost; name it directly to read it"),
+				  path_name(records->files.items[0]));
+			return;
+		}
+	}
+}
+
 /* A source that exists but is bad ends the search: a silent change of source would change the figures. */
 static struct records *load(struct dataset *dataset, const struct capture *capture, enum record_kind kind,
 			    const struct job *job)
 {
+	/* If no source has any, the first that was looked into stands for "none found". */
+	struct records *none = records_new();
 	for (size_t i = 0; i < source_count; i++) {
 		const struct source *source = &sources[i];
 		if (source->gives != kind || !(source->derive || capture_file(capture, source->file)))
@@ -103,15 +120,24 @@ static struct records *load(struct dataset *dataset, const struct capture *captu
 		reading.job = job;
 		reading.records = records;
 		reading.progress = &slot_of(dataset, capture, kind)->bytes_read;
+		notes_append(&records->notes, &none->notes);
 		enum read_result result = source->derive ? derive(dataset, source, capture, &reading) :
 							   read_files(source, capture, &reading);
 		records->source = i;
 		records->failed = result == READ_FAILED;
-		if (result != READ_ABSENT)
+		if (records->failed)
+			name_alternative(records, capture, kind);
+		if (result != READ_ABSENT) {
+			records_release(none);
 			return records;
+		}
+		if (!source->derive && !none->files.count)
+			VECTOR_PUSH(none->files, records->files.items[0]);
+		notes_free(&none->notes);
+		notes_append(&none->notes, &records->notes);
 		records_release(records);
 	}
-	return records_new();
+	return none;
 }
 
 struct records *dataset_records(struct dataset *dataset, const struct capture *capture, enum record_kind kind,
@@ -130,25 +156,6 @@ struct records *dataset_records(struct dataset *dataset, const struct capture *c
 	struct records *records = slot->records ? records_retain(slot->records) : NULL;
 	pthread_mutex_unlock(&slot->lock);
 	return records;
-}
-
-/* The bytes of the source that `*kind` will come from. For a derived one, `*kind` becomes the kind that is read. */
-static int64_t source_bytes(const struct capture *capture, enum record_kind *kind)
-{
-	for (size_t i = 0; i < source_count; i++) {
-		if (sources[i].gives != *kind)
-			continue;
-		if (sources[i].derive) {
-			*kind = sources[i].from;
-			return source_bytes(capture, kind);
-		}
-		int64_t bytes = 0;
-		EACH(file, capture->files)
-			bytes += file->kind == sources[i].file && !file->superseded ? file->bytes : 0;
-		if (bytes)
-			return bytes;
-	}
-	return 0;
 }
 
 int64_t dataset_cost(struct dataset *dataset, const struct capture *capture, enum record_kind kind)

@@ -5,6 +5,7 @@
 
 struct dataset_options {
 	struct survey_request input;
+	const char *spelling; /* the input as it would be typed again */
 	bool force; /* analyse invalid captures too */
 };
 

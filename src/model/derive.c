@@ -1,6 +1,7 @@
 #include "model/derive.h"
 
 #include "base/intervals.h"
+#include "base/path.h"
 #include "base/sort.h"
 #include "base/text.h"
 #include "read/signatures.h"
@@ -17,7 +18,7 @@ static void add_call(struct split *split, const struct kernel *kernel, const str
 	const char *name = signature->texts[SIGNATURE_NAME];
 	intervals_add(signature->class == CLASS_COMPUTE ? &split->compute : &split->communication, kernel->start, end);
 	intervals_add(&split->either, kernel->start, end);
-	if (name && starts_with(name, "hcom_receive"))
+	if (name && starts_with(path_name(name), "hcom_receive"))
 		split->bubble += kernel->duration;
 }
 
@@ -25,7 +26,7 @@ static void add_call(struct split *split, const struct kernel *kernel, const str
 static void finish_step(struct split *split, struct records *records, const struct kernel *next)
 {
 	const struct intervals *either = &split->either;
-	int64_t end = either->list.items[either->list.count - 1].end;
+	int64_t end = intervals_end(either);
 	/* As torch_npu does, the wait for the next step belongs to this one. */
 	if (next && next->device == split->device && next->step - 1 == split->step)
 		end = MAX(end, next->start);

@@ -12,6 +12,11 @@ bool scope_equal(const struct scope *a, const struct scope *b)
 	       text_equal(a->ranks, b->ranks) && text_equal(a->devices, b->devices) && text_equal(a->steps, b->steps);
 }
 
+bool scope_is_narrow(const struct scope *scope)
+{
+	return scope->steps || scope->ranks || scope->devices;
+}
+
 void scope_narrow(struct scope *scope, const struct scope *narrower)
 {
 	scope->name = narrower->name ? narrower->name : scope->name;

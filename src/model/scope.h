@@ -12,6 +12,9 @@ struct scope {
 
 bool scope_equal(const struct scope *a, const struct scope *b);
 
+/* Whether it names ranks, devices or steps. */
+bool scope_is_narrow(const struct scope *scope);
+
 /* Takes over whatever `narrower` sets. */
 void scope_narrow(struct scope *scope, const struct scope *narrower);
 

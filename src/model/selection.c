@@ -50,7 +50,7 @@ static void note_state(struct notes *notes, const struct capture *capture, bool 
 	struct buffer text = { 0 };
 	add_advice(&text, capture);
 	if (capture->status == STATUS_UNPARSED)
-		buffer_add(&text, _(" To parse it: "));
+		buffer_add(&text, _(" Its command is: "));
 	else if (!used)
 		buffer_add(&text, " ");
 	if (!used)
@@ -69,8 +69,11 @@ static bool holds_rank_data(const struct capture *capture)
 static void drop_cluster_output(struct selection *selection)
 {
 	bool has_ranks = false;
-	EACH(capture, selection->captures)
-		has_ranks |= holds_rank_data(*capture);
+	struct scope any_rank = *selection->scope;
+	any_rank.ranks = NULL;
+	EACH(capture, selection->dataset->survey.captures)
+		has_ranks |= (*capture)->status >= STATUS_VALID && holds_rank_data(*capture) &&
+			     scope_has_capture(&any_rank, *capture);
 	size_t kept = 0;
 	EACH(capture, selection->captures)
 		if (!has_ranks || !capture_is_cluster(*capture))
@@ -95,15 +98,20 @@ bool selection_open(struct selection *selection)
 			selection->captures.items[kept++] = capture;
 		invalid |= capture->status == STATUS_INVALID;
 	}
+	selection->unusable = selection->captures.count - kept;
 	selection->captures.count = kept;
 	drop_cluster_output(selection);
-	if (!kept && invalid)
+	if (kept && !selection->captures.count)
+		table_fail(table, OUTCOME_NO_DATA,
+			   _("No capture has that rank. Cluster output is read only on its own; name it directly."));
+	else if (!kept && invalid)
 		table_fail(table, OUTCOME_INVALID,
 			   _("The data is invalid, for the profiler did not stop. Check that profiler.stop() is "
 			     "reached and capture again, or pass --force to analyse what is there."));
 	else if (!kept)
-		table_fail(table, OUTCOME_UNPARSED, _("The data has not been parsed yet."));
-	return kept > 0;
+		table_fail(table, OUTCOME_UNPARSED,
+			   _("The data has not been parsed yet. npuscope parse does that, as does P in the explorer."));
+	return selection->captures.count > 0;
 }
 
 void selection_close(struct selection *selection)
@@ -126,7 +134,7 @@ static size_t identify(struct dictionary *identities, const struct capture *capt
 	return dictionary_add(identities, &key, sizeof(key));
 }
 
-void selection_keep_newest(struct selection *selection)
+void selection_keep_newest(struct selection *selection, enum record_kind kind)
 {
 	struct dictionary identities = { 0 };
 	const struct capture **captures = selection->captures.items;
@@ -140,12 +148,13 @@ void selection_keep_newest(struct selection *selection)
 		}
 		/* Names hold the time of capture and are in order, so the later one wins a tie. */
 		const struct capture *older = capture;
-		if (capture->settings.stopped_at >= captures[slot]->settings.stopped_at) {
+		int fuller = (source_size(capture, kind) > 0) - (source_size(captures[slot], kind) > 0);
+		if (fuller ? fuller > 0 : capture->settings.stopped_at >= captures[slot]->settings.stopped_at) {
 			older = captures[slot];
 			captures[slot] = capture;
 		}
 		notes_add(&selection->table->notes, SEVERITY_WARNING, older->path,
-			  _("left out, for the same rank has a newer capture; choose one with --capture"));
+			  _("left out for a newer capture of the same rank; choose one with --capture"));
 	}
 	selection->captures.count = kept;
 	dictionary_free(&identities);
@@ -200,18 +209,22 @@ static void run_batch(struct walk *walk)
 	free(walk->summaries);
 }
 
+/* What is loaded is charged too, or each new question would read another budget's worth. */
 static void choose_within_budget(struct walk *walk)
 {
+	enum { FIRST_CAPTURE_FACTOR = 8 };
 	struct selection *selection = walk->selection;
-	int64_t spent = 0, deferred = 0;
+	enum record_kind kind = walk->reducer->needs;
+	int64_t spent = 0, deferred = 0, budget = selection->byte_budget, unread = 0;
+	EACH(capture, selection->captures)
+		unread += budget ? dataset_cost(selection->dataset, *capture, kind) : 0;
 	EACH(capture, selection->captures) {
-		int64_t cost =
-			selection->byte_budget ? dataset_cost(selection->dataset, *capture, walk->reducer->needs) : 0;
-		if (spent + cost > selection->byte_budget) {
-			deferred += cost;
+		int64_t size = unread ? source_size(*capture, kind) : 0;
+		if (size && spent + size > (spent ? budget : FIRST_CAPTURE_FACTOR * budget)) {
+			deferred += size;
 			continue;
 		}
-		spent += cost;
+		spent += size;
 		VECTOR_PUSH(walk->wanted, *capture);
 	}
 	selection->table->deferred_bytes = MAX(selection->table->deferred_bytes, deferred);
@@ -227,9 +240,9 @@ static void state_coverage(const struct walk *walk)
 		notes_add(&table->notes, SEVERITY_INFO, walk->lacking.count == 1 ? walk->lacking.items[0]->path : NULL,
 			  _("%s: %s"), text.bytes, records_lack(kind));
 	buffer_free(&text);
-	if (walk->used < walk->selection->captures.count)
-		table->coverage =
-			table_format(table, _("%zu of %zu ranks"), walk->used, walk->selection->captures.count);
+	size_t all = walk->selection->captures.count + walk->selection->unusable;
+	if (walk->used < all)
+		table->coverage = table_format(table, _("%zu of %zu ranks"), walk->used, all);
 	if (job_unwanted(walk->selection->job))
 		table_fail(table, OUTCOME_CANCELLED, _("Cancelled."));
 	else if (!walk->used && table->deferred_bytes)
@@ -255,4 +268,34 @@ bool selection_reduce(struct selection *selection, const struct reducer *reducer
 	free(walk.wanted.items);
 	free(walk.lacking.items);
 	return selection->table->outcome == OUTCOME_DONE;
+}
+
+struct visit {
+	records_visitor *visit;
+	void *context;
+};
+
+struct held {
+	const struct capture *capture;
+	const struct records *records; /* the walk keeps them until after the merge */
+};
+
+static void hold(const void *context, const struct capture *capture, struct records *records, void *summary)
+{
+	(void)context;
+	*(struct held *)summary = (struct held){ capture, records };
+}
+
+static void visit_held(void *context, void *summary)
+{
+	const struct visit *visit = context;
+	const struct held *held = summary;
+	if (visit->visit)
+		visit->visit(visit->context, held->capture, held->records);
+}
+
+bool selection_visit(struct selection *selection, enum record_kind kind, records_visitor *visit, void *context)
+{
+	return selection_reduce(selection, &(struct reducer){ kind, sizeof(struct held), hold, visit_held },
+				&(struct visit){ visit, context });
 }

@@ -12,14 +12,15 @@ struct selection {
 	struct table *table; /* takes the notes, the coverage and any failure */
 	int64_t byte_budget; /* captures that would pass it wait for a later question; 0 is no limit */
 	VECTOR(const struct capture *) captures;
+	size_t unusable; /* in scope, but invalid or unparsed */
 };
 
 /* Fills `captures` with those in scope that can be analysed. False if that failed the table. */
 bool selection_open(struct selection *selection);
 void selection_close(struct selection *selection);
 
-/* Of several captures of one rank, keeps the newest, so that reruns are never added up. */
-void selection_keep_newest(struct selection *selection);
+/* Of several captures of one rank, keeps the newest that has such records, so that reruns are never added up. */
+void selection_keep_newest(struct selection *selection, enum record_kind kind);
 
 struct reducer {
 	enum record_kind needs;
@@ -36,6 +37,10 @@ bool selection_reduce(struct selection *selection, const struct reducer *reducer
 
 /* For questions that need no records: fills `captures` with all in scope, whatever their status. */
 bool selection_open_all(struct selection *selection);
+
+/* For a view that lists records: loads them on all threads, then visits each capture's in order. */
+typedef void records_visitor(void *context, const struct capture *capture, const struct records *records);
+bool selection_visit(struct selection *selection, enum record_kind kind, records_visitor *visit, void *context);
 
 /* "ranks 1, 3", or the captures' names where they have no rank. */
 void add_capture_list(struct buffer *out, const struct capture *const *captures, size_t count);

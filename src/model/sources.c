@@ -3,17 +3,55 @@
 #include "model/derive.h"
 #include "read/readers.h"
 
+/* Each framework has its own name for the one database, and msprof its own for the one trace. */
+#define IN_DATABASE(kind, ...) \
+	{ kind, FILE_PYTORCH_DB, __VA_ARGS__ }, { kind, FILE_MINDSPORE_DB, __VA_ARGS__ }, \
+	{ \
+		kind, FILE_MSPROF_DB, __VA_ARGS__ \
+	}
+#define IN_TRACE(kind, ...) \
+	{ kind, FILE_TRACE_VIEW, __VA_ARGS__ }, \
+	{ \
+		kind, FILE_MSPROF_TRACE, __VA_ARGS__ \
+	}
+
 const struct source sources[] = {
 	{ RECORDS_STEPS, FILE_STEP_CSV, read_step_csv },
+	{ RECORDS_STEPS, FILE_ANALYSIS_DB, read_db_steps },
+	{ RECORDS_STEPS, FILE_COMMUNICATION_DB, read_db_steps },
 	{ RECORDS_STEPS, FILE_CLUSTER_STEP_CSV, read_cluster_step_csv },
+	{ RECORDS_STEPS, FILE_CLUSTER_DB, read_cluster_db_steps },
 	{ RECORDS_STEPS, .from = RECORDS_KERNELS, .derive = derive_steps },
 
 	{ RECORDS_KERNELS, FILE_KERNEL_DETAILS, read_kernel_csv, reread_kernel_csv },
 	{ RECORDS_KERNELS, FILE_OP_SUMMARY, read_kernel_csv, reread_kernel_csv },
+	IN_DATABASE(RECORDS_KERNELS, read_db_kernels, reread_db_kernel),
+	IN_TRACE(RECORDS_KERNELS, read_trace_kernels, reread_trace_kernel),
 	{ RECORDS_KERNELS, FILE_OP_STATISTIC, read_op_statistic },
 
 	{ RECORDS_COLLECTIVES, FILE_COMMUNICATION, read_communication_json },
 	{ RECORDS_COLLECTIVES, .from = RECORDS_KERNELS, .derive = derive_collectives },
+
+	{ RECORDS_TASKS, FILE_TASK_TIME_CSV, read_task_time_csv },
+	{ RECORDS_TASKS, FILE_TASK_TIME_TRACE, read_trace_tasks },
+	IN_DATABASE(RECORDS_TASKS, read_db_tasks),
+	IN_TRACE(RECORDS_TASKS, read_trace_tasks),
+
+	{ RECORDS_GRAPH_STEPS, FILE_STEP_TRACE_CSV, read_step_trace_csv },
+	{ RECORDS_GRAPH_STEPS, FILE_STEP_TRACE_TRACE, read_trace_graph_steps },
+	IN_TRACE(RECORDS_GRAPH_STEPS, read_trace_graph_steps),
+
+	{ RECORDS_FUSIONS, FILE_FUSION_OP, read_fusion_csv },
+	{ RECORDS_VENDOR_ADVICE, FILE_PROF_RULE, read_prof_rule },
+
+	IN_DATABASE(RECORDS_SAMPLES, read_db_samples),
+	IN_TRACE(RECORDS_SAMPLES, read_trace_samples),
+	{ RECORDS_SAMPLES, FILE_NPU_MEMORY, read_npu_memory_csv },
+
+	IN_DATABASE(RECORDS_RANGES, read_db_ranges),
+	{ RECORDS_RANGES, FILE_MSPROF_TX_CSV, read_range_csv },
+	IN_TRACE(RECORDS_RANGES, read_trace_ranges),
+	{ RECORDS_RANGES, FILE_MSPROF_TX_TRACE, read_trace_ranges },
 };
 
 const size_t source_count = COUNT_OF(sources);
@@ -27,6 +65,15 @@ static const struct {
 							"profiler database or the trace.") },
 	[RECORDS_COLLECTIVES] = { N_("no communication calls"), N_("They come from communication.json "
 								   "(profiler_level=Level1) or the kernel table.") },
+	[RECORDS_TASKS] = { N_("no device tasks"),
+			    N_("They come from task_time files, the profiler database or the trace.") },
+	[RECORDS_GRAPH_STEPS] = { N_("no step_trace data"), N_("msprof writes it for jobs in graph mode.") },
+	[RECORDS_FUSIONS] = { N_("no fusion_op file"), N_("msprof writes it for jobs in graph mode.") },
+	[RECORDS_VENDOR_ADVICE] = { N_("no prof_rule file"), N_("Only releases of msprof up to 2024 write it.") },
+	[RECORDS_SAMPLES] = { N_("no system counters"), N_("They are in the profiler database or the trace; msprof "
+							   "adds more with --sys-hardware-mem=on.") },
+	[RECORDS_RANGES] = { N_("no user ranges"),
+			     N_("Mark them with mstx, and capture with mstx=True or msprof --msproftx=on.") },
 };
 
 const char *records_lack(enum record_kind kind)
@@ -37,4 +84,27 @@ const char *records_lack(enum record_kind kind)
 const char *records_remedy(enum record_kind kind)
 {
 	return _(needs[kind].remedy);
+}
+
+int64_t source_bytes(const struct capture *capture, enum record_kind *kind)
+{
+	for (size_t i = 0; i < source_count; i++) {
+		if (sources[i].gives != *kind)
+			continue;
+		if (sources[i].derive) {
+			*kind = sources[i].from;
+			return source_bytes(capture, kind);
+		}
+		int64_t bytes = 0;
+		EACH(file, capture->files)
+			bytes += file->kind == sources[i].file && !file->superseded ? file->bytes : 0;
+		if (bytes)
+			return bytes;
+	}
+	return 0;
+}
+
+int64_t source_size(const struct capture *capture, enum record_kind kind)
+{
+	return source_bytes(capture, &kind);
 }

@@ -20,3 +20,7 @@ extern const size_t source_count;
 /* What a capture lacks without such records, and how to get it: "no kernel table". */
 const char *records_lack(enum record_kind kind);
 const char *records_remedy(enum record_kind kind);
+
+/* The bytes of the files that such records will come from. For derived ones, `*kind` becomes the kind read. */
+int64_t source_bytes(const struct capture *capture, enum record_kind *kind);
+int64_t source_size(const struct capture *capture, enum record_kind kind);

@@ -5,6 +5,15 @@
 #include "read/csv_file.h"
 #include "read/readers.h"
 
+static bool names_rows(const char *title)
+{
+	static const char *const titles[] = { "Name", "Op Name", "kernel_name", "API Name", "OP Type" };
+	for (size_t i = 0; i < COUNT_OF(titles); i++)
+		if (csv_names_match(title, titles[i]))
+			return true;
+	return false;
+}
+
 static void add_columns(struct table *table, const struct csv_file *file)
 {
 	struct dictionary taken = { 0 };
@@ -13,6 +22,8 @@ static void add_columns(struct table *table, const struct csv_file *file)
 		bool unique = *name && dictionary_add_new(&taken, name, strlen(name));
 		const char *id = unique ? table_text(table, name) : table_format(table, "%s#%zu", name, i + 1);
 		struct column column = { id, id, N_("A column of the file"), .unit = UNIT_NUMERAL };
+		if (!table->pinned && names_rows(name))
+			table->pinned = id;
 		table_add_columns(table, &column, 1);
 	}
 	dictionary_free(&taken);

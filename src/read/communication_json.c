@@ -35,6 +35,11 @@ static void read_call(struct reading *reading, const cJSON *call, int64_t step)
 		.wait = json_scaled(json_at(times, "Wait Time(ms)"), 1e6),
 		.bytes = bytes_moved(call),
 	};
+	/* The profiler times the main plane only, and calls transfers on the others idle. */
+	int64_t on_links = MAX(json_scaled(json_at(call, "Communication Bandwidth Info/SDMA/Transit Time(ms)"), 1e6),
+			       json_scaled(json_at(call, "Communication Bandwidth Info/RDMA/Transit Time(ms)"), 1e6));
+	if (collective.transit <= 0 && on_links > 0)
+		collective.transit = MIN(on_links, collective.duration);
 	if (records_admit_time(reading->records, collective.duration))
 		VECTOR_PUSH(reading->records->collectives, collective);
 	else
@@ -63,5 +68,5 @@ enum read_result read_communication_json(struct reading *reading)
 		return READ_FAILED;
 	read_level(reading, root, 0, NONE);
 	cJSON_Delete(root);
-	return reading->records->collectives.count ? READ_DONE : READ_ABSENT;
+	return reading->records->collectives.count ? READ_DONE : reading->line_notes ? READ_FAILED : READ_ABSENT;
 }

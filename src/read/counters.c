@@ -1,5 +1,6 @@
 #include "read/counters.h"
 
+#include "base/number.h"
 #include "base/text.h"
 
 const struct csv_field counter_fields[COUNTER_COUNT] = {
@@ -83,13 +84,29 @@ static bool take_core(struct kernel *kernel, const struct core *core, const int6
 	return true;
 }
 
-bool counters_to_ratios(struct kernel *kernel, const char *core, const int64_t values[COUNTER_COUNT])
+/* Cycles are summed over the blocks, and the time is that of one round of them. */
+static void infer_clock(struct records *records, const struct signature *signature, const int64_t values[COUNTER_COUNT])
 {
-	for (size_t pipe = 0; pipe < PIPE_COUNT; pipe++)
-		kernel->ratios[pipe] = NO_RATIO;
+	enum { LEAST_TIME_NS = 10000, MOST_CORES = 32, LEAST_MHZ = 500, MOST_MHZ = 3000 };
+	int64_t blocks = 0, time = values[COUNTER_AIC_TIME],
+		cycles = MAX(values[COUNTER_AIC_CYCLES], values[COUNTER_CYCLES]);
+	if (records->clock_mhz || time < LEAST_TIME_NS || cycles <= 0 || !signature->texts[SIGNATURE_BLOCKS] ||
+	    !parse_integer(signature->texts[SIGNATURE_BLOCKS], &blocks) || blocks < 1 || blocks > MOST_CORES)
+		return;
+	double mhz = 1000 * (double)cycles / (double)time / (double)blocks;
+	if (mhz >= LEAST_MHZ && mhz <= MOST_MHZ)
+		records->clock_mhz = (int64_t)(mhz / 10 + 0.5) * 10;
+}
+
+bool counters_apply(struct records *records, struct kernel *kernel, const int64_t values[COUNTER_COUNT])
+{
+	const struct signature *signature = &records->signatures.items[kernel->signature];
+	const char *core = signature->texts[SIGNATURE_CORE];
 	bool vector_only = text_equal(core, "AI_VECTOR_CORE") || text_equal(core, "MIX_AIV");
 	bool possible = take_core(kernel, &cube_core, values);
 	possible &= take_core(kernel, &vector_core, values);
 	possible &= take_core(kernel, vector_only ? &single_vector_core : &single_core, values);
+	if (possible && !vector_only)
+		infer_clock(records, signature, values);
 	return possible;
 }

@@ -26,5 +26,8 @@ extern const struct csv_field counter_fields[COUNTER_COUNT];
 /* The decimals with which a counter's CSV value becomes an integer: ratios in 1/RATIO_SCALE, times in ns. */
 int counter_decimals(enum counter counter);
 
-/* `values` are NONE where missing. False, with no ratios for the core concerned, if the counters are impossible. */
-bool counters_to_ratios(struct kernel *kernel, const char *core, const int64_t values[COUNTER_COUNT]);
+/*
+ * Sets the ratios of a call that has its signature and duration. `values` are NONE where missing.
+ * False, with no ratios for the core concerned, if the counters are impossible.
+ */
+bool counters_apply(struct records *records, struct kernel *kernel, const int64_t values[COUNTER_COUNT]);

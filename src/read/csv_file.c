@@ -13,7 +13,7 @@ enum { HEADER_SEARCH_ROWS = 30, DECIMAL_SEARCH_ROWS = 200, QUOTED_LENGTH = 40 };
 
 static const char delimiters[] = { ',', ';', '\t', '|' };
 
-static bool same_name(const char *a, const char *b)
+bool csv_names_match(const char *a, const char *b)
 {
 	for (;; a++, b++) {
 		a += strspn(a, " _");
@@ -31,7 +31,7 @@ static void find_field(struct csv_file *file, size_t field)
 	file->columns[field] = SIZE_MAX;
 	for (size_t name = 0; name < CSV_SPELLING_LIMIT && names[name]; name++)
 		for (size_t cell = 0; cell < file->rows.cells.count; cell++)
-			if (same_name(csv_rows_cell(&file->rows, cell), names[name])) {
+			if (csv_names_match(csv_rows_cell(&file->rows, cell), names[name])) {
 				file->columns[field] = cell;
 				file->spellings[field] = name;
 				return;
@@ -115,7 +115,7 @@ static void note_repeated_columns(struct csv_file *file)
 	for (size_t field = 0; field < file->field_count; field++)
 		for (size_t cell = 0; cell < file->header.count; cell++)
 			if (cell > file->columns[field] &&
-			    same_name(file->header.items[cell], file->header.items[file->columns[field]]))
+			    csv_names_match(file->header.items[cell], file->header.items[file->columns[field]]))
 				reading_note_line(file->rows.reading, file->rows.start.line,
 						  _("two columns are named %s; the first is used"),
 						  file->header.items[cell]);
@@ -135,7 +135,7 @@ static void settle_decimal_mark(struct csv_file *file)
 
 bool csv_file_open(struct csv_file *file, struct reading *reading, const struct csv_field *fields, size_t count)
 {
-	*file = (struct csv_file){ .fields = fields, .field_count = count };
+	*file = (struct csv_file){ .fields = fields, .field_count = count, .last_cell_filled = count > 0 };
 	if (!csv_rows_open(&file->rows, reading))
 		return false;
 	file->columns = allocate(count, sizeof(*file->columns));
@@ -163,6 +163,11 @@ bool csv_file_open(struct csv_file *file, struct reading *reading, const struct 
 
 void csv_file_close(struct csv_file *file)
 {
+	if (file->mangled_instants)
+		reading_note(file->rows.reading, SEVERITY_WARNING,
+			     _("line %" PRId64 ": %zu start times are in scientific notation, as a spreadsheet saves "
+			       "them, and are taken as missing; durations are still used"),
+			     file->first_mangled_line, file->mangled_instants);
 	csv_rows_close(&file->rows);
 	EACH(name, file->header)
 		free(*name);
@@ -174,15 +179,28 @@ void csv_file_close(struct csv_file *file)
 
 bool csv_file_has_fields(struct reading *reading, const struct csv_field *fields, size_t count)
 {
-	struct notes unwanted = { 0 };
-	struct reading trial = *reading;
-	trial.notes = &unwanted;
 	struct csv_file file;
-	bool found = csv_file_open(&file, &trial, fields, count);
+	bool found = csv_file_open(&file, reading, fields, count);
 	if (found)
 		csv_file_close(&file);
-	notes_free(&unwanted);
+
 	return found;
+}
+
+enum read_result csv_file_each(struct reading *reading, const struct csv_field *fields, size_t count,
+			       void (*take)(struct csv_file *file, struct reading *reading))
+{
+	struct csv_file file;
+	if (!csv_file_open(&file, reading, fields, count))
+		return READ_FAILED;
+	bool taken = false;
+	while (csv_file_next(&file)) {
+		take(&file, reading);
+		taken |= !file.row_bad;
+	}
+	bool spoilt = reading->line_notes || file.rows.too_large || stream_broken(file.rows.stream);
+	csv_file_close(&file);
+	return spoilt && !taken ? READ_FAILED : READ_DONE;
 }
 
 static bool repeats_header(const struct csv_file *file)
@@ -206,10 +224,14 @@ bool csv_file_next(struct csv_file *file)
 		else if (rows->cells.count != file->header.count)
 			csv_file_reject(file, _("%zu cells where the header has %zu"), rows->cells.count,
 					file->header.count);
+		else if (rows->unended && !*csv_rows_cell(rows, file->header.count - 1) && file->last_cell_filled)
+			csv_file_reject(file, _("the file ends in the middle of a row"));
 		else if (repeats_header(file))
 			csv_file_reject(file, _("the header again, as if files were joined"));
-		else
+		if (!file->row_bad) {
+			file->last_cell_filled &= *csv_rows_cell(rows, file->header.count - 1) != '\0';
 			return true;
+		}
 	}
 	return false;
 }
@@ -267,27 +289,27 @@ void csv_file_reject(struct csv_file *file, const char *format, ...)
 	buffer_free(&cause);
 }
 
-static void explain_number(struct csv_file *file, size_t field, const char *text)
+static void explain_number(struct csv_file *file, size_t column, bool required)
 {
-	const char *name = file->header.items[file->columns[field]];
+	const char *text = csv_rows_cell(&file->rows, column);
 	char *cause = format_text(!file->decimal_mark && is_ambiguous_number(text) ?
 					  _("%s is \"%.*s\", where the comma may mark decimals or thousands") :
 					  _("%s is \"%.*s\", not a usable number"),
-				  name, QUOTED_LENGTH, text);
-	if (file->fields[field].required)
+				  file->header.items[column], QUOTED_LENGTH, text);
+	if (required)
 		csv_file_reject(file, "%s", cause);
 	else if (!file->row_bad)
 		reading_note_line(file->rows.reading, file->rows.start.line, _("%s; taken as missing"), cause);
 	free(cause);
 }
 
-int64_t csv_file_fixed(struct csv_file *file, size_t field, int decimals)
+static int64_t read_number(struct csv_file *file, size_t column, int decimals, bool required)
 {
-	const char *text = csv_file_text(file, field);
+	const char *text = csv_rows_cell(&file->rows, column);
 	int64_t value = NONE;
-	if (!text) {
-		if (file->fields[field].required)
-			csv_file_reject(file, _("%s has no value"), file->header.items[file->columns[field]]);
+	if (is_missing_text(text)) {
+		if (required)
+			csv_file_reject(file, _("%s has no value"), file->header.items[column]);
 		return NONE;
 	}
 	if (file->decimal_mark != ',' && parse_fixed(text, decimals, &value))
@@ -297,6 +319,31 @@ int64_t csv_file_fixed(struct csv_file *file, size_t field, int decimals)
 	if (!mark && file->delimiter == ';')
 		mark = ',';
 	if (!plain_number(&file->number, text, mark) || !parse_fixed(file->number.bytes, decimals, &value))
-		explain_number(file, field, text);
+		explain_number(file, column, required);
 	return value;
+}
+
+int64_t csv_file_fixed(struct csv_file *file, size_t field, int decimals)
+{
+	return csv_file_has(file, field) ?
+		       read_number(file, file->columns[field], decimals, file->fields[field].required) :
+		       NONE;
+}
+
+int64_t csv_file_cell_fixed(struct csv_file *file, size_t column, int decimals)
+{
+	return read_number(file, column, decimals, false);
+}
+
+int64_t csv_file_instant(struct csv_file *file, size_t field)
+{
+	enum { DIGITS_OF_AN_EPOCH_US = 16 };
+	const char *text = csv_file_text(file, field);
+	size_t mantissa = text ? strcspn(text, "eE") : 0;
+	if (!mantissa || !text[mantissa] || !strchr("+0123456789", text[mantissa + 1]) ||
+	    mantissa > DIGITS_OF_AN_EPOCH_US)
+		return csv_file_fixed(file, field, 3);
+	if (!file->mangled_instants++)
+		file->first_mangled_line = file->rows.start.line;
+	return NONE;
 }

@@ -21,7 +21,10 @@ struct csv_file {
 	char delimiter;
 	char decimal_mark; /* 0 if the file does not settle it */
 	bool row_bad;
+	bool last_cell_filled; /* in every row so far */
 	struct buffer number;
+	size_t mangled_instants;
+	int64_t first_mangled_line;
 };
 
 /*
@@ -31,8 +34,12 @@ struct csv_file {
 bool csv_file_open(struct csv_file *file, struct reading *reading, const struct csv_field *fields, size_t count);
 void csv_file_close(struct csv_file *file);
 
-/* Whether csv_file_open would succeed. Leaves no note. */
+/* Whether csv_file_open would succeed. */
 bool csv_file_has_fields(struct reading *reading, const struct csv_field *fields, size_t count);
+
+/* Calls `take` for each row. Fails if there were faults and it took none. */
+enum read_result csv_file_each(struct reading *reading, const struct csv_field *fields, size_t count,
+			       void (*take)(struct csv_file *file, struct reading *reading));
 
 /* Skips, with a note, a row whose cells do not match the header's. */
 bool csv_file_next(struct csv_file *file);
@@ -51,9 +58,18 @@ const char *csv_file_text(const struct csv_file *file, size_t field);
  */
 int64_t csv_file_fixed(struct csv_file *file, size_t field, int decimals);
 
+/* The same by a column's place, for one that is repeated. Never required. */
+int64_t csv_file_cell_fixed(struct csv_file *file, size_t column, int decimals);
+
+/* Microseconds as ns. One that a spreadsheet has cut to scientific notation is NONE; closing notes how many. */
+int64_t csv_file_instant(struct csv_file *file, size_t field);
+
 /* Sets `row_bad`, with a note unless it is set already. */
 void csv_file_reject(struct csv_file *file, const char *format, ...) PRINTF_LIKE(2, 3);
 
 /* Whether this is a line of sums that someone added in a spreadsheet. */
 bool is_total_label(const char *text);
 bool is_missing_text(const char *text);
+
+/* Ignoring case, spaces and underscores. */
+bool csv_names_match(const char *a, const char *b);

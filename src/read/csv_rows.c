@@ -123,11 +123,12 @@ static bool read_row(struct csv_rows *rows)
 	skip_line_ends(rows);
 	rows->start = csv_rows_tell(rows);
 	rows->cells.count = rows->text.length = 0;
-	rows->row_done = rows->has_nul = false;
+	rows->row_done = rows->has_nul = rows->unended = false;
 	while (!rows->row_done) {
 		if (rows->chunk_at == rows->chunk_length && !refill(rows)) {
 			if (!stream_broken(rows->stream))
 				csv_fini(&rows->parser, take_cell, end_row, rows);
+			rows->unended = rows->row_done;
 			return rows->row_done;
 		}
 		feed_line(rows);

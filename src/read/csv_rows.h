@@ -24,6 +24,7 @@ struct csv_rows {
 	struct buffer text; /* its trimmed cells, each ending in a NUL */
 	VECTOR(uint32_t) cells; /* where each starts in `text` */
 	bool has_nul;
+	bool unended; /* by a line end, for the file ended first */
 };
 
 bool csv_rows_open(struct csv_rows *rows, struct reading *reading);

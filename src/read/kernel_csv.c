@@ -18,6 +18,10 @@ static const struct csv_field own_fields[OWN_FIELD_COUNT] = {
 	[SIGNATURE_SHAPES] = { { "Input Shapes" } },
 	[SIGNATURE_DTYPES] = { { "Input Data Types" } },
 	[SIGNATURE_OUTPUT_SHAPES] = { { "Output Shapes" } },
+	[SIGNATURE_FORMATS] = { { "Input Formats" } },
+	[SIGNATURE_STATE] = { { "OP State" } },
+	[SIGNATURE_BLOCKS] = { { "Block Dim", "Block Num" } },
+	[SIGNATURE_MIX_BLOCKS] = { { "Mix Block Dim", "Mix Block Num" } },
 	[START] = { { "Start Time(us)", "Task Start Time(us)", "Task Start Time", "Start Time" }, .numeric = true },
 	[DURATION] = { { "Duration(us)", "Task Duration(us)" }, .required = true, .numeric = true },
 	[STEP] = { { "Step Id" } },
@@ -34,7 +38,7 @@ struct kernel_file {
 	struct {
 		size_t count;
 		int64_t first_line;
-	} mangled_starts, impossible_counters;
+	} impossible_counters;
 };
 
 static bool open_kernel_file(struct kernel_file *file, struct reading *reading)
@@ -52,22 +56,14 @@ static bool starts_lack_unit(const struct kernel_file *file)
 
 static int64_t read_start(struct kernel_file *file)
 {
-	enum { DIGITS_OF_AN_EPOCH_US = 16 };
 	const char *text = csv_file_text(&file->csv, START);
-	size_t mantissa = text ? strcspn(text, "eE") : 0;
-	if (mantissa && text[mantissa] && strchr("+0123456789", text[mantissa + 1]) &&
-	    mantissa <= DIGITS_OF_AN_EPOCH_US) {
-		if (!file->mangled_starts.count++)
-			file->mangled_starts.first_line = file->csv.rows.start.line;
-		return NONE;
-	}
 	/* With no unit, what is too large for microseconds is nanoseconds. */
 	int64_t start;
-	if (text && starts_lack_unit(file) && !parse_fixed(text, 3, &start))
+	if (text && starts_lack_unit(file) && !strpbrk(text, "eE") && !parse_fixed(text, 3, &start))
 		start = csv_file_fixed(&file->csv, START, 0);
 	else
-		start = csv_file_fixed(&file->csv, START, 3);
-	return start >= 0 && start <= INT64_MAX / 2 ? start : NONE;
+		start = csv_file_instant(&file->csv, START);
+	return possible_instant(start);
 }
 
 static void read_call(struct kernel_file *file)
@@ -83,23 +79,21 @@ static void read_call(struct kernel_file *file)
 	for (size_t id = STEP; id <= DEVICE; id++)
 		if (csv_file_has(csv, id) && csv->columns[id] == 0 && is_total_label(csv_file_text(csv, id)))
 			csv_file_reject(csv, _("no call, but perhaps a row of totals"));
-	struct kernel kernel = { .duration = csv_file_fixed(csv, DURATION, 3),
-				 .place = csv->rows.start.offset,
-				 .file = file->reading->file };
+	struct kernel kernel =
+		bare_kernel(file->reading, NONE, csv_file_fixed(csv, DURATION, 3), csv->rows.start.offset);
 	if (!csv->row_bad && !records_admit_time(records, kernel.duration))
 		csv_file_reject(csv, _("the duration is negative or impossibly long"));
 	if (csv->row_bad || (kernel.signature = signatures_add(&file->signatures, texts)) == NO_SIGNATURE)
 		return;
 	kernel.start = read_start(file);
-	kernel.step = small_id(csv_file_has(csv, STEP) ? csv_file_fixed(csv, STEP, 0) : file->reading->iteration);
+	if (csv_file_has(csv, STEP))
+		kernel.step = small_id(csv_file_fixed(csv, STEP, 0));
 	kernel.stream = small_id(csv_file_fixed(csv, STREAM, 0));
-	kernel.device = small_id(csv_file_fixed(csv, DEVICE, 0));
-	if (kernel.device == NO_ID)
-		kernel.device = small_id(file->reading->device);
+	kernel.device = small_id(reading_device(file->reading, csv_file_fixed(csv, DEVICE, 0)));
 	int64_t counters[COUNTER_COUNT];
 	for (size_t i = 0; i < COUNTER_COUNT; i++)
 		counters[i] = csv_file_fixed(csv, OWN_FIELD_COUNT + i, counter_decimals((enum counter)i));
-	if (!counters_to_ratios(&kernel, texts[SIGNATURE_CORE], counters) && !file->impossible_counters.count++)
+	if (!counters_apply(records, &kernel, counters) && !file->impossible_counters.count++)
 		file->impossible_counters.first_line = csv->rows.start.line;
 	VECTOR_PUSH(records->kernels, kernel);
 }
@@ -133,14 +127,27 @@ static bool starts_are_rounded(const struct kernel_file *file)
 	return records->kernels.count - file->first >= CONVINCING_COUNT;
 }
 
+/* Some rows may name no device, and would otherwise count as a rank of their own. */
+static void settle_devices(struct kernel_file *file)
+{
+	struct kernel *kernels = file->reading->records->kernels.items;
+	size_t end = file->reading->records->kernels.count, unnamed = 0;
+	int32_t device = NO_ID;
+	bool several = false;
+	for (size_t i = file->first; i < end; i++) {
+		unnamed += kernels[i].device == NO_ID;
+		several |= device != NO_ID && kernels[i].device != NO_ID && kernels[i].device != device;
+		device = MAX(device, kernels[i].device);
+	}
+	for (size_t i = file->first; unnamed && !several && i < end; i++)
+		kernels[i].device = device;
+	if (unnamed && several)
+		reading_note(file->reading, SEVERITY_WARNING,
+			     _("%zu calls name no device, and are counted as a device of their own"), unnamed);
+}
+
 static void note_damage(struct kernel_file *file)
 {
-	if (file->mangled_starts.count)
-		reading_note(file->reading, SEVERITY_WARNING,
-			     _("line %" PRId64
-			       ": %zu start times are in scientific notation, as a spreadsheet saves them, and "
-			       "are taken as missing; durations are still used"),
-			     file->mangled_starts.first_line, file->mangled_starts.count);
 	if (starts_are_rounded(file))
 		reading_note(file->reading, SEVERITY_WARNING,
 			     _("start times are rounded to 10 us, as a spreadsheet saves them; gaps and overlaps are "
@@ -158,12 +165,18 @@ enum read_result read_kernel_csv(struct reading *reading)
 	if (!open_kernel_file(&file, reading))
 		return READ_FAILED;
 	file.first = reading->records->kernels.count;
-	while (csv_file_next(&file.csv))
+	size_t rows = 0;
+	for (; csv_file_next(&file.csv); rows++)
 		read_call(&file);
+	settle_devices(&file);
 	if (starts_lack_unit(&file))
 		settle_start_unit(&file);
 	note_damage(&file);
 	bool spoilt = reading->line_notes || file.csv.rows.too_large || stream_broken(file.csv.rows.stream);
+	if (!rows && !spoilt)
+		reading_note(reading, SEVERITY_ERROR,
+			     _("no call below the header: no device work was recorded, or the file is cut short"));
+	spoilt |= !rows;
 	signatures_free(&file.signatures);
 	csv_file_close(&file.csv);
 	return spoilt && reading->records->kernels.count == file.first ? READ_FAILED : READ_DONE;
@@ -179,8 +192,9 @@ bool reread_kernel_csv(struct reading *reading, const struct kernel *kernel, fie
 	struct kernel_file file;
 	if (!open_kernel_file(&file, reading))
 		return false;
-	bool same =
-		csv_file_row_at(&file.csv, kernel->place) && csv_file_fixed(&file.csv, DURATION, 3) == kernel->duration;
+	bool same = csv_file_row_at(&file.csv, kernel->place) &&
+		    csv_file_fixed(&file.csv, DURATION, 3) == kernel->duration &&
+		    (starts_lack_unit(&file) || read_start(&file) == kernel->start);
 	for (size_t i = 0; same && i < file.csv.header.count; i++) {
 		const char *value = csv_rows_cell(&file.csv.rows, i);
 		sink(context, file.csv.header.items[i], is_missing_text(value) ? NULL : value);

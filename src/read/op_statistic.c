@@ -28,9 +28,7 @@ static void read_total(struct csv_file *file, struct signatures *signatures)
 	total.total = csv_file_fixed(file, TOTAL, 3);
 	total.shortest = csv_file_fixed(file, SHORTEST, 3);
 	total.longest = csv_file_fixed(file, LONGEST, 3);
-	total.device = wide_id(small_id(csv_file_fixed(file, DEVICE, 0)));
-	if (total.device == NONE)
-		total.device = reading->device;
+	total.device = reading_device(reading, csv_file_fixed(file, DEVICE, 0));
 	if (!file->row_bad &&
 	    (total.calls <= 0 || total.calls > UINT32_MAX || !records_admit_time(reading->records, total.total)))
 		csv_file_reject(file, _("the count or the total time is impossible"));

@@ -1,6 +1,6 @@
 /*
- * One reader per format. `read_*` adds a file's records; `looks_like_*` recognises a renamed file and leaves no
- * note; `reread_*` gives every column of one call, and is false if the file no longer has that call.
+ * One reader per format. `read_*` adds a file's records; `looks_like_*` recognises a renamed file;
+ * `reread_*` gives every column of one call, and is false if the file no longer has that call.
  */
 #pragma once
 
@@ -21,6 +21,36 @@ enum read_result read_op_statistic(struct reading *reading);
 bool looks_like_op_statistic(struct reading *reading);
 
 enum read_result read_communication_json(struct reading *reading);
+
+enum read_result read_task_time_csv(struct reading *reading);
+enum read_result read_step_trace_csv(struct reading *reading);
+enum read_result read_fusion_csv(struct reading *reading);
+enum read_result read_npu_memory_csv(struct reading *reading);
+enum read_result read_range_csv(struct reading *reading);
+bool looks_like_task_time_csv(struct reading *reading);
+bool looks_like_step_trace_csv(struct reading *reading);
+bool looks_like_fusion_csv(struct reading *reading);
+bool looks_like_range_csv(struct reading *reading);
+enum read_result read_prof_rule(struct reading *reading);
+
+enum read_result read_db_steps(struct reading *reading);
+enum read_result read_cluster_db_steps(struct reading *reading);
+enum read_result read_db_kernels(struct reading *reading);
+bool reread_db_kernel(struct reading *reading, const struct kernel *kernel, field_sink *sink, void *context);
+enum read_result read_db_tasks(struct reading *reading);
+enum read_result read_db_samples(struct reading *reading);
+enum read_result read_db_ranges(struct reading *reading);
+bool looks_like_analysis_db(struct reading *reading);
+bool looks_like_cluster_db(struct reading *reading);
+bool looks_like_profiler_db(struct reading *reading);
+
+enum read_result read_trace_kernels(struct reading *reading);
+bool reread_trace_kernel(struct reading *reading, const struct kernel *kernel, field_sink *sink, void *context);
+enum read_result read_trace_tasks(struct reading *reading);
+enum read_result read_trace_graph_steps(struct reading *reading);
+enum read_result read_trace_samples(struct reading *reading);
+enum read_result read_trace_ranges(struct reading *reading);
+bool looks_like_trace(struct reading *reading);
 
 /* Fills an empty table with any CSV file's own columns and cells. */
 enum read_result read_any_csv(struct reading *reading, struct table *table);

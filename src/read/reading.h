@@ -21,7 +21,7 @@ struct reading {
 
 enum read_result {
 	READ_DONE,
-	READ_ABSENT, /* a sound file that does not hold these records: try the next source */
+	READ_ABSENT, /* the file does not hold these records: try the next source */
 	READ_FAILED, /* a note says why */
 };
 
@@ -33,3 +33,12 @@ void reading_note(struct reading *reading, enum severity severity, const char *f
 /* Only the first few of these become notes; reading_finish counts the rest. */
 void reading_note_line(struct reading *reading, int64_t line, const char *format, ...) PRINTF_LIKE(3, 4);
 void reading_finish(struct reading *reading);
+
+/* The device that a row names, or else the file's. */
+int64_t reading_device(const struct reading *reading, int64_t named);
+
+/* A call's start and duration as fields, spelt as in kernel_details.csv. */
+void give_call_times(const struct kernel *kernel, field_sink *sink, void *context);
+
+/* A call with nothing known but these. */
+struct kernel bare_kernel(const struct reading *reading, int64_t start, int64_t duration, int64_t place);

@@ -28,3 +28,6 @@ void read_profiler_metadata(struct reading *reading, struct settings *settings);
 /* msprof's info.json.N and sample.json. */
 void read_device_info(struct reading *reading, struct settings *settings);
 void read_sample_json(struct reading *reading, struct settings *settings);
+
+/* The profiler database, for what the markers left unknown. */
+void read_db_identity(struct reading *reading, struct settings *settings);

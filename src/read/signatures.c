@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/path.h"
 #include "base/text.h"
 
 static enum call_class classify(const char *name, const char *core)
@@ -71,6 +72,7 @@ void signatures_free(struct signatures *signatures)
 
 const char *collective_op(struct text_pool *pool, const char *name)
 {
+	name = path_name(name);
 	name += starts_with(name, "hcom_") ? strlen("hcom_") : 0;
-	return intern_bytes(pool, name, strcspn(name, "_@"));
+	return intern_bytes(pool, name, strcspn(name, "_@-"));
 }

@@ -20,5 +20,5 @@ struct signatures {
 uint32_t signatures_add(struct signatures *signatures, const char *const texts[SIGNATURE_TEXT_COUNT]);
 void signatures_free(struct signatures *signatures);
 
-/* "allReduce" for "hcom_allReduce__586_0_1". */
+/* "allReduce" for "hcom_allReduce__586_0_1", and "AllReduce" for "Default/AllReduce-op534". */
 const char *collective_op(struct text_pool *pool, const char *name);

@@ -23,13 +23,9 @@ static const struct csv_field fields[] = {
 	[INDEX] = { { "Index" }, .required = true },
 };
 
-/* The profiler subtracts doubles, which leaves a true 0 up to this far below it. */
-enum { ROUNDING_SLACK_NS = 1000 };
-
 static int64_t side_time(struct csv_file *file, struct records *records, size_t field)
 {
-	int64_t ns = csv_file_fixed(file, field, 3);
-	return ns != NONE && records_admit_time(records, llabs(ns)) ? ns : NONE;
+	return records_admit_signed_time(records, csv_file_fixed(file, field, 3));
 }
 
 static void read_step(struct csv_file *file, struct reading *reading, int64_t rank)
@@ -38,11 +34,9 @@ static void read_step(struct csv_file *file, struct reading *reading, int64_t ra
 	const char *id = csv_file_text(file, STEP);
 	if (id && !parse_integer(id, &step.id))
 		csv_file_reject(file, _("\"%.40s\" is not a step number"), id);
-	int64_t device = wide_id(small_id(csv_file_fixed(file, DEVICE, 0)));
-	step.device = device == NONE ? reading->device : device;
+	step.device = reading_device(reading, csv_file_fixed(file, DEVICE, 0));
 	for (size_t part = 0; part < PART_COUNT; part++) {
-		int64_t ns = csv_file_fixed(file, part, 3);
-		step.parts[part] = ns < 0 && ns > -ROUNDING_SLACK_NS ? 0 : ns;
+		step.parts[part] = without_rounding_slack(csv_file_fixed(file, part, 3));
 		if (!file->row_bad && !records_admit_time(reading->records, step.parts[part]))
 			csv_file_reject(file, _("%s is negative or impossibly long"), fields[part].names[0]);
 	}

@@ -25,7 +25,7 @@ struct stream {
 	size_t raw_count;
 };
 
-static int open_regular(struct reading *reading)
+int open_regular(struct reading *reading)
 {
 	/* Non-blocking, or a FIFO put in the file's place would hang us. */
 	int descriptor = open(reading->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);

@@ -5,6 +5,9 @@
 
 struct stream;
 
+/* A descriptor, or -1 with a note for a file that is unreadable, empty or not regular. */
+int open_regular(struct reading *reading);
+
 /* Converts from `encoding` to UTF-8 unless that is NULL. Returns NULL for an unreadable or empty file. */
 struct stream *stream_open(struct reading *reading, const char *encoding);
 

@@ -32,8 +32,7 @@ static bool has_file(const struct capture *capture, enum file_kind kind)
 
 static bool has_database(const struct capture *capture)
 {
-	return has_file(capture, FILE_PYTORCH_DB) || has_file(capture, FILE_MINDSPORE_DB) ||
-	       has_file(capture, FILE_MSPROF_DB);
+	return capture_database(capture) && capture_database(capture)->bytes > 0;
 }
 
 static bool exports(const struct capture *capture, enum export_type type)
@@ -139,13 +138,9 @@ void add_advice(struct buffer *out, const struct capture *capture)
 
 void add_next_step(struct buffer *out, const struct capture *capture)
 {
-	if (capture->status == STATUS_UNPARSED) {
+	if (capture->status == STATUS_UNPARSED)
 		add_parse_command(out, capture);
-	} else if (capture->status == STATUS_INVALID) {
+	else if (capture->status == STATUS_INVALID)
 		buffer_add(out, capture->parsed ? _("Capture again, or analyse what is there with --force.") :
 						  _("Capture again."));
-	} else {
-		buffer_add(out, "npuscope report ");
-		add_shell_word(out, *capture->label ? capture->files.items[0].path : capture->path);
-	}
 }

@@ -32,6 +32,13 @@ const struct data_file *capture_file(const struct capture *capture, enum file_ki
 	return NULL;
 }
 
+const struct data_file *capture_database(const struct capture *capture)
+{
+	const struct data_file *file = capture_file(capture, FILE_PYTORCH_DB);
+	file = file ? file : capture_file(capture, FILE_MINDSPORE_DB);
+	return file ? file : capture_file(capture, FILE_MSPROF_DB);
+}
+
 bool capture_reports_steps(const struct capture *capture)
 {
 	return capture_file(capture, FILE_STEP_CSV) || capture_file(capture, FILE_ANALYSIS_DB);
@@ -39,7 +46,8 @@ bool capture_reports_steps(const struct capture *capture)
 
 bool capture_is_cluster(const struct capture *capture)
 {
-	return capture->kind == CAPTURE_FILES &&
+	return capture->kind == CAPTURE_FILES && !capture_reports_steps(capture) &&
+	       !capture_file(capture, FILE_KERNEL_DETAILS) &&
 	       (capture_file(capture, FILE_CLUSTER_STEP_CSV) || capture_file(capture, FILE_CLUSTER_DB) ||
 		capture_file(capture, FILE_CLUSTER_COMMUNICATION) || capture_file(capture, FILE_CLUSTER_MATRIX));
 }
@@ -117,6 +125,17 @@ static void examine_markers(struct capture *capture, struct text_pool *pool)
 		capture->kind = CAPTURE_MINDSPORE;
 }
 
+/* Its faults get their notes when its records are read. */
+static void examine_database(struct capture *capture, struct text_pool *pool)
+{
+	const struct data_file *database = capture_database(capture);
+	struct notes unwanted = { 0 };
+	if (database && !capture->devices.count && !capture_file(capture, FILE_STEP_CSV))
+		read_db_identity(&(struct reading){ database->path, .pool = pool, .notes = &unwanted },
+				 &capture->settings);
+	notes_free(&unwanted);
+}
+
 static bool was_stopped(const struct capture *capture)
 {
 	if (capture->kind == CAPTURE_MSPROF) {
@@ -137,8 +156,11 @@ void capture_examine(struct capture *capture, struct text_pool *pool)
 	choose_files(capture);
 	examine_markers(capture, pool);
 	examine_devices(capture, pool);
+	examine_database(capture, pool);
+	char *real = *path_name(capture->path) == '.' ? realpath(capture->path, NULL) : NULL;
 	if (!capture->settings.host)
-		capture->settings.host = host_in_name(path_name(capture->path), pool);
+		capture->settings.host = host_in_name(path_name(real ? real : capture->path), pool);
+	free(real);
 	capture->stopped = was_stopped(capture);
 	capture->parsed |= capture->kind == CAPTURE_MSPROF && capture_file(capture, FILE_MSPROF_DB);
 	if (capture->kind == CAPTURE_FILES)

@@ -36,6 +36,9 @@ void capture_free(struct capture *capture);
 /* The first file of that kind that is not superseded, or NULL. */
 const struct data_file *capture_file(const struct capture *capture, enum file_kind kind);
 
+/* The profiler database under any of its names, or NULL. */
+const struct data_file *capture_database(const struct capture *capture);
+
 /* Whether the profiler wrote a step file, which is always small. */
 bool capture_reports_steps(const struct capture *capture);
 

@@ -64,6 +64,11 @@ static void keep_newest(struct capture *capture)
 			first = file;
 		} else if (MAX(file->slice, 0) == MAX(last->slice, 0) || file->exported_at < first->exported_at) {
 			file->superseded = true;
+			if (capture->kind == CAPTURE_FILES && file->kind == FILE_OP_SUMMARY)
+				notes_add(&capture->notes, SEVERITY_WARNING, file->path,
+					  _("taken as an older export of %s, and not read; if it is another run, move "
+					    "it to a directory of its own"),
+					  path_name(last->path));
 			continue;
 		}
 		last = file;

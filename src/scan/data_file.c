@@ -22,29 +22,35 @@ static const struct file_type {
 	[FILE_STEP_CSV] = { "step_trace_time", ".csv", .looks_like = looks_like_step_csv },
 	[FILE_CLUSTER_STEP_CSV] = { "cluster_step_trace_time", ".csv", .looks_like = looks_like_cluster_step_csv },
 	[FILE_KERNEL_DETAILS] = { "kernel_details", ".csv", .looks_like = looks_like_kernel_csv },
-	[FILE_OP_SUMMARY] = { "op_summary", ".csv", .numbering = NUMBERS_MSPROF },
+	[FILE_OP_SUMMARY] = { "op_summary", ".csv", .numbering = NUMBERS_MSPROF, .looks_like = looks_like_kernel_csv },
 	[FILE_OP_STATISTIC] = { "op_statistic", ".csv", NUMBERS_MSPROF, .looks_like = looks_like_op_statistic },
 	[FILE_COMMUNICATION] = { "communication", .extension = ".json" },
 	[FILE_COMMUNICATION_MATRIX] = { "communication_matrix", .extension = ".json" },
 	[FILE_CLUSTER_COMMUNICATION] = { "cluster_communication", .extension = ".json" },
 	[FILE_CLUSTER_MATRIX] = { "cluster_communication_matrix", .extension = ".json" },
 	[FILE_COMMUNICATION_GROUP] = { "communication_group", .extension = ".json" },
-	[FILE_TRACE_VIEW] = { "trace_view", .extension = ".json" },
-	[FILE_MSPROF_TRACE] = { "msprof", ".json", NUMBERS_MSPROF, .name = "msprof_timeline" },
-	[FILE_MSPROF_TX_CSV] = { "msprof_tx", ".csv", .numbering = NUMBERS_MSPROF },
+	[FILE_TRACE_VIEW] = { "trace_view", .extension = ".json", .looks_like = looks_like_trace },
+	[FILE_MSPROF_TRACE] = { "msprof", ".json", NUMBERS_MSPROF, .name = "msprof_timeline",
+				.looks_like = looks_like_trace },
+	[FILE_MSPROF_TX_CSV] = { "msprof_tx", ".csv", .numbering = NUMBERS_MSPROF, .looks_like = looks_like_range_csv },
 	[FILE_MSPROF_TX_TRACE] = { "msprof_tx", ".json", NUMBERS_MSPROF, .name = "msprof_tx_timeline" },
-	[FILE_ANALYSIS_DB] = { "analysis", ".db", .name = "analysis_db" },
+	[FILE_ANALYSIS_DB] = { "analysis", ".db", .name = "analysis_db", .looks_like = looks_like_analysis_db },
 	[FILE_COMMUNICATION_DB] = { "communication_analyzer", ".db", .name = "communication_db" },
-	[FILE_PYTORCH_DB] = { "ascend_pytorch_profiler", ".db", NUMBERS_RANK, .name = "pytorch_db" },
-	[FILE_MINDSPORE_DB] = { "ascend_mindspore_profiler", ".db", NUMBERS_RANK, .name = "mindspore_db" },
-	[FILE_MSPROF_DB] = { "msprof", ".db", NUMBERS_MSPROF, .name = "msprof_db" },
-	[FILE_CLUSTER_DB] = { "cluster_analysis", ".db", .name = "cluster_db" },
-	[FILE_TASK_TIME_CSV] = { "task_time", ".csv", .numbering = NUMBERS_MSPROF },
+	[FILE_PYTORCH_DB] = { "ascend_pytorch_profiler", ".db", NUMBERS_RANK, .name = "pytorch_db",
+			      .looks_like = looks_like_profiler_db },
+	[FILE_MINDSPORE_DB] = { "ascend_mindspore_profiler", ".db", NUMBERS_RANK, .name = "mindspore_db",
+				.looks_like = looks_like_profiler_db },
+	[FILE_MSPROF_DB] = { "msprof", ".db", NUMBERS_MSPROF, .name = "msprof_db",
+			     .looks_like = looks_like_profiler_db },
+	[FILE_CLUSTER_DB] = { "cluster_analysis", ".db", .name = "cluster_db", .looks_like = looks_like_cluster_db },
+	[FILE_TASK_TIME_CSV] = { "task_time", ".csv", .numbering = NUMBERS_MSPROF,
+				 .looks_like = looks_like_task_time_csv },
 	[FILE_TASK_TIME_TRACE] = { "task_time", ".json", NUMBERS_MSPROF, .name = "task_time_timeline" },
-	[FILE_STEP_TRACE_CSV] = { "step_trace", ".csv", .numbering = NUMBERS_MSPROF },
+	[FILE_STEP_TRACE_CSV] = { "step_trace", ".csv", .numbering = NUMBERS_MSPROF,
+				  .looks_like = looks_like_step_trace_csv },
 	[FILE_STEP_TRACE_TRACE] = { "step_trace", ".json", NUMBERS_MSPROF, .name = "step_trace_timeline" },
 	[FILE_HCCL_TRACE] = { "hccl", ".json", NUMBERS_MSPROF, .name = "hccl_timeline" },
-	[FILE_FUSION_OP] = { "fusion_op", ".csv", .numbering = NUMBERS_MSPROF },
+	[FILE_FUSION_OP] = { "fusion_op", ".csv", .numbering = NUMBERS_MSPROF, .looks_like = looks_like_fusion_csv },
 	[FILE_PROF_RULE] = { "prof_rule", ".json", .numbering = NUMBERS_MSPROF },
 	[FILE_API_STATISTIC] = { "api_statistic", ".csv", .numbering = NUMBERS_MSPROF },
 	[FILE_COMMUNICATION_STATISTIC] = { "communication_statistic", ".csv", .numbering = NUMBERS_MSPROF },
@@ -62,6 +68,16 @@ enum { TIMESTAMP_DIGITS = 14, DEVICE_LIMIT = 64 };
 const char *file_kind_name(enum file_kind kind)
 {
 	return types[kind].name ? types[kind].name : types[kind].stem;
+}
+
+const char *file_kind_extension(enum file_kind kind)
+{
+	return types[kind].extension;
+}
+
+bool file_kind_is_trace(enum file_kind kind)
+{
+	return kind == FILE_TRACE_VIEW || ends_with(file_kind_name(kind), "_timeline");
 }
 
 /* The length of the name before `extension` or `extension`.gz, or -1. */
@@ -160,18 +176,31 @@ bool data_file_recognise(struct data_file *file, const char *path, struct text_p
 	return true;
 }
 
+static bool looks_like(enum file_kind kind, const struct reading *reading)
+{
+	struct notes unwanted = { 0 };
+	struct reading trial = *reading;
+	trial.notes = &unwanted;
+	bool alike = types[kind].looks_like(&trial);
+	notes_free(&unwanted);
+	return alike;
+}
+
 bool data_file_recognise_content(struct data_file *file, struct reading *reading)
 {
-	/* A cluster step file also has a rank's columns, so it is tried first. */
-	static const enum file_kind order[] = { FILE_CLUSTER_STEP_CSV, FILE_STEP_CSV, FILE_KERNEL_DETAILS,
-						FILE_OP_STATISTIC };
+	/* A cluster step file also has a rank's columns, so it is tried before that. */
+	static const enum file_kind order[] = {
+		FILE_MSPROF_DB,	       FILE_ANALYSIS_DB,    FILE_CLUSTER_DB,	 FILE_TRACE_VIEW,
+		FILE_CLUSTER_STEP_CSV, FILE_STEP_CSV,	    FILE_KERNEL_DETAILS, FILE_OP_STATISTIC,
+		FILE_TASK_TIME_CSV,    FILE_STEP_TRACE_CSV, FILE_FUSION_OP,	 FILE_MSPROF_TX_CSV,
+	};
 	bool named = data_file_recognise(file, reading->path, reading->pool);
 	if (named && file->kind != FILE_OTHER_CSV && !*file->label)
 		return true;
 	for (size_t i = 0; i < COUNT_OF(order); i++) {
-		if (!types[order[i]].looks_like(reading))
+		if (!looks_like(order[i], reading))
 			continue;
-		if (!named || file->kind != order[i]) {
+		if (!named || types[file->kind].looks_like != types[order[i]].looks_like) {
 			*file = unknown_file(reading->path, reading->pool);
 			file->kind = order[i];
 			file->label = intern(reading->pool, path_name(reading->path));

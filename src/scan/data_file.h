@@ -63,5 +63,7 @@ bool data_file_recognise(struct data_file *file, const char *path, struct text_p
 bool data_file_recognise_content(struct data_file *file, struct reading *reading);
 
 const char *file_kind_name(enum file_kind kind);
+const char *file_kind_extension(enum file_kind kind);
+bool file_kind_is_trace(enum file_kind kind);
 bool data_file_is_csv(const struct data_file *file);
 bool path_is_csv(const char *path);

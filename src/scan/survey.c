@@ -85,7 +85,7 @@ static void take_named_file(struct walk *walk, const char *path)
 	file.bytes = bytes;
 	if (file.kind == FILE_OTHER_CSV)
 		notes_add(notes, SEVERITY_WARNING, path,
-			  _("line 1: not the header of a step, kernel or operator table; for a file that is not UTF-8, "
+			  _("line 1: not the header of a table that npuscope analyses; for a file that is not UTF-8, "
 			    "pass --encoding"));
 	loose_files_add(&walk->loose, walk->scanner.pool, &file, path);
 }
@@ -179,6 +179,7 @@ static void walk_inputs(struct walk *walk, const struct input *inputs, size_t co
 	}
 	for (size_t i = 0; i < walk->links.count; i++)
 		walk_directory(walk, walk->links.items[i]);
+	loose_files_settle(&walk->loose);
 	for (size_t i = 0; i < count; i++)
 		if (!inputs[i].repeated)
 			loose_files_inherit(&walk->loose, &walk->scanner, inputs[i].path, inputs[i].real);
@@ -241,8 +242,7 @@ void survey_run(struct survey *survey, const struct survey_request *request, str
 	number_captures(survey, pool);
 	free(inputs);
 	free(walk.links.items);
-	free(walk.loose.captures.items);
-	dictionary_free(&walk.loose.keys);
+	loose_files_free(&walk.loose);
 	dictionary_free(&walk.scanner.visited);
 }
 

@@ -39,6 +39,7 @@ struct column {
 	bool competes; /* a row's largest value among such columns is highlighted */
 	bool alerts; /* a value here marks the row */
 	bool tucked; /* left off the screen and text until asked for */
+	bool command; /* may be pasted into a shell, so text output never breaks it */
 	const char *parts[BAR_PARTS];
 };
 

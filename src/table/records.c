@@ -27,6 +27,13 @@ void records_release(struct records *records)
 	free(records->kernels.items);
 	free(records->totals.items);
 	free(records->collectives.items);
+	free(records->tasks.items);
+	free(records->graph_steps.items);
+	free(records->fusions.items);
+	free(records->vendor_advice.items);
+	free(records->samples.items);
+	free(records->ranges.items);
+	free(records->launches.items);
 	free(records);
 }
 
@@ -36,6 +43,35 @@ bool records_admit_time(struct records *records, int64_t ns)
 		return false;
 	records->time_admitted += ns;
 	return true;
+}
+
+int64_t records_admit_signed_time(struct records *records, int64_t ns)
+{
+	return ns != NONE && records_admit_time(records, llabs(ns)) ? ns : NONE;
+}
+
+void records_add_range(struct records *records, struct range range)
+{
+	if (!records_admit_time(records, time_between(range.device_start, range.device_end)))
+		range.device_start = range.device_end = NONE;
+	if (range.name && range.end > range.start && records_admit_time(records, time_between(range.start, range.end)))
+		VECTOR_PUSH(records->ranges, range);
+}
+
+int64_t possible_instant(int64_t ns)
+{
+	return ns >= 0 && ns <= INT64_MAX / 2 ? ns : NONE;
+}
+
+int64_t time_between(int64_t start, int64_t end)
+{
+	return possible_instant(start) == NONE || possible_instant(end) < start ? NONE : end - start;
+}
+
+int64_t without_rounding_slack(int64_t ns)
+{
+	enum { SLACK_NS = 1000 };
+	return ns < 0 && ns > -SLACK_NS ? 0 : ns;
 }
 
 const char *signature_name(const struct signature *signature)

@@ -6,7 +6,19 @@
 #include "table/notes.h"
 
 /* What a view can ask of a capture. Each kind is read once, from the capture's best source for it. */
-enum record_kind { RECORDS_NONE, RECORDS_STEPS, RECORDS_KERNELS, RECORDS_COLLECTIVES, RECORD_KIND_COUNT };
+enum record_kind {
+	RECORDS_NONE,
+	RECORDS_STEPS,
+	RECORDS_KERNELS,
+	RECORDS_COLLECTIVES,
+	RECORDS_TASKS,
+	RECORDS_GRAPH_STEPS,
+	RECORDS_FUSIONS,
+	RECORDS_VENDOR_ADVICE,
+	RECORDS_SAMPLES,
+	RECORDS_RANGES, /* with launches, where the source has them */
+	RECORD_KIND_COUNT,
+};
 
 /* These three partition a step. */
 enum part { PART_COMPUTING, PART_COMMUNICATION, PART_FREE, PART_COUNT };
@@ -33,6 +45,10 @@ enum signature_text {
 	SIGNATURE_SHAPES,
 	SIGNATURE_DTYPES,
 	SIGNATURE_OUTPUT_SHAPES,
+	SIGNATURE_FORMATS,
+	SIGNATURE_STATE, /* "static" or "dynamic" */
+	SIGNATURE_BLOCKS,
+	SIGNATURE_MIX_BLOCKS,
 	SIGNATURE_TEXT_COUNT,
 };
 
@@ -79,6 +95,54 @@ struct collective {
 	int64_t step, device, start, duration, transit, wait, bytes;
 };
 
+/* Anything that the device's scheduler ran, copies and waits included. */
+struct task {
+	const char *name, *type;
+	int64_t device, stream, id, start, duration;
+};
+
+/* An iteration of a compiled graph. */
+struct graph_step {
+	int64_t device, model, iteration;
+	int64_t forward_start, backward_end, end, duration;
+	int64_t data_wait; /* from the previous iteration's end to this one's forward start */
+	int64_t reductions, reduction_time;
+};
+
+/* Operators that the graph compiler made one. */
+struct fusion {
+	const char *model, *name, *originals;
+	int64_t device, bytes;
+};
+
+/* A remark of msprof's own. */
+struct vendor_advice {
+	const char *rule, *suggestion, *operators;
+	int64_t device;
+};
+
+/* Of a system counter, such as the core frequency. */
+struct sample {
+	const char *name, *unit;
+	int64_t device, time;
+	double value;
+};
+
+/* Marked by the user with msproftx or mstx. */
+struct range {
+	const char *name;
+	int64_t start, end; /* on the host */
+	int64_t device_start, device_end;
+};
+
+/* Ties a device task to the framework operator and the CANN call that launched it. */
+struct launch {
+	int64_t task_start;
+	struct moment {
+		int64_t time, thread;
+	} framework, cann;
+};
+
 /* Immutable once read, and shared by reference count, so that a table can outlive the model's copy. */
 struct records {
 	atomic_int references;
@@ -86,7 +150,9 @@ struct records {
 	size_t source; /* the model's number for the source that they came from */
 	bool failed; /* a source exists, but could not be read */
 	bool derived; /* worked out by us, not reported by the profiler */
+	bool names_only; /* the source has no operator types, shapes or counters */
 	int64_t time_admitted;
+	int64_t clock_mhz; /* as the counters of a cube kernel imply it, or 0 */
 	struct notes notes;
 
 	VECTOR(struct step) steps;
@@ -94,6 +160,13 @@ struct records {
 	VECTOR(struct kernel) kernels;
 	VECTOR(struct kernel_total) totals;
 	VECTOR(struct collective) collectives;
+	VECTOR(struct task) tasks;
+	VECTOR(struct graph_step) graph_steps;
+	VECTOR(struct fusion) fusions;
+	VECTOR(struct vendor_advice) vendor_advice;
+	VECTOR(struct sample) samples;
+	VECTOR(struct range) ranges;
+	VECTOR(struct launch) launches; /* by task_start */
 };
 
 /* Starts with one reference. */
@@ -103,6 +176,21 @@ void records_release(struct records *records);
 
 /* Whether a duration is possible: not negative, and leaving the capture's sum too small to overflow any total. */
 bool records_admit_time(struct records *records, int64_t ns);
+
+/* Likewise for a time that may be negative or missing. Returns it, or NONE. */
+int64_t records_admit_signed_time(struct records *records, int64_t ns);
+
+/* Leaves out a mere marker, which has no length. */
+void records_add_range(struct records *records, struct range range);
+
+/* NONE unless it is an instant that leaves room to add a duration. */
+int64_t possible_instant(int64_t ns);
+
+/* NONE unless both are possible, and in order. */
+int64_t time_between(int64_t start, int64_t end);
+
+/* The profiler subtracts doubles, which can leave a true 0 just below it. */
+int64_t without_rounding_slack(int64_t ns);
 
 /* Its name, or else its type. */
 const char *signature_name(const struct signature *signature);

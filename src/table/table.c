@@ -53,6 +53,11 @@ union cell *table_add_row(struct table *table)
 	return row;
 }
 
+union cell *table_row(struct table *table, size_t row)
+{
+	return table->cells + row * table->columns.count;
+}
+
 const char *table_text(struct table *table, const char *text)
 {
 	return text ? dictionary_key(&table->texts, dictionary_add(&table->texts, text, strlen(text))) : NULL;

@@ -16,7 +16,7 @@ enum shape {
 
 enum tree_column { TREE_NAME, TREE_PATH, TREE_DEPTH, TREE_FOLDED, TREE_STATUS, TREE_BYTES };
 enum field_column { FIELD_LABEL, FIELD_VALUE, FIELD_TONE, FIELD_COLUMN_COUNT };
-enum tone { TONE_PLAIN, TONE_QUIET, TONE_HEADING, TONE_GOOD, TONE_WARNING, TONE_BAD };
+enum tone { TONE_PLAIN, TONE_QUIET, TONE_HEADING, TONE_GOOD, TONE_WARNING, TONE_BAD, TONE_COMMAND };
 
 /* All but the last are also the exit statuses. */
 enum outcome { OUTCOME_DONE, OUTCOME_NO_DATA, OUTCOME_USAGE, OUTCOME_INVALID, OUTCOME_UNPARSED, OUTCOME_CANCELLED };
@@ -40,6 +40,7 @@ struct table {
 	enum outcome outcome;
 	const char *problem; /* why there is no result, and the way out */
 	const char *lead; /* ids of the columns that people see first, in order */
+	const char *pinned; /* the id, spaces and all, of one that goes before even those */
 	const char *order; /* the rows' own order as a sort, such as "-total_us", if it is one */
 	const char *root; /* the directory that paths are shown below */
 	const char *coverage; /* "2 of 4 ranks", if not all in scope are included */
@@ -60,6 +61,7 @@ void table_add_columns(struct table *table, const struct column *columns, size_t
 
 /* A row of missing cells, valid until the next is added. */
 union cell *table_add_row(struct table *table);
+union cell *table_row(struct table *table, size_t row);
 const char *table_text(struct table *table, const char *text);
 const char *table_format(struct table *table, const char *format, ...) PRINTF_LIKE(2, 3);
 void table_fail(struct table *table, enum outcome outcome, const char *format, ...) PRINTF_LIKE(3, 4);

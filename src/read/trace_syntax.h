@@ -1,0 +1,16 @@
+/* One trace event's JSON. Not cJSON, which cannot hold a 19-digit number. */
+#pragma once
+
+#include "read/trace_scanner.h"
+
+enum { TRACE_DEPTH_LIMIT = 64 };
+
+enum parsed { PARSED_EVENT, PARSED_BAD, PARSED_TOO_DEEP };
+
+/*
+ * Parses the object at `*at`, in text that ends with a NUL, and leaves `*at` after it or at the fault.
+ * Only a success changes the text, into which the event then points.
+ */
+enum parsed parse_trace_event(char **at, struct trace_event *event);
+
+char *skip_json_space(char *at);
