@@ -26,6 +26,7 @@ noinst_PROGRAMS = man/lists
 man_lists_SOURCES = man/lists.c
 man_lists_LDADD = $(FRONT_LIBS)
 nodist_man1_MANS = man/npuscope.1
+dist_man5_MANS = man/npuscope-formats.5
 dist_man7_MANS = man/npuscope-internals.7
 man/npuscope.1: man/npuscope.1.in man/lists$(EXEEXT)
 	$(AM_V_GEN)man/lists$(EXEEXT) <$(srcdir)/man/npuscope.1.in >$@.part && mv $@.part $@

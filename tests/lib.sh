@@ -62,6 +62,26 @@ job() {
 	jq ".name = \"job\" | ${1:-.}" "$SOURCE/data/demo.json" | "$BUILD/tests/make-job" . >/dev/null
 }
 
+# msprof DIRECTORY [DEVICE...]: a stopped msprof capture with an empty export directory.
+msprof() {
+	local top=$1 device
+	shift
+	mkdir -p "$top/mindstudio_profiler_output"
+	for device in "${@:-0}"; do
+		mkdir "$top/device_$device"
+		echo '{"rank_id": -1, "hostname": "npu7"}' >"$top/device_$device/info.json.$device"
+		touch "$top/device_$device/end_info.$device"
+	done
+}
+
+# task NAME START DURATION [TASK_TYPE]: a device task of a trace, and a comma.
+task() {
+	echo "{\"ph\":\"X\",\"name\":\"$1\",\"pid\":9,\"tid\":2,\"ts\":$2,\"dur\":$3,\"args\":{\"Task Type\":\"${4:-AI_CORE}\"}},"
+}
+
+# trace FILE: the events on standard input as a whole trace.
+trace() { { echo '[' && cat && echo '{"ph":"M","name":"process_name","pid":9,"args":{"name":"Ascend Hardware"}}]'; } >"$1"; }
+
 needs_real_captures() { [ -d "$CAPTURES" ] || exit $SKIPPED; }
 
 after_test() { :; }

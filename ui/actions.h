@@ -7,7 +7,7 @@ typedef void action(struct explorer *explorer, int amount);
 
 /* navigate.c */
 action move_lines, move_half_pages, move_sideways, focus_pane, focus_next, zoom, open_row, go_back, close_level, quit,
-	open_topic, list_views, show_details, show_notes, load_all, reload, repaint, suspend, interrupt;
+	open_topic, list_views, show_details, show_notes, load_all, parse, reload, repaint, suspend, interrupt;
 void use_mouse(struct explorer *explorer, struct input input);
 
 /* arrange.c */

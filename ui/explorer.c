@@ -9,12 +9,12 @@ static const struct {
 	const struct view *view;
 	int64_t byte_budget;
 } pane_views[PANE_COUNT] = {
-	[PANE_VERDICT] = { &verdict_view },
+	[PANE_VERDICT] = { &verdict_view, UNASKED_BYTES },
 	[PANE_FILES] = { &tree_view },
 	[PANE_VALIDITY] = { &summary_view },
-	[PANE_RANKS] = { &ranks_view },
+	[PANE_RANKS] = { &ranks_view, UNASKED_BYTES },
 	[PANE_OPERATORS] = { &operators_view, UNASKED_BYTES },
-	[PANE_STEPS] = { &steps_view },
+	[PANE_STEPS] = { &steps_view, UNASKED_BYTES },
 };
 
 /* The panes, then the levels; NULL after the last. */
@@ -58,7 +58,7 @@ bool explorer_cancel(struct explorer *explorer)
 	EACH_SHEET(sheet, explorer)
 		if (sheet->work) {
 			sheet->work->job.cancelled = any = true;
-			sheet->work->job.stale = sheet->wanted = false;
+			sheet->cancelled = sheet->wanted;
 		}
 	return any;
 }
@@ -70,6 +70,7 @@ static void drop_dataset(struct explorer *explorer)
 	EACH_SHEET(sheet, explorer) {
 		work_free(sheet->work);
 		sheet->work = NULL;
+		sheet->cancelled = false;
 		sheet->wanted = sheet->outdated = true;
 	}
 	EACH(closing, explorer->closing)

@@ -60,6 +60,7 @@ const struct binding bindings[] = {
 	{ .help = N_("The program") },
 	{ { '?', F1 }, N_("Help on this view, then the keys"), show_help },
 	{ { 'L' }, N_("Load what was too large to read unasked, or was cancelled"), load_all },
+	{ { 'P' }, N_("Parse the unparsed captures with the vendor's tool, after showing the command"), parse },
 	{ { 'R' }, N_("Scan and read the input again"), reload },
 	{ { CONTROL('L') }, N_("Repaint"), repaint },
 	{ { CONTROL('Z') }, N_("Suspend"), suspend },

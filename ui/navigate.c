@@ -1,4 +1,7 @@
 /* Moving between rows, panes and levels. */
+#include <stdio.h>
+
+#include "action/parse.h"
 #include "base/path.h"
 #include "output/cell_text.h"
 #include "ui/actions.h"
@@ -86,6 +89,8 @@ void open_row(struct explorer *explorer, int amount)
 	const struct table *table = sheet->result.table;
 	const struct view *view = sheet->query.view;
 	size_t row = sheet_row(sheet);
+	if (sheet == explorer->panes[PANE_VERDICT] && table && table->outcome == OUTCOME_NO_DATA)
+		open_topic(explorer, PART_COMPUTING);
 	if (row == NO_ROW)
 		return;
 	bool narrowed = narrow_to_row(explorer, row), branch = tree_has_children(table, row);
@@ -164,7 +169,8 @@ void list_views(struct explorer *explorer, int amount)
 	explorer->menu =
 		(struct menu){ _("Views"), _("Enter opens the view; Esc closes the list."), .accept = open_view };
 	for (size_t i = 0; i < view_count; i++)
-		VECTOR_PUSH(explorer->menu.items, (struct menu_item){ views[i]->name, _(views[i]->help) });
+		if (views[i] != &csv_view)
+			VECTOR_PUSH(explorer->menu.items, (struct menu_item){ views[i]->name, _(views[i]->help) });
 }
 
 void show_notes(struct explorer *explorer, int amount)
@@ -211,6 +217,22 @@ void load_all(struct explorer *explorer, int amount)
 void reload(struct explorer *explorer, int amount)
 {
 	(void)amount;
+	explorer_reload(explorer);
+}
+
+void parse(struct explorer *explorer, int amount)
+{
+	(void)amount;
+	struct scope scope = explorer_scope(explorer, PANE_COUNT);
+	if (!explorer->context.dataset || !count_unparsed(explorer->context.dataset, &scope)) {
+		explorer_say(explorer, STYLE_WARNING, _("No capture here needs parsing."));
+		return;
+	}
+	terminal_leave();
+	parse_captures(explorer->context.dataset, &scope, false);
+	fputs(_("Press Enter to return to npuscope. "), stdout);
+	read_answer();
+	terminal_return();
 	explorer_reload(explorer);
 }
 

@@ -87,19 +87,16 @@ static void draw_keys_in_use(struct pen *pen, const struct sheet *sheet)
 		pen_format(pen, STYLE_QUIET, _("by %s "), query_keys(&sheet->query));
 }
 
-static size_t chosen_row(const struct explorer *explorer, enum pane pane, int height)
+struct pane_of {
+	const struct explorer *explorer;
+	enum pane pane;
+};
+
+static bool is_chosen(const void *context, size_t row)
 {
-	const struct sheet *sheet = explorer->panes[pane];
-	bool narrows = false;
-	for (size_t i = 0; i < NARROWING_COUNT; i++)
-		narrows |= explorer->narrowings[i].label && explorer->narrowings[i].pane == pane;
-	size_t first = sheet->cursor - MIN(sheet->cursor, (size_t)height);
-	for (size_t line = first; narrows && line < sheet->cursor + (size_t)height; line++) {
-		struct narrowing narrowing = narrowing_of(explorer, pane, sheet_row_at(sheet, line));
-		if (explorer_is_narrowed_by(explorer, &narrowing))
-			return sheet_row_at(sheet, line);
-	}
-	return NO_ROW;
+	const struct pane_of *place = context;
+	struct narrowing narrowing = narrowing_of(place->explorer, place->pane, row);
+	return explorer_is_narrowed_by(place->explorer, &narrowing);
 }
 
 static void draw_pane(struct explorer *explorer, enum pane pane, int screen_width)
@@ -118,8 +115,12 @@ static void draw_pane(struct explorer *explorer, enum pane pane, int screen_widt
 	pen_repeat(&frame.title, STYLE_PLAIN, " ", focused && query_keys(&sheet->query));
 	draw_keys_in_use(&frame.title, sheet);
 	draw_facts(frame.title, sheet, focused);
-	struct showing showing = { &explorer->theme, focused, pane != PANE_VERDICT, focused ? explorer->search : NULL,
-				   chosen_row(explorer, pane, box.height) };
+	struct showing showing = { &explorer->theme,
+				   focused,
+				   pane != PANE_VERDICT,
+				   focused ? explorer->search : NULL,
+				   is_chosen,
+				   &(struct pane_of){ explorer, pane } };
 	if (pane == PANE_VERDICT)
 		draw_verdict_pane(sheet, frame.inside, &showing);
 	else
@@ -141,7 +142,7 @@ static void draw_level(struct explorer *explorer, struct box area)
 		 MIN(text_width(trail.bytes), MAX(room - FACTS_ROOM, room / 2)), ALIGN_KEEP_END);
 	pen_repeat(&frame.title, STYLE_PLAIN, " ", 1);
 	draw_facts(frame.title, sheet, true);
-	draw_sheet(sheet, frame.inside, &(struct showing){ &explorer->theme, true, false, explorer->search, NO_ROW });
+	draw_sheet(sheet, frame.inside, &(struct showing){ &explorer->theme, true, false, explorer->search });
 	buffer_free(&trail);
 }
 

@@ -64,6 +64,11 @@ static void write_sheet(struct explorer *explorer, enum prompt_event event, cons
 	struct saved_file file;
 	if (event != PROMPT_ACCEPTED || !sheet_ready(sheet))
 		return;
+	if (sheet->work || sheet->wanted) {
+		explorer_say(explorer, STYLE_WARNING,
+			     _("The view is still being worked out. Export it once it shows."));
+		return;
+	}
 	struct layout shown = sheet_columns(sheet);
 	bool saved = saved_file_open(&file, path);
 	if (saved) {

@@ -1,8 +1,8 @@
 #include "ui/sheet.h"
 
 #include <string.h>
+#include <strings.h>
 
-#include "analysis/call_keys.h"
 #include "base/text.h"
 #include "ui/widgets.h"
 
@@ -139,16 +139,29 @@ static void install(struct sheet *sheet, struct work *work)
 	result_free(&old);
 }
 
-/* The typed filter is a condition if it names a column, and otherwise text to look for. */
+/* The id of the column that has this for its id or title, in any case. */
+static const char *column_meant(const struct table *table, const char *name, struct text_pool *pool)
+{
+	for (size_t i = 0; table && i < table->columns.count; i++) {
+		const struct column *column = &table->columns.items[i];
+		const char *title = _(column->title);
+		if (column->id &&
+		    (strcasecmp(column->id, name) == 0 || (strncasecmp(title, name, strlen(name)) == 0 &&
+							   !title[strlen(name) + strspn(title + strlen(name), "%")])))
+			return intern(pool, column->id);
+	}
+	return name;
+}
+
+/* The typed filter is a condition if it reads as one, and otherwise text to look for. */
 static struct query whole_query(const struct sheet *sheet, struct text_pool *pool)
 {
 	struct query query = sheet->query;
 	struct condition condition;
-	const struct table *table = sheet->result.table;
-	bool named = sheet->filter && table && condition_parse(&condition, sheet->filter, pool) &&
-		     (table_column(table, condition.column) != NO_COLUMN ||
-		      (query.view->picks_calls && is_call_key(condition.column)));
-	if (!named || !conditions_add(&query.filters, condition))
+	bool conditional = sheet->filter && condition_parse(&condition, sheet->filter, pool);
+	if (conditional)
+		condition.column = column_meant(sheet->result.table, condition.column, pool);
+	if (!conditional || !conditions_add(&query.filters, condition))
 		query.search = sheet->filter;
 	return query;
 }
@@ -169,11 +182,12 @@ void sheet_advance(struct sheet *sheet, const struct context *context, struct te
 	}
 	if (sheet->work || !sheet->wanted || !(context->dataset || sheet->fixed))
 		return;
+	query = whole_query(sheet, pool);
 	struct table *table = sheet->result.table;
 	bool reusable = table && !sheet->outdated && table->outcome == OUTCOME_DONE &&
 			queries_share_table(&sheet->answered, &query);
-	sheet->work = work_start_query(&query, context, reusable || sheet->fixed ? table : NULL);
-	sheet->wanted = sheet->outdated = false;
+	sheet->work = work_start_query(&query, context, reusable || sheet->fixed ? table : NULL, sheet->cancelled);
+	sheet->wanted = sheet->outdated = sheet->cancelled = false;
 }
 
 struct column_choice *sheet_choice(struct sheet *sheet, size_t column)

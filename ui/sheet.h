@@ -20,6 +20,7 @@ struct sheet {
 	bool fixed; /* its table was handed to it, and cannot be built again */
 
 	bool wanted; /* the query has changed since work on it last began */
+	bool cancelled; /* and the user cancelled before it could begin */
 	bool outdated; /* the table must be built again even for the same query */
 	struct work *work;
 	struct query answered;

@@ -1,5 +1,6 @@
 #include "ui/status_line.h"
 
+#include "action/parse.h"
 #include "base/number.h"
 #include "base/text.h"
 #include "ui/widgets.h"
@@ -59,6 +60,10 @@ static void draw_hints(const struct explorer *explorer, struct pen pen)
 	draw_hint(&tail, nested ? "Q" : "q", N_("quit"));
 	draw_hint(&pen, "Enter", rows ? enter_hint(explorer, sheet) : NULL);
 	draw_hint(&pen, "Esc", sheet->filter ? N_("clear") : nested ? N_("back") : narrowed ? N_("show all") : NULL);
+	draw_hint(&pen, "P",
+		  explorer->context.dataset && count_unparsed(explorer->context.dataset, &explorer->options->scope) ?
+			  N_("parse") :
+			  NULL);
 	draw_hint(&pen, "Tab", nested ? NULL : N_("pane"));
 	draw_hint(&pen, "c", headline ? N_("compute") : NULL);
 	draw_hint(&pen, "m", headline ? N_("comm") : NULL);

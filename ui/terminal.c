@@ -146,10 +146,12 @@ void terminal_leave(void)
 {
 	endwin();
 	terminal.active = false;
+	signal(SIGTSTP, SIG_DFL);
 }
 
 void terminal_return(void)
 {
+	catch_signals();
 	terminal.active = true;
 	take_size();
 	erase();
@@ -159,12 +161,9 @@ void terminal_return(void)
 
 void terminal_suspend(void)
 {
-	struct sigaction ours;
 	terminal_leave();
-	sigaction(SIGTSTP, &(struct sigaction){ .sa_handler = SIG_DFL }, &ours);
 	/* The whole group, as the terminal would: a wrapper script must stop too. */
 	kill(0, SIGTSTP);
-	sigaction(SIGTSTP, &ours, NULL);
 	terminal_return();
 }
 

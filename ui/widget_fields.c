@@ -46,7 +46,7 @@ static struct wrapping wrap_value(const struct table *table, size_t row)
 	return (struct wrapping){ value ? value : "-", .next = "" };
 }
 
-static bool next_line(struct wrapping *wrapping, int width, const char **line, size_t *length)
+static bool next_line(struct wrapping *wrapping, int width, bool after_label, const char **line, size_t *length)
 {
 	if (!*wrapping->next && !wrapping->rest)
 		return false;
@@ -60,7 +60,9 @@ static bool next_line(struct wrapping *wrapping, int width, const char **line, s
 		wrapping->next = buffer_text(&wrapping->paragraph);
 	}
 	*line = wrapping->next;
-	*length = take_line(&wrapping->next, width);
+	/* Rather than split a word to fit beside the label, the value starts below it. */
+	bool below = after_label && text_prefix(*line, width) < strcspn(*line, " ");
+	*length = below ? 0 : take_line(&wrapping->next, width);
 	return true;
 }
 
@@ -71,7 +73,9 @@ static void lay_out(struct sheet *sheet)
 		uint32_t row = sheet->result.rows.items[i];
 		struct wrapping wrapping = wrap_value(sheet->result.table, row);
 		const char *line, *label = label_of(sheet->result.table, row);
-		for (size_t length; next_line(&wrapping, width - indent_of(labels, label), &line, &length); label = "")
+		for (size_t length;
+		     next_line(&wrapping, width - indent_of(labels, label), !labels && *label, &line, &length);
+		     label = "")
 			VECTOR_PUSH(sheet->lines, row);
 		buffer_free(&wrapping.paragraph);
 	}
@@ -87,7 +91,8 @@ static size_t draw_row(const struct sheet *sheet, const struct showing *showing,
 	bool heading = tone_of(table, row) == STYLE_HEADING;
 	bool found = showing->search && (contains_smart_case(label, showing->search) ||
 					 contains_smart_case(wrapping.rest, showing->search));
-	for (; next_line(&wrapping, sheet->wrap_width - indent_of(labels, label), &text, &length); line++, label = "") {
+	for (; next_line(&wrapping, sheet->wrap_width - indent_of(labels, label), !labels && *label, &text, &length);
+	     line++, label = "") {
 		if (line < sheet->scroll || line >= sheet->scroll + (size_t)sheet->area.height)
 			continue;
 		struct pen pen = start_line(sheet, showing, line, NULL);

@@ -27,7 +27,7 @@ struct pen start_line(const struct sheet *sheet, const struct showing *showing, 
 {
 	int offset = widget_for(sheet->result.table)->header_lines + (int)(line - sheet->scroll);
 	struct pen pen = pen_at(showing->theme, sheet->area, offset);
-	bool chosen = sheet_row_at(sheet, line) == showing->chosen_row;
+	bool chosen = showing->is_chosen && showing->is_chosen(showing->context, sheet_row_at(sheet, line));
 	pen.end--;
 	pen_repeat(&pen, line_style(sheet, showing, line, chosen ? STYLE_ACCENT : STYLE_BAD),
 		   chosen ? "*" :

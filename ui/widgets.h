@@ -9,7 +9,8 @@ struct showing {
 	bool focused;
 	bool brief; /* another pane explains why no capture is usable */
 	const char *search; /* to highlight, or NULL */
-	size_t chosen_row; /* the one that narrows the other panes, or NO_ROW */
+	bool (*is_chosen)(const void *context, size_t row); /* whether it narrows the other panes; may be NULL */
+	const void *context;
 };
 
 struct widget {

@@ -55,9 +55,11 @@ static struct work *start(struct work *work)
 	return work;
 }
 
-struct work *work_start_query(const struct query *query, const struct context *context, struct table *table)
+struct work *work_start_query(const struct query *query, const struct context *context, struct table *table,
+			      bool cancelled)
 {
 	struct work *work = allocate(1, sizeof(*work));
+	work->job.cancelled = cancelled;
 	work->query = *query;
 	work->context = *context;
 	work->table = table_retain(table);

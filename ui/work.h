@@ -25,7 +25,8 @@ struct work {
 };
 
 /* `table` may be NULL. */
-struct work *work_start_query(const struct query *query, const struct context *context, struct table *table);
+struct work *work_start_query(const struct query *query, const struct context *context, struct table *table,
+			      bool cancelled);
 struct work *work_start_scan(const struct dataset_options *input, struct text_pool *pool);
 
 /* Whether it began a moment ago. Most answers come at once, and a frame drawn before them would only flicker. */

@@ -37,7 +37,7 @@ static bool add_chapter(struct report *report, const struct report_request *requ
 			(struct section){ SECTION_ROW, .title = drill.label, chapter->columns_of_rows, .shown = shown },
 			drill.next);
 	}
-	return result_outcome(&result) == OUTCOME_DONE;
+	return result.rows.count > 0;
 }
 
 static bool is_wanted(const struct report_request *request, enum part verdict, enum part topic)
@@ -59,8 +59,8 @@ void report_build(struct report *report, const struct report_request *request)
 		add_section(report, request,
 			    (struct section){ SECTION_SHARES, .title = _("Shares of each step file"),
 					      .shown = MAX(request->top, SHARES_SHOWN),
-					      .columns = "rank device computing_pct communication_pct free_pct step_us "
-							 "split outlier capture" },
+					      .columns = "?capture rank device computing_pct communication_pct "
+							 "free_pct step_us split outlier" },
 			    (struct query){ &ranks_view, request->scope });
 	add_section(report, request, (struct section){ SECTION_FILES, .title = _("Files found") },
 		    (struct query){ &files_view, request->scope });

@@ -26,7 +26,8 @@ static void write_verdict(const struct page *page, const struct table *table)
 	static const struct column columns[] = {
 		{ "part", N_("Part"), "", UNIT_TEXT },
 		{ "share", N_("Average%"), "", UNIT_PERCENT },
-		{ "highest", N_("Highest in"), "", UNIT_PATH },
+		{ "rank", N_("Highest rank"), "", UNIT_ID },
+		{ "highest", N_("In"), "", UNIT_PATH },
 	};
 	struct table *parts = table_new(SHAPE_ROWS);
 	parts->root = table->root;
@@ -38,10 +39,13 @@ static void write_verdict(const struct page *page, const struct table *table)
 		union cell *row = table_add_row(parts);
 		row[0].text = _(labels[part]);
 		row[1].real = share;
-		if (table_integer_at(table, 0, "files") > 1 && share > 0)
-			row[2].text = strcmp(path_name(output), "ASCEND_PROFILER_OUTPUT") == 0 ?
+		if (table_integer_at(table, 0, "files") > 1 && share > 0) {
+			row[2].integer =
+				table_integer_at(table, 0, table_format(parts, "max_%s_rank", part_name(part)));
+			row[3].text = strcmp(path_name(output), "ASCEND_PROFILER_OUTPUT") == 0 ?
 					      table_text(parts, capture) :
 					      highest;
+		}
 		free(output);
 		free(capture);
 	}

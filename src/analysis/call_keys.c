@@ -21,6 +21,8 @@ const struct column call_key_columns[KEY_COUNT] = {
 	[KEY_STREAM] = { "stream", N_("Stream"), N_("Device stream"), UNIT_ID, .key = true },
 	[KEY_CAPTURE] = { "capture", N_("Capture"), N_("The capture's path below the input"), UNIT_PATH, .key = true },
 	[KEY_DEVICE] = { "device", N_("Device"), N_("Device number on its host"), UNIT_ID, .key = true },
+	[KEY_RANGE] = { "range", N_("Range"), N_("The innermost mstx or msproftx range in which it was launched"),
+			UNIT_TEXT, .key = true },
 };
 
 enum call_key call_key_named(const char *id, size_t length)
@@ -57,6 +59,9 @@ union cell call_key_value(const struct call_source *source, const struct kernel 
 		return (union cell){ .text = source->capture->name };
 	case KEY_DEVICE:
 		return (union cell){ .integer = wide_id(kernel->device) };
+	case KEY_RANGE:
+		return (union cell){ .text = source->ranges ? source->ranges[kernel - source->records->kernels.items] :
+							      NULL };
 	default:
 		return (union cell){ .text = signature->texts[texts[key]] };
 	}
@@ -89,22 +94,39 @@ bool call_filter_tests(const struct call_filter *filter, enum call_key key)
 	return false;
 }
 
+/* Those on the keys from `first` up to `end`. */
 static bool passes(const struct call_filter *filter, const struct call_source *source, const struct kernel *kernel,
-		   bool signature)
+		   enum call_key first, enum call_key end)
 {
 	for (size_t i = 0; i < filter->count; i++) {
 		enum call_key key = filter->tests[i].key;
-		if ((key < SIGNATURE_KEY_COUNT) == signature &&
+		if (key >= first && key < end &&
 		    !test_holds(&filter->tests[i].test, call_key_value(source, kernel, key)))
 			return false;
 	}
 	return true;
 }
 
+void call_filter_choose_captures(const struct call_filter *filter, struct selection *selection, bool side_by_side)
+{
+	size_t kept = 0;
+	EACH(capture, selection->captures) {
+		bool passing = true;
+		for (size_t i = 0; i < filter->count; i++)
+			passing &= filter->tests[i].key != KEY_CAPTURE ||
+				   test_holds(&filter->tests[i].test, (union cell){ .text = (*capture)->name });
+		if (passing)
+			selection->captures.items[kept++] = *capture;
+	}
+	selection->captures.count = kept;
+	if (!side_by_side)
+		selection_keep_newest(selection, RECORDS_KERNELS);
+}
+
 bool call_filter_passes_signature(const struct call_filter *filter, const struct call_source *source,
 				  const struct kernel *kernel)
 {
-	return passes(filter, source, kernel, true);
+	return passes(filter, source, kernel, 0, SIGNATURE_KEY_COUNT);
 }
 
 bool call_filter_passes_place(const struct call_filter *filter, const struct call_source *source,
@@ -112,5 +134,12 @@ bool call_filter_passes_place(const struct call_filter *filter, const struct cal
 {
 	int64_t device = wide_id(kernel->device);
 	return scope_has_device(filter->scope, capture_rank(source->capture, device), device) &&
-	       scope_has_step(filter->scope, wide_id(kernel->step)) && passes(filter, source, kernel, false);
+	       scope_has_step(filter->scope, wide_id(kernel->step)) &&
+	       passes(filter, source, kernel, KEY_RANK, KEY_STREAM);
+}
+
+bool call_filter_passes_rest(const struct call_filter *filter, const struct call_source *source,
+			     const struct kernel *kernel)
+{
+	return passes(filter, source, kernel, KEY_STREAM, KEY_COUNT);
 }

@@ -16,9 +16,10 @@ enum call_key {
 	SIGNATURE_KEY_COUNT,
 	KEY_RANK = SIGNATURE_KEY_COUNT,
 	KEY_STEP,
-	KEY_STREAM,
 	KEY_CAPTURE,
 	KEY_DEVICE,
+	KEY_STREAM,
+	KEY_RANGE,
 	KEY_COUNT,
 };
 
@@ -32,6 +33,7 @@ bool is_call_key(const char *id);
 struct call_source {
 	const struct capture *capture;
 	const struct records *records;
+	const char **ranges; /* of each kernel, if a key or filter needs them and it has any */
 };
 
 union cell call_key_value(const struct call_source *source, const struct kernel *kernel, enum call_key key);
@@ -53,7 +55,15 @@ bool call_filter_prepare(struct call_filter *filter, const struct selection *sel
 /* Whether the filter says anything about this key. */
 bool call_filter_tests(const struct call_filter *filter, enum call_key key);
 
-/* A call passes if it passes both: the first looks at its signature alone, and can be remembered. */
+/* Narrows the selection to the captures that pass, and then, unless `side_by_side`, to the newest of each rank. */
+void call_filter_choose_captures(const struct call_filter *filter, struct selection *selection, bool side_by_side);
+
+/*
+ * A call passes if it passes all three. The place (rank, device, step) is what shares and per-step figures are taken
+ * of; the answer for a signature can be remembered; the rest is stream and range.
+ */
+bool call_filter_passes_rest(const struct call_filter *filter, const struct call_source *source,
+			     const struct kernel *kernel);
 bool call_filter_passes_signature(const struct call_filter *filter, const struct call_source *source,
 				  const struct kernel *kernel);
 bool call_filter_passes_place(const struct call_filter *filter, const struct call_source *source,

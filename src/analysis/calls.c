@@ -1,44 +1,71 @@
 #include "analysis/calls.h"
 
+#include "analysis/ranges.h"
+#include "analysis/step_count.h"
 #include "base/sort.h"
 
 struct run {
 	struct calls *calls;
+	const struct selection *selection;
 	struct call_filter filter;
 };
 
 struct summary {
 	const struct capture *capture;
 	struct records *records;
-	int64_t origin;
+	struct origins origins;
 	VECTOR(uint32_t) picked;
+	struct notes notes;
 };
 
-int64_t first_start(const struct records *kernels)
+struct origins origins_of(const struct records *kernels)
 {
-	int64_t first = NONE;
-	EACH(kernel, kernels->kernels)
-		if (kernel->start != NONE && (first == NONE || kernel->start < first))
-			first = kernel->start;
-	return first;
+	struct origins origins = { 0 };
+	EACH(kernel, kernels->kernels) {
+		if (kernel->start == NONE)
+			continue;
+		size_t number = dictionary_add(&origins.devices, &kernel->device, sizeof(kernel->device));
+		if (number == origins.starts.count)
+			VECTOR_PUSH(origins.starts, kernel->start);
+		origins.starts.items[number] = MIN(origins.starts.items[number], kernel->start);
+	}
+	return origins;
+}
+
+int64_t origin_of(const struct origins *origins, int32_t device)
+{
+	size_t number = origins->starts.count == 1 ? 0 : dictionary_find(&origins->devices, &device, sizeof(device));
+	return number < origins->starts.count ? origins->starts.items[number] : NONE;
+}
+
+void origins_free(struct origins *origins)
+{
+	dictionary_free(&origins->devices);
+	free(origins->starts.items);
 }
 
 static void reduce(const void *context, const struct capture *capture, struct records *records, void *own)
 {
 	enum { UNSEEN, REFUSED, PASSED };
-	const struct call_filter *filter = &((const struct run *)context)->filter;
+	const struct run *run = context;
+	const struct call_filter *filter = &run->filter;
 	struct call_source source = { capture, records };
+	if (call_filter_tests(filter, KEY_RANGE))
+		source.ranges = ranges_of_calls(run->selection, capture, records);
 	struct summary *summary = own;
-	*summary = (struct summary){ capture, records_retain(records), first_start(records) };
+	*summary = (struct summary){ capture, records_retain(records), origins_of(records) };
+	check_kernels(run->selection, &source, &summary->notes);
 	unsigned char *memo = allocate(records->signatures.count, 1);
 	EACH(kernel, records->kernels) {
 		if (memo[kernel->signature] == UNSEEN)
 			memo[kernel->signature] =
 				call_filter_passes_signature(filter, &source, kernel) ? PASSED : REFUSED;
-		if (memo[kernel->signature] == PASSED && call_filter_passes_place(filter, &source, kernel))
+		if (memo[kernel->signature] == PASSED && call_filter_passes_place(filter, &source, kernel) &&
+		    call_filter_passes_rest(filter, &source, kernel))
 			VECTOR_PUSH(summary->picked, (uint32_t)(kernel - records->kernels.items));
 	}
 	free(memo);
+	free(source.ranges);
 }
 
 static void merge(void *context, void *own)
@@ -48,25 +75,27 @@ static void merge(void *context, void *own)
 	const struct capture *capture = summary->capture;
 	struct call_owner owner = { { .name = capture->name, .kind = capture->kind, .settings = capture->settings },
 				    summary->records,
-				    summary->origin };
+				    summary->origins };
 	EACH(device, capture->devices)
 		VECTOR_PUSH(owner.capture.devices, *device);
 	EACH(index, summary->picked)
 		VECTOR_PUSH(calls->list, (struct call){ (uint32_t)calls->owners.count, *index });
 	VECTOR_PUSH(calls->owners, owner);
 	calls->totals_only |= summary->records->totals.count > 0;
+	notes_append(&((struct run *)context)->selection->table->notes, &summary->notes);
+	notes_free(&summary->notes);
 	free(summary->picked.items);
 }
 
 bool calls_collect(struct calls *calls, struct selection *selection, const struct conditions *conditions)
 {
 	static const struct reducer reducer = { RECORDS_KERNELS, sizeof(struct summary), reduce, merge };
-	struct run run = { calls };
+	struct run run = { calls, selection };
 	if (!call_filter_prepare(&run.filter, selection, conditions))
 		return false;
-	if (!call_filter_tests(&run.filter, KEY_CAPTURE))
-		selection_keep_newest(selection);
-	if (!selection_reduce(selection, &reducer, &run))
+	call_filter_choose_captures(&run.filter, selection, false);
+	if ((call_filter_tests(&run.filter, KEY_RANGE) && !ranges_load(selection)) ||
+	    !selection_reduce(selection, &reducer, &run))
 		return false;
 	if (calls->totals_only && !calls->list.count) {
 		table_fail(selection->table, OUTCOME_NO_DATA,
@@ -90,8 +119,10 @@ struct call_source call_source_of(const struct calls *calls, struct call call)
 
 int64_t call_start(const struct calls *calls, struct call call)
 {
-	int64_t start = call_kernel(calls, call)->start;
-	return start == NONE ? NONE : start - calls->owners.items[call.owner].origin;
+	const struct kernel *kernel = call_kernel(calls, call);
+	return kernel->start == NONE ?
+		       NONE :
+		       kernel->start - origin_of(&calls->owners.items[call.owner].origins, kernel->device);
 }
 
 void calls_sort_by_start(struct calls *calls)
@@ -112,6 +143,7 @@ void calls_free(struct calls *calls)
 {
 	EACH(owner, calls->owners) {
 		records_release(owner->records);
+		origins_free(&owner->origins);
 		free(owner->capture.devices.items);
 	}
 	free(calls->owners.items);

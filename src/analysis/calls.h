@@ -3,11 +3,21 @@
 
 #include "analysis/call_keys.h"
 
+/* When each device's first call started. */
+struct origins {
+	struct dictionary devices;
+	VECTOR(int64_t) starts;
+};
+
+struct origins origins_of(const struct records *kernels);
+int64_t origin_of(const struct origins *origins, int32_t device);
+void origins_free(struct origins *origins);
+
 /* A copy of what a capture's calls need, so that the list can outlive the dataset. */
 struct call_owner {
 	struct capture capture; /* only its name, kind, settings and devices */
 	struct records *records;
-	int64_t origin; /* the start of its first task */
+	struct origins origins;
 };
 
 struct call {
@@ -31,6 +41,3 @@ struct call_source call_source_of(const struct calls *calls, struct call call);
 
 /* From its rank's first task, or NONE. */
 int64_t call_start(const struct calls *calls, struct call call);
-
-/* The start of the first call, or NONE. */
-int64_t first_start(const struct records *kernels);

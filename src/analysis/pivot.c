@@ -1,5 +1,6 @@
 #include "analysis/pivot.h"
 
+#include "analysis/ranges.h"
 #include "analysis/step_count.h"
 #include "base/sort.h"
 #include "base/text.h"
@@ -8,13 +9,15 @@ struct run {
 	struct pivot *pivot;
 	struct selection *selection;
 	struct call_filter filter;
-	bool by_rank, by_step, by_place;
+	bool by_rank, by_step, by_place, with_ranges;
 };
 
 /* One device's share of the groups. */
 struct member {
 	int32_t device;
-	int64_t rank, steps, compute_total;
+	int64_t rank;
+	struct step_count steps;
+	int64_t compute_total, compute_in_steps;
 	struct dictionary known;
 	VECTOR(struct group) groups;
 	uint32_t *memo; /* by signature: enum memo, or FIRST_GROUP plus its group if the signature decides that */
@@ -24,7 +27,8 @@ enum memo { UNSEEN, REFUSED, PASSED, FIRST_GROUP };
 
 struct summary {
 	VECTOR(struct member) members;
-	bool totals_only;
+	bool totals_only, names_only;
+	struct notes notes;
 };
 
 bool pivot_set_keys(struct pivot *pivot, const char *list)
@@ -51,7 +55,7 @@ static struct member *member_for(const struct run *run, const struct call_source
 			return member;
 	VECTOR_PUSH(summary->members,
 		    (struct member){ device, capture_rank(source->capture, wide_id(device)),
-				     count_steps(run->selection, source, device),
+				     count_steps(run->selection, &run->filter, source, device),
 				     .memo = allocate(source->records->signatures.count, sizeof(uint32_t)) });
 	return &summary->members.items[summary->members.count - 1];
 }
@@ -77,15 +81,18 @@ static struct tally *place_call(const struct run *run, const struct call_source 
 	    !call_filter_passes_place(&run->filter, source, kernel))
 		return NULL;
 	struct member *member = member_for(run, source, summary, kernel->device);
+	int64_t in_steps = member->steps.on_calls && kernel->step == NO_ID ? 0 : kernel->duration;
 	member->compute_total += kernel->duration;
+	member->compute_in_steps += in_steps;
 	uint32_t *memo = &member->memo[kernel->signature];
 	if (*memo == UNSEEN)
 		*memo = call_filter_passes_signature(&run->filter, source, kernel) ? PASSED : REFUSED;
-	if (*memo == REFUSED)
+	if (*memo == REFUSED || !call_filter_passes_rest(&run->filter, source, kernel))
 		return NULL;
 	size_t group = *memo == PASSED ? find_group(run->pivot, source, member, kernel) : *memo - FIRST_GROUP;
 	if (!run->by_place)
 		*memo = (uint32_t)group + FIRST_GROUP;
+	member->groups.items[group].per_step += (double)in_steps;
 	return &member->groups.items[group].tally;
 }
 
@@ -93,6 +100,8 @@ static void reduce(const void *context, const struct capture *capture, struct re
 {
 	const struct run *run = context;
 	struct call_source source = { capture, records };
+	if (run->with_ranges)
+		source.ranges = ranges_of_calls(run->selection, capture, records);
 	struct summary *summary = own;
 	struct tally *tally;
 	EACH(kernel, records->kernels)
@@ -107,7 +116,10 @@ static void reduce(const void *context, const struct capture *capture, struct re
 		if ((tally = place_call(run, &source, summary, &like)))
 			tally_add_total(tally, total);
 	}
+	check_kernels(run->selection, &source, &summary->notes);
 	summary->totals_only = records->totals.count > 0;
+	summary->names_only = records->names_only;
+	free(source.ranges);
 }
 
 static void merge_group(struct run *run, const struct member *member, const struct group *own)
@@ -120,7 +132,7 @@ static void merge_group(struct run *run, const struct member *member, const stru
 	struct group *group = &pivot->groups.items[number];
 	int64_t total = own->tally.total;
 	tally_merge(&group->tally, &own->tally);
-	group->per_step += (double)total / (double)(run->by_step ? 1 : MAX(member->steps, 1));
+	group->per_step += own->per_step / (double)(run->by_step ? 1 : MAX(member->steps.steps, 1));
 	group->rank_count++;
 	group->rank_least = MIN(group->rank_least, total);
 	group->slowest_rank = total > group->rank_most ? member->rank : group->slowest_rank;
@@ -133,11 +145,12 @@ static void merge(void *context, void *own)
 	struct summary *summary = own;
 	struct pivot *pivot = run->pivot;
 	pivot->totals_only |= summary->totals_only;
+	pivot->names_only |= summary->names_only;
 	EACH(member, summary->members) {
 		pivot->rank_count++;
-		pivot->unmarked |= !member->steps;
+		pivot->unmarked |= !member->steps.steps;
 		pivot->compute_total += (double)member->compute_total;
-		pivot->compute_per_step += (double)member->compute_total / (double)MAX(member->steps, 1);
+		pivot->compute_per_step += (double)member->compute_in_steps / (double)MAX(member->steps.steps, 1);
 		EACH(group, member->groups) {
 			merge_group(run, member, group);
 			tally_free(&group->tally);
@@ -146,6 +159,8 @@ static void merge(void *context, void *own)
 		free(member->memo);
 		dictionary_free(&member->known);
 	}
+	notes_append(&run->selection->table->notes, &summary->notes);
+	notes_free(&summary->notes);
 	free(summary->members.items);
 }
 
@@ -181,16 +196,23 @@ bool pivot_run(struct pivot *pivot, struct selection *selection, const struct co
 		return false;
 	run.by_rank = has_key(pivot, KEY_RANK) || has_key(pivot, KEY_CAPTURE) || has_key(pivot, KEY_DEVICE);
 	run.by_step = has_key(pivot, KEY_STEP);
-	run.by_place = run.by_step || has_key(pivot, KEY_STREAM);
-	if (!has_key(pivot, KEY_CAPTURE) && !call_filter_tests(&run.filter, KEY_CAPTURE))
-		selection_keep_newest(selection);
-	if (!selection_reduce(selection, &reducer, &run))
+	run.by_place = run.by_step || has_key(pivot, KEY_STREAM) || has_key(pivot, KEY_RANGE);
+	run.with_ranges = has_key(pivot, KEY_RANGE) || call_filter_tests(&run.filter, KEY_RANGE);
+	call_filter_choose_captures(&run.filter, selection, has_key(pivot, KEY_CAPTURE));
+	if ((run.with_ranges && !ranges_load(selection)) || !selection_reduce(selection, &reducer, &run))
 		return false;
 	EACH(group, pivot->groups)
-		group->per_step /= (double)(run.by_rank || run.by_step ? group->rank_count : pivot->rank_count);
+		group->per_step /= (double)(run.by_rank ? group->rank_count : pivot->rank_count);
 	pivot->compute_per_step /= (double)MAX(pivot->rank_count, 1);
 	sort_groups(pivot);
-	return true;
+	if (pivot->rank_count || run.filter.count)
+		return true;
+	table_fail(
+		selection->table, OUTCOME_NO_DATA,
+		scope_is_narrow(selection->scope) ?
+			_("No compute kernel ran on the ranks and steps asked for.") :
+			_("No compute kernel was recorded. Check that the job ran on the NPU while it was profiled."));
+	return false;
 }
 
 void pivot_free(struct pivot *pivot)

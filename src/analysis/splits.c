@@ -86,10 +86,9 @@ bool splits_collect(struct splits *splits, struct selection *selection, enum gra
 	struct collection collection = { splits, selection, grain };
 	if (!selection_reduce(selection, &reducer, &collection))
 		return false;
-	const struct scope *scope = selection->scope;
 	if (!splits->list.count)
 		table_fail(selection->table, OUTCOME_NO_DATA,
-			   scope->steps || scope->ranks || scope->devices ?
+			   scope_is_narrow(selection->scope) ?
 				   _("No step matches the ranks and steps asked for; npuscope show steps lists them.") :
 				   _("No step has any time in it."));
 	return splits->list.count > 0;

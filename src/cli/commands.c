@@ -1,5 +1,6 @@
 #include <unistd.h>
 
+#include "action/parse.h"
 #include "action/report.h"
 #include "base/text.h"
 #include "cli/help.h"
@@ -14,19 +15,27 @@ static void write_table(const struct invocation *invocation, const struct view *
 {
 	struct excerpt excerpt = { view->name, result->table, result->rows, invocation->columns };
 	struct page page = standard_page(invocation);
-	size_t left_out = 0;
+	size_t left_out = 0, untimed = 0;
 	if (invocation->format == FORMAT_JSON) {
 		write_json(stdout, &excerpt, NULL);
 		putchar('\n');
 		return;
 	}
-	if (invocation->format == FORMAT_CSV)
+	if (invocation->format == FORMAT_TRACE)
+		untimed = write_chrome_trace(stdout, &excerpt);
+	else if (invocation->format == FORMAT_CSV)
 		write_csv(stdout, &excerpt);
+	else if (!result->rows.count)
+		write_message(stderr, result->table->row_count || invocation->query.filters.count ?
+					      _("No row passes the filters; = is exact, and ~ looks for a part.") :
+					      _("There are no rows."));
 	else if (view->cards && !invocation->columns)
 		write_cards(&page, &excerpt, 0);
 	else
 		left_out = write_text(&page, &excerpt, 0);
 	fflush(stdout);
+	if (untimed)
+		write_message(stderr, _("%zu calls have no start time, and are left out"), untimed);
 	if (left_out)
 		write_message(stderr, _("%zu more columns: see --columns, --width or --format csv"), left_out);
 	write_notes(stderr, &result->table->notes);
@@ -80,18 +89,20 @@ static enum outcome status_outcome(const struct table *validity, size_t row)
 /* Keeps the first capture and the faulty ones, and sums up the rest in a note. */
 static void abridge_check(struct result *result)
 {
-	size_t kept = 0, incomplete = 0;
+	struct table *table = result->table;
+	size_t kept = 0;
 	for (size_t i = 0; i < result->rows.count; i++) {
 		uint32_t row = result->rows.items[i];
-		if (!i || status_outcome(result->table, row) != OUTCOME_DONE)
+		const char *missing = table_text_at(table, row, "missing");
+		if (!i || status_outcome(table, row) != OUTCOME_DONE)
 			result->rows.items[kept++] = row;
-		else
-			incomplete += *table_text_at(result->table, row, "missing") != '\0';
+		else if (*missing && !text_equal(missing, table_text_at(table, result->rows.items[0], "missing")))
+			notes_add(&table->notes, SEVERITY_WARNING, table_text_at(table, row, "path"), _("lacks %s"),
+				  missing);
 	}
 	if (kept < result->rows.count)
-		notes_add(&result->table->notes, incomplete ? SEVERITY_WARNING : SEVERITY_INFO, NULL,
-			  _("other usable captures: %zu, of which %zu lack files; --all describes each"),
-			  result->rows.count - kept, incomplete);
+		notes_add(&table->notes, SEVERITY_INFO, NULL, _("other usable captures: %zu; --all describes each"),
+			  result->rows.count - kept);
 	result->rows.count = kept;
 }
 
@@ -136,6 +147,18 @@ static int run_report(struct invocation *invocation)
 	return (int)outcome;
 }
 
+/* Ends as check would, on what the parser has left. */
+static int run_parse(struct invocation *invocation)
+{
+	struct dataset *dataset = dataset_open(&invocation->input, invocation->pool, NULL);
+	bool any = count_unparsed(dataset, &invocation->query.scope) > 0;
+	bool succeeded = !any || parse_captures(dataset, &invocation->query.scope, invocation->yes);
+	dataset_close(dataset);
+	puts(any ? "" : _("Nothing needs parsing.\n"));
+	int status = run_check(invocation);
+	return status || succeeded ? status : OUTCOME_NO_DATA;
+}
+
 static int run_explorer(struct invocation *invocation)
 {
 	if (!isatty(STDOUT_FILENO) || invocation->format != FORMAT_TEXT)
@@ -176,6 +199,9 @@ const struct command commands[] = {
 	{ "check", "[PATH...]", N_("Whether the data is usable: kind, status, configuration, missing files, next step"),
 	  FOR_CHECK, run_check },
 	{ "show", "VIEW [PATH...]", N_("One view as a table"), FOR_SHOW, run_show },
+	{ "parse", "[PATH...]",
+	  N_("Show the vendor's command for each unparsed capture, ask, run it, and check the result"), FOR_PARSE,
+	  run_parse },
 	{ "views", "", N_("The names of the views"), FOR_VIEWS, run_views },
 };
 

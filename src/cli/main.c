@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/embedded.h"
+#include "base/path.h"
 #include "cli/help.h"
 #include "demo/generate.h"
 
@@ -47,6 +48,10 @@ static int run(struct invocation *invocation)
 		operands++;
 		count--;
 	}
+	if (invocation->format == FORMAT_TRACE && invocation->query.view != &kernels_view) {
+		write_message(stderr, _("--format trace is for npuscope show kernels."));
+		return OUTCOME_USAGE;
+	}
 	if (count && (invocation->demo || !*invocation->command->operands)) {
 		write_message(stderr, _("%s takes no path."), invocation->demo ? "--demo" : invocation->command->name);
 		return OUTCOME_USAGE;
@@ -54,6 +59,13 @@ static int run(struct invocation *invocation)
 	struct survey_request *input = &invocation->input.input;
 	input->paths = count ? operands : here;
 	input->path_count = MAX(count, 1);
+	struct buffer spelling = { 0 };
+	for (size_t i = 0; i < input->path_count; i++) {
+		buffer_separate(&spelling, " ");
+		add_shell_word(&spelling, input->paths[i]);
+	}
+	invocation->input.spelling = invocation->demo ? "--demo" : intern(invocation->pool, spelling.bytes);
+	buffer_free(&spelling);
 	input->threads = invocation->jobs ? (unsigned)MIN(invocation->jobs, THREAD_LIMIT) : default_thread_count();
 	invocation->query.top = (size_t)invocation->top;
 	return invocation->demo ? run_on_demo(invocation) : invocation->command->run(invocation);

@@ -46,13 +46,13 @@ static const char *take_percent(struct invocation *invocation, void *field, cons
 
 static const char *take_format(struct invocation *invocation, void *field, const char *value)
 {
-	static const char *const names[FORMAT_COUNT] = { "text", "csv", "json" };
+	static const char *const names[FORMAT_COUNT] = { "text", "csv", "json", "trace" };
 	(void)invocation;
 	enum format *format = field;
 	for (*format = 0; *format < FORMAT_COUNT; (*format)++)
 		if (text_equal(names[*format], value))
 			return NULL;
-	return _("text, csv or json");
+	return _("text, csv, json or trace");
 }
 
 static const char *take_analysis(struct invocation *invocation, void *field, const char *value)
@@ -74,7 +74,8 @@ static const char *take_filter(struct invocation *invocation, void *field, const
 enum { FOR_INPUT = FOR_ALL & ~FOR_VIEWS, FOR_TABLES = FOR_SHOW | FOR_CHECK, FOR_REPORTS = FOR_EXPLORE | FOR_REPORT };
 
 const struct option options[] = {
-	{ "format", "FORMAT", N_("text (the default), csv or json"), FOR_ALL, take_format, AT(format) },
+	{ "format", "FORMAT", N_("text (the default), csv or json; for show kernels also trace, which Perfetto opens"),
+	  FOR_ALL & ~FOR_PARSE, take_format, AT(format) },
 	{ "capture", "TEXT", N_("Only captures whose path below the input contains TEXT"), FOR_INPUT, take_text,
 	  AT(query.scope.capture) },
 	{ "rank", "LIST", N_("Only these ranks, such as 0,2,8-15"), FOR_INPUT, take_list, AT(query.scope.ranks) },
@@ -94,7 +95,9 @@ const struct option options[] = {
 	  take_analysis, AT(analysis) },
 	{ "all", NULL, N_("Check: describe every capture, not only the lowest rank and the faulty"), FOR_CHECK,
 	  take_flag, AT(all) },
-	{ "force", NULL, N_("Analyse invalid captures all the same"), FOR_INPUT, take_flag, AT(input.force) },
+	{ "yes", NULL, N_("Parse: do not ask first"), FOR_PARSE, take_flag, AT(yes) },
+	{ "force", NULL, N_("Analyse, or parse, invalid captures all the same"), FOR_INPUT, take_flag,
+	  AT(input.force) },
 	{ "free-limit", "PCT", N_("Host-bound above this share of free time (20)"), FOR_INPUT, take_percent,
 	  AT(limits.of[PART_FREE]) },
 	{ "computing-limit", "PCT", N_("Compute-bound above this share of computing (85)"), FOR_INPUT, take_percent,

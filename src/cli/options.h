@@ -3,10 +3,10 @@
 
 #include "view/view.h"
 
-enum format { FORMAT_TEXT, FORMAT_CSV, FORMAT_JSON, FORMAT_COUNT };
+enum format { FORMAT_TEXT, FORMAT_CSV, FORMAT_JSON, FORMAT_TRACE, FORMAT_COUNT };
 
 /* The commands, as bits. */
-enum { FOR_EXPLORE = 1, FOR_REPORT = 2, FOR_CHECK = 4, FOR_SHOW = 8, FOR_VIEWS = 16, FOR_ALL = 0xff };
+enum { FOR_EXPLORE = 1, FOR_REPORT = 2, FOR_CHECK = 4, FOR_SHOW = 8, FOR_VIEWS = 16, FOR_PARSE = 32, FOR_ALL = 0xff };
 
 struct invocation {
 	const struct command *command;
@@ -19,7 +19,7 @@ struct invocation {
 	enum format format;
 	const char *analysis, *columns;
 	int64_t width, top, jobs; /* 0 if not given */
-	bool all, demo, mouse, ascii, help, version;
+	bool all, yes, demo, mouse, ascii, help, version;
 };
 
 struct command {

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <ftw.h>
 #include <inttypes.h>
+#include <sqlite3.h>
 #include <sys/stat.h>
 
 #include "base/path.h"
@@ -20,19 +21,44 @@ static const struct made_file {
 	{ "steps", true, "ASCEND_PROFILER_OUTPUT/step_trace_time.csv", NULL, write_made_steps },
 	{ "kernels", true, "ASCEND_PROFILER_OUTPUT/kernel_details.csv", NULL, write_made_kernels },
 	{ "communication", true, "ASCEND_PROFILER_OUTPUT/communication.json", NULL, write_made_communication },
+	{ "trace", false, "ASCEND_PROFILER_OUTPUT/trace_view.json", NULL, write_made_trace },
+	{ "db", false, "ASCEND_PROFILER_OUTPUT/ascend_pytorch_profiler_", ".db", write_made_database },
+	{ "analysis", false, "ASCEND_PROFILER_OUTPUT/analysis.db", NULL, write_made_analysis },
 };
 
-static bool write_file(const struct made_file *file, const char *top, const struct made_rank *rank)
+static bool write_database(const struct made_file *file, const char *path, const struct made_rank *rank)
 {
-	char *path = file->extension ? format_text("%s/%s%" PRId64 "%s", top, file->stem, rank->rank, file->extension) :
-				       path_join(top, file->stem);
+	char *script = NULL;
+	size_t length;
+	FILE *out = allocated(open_memstream(&script, &length));
+	fputs("pragma journal_mode = off; pragma synchronous = off; begin;\n", out);
+	file->write(out, rank);
+	fputs("commit;", out);
+	sqlite3 *handle = NULL;
+	bool written = fclose(out) == 0 && sqlite3_open(path, &handle) == SQLITE_OK &&
+		       sqlite3_exec(handle, script, NULL, NULL, NULL) == SQLITE_OK;
+	sqlite3_close(handle);
+	free(script);
+	return written;
+}
+
+static bool write_text(const struct made_file *file, const char *path, const struct made_rank *rank)
+{
 	FILE *out = fopen(path, "wxe");
-	free(path);
 	if (!out)
 		return false;
 	file->write(out, rank);
 	bool written = !ferror(out);
 	return fclose(out) == 0 && written;
+}
+
+static bool write_file(const struct made_file *file, const char *top, const struct made_rank *rank)
+{
+	char *path = file->extension ? format_text("%s/%s%" PRId64 "%s", top, file->stem, rank->rank, file->extension) :
+				       path_join(top, file->stem);
+	bool written = ends_with(path, ".db") ? write_database(file, path, rank) : write_text(file, path, rank);
+	free(path);
+	return written;
 }
 
 static bool write_capture(const char *job, const struct made_rank *rank)

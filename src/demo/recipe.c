@@ -22,7 +22,7 @@ static bool take_ratios(double *ratios, int count, const cJSON *list)
 	return list != NULL;
 }
 
-static struct made_op read_op(const struct recipe *recipe, const cJSON *json)
+static struct made_op read_op(const struct recipe *recipe, const cJSON *json, const char *range)
 {
 	enum { CUBE_CORES = 20, VECTOR_CORES = 40, USUAL_GAP = 3000 };
 	struct made_op op = {
@@ -37,6 +37,8 @@ static struct made_op read_op(const struct recipe *recipe, const cJSON *json)
 		.host = text_or(json, "host", "aten::op"),
 		.stall = text_or(json, "stall", NULL),
 		.bytes = scaled_or(json, "mb", 1e6, 0),
+		.range = range,
+		.mhz = scaled_or(json, "mhz", 1, 0),
 		.hidden = cJSON_IsTrue(json_at(json, "hidden")),
 	};
 	op.cube = take_ratios(op.ratios, PIPE_AIV_VEC, json_at(json, "cube"));
@@ -85,7 +87,7 @@ bool recipe_read(struct recipe *recipe, const char *text)
 	cJSON_ArrayForEach(json, json_at(root, "blocks"))
 		for (int64_t i = scaled_or(json, "repeat", 1, 1); i > 0; i--)
 			cJSON_ArrayForEach(op, json_at(json, "ops"))
-				VECTOR_PUSH(recipe->ops, read_op(recipe, op));
+				VECTOR_PUSH(recipe->ops, read_op(recipe, op, text_or(json, "range", NULL)));
 	return cJSON_IsObject(root);
 }
 

@@ -17,7 +17,8 @@ struct made_op {
 
 	const char *core, *shapes, *output, *dtype, *format, *state;
 	const char *host, *stall; /* the framework operator that launches it; what the host does during the gap */
-	int64_t blocks;
+	const char *range; /* the user range that its block lies in */
+	int64_t blocks, mhz; /* 0 MHz is the usual clock */
 	double ratios[PIPE_COUNT];
 	bool cube, vector;
 

@@ -111,7 +111,7 @@ struct step made_step(const struct made_rank *rank, size_t *next)
 		else
 			computing += call->duration;
 	}
-	int64_t finish = busy.list.items[busy.list.count - 1].end, exposed = busy.length - computing;
+	int64_t finish = intervals_end(&busy), exposed = busy.length - computing;
 	finish = call < end ? MAX(finish, call->start) : finish;
 	*next = (size_t)(call - rank->calls.items);
 	free(busy.list.items);

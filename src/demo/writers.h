@@ -13,6 +13,15 @@ void write_made_metadata(FILE *out, const struct made_rank *rank);
 void write_made_steps(FILE *out, const struct made_rank *rank);
 void write_made_kernels(FILE *out, const struct made_rank *rank);
 void write_made_communication(FILE *out, const struct made_rank *rank);
+void write_made_trace(FILE *out, const struct made_rank *rank);
+void write_made_database(FILE *out, const struct made_rank *rank);
+void write_made_analysis(FILE *out, const struct made_rank *rank);
+
+/* The core frequency during a call. */
+static inline int64_t made_clock(const struct made_call *call)
+{
+	return call->op->mhz ? call->op->mhz : MADE_CLOCK_MHZ;
+}
 
 /* These set `out` to the text, and return it. */
 const char *made_call_name(struct buffer *out, const struct made_rank *rank, const struct made_call *call);

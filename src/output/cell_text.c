@@ -13,10 +13,10 @@ static void add_real(struct buffer *out, double value)
 	double size = fabs(value);
 	if (size >= 999.95 && size < 1e15)
 		add_grouped(out, llround(value));
-	else if (size >= 0.1 && size < 1e15)
-		buffer_format(out, "%.*f", size < 99.995 ? 2 : 1, value);
+	else if (value > 0 && value < 0.005)
+		buffer_add(out, "<0.01");
 	else
-		buffer_format(out, "%.2g", value);
+		buffer_format(out, size < 1e15 ? "%.*f" : "%.*e", size < 99.995 || size >= 1e15 ? 2 : 1, value);
 }
 
 static void add_instant(struct buffer *out, int64_t ns)
@@ -116,7 +116,8 @@ struct table *row_as_fields(const struct table *table, size_t row, bool all)
 		else if (!cell_is_missing(column->unit, cell))
 			add_cell_text(&text, table, row, placed->column);
 		if (text.length || all)
-			table_add_field(fields, column->title, text.length ? text.bytes : NULL, TONE_PLAIN);
+			table_add_field(fields, column->title, text.length ? text.bytes : NULL,
+					column->command ? TONE_COMMAND : TONE_PLAIN);
 	}
 	buffer_free(&text);
 	layout_free(&layout);

@@ -35,6 +35,11 @@ static void write_value(FILE *out, const char *before, cJSON *value)
 	cJSON_Delete(value);
 }
 
+void write_json_text(FILE *out, const char *text)
+{
+	write_value(out, "", json_string(text));
+}
+
 static void write_rows(FILE *out, const struct excerpt *excerpt)
 {
 	const struct table *table = excerpt->table;

@@ -3,7 +3,15 @@
 #include "base/text.h"
 #include "output/cell_text.h"
 
-enum { BAR_LEAST = 6, BAR_MOST = 48, SINGLE_BAR_MOST = 24, TEXT_LEAST = 24, TEXT_AMPLE = 48, WIDE_GAP = 2 };
+enum {
+	BAR_LEAST = 6,
+	BAR_AMPLE = 28,
+	BAR_MOST = 48,
+	SINGLE_BAR_MOST = 24,
+	TEXT_LEAST = 24,
+	TEXT_AMPLE = 48,
+	WIDE_GAP = 2
+};
 
 static void place(struct layout *layout, const struct table *table, size_t column, bool *taken)
 {
@@ -21,11 +29,15 @@ struct layout layout_choose(const struct table *table, const char *wanted)
 	struct layout layout = { .gap = WIDE_GAP };
 	bool all = text_equal(wanted, "all"), listed = wanted && !all;
 	bool *taken = allocate(table->columns.count, sizeof(*taken));
+	if (!listed && table_column(table, table->pinned) != NO_COLUMN)
+		place(&layout, table, table_column(table, table->pinned), taken);
 	const char *list = listed ? wanted : table->lead, *item;
 	for (size_t length; (length = next_item(&list, &item));)
 		for (size_t i = 0; i < table->columns.count; i++) {
 			const struct column *column = &table->columns.items[i];
-			if (column->id && item_is(item, length, column->id) && (wanted || !column->tucked))
+			bool optional = *item == '?';
+			if (column->id && item_is(item + optional, length - optional, column->id) &&
+			    ((wanted && !optional) || !column->tucked))
 				place(&layout, table, i, taken);
 		}
 	for (size_t i = 0; !listed && i < table->columns.count; i++)
@@ -97,11 +109,14 @@ void layout_drop_empty(struct layout *layout)
 	layout->columns.count = kept ? kept : layout->columns.count;
 }
 
-static int least_width(const struct placed *placed, const struct table *table, int width)
+static int least_width(const struct layout *layout, const struct placed *placed, const struct table *table, int width)
 {
 	enum unit unit = table->columns.items[placed->column].unit;
+	if (layout->squeezed && (unit <= UNIT_PATH || unit == UNIT_BAR))
+		return MIN(placed->natural, unit == UNIT_BAR ? BAR_LEAST : TEXT_LEAST / 2);
 	if (unit == UNIT_BAR)
-		return CLAMP(placed->natural == BAR_MOST ? width * 3 / 8 : width / 9, BAR_LEAST, placed->natural);
+		return CLAMP(placed->natural == BAR_MOST ? MIN(width * 3 / 8, BAR_AMPLE) : width / 9, BAR_LEAST,
+			     placed->natural);
 	bool cuttable = unit <= UNIT_PATH && !placed->whole;
 	return MIN(placed->natural, cuttable ? MAX(TEXT_LEAST, MIN(width / 3, TEXT_AMPLE)) : width);
 }
@@ -112,12 +127,12 @@ static size_t fit_least(struct layout *layout, const struct table *table, int wi
 	struct placed *columns = layout->columns.items;
 	EACH(placed, layout->columns)
 		placed->width = 0;
-	columns[0].width = MIN(least_width(columns, table, width),
+	columns[0].width = MIN(least_width(layout, columns, table, width),
 			       layout->columns.count > 1 && !columns->whole ? MAX(width * 2 / 3, 1) : width);
 	*room = width - columns[0].width;
 	size_t end = first;
 	for (; end < layout->columns.count; end++) {
-		int wanted = least_width(&columns[end], table, width);
+		int wanted = least_width(layout, &columns[end], table, width);
 		bool cuttable = end == first || (table->columns.items[columns[end].column].unit <= UNIT_PATH &&
 						 *room >= TEXT_LEAST * 2 / 3);
 		if (wanted + layout->gap > *room && (!cuttable || *room <= layout->gap))

@@ -15,9 +15,11 @@ struct placed {
 struct layout {
 	VECTOR(struct placed) columns;
 	int gap;
+	bool squeezed; /* text and bars give way before a column is left out */
 };
 
-/* `wanted` lists ids, or is "all"; NULL gives the lead, then all but the tucked. Unknown ids are passed over. */
+/* `wanted` lists ids, with ? before one that may stay tucked, or is "all"; NULL gives the lead, then all but the
+ * tucked. Unknown ids are passed over. */
 struct layout layout_choose(const struct table *table, const char *wanted);
 void layout_free(struct layout *layout);
 

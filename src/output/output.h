@@ -42,3 +42,7 @@ void write_csv_columns(FILE *out, const struct table *table, struct rows rows, c
 /* `subject`, if given, says what the table is about. No line feed follows. */
 void write_json(FILE *out, const struct excerpt *excerpt, const char *subject);
 void write_json_notes(FILE *out, const struct notes *notes);
+void write_json_text(FILE *out, const char *text);
+
+/* Of the kernels view. Returns how many calls were left out for having no start. */
+size_t write_chrome_trace(FILE *out, const struct excerpt *excerpt);

@@ -92,8 +92,9 @@ static void write_fields(const struct page *page, const struct table *table, str
 				continue;
 			buffer_repeat(&line, " ", label_width - width + 2);
 			add_cell_text(&line, table, rows.items[i], FIELD_VALUE);
-			write_paragraph(page->width ? page : &(struct page){ page->out, UNLIMITED }, line.bytes, indent,
-					label_width + 2);
+			bool command = table_cell(table, rows.items[i], FIELD_TONE).integer == TONE_COMMAND;
+			write_paragraph(page->width && !command ? page : &(struct page){ page->out, UNLIMITED },
+					line.bytes, indent, label_width + 2);
 		}
 	buffer_free(&line);
 }
@@ -109,6 +110,7 @@ size_t write_text(const struct page *page, const struct excerpt *excerpt, int in
 	layout_measure(&layout, table, excerpt->rows.items, excerpt->rows.count);
 	layout_drop_empty(&layout);
 	make_room_for_marks(&layout, page, excerpt);
+	layout.squeezed = excerpt->columns != NULL;
 	size_t end = layout_fit(&layout, table, page->width ? page->width - indent : UNLIMITED, 1);
 	struct buffer line = { 0 };
 	for (size_t i = 0; i <= excerpt->rows.count && !ferror(page->out); i++) {

@@ -18,23 +18,11 @@ static const struct column columns[] = {
 	[CAPTURE] = { "capture", N_("Capture"), N_("The capture's path below the input"), UNIT_PATH, .key = true },
 };
 
-struct held {
-	const struct capture *capture;
-	struct records *records;
-};
-
-static void hold(const void *context, const struct capture *capture, struct records *records, void *summary)
-{
-	(void)context;
-	*(struct held *)summary = (struct held){ capture, records };
-}
-
-static void add_rows(void *context, void *summary)
+static void add_rows(void *context, const struct capture *capture, const struct records *records)
 {
 	const struct request *request = context;
-	const struct held *held = summary;
-	EACH(call, held->records->collectives) {
-		int64_t rank = capture_rank(held->capture, call->device);
+	EACH(call, records->collectives) {
+		int64_t rank = capture_rank(capture, call->device);
 		if (!scope_has_device(&request->query->scope, rank, call->device) ||
 		    !scope_has_step(&request->query->scope, call->step))
 			continue;
@@ -49,16 +37,14 @@ static void add_rows(void *context, void *summary)
 		row[WAIT].integer = call->transit < 0 ? NONE : MAX(call->duration - call->transit, 0);
 		if (call->bytes != NONE)
 			row[SIZE].real = (double)call->bytes / 1e6;
-		row[CAPTURE].text = held->capture->name;
+		row[CAPTURE].text = capture->name;
 	}
 }
 
 static void build(const struct request *request)
 {
-	static const struct reducer reducer = { RECORDS_COLLECTIVES, sizeof(struct held), hold, add_rows };
-	struct request own = *request;
-	selection_keep_newest(request->selection);
-	if (selection_reduce(request->selection, &reducer, &own))
+	selection_keep_newest(request->selection, RECORDS_COLLECTIVES);
+	if (request_visit(request, add_rows))
 		table_sort(request->table, "-duration_us");
 }
 

@@ -8,16 +8,6 @@ static const struct column columns[] = {
 	[MESSAGE] = { "message", N_("Message"), N_("The line, the cause and the way out"), UNIT_TEXT, .key = true },
 };
 
-static void ignore_records(const void *context, const struct capture *capture, struct records *records, void *summary)
-{
-	(void)context, (void)capture, (void)records, (void)summary;
-}
-
-static void ignore_summary(void *context, void *summary)
-{
-	(void)context, (void)summary;
-}
-
 static void build(const struct request *request)
 {
 	struct table *table = request->table, *scratch = table_new(SHAPE_ROWS);
@@ -25,7 +15,7 @@ static void build(const struct request *request)
 				       scratch };
 	bool any = selection_open(&selection);
 	for (enum record_kind kind = RECORDS_STEPS; any && kind <= RECORDS_COLLECTIVES; kind++)
-		selection_reduce(&selection, &(struct reducer){ kind, 1, ignore_records, ignore_summary }, NULL);
+		selection_visit(&selection, kind, NULL, NULL);
 	notes_drop_repeats(&scratch->notes);
 	EACH(note, scratch->notes.list) {
 		union cell *row = table_add_row(table);

@@ -22,7 +22,8 @@ enum {
 	SLOWEST_RANK,
 	RATIOS,
 	RANKS = RATIOS + PIPE_COUNT,
-	BAR
+	BAR,
+	SHAPED
 };
 
 static const struct column columns[] = {
@@ -50,6 +51,7 @@ static const struct column columns[] = {
 	[RATIOS] = PIPE_COLUMNS,
 	[RANKS] = { "ranks", N_("Ranks"), N_("How many ranks ran it"), UNIT_COUNT, .largest_first = true },
 	[BAR] = { "bar", "", N_("The share, against that of the largest row"), UNIT_BAR, .parts = { "share_pct" } },
+	[SHAPED] = { NULL, "", "", UNIT_FLAG, .tucked = true },
 };
 
 static void add_row(struct table *table, const struct pivot *pivot, const struct group *group)
@@ -74,6 +76,7 @@ static void add_row(struct table *table, const struct pivot *pivot, const struct
 	for (enum pipe pipe = 0; pipe < PIPE_COUNT; pipe++)
 		row[RATIOS + pipe].real = tally_ratio(tally, pipe);
 	row[RANKS].integer = group->rank_count;
+	row[SHAPED].integer = group->example.texts[SIGNATURE_SHAPES] != NULL;
 }
 
 /* A key that a filter has fixed says the same on every row. */
@@ -119,6 +122,10 @@ static void build(const struct request *request)
 		arrange_columns(table, request->query, &pivot);
 		if (pivot.unmarked)
 			note_unmarked_steps(table);
+		if (pivot.names_only)
+			notes_add(&table->notes, SEVERITY_INFO, NULL,
+				  _("kernels come from the trace, which has their names but no types, shapes or pipe "
+				    "ratios"));
 		if (pivot.totals_only)
 			notes_add(&table->notes, SEVERITY_INFO, NULL,
 				  _("op_statistic gives the whole capture's totals by type and core, with no steps, "
@@ -139,7 +146,9 @@ static bool open_row(struct drill *drill)
 		if (column->key)
 			drill_into(drill, column->id);
 	bool named = list_has(keys, "type") || list_has(keys, "name");
-	if (list_has(keys, "shapes") && named) {
+	bool shaped =
+		table_cell(drill->table, drill->row, drill->table->columns.count - COUNT_OF(columns) + SHAPED).integer;
+	if (named && (list_has(keys, "shapes") || !shaped)) {
 		conditions_add(&drill->next.filters,
 			       (struct condition){ "class", RELATION_EQUAL, class_name(CLASS_COMPUTE) });
 		drill->next.view = &kernels_view;

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "analysis/call_keys.h"
+#include "base/sort.h"
 #include "base/text.h"
 
 const char *query_keys(const struct query *query)
@@ -40,6 +41,18 @@ static bool add_key_columns(struct table *table, const struct query *query)
 	return true;
 }
 
+/* Captures have long names, which say nothing more where ranks tell them apart. */
+static void tuck_captures(struct table *table, const struct selection *selection)
+{
+	size_t column = table_column(table, "capture"), count = selection->captures.count;
+	int64_t *ranks = allocate(count, sizeof(*ranks));
+	for (size_t i = 0; i < count; i++)
+		ranks[i] = selection->captures.items[i]->settings.rank;
+	if (column != NO_COLUMN && (count == 1 || (sort_distinct(ranks, count) == count && ranks[0] != NONE)))
+		table->columns.items[column].tucked = true;
+	free(ranks);
+}
+
 struct result query_run(const struct query *query, const struct context *context, const struct job *job)
 {
 	const struct view *view = query->view;
@@ -52,6 +65,8 @@ struct result query_run(const struct query *query, const struct context *context
 		if (view->needs == RECORDS_NONE ? selection_open_all(&selection) : selection_open(&selection))
 			view->build(&(struct request){ context, query, &selection, table });
 	}
+	if (view->needs != RECORDS_NONE && !view->keys)
+		tuck_captures(table, &selection);
 	if (job_unwanted(job))
 		table_fail(table, OUTCOME_CANCELLED, _("Cancelled."));
 	selection_close(&selection);
@@ -116,11 +131,23 @@ struct result query_arrange(const struct query *query, struct table *table)
 	return result;
 }
 
+static bool pick_same_calls(const struct query *a, const struct query *b)
+{
+	struct conditions on_keys[2] = { 0 };
+	for (size_t side = 0; side < 2; side++) {
+		const struct conditions *all = side ? &b->filters : &a->filters;
+		for (size_t i = 0; i < all->count; i++)
+			if (is_call_key(all->items[i].column))
+				conditions_add(&on_keys[side], all->items[i]);
+	}
+	return conditions_equal(&on_keys[0], &on_keys[1]);
+}
+
 bool queries_share_table(const struct query *a, const struct query *b)
 {
 	return a->view == b->view && scope_equal(&a->scope, &b->scope) && text_equal(query_keys(a), query_keys(b)) &&
 	       text_equal(a->path, b->path) && text_equal(a->item, b->item) && a->byte_budget == b->byte_budget &&
-	       (!a->view->picks_calls || conditions_equal(&a->filters, &b->filters));
+	       (!a->view->picks_calls || pick_same_calls(a, b));
 }
 
 void result_free(struct result *result)
@@ -180,4 +207,22 @@ void drill_to_rank(struct drill *drill)
 		scope->devices = intern_format(drill->pool, "%" PRId64, device);
 		drill->label = intern_format(drill->pool, _("device %s"), scope->devices);
 	}
+}
+
+bool request_visit(const struct request *request, records_visitor *visit)
+{
+	struct request own = *request;
+	return selection_visit(request->selection, request->query->view->needs, visit, &own);
+}
+
+union cell *add_placed_row(const struct request *request, const struct capture *capture, int64_t device)
+{
+	int64_t rank = capture_rank(capture, device);
+	if (!scope_has_device(&request->query->scope, rank, device))
+		return NULL;
+	union cell *row = table_add_row(request->table);
+	row[PLACE_CAPTURE].text = capture->name;
+	row[PLACE_RANK].integer = rank;
+	row[PLACE_DEVICE].integer = device;
+	return row;
 }

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "base/number.h"
+#include "base/text.h"
 #include "view/query.h"
 #include "view/topics.h"
 
@@ -33,7 +34,7 @@ static const struct column columns[] = {
 	[PLACE] = { "pp", N_("PP"), N_("Pipeline stage"), UNIT_ID },
 	{ "dp", N_("DP"), N_("Place in its data-parallel group"), UNIT_ID },
 	{ "tp", N_("TP"), N_("Place in its tensor-parallel group"), UNIT_ID },
-	[LENGTH] = { "step_us", N_("Length"), N_("Mean length of a step"), UNIT_TIME, .largest_first = true },
+	[LENGTH] = { "step_us", N_("Step len"), N_("Mean length of a step"), UNIT_TIME, .largest_first = true },
 	[PARTS] = { "computing_us", N_("Computing"), N_("Time in which a compute kernel ran"), UNIT_TIME,
 		    .largest_first = true },
 	{ "communication_us", N_("Exposed"), N_("Communication that no computing hid, waits for peers included"),
@@ -103,10 +104,22 @@ static const char *identity_of(const struct splits *splits)
 		ranked &= dictionary_add_new(&ranks, &row[1], sizeof(*row)) && row[1] != NONE;
 		placed &= dictionary_add_new(&devices, &row[2], sizeof(*row)) && row[2] != NONE;
 	}
+	size_t rows_count = rows.keys.count;
 	dictionary_free(&ranks);
 	dictionary_free(&devices);
 	dictionary_free(&rows);
-	return ranked ? "rank" : placed ? "device" : "capture rank";
+	return ranked ? "rank" : placed ? "device" : rows_count > 1 ? "capture rank" : "";
+}
+
+/* Beside a step's mean length, a sum over steps looks impossible unless it says what it is. */
+static void mark_sums(struct table *table, const struct splits *splits)
+{
+	bool summed = false;
+	EACH(split, splits->list)
+		summed |= split->step_count > 1;
+	for (size_t i = PARTS; summed && i < SHARES; i++)
+		table->columns.items[i].title = table_format(table, _("%s sum"), _(columns[i].title));
+	table->columns.items[STEP_COUNT].tucked = !summed;
 }
 
 static void build(const struct request *request)
@@ -118,10 +131,12 @@ static void build(const struct request *request)
 		splits_mark_outliers(&splits);
 		EACH(split, splits.list)
 			add_row(table, split);
+		const char *identity = identity_of(&splits);
 		const struct topic *topic = request->query->topic;
-		table->lead = table_format(table, "%s step %s %s", identity_of(&splits),
+		table->lead = table_format(table, "%s step %s %s", identity,
 					   topic ? columns[PARTS + (topic - topics)].id : "", table->lead);
-		table->columns.items[STEP_COUNT].tucked = by_step;
+		table->columns.items[CAPTURE].tucked = !list_has(identity, "capture");
+		mark_sums(table, &splits);
 	}
 	free(splits.list.items);
 }

@@ -3,8 +3,26 @@
 
 /* In the order in which they are listed. */
 const struct view *const views[] = {
-	&verdict_view,	&ranks_view,   &steps_view, &operators_view, &kernels_view, &call_view,	 &collective_calls_view,
-	&validity_view, &summary_view, &files_view, &tree_view,	     &csv_view,	    &notes_view,
+	&verdict_view,
+	&ranks_view,
+	&steps_view,
+	&operators_view,
+	&kernels_view,
+	&call_view,
+	&collective_calls_view,
+	&ranges_view,
+	&system_view,
+	&samples_view,
+	&task_time_view,
+	&step_trace_view,
+	&fusion_view,
+	&prof_rule_view,
+	&validity_view,
+	&summary_view,
+	&files_view,
+	&tree_view,
+	&csv_view,
+	&notes_view,
 };
 
 const size_t view_count = COUNT_OF(views);

@@ -7,19 +7,19 @@
 const struct topic topics[PART_COUNT] = {
 	[PART_COMPUTING] = { "computing", N_("Computing"), {
 		{ &operators_view, N_("Top operators"), NULL,
-		  "type calls total_us share_pct mean_us bound rank_min_us rank_max_us slowest_rank",
+		  "type calls total_us share_pct mean_us bound ?rank_min_us ?rank_max_us ?slowest_rank",
 		  "shapes calls mean_us " PIPE_RATIOS },
 	} },
 	[PART_COMMUNICATION] = { "communication", N_("Communication"), {
 		{ &ranks_view, N_("Ranks by exposed communication"), "-communication_us",
-		  "rank device communication_us communication_pct overlapped_us bubble_us outlier" },
+		  "?capture rank device communication_us communication_pct overlapped_us bubble_us ?steps outlier" },
 		{ &collective_calls_view, N_("Longest communication calls"), NULL,
 		  "rank name step duration_us transit_us wait_us size_mb" },
 	} },
 	[PART_FREE] = { "hostbound", N_("Host"), {
-		{ &ranks_view, N_("Ranks by free time"), "-free_us", "rank device free_us free_pct preparing_us outlier" },
+		{ &ranks_view, N_("Ranks by free time"), "-free_us", "?capture rank device free_us free_pct preparing_us ?steps outlier" },
 		{ &steps_view, N_("Steps with the most free time"), "-free_us",
-		  "rank device step free_us free_pct step_us preparing_us" },
+		  "?capture rank device step free_us free_pct step_us preparing_us" },
 	} },
 };
 /* clang-format on */

@@ -35,7 +35,8 @@ static const struct column columns[] = {
 	[LEVEL] = { "level", N_("Level"), N_("The profiler_level that it was captured with"), UNIT_TEXT },
 	[MISSING] = { "missing", N_("Missing"), N_("Expected files that are absent or empty"), UNIT_TEXT },
 	[ADVICE] = { "advice", N_("Advice"), N_("What is wrong, and what to do about it"), UNIT_TEXT },
-	[NEXT] = { "next", N_("Next"), N_("The next step, as a command where there is one"), UNIT_TEXT },
+	[NEXT] = { "next", N_("Next"), N_("The next step, as a command where there is one"), UNIT_TEXT,
+		   .command = true },
 	[CARDS] = { "cards", N_("Cards"), N_("single or multi"), UNIT_TEXT },
 	[STOPPED] = { "stopped", N_("Stopped"), N_("Whether the profiler's stop marker is there"), UNIT_FLAG },
 	[PARSED] = { "parsed", N_("Parsed"), N_("Whether the raw data has been parsed"), UNIT_FLAG },
@@ -119,7 +120,10 @@ static void build_list(const struct request *request)
 		row[LEVEL].text = capture->settings.level;
 		row[MISSING].text = worded(table, capture, add_missing_files);
 		row[ADVICE].text = worded(table, capture, add_advice);
-		row[NEXT].text = worded(table, capture, add_next_step);
+		row[NEXT].text =
+			capture->status < STATUS_VALID ?
+				worded(table, capture, add_next_step) :
+				table_format(table, "npuscope report %s", request->context->dataset->options.spelling);
 		row[CARDS].text = is_multi_card(&request->context->dataset->survey, capture) ? "multi" :
 				  checked						     ? "single" :
 											       NULL;
@@ -236,6 +240,10 @@ static void build_summary(const struct request *request)
 	EACH(capture, request->selection->captures)
 		worst = (*capture)->status < worst->status ? *capture : worst;
 	add_status(request);
+	if (worst->status < STATUS_VALID) {
+		add_lines(request, N_("Advice"), add_advice, TONE_PLAIN);
+		table_add_field(table, N_("Next"), worded(table, worst, add_next_step), TONE_COMMAND);
+	}
 	add_lines(request, N_("Missing"), add_missing_files, TONE_WARNING);
 	add_lines(request, N_("Kind"), add_kind, TONE_PLAIN);
 	if (first->kind != CAPTURE_FILES)
@@ -247,10 +255,9 @@ static void build_summary(const struct request *request)
 	if (steps)
 		table_add_field(table, N_("Steps"), steps, TONE_PLAIN);
 	add_lines(request, N_("Config"), add_flags, TONE_PLAIN);
-	add_lines(request, N_("Lost"), add_ruled_out, TONE_PLAIN);
-	add_lines(request, N_("Advice"), add_advice, TONE_PLAIN);
-	if (worst->status < STATUS_VALID)
-		table_add_field(table, N_("Next"), worded(table, worst, add_next_step), TONE_PLAIN);
+	add_lines(request, N_("Rules out"), add_ruled_out, TONE_PLAIN);
+	if (worst->status >= STATUS_VALID)
+		add_lines(request, N_("Advice"), add_advice, TONE_PLAIN);
 }
 
 static bool open_summary(struct drill *drill)

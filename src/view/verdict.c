@@ -14,7 +14,8 @@ enum {
 	SUMMARY,
 	RULE,
 	ALSO,
-	SOURCE
+	SOURCE,
+	HIGHEST_RANK
 };
 
 static const struct column columns[] = {
@@ -39,6 +40,11 @@ static const struct column columns[] = {
 	[ALSO] = { "also", N_("Also matches"), N_("Later rules that match too"), UNIT_TEXT },
 	[SOURCE] = { "source", N_("Source"), N_("reported by the profiler, derived from kernel times, or mixed"),
 		     UNIT_TEXT },
+	[HIGHEST_RANK] = { "max_computing_rank", N_("Its rank"), N_("The rank with the highest computing share"),
+			   UNIT_ID, .tucked = true },
+	{ "max_communication_rank", N_("Its rank"), N_("The rank with the highest communication share"), UNIT_ID,
+	  .tucked = true },
+	{ "max_free_rank", N_("Its rank"), N_("The rank with the highest free share"), UNIT_ID, .tucked = true },
 };
 
 static const char *worded(struct table *table, const struct verdict *verdict,
@@ -92,6 +98,7 @@ static void build(const struct request *request)
 		for (size_t part = 0; part < PART_COUNT; part++) {
 			row[SHARES + part].real = (double)verdict.shares[part] / 100;
 			row[HIGHEST + part].text = verdict.highest[part]->path;
+			row[HIGHEST_RANK + part].integer = verdict.highest[part]->sum.rank;
 		}
 		row[STEP].integer = verdict.step_length;
 		row[SUMMARY].text = worded(table, &verdict, add_verdict_summary);

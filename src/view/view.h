@@ -73,4 +73,5 @@ extern const size_t view_count;
 const struct view *view_named(const char *name);
 
 extern const struct view files_view, tree_view, validity_view, summary_view, verdict_view, ranks_view, steps_view,
-	operators_view, kernels_view, call_view, collective_calls_view, csv_view, notes_view;
+	operators_view, kernels_view, call_view, collective_calls_view, csv_view, notes_view, task_time_view,
+	step_trace_view, fusion_view, prof_rule_view, system_view, samples_view, ranges_view;

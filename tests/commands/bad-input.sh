@@ -24,6 +24,15 @@ test_bad_rows_are_skipped_with_their_lines() {
 	noted kernel_details.csv 'line 5: the duration is negative'
 }
 
+test_a_table_cut_after_its_header_or_a_comma_is_noted() {
+	kernels kernel_details.csv
+	exits 1 show operators .
+	has err 'no call below the header'
+	printf '1,a,Add,AI_CORE,1,5,8\n1,b,Add,AI_CORE,9,5,' >>kernel_details.csv
+	gives 1 '.rows[0].calls' show operators .
+	noted kernel_details.csv 'line 3: the file ends in the middle of a row'
+}
+
 test_many_faults_make_few_notes() {
 	kernels kernel_details.csv 1,a,Add,AI_CORE,1,5,8
 	yes broken | head -n 5000 >>kernel_details.csv

@@ -65,11 +65,41 @@ test_one_call_has_every_column() {
 	gives '"115"' '.rows[] | select(.field == "Start Time(us)") | .value' show call job --rank 0 --item 1
 }
 
+test_per_step_means_the_same_however_it_is_asked() {
+	two_ranks
+	gives '[2.5]' '[.rows[].per_step_us]' show operators job --filter type=Add --filter step=1
+	gives '[2.5]' '[.rows[].per_step_us]' show operators job --filter type=Add --step 1
+	gives '[2.5]' '[.rows[].per_step_us]' show operators job --filter type=Add --group-by type,step
+}
+
+test_calls_outside_every_step_are_not_per_step() {
+	kernels kernel_details.csv 1,a,Add,AI_CORE,0,100,8 2,a,Add,AI_CORE,200,100,8 N/A,a,Add,AI_CORE,400,1000,8
+	gives '[1200,100]' '.rows[0] | [.total_us, .per_step_us]' show operators .
+}
+
+test_choosing_steps_of_unnumbered_calls_says_so() {
+	kernels kernel_details.csv ,a,Add,AI_CORE,0,100,8
+	exits 1 show operators . --step 1
+	has err 'no step numbers'
+}
+
+test_a_table_shorter_than_its_step_file_is_noted() {
+	two_ranks
+	gives 2 '.rows | length' show operators job
+	noted "rank0_ascend_pt/$OUT/kernel_details.csv" 'only 50% of the computing time'
+}
+
+test_rows_that_name_no_device_are_no_rank_of_their_own() {
+	printf '%s\n' 'Device_id,Name,Accelerator Core,Start Time(us),Duration(us)' 3,a,AI_CORE,0,100 N/A,hcom_x,HCCL,10,50 >kernel_details.csv
+	gives '[[3,0,50]]' '[.rows[] | [.device, .communication_us, .overlapped_us]]' show ranks .
+}
+
 test_reruns_of_a_rank_are_never_added_up() {
 	two_ranks
 	cp -r job/rank0_ascend_pt job/rank0_later_ascend_pt
 	gives 3 '.rows[0].calls' show operators job
 	noted rank0_ascend_pt 'newer capture'
+	gives 3 '.rows[0].calls' show operators job --filter capture~ascend
 	gives 3 '.rows | length' show operators job --group-by capture
 }
 

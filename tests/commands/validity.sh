@@ -2,10 +2,8 @@
 # shellcheck source=tests/lib.sh
 . "$(dirname "$0")/../lib.sh"
 
-msprof() {
-	mkdir -p "$1/device_0" "$1/mindstudio_profiler_output"
-	echo '{"rank_id": -1, "hostname": "npu7"}' >"$1/device_0/info.json.0"
-	touch "$1/device_0/end_info.0"
+parsed_msprof() {
+	msprof "$1"
 	kernels "$1/mindstudio_profiler_output/op_summary_20260101000000.csv" 1,a,Add,AI_CORE,10,5,8
 }
 
@@ -13,6 +11,13 @@ test_a_valid_capture_shows_its_configuration() {
 	job '.ranks = 2'
 	gives '["pytorch","valid","multi","Level1",true,false,true,false,"20-22"]' \
 		'.rows[0] | [.kind, .status, .cards, .level, .with_stack, .with_modules, .record_shapes, .profile_memory, .steps]' check job
+}
+
+test_the_next_step_covers_the_whole_input() {
+	job '.ranks = 2'
+	rm "job/rank1_ascend_pt/$OUT/kernel_details.csv"
+	gives '"npuscope report job"' '.rows[0].next' check job
+	noted rank1 'lacks kernel_details.csv'
 }
 
 test_valid_data_goes_on_silently() {
@@ -68,10 +73,11 @@ test_check_names_every_bad_rank_and_invalid_wins() {
 	same "$(jq '.rows | length' out)" 4
 	gives '[0,1]' '[.rows[].rank]' show ranks job
 	noted rank3 'left out'
+	same "$(jq -r .coverage out)" '2 of 4 ranks'
 }
 
 test_msprof_needs_every_device_to_have_ended() {
-	msprof PROF_1
+	parsed_msprof PROF_1
 	gives '["msprof","valid","single"]' '.rows[0] | [.kind, .status, .cards]' check PROF_1
 	mkdir PROF_1/device_1
 	exits 3 check PROF_1
@@ -81,13 +87,13 @@ test_msprof_needs_every_device_to_have_ended() {
 test_renamed_captures_are_known_by_their_markers() {
 	capture 0 90 5 5
 	mv job/rank0_ascend_pt 'job/第一 次'
-	msprof job/second
+	parsed_msprof job/second
 	gives '["pytorch","msprof"]' '[.rows[].kind]' check job --all
 }
 
 test_a_nested_msprof_capture_is_the_same_run() {
 	capture 0 90 5 5
-	msprof job/rank0_ascend_pt/PROF_1
+	parsed_msprof job/rank0_ascend_pt/PROF_1
 	gives '["pytorch"]' '[.rows[].kind]' check job --all
 	gives '["msprof"]' '[.rows[].kind]' check job/rank0_ascend_pt/PROF_1
 }

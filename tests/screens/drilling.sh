@@ -71,7 +71,7 @@ test_every_view_is_in_the_list() {
 	explore --demo 100 60
 	press v
 	# shellcheck disable=SC2046 # a word for each view
-	see $(npuscope views | cut -d' ' -f1)
+	see $(npuscope views | cut -d' ' -f1 | grep -vx csv)
 	press Down Enter
 	see 'Verdict › '
 	see_no '1 Files'
@@ -90,6 +90,22 @@ test_unusable_data_says_what_to_do() {
 	rm job/rank0_ascend_pt/profiler_info_0.json
 	explore job
 	see 'profiler.stop\(\)' BAD 'Status invalid'
+}
+
+test_one_key_parses_and_reloads() {
+	job '.ranks = 1'
+	mv "job/rank0_ascend_pt/$OUT" parsed
+	mkdir bin
+	printf '#!/bin/sh\necho parser speaking\nmv parsed "$3/%s"\n' "$OUT" >bin/python3
+	chmod +x bin/python3
+	PATH=$PWD/bin:$PATH explore job
+	see raw 'P parse'
+	press P
+	see torch_npu 'Run them'
+	press y Enter
+	see 'parser speaking' 'Press Enter'
+	press Enter
+	see MatMulV3 'Status valid'
 }
 
 test_notes_are_counted_and_listed_and_reload_clears_them() {

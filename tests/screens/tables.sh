@@ -37,8 +37,10 @@ test_filters_take_text_or_conditions() {
 	press f at
 	see '3 of 10' GatherV2
 	see_no SwiGlu
-	press C-u 'total_us>100ms' Enter
+	press C-u 'Total>100ms' Enter
 	see '2 of 10' FlashAttentionScore
+	press f C-u 'bogus>1' Enter
+	see 'no column bogus'
 	press Escape
 	see SwiGlu
 }

@@ -93,8 +93,8 @@ TEST(number_lists_have_ranges)
 TEST(control_and_invalid_bytes_become_text)
 {
 	struct buffer text = { 0 };
-	add_clean(&text, "a\033[2J\tb\xb5\xe2\x80\xae中", CLEAN_LINE);
-	assert_text(&text, "a\\x1b[2J b\\xb5\\u202e中");
+	add_clean(&text, "a\033[2J\tb\xb5\xe2\x80\xac中", CLEAN_LINE);
+	assert_text(&text, "a\\x1b[2J b\\xb5\\u202c中");
 }
 
 TEST(wide_text_is_never_cut_through_a_character)

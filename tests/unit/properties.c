@@ -25,7 +25,8 @@ static struct made *random_job(uint64_t seed, unsigned threads, const char *outp
 	struct made *made = made_open(threads,
 				      "{'seed': %" PRIu64 ", 'ranks': %" PRId64 ", 'steps': %" PRId64
 				      ", 'noise_pct': 30, 'clock_skew_us': 1e6, 'outputs': '%s',"
-				      "'blocks': [{'repeat': 3, 'ops': [%s {'type': 'Last', 'us': 2000}]}]}",
+				      "'blocks': [{'range': 'body', 'repeat': 3, 'ops': [%s {'type': 'Last', 'us': "
+				      "2000}]}, {'ops': [{'type': 'End', 'us': 7}]}]}",
 				      seed, ranks, steps, outputs, ops.bytes);
 	buffer_free(&ops);
 	return made;
@@ -41,7 +42,7 @@ static void assert_same_view(const struct made *a, const struct made *b, struct 
 	for (size_t row = 0; row < first.rows.count; row++)
 		for (size_t i = 0; i < first.table->columns.count; i++) {
 			const struct column *column = &first.table->columns.items[i];
-			if (ids ? !list_has(ids, column->id) : column->unit == UNIT_PATH)
+			if (!column->id || (ids ? !list_has(ids, column->id) : column->unit == UNIT_PATH))
 				continue;
 			buffer_clear(&one);
 			buffer_clear(&other);
@@ -76,6 +77,30 @@ TEST(derived_steps_equal_reported_ones)
 				 "rank step computing_us communication_us free_us overlapped_us");
 		made_close(reported);
 		made_close(derived);
+	}
+}
+
+TEST(csv_database_and_trace_give_the_same_tables)
+{
+	static const char steps[] = "rank device step computing_us communication_us free_us overlapped_us";
+	for (uint64_t seed = 0; seed < SEEDS; seed++) {
+		struct made *csv = random_job(seed, 2, "text"), *database = random_job(seed, 2, "db");
+		struct made *analysed = random_job(seed, 2, "analysis"), *trace = random_job(seed, 2, "trace");
+		assert_same_view(csv, analysed, (struct query){ &steps_view }, steps);
+		assert_same_view(csv, database, (struct query){ &steps_view }, steps);
+		assert_same_view(csv, trace, (struct query){ &steps_view }, steps);
+		assert_same_view(csv, database,
+				 (struct query){ &operators_view, .group_by = "type,shapes,dtype,core,step,stream" },
+				 NULL);
+		assert_same_view(csv, trace, (struct query){ &operators_view, .group_by = "name,core,rank,step" },
+				 "name core rank step calls total_us per_step_us p50_us");
+		assert_same_view(database, trace, (struct query){ &operators_view, .group_by = "range,name" },
+				 "range name calls total_us");
+		assert_same_view(database, trace, (struct query){ &system_view }, NULL);
+		made_close(csv);
+		made_close(database);
+		made_close(analysed);
+		made_close(trace);
 	}
 }
 

@@ -1,0 +1,79 @@
+#!/bin/bash
+# shellcheck source=tests/lib.sh
+. "$(dirname "$0")/../lib.sh"
+
+NAME="a \$(touch pwned)'\"_ascend_pt"
+
+# A parser that records its arguments, then does as told.
+stand_in() {
+	mkdir -p bin
+	printf '#!/bin/sh\nprintf "%%s\\n" "$@" >arguments\n%s\n' "$2" >"bin/$1"
+	chmod +x "bin/$1"
+	PATH=$PWD/bin:$PATH
+}
+
+unparsed() {
+	mkdir "$NAME"
+	echo '{}' >"$NAME/profiler_info.json"
+	stand_in python3 "mkdir \"\$3/$OUT\"; touch \"\$3/$OUT/analyse.done\"; echo parser speaking"
+}
+
+test_the_path_is_an_argument_and_never_code() {
+	unparsed
+	exits 0 parse "$NAME" --yes
+	has out 'parser speaking'
+	has out valid
+	same "$(tail -n 1 arguments)" "$NAME"
+	same "$(grep -c pwned arguments)" 1
+	[ ! -e pwned ]
+}
+
+test_the_command_shown_does_the_same_in_a_shell() {
+	unparsed
+	exits 4 check "$NAME" --format json
+	bash -c "$(jq -r '.rows[0].next' out)"
+	exits 0 check "$NAME"
+	[ ! -e pwned ]
+}
+
+test_it_asks_first() {
+	unparsed
+	exits 4 parse "$NAME"
+	has out torch_npu.profiler
+	[ ! -e arguments ]
+	echo y | npuscope parse "$NAME" >out
+	has out 'parser speaking'
+}
+
+test_each_kind_has_its_tool() {
+	mkdir a_ascend_ms
+	echo '{}' >a_ascend_ms/profiler_info_0.json
+	stand_in python3 :
+	exits 4 parse a_ascend_ms --yes
+	has arguments mindspore.profiler
+	msprof PROF_1
+	stand_in msprof 'touch PROF_1/mindstudio_profiler_output/README.txt'
+	exits 0 parse PROF_1 --yes
+	same "$(xargs <arguments)" '--export=on --output=PROF_1'
+}
+
+test_a_missing_or_failing_tool_is_explained() {
+	msprof PROF_1
+	local status=0
+	PATH=$BUILD npuscope parse PROF_1 --yes >out 2>err || status=$?
+	same $status 4
+	has err 'msprof cannot be run'
+	stand_in msprof 'exit 7'
+	exits 4 parse PROF_1 --yes
+	has err 'failed (status 7)'
+}
+
+test_parsed_and_invalid_captures_are_left_alone() {
+	capture 0 90 5 5
+	mkdir job/b_ascend_pt
+	stand_in python3 :
+	exits 3 parse job --yes
+	[ ! -e arguments ]
+}
+
+run_tests
