@@ -3,7 +3,7 @@ AM_CPPFLAGS = -D_GNU_SOURCE -DNCURSES_WIDECHAR=1 -I$(srcdir)/src -I$(srcdir) $(C
 WARNINGS = -Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion -Wformat=2 -Wstrict-prototypes \
 	-Wmissing-prototypes -Wwrite-strings -Wvla -Wno-missing-field-initializers -Wno-format-nonliteral
 AM_CFLAGS = -std=c11 -pthread $(WARNINGS)
-MODEL_LIBS = libnpuscope.a $(CJSON_LIBS) $(SQLITE_LIBS) $(ZLIB_LIBS)
+MODEL_LIBS = libnpuscope.a $(CJSON_LIBS) $(SQLITE_LIBS) $(ZLIB_LIBS) -lm
 FRONT_LIBS = libfront.a $(MODEL_LIBS) $(CURSES_LIBS)
 
 # libnpuscope needs no terminal, and the unit tests link it without ncurses.

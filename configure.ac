@@ -25,7 +25,6 @@ PKG_CHECK_MODULES([ZLIB], [zlib], [], [NPUSCOPE_MISSING([zlib], [zlib1g-dev], [z
 AC_CHECK_HEADER([csv.h], [AC_SEARCH_LIBS([csv_parse], [csv], [have_libcsv=yes])])
 AS_IF([test "$have_libcsv" != yes], [NPUSCOPE_MISSING([libcsv], [libcsv-dev], [libcsv-devel])])
 AS_IF([test -n "$missing"], [AC_MSG_ERROR([libraries are missing:$missing])])
-AC_CHECK_LIB([m], [sqrt])
 
 PKG_CHECK_MODULES([CMOCKA], [cmocka], [have_cmocka=yes],
 	[AC_MSG_WARN([make check will leave out the unit tests: install libcmocka-dev (apt) or libcmocka-devel (dnf)])])

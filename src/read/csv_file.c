@@ -13,16 +13,24 @@ enum { HEADER_SEARCH_ROWS = 30, DECIMAL_SEARCH_ROWS = 200, QUOTED_LENGTH = 40 };
 
 static const char delimiters[] = { ',', ';', '\t', '|' };
 
+/* Steps over spaces and underscores. Chinese keyboards type full-width brackets. */
+static int next_letter(const char **text)
+{
+	*text += strspn(*text, " _");
+	if (starts_with(*text, "\uff08") || starts_with(*text, "\uff09")) {
+		int bracket = starts_with(*text, "\uff08") ? '(' : ')';
+		*text += strlen("\uff08");
+		return bracket;
+	}
+	return **text ? tolower((unsigned char)*(*text)++) : 0;
+}
+
 bool csv_names_match(const char *a, const char *b)
 {
-	for (;; a++, b++) {
-		a += strspn(a, " _");
-		b += strspn(b, " _");
-		if (tolower((unsigned char)*a) != tolower((unsigned char)*b))
-			return false;
-		if (!*a)
+	for (int letter; (letter = next_letter(&a)) == next_letter(&b);)
+		if (!letter)
 			return true;
-	}
+	return false;
 }
 
 static void find_field(struct csv_file *file, size_t field)
@@ -339,6 +347,11 @@ int64_t csv_file_instant(struct csv_file *file, size_t field)
 {
 	enum { DIGITS_OF_AN_EPOCH_US = 16 };
 	const char *text = csv_file_text(file, field);
+	/* The tab after a start makes a spreadsheet keep it as text, dot and all, whatever it does to other numbers. */
+	int64_t instant;
+	if (text && file->decimal_mark == ',' && evident_decimal_mark(text) == '.' && !strpbrk(text, "eE") &&
+	    parse_fixed(text, 3, &instant))
+		return instant;
 	size_t mantissa = text ? strcspn(text, "eE") : 0;
 	if (!mantissa || !text[mantissa] || !strchr("+0123456789", text[mantissa + 1]) ||
 	    mantissa > DIGITS_OF_AN_EPOCH_US)

@@ -8,7 +8,7 @@ enum { CSV_SPELLING_LIMIT = 4 };
 struct csv_field {
 	const char *names[CSV_SPELLING_LIMIT]; /* matched ignoring case, spaces and underscores */
 	bool required;
-	bool numeric;
+	bool numeric; /* and so shows the file's decimal mark */
 };
 
 struct csv_file {

@@ -22,7 +22,7 @@ static const struct csv_field own_fields[OWN_FIELD_COUNT] = {
 	[SIGNATURE_STATE] = { { "OP State" } },
 	[SIGNATURE_BLOCKS] = { { "Block Dim", "Block Num" } },
 	[SIGNATURE_MIX_BLOCKS] = { { "Mix Block Dim", "Mix Block Num" } },
-	[START] = { { "Start Time(us)", "Task Start Time(us)", "Task Start Time", "Start Time" }, .numeric = true },
+	[START] = { { "Start Time(us)", "Task Start Time(us)", "Task Start Time", "Start Time" } },
 	[DURATION] = { { "Duration(us)", "Task Duration(us)" }, .required = true, .numeric = true },
 	[STEP] = { { "Step Id" } },
 	[STREAM] = { { "Stream ID" } },

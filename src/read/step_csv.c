@@ -34,6 +34,8 @@ static void read_step(struct csv_file *file, struct reading *reading, int64_t ra
 	const char *id = csv_file_text(file, STEP);
 	if (id && !parse_integer(id, &step.id))
 		csv_file_reject(file, _("\"%.40s\" is not a step number"), id);
+	if (is_total_label(csv_file_text(file, DEVICE)))
+		csv_file_reject(file, _("no step, but a row of totals"));
 	step.device = reading_device(reading, csv_file_fixed(file, DEVICE, 0));
 	for (size_t part = 0; part < PART_COUNT; part++) {
 		step.parts[part] = without_rounding_slack(csv_file_fixed(file, part, 3));

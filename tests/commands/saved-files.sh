@@ -72,4 +72,16 @@ test_impossible_counters_are_left_out_of_means() {
 	noted kernel_details.csv 'line 2: impossible hardware counters'
 }
 
+test_starts_kept_as_text_do_not_decide_the_decimal_mark() {
+	printf '%s\n' 'Name;Type;Start Time(us);Duration（us）' $'a;A;1767225600000000.125\t;356,987' \
+		$'a;A;1767225600001000.125\t;2,5' >kernel_details.csv
+	gives '[[0,356.987],[1000,2.5]]' '[.rows[] | [.start_us, .duration_us]]' show kernels .
+}
+
+test_a_total_under_the_device_column_is_no_step() {
+	printf '%s\n' "Device_id,$STEP_HEADER" 0,1,5,1,0,1,1,0,0 0,2,5,1,0,1,1,0,0 Total,3,10,2,0,2,2,0,0 >step_trace_time.csv
+	gives '[1,2]' '[.rows[].step]' show steps .
+	noted step_trace_time.csv totals
+}
+
 run_tests
