@@ -12,7 +12,7 @@ include src/sources.am
 include ui/sources.am
 libfront_a_CPPFLAGS = $(AM_CPPFLAGS) $(CURSES_CFLAGS)
 
-EMBEDDED = data/demo.json
+EMBEDDED = data/chips.json data/demo.json data/rules.json
 nodist_libnpuscope_a_SOURCES = data/embedded.c
 data/embedded.c: data/embed $(EMBEDDED)
 	$(AM_V_GEN)$(MKDIR_P) data && (cd $(srcdir) && sh data/embed $(EMBEDDED)) >$@.part && mv $@.part $@
@@ -27,7 +27,7 @@ man_lists_SOURCES = man/lists.c
 man_lists_LDADD = $(FRONT_LIBS)
 nodist_man1_MANS = man/npuscope.1
 dist_man5_MANS = man/npuscope-formats.5
-dist_man7_MANS = man/npuscope-internals.7
+dist_man7_MANS = man/npuscope-analyses.7 man/npuscope-internals.7
 man/npuscope.1: man/npuscope.1.in man/lists$(EXEEXT)
 	$(AM_V_GEN)man/lists$(EXEEXT) <$(srcdir)/man/npuscope.1.in >$@.part && mv $@.part $@
 

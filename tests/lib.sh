@@ -57,10 +57,31 @@ kernels() {
 	printf '%s\n' "$KERNEL_HEADER" "${@:2}" >"$1"
 }
 
-# job [JQ_FILTER]: the demo's recipe, changed by the filter, written to ./job.
+# job [JQ_FILTER]: tests/job.json, or the recipe in RECIPE, changed by the filter, written to ./job.
 job() {
-	jq ".name = \"job\" | ${1:-.}" "$SOURCE/data/demo.json" | "$BUILD/tests/make-job" . >/dev/null
+	jq ".name = \"job\" | ${1:-.}" "${RECIPE:-$SOURCE/tests/job.json}" | "$BUILD/tests/make-job" . >/dev/null
 }
+
+# plant OPS [JQ_FILTER]: ./job, on one rank: ten rounds of a healthy 1 ms matmul and then these operators, in two steps.
+plant() {
+	rm -rf job
+	job ".ranks = 1 | .steps = 2 | .noise_pct = 0 | .groups = [] | .late = [] | .outputs = \"text\" | .blocks = [{repeat: 10, ops: ([
+		{type: \"MatMulV3\", shapes: \"4096,4096;4096,7168\", output: \"4096,7168\", us: 1000, cube: [0.92, 0.2, 0.5, 0.8, 0.1]}
+	] + [$1])}] | ${2:-.}"
+}
+
+# finds ID STAKE_US [ARG...]: on ./job that finding has that stake, within 5%, and its command prints some evidence.
+finds() {
+	exits 0 show findings job "${@:3}" --format json
+	jq -e --arg id "$1" --argjson want "$2" 'any(.rows[]; .id == $id and
+		if $want == null then .stake_us == null else (.stake_us - $want | fabs) <= $want * 0.05 end)' out >/dev/null ||
+		fail "no $1 of $2 us:" "$(jq -c '.rows[] | [.id, .stake_us]' out)"
+	eval "$(jq -r --arg id "$1" 'first(.rows[] | select(.id == $id)).command' out) --format json" >evidence
+	jq -e '.rows | length > 0' evidence >/dev/null || fail "$1 leads to no rows"
+}
+
+# silent ID [ARG...]: on ./job that rule runs, and finds nothing.
+silent() { gives '["silent"]' '[.rows[].status]' show rules job --filter "id=$1" "${@:2}"; }
 
 # msprof DIRECTORY [DEVICE...]: a stopped msprof capture with an empty export directory.
 msprof() {

@@ -7,12 +7,13 @@ typedef void action(struct explorer *explorer, int amount);
 
 /* navigate.c */
 action move_lines, move_half_pages, move_sideways, focus_pane, focus_next, zoom, open_row, go_back, close_level, quit,
-	open_topic, list_views, show_details, show_notes, load_all, parse, reload, repaint, suspend, interrupt;
+	open_topic, open_findings, open_spread, list_views, show_details, show_notes, load_all, parse, reload, repaint,
+	suspend, interrupt;
 void use_mouse(struct explorer *explorer, struct input input);
 
 /* arrange.c */
 action sort_by_column, start_search, search_again, start_filter, choose_grouping, hide_column, restore_columns,
-	fit_column, choose_columns;
+	fit_column, choose_columns, turn_folding;
 
 /* share.c */
 action copy_cell, copy_row, export_view;

@@ -201,3 +201,11 @@ void choose_columns(struct explorer *explorer, int amount)
 	}
 	layout_free(&shown);
 }
+
+void turn_folding(struct explorer *explorer, int amount)
+{
+	(void)amount;
+	struct sheet *sheet = explorer_sheet(explorer);
+	sheet->query.unfolded ^= true;
+	sheet->wanted = true;
+}

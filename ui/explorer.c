@@ -15,6 +15,7 @@ static const struct {
 	[PANE_RANKS] = { &ranks_view, UNASKED_BYTES },
 	[PANE_OPERATORS] = { &operators_view, UNASKED_BYTES },
 	[PANE_STEPS] = { &steps_view, UNASKED_BYTES },
+	[PANE_FINDINGS] = { &findings_view, UNASKED_BYTES },
 };
 
 /* The panes, then the levels; NULL after the last. */
@@ -32,9 +33,10 @@ void explorer_start(struct explorer *explorer, const struct explore_options *opt
 	*explorer = (struct explorer){ options, options->context, work_start_scan(&options->input, options->pool),
 				       theme_load(options->glyphs) };
 	for (size_t pane = 0; pane < PANE_COUNT; pane++)
-		explorer->panes[pane] = sheet_new(&(struct query){ pane_views[pane].view, options->scope,
-								   .byte_budget = pane_views[pane].byte_budget },
-						  NULL);
+		explorer->panes[pane] =
+			sheet_new(&(struct query){ pane_views[pane].view, options->scope,
+						   .byte_budget = pane_views[pane].byte_budget, .hurried = true },
+				  NULL);
 	const struct topic *topic = topic_named(options->analysis);
 	if (topic) {
 		struct query query = chapter_query(topic, topic->chapters, &options->scope);

@@ -25,6 +25,7 @@ struct explorer {
 	struct sheet *panes[PANE_COUNT];
 	struct pane_wishes wishes;
 	struct pane_places places; /* as last drawn */
+	size_t finding; /* under the verdict pane's cursor, from 1; 0 is the verdict itself */
 	struct narrowing narrowings[NARROWING_COUNT];
 	VECTOR(struct sheet *) levels;
 	VECTOR(struct sheet *) closing; /* their work was cancelled, and has yet to end */

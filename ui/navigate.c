@@ -5,12 +5,17 @@
 #include "base/path.h"
 #include "output/cell_text.h"
 #include "ui/actions.h"
+#include "ui/verdict_pane.h"
 #include "ui/widgets.h"
 #include "view/topics.h"
 
 void move_lines(struct explorer *explorer, int amount)
 {
-	sheet_move(explorer_sheet(explorer), amount);
+	if (explorer_sheet(explorer) == explorer->panes[PANE_VERDICT])
+		explorer->finding = (size_t)CLAMP((int64_t)explorer->finding + amount, 0,
+						  (int64_t)findings_in_sight(explorer->panes[PANE_FINDINGS]));
+	else
+		sheet_move(explorer_sheet(explorer), amount);
 }
 
 void move_half_pages(struct explorer *explorer, int amount)
@@ -53,7 +58,7 @@ void focus_next(struct explorer *explorer, int amount)
 {
 	if (explorer->levels.count)
 		return;
-	focus_pane(explorer, ((int)explorer->wishes.focus + amount + PANE_COUNT) % PANE_COUNT);
+	focus_pane(explorer, ((int)explorer->wishes.focus + amount + PANE_FINDINGS) % PANE_FINDINGS);
 	explorer->wishes.steps_first = explorer->wishes.focus == PANE_STEPS;
 }
 
@@ -83,24 +88,41 @@ static bool narrow_to_row(struct explorer *explorer, size_t row)
 	return true;
 }
 
+static void follow(struct explorer *explorer, const struct drill *drill)
+{
+	struct sheet *sheet = sheet_new(&drill->next, drill->label);
+	sheet->banner = drill->banner;
+	explorer_push(explorer, sheet);
+}
+
+/* The sheet whose row the cursor is on, which in the verdict's pane may be a finding. */
+static struct sheet *sheet_under_cursor(const struct explorer *explorer)
+{
+	struct sheet *sheet = explorer_sheet(explorer), *findings = explorer->panes[PANE_FINDINGS];
+	if (sheet != explorer->panes[PANE_VERDICT] || !explorer->finding)
+		return sheet;
+	findings->cursor = explorer->finding - 1;
+	return findings;
+}
+
 void open_row(struct explorer *explorer, int amount)
 {
-	struct sheet *sheet = explorer_sheet(explorer);
+	struct sheet *sheet = sheet_under_cursor(explorer);
 	const struct table *table = sheet->result.table;
 	const struct view *view = sheet->query.view;
 	size_t row = sheet_row(sheet);
 	if (sheet == explorer->panes[PANE_VERDICT] && table && table->outcome == OUTCOME_NO_DATA)
 		open_topic(explorer, PART_COMPUTING);
-	if (row == NO_ROW)
+	if (!table || row == NO_ROW)
 		return;
-	bool narrowed = narrow_to_row(explorer, row), branch = tree_has_children(table, row);
+	bool narrowed = view->narrow_row && narrow_to_row(explorer, row), branch = tree_has_children(table, row);
 	struct drill drill = drill_start(&sheet->answered, table, row, explorer->options->pool);
 	if (narrowed && (branch || table->shape != SHAPE_TREE))
 		return;
 	if (branch)
 		sheet_turn_fold(sheet, row);
 	else if (view->open_row && view->open_row(&drill))
-		explorer_push(explorer, sheet_new(&drill.next, drill.label));
+		follow(explorer, &drill);
 	else if (!narrowed && table->shape != SHAPE_FIELDS)
 		show_details(explorer, amount);
 }
@@ -153,6 +175,34 @@ void open_topic(struct explorer *explorer, int amount)
 	struct query query = chapter_query(topic, topic->chapters, &scope);
 	focus_pane(explorer, PANE_VERDICT);
 	explorer_push(explorer, sheet_new(&query, _(topic->chapters->title)));
+}
+
+void open_findings(struct explorer *explorer, int amount)
+{
+	(void)amount;
+	const struct query *query = &explorer->panes[PANE_FINDINGS]->query;
+	focus_pane(explorer, PANE_VERDICT);
+	explorer_push(explorer, sheet_new(&(struct query){ query->view, query->scope, .byte_budget = query->byte_budget,
+							   .hurried = true },
+					  NULL));
+}
+
+/* 0 is the histogram, and 1 the outliers. */
+void open_spread(struct explorer *explorer, int amount)
+{
+	const struct sheet *sheet = explorer_sheet(explorer);
+	if (sheet_row(sheet) == NO_ROW || !sheet->query.view->pick_calls) {
+		explorer_say(explorer, STYLE_WARNING,
+			     _("That key works on a row of operators or calls, as in pane 4."));
+		return;
+	}
+	struct drill drill =
+		drill_start(&sheet->answered, sheet->result.table, sheet_row(sheet), explorer->options->pool);
+	sheet->query.view->pick_calls(&drill);
+	drill.next.view = amount ? &outliers_view : &durations_view;
+	if (drill.label)
+		drill.label = intern_format(drill.pool, _("%s of %s"), _(drill.next.view->title), drill.label);
+	follow(explorer, &drill);
 }
 
 static void open_view(struct explorer *explorer, const struct menu *menu)
@@ -259,7 +309,15 @@ void use_mouse(struct explorer *explorer, struct input input)
 	struct sheet *sheet = explorer_sheet(explorer);
 	if (input.key != CLICK)
 		move_lines(explorer, input.key == WHEEL_UP ? -WHEEL_LINES : WHEEL_LINES);
-	if (input.key != CLICK || sheet_row(sheet) == NO_ROW || !box_holds(sheet->area, input.x, input.y))
+	const struct sheet *findings = explorer->panes[PANE_FINDINGS];
+	size_t finding = sheet == explorer->panes[PANE_VERDICT] && box_holds(findings->area, input.x, input.y) ?
+				 (size_t)(input.y - findings->area.y + 1) :
+				 0;
+	if (input.key == CLICK && finding && finding == explorer->finding)
+		open_row(explorer, 0);
+	if (input.key == CLICK)
+		explorer->finding = finding;
+	if (input.key != CLICK || finding || sheet_row(sheet) == NO_ROW || !box_holds(sheet->area, input.x, input.y))
 		return;
 	int offset = input.y - sheet->area.y -
 		     (sheet == explorer->panes[PANE_VERDICT] ? 0 : widget_for(sheet->result.table)->header_lines);

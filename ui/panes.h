@@ -4,9 +4,18 @@
 #include "ui/draw.h"
 
 /* In the order of their keys, from 0. */
-enum pane { PANE_VERDICT, PANE_FILES, PANE_VALIDITY, PANE_RANKS, PANE_OPERATORS, PANE_STEPS, PANE_COUNT };
+enum pane {
+	PANE_VERDICT,
+	PANE_FILES,
+	PANE_VALIDITY,
+	PANE_RANKS,
+	PANE_OPERATORS,
+	PANE_STEPS,
+	PANE_FINDINGS /* inside the verdict's frame, and never in focus itself */,
+	PANE_COUNT
+};
 
-enum { LEAST_WIDTH = 24, LEAST_HEIGHT = 6 };
+enum { VERDICT_LINES = 3, LEAST_WIDTH = 24, LEAST_HEIGHT = 6 };
 
 struct pane_wishes {
 	enum pane focus;

@@ -67,6 +67,11 @@ static void draw_facts(struct pen pen, const struct sheet *sheet, bool focused)
 		draw_at_end(&pen, STYLE_WARNING, text.bytes, 0);
 	}
 	buffer_clear(&text);
+	if (sheet->result.folded) {
+		buffer_format(&text, _("%zu folded, . shows"), sheet->result.folded);
+		draw_at_end(&pen, STYLE_QUIET, text.bytes, 0);
+	}
+	buffer_clear(&text);
 	if (sheet->filter) {
 		buffer_format(&text, "\\%s", sheet->filter);
 		draw_at_end(&pen, STYLE_MATCH, text.bytes, 0);
@@ -114,6 +119,12 @@ static void draw_pane(struct explorer *explorer, enum pane pane, int screen_widt
 		pen_format(&frame.title, STYLE_QUIET, " %d %s ", other, explorer->panes[other]->label);
 	pen_repeat(&frame.title, STYLE_PLAIN, " ", focused && query_keys(&sheet->query));
 	draw_keys_in_use(&frame.title, sheet);
+	const struct sheet *findings = explorer->panes[PANE_FINDINGS];
+	if (pane == PANE_VERDICT && sheet_ready(findings) && findings->result.table->row_count) {
+		char *hint = format_text(_("F all findings (%zu)"), findings->result.table->row_count);
+		draw_at_end(&frame.title, STYLE_QUIET, hint, 0);
+		free(hint);
+	}
 	draw_facts(frame.title, sheet, focused);
 	struct showing showing = { &explorer->theme,
 				   focused,
@@ -122,7 +133,9 @@ static void draw_pane(struct explorer *explorer, enum pane pane, int screen_widt
 				   is_chosen,
 				   &(struct pane_of){ explorer, pane } };
 	if (pane == PANE_VERDICT)
-		draw_verdict_pane(sheet, frame.inside, &showing);
+		draw_verdict_pane(sheet, explorer->panes[PANE_FINDINGS],
+				  explorer->finding = MIN(explorer->finding, findings_in_sight(findings)), frame.inside,
+				  &showing);
 	else
 		draw_sheet(sheet, frame.inside, &showing);
 }

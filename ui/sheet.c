@@ -137,6 +137,10 @@ static void install(struct sheet *sheet, struct work *work)
 	rebuild_lines(sheet);
 	find_row(sheet, old.table, row);
 	result_free(&old);
+	if (sheet->result.table->provisional && sheet->query.hurried) {
+		sheet->query.hurried = false;
+		sheet->wanted = sheet->outdated = true;
+	}
 }
 
 /* The id of the column that has this for its id or title, in any case. */

@@ -16,6 +16,7 @@ struct column_choice {
 struct sheet {
 	struct query query; /* as opened, then regrouped and sorted; without the typed filter */
 	const char *label;
+	const char *banner; /* as in struct drill */
 	const char *filter; /* as typed, or NULL; interned */
 	bool fixed; /* its table was handed to it, and cannot be built again */
 

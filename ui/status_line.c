@@ -70,6 +70,10 @@ static void draw_hints(const struct explorer *explorer, struct pen pen)
 	draw_hint(&pen, "b", headline ? N_("host") : NULL);
 	draw_hint(&pen, "s", rows && !headline && sheet->result.table->shape == SHAPE_ROWS ? N_("sort") : NULL);
 	draw_hint(&pen, "p", query_keys(&sheet->query) ? N_("group") : NULL);
+	draw_hint(&pen, "o", rows && sheet->query.view == &durations_view ? N_("outliers") : NULL);
+	draw_hint(&pen, "H",
+		  rows && sheet->query.view->pick_calls && sheet->query.view != &durations_view ? N_("histogram") :
+												  NULL);
 	draw_hint(&pen, "/", rows && !headline ? N_("search") : NULL);
 	draw_hint(&pen, "v", N_("views"));
 	draw_hint(&pen, "f", rows && !headline ? N_("filter") : NULL);

@@ -2,7 +2,10 @@
 
 #include <math.h>
 
+#include "base/number.h"
+#include "base/text.h"
 #include "output/headline.h"
+#include "ui/panes.h"
 
 static void draw_headline(struct pen pen, const struct table *table, bool selected)
 {
@@ -30,8 +33,53 @@ static void draw_shares(struct pen pen, const struct table *table)
 	pen_bar(&pen, ends, width);
 }
 
-void draw_verdict_pane(struct sheet *verdict, struct box area, const struct showing *showing)
+size_t findings_in_sight(const struct sheet *findings)
 {
+	return sheet_ready(findings) ? MIN(findings->result.rows.count, (size_t)MAX(findings->area.height, 0)) : 0;
+}
+
+static void draw_finding(struct pen pen, const struct table *table, size_t row, bool selected)
+{
+	enum { STAKE_WIDTH = 8 };
+	struct buffer stake = { 0 };
+	double share = table_real_at(table, row, "stake_pct");
+	pen_repeat(&pen, STYLE_ACCENT, selected ? pen.theme->glyphs->folded : " ", 1);
+	if (isfinite(share))
+		add_duration(&stake, table_integer_at(table, row, "stake_us"));
+	pen_cell(&pen, selected ? STYLE_CURSOR : STYLE_WARNING, buffer_text(&stake), STAKE_WIDTH, ALIGN_RIGHT);
+	pen_format(&pen, selected ? STYLE_CURSOR : STYLE_WARNING, isfinite(share) ? " %3.0f%%  " : "       ", share);
+	pen_text(&pen, selected ? STYLE_CURSOR : STYLE_PLAIN, table_text_at(table, row, "title"));
+	buffer_free(&stake);
+}
+
+static void draw_findings(const struct sheet *findings, size_t cursor, const struct showing *showing)
+{
+	const struct table *table = findings->result.table;
+	size_t count = findings_in_sight(findings);
+	for (size_t i = 0; i < count; i++)
+		draw_finding(pen_at(showing->theme, findings->area, (int)i), table, findings->result.rows.items[i],
+			     showing->focused && cursor == i + 1);
+	struct pen pen = pen_at(showing->theme, findings->area, (int)count);
+	if (findings->work)
+		pen_format(&pen, STYLE_QUIET, " %s", _("Looking for findings..."));
+	else if (table && table->deferred_bytes)
+		pen_format(&pen, STYLE_QUIET, " %s",
+			   _("Some data is too large to read unasked; L loads it for the findings."));
+	else if (table && !count && table->outcome <= OUTCOME_NO_DATA)
+		pen_format(&pen, STYLE_QUIET, " %s",
+			   sheet_ready(findings) ? table->when_empty :
+						   _("No findings, for no rule has its data; ! says what to capture."));
+}
+
+void draw_verdict_pane(struct sheet *verdict, struct sheet *findings, size_t cursor, struct box area,
+		       const struct showing *showing)
+{
+	findings->area = (struct box){ area.x, area.y + VERDICT_LINES, area.width, area.height - VERDICT_LINES };
+	/* With neither, why there is no verdict gets all the room. */
+	if (sheet_ready(verdict) || findings_in_sight(findings)) {
+		draw_findings(findings, cursor, showing);
+		area.height = MIN(area.height, VERDICT_LINES);
+	}
 	if (!sheet_ready(verdict)) {
 		draw_sheet(verdict, area, showing);
 		return;
@@ -40,7 +88,7 @@ void draw_verdict_pane(struct sheet *verdict, struct box area, const struct show
 	struct buffer reasons = { 0 };
 	verdict->area = area;
 	add_verdict_reasons(&reasons, table);
-	draw_headline(pen_at(showing->theme, area, 0), table, showing->focused);
+	draw_headline(pen_at(showing->theme, area, 0), table, showing->focused && !cursor);
 	draw_shares(pen_at(showing->theme, area, 1), table);
 	draw_paragraph(showing->theme, (struct box){ area.x + 1, area.y + 2, area.width - 2, area.height - 2 },
 		       STYLE_QUIET, reasons.bytes);

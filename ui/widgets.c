@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "base/path.h"
+#include "ui/margins.h"
 
 const struct widget *widget_for(const struct table *table)
 {
@@ -73,6 +74,7 @@ static void draw_problem(const struct sheet *sheet, struct box box, const struct
 
 void draw_sheet(struct sheet *sheet, struct box area, const struct showing *showing)
 {
+	area = draw_margins(sheet, area, showing);
 	struct box text = { area.x + 1, area.y, area.width - 2, area.height };
 	sheet->area = area;
 	if (!sheet->result.table || (sheet->work && !sheet_ready(sheet) && !sheet->result.refusal)) {
@@ -85,7 +87,9 @@ void draw_sheet(struct sheet *sheet, struct box area, const struct showing *show
 		draw_problem(sheet, text, showing->theme);
 	} else if (!sheet->result.rows.count) {
 		draw_paragraph(showing->theme, text, STYLE_QUIET,
-			       sheet->filter ? _("No row passes the filter. Esc clears it.") : _("Nothing here."));
+			       sheet->filter		       ? _("No row passes the filter. Esc clears it.") :
+			       sheet->result.table->when_empty ? sheet->result.table->when_empty :
+								 _("Nothing here."));
 	} else {
 		widget_for(sheet->result.table)->draw(sheet, showing);
 		draw_scroll_bar(sheet, showing->theme);

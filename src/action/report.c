@@ -19,7 +19,7 @@ static const struct result *add_section(struct report *report, const struct repo
 static bool add_chapter(struct report *report, const struct report_request *request, const struct topic *topic,
 			const struct chapter *chapter)
 {
-	size_t shown = request->top ? request->top : DEFAULT_TOP;
+	size_t shown = request->top ? request->top : chapter->whole ? SIZE_MAX : DEFAULT_TOP;
 	struct query query = chapter_query(topic, chapter, &request->scope);
 	query.top = request->top;
 	struct result result = *add_section(
@@ -55,6 +55,11 @@ void report_build(struct report *report, const struct report_request *request)
 			    (struct query){ &verdict_view, request->scope })
 			->table;
 	bool judged = verdict->outcome == OUTCOME_DONE, useful = judged;
+	if (verdict->outcome <= OUTCOME_NO_DATA)
+		add_section(report, request,
+			    (struct section){ SECTION_FINDINGS, .title = _("Findings"),
+					      .shown = request->top ? request->top : DEFAULT_TOP },
+			    (struct query){ &findings_view, request->scope, .unfolded = request->unfolded });
 	if (judged)
 		add_section(report, request,
 			    (struct section){ SECTION_SHARES, .title = _("Shares of each step file"),

@@ -9,9 +9,10 @@ struct report_request {
 	struct scope scope;
 	const char *analysis; /* a topic's name or "all"; NULL follows the verdict */
 	size_t top; /* 0 if not given */
+	bool unfolded;
 };
 
-enum section_role { SECTION_VERDICT, SECTION_SHARES, SECTION_FILES, SECTION_CHAPTER, SECTION_ROW };
+enum section_role { SECTION_VERDICT, SECTION_FINDINGS, SECTION_SHARES, SECTION_FILES, SECTION_CHAPTER, SECTION_ROW };
 
 struct section {
 	enum section_role role;

@@ -87,11 +87,12 @@ static void write_rows(const struct page *page, const struct section *section, i
 	if (excerpt.rows.count)
 		write_text(page, &excerpt, indent);
 	else
-		write_paragraph(page, _("None."), indent, 0);
-	if (result->rows.count > section->shown) {
-		buffer_format(&text, _("and %zu more"), result->rows.count - section->shown);
+		write_paragraph(page, result->table->when_empty ? result->table->when_empty : _("None."), indent, 0);
+	size_t more = result->rows.count - excerpt.rows.count + result->folded;
+	if (more) {
+		buffer_format(&text, excerpt.rows.count ? _("and %zu more") : _("%zu smaller"), more);
 		if (section->role != SECTION_ROW)
-			buffer_format(&text, ": npuscope show %s", section->view);
+			buffer_format(&text, ": npuscope show %s%s", section->view, result->folded ? " --all" : "");
 		flush(page, &text, indent, 0);
 	}
 }

@@ -13,6 +13,15 @@ const struct column call_key_columns[KEY_COUNT] = {
 	[KEY_CORE] = { "core", N_("Core"), N_("The kind of core that ran it"), UNIT_TEXT, .key = true },
 	[KEY_DTYPE] = { "dtype", N_("Data types"), N_("Input data types"), UNIT_TEXT, .key = true },
 	[KEY_OUTPUT_SHAPES] = { "output_shapes", N_("Output shapes"), N_("Output shapes"), UNIT_TEXT, .key = true },
+	[KEY_FORMATS] = { "formats", N_("Formats"), N_("Input formats, such as ND and FRACTAL_NZ"), UNIT_TEXT,
+			  .key = true },
+	[KEY_STATE] = { "state", N_("State"), N_("Compiled for static or for dynamic shapes"), UNIT_TEXT, .key = true },
+	[KEY_BLOCKS] = { "blocks", N_("Blocks"), N_("Block Dim: how many pieces the cores share out"), UNIT_NUMERAL,
+			 .key = true },
+	[KEY_CATEGORY] = { "category", N_("Category"),
+			   N_("matmul, attention, convolution, norm, elementwise, conversion, copy, optimizer, ai-cpu, "
+			      "fused-communication or other"),
+			   UNIT_TEXT, .key = true },
 	[KEY_CLASS] = { "class", N_("Class"),
 			N_("compute, communication, or a carrier that repeats a communication call's time"), UNIT_TEXT,
 			.key = true },
@@ -41,12 +50,16 @@ bool is_call_key(const char *id)
 union cell call_key_value(const struct call_source *source, const struct kernel *kernel, enum call_key key)
 {
 	static const enum signature_text texts[] = {
-		[KEY_TYPE] = SIGNATURE_TYPE,	 [KEY_NAME] = SIGNATURE_NAME,
-		[KEY_SHAPES] = SIGNATURE_SHAPES, [KEY_CORE] = SIGNATURE_CORE,
-		[KEY_DTYPE] = SIGNATURE_DTYPES,	 [KEY_OUTPUT_SHAPES] = SIGNATURE_OUTPUT_SHAPES,
+		[KEY_TYPE] = SIGNATURE_TYPE,	   [KEY_NAME] = SIGNATURE_NAME,
+		[KEY_SHAPES] = SIGNATURE_SHAPES,   [KEY_CORE] = SIGNATURE_CORE,
+		[KEY_DTYPE] = SIGNATURE_DTYPES,	   [KEY_OUTPUT_SHAPES] = SIGNATURE_OUTPUT_SHAPES,
+		[KEY_FORMATS] = SIGNATURE_FORMATS, [KEY_STATE] = SIGNATURE_STATE,
+		[KEY_BLOCKS] = SIGNATURE_BLOCKS,
 	};
 	const struct signature *signature = &source->records->signatures.items[kernel->signature];
 	switch (key) {
+	case KEY_CATEGORY:
+		return (union cell){ .text = category_name(signature->category) };
 	case KEY_CLASS:
 		return (union cell){ .text = class_name(signature->class) };
 	case KEY_RANK:

@@ -28,6 +28,7 @@ enum memo { UNSEEN, REFUSED, PASSED, FIRST_GROUP };
 struct summary {
 	VECTOR(struct member) members;
 	bool totals_only, names_only;
+	struct chip chip;
 	struct notes notes;
 };
 
@@ -60,6 +61,13 @@ static struct member *member_for(const struct run *run, const struct call_source
 	return &summary->members.items[summary->members.count - 1];
 }
 
+static bool differ_in_size(const struct signature *a, const struct signature *b)
+{
+	return a->texts[SIGNATURE_TYPE] != b->texts[SIGNATURE_TYPE] ||
+	       a->texts[SIGNATURE_SHAPES] != b->texts[SIGNATURE_SHAPES] ||
+	       a->texts[SIGNATURE_OUTPUT_SHAPES] != b->texts[SIGNATURE_OUTPUT_SHAPES];
+}
+
 static size_t find_group(const struct pivot *pivot, const struct call_source *source, struct member *member,
 			 const struct kernel *kernel)
 {
@@ -67,9 +75,10 @@ static size_t find_group(const struct pivot *pivot, const struct call_source *so
 	for (size_t i = 0; i < pivot->key_count; i++)
 		keys[i] = call_key_value(source, kernel, pivot->keys[i]);
 	size_t number = dictionary_add(&member->known, keys, pivot->key_count * sizeof(*keys));
+	const struct signature *signature = &source->records->signatures.items[kernel->signature];
 	if (number == member->groups.count)
-		VECTOR_PUSH(member->groups, (struct group){ dictionary_key(&member->known, number),
-							    source->records->signatures.items[kernel->signature] });
+		VECTOR_PUSH(member->groups, (struct group){ dictionary_key(&member->known, number), *signature });
+	member->groups.items[number].mixed |= differ_in_size(signature, &member->groups.items[number].example);
 	return number;
 }
 
@@ -119,6 +128,7 @@ static void reduce(const void *context, const struct capture *capture, struct re
 	check_kernels(run->selection, &source, &summary->notes);
 	summary->totals_only = records->totals.count > 0;
 	summary->names_only = records->names_only;
+	summary->chip = chip_of(capture, records);
 	free(source.ranges);
 }
 
@@ -132,6 +142,7 @@ static void merge_group(struct run *run, const struct member *member, const stru
 	struct group *group = &pivot->groups.items[number];
 	int64_t total = own->tally.total;
 	tally_merge(&group->tally, &own->tally);
+	group->mixed |= own->mixed || differ_in_size(&own->example, &group->example);
 	group->per_step += own->per_step / (double)(run->by_step ? 1 : MAX(member->steps.steps, 1));
 	group->rank_count++;
 	group->rank_least = MIN(group->rank_least, total);
@@ -146,6 +157,7 @@ static void merge(void *context, void *own)
 	struct pivot *pivot = run->pivot;
 	pivot->totals_only |= summary->totals_only;
 	pivot->names_only |= summary->names_only;
+	chip_merge(&pivot->chip, &summary->chip);
 	EACH(member, summary->members) {
 		pivot->rank_count++;
 		pivot->unmarked |= !member->steps.steps;

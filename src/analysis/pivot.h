@@ -2,11 +2,13 @@
 #pragma once
 
 #include "analysis/call_keys.h"
+#include "analysis/chip.h"
 #include "analysis/tally.h"
 
 struct group {
 	const union cell *keys; /* in the order of pivot.keys */
 	struct signature example; /* of its first call */
+	bool mixed; /* other calls differ from it in type or shapes */
 	struct tally tally;
 	double per_step; /* ns per step and rank */
 
@@ -14,10 +16,11 @@ struct group {
 	int64_t rank_count, rank_least, rank_most, slowest_rank;
 };
 
-/* Starts zeroed but for the keys. */
+/* Starts zeroed but for the keys, and the chip if the user gave one. */
 struct pivot {
 	enum call_key keys[KEY_COUNT];
 	size_t key_count;
+	struct chip chip;
 
 	VECTOR(struct group) groups; /* largest total first */
 	struct dictionary known;

@@ -145,6 +145,11 @@ int64_t scale_rounded(int64_t value, int64_t factor, int64_t divisor)
 	return (int64_t)((2 * (wide)value * factor + divisor) / (2 * (wide)divisor));
 }
 
+int compare_reals(double a, double b)
+{
+	return (a > b) - (a < b);
+}
+
 int compare_integers(int64_t a, int64_t b)
 {
 	return (a > b) - (a < b);

@@ -28,6 +28,7 @@ void add_size(struct buffer *out, int64_t bytes);
 int64_t scale_rounded(int64_t value, int64_t factor, int64_t divisor);
 
 int compare_integers(int64_t a, int64_t b);
+int compare_reals(double a, double b);
 
 /* Lists such as "0,2,8-15". */
 bool number_list_valid(const char *list);

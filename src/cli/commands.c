@@ -8,7 +8,19 @@
 
 static struct context open_context(const struct invocation *invocation)
 {
-	return (struct context){ dataset_open(&invocation->input, invocation->pool, NULL), invocation->limits };
+	struct context context = invocation->context;
+	context.dataset = dataset_open(&invocation->input, invocation->pool, NULL);
+	return context;
+}
+
+static const char *why_no_rows(const struct invocation *invocation, const struct result *result)
+{
+	const struct table *table = result->table;
+	if (table->when_empty && table->row_count == result->folded)
+		return table->when_empty;
+	return table->row_count || invocation->query.filters.count ?
+		       _("No row passes the filters; = is exact, and ~ looks for a part.") :
+		       _("There are no rows.");
 }
 
 static void write_table(const struct invocation *invocation, const struct view *view, const struct result *result)
@@ -26,9 +38,7 @@ static void write_table(const struct invocation *invocation, const struct view *
 	else if (invocation->format == FORMAT_CSV)
 		write_csv(stdout, &excerpt);
 	else if (!result->rows.count)
-		write_message(stderr, result->table->row_count || invocation->query.filters.count ?
-					      _("No row passes the filters; = is exact, and ~ looks for a part.") :
-					      _("There are no rows."));
+		write_message(stderr, "%s", why_no_rows(invocation, result));
 	else if (view->cards && !invocation->columns)
 		write_cards(&page, &excerpt, 0);
 	else
@@ -36,6 +46,8 @@ static void write_table(const struct invocation *invocation, const struct view *
 	fflush(stdout);
 	if (untimed)
 		write_message(stderr, _("%zu calls have no start time, and are left out"), untimed);
+	if (result->folded)
+		write_message(stderr, _("%zu smaller ones are folded away: see --all"), result->folded);
 	if (left_out)
 		write_message(stderr, _("%zu more columns: see --columns, --width or --format csv"), left_out);
 	write_notes(stderr, &result->table->notes);
@@ -128,7 +140,7 @@ static int run_report(struct invocation *invocation)
 	struct context context = open_context(invocation);
 	struct report report = { 0 };
 	report_build(&report, &(struct report_request){ &context, invocation->query.scope, invocation->analysis,
-							invocation->query.top });
+							invocation->query.top, invocation->query.unfolded });
 	enum outcome outcome = report.outcome;
 	struct page page = standard_page(invocation);
 	if (outcome == OUTCOME_DONE && invocation->format == FORMAT_JSON)
@@ -163,13 +175,9 @@ static int run_explorer(struct invocation *invocation)
 {
 	if (!isatty(STDOUT_FILENO) || invocation->format != FORMAT_TEXT)
 		return run_report(invocation);
-	return explore(&(struct explore_options){ invocation->input,
-						  { .limits = invocation->limits },
-						  invocation->query.scope,
-						  invocation->analysis,
-						  invocation->pool,
-						  glyphs_for_locale(invocation->ascii),
-						  invocation->mouse });
+	return explore(&(struct explore_options){ invocation->input, invocation->context, invocation->query.scope,
+						  invocation->analysis, invocation->pool,
+						  glyphs_for_locale(invocation->ascii), invocation->mouse });
 }
 
 static int run_views(struct invocation *invocation)
@@ -194,7 +202,8 @@ static int run_views(struct invocation *invocation)
 const struct command commands[] = {
 	{ NULL, "[PATH...]", N_("Explore; the same as report when standard output is not a terminal"), FOR_EXPLORE,
 	  run_explorer },
-	{ "report", "[PATH...]", N_("The verdict, each file's shares, and the sub-analysis that the verdict calls for"),
+	{ "report", "[PATH...]",
+	  N_("The verdict, the findings, each file's shares, and the sub-analysis that the verdict calls for"),
 	  FOR_REPORT, run_report },
 	{ "check", "[PATH...]", N_("Whether the data is usable: kind, status, configuration, missing files, next step"),
 	  FOR_CHECK, run_check },

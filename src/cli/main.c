@@ -32,6 +32,22 @@ static int run_on_demo(struct invocation *invocation)
 	return status;
 }
 
+static int run_with_rules(struct invocation *invocation)
+{
+	struct notes notes = { 0 };
+	struct rules *rules = rules_load(invocation->rules, &notes);
+	int status = OUTCOME_USAGE;
+	invocation->context.rules = rules;
+	write_notes(stderr, &notes);
+	if (rules)
+		status = invocation->demo ? run_on_demo(invocation) : invocation->command->run(invocation);
+	else
+		write_message(stderr, _("The rule file cannot be used."));
+	notes_free(&notes);
+	rules_free(rules);
+	return status;
+}
+
 static int run(struct invocation *invocation)
 {
 	static const char *const here[] = { "." };
@@ -68,7 +84,8 @@ static int run(struct invocation *invocation)
 	buffer_free(&spelling);
 	input->threads = invocation->jobs ? (unsigned)MIN(invocation->jobs, THREAD_LIMIT) : default_thread_count();
 	invocation->query.top = (size_t)invocation->top;
-	return invocation->demo ? run_on_demo(invocation) : invocation->command->run(invocation);
+	invocation->query.unfolded = invocation->all || invocation->format != FORMAT_TEXT;
+	return run_with_rules(invocation);
 }
 
 int main(int count, char **arguments)
@@ -76,7 +93,7 @@ int main(int count, char **arguments)
 	/* Not LC_NUMERIC: numbers keep their dot. */
 	setlocale(LC_CTYPE, "");
 	setlocale(LC_MESSAGES, "");
-	struct invocation invocation = { .pool = text_pool_new(), .limits = default_limits };
+	struct invocation invocation = { .pool = text_pool_new(), .context.limits = default_limits };
 	int status = OUTCOME_DONE;
 	if (!parse_arguments(&invocation, arguments + (count > 0)))
 		status = OUTCOME_USAGE;

@@ -65,8 +65,19 @@ static const char *take_filter(struct invocation *invocation, void *field, const
 {
 	struct condition condition;
 	if (!condition_parse(&condition, value, invocation->pool))
-		return _("a column, one of = != < <= > >= ~ and a value");
+		return _("a column, one of = != < <= > >= ~ |= and a value");
 	return conditions_add(field, condition) ? NULL : _("at most 24 filters");
+}
+
+static const char *take_chip(struct invocation *invocation, void *field, const char *value)
+{
+	if (chip_parse(field, value))
+		return NULL;
+	struct buffer names = { 0 };
+	add_chip_names(&names);
+	const char *wanted = intern_format(invocation->pool, _("%s, or CORESxMHZ[,GBPS] such as 20x1650"), names.bytes);
+	buffer_free(&names);
+	return wanted;
 }
 
 #define AT(field) offsetof(struct invocation, field)
@@ -83,8 +94,9 @@ const struct option options[] = {
 	{ "step", "LIST", N_("Only these steps"), FOR_INPUT, take_list, AT(query.scope.steps) },
 	{ "group-by", "KEYS", N_("Group a view by these keys, such as type,shapes"), FOR_SHOW, take_text,
 	  AT(query.group_by) },
-	{ "filter", "COLUMN=VALUE", N_("Only rows that pass; also != < <= > >= and ~ (contains). May be repeated"),
-	  FOR_TABLES, take_filter, AT(query.filters) },
+	{ "filter", "COLUMN=VALUE",
+	  N_("Only rows that pass; also != < <= > >=, ~ (contains) and |= (one of a|b). May be repeated"), FOR_TABLES,
+	  take_filter, AT(query.filters) },
 	{ "sort", "[-]COLUMN", N_("Order the rows; largest first with the minus"), FOR_TABLES, take_text,
 	  AT(query.sort) },
 	{ "top", "N", N_("Only the first N rows; in a report, of each list"), FOR_TABLES | FOR_REPORTS, take_count,
@@ -93,17 +105,21 @@ const struct option options[] = {
 	{ "item", "ID", N_("Which one, for a view of one thing"), FOR_SHOW, take_text, AT(query.item) },
 	{ "analysis", "NAME", N_("computing, communication, hostbound or all, whatever the verdict"), FOR_REPORTS,
 	  take_analysis, AT(analysis) },
-	{ "all", NULL, N_("Check: describe every capture, not only the lowest rank and the faulty"), FOR_CHECK,
-	  take_flag, AT(all) },
+	{ "all", NULL, N_("Also small findings; in check, every capture and not only the lowest rank and the faulty"),
+	  FOR_TABLES | FOR_REPORT, take_flag, AT(all) },
 	{ "yes", NULL, N_("Parse: do not ask first"), FOR_PARSE, take_flag, AT(yes) },
 	{ "force", NULL, N_("Analyse, or parse, invalid captures all the same"), FOR_INPUT, take_flag,
 	  AT(input.force) },
 	{ "free-limit", "PCT", N_("Host-bound above this share of free time (20)"), FOR_INPUT, take_percent,
-	  AT(limits.of[PART_FREE]) },
+	  AT(context.limits.of[PART_FREE]) },
 	{ "computing-limit", "PCT", N_("Compute-bound above this share of computing (85)"), FOR_INPUT, take_percent,
-	  AT(limits.of[PART_COMPUTING]) },
+	  AT(context.limits.of[PART_COMPUTING]) },
 	{ "communication-limit", "PCT", N_("Communication-bound above this exposed share (10)"), FOR_INPUT,
-	  take_percent, AT(limits.of[PART_COMMUNICATION]) },
+	  take_percent, AT(context.limits.of[PART_COMMUNICATION]) },
+	{ "rules", "FILE", N_("Change the findings' thresholds and advice; see npuscope-analyses(7)"), FOR_INPUT,
+	  take_text, AT(rules) },
+	{ "chip", "CHIP", N_("The chip whose peak MFU is a share of: a name such as 910B2, or CORESxMHZ[,GBPS]"),
+	  FOR_INPUT, take_chip, AT(context.chip) },
 	{ "encoding", "NAME", N_("The encoding of CSV files, as iconv names it (UTF-8)"), FOR_INPUT, take_text,
 	  AT(input.input.encoding) },
 	{ "jobs", "N", N_("Threads for reading (one per core, at most 16)"), FOR_INPUT, take_count, AT(jobs) },

@@ -15,9 +15,9 @@ struct invocation {
 
 	struct query query;
 	struct dataset_options input;
-	struct limits limits;
+	struct context context; /* without a dataset */
 	enum format format;
-	const char *analysis, *columns;
+	const char *analysis, *columns, *rules;
 	int64_t width, top, jobs; /* 0 if not given */
 	bool all, yes, demo, mouse, ascii, help, version;
 };

@@ -24,7 +24,7 @@ static size_t string_id(struct script *script, const char *text)
 static void write_counters(struct script *script, const struct made_call *call, ptrdiff_t id)
 {
 	const struct made_op *op = call->op;
-	double cycles = (double)(call->duration * MADE_CLOCK_MHZ / 1000 * op->blocks);
+	double cycles = (double)(call->duration * MADE_CLOCK_MHZ * op->blocks) / 1000;
 	double values[COUNTER_CYCLES] = { [COUNTER_AIC_CYCLES] = op->cube ? cycles : 0,
 					  op->cube ? (double)call->duration : 0,
 					  op->vector ? cycles : 0,
@@ -94,7 +94,7 @@ static void write_span(struct script *script, const struct made_span *span)
 	static const int types[] = { [MADE_PYTHON] = API_PYTHON, API_OPERATOR, 0, API_MSTX, API_ACL, API_NODE };
 	FILE *out = script->out;
 	ptrdiff_t id = span->call ? span->call - script->rank->calls.items : -1;
-	if (span->level == MADE_STEP) {
+	if (span->level == MADE_STEP && span->call) {
 		fprintf(out, "insert into STEP_TIME values (%" PRId64 ", %" PRId64 ", %" PRId64 ");\n",
 			span->call->step, span->start, span->end);
 		return;

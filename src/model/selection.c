@@ -119,6 +119,26 @@ void selection_close(struct selection *selection)
 	free(selection->captures.items);
 }
 
+struct selection selection_fork(const struct selection *selection)
+{
+	struct selection fork = { selection->dataset,	 selection->scope,	 selection->job,
+				  table_new(SHAPE_ROWS), selection->byte_budget, .unusable = selection->unusable };
+	EACH(capture, selection->captures)
+		VECTOR_PUSH(fork.captures, *capture);
+	return fork;
+}
+
+void selection_join(struct selection *selection, struct selection *fork)
+{
+	struct table *table = selection->table;
+	EACH(note, fork->table->notes.list)
+		if (note->severity > SEVERITY_INFO)
+			notes_append(&table->notes, &(struct notes){ { note, 1 } });
+	table->deferred_bytes = MAX(table->deferred_bytes, fork->table->deferred_bytes);
+	table_release(fork->table);
+	selection_close(fork);
+}
+
 /* Captures of one process slot share this. Loose files with no rank are taken as all different. */
 static size_t identify(struct dictionary *identities, const struct capture *capture)
 {
@@ -298,4 +318,21 @@ bool selection_visit(struct selection *selection, enum record_kind kind, records
 {
 	return selection_reduce(selection, &(struct reducer){ kind, sizeof(struct held), hold, visit_held },
 				&(struct visit){ visit, context });
+}
+
+static void keep_capture(void *context, const struct capture *capture, const struct records *records)
+{
+	(void)records;
+	VECTOR_PUSH(((struct selection *)context)->captures, capture);
+}
+
+bool selection_load(struct selection *selection, enum record_kind kind)
+{
+	struct selection kept = { 0 };
+	selection_keep_newest(selection, kind);
+	bool loaded = selection_visit(selection, kind, keep_capture, &kept);
+	selection->unusable += selection->captures.count - kept.captures.count;
+	selection_close(selection);
+	selection->captures = kept.captures;
+	return loaded;
 }

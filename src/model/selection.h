@@ -18,6 +18,10 @@ struct selection {
 /* Fills `captures` with those in scope that can be analysed. False if that failed the table. */
 bool selection_open(struct selection *selection);
 void selection_close(struct selection *selection);
+/* The same captures with a table of its own, for a part of a question that may fail alone. */
+struct selection selection_fork(const struct selection *selection);
+/* Closes a fork, and hands its warnings and what it left unread to `selection`. */
+void selection_join(struct selection *selection, struct selection *fork);
 
 /* Of several captures of one rank, keeps the newest that has such records, so that reruns are never added up. */
 void selection_keep_newest(struct selection *selection, enum record_kind kind);
@@ -41,6 +45,8 @@ bool selection_open_all(struct selection *selection);
 /* For a view that lists records: loads them on all threads, then visits each capture's in order. */
 typedef void records_visitor(void *context, const struct capture *capture, const struct records *records);
 bool selection_visit(struct selection *selection, enum record_kind kind, records_visitor *visit, void *context);
+/* Reads such records, and keeps only the captures that have them. */
+bool selection_load(struct selection *selection, enum record_kind kind);
 
 /* "ranks 1, 3", or the captures' names where they have no rank. */
 void add_capture_list(struct buffer *out, const struct capture *const *captures, size_t count);

@@ -123,3 +123,24 @@ struct table *row_as_fields(const struct table *table, size_t row, bool all)
 	layout_free(&layout);
 	return fields;
 }
+
+bool has_prose(const struct table *table)
+{
+	EACH(column, table->columns)
+		if (column->prose)
+			return true;
+	return false;
+}
+
+struct table *row_prose(const struct table *table, size_t row)
+{
+	struct table *fields = table_new_fields();
+	struct layout layout = layout_choose(table, "all");
+	EACH(placed, layout.columns) {
+		const struct column *column = &table->columns.items[placed->column];
+		if (column->prose && table_cell(table, row, placed->column).text)
+			table_add_field(fields, column->title, table_cell(table, row, placed->column).text, TONE_PLAIN);
+	}
+	layout_free(&layout);
+	return fields;
+}

@@ -15,3 +15,6 @@ void bar_ends(const struct table *table, size_t row, size_t column, double scale
 
 /* A row as a label and a value to a line. Without `all`, empty and tucked columns are left out. */
 struct table *row_as_fields(const struct table *table, size_t row, bool all);
+bool has_prose(const struct table *table);
+/* The same of a row's prose columns alone. */
+struct table *row_prose(const struct table *table, size_t row);

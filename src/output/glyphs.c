@@ -11,6 +11,7 @@ static const struct glyphs unicode = {
 	"─", "│", "┼", "┃", { "╭", "╮", "╰", "╯" },
 	{ "█", "▒", "░" },
 	{ " ", "▏", "▎", "▍", "▌", "▋", "▊", "▉" },
+	"·", { "•", "▲", "!", "◉" },
 };
 
 static const struct glyphs ascii = {
@@ -18,6 +19,8 @@ static const struct glyphs ascii = {
 	">", "v", "<", ">",
 	"-", "|", "+", "#", { "+", "+", "+", "+" },
 	{ "#", "=", "." },
+	{ NULL },
+	".", { "o", "^", "!", "@" },
 };
 /* clang-format on */
 

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "output/cell_text.h"
 #include "output/output.h"
+#include "output/plot.h"
 
 enum { PROSE_WIDTH = 100, UNLIMITED = INT_MAX / 4, PLAIN_BAR_WIDTH = 24 };
 
@@ -99,6 +100,36 @@ static void write_fields(const struct page *page, const struct table *table, str
 	buffer_free(&line);
 }
 
+static void write_plot(const struct page *page, const struct excerpt *excerpt, int indent)
+{
+	enum { HEIGHT = 18 };
+	int width = MIN(page->width ? page->width : PROSE_WIDTH, PROSE_WIDTH) - indent;
+	if (width < PLOT_LEAST_WIDTH)
+		return;
+	struct canvas canvas = plot_draw(excerpt->table, excerpt->rows, SIZE_MAX, width, HEIGHT, page->glyphs);
+	struct buffer line = { 0 };
+	for (int y = 0; y < canvas.height; y++) {
+		buffer_repeat(&line, " ", indent);
+		for (const struct dot *dot = canvas.dots + y * width; dot < canvas.dots + (y + 1) * width; dot++)
+			buffer_add(&line, *dot->glyph ? dot->glyph : " ");
+		end_line(page, &line);
+	}
+	add_plot_legend(&line, excerpt->table, page->glyphs);
+	write_paragraph(page, line.bytes, indent, 0);
+	buffer_free(&line);
+	free(canvas.dots);
+}
+
+static void write_prose(const struct page *page, const struct table *table, size_t row, int indent, bool last)
+{
+	struct table *fields = row_prose(table, row);
+	struct rows rows = rows_all(fields);
+	write_fields(page->width ? page : &(struct page){ page->out, PROSE_WIDTH }, fields, rows, indent + 2);
+	fputs(rows.count && !last ? "\n" : "", page->out);
+	free(rows.items);
+	table_release(fields);
+}
+
 size_t write_text(const struct page *page, const struct excerpt *excerpt, int indent)
 {
 	const struct table *table = excerpt->table;
@@ -106,17 +137,24 @@ size_t write_text(const struct page *page, const struct excerpt *excerpt, int in
 		write_fields(page, table, excerpt->rows, indent);
 		return 0;
 	}
+	if (table->plot.x && !excerpt->columns)
+		write_plot(page, excerpt, indent);
+	if (table->caption)
+		write_paragraph(page, table->caption, indent, 0);
 	struct layout layout = layout_choose(table, excerpt->columns);
 	layout_measure(&layout, table, excerpt->rows.items, excerpt->rows.count);
 	layout_drop_empty(&layout);
 	make_room_for_marks(&layout, page, excerpt);
 	layout.squeezed = excerpt->columns != NULL;
+	bool with_prose = !excerpt->columns && has_prose(table);
 	size_t end = layout_fit(&layout, table, page->width ? page->width - indent : UNLIMITED, 1);
 	struct buffer line = { 0 };
 	for (size_t i = 0; i <= excerpt->rows.count && !ferror(page->out); i++) {
 		buffer_repeat(&line, " ", indent);
 		add_row(&line, page, table, &layout, i ? excerpt->rows.items[i - 1] : SIZE_MAX);
 		end_line(page, &line);
+		if (i && with_prose)
+			write_prose(page, table, excerpt->rows.items[i - 1], indent, i == excerpt->rows.count);
 	}
 	size_t left_out = layout.columns.count - MIN(end, layout.columns.count);
 	buffer_free(&line);

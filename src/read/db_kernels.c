@@ -118,7 +118,7 @@ static void gather_counters(struct pass *pass, struct cursor *row, struct gather
 	do {
 		const char *name = cursor_string(row, 1);
 		size_t number = dictionary_add(&names, &name, sizeof(name));
-		if (number == counters.count)
+		if (!counters.items || number == counters.count)
 			VECTOR_PUSH(counters, counter_named(name));
 		size_t counter = counters.items[number];
 		const struct task_info *info = counter < COUNTER_COUNT ? info_of(pass, cursor_integer(row, 0)) : NULL;

@@ -24,6 +24,9 @@ struct settings settings_unknown(void)
 				  .flags = { NONE, NONE, NONE, NONE },
 				  .first_step = NONE,
 				  .active_steps = NONE,
+				  .cube_cores = NONE,
+				  .vector_cores = NONE,
+				  .clock_mhz = NONE,
 				  .stopped_at = NONE,
 				  .place = { NONE, NONE, NONE } };
 }
@@ -100,6 +103,10 @@ void read_device_info(struct reading *reading, struct settings *settings)
 	cJSON *root = json_file_read(reading, SETTINGS_LIMIT_MIB);
 	take_id(&settings->rank, json_at(root, "rank_id"));
 	settings->host = intern(reading->pool, json_text(json_at(root, "hostname")));
+	const cJSON *chip = cJSON_GetArrayItem(json_at(root, "DeviceInfo"), 0);
+	take_id(&settings->cube_cores, json_at(chip, "ai_core_num"));
+	take_id(&settings->vector_cores, json_at(chip, "aiv_num"));
+	take_id(&settings->clock_mhz, json_at(chip, "aic_frequency"));
 	cJSON_Delete(root);
 }
 

@@ -16,6 +16,7 @@ struct settings {
 	int64_t flags[SETTING_FLAG_COUNT];
 	int64_t first_step, active_steps;
 	bool exports_text, exports_db; /* neither if the file does not say */
+	int64_t cube_cores, vector_cores, clock_mhz;
 	int64_t stopped_at; /* ns since the epoch */
 	int64_t place[PARALLELISM_COUNT]; /* this rank's index in each kind of parallel group */
 };

@@ -28,6 +28,16 @@ static const char *intern_shapes(struct text_pool *pool, const char *text)
 	return item_is(text, length, "N/A") ? NULL : intern_bytes(pool, text, length);
 }
 
+/* Remembered, since a type may come with thousands of shapes. Both texts are interned. */
+static enum category category_for(struct signatures *signatures, const char *type, const char *core)
+{
+	const char *key[] = { type, core };
+	size_t number = dictionary_add(&signatures->types, key, sizeof(key));
+	if (number == signatures->categories.count)
+		VECTOR_PUSH(signatures->categories, category_of(type, core));
+	return signatures->categories.items[number];
+}
+
 static uint32_t add_new(struct signatures *signatures, const char *const texts[SIGNATURE_TEXT_COUNT])
 {
 	struct reading *reading = signatures->reading;
@@ -48,6 +58,7 @@ static uint32_t add_new(struct signatures *signatures, const char *const texts[S
 	signature.class = classify(*name ? *name : *type, signature.texts[SIGNATURE_CORE]);
 	if (signature.class == CLASS_PLACEHOLDER)
 		return NO_SIGNATURE;
+	signature.category = category_for(signatures, *type, signature.texts[SIGNATURE_CORE]);
 	VECTOR_PUSH(reading->records->signatures, signature);
 	return (uint32_t)reading->records->signatures.count - 1;
 }
@@ -66,6 +77,8 @@ uint32_t signatures_add(struct signatures *signatures, const char *const texts[S
 void signatures_free(struct signatures *signatures)
 {
 	dictionary_free(&signatures->known);
+	dictionary_free(&signatures->types);
+	free(signatures->categories.items);
 	buffer_free(&signatures->key);
 	free(signatures->numbers.items);
 }

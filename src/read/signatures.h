@@ -12,6 +12,8 @@ struct signatures {
 	struct reading *reading;
 	struct dictionary known;
 	VECTOR(uint32_t) numbers; /* in the records, of each known key */
+	struct dictionary types;
+	VECTOR(enum category) categories; /* of each type */
 	struct buffer key;
 	bool encoding_noted;
 };

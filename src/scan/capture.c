@@ -85,6 +85,9 @@ static void examine_devices(struct capture *capture, struct text_pool *pool)
 		device->stopped = access(end, F_OK) == 0;
 		device->rank = own.rank;
 		settings->host = settings->host ? settings->host : own.host;
+		settings->cube_cores = MAX(settings->cube_cores, own.cube_cores);
+		settings->vector_cores = MAX(settings->vector_cores, own.vector_cores);
+		settings->clock_mhz = MAX(settings->clock_mhz, own.clock_mhz);
 		if (capture->kind == CAPTURE_MSPROF && own.rank != NONE &&
 		    (settings->rank == NONE || own.rank < settings->rank))
 			settings->rank = own.rank;

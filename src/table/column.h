@@ -39,6 +39,8 @@ struct column {
 	bool competes; /* a row's largest value among such columns is highlighted */
 	bool alerts; /* a value here marks the row */
 	bool tucked; /* left off the screen and text until asked for */
+	bool prose; /* sentences: shown below their row, or below the table for the cursor's row. Also tucked */
+	bool folds; /* true here keeps the row off the screen and text until asked for */
 	bool command; /* may be pasted into a shell, so text output never breaks it */
 	const char *parts[BAR_PARTS];
 };

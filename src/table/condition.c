@@ -10,7 +10,7 @@
 /* Matched in this order, so "<=" comes before "<". */
 static const char *const signs[] = {
 	[RELATION_EQUAL] = "=", [RELATION_UNEQUAL] = "!=", [RELATION_AT_MOST] = "<=", [RELATION_AT_LEAST] = ">=",
-	[RELATION_BELOW] = "<", [RELATION_ABOVE] = ">",	   [RELATION_CONTAINS] = "~",
+	[RELATION_BELOW] = "<", [RELATION_ABOVE] = ">",	   [RELATION_CONTAINS] = "~", [RELATION_AMONG] = "|=",
 };
 
 const char *relation_sign(enum relation relation)
@@ -20,7 +20,7 @@ const char *relation_sign(enum relation relation)
 
 bool condition_parse(struct condition *condition, const char *text, struct text_pool *pool)
 {
-	size_t length = strcspn(text, "=!<>~");
+	size_t length = strcspn(text, "=!<>~|");
 	const char *sign = text + length;
 	while (length && text[length - 1] == ' ')
 		length--;
@@ -37,6 +37,9 @@ bool condition_parse(struct condition *condition, const char *text, struct text_
 
 bool conditions_add(struct conditions *conditions, struct condition condition)
 {
+	for (size_t i = 0; i < conditions->count; i++)
+		if (condition_equal(&condition, &conditions->items[i]))
+			return true;
 	if (conditions->count == CONDITION_LIMIT)
 		return false;
 	conditions->items[conditions->count++] = condition;
@@ -77,7 +80,7 @@ bool test_prepare(struct test *test, const struct condition *condition, enum uni
 {
 	const char *text = condition->value;
 	*test = (struct test){ condition->relation, unit, text, cell_missing(unit) };
-	if (!*text || test->relation == RELATION_CONTAINS)
+	if (!*text || test->relation >= RELATION_CONTAINS)
 		return true;
 	if (unit == UNIT_FLAG) {
 		test->value.integer = list_has("true yes 1", text);
@@ -110,15 +113,28 @@ static int compare(const struct test *test, union cell cell)
 	return fabs(difference) <= 1e-14 * fabs(cell.real) ? 0 : difference > 0 ? 1 : -1;
 }
 
-static bool contains(const struct test *test, union cell cell)
+static bool is_among(const char *text, const char *values)
 {
-	if (unit_storage(test->unit) == STORED_TEXT)
-		return contains_smart_case(cell.text, test->text);
-	struct buffer text = { 0 };
-	add_cell_exact(&text, test->unit, cell);
-	bool found = contains_smart_case(buffer_text(&text), test->text);
-	buffer_free(&text);
-	return found;
+	for (size_t length;; values += length + 1) {
+		length = strcspn(values, "|");
+		if (item_is(values, length, text))
+			return true;
+		if (!values[length])
+			return false;
+	}
+}
+
+/* These two relations go by how the value is spelt. */
+static bool spelling_passes(const struct test *test, union cell cell)
+{
+	struct buffer spelt = { 0 };
+	if (unit_storage(test->unit) != STORED_TEXT)
+		add_cell_exact(&spelt, test->unit, cell);
+	const char *text = spelt.bytes ? spelt.bytes : cell.text;
+	bool passing =
+		test->relation == RELATION_AMONG ? is_among(text, test->text) : contains_smart_case(text, test->text);
+	buffer_free(&spelt);
+	return passing;
 }
 
 bool test_holds(const struct test *test, union cell cell)
@@ -142,7 +158,8 @@ bool test_holds(const struct test *test, union cell cell)
 	case RELATION_ABOVE:
 		return compare(test, cell) > 0;
 	case RELATION_CONTAINS:
+	case RELATION_AMONG:
 		break;
 	}
-	return contains(test, cell);
+	return spelling_passes(test, cell);
 }

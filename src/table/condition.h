@@ -12,6 +12,7 @@ enum relation {
 	RELATION_BELOW,
 	RELATION_ABOVE,
 	RELATION_CONTAINS,
+	RELATION_AMONG, /* equals one of several values, set apart by | */
 };
 
 struct condition {

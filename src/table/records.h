@@ -3,6 +3,7 @@
 
 #include <stdatomic.h>
 
+#include "table/category.h"
 #include "table/notes.h"
 
 /* What a view can ask of a capture. Each kind is read once, from the capture's best source for it. */
@@ -56,6 +57,7 @@ enum signature_text {
 struct signature {
 	const char *texts[SIGNATURE_TEXT_COUNT];
 	enum call_class class;
+	enum category category;
 };
 
 enum pipe {

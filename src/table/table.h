@@ -28,6 +28,15 @@ struct row_source {
 	void *context;
 };
 
+/* A chart that goes above the rows, drawn from their columns. */
+struct plot {
+	const char *x, *y; /* column ids; NULL if there is no chart */
+
+	const char *series, *second; /* rows with that text in that column get a mark of their own; may be NULL */
+	bool logarithmic;
+	double slope, ceiling; /* of a roof over the points; 0 for none */
+};
+
 struct table {
 	atomic_int references;
 	enum shape shape;
@@ -44,6 +53,10 @@ struct table {
 	const char *order; /* the rows' own order as a sort, such as "-total_us", if it is one */
 	const char *root; /* the directory that paths are shown below */
 	const char *coverage; /* "2 of 4 ranks", if not all in scope are included */
+	const char *caption; /* how to read the table, for people */
+	const char *when_empty; /* what having no rows means */
+	struct plot plot;
+	bool provisional; /* a hurried query left something out, and should be asked again in full */
 	int64_t deferred_bytes; /* left unread to keep within a budget */
 	struct notes notes;
 };

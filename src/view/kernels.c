@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "analysis/calls.h"
+#include "analysis/outliers.h"
 #include "view/pipe_columns.h"
 #include "view/query.h"
 
@@ -21,7 +22,9 @@ enum {
 	CLASS,
 	CAPTURE,
 	RATIOS,
-	NUMBER = RATIOS + PIPE_COUNT
+	NUMBER = RATIOS + PIPE_COUNT,
+	MEDIAN,
+	EXCESS
 };
 
 static const struct column columns[] = {
@@ -43,6 +46,14 @@ static const struct column columns[] = {
 	[RATIOS] = PIPE_COLUMNS,
 	[NUMBER] = { "call", N_("Call"), N_("Its number in the capture, from 0, for show call --item"), UNIT_ID,
 		     .key = true, .tucked = true },
+	[MEDIAN] = { "median_us", N_("Median"), N_("Of the calls with its type and shapes, within 1%"), UNIT_TIME,
+		     .largest_first = true },
+	[EXCESS] = { "excess_us", N_("Excess"), N_("Its duration less that median"), UNIT_TIME, .largest_first = true },
+};
+
+struct listing {
+	struct calls calls;
+	int64_t *medians; /* of outliers */
 };
 
 static union cell cell_of(const void *context, size_t row, size_t column)
@@ -55,9 +66,13 @@ static union cell cell_of(const void *context, size_t row, size_t column)
 		[DTYPE] = KEY_DTYPE,   [OUTPUT_SHAPES] = KEY_OUTPUT_SHAPES,
 		[CLASS] = KEY_CLASS,   [CAPTURE] = KEY_CAPTURE,
 	};
-	const struct calls *calls = context;
+	const struct listing *listing = context;
+	const struct calls *calls = &listing->calls;
 	struct call call = calls->list.items[row];
 	const struct kernel *kernel = call_kernel(calls, call);
+	if (column >= MEDIAN)
+		return (union cell){ .integer = column == MEDIAN ? listing->medians[row] :
+								   kernel->duration - listing->medians[row] };
 	if (column == START)
 		return (union cell){ .integer = call_start(calls, call) };
 	if (column == DURATION || column == NUMBER)
@@ -70,22 +85,37 @@ static union cell cell_of(const void *context, size_t row, size_t column)
 	return call_key_value(&source, kernel, keys[column]);
 }
 
-static void release(void *calls)
+static void release(void *context)
 {
-	calls_free(calls);
-	free(calls);
+	struct listing *listing = context;
+	calls_free(&listing->calls);
+	free(listing->medians);
+	free(listing);
 }
 
 static void build(const struct request *request)
 {
 	struct table *table = request->table;
-	struct calls *calls = allocate(1, sizeof(*calls));
-	table->source = (struct row_source){ cell_of, release, calls };
-	if (!calls_collect(calls, request->selection, &request->query->filters))
+	struct listing *listing = allocate(1, sizeof(*listing));
+	table->source = (struct row_source){ cell_of, release, listing };
+	if (!calls_collect(&listing->calls, request->selection, &request->query->filters))
 		return;
-	calls_sort_by_start(calls);
-	table->row_count = calls->list.count;
-	table->order = "start_us";
+	if (request->query->view == &outliers_view) {
+		listing->medians = calls_keep_outliers(&listing->calls);
+		table->order = "-excess_us";
+		table->when_empty = _("No call took far longer than others of its type and shapes.");
+	} else {
+		calls_sort_by_start(&listing->calls);
+		table->order = "start_us";
+	}
+	table->row_count = listing->calls.list.count;
+}
+
+/* Those like the row's. */
+static void pick_calls(struct drill *drill)
+{
+	drill_into(drill, "type");
+	drill_into(drill, "shapes");
 }
 
 static bool open_row(struct drill *drill)
@@ -103,9 +133,24 @@ const struct view kernels_view = {
 	.help = N_("Every kernel and communication call, in time order"),
 	.needs = RECORDS_KERNELS,
 	.columns = columns,
-	.column_count = COUNT_OF(columns),
+	.column_count = MEDIAN,
 	.lead = "name rank step start_us duration_us type shapes core " PIPE_RATIOS,
 	.picks_calls = true,
 	.build = build,
 	.open_row = open_row,
+	.pick_calls = pick_calls,
+};
+
+const struct view outliers_view = {
+	.name = "outliers",
+	.title = N_("Outliers"),
+	.help = N_("Calls that took far longer than others of their type and shapes"),
+	.needs = RECORDS_KERNELS,
+	.columns = columns,
+	.column_count = COUNT_OF(columns),
+	.lead = "type rank step start_us duration_us median_us excess_us shapes",
+	.picks_calls = true,
+	.build = build,
+	.open_row = open_row,
+	.pick_calls = pick_calls,
 };

@@ -2,6 +2,7 @@
 
 #include "analysis/pivot.h"
 #include "analysis/step_count.h"
+#include "analysis/workload.h"
 #include "base/text.h"
 #include "view/pipe_columns.h"
 #include "view/query.h"
@@ -22,6 +23,7 @@ enum {
 	SLOWEST_RANK,
 	RATIOS,
 	RANKS = RATIOS + PIPE_COUNT,
+	SIZES,
 	BAR,
 	SHAPED
 };
@@ -50,6 +52,8 @@ static const struct column columns[] = {
 	[SLOWEST_RANK] = { "slowest_rank", N_("Slowest"), N_("The rank with that largest total"), UNIT_ID },
 	[RATIOS] = PIPE_COLUMNS,
 	[RANKS] = { "ranks", N_("Ranks"), N_("How many ranks ran it"), UNIT_COUNT, .largest_first = true },
+	[SIZES] = { "sizes", N_("Sizes"),
+		    N_("Batch, M, N and K, if the row's calls are matmuls or attention of one size"), UNIT_TEXT },
 	[BAR] = { "bar", "", N_("The share, against that of the largest row"), UNIT_BAR, .parts = { "share_pct" } },
 	[SHAPED] = { NULL, "", "", UNIT_FLAG, .tucked = true },
 };
@@ -76,6 +80,13 @@ static void add_row(struct table *table, const struct pivot *pivot, const struct
 	for (enum pipe pipe = 0; pipe < PIPE_COUNT; pipe++)
 		row[RATIOS + pipe].real = tally_ratio(tally, pipe);
 	row[RANKS].integer = group->rank_count;
+	if (!group->mixed && has_workload(&group->example)) {
+		struct workload workload = workload_of(&group->example);
+		struct buffer sizes = { 0 };
+		add_workload_sizes(&sizes, &workload);
+		row[SIZES].text = table_text(table, sizes.bytes);
+		buffer_free(&sizes);
+	}
 	row[SHAPED].integer = group->example.texts[SIGNATURE_SHAPES] != NULL;
 }
 
@@ -101,7 +112,7 @@ static void arrange_columns(struct table *table, const struct query *query, cons
 	buffer_add(
 		&lead,
 		list_has(query_keys(query), "shapes") ?
-			"calls total_us mean_us " PIPE_RATIOS " bound share_pct" :
+			"calls total_us mean_us " PIPE_RATIOS " sizes bound share_pct" :
 			"calls total_us share_pct bar mean_us bound per_step_us rank_min_us rank_max_us slowest_rank");
 	table->lead = table_text(table, lead.bytes);
 	table->order = "-total_us";
@@ -137,20 +148,12 @@ static void build(const struct request *request)
 /* Type, then shapes, then calls. */
 static bool open_row(struct drill *drill)
 {
-	const struct query *from = drill->from;
-	const char *keys = query_keys(from);
-	for (size_t i = 0; i < from->filters.count; i++)
-		if (is_call_key(from->filters.items[i].column))
-			conditions_add(&drill->next.filters, from->filters.items[i]);
-	EACH(column, drill->table->columns)
-		if (column->key)
-			drill_into(drill, column->id);
+	const char *keys = query_keys(drill->from);
+	drill_into_group(drill);
 	bool named = list_has(keys, "type") || list_has(keys, "name");
 	bool shaped =
 		table_cell(drill->table, drill->row, drill->table->columns.count - COUNT_OF(columns) + SHAPED).integer;
 	if (named && (list_has(keys, "shapes") || !shaped)) {
-		conditions_add(&drill->next.filters,
-			       (struct condition){ "class", RELATION_EQUAL, class_name(CLASS_COMPUTE) });
 		drill->next.view = &kernels_view;
 	} else {
 		drill->next.view = &operators_view;
@@ -159,17 +162,23 @@ static bool open_row(struct drill *drill)
 	return true;
 }
 
+#define PIVOT_VIEW \
+	.needs = RECORDS_KERNELS, .columns = columns, .column_count = COUNT_OF(columns), .keys = call_key_columns, \
+	.key_count = KEY_COUNT, .picks_calls = true, .build = build, .open_row = open_row, \
+	.pick_calls = drill_into_group
+
 const struct view operators_view = {
 	.name = "operators",
 	.title = N_("Operators"),
 	.help = N_("Compute kernels grouped by any keys, largest total first"),
-	.needs = RECORDS_KERNELS,
-	.columns = columns,
-	.column_count = COUNT_OF(columns),
-	.keys = call_key_columns,
-	.key_count = KEY_COUNT,
 	.default_keys = "type",
-	.picks_calls = true,
-	.build = build,
-	.open_row = open_row,
+	PIVOT_VIEW,
+};
+
+const struct view categories_view = {
+	.name = "categories",
+	.title = N_("Categories"),
+	.help = N_("Computing by kind of work: matmul, attention, conversion and so on"),
+	.default_keys = "category",
+	PIVOT_VIEW,
 };

@@ -110,6 +110,16 @@ size_t query_sort_column(const struct query *query, const struct table *table, b
 	return sort ? table_column(table, sort + *descending) : NO_COLUMN;
 }
 
+static void fold_rows(struct result *result)
+{
+	size_t before = result->rows.count;
+	for (size_t i = 0; i < result->table->columns.count; i++)
+		if (result->table->columns.items[i].folds)
+			rows_filter(&result->rows, result->table, i,
+				    &(struct test){ RELATION_UNEQUAL, UNIT_FLAG, "true", { .integer = 1 } });
+	result->folded = before - result->rows.count;
+}
+
 struct result query_arrange(const struct query *query, struct table *table)
 {
 	struct result result = { table_retain(table) };
@@ -120,6 +130,8 @@ struct result query_arrange(const struct query *query, struct table *table)
 		apply_filter(&result, query, &query->filters.items[i]);
 	if (query->search)
 		rows_filter_text(&result.rows, table, query->search);
+	if (!query->unfolded)
+		fold_rows(&result);
 	if (query->sort && !result.refusal && !text_equal(query->sort, table->order)) {
 		bool descending = *query->sort == '-';
 		size_t column = require_column(&result, query, query->sort + descending);
@@ -180,10 +192,8 @@ void drill_into(struct drill *drill, const char *id)
 	struct buffer value = { 0 };
 	add_cell_exact(&value, column->unit, table_cell(drill->table, drill->row, index));
 	struct condition condition = { column->id, RELATION_EQUAL, intern(drill->pool, buffer_text(&value)) };
-	bool known = false;
-	for (size_t i = 0; i < drill->next.filters.count; i++)
-		known |= condition_equal(&condition, &drill->next.filters.items[i]);
-	if (!known && conditions_add(&drill->next.filters, condition)) {
+	size_t known = drill->next.filters.count;
+	if (conditions_add(&drill->next.filters, condition) && drill->next.filters.count > known) {
 		const char *text = condition.value;
 		if (!value.length)
 			text = intern_format(drill->pool, _("no %s"), id);
@@ -192,6 +202,23 @@ void drill_into(struct drill *drill, const char *id)
 		drill->label = drill->label ? intern_format(drill->pool, "%s, %s", drill->label, text) : text;
 	}
 	buffer_free(&value);
+}
+
+void drill_keep_call_filters(struct drill *drill)
+{
+	const struct conditions *filters = &drill->from->filters;
+	for (size_t i = 0; i < filters->count; i++)
+		if (is_call_key(filters->items[i].column))
+			conditions_add(&drill->next.filters, filters->items[i]);
+}
+
+void drill_into_group(struct drill *drill)
+{
+	drill_keep_call_filters(drill);
+	EACH(column, drill->table->columns)
+		if (column->key)
+			drill_into(drill, column->id);
+	conditions_add(&drill->next.filters, (struct condition){ "class", RELATION_EQUAL, class_name(CLASS_COMPUTE) });
 }
 
 void drill_to_rank(struct drill *drill)

@@ -7,6 +7,7 @@
 struct result {
 	struct table *table;
 	struct rows rows;
+	size_t folded; /* rows that passed the filters, but are folded away */
 	char *refusal; /* why the query's sort or filters do not suit the table */
 };
 
@@ -25,11 +26,18 @@ const char *result_problem(const struct result *result);
 /* The column that the rows are in order of, or NO_COLUMN. */
 size_t query_sort_column(const struct query *query, const struct table *table, bool *descending);
 
+/* The command line that asks it of the input spelt so. */
+void add_query_command(struct buffer *out, const struct query *query, const char *input);
+
 struct drill drill_start(const struct query *query, const struct table *table, size_t row, struct text_pool *pool);
 
 /* Narrows the next query to the row's value in that column, and adds the value to the label. */
 void drill_into(struct drill *drill, const char *id);
 
+/* Carries the query's filters on call keys over to the next. */
+void drill_keep_call_filters(struct drill *drill);
+/* For a table of groups: those, and the row's keys, and compute calls only. */
+void drill_into_group(struct drill *drill);
 /* Narrows the next query's scope to the row's capture, rank and device. */
 void drill_to_rank(struct drill *drill);
 

@@ -9,6 +9,8 @@ const struct topic topics[PART_COUNT] = {
 		{ &operators_view, N_("Top operators"), NULL,
 		  "type calls total_us share_pct mean_us bound ?rank_min_us ?rank_max_us ?slowest_rank",
 		  "shapes calls mean_us " PIPE_RATIOS },
+		{ &categories_view, N_("Time by category"), NULL, "category calls total_us share_pct bar", .whole = true },
+		{ &matmuls_view, N_("Matmul and attention sizes"), NULL, "type batch m n k total_us tflops mfu_pct gbps bound remark" },
 	} },
 	[PART_COMMUNICATION] = { "communication", N_("Communication"), {
 		{ &ranks_view, N_("Ranks by exposed communication"), "-communication_us",

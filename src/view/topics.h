@@ -8,6 +8,7 @@ struct chapter {
 	const char *title;
 	const char *sort, *columns; /* NULL for the view's own */
 	const char *columns_of_rows; /* if set, the report opens each row, and prints these columns of what it finds */
+	bool whole; /* its rows are few, and the report prints them all */
 };
 
 enum { CHAPTER_LIMIT = 5 };

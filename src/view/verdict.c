@@ -113,10 +113,11 @@ static void build(const struct request *request)
 static bool open_row(struct drill *drill)
 {
 	const struct topic *topic = topic_named(table_cell(drill->table, drill->row, VERDICT).text);
-	if (!topic)
-		topic = &topics[PART_COMPUTING];
-	drill->next = chapter_query(topic, topic->chapters, &drill->from->scope);
-	drill->label = _(topic->chapters->title);
+	drill->next.view = &findings_view;
+	if (topic) {
+		drill->next = chapter_query(topic, topic->chapters, &drill->from->scope);
+		drill->label = _(topic->chapters->title);
+	}
 	return true;
 }
 

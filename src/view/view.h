@@ -1,13 +1,17 @@
 /* A view is one constant entry. The screen, show, report, help and the manual all read the same registry. */
 #pragma once
 
+#include "analysis/chip.h"
 #include "analysis/verdict.h"
+#include "findings/rules.h"
 #include "table/rows.h"
 
 /* What every query of one run shares. */
 struct context {
 	struct dataset *dataset;
 	struct limits limits;
+	const struct rules *rules;
+	struct chip chip; /* the user's, or zeroed */
 };
 
 /* A plain value, freely copied: its texts are interned or constant, and NULL where unset. */
@@ -20,10 +24,12 @@ struct query {
 	const char *item; /* which one, for a view of one thing */
 	const struct topic *topic; /* the sub-analysis that led here, which steers where rows lead */
 	int64_t byte_budget; /* 0 is no limit */
+	bool hurried; /* a first answer without the slowest data is welcome */
 
 	/* These only arrange the rows, and need no new table. */
 	const char *sort; /* "-total_us" */
 	const char *search;
+	bool unfolded;
 	size_t top; /* 0 is all */
 };
 
@@ -42,6 +48,7 @@ struct drill {
 	struct query next; /* starts with the row's scope and topic */
 	const struct query *from;
 	const char *label; /* for the breadcrumb; interned or constant */
+	const char *banner; /* what to bear in mind there; interned, or NULL */
 };
 
 struct view {
@@ -64,6 +71,8 @@ struct view {
 	/* Both may be NULL, and are false for a row that leads nowhere. narrow_row sets only the scope and label. */
 	bool (*open_row)(struct drill *drill);
 	bool (*narrow_row)(struct drill *drill);
+	/* If set, a row stands for some calls, and this filters the next query to them. */
+	void (*pick_calls)(struct drill *drill);
 };
 
 extern const struct view *const views[];
@@ -74,4 +83,5 @@ const struct view *view_named(const char *name);
 
 extern const struct view files_view, tree_view, validity_view, summary_view, verdict_view, ranks_view, steps_view,
 	operators_view, kernels_view, call_view, collective_calls_view, csv_view, notes_view, task_time_view,
-	step_trace_view, fusion_view, prof_rule_view, system_view, samples_view, ranges_view;
+	step_trace_view, fusion_view, prof_rule_view, system_view, samples_view, ranges_view, findings_view, rules_view,
+	categories_view, matmuls_view, roofline_view, durations_view, outliers_view, sequences_view;

@@ -6,7 +6,7 @@ test_wrong_usage_is_status_two() {
 	capture 0 90 5 5
 	local line words
 	for line in 'show' 'show nothing' 'report --frobnicate' 'report --form json' 'report --top' 'report --top 0' \
-		'report --format xml' 'report --rank one' 'report --free-limit 101' 'report --all' 'views job' 'report job --demo' \
+		'report --format xml' 'report --rank one' 'report --free-limit 101' 'report --mouse' 'views job' 'report job --demo' \
 		'show ranks job --sort nothing' 'show ranks job --filter rank' 'show ranks job --filter rank=x' \
 		'show ranks job --group-by type' 'show operators job --group-by colour' 'show ranks job --columns nothing'; do
 		read -ra words <<<"$line"
@@ -29,7 +29,7 @@ test_the_demo_says_that_it_is_made_up_and_leaves_nothing() {
 }
 
 test_every_view_has_rows_in_every_format_on_the_demo() {
-	job
+	RECIPE=$SOURCE/data/demo.json job
 	local view
 	for view in $(npuscope views | cut -d' ' -f1 | grep -vxE 'csv|notes|step-trace|fusion-op|prof-rule'); do
 		gives "[\"$view\",true]" '[.view, (.rows | length > 0)]' show "$view" job --top 3

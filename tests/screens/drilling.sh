@@ -14,7 +14,8 @@ test_a_large_screen_adds_steps_and_columns() {
 }
 
 test_from_the_verdict_to_one_call_and_back() {
-	explore '--demo --computing-limit 40'
+	job
+	explore 'job --computing-limit 40'
 	press Enter
 	see 'Verdict › Top operators'
 	press Down Enter

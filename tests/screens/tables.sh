@@ -3,7 +3,8 @@
 . "$(dirname "$0")/lib.sh"
 
 open_operators() {
-	explore --demo
+	job
+	explore job
 	press 4 z
 	see_on_line 4 MatMulV3
 }
@@ -99,7 +100,8 @@ test_copying_goes_through_the_terminal() {
 
 test_the_mouse_selects_opens_and_sorts() {
 	open_shell
-	type_line 'TERM=xterm-256color npuscope --demo --mouse'
+	job
+	type_line 'TERM=xterm-256color npuscope job --mouse'
 	see MatMulV3
 	press 4 z
 	see_on_line 4 MatMulV3

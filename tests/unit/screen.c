@@ -30,7 +30,7 @@ TEST(panes_tile_every_size)
 {
 	for (int width = 1; width < 260; width++)
 		for (int height = 1; height < 72; height++) {
-			enum pane focus = (enum pane)((width + height) % PANE_COUNT);
+			enum pane focus = (enum pane)((width + height) % PANE_FINDINGS);
 			assert_tiled((struct box){ 0, 1, width, height },
 				     &(struct pane_wishes){ focus, false, focus == PANE_STEPS, width % 2 ? 1 : 1024 });
 		}

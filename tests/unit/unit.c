@@ -27,7 +27,8 @@ struct made *made_open(unsigned threads, const char *recipe_format, ...)
 	made->path = allocated(generate_job(recipe.bytes, made->scratch));
 	made->pool = text_pool_new();
 	struct dataset_options options = { { (const char *const *)&made->path, 1, .threads = threads } };
-	made->context = (struct context){ dataset_open(&options, made->pool, NULL), default_limits };
+	made->rules = rules_load(NULL, NULL);
+	made->context = (struct context){ dataset_open(&options, made->pool, NULL), default_limits, made->rules };
 	buffer_free(&recipe);
 	return made;
 }
@@ -35,6 +36,7 @@ struct made *made_open(unsigned threads, const char *recipe_format, ...)
 void made_close(struct made *made)
 {
 	dataset_close(made->context.dataset);
+	rules_free(made->rules);
 	text_pool_free(made->pool);
 	scratch_directory_remove(made->scratch);
 	free(made->scratch);

@@ -31,6 +31,7 @@ void enlist(const char *name, void (*test)(void **state));
 struct made {
 	char *scratch, *path;
 	struct text_pool *pool;
+	struct rules *rules;
 	struct context context;
 };
 

@@ -1,0 +1,31 @@
+#include "base/sums.h"
+
+#include <math.h>
+
+double *sum_for(struct sums *sums, const char *text)
+{
+	size_t number = dictionary_add(&sums->known, &text, sizeof(text));
+	if (!sums->totals.items || number == sums->totals.count)
+		VECTOR_PUSH(sums->totals, 0);
+	return &sums->totals.items[number];
+}
+
+const char *sums_text(const struct sums *sums, size_t number)
+{
+	return *(const char *const *)dictionary_key(&sums->known, number);
+}
+
+struct keyed *sums_in_order(const struct sums *sums)
+{
+	struct keyed *order = allocate(sums->totals.count, sizeof(*order));
+	for (size_t i = 0; i < sums->totals.count; i++)
+		order[i] = (struct keyed){ -llround(sums->totals.items[i]), i };
+	sort_keyed(order, sums->totals.count);
+	return order;
+}
+
+void sums_free(struct sums *sums)
+{
+	dictionary_free(&sums->known);
+	free(sums->totals.items);
+}

@@ -1,0 +1,40 @@
+/* Problems ranked by the time at stake, from the rules of all three sub-analyses. */
+#pragma once
+
+#include "analysis/chip.h"
+#include "findings/rules.h"
+#include "model/selection.h"
+#include "table/condition.h"
+
+/* Its texts belong to the selection's table. */
+struct finding {
+	const char *id, *title, *evidence, *advice;
+	enum part area;
+	double stake; /* ns per step and rank that fixing it could save at most; NAN if there is no telling */
+
+	/* The query that shows the evidence. These texts are interned or constant. */
+	const char *view, *group_by, *sort, *ranks, *item;
+	struct conditions filters;
+};
+
+/* What became of a rule. */
+struct attempt {
+	const char *id;
+	enum part area;
+	const char *lacks; /* what it needs and how to get that, if it could not run */
+	bool disabled;
+	int64_t found;
+};
+
+/* Starts zeroed. */
+struct findings {
+	VECTOR(struct finding) list; /* largest stake first */
+	VECTOR(struct attempt) attempts;
+	double step; /* ns; NAN if unknown */
+	bool provisional; /* hurried, it left out rules whose data is still to be read */
+};
+
+/* `chip` is the user's, or zeroed. False if that failed the table. */
+bool findings_seek(struct findings *findings, struct selection *selection, const struct rules *rules,
+		   const struct chip *chip, bool hurried);
+void findings_free(struct findings *findings);

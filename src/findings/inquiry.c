@@ -1,0 +1,103 @@
+#include "findings/inquiry.h"
+
+#include <math.h>
+
+#include "base/number.h"
+
+/* In the order of enum need. */
+static const char *const lacks[] = {
+	N_("a kernel table: capture with activities=[ProfilerActivity.NPU]"),
+	N_("single calls with their start times: kernel_details.csv, op_summary or the profiler database"),
+	N_("operator shapes: capture with profiler_level=Level1"),
+	N_("pipe ratios: capture with profiler_level=Level1 and aic_metrics=PipeUtilization"),
+	N_("the OP State column: capture with profiler_level=Level1"),
+	N_("the chip's cores and clock: pass --chip, or capture with aic_metrics=PipeUtilization"),
+	N_("the AI Core Freq counter: keep trace_view.json or the profiler database"),
+};
+
+void inquiry_run(struct inquiry *inquiry, enum part area, const struct rule *rules, size_t count, unsigned has,
+		 void *facts)
+{
+	for (const struct rule *rule = rules; rule < rules + count; rule++) {
+		unsigned lacking = rule->needs & ~has;
+		struct attempt attempt = { rule->id, area, .disabled = !rules_enable(inquiry->rules, rule->id) };
+		inquiry->attempt = &attempt;
+		if (lacking && !attempt.disabled)
+			attempt.lacks = _(lacks[__builtin_ctz(lacking)]);
+		else if (!attempt.disabled && !job_unwanted(inquiry->selection->job))
+			rule->examine(inquiry, facts);
+		VECTOR_PUSH(inquiry->findings->attempts, attempt);
+		inquiry->attempt = NULL;
+	}
+}
+
+bool inquiry_may_read(struct inquiry *inquiry, enum record_kind kind)
+{
+	bool unread = false;
+	EACH(capture, inquiry->selection->captures)
+		unread |= inquiry->hurried && dataset_cost(inquiry->selection->dataset, *capture, kind) > 0;
+	inquiry->findings->provisional |= unread;
+	return !unread;
+}
+
+double threshold(const struct inquiry *inquiry, const char *key)
+{
+	return rules_number(inquiry->rules, inquiry->attempt->id, key);
+}
+
+const char *kept_text(const struct inquiry *inquiry, struct buffer *text)
+{
+	const char *kept = table_text(inquiry->selection->table, buffer_text(text));
+	buffer_free(text);
+	return kept;
+}
+
+const char *time_text(const struct inquiry *inquiry, double ns)
+{
+	struct buffer text = { 0 };
+	add_duration(&text, isfinite(ns) ? llround(ns) : 0);
+	return kept_text(inquiry, &text);
+}
+
+static struct finding *latest(const struct inquiry *inquiry)
+{
+	return &inquiry->findings->list.items[inquiry->findings->list.count - 1];
+}
+
+struct finding *raise_finding(struct inquiry *inquiry, double stake, const char *title_format, ...)
+{
+	struct attempt *attempt = inquiry->attempt;
+	struct buffer title = { 0 };
+	va_list values;
+	va_start(values, title_format);
+	buffer_vformat(&title, title_format, values);
+	va_end(values);
+	attempt->found++;
+	/* Kernels on several streams can add up to more than the step. */
+	double step = inquiry->findings->step;
+	VECTOR_PUSH(inquiry->findings->list,
+		    (struct finding){
+			    attempt->id, kept_text(inquiry, &title), NULL,
+			    table_text(inquiry->selection->table, rules_text(inquiry->rules, attempt->id, "advice")),
+			    attempt->area, stake > step ? step : stake });
+	return latest(inquiry);
+}
+
+void add_evidence(struct inquiry *inquiry, const char *format, ...)
+{
+	struct finding *finding = latest(inquiry);
+	struct buffer text = { 0 };
+	if (finding->evidence)
+		buffer_format(&text, "%s ", finding->evidence);
+	va_list values;
+	va_start(values, format);
+	buffer_vformat(&text, format, values);
+	va_end(values);
+	finding->evidence = kept_text(inquiry, &text);
+}
+
+void narrow_evidence(struct inquiry *inquiry, const char *column, enum relation relation, const char *value)
+{
+	conditions_add(&latest(inquiry)->filters,
+		       (struct condition){ column, relation, intern(inquiry->selection->dataset->pool, value) });
+}

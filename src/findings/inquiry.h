@@ -1,0 +1,53 @@
+/* What rules are written with. Each area gathers its facts once, and runs its table of rules on them. */
+#pragma once
+
+#include "findings/findings.h"
+
+/* Of a rule, as bits. */
+enum need {
+	NEEDS_KERNELS = 1 << 0,
+	NEEDS_CALLS = 1 << 1,
+	NEEDS_SHAPES = 1 << 2,
+	NEEDS_RATIOS = 1 << 3,
+	NEEDS_STATE = 1 << 4,
+	NEEDS_CHIP = 1 << 5,
+	NEEDS_FREQUENCY = 1 << 6,
+};
+
+struct inquiry {
+	struct findings *findings;
+	struct selection *selection; /* to be forked for each kind of fact */
+	const struct rules *rules;
+	const struct chip *chip;
+	bool hurried;
+	double parts[PART_COUNT]; /* ns of the mean step; NAN without step times */
+	struct attempt *attempt; /* of the rule that is running */
+};
+
+struct rule {
+	const char *id;
+	unsigned needs;
+	void (*examine)(struct inquiry *inquiry, void *facts);
+};
+
+/* Runs, in order, those whose needs are all in `has`. */
+void inquiry_run(struct inquiry *inquiry, enum part area, const struct rule *rules, size_t count, unsigned has,
+		 void *facts);
+/* Whether to read such records now. If hurried, those still on disk make the findings provisional instead. */
+bool inquiry_may_read(struct inquiry *inquiry, enum record_kind kind);
+
+/* Of the running rule, in the unit that its key names. */
+double threshold(const struct inquiry *inquiry, const char *key);
+/* With the rule's advice. Valid until the next is raised. */
+struct finding *raise_finding(struct inquiry *inquiry, double stake, const char *title_format, ...) PRINTF_LIKE(3, 4);
+/* Adds a sentence to the latest finding's evidence. */
+void add_evidence(struct inquiry *inquiry, const char *format, ...) PRINTF_LIKE(2, 3);
+/* Narrows the latest finding's view. */
+void narrow_evidence(struct inquiry *inquiry, const char *column, enum relation relation, const char *value);
+
+/* "147.6 ms", for as long as the table lives. */
+const char *time_text(const struct inquiry *inquiry, double ns);
+/* Frees the buffer. */
+const char *kept_text(const struct inquiry *inquiry, struct buffer *text);
+
+void find_compute_faults(struct inquiry *inquiry);

@@ -1,0 +1,24 @@
+/* A table's chart as a grid of characters, for the screen and for text. */
+#pragma once
+
+#include "output/glyphs.h"
+#include "table/rows.h"
+
+enum ink { INK_AXIS, INK_ROOF, INK_POINT, INK_SECOND_POINT, INK_ALERT, INK_CURSOR };
+enum { PLOT_LEAST_WIDTH = 30, PLOT_LEAST_HEIGHT = 6 };
+
+struct dot {
+	char glyph[sizeof("\u2588")]; /* one cell wide, or empty */
+	enum ink ink;
+};
+
+struct canvas {
+	int width, height;
+	struct dot *dots; /* line after line; the caller frees them */
+};
+
+/* No smaller than the least; a heat map may use fewer lines. `cursor` is a row to mark, or SIZE_MAX. */
+struct canvas plot_draw(const struct table *table, struct rows rows, size_t cursor, int width, int height,
+			const struct glyphs *glyphs);
+/* What the axes and marks mean. */
+void add_plot_legend(struct buffer *out, const struct table *table, const struct glyphs *glyphs);

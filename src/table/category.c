@@ -1,0 +1,91 @@
+#include "table/category.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "base/path.h"
+#include "base/text.h"
+
+/* The first match decides. Case is ignored. */
+static const struct {
+	enum category category;
+	const char *parts; /* anywhere in the type */
+	const char *wholes; /* the type itself, less a version or "Grad" */
+} patterns[] = {
+	{ CATEGORY_FUSED_COMMUNICATION,
+	  "MoeDistribute AllGather ReduceScatter AllReduce AllToAll AlltoAllv DispatchFFN" },
+	{ CATEGORY_ATTENTION, "Attention FlashAttn MLAKernel" },
+	{ CATEGORY_MATMUL, "MatMul Gemm" },
+	{ CATEGORY_CONVOLUTION, "Conv1d Conv2d Conv3d Convolution" },
+	{ CATEGORY_OPTIMIZER, "ApplyAdam ApplyMomentum ApplyAda ApplyRMS ApplyCame Foreach", "Adam AdamW SGD Lamb" },
+	{ CATEGORY_NORM, "RmsNorm LayerNorm BatchNorm GroupNorm InstanceNorm BNTraining BNInfer LpNorm Softmax" },
+	{ CATEGORY_CONVERSION, "TransData", "Cast Transpose ConfusionTranspose" },
+	{ CATEGORY_COPY, "Slice Concat MemSet ReshapeAndCache",
+	  "TensorMove ViewCopy AsStrided Split SplitV Pack Unpack Pad Tile BroadcastTo Fill ZerosLike OnesLike "
+	  "Identity "
+	  "Assign" },
+	{ CATEGORY_ELEMENTWISE, "Gelu Relu SwiGlu GeGlu Rotary DropOutDoMask",
+	  "Add Adds AddN Addcmul Addcdiv Axpy Sub Mul Muls Div RealDiv Neg Abs Exp Log Log1p Pow Pows Square Sqrt "
+	  "Rsqrt "
+	  "Reciprocal Sin Cos Tanh Sigmoid Silu Swish Erf Equal NotEqual Greater GreaterEqual Less LessEqual "
+	  "LogicalAnd "
+	  "LogicalOr LogicalNot Select MaskedFill Maximum Minimum ClipByValue Lerp BiasAdd AssignAdd" },
+};
+
+/* The type within a name such as "aclnnMm_MatMulCommon_MemSet" or "Default/net/Cast-op12". The caller frees it. */
+static char *stem_of(const char *type)
+{
+	type = path_name(type);
+	const char *last = strrchr(type, '_');
+	if (last && (starts_with(type, "aclnn") || text_equal(last, "_MemSet")))
+		type = last + 1;
+	return format_text("%.*s", (int)strcspn(type, "-"), type);
+}
+
+static bool is_variant(const char *stem, const char *word, size_t length)
+{
+	if (strncasecmp(stem, word, length) != 0)
+		return false;
+	stem += length;
+	stem += starts_with(stem, "Grad") ? strlen("Grad") : 0;
+	return !stem[strspn(stem, "VD_0123456789")];
+}
+
+static bool has_part(const char *stem, const char *part, size_t length)
+{
+	for (; *stem; stem++)
+		if (strncasecmp(stem, part, length) == 0)
+			return true;
+	return false;
+}
+
+static bool any_item(const char *list, const char *stem, bool (*test)(const char *, const char *, size_t))
+{
+	const char *item;
+	for (size_t length; (length = next_item(&list, &item));)
+		if (test(stem, item, length))
+			return true;
+	return false;
+}
+
+enum category category_of(const char *type, const char *core)
+{
+	char *stem = stem_of(type);
+	size_t i = 0;
+	while (i < COUNT_OF(patterns) && !any_item(patterns[i].parts, stem, has_part) &&
+	       !any_item(patterns[i].wholes, stem, is_variant))
+		i++;
+	free(stem);
+	if (i && text_equal(core, "AI_CPU"))
+		return CATEGORY_AI_CPU;
+	return i < COUNT_OF(patterns) ? patterns[i].category : CATEGORY_OTHER;
+}
+
+const char *category_name(enum category category)
+{
+	static const char *const names[] = { "matmul",	    "attention",	   "convolution", "norm",
+					     "elementwise", "conversion",	   "copy",	  "optimizer",
+					     "ai-cpu",	    "fused-communication", "other" };
+	return names[category];
+}
