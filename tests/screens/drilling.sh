@@ -120,6 +120,7 @@ test_notes_are_counted_and_listed_and_reload_clears_them() {
 	mv whole "job/rank1_ascend_pt/$OUT/step_trace_time.csv"
 	press Escape R
 	see MatMulV3
+	see_no '! [0-9]+ note'
 	press '!'
 	see Notes
 	see_no 'line 5'

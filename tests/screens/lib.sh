@@ -4,7 +4,12 @@
 . "$(dirname "${BASH_SOURCE[0]}")/../lib.sh"
 
 terminal() { tmux -u -f /dev/null -S "$PWD/socket" "$@"; }
-after_test() { terminal kill-server 2>/dev/null || true; }
+# A hang-up comes with a SIGCONT, on which LeakSanitizer's check at exit can spin for ever.
+after_test() {
+	local pid
+	pid=$(explorer_pid 2>/dev/null) && [ "$pid" -gt 1 ] && kill -KILL "$pid" 2>/dev/null || true
+	terminal kill-server 2>/dev/null || true
+}
 
 # open_shell [WIDTH HEIGHT]
 open_shell() {
