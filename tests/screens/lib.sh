@@ -7,7 +7,8 @@ terminal() { tmux -u -f /dev/null -S "$PWD/socket" "$@"; }
 # A hang-up comes with a SIGCONT, on which LeakSanitizer's check at exit can spin for ever.
 after_test() {
 	local pid
-	pid=$(explorer_pid 2>/dev/null) && [ "$pid" -gt 1 ] && kill -KILL "$pid" 2>/dev/null || true
+	terminal has-session 2>/dev/null || return 0
+	pid=$(explorer_pid) && [ "$pid" -gt 1 ] && kill -KILL "$pid" 2>/dev/null || true
 	terminal kill-server 2>/dev/null || true
 }
 
