@@ -70,6 +70,12 @@ plant() {
 	] + [$1])}] | ${2:-.}"
 }
 
+# cluster RANKS [OPS [JQ_FILTER]]: as plant, on several ranks; by default each round ends in an allReduce at 20 GB/s.
+cluster() { plant "${2:-{collective: \"allReduce\", mb: 20.48, us: 1024\}}" ".ranks = $1 | .clock_skew_us = 900000 | ${3:-.}"; }
+
+# edit_json FILE JQ_FILTER
+edit_json() { jq "$2" "$1" >edited && mv edited "$1"; }
+
 # finds ID STAKE_US [ARG...]: on ./job that finding has that stake, within 5%, and its command prints some evidence.
 finds() {
 	exits 0 show findings job "${@:3}" --format json
@@ -131,3 +137,4 @@ run_tests() {
 		esac
 	done
 }
+

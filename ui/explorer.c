@@ -28,6 +28,30 @@ static struct sheet *sheet_at(const struct explorer *explorer, size_t index)
 
 #define EACH_SHEET(sheet, explorer) for (size_t at = 0; ((sheet) = sheet_at(explorer, at)); at++)
 
+void explorer_open_chapter(struct explorer *explorer, const struct topic *topic, const struct chapter *chapter,
+			   struct scope scope, bool passes_on)
+{
+	struct query query = chapter_query(topic, chapter, &scope);
+	struct sheet *sheet = sheet_new(&query, _(chapter->title));
+	sheet->chapter = chapter;
+	sheet->passes_on = passes_on;
+	explorer_push(explorer, sheet);
+}
+
+bool explorer_turn_chapter(struct explorer *explorer, int direction, bool passes_on)
+{
+	const struct sheet *sheet = explorer_sheet(explorer);
+	if (!sheet->chapter)
+		return false;
+	const struct topic *topic = sheet->query.topic;
+	struct scope scope = sheet->query.scope;
+	int count = (int)chapter_count(topic),
+	    next = ((int)(sheet->chapter - topic->chapters) + direction + count) % count;
+	explorer_pop(explorer);
+	explorer_open_chapter(explorer, topic, &topic->chapters[next], scope, passes_on && next);
+	return true;
+}
+
 void explorer_start(struct explorer *explorer, const struct explore_options *options)
 {
 	*explorer = (struct explorer){ options, options->context, work_start_scan(&options->input, options->pool),
@@ -38,10 +62,8 @@ void explorer_start(struct explorer *explorer, const struct explore_options *opt
 						   .byte_budget = pane_views[pane].byte_budget, .hurried = true },
 				  NULL);
 	const struct topic *topic = topic_named(options->analysis);
-	if (topic) {
-		struct query query = chapter_query(topic, topic->chapters, &options->scope);
-		explorer_push(explorer, sheet_new(&query, _(topic->chapters->title)));
-	}
+	if (topic)
+		explorer_open_chapter(explorer, topic, topic->chapters, options->scope, true);
 }
 
 bool explorer_has_fresh_work(const struct explorer *explorer)
@@ -124,6 +146,9 @@ bool explorer_advance(struct explorer *explorer)
 		sheet_advance(sheet, &explorer->context, explorer->options->pool);
 		busy |= sheet->work != NULL;
 	}
+	sheet = explorer_sheet(explorer);
+	if (sheet->passes_on && sheet->result.table && sheet->result.table->outcome == OUTCOME_NO_DATA)
+		return explorer_turn_chapter(explorer, 1, true) && explorer_advance(explorer);
 	return busy;
 }
 

@@ -6,6 +6,7 @@
 #include "ui/panes.h"
 #include "ui/prompt.h"
 #include "ui/sheet.h"
+#include "view/topics.h"
 
 /* A row of one pane that narrows the others. */
 struct narrowing {
@@ -56,6 +57,11 @@ struct sheet *explorer_sheet(const struct explorer *explorer);
 
 void explorer_push(struct explorer *explorer, struct sheet *sheet);
 void explorer_pop(struct explorer *explorer);
+/* With `passes_on`, one that lacks its data gives way to the next. */
+void explorer_open_chapter(struct explorer *explorer, const struct topic *topic, const struct chapter *chapter,
+			   struct scope scope, bool passes_on);
+/* Replaces the level on top with a neighbouring chapter. False if it is no chapter. */
+bool explorer_turn_chapter(struct explorer *explorer, int direction, bool passes_on);
 
 /* The options' scope with every narrowing but those made in `except`, which may be PANE_COUNT. */
 struct scope explorer_scope(const struct explorer *explorer, enum pane except);

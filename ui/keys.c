@@ -31,8 +31,8 @@ const struct binding bindings[] = {
 	{ { RIGHT, 'l' }, N_("Next column, with the first pinned. In a tree: unfold"), move_sideways, 1 },
 
 	{ .help = N_("Panes") },
-	{ { '\t' }, N_("Next pane"), focus_next, 1 },
-	{ { BACK_TAB }, N_("Previous pane"), focus_next, -1 },
+	{ { '\t' }, N_("Next pane; in a sub-analysis, its next view"), focus_next, 1 },
+	{ { BACK_TAB }, N_("The previous one"), focus_next, -1 },
 	{ { '0' }, N_("Verdict"), focus_pane, PANE_VERDICT },
 	{ { '1' }, N_("Files"), focus_pane, PANE_FILES },
 	{ { '2' }, N_("Validity"), focus_pane, PANE_VALIDITY },

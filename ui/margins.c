@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "output/cell_text.h"
 #include "output/plot.h"
+#include "view/topics.h"
 
 /* With their titles. */
 enum { LEAST_ROW_LINES = 4 };
@@ -97,9 +98,22 @@ static void draw_prose(struct box *area, const struct sheet *sheet, const struct
 	area->height = MIN(kept, area->height);
 }
 
+static void draw_chapters(struct box *area, const struct sheet *sheet, const struct theme *theme)
+{
+	const struct topic *topic = sheet->query.topic;
+	struct pen pen = pen_at(theme, *area, 0);
+	for (const struct chapter *chapter = topic->chapters; chapter < topic->chapters + chapter_count(topic);
+	     chapter++)
+		pen_format(&pen, chapter == sheet->chapter ? STYLE_HEADER_CURSOR : STYLE_QUIET,
+			   chapter == sheet->chapter && !theme->coloured ? "[%s]" : " %s ", chapter->view->name);
+	take_top(area, 1);
+}
+
 struct box draw_margins(const struct sheet *sheet, struct box area, const struct showing *showing)
 {
 	const struct table *table = sheet->result.table;
+	if (sheet->chapter && spare_lines(area) > 0)
+		draw_chapters(&area, sheet, showing->theme);
 	if (sheet->banner)
 		draw_banner(&area, showing->theme, sheet->banner);
 	if (!sheet_ready(sheet))

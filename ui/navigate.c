@@ -56,7 +56,7 @@ void focus_pane(struct explorer *explorer, int amount)
 
 void focus_next(struct explorer *explorer, int amount)
 {
-	if (explorer->levels.count)
+	if (explorer_turn_chapter(explorer, amount, false) || explorer->levels.count)
 		return;
 	focus_pane(explorer, ((int)explorer->wishes.focus + amount + PANE_FINDINGS) % PANE_FINDINGS);
 	explorer->wishes.steps_first = explorer->wishes.focus == PANE_STEPS;
@@ -90,6 +90,11 @@ static bool narrow_to_row(struct explorer *explorer, size_t row)
 
 static void follow(struct explorer *explorer, const struct drill *drill)
 {
+	if (drill->from->view == &verdict_view && drill->next.topic) {
+		explorer_open_chapter(explorer, drill->next.topic, drill->next.topic->chapters, drill->next.scope,
+				      true);
+		return;
+	}
 	struct sheet *sheet = sheet_new(&drill->next, drill->label);
 	sheet->banner = drill->banner;
 	explorer_push(explorer, sheet);
@@ -170,11 +175,9 @@ void interrupt(struct explorer *explorer, int amount)
 
 void open_topic(struct explorer *explorer, int amount)
 {
-	const struct topic *topic = &topics[amount];
-	struct scope scope = explorer_scope(explorer, PANE_COUNT);
-	struct query query = chapter_query(topic, topic->chapters, &scope);
 	focus_pane(explorer, PANE_VERDICT);
-	explorer_push(explorer, sheet_new(&query, _(topic->chapters->title)));
+	explorer_open_chapter(explorer, &topics[amount], topics[amount].chapters, explorer_scope(explorer, PANE_COUNT),
+			      true);
 }
 
 void open_findings(struct explorer *explorer, int amount)

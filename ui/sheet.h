@@ -17,6 +17,8 @@ struct sheet {
 	struct query query; /* as opened, then regrouped and sorted; without the typed filter */
 	const char *label;
 	const char *banner; /* as in struct drill */
+	const struct chapter *chapter; /* of its query's topic, if it is one */
+	bool passes_on; /* to the next chapter, if this one lacks its data */
 	const char *filter; /* as typed, or NULL; interned */
 	bool fixed; /* its table was handed to it, and cannot be built again */
 

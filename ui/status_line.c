@@ -64,7 +64,7 @@ static void draw_hints(const struct explorer *explorer, struct pen pen)
 		  explorer->context.dataset && count_unparsed(explorer->context.dataset, &explorer->options->scope) ?
 			  N_("parse") :
 			  NULL);
-	draw_hint(&pen, "Tab", nested ? NULL : N_("pane"));
+	draw_hint(&pen, "Tab", sheet->chapter ? N_("next") : nested ? NULL : N_("pane"));
 	draw_hint(&pen, "c", headline ? N_("compute") : NULL);
 	draw_hint(&pen, "m", headline ? N_("comm") : NULL);
 	draw_hint(&pen, "b", headline ? N_("host") : NULL);

@@ -81,12 +81,19 @@ void draw_verdict_pane(struct sheet *verdict, struct sheet *findings, size_t cur
 		area.height = MIN(area.height, VERDICT_LINES);
 	}
 	if (!sheet_ready(verdict)) {
+		if (findings_in_sight(findings) && findings->result.table->caption) {
+			struct pen last = pen_at(showing->theme, area, area.height - 1);
+			pen_format(&last, STYLE_WARNING, " %s", findings->result.table->caption);
+			area.height--;
+		}
 		draw_sheet(verdict, area, showing);
 		return;
 	}
 	const struct table *table = verdict->result.table;
 	struct buffer reasons = { 0 };
 	verdict->area = area;
+	if (sheet_ready(findings) && findings->result.table->caption)
+		buffer_format(&reasons, "%s ", findings->result.table->caption);
 	add_verdict_reasons(&reasons, table);
 	draw_headline(pen_at(showing->theme, area, 0), table, showing->focused && !cursor);
 	draw_shares(pen_at(showing->theme, area, 1), table);

@@ -26,6 +26,10 @@ static bool add_chapter(struct report *report, const struct report_request *requ
 		report, request,
 		(struct section){ SECTION_CHAPTER, .title = _(chapter->title), chapter->columns, .shown = shown },
 		query);
+	if (chapter->optional && result.table->outcome == OUTCOME_NO_DATA) {
+		result_free(&report->sections.items[--report->sections.count].result);
+		return false;
+	}
 	for (size_t i = 0; chapter->columns_of_rows && i < MIN(result.rows.count, shown); i++) {
 		struct drill drill =
 			drill_start(&query, result.table, result.rows.items[i], request->context->dataset->pool);
@@ -71,7 +75,7 @@ void report_build(struct report *report, const struct report_request *request)
 		    (struct query){ &files_view, request->scope });
 	for (enum part part = 0; verdict->outcome <= OUTCOME_NO_DATA && part < PART_COUNT; part++) {
 		const struct topic *topic = &topics[part];
-		for (size_t i = 0; i < CHAPTER_LIMIT && topic->chapters[i].view; i++)
+		for (size_t i = 0; i < chapter_count(topic); i++)
 			if (is_wanted(request, judged ? verdict_part(verdict) : PART_COUNT, part))
 				useful |= add_chapter(report, request, topic, &topic->chapters[i]);
 	}

@@ -178,18 +178,12 @@ static void merge(void *context, void *own)
 
 static void sort_groups(struct pivot *pivot)
 {
-	size_t count = pivot->groups.count;
-	struct keyed *order = allocate(count, sizeof(*order));
-	struct group *sorted = allocate(count, sizeof(*sorted));
-	for (size_t i = 0; i < count; i++)
+	struct keyed *order = allocate(pivot->groups.count, sizeof(*order));
+	for (size_t i = 0; i < pivot->groups.count; i++)
 		order[i] = (struct keyed){ -pivot->groups.items[i].tally.total, i };
-	sort_keyed(order, count);
-	for (size_t i = 0; i < count; i++)
-		sorted[i] = pivot->groups.items[order[i].index];
+	sort_keyed(order, pivot->groups.count);
+	VECTOR_REORDER(pivot->groups, order);
 	free(order);
-	free(pivot->groups.items);
-	pivot->groups.items = sorted;
-	pivot->groups.capacity = count;
 }
 
 static bool has_key(const struct pivot *pivot, enum call_key key)

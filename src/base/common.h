@@ -1,6 +1,7 @@
 /* Small definitions that every layer uses. */
 #pragma once
 
+#include <inttypes.h>
 #include <libintl.h>
 #include <stdbool.h>
 #include <stddef.h>

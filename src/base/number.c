@@ -204,3 +204,8 @@ void add_number_list(struct buffer *out, const int64_t *numbers, size_t count, s
 		first = last + 1;
 	}
 }
+
+int64_t rounded(double value)
+{
+	return fabs(value) < 0x1p62 ? llround(value) : NONE;
+}

@@ -36,3 +36,5 @@ bool number_list_has(const char *list, int64_t number);
 
 /* Writes ascending numbers as such a list, ending with "..." after `most` items. */
 void add_number_list(struct buffer *out, const int64_t *numbers, size_t count, size_t most);
+/* NONE for NAN, and for what does not fit. */
+int64_t rounded(double value);

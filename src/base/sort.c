@@ -1,5 +1,6 @@
 #include "base/sort.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "base/memory.h"
@@ -62,4 +63,30 @@ size_t sort_distinct(int64_t *numbers, size_t count)
 		if (numbers[i] != numbers[kept - 1])
 			numbers[kept++] = numbers[i];
 	return kept;
+}
+
+static int by_real(const void *a, const void *b)
+{
+	return compare_reals(*(const double *)a, *(const double *)b);
+}
+
+void sort_reals(double *values, size_t count)
+{
+	if (count > 1)
+		qsort(values, count, sizeof(*values), by_real);
+}
+
+double lower_median(double *values, size_t count)
+{
+	sort_reals(values, count);
+	return count ? values[(count - 1) / 2] : NAN;
+}
+
+void *reordered(void *items, size_t size, const struct keyed *order, size_t count)
+{
+	char *sorted = count ? allocate(count, size) : NULL;
+	for (size_t i = 0; i < count; i++)
+		memcpy(sorted + i * size, (const char *)items + order[i].index * size, size);
+	free(items);
+	return sorted;
 }

@@ -93,7 +93,8 @@ int main(int count, char **arguments)
 	/* Not LC_NUMERIC: numbers keep their dot. */
 	setlocale(LC_CTYPE, "");
 	setlocale(LC_MESSAGES, "");
-	struct invocation invocation = { .pool = text_pool_new(), .context.limits = default_limits };
+	struct invocation invocation = { .pool = text_pool_new(),
+					 .context = { .limits = default_limits, .speed_threshold = 0.2 } };
 	int status = OUTCOME_DONE;
 	if (!parse_arguments(&invocation, arguments + (count > 0)))
 		status = OUTCOME_USAGE;

@@ -44,6 +44,16 @@ static const char *take_percent(struct invocation *invocation, void *field, cons
 		       _("a percentage from 0 to 100");
 }
 
+static const char *take_deviations(struct invocation *invocation, void *field, const char *value)
+{
+	(void)invocation;
+	int64_t millionths;
+	if (!parse_fixed(value, 6, &millionths) || millionths < 0)
+		return _("a number from 0");
+	*(double *)field = (double)millionths / 1e6;
+	return NULL;
+}
+
 static const char *take_format(struct invocation *invocation, void *field, const char *value)
 {
 	static const char *const names[FORMAT_COUNT] = { "text", "csv", "json", "trace" };
@@ -116,6 +126,8 @@ const struct option options[] = {
 	  AT(context.limits.of[PART_COMPUTING]) },
 	{ "communication-limit", "PCT", N_("Communication-bound above this exposed share (10)"), FOR_INPUT,
 	  take_percent, AT(context.limits.of[PART_COMMUNICATION]) },
+	{ "speed-threshold", "SD", N_("Standard deviations from the mean that make a card slow or fast (0.2)"),
+	  FOR_INPUT, take_deviations, AT(context.speed_threshold) },
 	{ "rules", "FILE", N_("Change the findings' thresholds and advice; see npuscope-analyses(7)"), FOR_INPUT,
 	  take_text, AT(rules) },
 	{ "chip", "CHIP", N_("The chip whose peak MFU is a share of: a name such as 910B2, or CORESxMHZ[,GBPS]"),

@@ -65,9 +65,20 @@ static void write_collective(struct script *script, const struct made_call *call
 		", %zu);\n",
 		name, call->start, call->start + call->duration, id,
 		string_id(script, made_group_id(&script->text, rank, group)), id, call->op->bytes, type_id);
-	fprintf(script->out, "insert into COMMUNICATION_TASK_INFO values (%td, %zu, %" PRId64 ", %" PRId64 ", %td);\n",
-		id, string_id(script, "Notify_Wait"), group_place(group, rank->rank), group_place(group, call->awaited),
+	fprintf(script->out,
+		"insert into COMMUNICATION_TASK_INFO values (%td, %zu, %" PRId64 ", %" PRId64 ", %td, 0, 0);\n", id,
+		string_id(script, "Notify_Wait"), group_place(group, rank->rank), group_place(group, call->awaited),
 		id);
+	ptrdiff_t copy = id + (ptrdiff_t)rank->calls.count;
+	fprintf(script->out,
+		"insert into COMMUNICATION_TASK_INFO values (%td, %zu, %" PRId64 ", %" PRId64 ", %td, %" PRId64
+		", 1);\n",
+		copy, string_id(script, "Memcpy"), group_place(group, rank->rank), made_peer(rank, group), id,
+		call->op->bytes);
+	fprintf(script->out,
+		"insert into TASK values (%" PRId64 ", %" PRId64 ", %" PRId64 ", %td, %td, %zu, 4, %td);\n",
+		call->start + call->wait, call->start + call->wait + call->transit, rank->rank % MADE_DEVICES_PER_HOST,
+		id, copy, string_id(script, "Memcpy"), copy);
 	free(type);
 }
 
@@ -78,8 +89,8 @@ static void write_call(struct script *script, const struct made_call *call)
 	bool computes = !call->op->group;
 	fprintf(script->out,
 		"insert into TASK values (%" PRId64 ", %" PRId64 ", %" PRId64 ", %td, %td, %zu, %d, %td);\n",
-		call->start, call->start + call->duration - call->transit, rank->rank % MADE_DEVICES_PER_HOST, id, id,
-		string_id(script, computes ? "KERNEL_AICORE" : "Notify Wait"), computes ? 2 : 4, id);
+		call->start, call->start + (computes ? call->duration : call->wait), rank->rank % MADE_DEVICES_PER_HOST,
+		id, id, string_id(script, computes ? "KERNEL_AICORE" : "Notify Wait"), computes ? 2 : 4, id);
 	if (computes)
 		write_kernel(script, call, id);
 	else
@@ -118,7 +129,7 @@ void write_made_database(FILE *out, const struct made_rank *rank)
 	      "create table TASK_PMU_INFO (globalTaskId, name, value);\n"
 	      "create table COMMUNICATION_OP (opName, startNs, endNs, connectionId, groupName, opId, dataType, count, "
 	      "opType);\n"
-	      "create table COMMUNICATION_TASK_INFO (globalTaskId, taskType, srcRank, dstRank, opId);\n"
+	      "create table COMMUNICATION_TASK_INFO (globalTaskId, taskType, srcRank, dstRank, opId, size, linkType);\n"
 	      "create table CANN_API (startNs, endNs, type, globalTid, connectionId, name, unused);\n"
 	      "create table PYTORCH_API (startNs text, endNs text, type, globalTid, connectionId, name, callchainId);\n"
 	      "create table PYTORCH_CALLCHAINS (id, stack, stackDepth);\n"

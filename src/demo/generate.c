@@ -21,6 +21,7 @@ static const struct made_file {
 	{ "steps", true, "ASCEND_PROFILER_OUTPUT/step_trace_time.csv", NULL, write_made_steps },
 	{ "kernels", true, "ASCEND_PROFILER_OUTPUT/kernel_details.csv", NULL, write_made_kernels },
 	{ "communication", true, "ASCEND_PROFILER_OUTPUT/communication.json", NULL, write_made_communication },
+	{ "matrix", true, "ASCEND_PROFILER_OUTPUT/communication_matrix.json", NULL, write_made_matrix },
 	{ "trace", false, "ASCEND_PROFILER_OUTPUT/trace_view.json", NULL, write_made_trace },
 	{ "db", false, "ASCEND_PROFILER_OUTPUT/ascend_pytorch_profiler_", ".db", write_made_database },
 	{ "analysis", false, "ASCEND_PROFILER_OUTPUT/analysis.db", NULL, write_made_analysis },

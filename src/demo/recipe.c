@@ -37,6 +37,7 @@ static struct made_op read_op(const struct recipe *recipe, const cJSON *json, co
 		.host = text_or(json, "host", "aten::op"),
 		.stall = text_or(json, "stall", NULL),
 		.bytes = scaled_or(json, "mb", 1e6, 0),
+		.ranks = text_or(json, "ranks", NULL),
 		.range = range,
 		.mhz = scaled_or(json, "mhz", 1, 0),
 		.hidden = cJSON_IsTrue(json_at(json, "hidden")),

@@ -17,6 +17,7 @@ struct made_op {
 
 	const char *core, *shapes, *output, *dtype, *format, *state;
 	const char *host, *stall; /* the framework operator that launches it; what the host does during the gap */
+	const char *ranks; /* a list of those that run this kernel; NULL for all */
 	const char *range; /* the user range that its block lies in */
 	int64_t blocks, mhz; /* 0 MHz is the usual clock */
 	double ratios[PIPE_COUNT];

@@ -1,6 +1,7 @@
 #include "demo/simulate.h"
 
 #include "base/intervals.h"
+#include "base/number.h"
 #include "base/random.h"
 #include "base/text.h"
 
@@ -13,6 +14,7 @@ struct simulation {
 	struct random random;
 	int64_t *now; /* of each rank, on one true clock */
 	int64_t *sequences; /* of each kind of group */
+	int64_t *free_at; /* by kind of group and first member */
 	int64_t step;
 };
 
@@ -32,6 +34,8 @@ static int64_t noisy(struct simulation *simulation, int64_t ns)
 
 static void run_kernel(struct simulation *simulation, const struct made_op *op, int64_t rank, bool before_collective)
 {
+	if (op->ranks && !number_list_has(op->ranks, rank))
+		return;
 	int64_t host_delay = before_collective ? lateness_of(simulation->recipe, rank, "host") : 0;
 	struct made_call call = { op, simulation->step, .idle = noisy(simulation, op->gap) + host_delay,
 				  .held_up = host_delay > 0 };
@@ -42,23 +46,32 @@ static void run_kernel(struct simulation *simulation, const struct made_op *op, 
 	VECTOR_PUSH(simulation->ranks[rank].calls, call);
 }
 
+/* A group's calls run one after another. */
+static int64_t *group_free_at(const struct simulation *simulation, const struct made_group *group, int64_t first)
+{
+	return &simulation->free_at[(group - simulation->recipe->groups.items) * simulation->recipe->ranks + first];
+}
+
 static void run_collective(struct simulation *simulation, const struct made_op *op, int64_t first, int64_t sequence)
 {
 	const struct made_group *group = op->group;
-	int64_t *now = simulation->now, last = first, slowness = 0;
+	int64_t *now = simulation->now, *free_at = group_free_at(simulation, group, first), last = first, slowness = 0;
 	for (int64_t place = 0; place < group->size; place++) {
 		int64_t rank = group_member(group, first, place);
+		now[rank] = MAX(now[rank], *free_at);
 		last = now[rank] > now[last] ? rank : last;
 		slowness = MAX(slowness, lateness_of(simulation->recipe, rank, "link"));
 	}
-	int64_t transit = noisy(simulation, op->duration) + slowness, end = now[last] + transit;
+	int64_t transit = noisy(simulation, op->duration), all_there = now[last], end = all_there + transit + slowness;
 	for (int64_t place = 0; place < group->size; place++) {
 		int64_t rank = group_member(group, first, place);
 		VECTOR_PUSH(simulation->ranks[rank].calls,
 			    (struct made_call){ op, simulation->step, now[rank], end - now[rank], .sequence = sequence,
-						.transit = transit, .awaited = last });
+						.transit = transit + lateness_of(simulation->recipe, rank, "link"),
+						.wait = all_there - now[rank], .awaited = last });
 		now[rank] = op->hidden ? now[rank] : end;
 	}
+	*free_at = end;
 }
 
 static void run_step(struct simulation *simulation)
@@ -82,7 +95,8 @@ struct made_rank *simulate(const struct recipe *recipe)
 					 allocate(count, sizeof(struct made_rank)),
 					 { (uint64_t)recipe->seed },
 					 allocate(count, sizeof(int64_t)),
-					 allocate(recipe->groups.count, sizeof(int64_t)) };
+					 allocate(recipe->groups.count, sizeof(int64_t)),
+					 allocate(recipe->groups.count * count, sizeof(int64_t)) };
 	for (simulation.step = recipe->first_step; simulation.step < recipe->first_step + recipe->steps;
 	     simulation.step++)
 		run_step(&simulation);
@@ -95,6 +109,7 @@ struct made_rank *simulate(const struct recipe *recipe)
 	}
 	free(simulation.now);
 	free(simulation.sequences);
+	free(simulation.free_at);
 	return simulation.ranks;
 }
 

@@ -10,7 +10,7 @@ struct made_call {
 	bool held_up; /* by a late host */
 
 	/* Of a collective. */
-	int64_t sequence, transit, awaited; /* the last to arrive */
+	int64_t sequence, transit, wait, awaited; /* the last to arrive */
 };
 
 struct made_rank {

@@ -65,12 +65,19 @@ static void write_call(FILE *out, const struct made_rank *rank, const struct mad
 			call->op->core, call - rank->calls.items);
 	write_flow(out, "async_npu", call, process, thread, call->start);
 	write_flow(out, "HostToDevice", call, process, thread, call->start);
-	if (!group || call->awaited == rank->rank)
+	if (!group)
 		return;
-	open_slice(out, "", "Notify_Wait", process, thread + 1, call->start, call->duration - call->transit);
-	fprintf(out,
-		"\"args\": {\"task type\": \"Notify_Wait\", \"src rank\": %" PRId64 ", \"dst rank\": %" PRId64 "}},\n",
-		group_place(group, rank->rank), group_place(group, call->awaited));
+	for (int copies = call->awaited == rank->rank; copies < 2; copies++) {
+		const char *type = copies ? "Memcpy" : "Notify_Wait";
+		open_slice(out, "", type, process, thread + 1, call->start + (copies ? call->wait : 0),
+			   copies ? call->transit : call->wait);
+		fprintf(out,
+			"\"args\": {\"task type\": \"%s\", \"src rank\": %" PRId64 ", \"dst rank\": %" PRId64
+			", \"size(Byte)\": %" PRId64 ", \"link type\": \"HCCS\"}},\n",
+			type, group_place(group, rank->rank),
+			copies ? made_peer(rank, group) : group_place(group, call->awaited),
+			copies ? call->op->bytes : 0);
+	}
 }
 
 static void write_name(FILE *out, const char *kind, int64_t process, int64_t thread, const char *name,

@@ -133,6 +133,9 @@ static unsigned gather(struct inquiry *inquiry, struct compute *compute)
 	inquiry->selection->table->coverage = has ? table_text(inquiry->selection->table, fork.table->coverage) : NULL;
 	if (has && isnan(inquiry->findings->step))
 		inquiry->findings->step = compute->pivot.compute_per_step;
+	EACH(group, compute->pivot.groups)
+		if (group->example.category == CATEGORY_FUSED_COMMUNICATION && group->tally.total)
+			inquiry->findings->fused_pct += 100 * (double)group->tally.total / compute->pivot.compute_total;
 	if (has && sequences_find(&compute->sequences, &fork))
 		has |= NEEDS_CALLS;
 

@@ -25,18 +25,14 @@ static void sort_by_stake(struct findings *findings)
 {
 	size_t count = findings->list.count;
 	struct keyed *order = allocate(count, sizeof(*order));
-	struct finding *sorted = allocate(count, sizeof(*sorted));
+
 	for (size_t i = 0; i < count; i++) {
 		double stake = findings->list.items[i].stake;
 		order[i] = (struct keyed){ isfinite(stake) ? -llround(stake) : 1, i };
 	}
 	sort_keyed(order, count);
-	for (size_t i = 0; i < count; i++)
-		sorted[i] = findings->list.items[order[i].index];
+	VECTOR_REORDER(findings->list, order);
 	free(order);
-	free(findings->list.items);
-	findings->list.items = sorted;
-	findings->list.capacity = count;
 }
 
 /* A note for each thing lacked. Returns how many rules ran. */
@@ -46,7 +42,7 @@ static size_t note_attempts(const struct findings *findings, struct table *table
 	size_t ran = 0;
 	EACH(attempt, findings->attempts) {
 		ran += !attempt->lacks;
-		if (!attempt->lacks || findings->provisional ||
+		if (!attempt->lacks || attempt->optional || findings->provisional ||
 		    !dictionary_add_new(&noted, &attempt->lacks, sizeof(attempt->lacks)))
 			continue;
 		struct buffer ids = { 0 };
@@ -69,6 +65,7 @@ bool findings_seek(struct findings *findings, struct selection *selection, const
 	struct inquiry inquiry = { findings, selection, rules, chip, hurried };
 	measure_step(&inquiry);
 	find_compute_faults(&inquiry);
+	find_communication_faults(&inquiry);
 	sort_by_stake(findings);
 	if (note_attempts(findings, selection->table) || findings->provisional)
 		return true;

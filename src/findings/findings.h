@@ -13,7 +13,7 @@ struct finding {
 	double stake; /* ns per step and rank that fixing it could save at most; NAN if there is no telling */
 
 	/* The query that shows the evidence. These texts are interned or constant. */
-	const char *view, *group_by, *sort, *ranks, *item;
+	const char *view, *group_by, *sort, *ranks, *steps, *item;
 	struct conditions filters;
 };
 
@@ -22,6 +22,7 @@ struct attempt {
 	const char *id;
 	enum part area;
 	const char *lacks; /* what it needs and how to get that, if it could not run */
+	bool optional; /* what it lacks is not worth a note */
 	bool disabled;
 	int64_t found;
 };
@@ -31,6 +32,7 @@ struct findings {
 	VECTOR(struct finding) list; /* largest stake first */
 	VECTOR(struct attempt) attempts;
 	double step; /* ns; NAN if unknown */
+	double fused_pct; /* of computing, in kernels that communicate too */
 	bool provisional; /* hurried, it left out rules whose data is still to be read */
 };
 

@@ -13,14 +13,21 @@ static const char *const lacks[] = {
 	N_("the OP State column: capture with profiler_level=Level1"),
 	N_("the chip's cores and clock: pass --chip, or capture with aic_metrics=PipeUtilization"),
 	N_("the AI Core Freq counter: keep trace_view.json or the profiler database"),
+	N_("communication calls: capture a job of several ranks"),
+	N_("two ranks of one group, or one rank's trace or database from profiler_level=Level1"),
+	N_("the sizes of communication calls: capture with profiler_level=Level1"),
+	N_("communication_matrix.json or analysis.db: capture with profiler_level=Level1"),
+	N_("CANN's plog files: name ~/ascend/log too"),
 };
 
 void inquiry_run(struct inquiry *inquiry, enum part area, const struct rule *rules, size_t count, unsigned has,
 		 void *facts)
 {
+	inquiry->has |= has;
 	for (const struct rule *rule = rules; rule < rules + count; rule++) {
 		unsigned lacking = rule->needs & ~has;
 		struct attempt attempt = { rule->id, area, .disabled = !rules_enable(inquiry->rules, rule->id) };
+		attempt.optional = lacking & OPTIONAL_NEEDS;
 		inquiry->attempt = &attempt;
 		if (lacking && !attempt.disabled)
 			attempt.lacks = _(lacks[__builtin_ctz(lacking)]);
@@ -100,4 +107,10 @@ void narrow_evidence(struct inquiry *inquiry, const char *column, enum relation 
 {
 	conditions_add(&latest(inquiry)->filters,
 		       (struct condition){ column, relation, intern(inquiry->selection->dataset->pool, value) });
+}
+
+void change_advice(struct inquiry *inquiry, const char *key)
+{
+	latest(inquiry)->advice =
+		table_text(inquiry->selection->table, rules_text(inquiry->rules, inquiry->attempt->id, key));
 }

@@ -12,6 +12,13 @@ enum need {
 	NEEDS_STATE = 1 << 4,
 	NEEDS_CHIP = 1 << 5,
 	NEEDS_FREQUENCY = 1 << 6,
+	NEEDS_COLLECTIVES = 1 << 7,
+	NEEDS_PEERS = 1 << 8,
+	NEEDS_SIZES = 1 << 9,
+	NEEDS_LINKS = 1 << 10,
+	NEEDS_LOGS = 1 << 11,
+	/* What most inputs have no reason to hold. */
+	OPTIONAL_NEEDS = NEEDS_LOGS | NEEDS_COLLECTIVES,
 };
 
 struct inquiry {
@@ -21,6 +28,7 @@ struct inquiry {
 	const struct chip *chip;
 	bool hurried;
 	double parts[PART_COUNT]; /* ns of the mean step; NAN without step times */
+	unsigned has; /* the needs that the areas so far have met */
 	struct attempt *attempt; /* of the rule that is running */
 };
 
@@ -39,9 +47,12 @@ bool inquiry_may_read(struct inquiry *inquiry, enum record_kind kind);
 /* Of the running rule, in the unit that its key names. */
 double threshold(const struct inquiry *inquiry, const char *key);
 /* With the rule's advice. Valid until the next is raised. */
+
 struct finding *raise_finding(struct inquiry *inquiry, double stake, const char *title_format, ...) PRINTF_LIKE(3, 4);
 /* Adds a sentence to the latest finding's evidence. */
 void add_evidence(struct inquiry *inquiry, const char *format, ...) PRINTF_LIKE(2, 3);
+/* Gives the latest finding the rule's advice under another key. */
+void change_advice(struct inquiry *inquiry, const char *key);
 /* Narrows the latest finding's view. */
 void narrow_evidence(struct inquiry *inquiry, const char *column, enum relation relation, const char *value);
 
@@ -51,3 +62,4 @@ const char *time_text(const struct inquiry *inquiry, double ns);
 const char *kept_text(const struct inquiry *inquiry, struct buffer *text);
 
 void find_compute_faults(struct inquiry *inquiry);
+void find_communication_faults(struct inquiry *inquiry);

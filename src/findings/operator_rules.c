@@ -251,8 +251,7 @@ void find_dominant_operator(struct inquiry *inquiry, void *facts)
 	add_evidence(inquiry, _("It takes %s a step."), time_text(inquiry, worst->type_time));
 	if (worst->category == CATEGORY_FUSED_COMMUNICATION) {
 		add_evidence(inquiry, _("It communicates, so that includes waiting for other ranks."));
-		finding->advice =
-			table_text(inquiry->selection->table, rules_text(inquiry->rules, finding->id, "fused_advice"));
+		change_advice(inquiry, "fused_advice");
 	} else if (worst->bound) {
 		add_evidence(inquiry, _("In %s no pipe is more than %.0f%% busy."), suspect_text(inquiry, worst),
 			     100 * worst->busy);

@@ -5,6 +5,7 @@
 #include "base/sort.h"
 #include "base/text.h"
 #include "read/signatures.h"
+#include "table/traffic.h"
 
 struct split {
 	int32_t device, step;
@@ -114,17 +115,25 @@ enum read_result derive_collectives(struct reading *reading, const struct record
 	EACH(kernel, kernels->kernels) {
 		const struct signature *signature = &kernels->signatures.items[kernel->signature];
 		const char *name = signature_name(signature);
-		if (signature->class == CLASS_COMMUNICATION)
-			VECTOR_PUSH(reading->records->collectives,
-				    (struct collective){ .name = name,
-							 .op = collective_op(reading->pool, name),
-							 .step = wide_id(kernel->step),
-							 .device = wide_id(kernel->device),
-							 .start = kernel->start,
-							 .duration = kernel->duration,
-							 .transit = NONE,
-							 .wait = NONE,
-							 .bytes = NONE });
+		if (signature->class != CLASS_COMMUNICATION)
+			continue;
+		struct collective call = bare_collective(name, collective_op(reading->pool, name));
+		call.step = wide_id(kernel->step);
+		call.device = wide_id(kernel->device);
+		call.start = kernel->start;
+		call.duration = kernel->duration;
+		VECTOR_PUSH(reading->records->collectives, call);
 	}
 	return kernels->totals.count ? READ_ABSENT : READ_DONE;
+}
+
+enum read_result derive_links(struct reading *reading, const struct records *from)
+{
+	EACH(exchange, from->exchanges)
+		if (exchange->transport != TRANSPORT_COUNT && exchange->own != NONE)
+			VECTOR_PUSH(reading->records->links,
+				    (struct link){ collective_op(reading->pool, exchange->call), exchange->communicator,
+						   NONE, exchange->device, exchange->own, exchange->peer, false,
+						   exchange->transport, exchange->traffic });
+	return reading->records->links.count ? READ_DONE : READ_ABSENT;
 }

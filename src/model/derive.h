@@ -5,3 +5,5 @@
 
 enum read_result derive_steps(struct reading *reading, const struct records *kernels);
 enum read_result derive_collectives(struct reading *reading, const struct records *kernels);
+/* From exchanges, which have no steps. */
+enum read_result derive_links(struct reading *reading, const struct records *from);

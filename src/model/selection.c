@@ -81,6 +81,26 @@ static void drop_cluster_output(struct selection *selection)
 	selection->captures.count = kept;
 }
 
+/* They are no ranks. Where there is nothing else they stay, for the question to say what it lacks. */
+static void drop_asides(struct selection *selection)
+{
+	size_t kept = 0;
+	EACH(capture, selection->captures)
+		if (!capture_is_aside(*capture))
+			selection->captures.items[kept++] = *capture;
+	selection->captures.count = kept ? kept : selection->captures.count;
+}
+
+void selection_take_holders(struct selection *selection, enum record_kind kind)
+{
+	struct scope scope = { selection->scope->capture };
+	selection->captures.count = selection->unusable = 0;
+	EACH(capture, selection->dataset->survey.captures)
+		if (scope_has_capture(capture_is_aside(*capture) ? &scope : selection->scope, *capture) &&
+		    source_size(*capture, kind))
+			VECTOR_PUSH(selection->captures, *capture);
+}
+
 bool selection_open(struct selection *selection)
 {
 	struct table *table = selection->table;
@@ -88,6 +108,7 @@ bool selection_open(struct selection *selection)
 		return false;
 	bool invalid = false;
 	size_t kept = 0;
+	drop_asides(selection);
 	EACH(each, selection->captures) {
 		const struct capture *capture = *each;
 		bool forced = capture->status == STATUS_INVALID && selection->dataset->options.force;
@@ -335,4 +356,15 @@ bool selection_load(struct selection *selection, enum record_kind kind)
 	selection_close(selection);
 	selection->captures = kept.captures;
 	return loaded;
+}
+
+struct records *selection_borrow(const struct selection *selection, const struct capture *capture,
+				 enum record_kind kind)
+{
+	if (selection->byte_budget && dataset_cost(selection->dataset, capture, kind))
+		return NULL;
+	dataset_await(selection->dataset, capture, kind, +1);
+	struct records *records = dataset_records(selection->dataset, capture, kind, selection->job);
+	dataset_await(selection->dataset, capture, kind, -1);
+	return records;
 }

@@ -18,6 +18,8 @@ struct selection {
 /* Fills `captures` with those in scope that can be analysed. False if that failed the table. */
 bool selection_open(struct selection *selection);
 void selection_close(struct selection *selection);
+/* For the records of host files: changes the captures to those that have such files, whatever their status. */
+void selection_take_holders(struct selection *selection, enum record_kind kind);
 /* The same captures with a table of its own, for a part of a question that may fail alone. */
 struct selection selection_fork(const struct selection *selection);
 /* Closes a fork, and hands its warnings and what it left unread to `selection`. */
@@ -47,6 +49,9 @@ typedef void records_visitor(void *context, const struct capture *capture, const
 bool selection_visit(struct selection *selection, enum record_kind kind, records_visitor *visit, void *context);
 /* Reads such records, and keeps only the captures that have them. */
 bool selection_load(struct selection *selection, enum record_kind kind);
+/* Within a reducer: a capture's records of another kind, if there is no budget or they are at hand. Else NULL. */
+struct records *selection_borrow(const struct selection *selection, const struct capture *capture,
+				 enum record_kind kind);
 
 /* "ranks 1, 3", or the captures' names where they have no rank. */
 void add_capture_list(struct buffer *out, const struct capture *const *captures, size_t count);

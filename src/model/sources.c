@@ -30,7 +30,24 @@ const struct source sources[] = {
 	{ RECORDS_KERNELS, FILE_OP_STATISTIC, read_op_statistic },
 
 	{ RECORDS_COLLECTIVES, FILE_COMMUNICATION, read_communication_json },
+	{ RECORDS_COLLECTIVES, FILE_ANALYSIS_DB, read_db_collectives },
+	{ RECORDS_COLLECTIVES, FILE_COMMUNICATION_DB, read_db_collectives },
+	{ RECORDS_COLLECTIVES, FILE_CLUSTER_COMMUNICATION, read_cluster_communication_json },
+	{ RECORDS_COLLECTIVES, FILE_CLUSTER_DB, read_cluster_db_collectives },
 	{ RECORDS_COLLECTIVES, .from = RECORDS_KERNELS, .derive = derive_collectives },
+
+	IN_DATABASE(RECORDS_EXCHANGES, read_db_exchanges),
+	{ RECORDS_EXCHANGES, FILE_HCCL_TRACE, read_trace_exchanges },
+	IN_TRACE(RECORDS_EXCHANGES, read_trace_exchanges),
+
+	{ RECORDS_LINKS, FILE_COMMUNICATION_MATRIX, read_matrix_json },
+	{ RECORDS_LINKS, FILE_ANALYSIS_DB, read_db_links },
+	{ RECORDS_LINKS, FILE_COMMUNICATION_DB, read_db_links },
+	{ RECORDS_LINKS, FILE_CLUSTER_MATRIX, read_cluster_matrix_json },
+	{ RECORDS_LINKS, FILE_CLUSTER_DB, read_cluster_db_links },
+	{ RECORDS_LINKS, .from = RECORDS_EXCHANGES, .derive = derive_links },
+
+	{ RECORDS_LOG_LINES, FILE_PLOG, read_plog },
 
 	{ RECORDS_TASKS, FILE_TASK_TIME_CSV, read_task_time_csv },
 	{ RECORDS_TASKS, FILE_TASK_TIME_TRACE, read_trace_tasks },
@@ -65,6 +82,12 @@ static const struct {
 							"profiler database or the trace.") },
 	[RECORDS_COLLECTIVES] = { N_("no communication calls"), N_("They come from communication.json "
 								   "(profiler_level=Level1) or the kernel table.") },
+	[RECORDS_EXCHANGES] = { N_("no communication sub-tasks"),
+				N_("They are in the profiler database or the trace, from profiler_level=Level1.") },
+	[RECORDS_LINKS] = { N_("no links"), N_("They come from communication_matrix.json, analysis.db, the profiler "
+					       "database or the trace, from profiler_level=Level1.") },
+	[RECORDS_LOG_LINES] = { N_("no plog files"),
+				N_("CANN writes them below ~/ascend/log on each host; name that directory too.") },
 	[RECORDS_TASKS] = { N_("no device tasks"),
 			    N_("They come from task_time files, the profiler database or the trace.") },
 	[RECORDS_GRAPH_STEPS] = { N_("no step_trace data"), N_("msprof writes it for jobs in graph mode.") },

@@ -1,4 +1,6 @@
 #include "output/canvas.h"
+#include "base/text.h"
+#include "output/cell_text.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -40,4 +42,18 @@ double plotted_value(const struct table *table, size_t row, size_t column)
 	enum unit unit = table->columns.items[column].unit;
 	union cell cell = table_cell(table, row, column);
 	return cell_is_missing(unit, cell) ? NAN : unit_storage(unit) == STORED_REAL ? cell.real : (double)cell.integer;
+}
+
+enum ink row_ink(const struct table *table, size_t row)
+{
+	const char *series = table->plot.series;
+	if (row_alerts(table, row))
+		return INK_ALERT;
+	return series && text_equal(table_text_at(table, row, series), table->plot.second) ? INK_SECOND_POINT :
+											     INK_POINT;
+}
+
+const char *column_title(const struct table *table, const char *id)
+{
+	return _(table->columns.items[table_column(table, id)].title);
 }

@@ -12,3 +12,6 @@ void canvas_put(struct canvas *canvas, int x, int y, const char *glyph, enum ink
 void canvas_label(struct canvas *canvas, int x, int y, const char *label);
 /* NAN if it is missing. */
 double plotted_value(const struct table *table, size_t row, size_t column);
+/* That of its series, or of an alert. */
+enum ink row_ink(const struct table *table, size_t row);
+const char *column_title(const struct table *table, const char *id);

@@ -11,6 +11,7 @@ struct glyphs {
 	const char *across, *down, *tee, *thumb, *corners[4]; /* top left, top right, bottom left, bottom right */
 	const char *fills[BAR_PARTS]; /* tell a bar's parts apart without colour */
 	const char *partial[EIGHTHS]; /* a cell's left eighths; NULL without block characters */
+	const char *shades[4]; /* light to dark */
 	const char *trail, *points[4]; /* in a chart: a slope; a point, one of another kind, a bad one, the cursor's */
 };
 

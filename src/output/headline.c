@@ -10,16 +10,21 @@
 void add_input_summary(struct buffer *out, const struct survey *survey, const struct table *verdict,
 		       const struct glyphs *glyphs)
 {
-	size_t count = survey->captures.count;
-	int64_t *ranks = allocate(count, sizeof(*ranks));
+	size_t count = 0, asides = 0;
+	int64_t *ranks = allocate(survey->captures.count, sizeof(*ranks));
 	bool kinds[CAPTURE_KIND_COUNT] = { false };
-	for (size_t i = 0; i < count; i++) {
-		const struct capture *capture = survey->captures.items[i];
-		ranks[i] = capture->settings.rank;
+	EACH(each, survey->captures) {
+		const struct capture *capture = *each;
+		asides += capture_is_aside(capture);
+		if (capture_is_aside(capture))
+			continue;
 		if (!kinds[capture->kind])
-			buffer_format(out, "%s%s", i ? " + " : "", capture_kind_title(capture->kind));
+			buffer_format(out, "%s%s", count ? " + " : "", capture_kind_title(capture->kind));
 		kinds[capture->kind] = true;
+		ranks[count++] = capture->settings.rank;
 	}
+	if (asides)
+		buffer_format(out, "%s%s", count ? " + " : "", _("host files"));
 	if (count > 1) {
 		buffer_add(out, glyphs->separator);
 		add_grouped(out, (int64_t)count);

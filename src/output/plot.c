@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "output/canvas.h"
 #include "output/cell_text.h"
+#include "output/heat_map.h"
 
 struct axis {
 	size_t column;
@@ -90,19 +91,12 @@ static void put_point(struct canvas *canvas, const struct axis axes[2], double x
 		canvas_put(canvas, CANVAS_MARGIN + across, axes[1].cells - 1 - up, glyph, ink);
 }
 
-static enum ink ink_of(const struct table *table, size_t row)
-{
-	const char *series = table->plot.series;
-	if (row_alerts(table, row))
-		return INK_ALERT;
-	return series && text_equal(table_text_at(table, row, series), table->plot.second) ? INK_SECOND_POINT :
-											     INK_POINT;
-}
-
 struct canvas plot_draw(const struct table *table, struct rows rows, size_t cursor, int width, int height,
 			const struct glyphs *glyphs)
 {
 	const struct plot *plot = &table->plot;
+	if (plot->heat)
+		return heat_map_draw(table, rows, cursor, width, height, glyphs);
 	struct canvas canvas = canvas_with_axes(width, height, glyphs);
 	/* Twice the ridge leaves the ceiling in sight. */
 	struct axis axes[2] = { axis_over(table, rows, plot->x, width - CANVAS_MARGIN,
@@ -120,7 +114,7 @@ struct canvas plot_draw(const struct table *table, struct rows rows, size_t curs
 	for (enum ink ink = INK_POINT; ink <= INK_CURSOR; ink++)
 		for (size_t i = 0; i < rows.count; i++) {
 			size_t row = rows.items[i];
-			if (ink == INK_CURSOR ? row == cursor : ink_of(table, row) == ink)
+			if (ink == INK_CURSOR ? row == cursor : row_ink(table, row) == ink)
 				put_point(&canvas, axes, plotted_value(table, row, axes[0].column),
 					  plotted_value(table, row, axes[1].column), glyphs->points[ink - INK_POINT],
 					  ink);
@@ -128,15 +122,14 @@ struct canvas plot_draw(const struct table *table, struct rows rows, size_t curs
 	return canvas;
 }
 
-static const char *title_of(const struct table *table, const char *id)
-{
-	return _(table->columns.items[table_column(table, id)].title);
-}
-
 void add_plot_legend(struct buffer *out, const struct table *table, const struct glyphs *glyphs)
 {
 	const struct plot *plot = &table->plot;
-	buffer_format(out, _("%s up, %s across"), title_of(table, plot->y), title_of(table, plot->x));
+	if (plot->heat) {
+		add_heat_map_legend(out, table, glyphs);
+		return;
+	}
+	buffer_format(out, _("%s up, %s across"), column_title(table, plot->y), column_title(table, plot->x));
 	if (plot->series)
 		buffer_format(out, "; %s %s", glyphs->points[INK_SECOND_POINT - INK_POINT], plot->second);
 	buffer_add(out, ".");

@@ -1,14 +1,36 @@
-/* Communication files name a group of ranks by a hash of its communicator's id. */
+/* Groups of ranks that communicate, and the keys that name them in the communication files. */
 #pragma once
 
-#include "base/common.h"
+#include <cjson/cJSON.h>
 
-static inline uint64_t communicator_hash(const char *id)
-{
-	uint32_t high = 0, low = 0;
-	for (; *id; id++) {
-		high = high * 29 + (unsigned char)*id;
-		low = low * 131 + (unsigned char)*id;
-	}
-	return (uint64_t)high << 32 | low;
-}
+#include "read/reading.h"
+
+/* Its texts and members are interned, so equal groups have equal pointers. */
+struct communicator {
+	uint64_t hash;
+	const char *name; /* "tp", "dp" */
+	const int32_t *members; /* global ranks, in the group's own order */
+	size_t size;
+};
+
+/* Interned too. */
+struct communicators {
+	const struct communicator *items;
+	size_t count;
+};
+
+/* Files name a group by this hash of its id. */
+uint64_t communicator_hash(const char *id);
+/* From the decimal text of a hash, with or without a call's name and @ before it. 0 if there is none. */
+uint64_t communicator_in(const char *text);
+/* From the metadata's parallel_group_info. */
+struct communicators communicators_read(const cJSON *groups, struct text_pool *pool);
+/* By the hash, or without one by its last three digits in the call's name, if they fit one group alone. Or NULL. */
+const struct communicator *communicator_of(struct communicators groups, uint64_t hash, const char *call);
+/* Those three digits, or NONE. */
+int64_t communicator_digits(const char *call);
+
+/* Gives a call its transit, if the profiler did not, and adds it. `transit` may be NONE. */
+void add_collective(struct reading *reading, struct collective call, int64_t transit);
+/* Whether an entry of a matrix only repeats others: "Total Op Info", or a sample such as "allreduce-top1". */
+bool is_matrix_repeat(const char *key);

@@ -124,5 +124,12 @@ void read_db_identity(struct reading *reading, struct settings *settings)
 	settings->device = settings->device == NONE && count == 1 ? device : settings->device;
 	for (struct cursor row = database_scan(&database, "HOST_INFO", "?hostName"); cursor_next(&row);)
 		settings->host = settings->host ? settings->host : intern(reading->pool, cursor_text(&row, 0));
+	for (struct cursor row = database_scan(&database, "META_DATA", "name value"); cursor_next(&row);) {
+		cJSON *groups = text_equal(cursor_text(&row, 0), "parallel_group_info") ?
+					cJSON_Parse(cursor_text(&row, 1)) :
+					NULL;
+		take_parallel_groups(settings, groups, reading->pool);
+		cJSON_Delete(groups);
+	}
 	database_close(&database, true);
 }

@@ -21,6 +21,16 @@ enum read_result read_op_statistic(struct reading *reading);
 bool looks_like_op_statistic(struct reading *reading);
 
 enum read_result read_communication_json(struct reading *reading);
+enum read_result read_cluster_communication_json(struct reading *reading);
+enum read_result read_matrix_json(struct reading *reading);
+enum read_result read_cluster_matrix_json(struct reading *reading);
+enum read_result read_db_collectives(struct reading *reading);
+enum read_result read_cluster_db_collectives(struct reading *reading);
+enum read_result read_db_links(struct reading *reading);
+enum read_result read_cluster_db_links(struct reading *reading);
+enum read_result read_db_exchanges(struct reading *reading);
+enum read_result read_trace_exchanges(struct reading *reading);
+enum read_result read_plog(struct reading *reading);
 
 enum read_result read_task_time_csv(struct reading *reading);
 enum read_result read_step_trace_csv(struct reading *reading);

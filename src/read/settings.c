@@ -85,16 +85,22 @@ void read_profiler_info(struct reading *reading, struct settings *settings)
 	cJSON_Delete(root);
 }
 
-void read_profiler_metadata(struct reading *reading, struct settings *settings)
+void take_parallel_groups(struct settings *settings, const cJSON *groups, struct text_pool *pool)
 {
 	static const char *const group_names[PARALLELISM_COUNT] = { "pp", "dp", "tp" };
-	cJSON *root = json_file_read(reading, SETTINGS_LIMIT_MIB);
-	take_id(&settings->world_size, json_at(root, "distributed_args/world_size"));
-	const cJSON *groups = json_at(root, "parallel_group_info");
 	for (const cJSON *group = groups ? groups->child : NULL; group; group = group->next)
 		for (size_t i = 0; i < PARALLELISM_COUNT; i++)
 			if (text_equal(json_text(json_at(group, "group_name")), group_names[i]))
 				take_id(&settings->place[i], json_at(group, "group_rank"));
+	if (!settings->groups.count)
+		settings->groups = communicators_read(groups, pool);
+}
+
+void read_profiler_metadata(struct reading *reading, struct settings *settings)
+{
+	cJSON *root = json_file_read(reading, SETTINGS_LIMIT_MIB);
+	take_id(&settings->world_size, json_at(root, "distributed_args/world_size"));
+	take_parallel_groups(settings, json_at(root, "parallel_group_info"), reading->pool);
 	cJSON_Delete(root);
 }
 

@@ -1,6 +1,7 @@
 /* The small JSON files that say how a capture was taken. A bad one costs a note, and leaves the settings unknown. */
 #pragma once
 
+#include "read/communicator.h"
 #include "read/reading.h"
 
 enum setting_flag { FLAG_WITH_STACK, FLAG_WITH_MODULES, FLAG_RECORD_SHAPES, FLAG_PROFILE_MEMORY, SETTING_FLAG_COUNT };
@@ -18,6 +19,7 @@ struct settings {
 	bool exports_text, exports_db; /* neither if the file does not say */
 	int64_t cube_cores, vector_cores, clock_mhz;
 	int64_t stopped_at; /* ns since the epoch */
+	struct communicators groups; /* those that this rank is in */
 	int64_t place[PARALLELISM_COUNT]; /* this rank's index in each kind of parallel group */
 };
 
@@ -25,6 +27,8 @@ struct settings settings_unknown(void);
 
 void read_profiler_info(struct reading *reading, struct settings *settings);
 void read_profiler_metadata(struct reading *reading, struct settings *settings);
+/* From parallel_group_info, for what is still unknown. */
+void take_parallel_groups(struct settings *settings, const cJSON *groups, struct text_pool *pool);
 
 /* msprof's info.json.N and sample.json. */
 void read_device_info(struct reading *reading, struct settings *settings);

@@ -52,6 +52,17 @@ bool capture_is_cluster(const struct capture *capture)
 		capture_file(capture, FILE_CLUSTER_COMMUNICATION) || capture_file(capture, FILE_CLUSTER_MATRIX));
 }
 
+bool capture_is_aside(const struct capture *capture)
+{
+	bool any = false;
+	EACH(file, capture->files) {
+		if (!file_kind_is_aside(file->kind) && file->kind != FILE_OTHER_CSV)
+			return false;
+		any |= file_kind_is_aside(file->kind);
+	}
+	return any && capture->kind == CAPTURE_FILES;
+}
+
 int64_t capture_rank(const struct capture *capture, int64_t device)
 {
 	if (capture->kind == CAPTURE_MSPROF && device != NONE)

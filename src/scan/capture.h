@@ -44,6 +44,8 @@ bool capture_reports_steps(const struct capture *capture);
 
 /* Whether it is the output of msprof-analyze, which covers many ranks. */
 bool capture_is_cluster(const struct capture *capture);
+/* Whether it is only logs or host profiles that lie beside the captures. */
+bool capture_is_aside(const struct capture *capture);
 
 /* `device` may be NONE. */
 int64_t capture_rank(const struct capture *capture, int64_t device);

@@ -54,11 +54,16 @@ static int by_part_and_age(const void *left, const void *right)
 	return order ? order : strcmp(a->path, b->path);
 }
 
+static bool stands_alone(const struct data_file *file)
+{
+	return file->kind == FILE_OTHER_CSV || file_kind_is_aside(file->kind);
+}
+
 static void keep_newest(struct capture *capture)
 {
 	const struct data_file *first = NULL, *last = NULL;
 	EACH(file, capture->files) {
-		if (file->superseded || file->kind == FILE_OTHER_CSV)
+		if (file->superseded || stands_alone(file))
 			continue;
 		if (!first || compare_parts(first, file) != 0) {
 			first = file;
@@ -85,7 +90,7 @@ void choose_files(struct capture *capture)
 		best[file->kind] = MIN(best[file->kind], own);
 	}
 	EACH(file, capture->files)
-		file->superseded = file->kind != FILE_OTHER_CSV && standing(capture, file) > best[file->kind];
+		file->superseded = !stands_alone(file) && standing(capture, file) > best[file->kind];
 	VECTOR_SORT(capture->files, by_part_and_age);
 	keep_newest(capture);
 }

@@ -60,6 +60,7 @@ static const struct file_type {
 	[FILE_MODULE_MEMORY] = { "npu_module_mem", ".csv", .numbering = NUMBERS_MSPROF },
 	[FILE_NPU_MEMORY] = { "npu_mem", ".csv", .numbering = NUMBERS_MSPROF },
 	[FILE_L2_CACHE] = { "l2_cache", ".csv", .numbering = NUMBERS_MSPROF },
+	[FILE_PLOG] = { "plog", .extension = ".log" },
 	[FILE_OTHER_CSV] = { "", ".csv", .name = "csv" },
 };
 
@@ -73,6 +74,11 @@ const char *file_kind_name(enum file_kind kind)
 const char *file_kind_extension(enum file_kind kind)
 {
 	return types[kind].extension;
+}
+
+bool file_kind_is_aside(enum file_kind kind)
+{
+	return kind >= FILE_PLOG && kind < FILE_OTHER_CSV;
 }
 
 bool file_kind_is_trace(enum file_kind kind)
@@ -145,7 +151,7 @@ static void read_name(struct data_file *file, const char *name, struct text_pool
 		rest = take_msprof_numbers(file, rest);
 	else if (type->numbering == NUMBERS_RANK)
 		take_number(&rest, "_", &file->rank);
-	file->label = intern(pool, rest);
+	file->label = intern(pool, file_kind_is_aside(file->kind) ? "" : rest);
 	free(base);
 }
 

@@ -41,6 +41,8 @@ enum file_kind {
 	FILE_MODULE_MEMORY,
 	FILE_NPU_MEMORY,
 	FILE_L2_CACHE,
+	/* These are about the host, and each file stands alone. */
+	FILE_PLOG,
 	FILE_OTHER_CSV,
 	FILE_KIND_COUNT,
 };
@@ -65,5 +67,7 @@ bool data_file_recognise_content(struct data_file *file, struct reading *reading
 const char *file_kind_name(enum file_kind kind);
 const char *file_kind_extension(enum file_kind kind);
 bool file_kind_is_trace(enum file_kind kind);
+/* Whether it holds no NPU data. */
+bool file_kind_is_aside(enum file_kind kind);
 bool data_file_is_csv(const struct data_file *file);
 bool path_is_csv(const char *path);

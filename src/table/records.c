@@ -27,6 +27,9 @@ void records_release(struct records *records)
 	free(records->kernels.items);
 	free(records->totals.items);
 	free(records->collectives.items);
+	free(records->exchanges.items);
+	free(records->links.items);
+	free(records->log_lines.items);
 	free(records->tasks.items);
 	free(records->graph_steps.items);
 	free(records->fusions.items);

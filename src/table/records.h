@@ -12,6 +12,9 @@ enum record_kind {
 	RECORDS_STEPS,
 	RECORDS_KERNELS,
 	RECORDS_COLLECTIVES,
+	RECORDS_EXCHANGES,
+	RECORDS_LINKS,
+	RECORDS_LOG_LINES,
 	RECORDS_TASKS,
 	RECORDS_GRAPH_STEPS,
 	RECORDS_FUSIONS,
@@ -92,9 +95,51 @@ struct kernel_total {
 	int64_t device, calls, total, shortest, longest;
 };
 
+enum transport { TRANSPORT_HCCS, TRANSPORT_PCIE, TRANSPORT_SIO, TRANSPORT_RDMA, TRANSPORT_COUNT };
+
+/* SDMA is every transport within a host. */
+enum route { ROUTE_SDMA, ROUTE_RDMA, ROUTE_COUNT };
+
+/* NAN where unknown. The time adds up transfers that ran side by side. */
+struct traffic {
+	double bytes, time;
+};
+
+/* One rank's part in a communication call. */
 struct collective {
-	const char *name, *op, *group;
-	int64_t step, device, start, duration, transit, wait, bytes;
+	const char *name, *op;
+	uint64_t communicator; /* the hash of its id, or 0 */
+	int64_t rank; /* only where one file covers many ranks */
+	int64_t step, device, start, duration, transit;
+	struct traffic traffic[ROUTE_COUNT];
+	double misaligned; /* ns in SDMA transfers whose size is off the boundary */
+};
+
+/* What one call's sub-tasks did with one peer. Ranks are numbered within the group. */
+struct exchange {
+	const char *call;
+	uint64_t communicator;
+	int64_t device, own, peer;
+	int64_t wait; /* the longest */
+	enum transport transport; /* TRANSPORT_COUNT if nothing moved */
+	struct traffic traffic;
+	double misaligned;
+};
+
+/* What one kind of call moved from one rank to another. */
+struct link {
+	const char *op;
+	uint64_t communicator;
+	int64_t step, device, source, target;
+	bool global; /* else the ranks are numbered within the group, and the source is the capture's own */
+	enum transport transport;
+	struct traffic traffic;
+};
+
+/* An error or timeout in a CANN log. */
+struct log_line {
+	const char *path, *time, *kind, *message;
+	int64_t line, peer;
 };
 
 /* Anything that the device's scheduler ran, copies and waits included. */
@@ -162,6 +207,9 @@ struct records {
 	VECTOR(struct kernel) kernels;
 	VECTOR(struct kernel_total) totals;
 	VECTOR(struct collective) collectives;
+	VECTOR(struct exchange) exchanges;
+	VECTOR(struct link) links;
+	VECTOR(struct log_line) log_lines;
 	VECTOR(struct task) tasks;
 	VECTOR(struct graph_step) graph_steps;
 	VECTOR(struct fusion) fusions;

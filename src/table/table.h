@@ -34,6 +34,7 @@ struct plot {
 
 	const char *series, *second; /* rows with that text in that column get a mark of their own; may be NULL */
 	bool logarithmic;
+	const char *heat; /* makes it a heat map of this column over two columns of ids */
 	double slope, ceiling; /* of a roof over the points; 0 for none */
 };
 

@@ -36,6 +36,7 @@ static const struct column columns[] = {
 static struct query evidence_query(const struct finding *finding, struct scope scope)
 {
 	scope.ranks = finding->ranks ? finding->ranks : scope.ranks;
+	scope.steps = finding->steps ? finding->steps : scope.steps;
 	return (struct query){ view_named(finding->view), scope,
 			       finding->filters,	  finding->group_by,
 			       .item = finding->item,	  .sort = finding->sort };
@@ -83,6 +84,9 @@ static void build(const struct request *request)
 		row[FOLDED].integer = row[SHARE].real < least;
 		buffer_free(&command);
 	}
+	if (findings->fused_pct >= 1)
+		table->caption =
+			table_format(table, _("Fused communication is %.0f%% of computing."), findings->fused_pct);
 	table->order = "-stake_us";
 	table->when_empty = table_format(table, _("No rule found %g%% of the step at stake."), least);
 }

@@ -2,22 +2,17 @@
 #include "view/view.h"
 
 /* In the order in which they are listed. */
+/* clang-format off */
 const struct view *const views[] = {
-	&verdict_view,	  &findings_view,
-	&ranks_view,	  &steps_view,
-	&operators_view,  &categories_view,
-	&matmuls_view,	  &roofline_view,
-	&durations_view,  &outliers_view,
-	&sequences_view,  &kernels_view,
-	&call_view,	  &collective_calls_view,
-	&ranges_view,	  &system_view,
-	&samples_view,	  &task_time_view,
-	&step_trace_view, &fusion_view,
-	&prof_rule_view,  &rules_view,
-	&validity_view,	  &summary_view,
-	&files_view,	  &tree_view,
-	&csv_view,	  &notes_view,
+	&verdict_view, &findings_view, &ranks_view, &steps_view,
+	&operators_view, &categories_view, &matmuls_view, &roofline_view, &durations_view, &outliers_view, &sequences_view,
+	&kernels_view, &call_view,
+	&stragglers_view, &excess_view, &collectives_view, &collective_calls_view, &arrivals_view, &links_view,
+	&hccl_log_view,
+	&ranges_view, &system_view, &samples_view, &task_time_view, &step_trace_view, &fusion_view, &prof_rule_view,
+	&rules_view, &validity_view, &summary_view, &files_view, &tree_view, &csv_view, &notes_view,
 };
+/* clang-format on */
 
 const size_t view_count = COUNT_OF(views);
 

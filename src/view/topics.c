@@ -13,10 +13,16 @@ const struct topic topics[PART_COUNT] = {
 		{ &matmuls_view, N_("Matmul and attention sizes"), NULL, "type batch m n k total_us tflops mfu_pct gbps bound remark" },
 	} },
 	[PART_COMMUNICATION] = { "communication", N_("Communication"), {
+		{ &stragglers_view, N_("Who is waited for"), NULL,
+		  "?capture rank waited_for_us waited_for_pct slow cause captured votes z card pp" },
 		{ &ranks_view, N_("Ranks by exposed communication"), "-communication_us",
 		  "?capture rank device communication_us communication_pct overlapped_us bubble_us ?steps outlier" },
+		{ &collectives_view, N_("Collectives"), NULL, "op calls total_us exposed_us transit_us wait_us size_mb gbps",
+		  .optional = true, .whole = true },
 		{ &collective_calls_view, N_("Longest communication calls"), NULL,
-		  "rank name step duration_us transit_us wait_us size_mb" },
+		  "rank name group step duration_us transit_us wait_us last size_mb", .optional = true },
+		{ &links_view, N_("Busiest links"), NULL, "src dst transport size_mb transit_us gbps remark", .optional = true },
+		{ &hccl_log_view, N_("HCCL errors and timeouts"), NULL, "time kind peer path line message", .optional = true },
 	} },
 	[PART_FREE] = { "hostbound", N_("Host"), {
 		{ &ranks_view, N_("Ranks by free time"), "-free_us", "?capture rank device free_us free_pct preparing_us ?steps outlier" },
@@ -37,4 +43,12 @@ const struct topic *topic_named(const char *name)
 struct query chapter_query(const struct topic *topic, const struct chapter *chapter, const struct scope *scope)
 {
 	return (struct query){ chapter->view, *scope, .topic = topic, .sort = chapter->sort };
+}
+
+size_t chapter_count(const struct topic *topic)
+{
+	size_t count = 0;
+	while (count < CHAPTER_LIMIT && topic->chapters[count].view)
+		count++;
+	return count;
 }

@@ -8,15 +8,16 @@ struct chapter {
 	const char *title;
 	const char *sort, *columns; /* NULL for the view's own */
 	const char *columns_of_rows; /* if set, the report opens each row, and prints these columns of what it finds */
+	bool optional; /* the report leaves it out where its data is missing */
 	bool whole; /* its rows are few, and the report prints them all */
 };
 
-enum { CHAPTER_LIMIT = 5 };
+enum { CHAPTER_LIMIT = 7 };
 
 struct topic {
 	const char *name; /* that of the verdict that calls for it */
 	const char *title;
-	struct chapter chapters[CHAPTER_LIMIT]; /* the explorer opens the first */
+	struct chapter chapters[CHAPTER_LIMIT]; /* the explorer opens the first that has its data */
 };
 
 extern const struct topic topics[PART_COUNT];
@@ -24,3 +25,4 @@ extern const struct topic topics[PART_COUNT];
 /* NULL if there is none. */
 const struct topic *topic_named(const char *name);
 struct query chapter_query(const struct topic *topic, const struct chapter *chapter, const struct scope *scope);
+size_t chapter_count(const struct topic *topic);

@@ -12,6 +12,7 @@ struct context {
 	struct limits limits;
 	const struct rules *rules;
 	struct chip chip; /* the user's, or zeroed */
+	double speed_threshold; /* standard deviations that make a card slow or fast */
 };
 
 /* A plain value, freely copied: its texts are interned or constant, and NULL where unset. */
@@ -84,4 +85,5 @@ const struct view *view_named(const char *name);
 extern const struct view files_view, tree_view, validity_view, summary_view, verdict_view, ranks_view, steps_view,
 	operators_view, kernels_view, call_view, collective_calls_view, csv_view, notes_view, task_time_view,
 	step_trace_view, fusion_view, prof_rule_view, system_view, samples_view, ranges_view, findings_view, rules_view,
-	categories_view, matmuls_view, roofline_view, durations_view, outliers_view, sequences_view;
+	categories_view, matmuls_view, roofline_view, durations_view, outliers_view, sequences_view, stragglers_view,
+	excess_view, collectives_view, arrivals_view, links_view, hccl_log_view;

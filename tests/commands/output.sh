@@ -31,7 +31,7 @@ test_the_demo_says_that_it_is_made_up_and_leaves_nothing() {
 test_every_view_has_rows_in_every_format_on_the_demo() {
 	RECIPE=$SOURCE/data/demo.json job
 	local view
-	for view in $(npuscope views | cut -d' ' -f1 | grep -vxE 'csv|notes|step-trace|fusion-op|prof-rule'); do
+	for view in $(npuscope views | cut -d' ' -f1 | grep -vxE 'csv|notes|hccl-log|step-trace|fusion-op|prof-rule'); do
 		gives "[\"$view\",true]" '[.view, (.rows | length > 0)]' show "$view" job --top 3
 		jq -r '.rows[0] | keys_unsorted | join(",")' out >columns
 		exits 0 show "$view" job --format csv --top 3

@@ -43,7 +43,7 @@ test_each_sub_analysis_has_a_key() {
 	see_no 'Top operators'
 	press b
 	see 'Ranks by free time'
-	see_on_line 4 '^! +5 '
+	see_on_line 5 '^! +5 '
 	press Enter
 	see '› rank 5' ' 5 +22 '
 }

@@ -1,0 +1,290 @@
+#include "analysis/attendances.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/intervals.h"
+#include "base/sort.h"
+#include "base/text.h"
+#include "model/sources.h"
+#include "table/traffic.h"
+
+/* Waits lie in the largest files, and a few ranks' are enough to name a missing one. */
+enum { PEER_CAPTURE_LIMIT = 16 };
+
+struct run {
+	struct meetings *meetings;
+	struct selection *selection;
+	struct dictionary with_peers; /* the captures whose sub-tasks may be read */
+	bool incomplete; /* some ranks may be missing */
+};
+
+struct summary {
+	struct dictionary known;
+	VECTOR(struct party) parties;
+	VECTOR(struct attendance) list;
+	struct notes notes;
+	bool has_peers;
+};
+
+/* Rows that name no device belong with the capture's only one. */
+static uint32_t party_for(struct summary *summary, const struct capture *capture, int64_t rank, int64_t device)
+{
+	int64_t key[] = { rank, rank == NONE ? device : NONE };
+	size_t number = dictionary_add(&summary->known, key, sizeof(key));
+	if (!summary->parties.items || number == summary->parties.count)
+		VECTOR_PUSH(summary->parties, (struct party){ capture, rank, device });
+	return (uint32_t)number;
+}
+
+static struct attendance *attend(const struct run *run, struct summary *summary, const struct capture *capture,
+				 struct collective call)
+{
+	int64_t rank = call.rank == NONE ? capture_rank(capture, call.device) : call.rank;
+	if (!scope_has_device(run->selection->scope, rank, call.device) ||
+	    !scope_has_step(run->selection->scope, call.step))
+		return NULL;
+	VECTOR_PUSH(summary->list,
+		    (struct attendance){ call, communicator_of(capture->settings.groups, call.communicator, call.name),
+					 party_for(summary, capture, rank, call.device), .overlapped = NONE,
+					 .exposed = NONE, .own = NONE, .peer = NONE, .peer_wait = NONE });
+	return &summary->list.items[summary->list.count - 1];
+}
+
+/* The kernel table does not say; experts are spread over the expert group, and matmuls over the tensor group. */
+static const struct communicator *group_of_fused(const struct capture *capture, const char *type)
+{
+	const char *names = strcasestr(type, "matmul") ? "tp" : "ep exp";
+	struct communicators groups = capture->settings.groups;
+	for (size_t i = 0; i < groups.count; i++)
+		if (groups.items[i].name && list_has(names, groups.items[i].name))
+			return &groups.items[i];
+	return NULL;
+}
+
+static void attend_fused(const struct run *run, struct summary *summary, const struct capture *capture,
+			 const struct records *kernels)
+{
+	EACH(kernel, kernels->kernels) {
+		const struct signature *signature = &kernels->signatures.items[kernel->signature];
+		if (signature->category != CATEGORY_FUSED_COMMUNICATION || signature->class != CLASS_COMPUTE)
+			continue;
+		const char *type = signature->texts[SIGNATURE_TYPE];
+		struct collective call = bare_collective(type, type);
+		call.step = wide_id(kernel->step);
+		call.device = wide_id(kernel->device);
+		call.start = kernel->start;
+		call.duration = kernel->duration;
+		struct attendance *attendance = attend(run, summary, capture, call);
+		if (attendance) {
+			attendance->group = group_of_fused(capture, type);
+			attendance->fused_count = 1;
+		}
+	}
+}
+
+static void put_in_order(struct summary *summary)
+{
+	size_t count = summary->list.count;
+	struct keyed *order = allocate(count, sizeof(*order));
+	for (size_t i = 0; i < count; i++)
+		order[i] = (struct keyed){ summary->list.items[i].call.start, i };
+	sort_keyed(order, count);
+	for (size_t i = 0; i < count; i++)
+		order[i].key = summary->list.items[order[i].index].party;
+	sort_keyed(order, count);
+	VECTOR_REORDER(summary->list, order);
+	free(order);
+}
+
+static size_t number_name(struct dictionary *names, const struct attendance *attendance)
+{
+	int64_t key[] = { (intptr_t)attendance->call.name, (int64_t)attendance->call.communicator,
+			  attendance->call.step, attendance->party };
+	return dictionary_add(names, key, sizeof(key));
+}
+
+static void count_repeats(struct summary *summary)
+{
+	struct dictionary names = { 0 };
+	uint32_t *counts = allocate(summary->list.count, sizeof(*counts));
+	EACH(attendance, summary->list)
+		attendance->repeat = counts[number_name(&names, attendance)]++;
+	EACH(attendance, summary->list)
+		if (attendance->fused_count)
+			attendance->fused_count = counts[number_name(&names, attendance)];
+	dictionary_free(&names);
+	free(counts);
+}
+
+static struct intervals computing_of(const struct records *kernels, int64_t device)
+{
+	struct keyed *order = allocate(kernels->kernels.count, sizeof(*order));
+	size_t count = 0;
+	EACH(kernel, kernels->kernels)
+		if (kernel->start != NONE && kernels->signatures.items[kernel->signature].class == CLASS_COMPUTE &&
+		    (device == NONE || kernel->device == NO_ID || kernel->device == device))
+			order[count++] = (struct keyed){ kernel->start, (size_t)kernel->duration };
+	sort_keyed(order, count);
+	struct intervals computing = { 0 };
+	for (size_t i = 0; i < count; i++)
+		intervals_add(&computing, order[i].key, order[i].key + (int64_t)order[i].index);
+	free(order);
+	return computing;
+}
+
+static void measure_overlap(struct summary *summary, const struct records *kernels)
+{
+	struct intervals computing = { 0 };
+	int64_t covered = 0;
+	EACH(own, summary->list) {
+		if (own == summary->list.items || own->party != own[-1].party) {
+			free(computing.list.items);
+			computing = computing_of(kernels, summary->parties.items[own->party].device);
+			covered = 0;
+		}
+		int64_t start = own->call.start;
+		if (own->fused_count || start == NONE || !computing.list.count)
+			continue;
+		int64_t end = start + own->call.duration, from = CLAMP(covered, start, end);
+		own->overlapped = intervals_overlap(&computing, start, end);
+		own->exposed = end - from - intervals_overlap(&computing, from, end);
+		covered = MAX(covered, end);
+	}
+	free(computing.list.items);
+}
+
+/* Links work side by side, so the busiest one's time is the transit. */
+static void take_traffic(struct collective *call, const struct exchange *exchange)
+{
+	if (isnan(call->misaligned)) {
+		call->traffic[ROUTE_SDMA] = call->traffic[ROUTE_RDMA] = (struct traffic){ 0 };
+		call->misaligned = 0;
+	}
+	traffic_add(&call->traffic[route_of(exchange->transport)], exchange->traffic);
+	call->misaligned += exchange->misaligned;
+	if (isnan(collective_traffic(call).time))
+		call->transit = NONE;
+	else
+		call->transit = MAX(call->transit, llround(fmin(exchange->traffic.time, (double)call->duration)));
+}
+
+static void take_exchanges(struct summary *summary, const struct records *records, bool with_traffic)
+{
+	struct dictionary names = { 0 };
+	VECTOR(struct attendance *) named = { 0 };
+	bool one_party = summary->parties.count == 1;
+	EACH(own, summary->list) {
+		int64_t key[] = { (intptr_t)own->call.name, one_party ? NONE : own->call.device };
+		if (dictionary_add_new(&names, key, sizeof(key)))
+			VECTOR_PUSH(named, own);
+	}
+	EACH(exchange, records->exchanges) {
+		int64_t key[] = { (intptr_t)exchange->call, one_party ? NONE : exchange->device };
+		size_t number = dictionary_find(&names, key, sizeof(key));
+		if (number >= named.count)
+			continue;
+		struct attendance *own = named.items[number];
+		summary->has_peers = true;
+		if (exchange->wait > own->peer_wait) {
+			own->own = exchange->own;
+			own->peer = exchange->peer;
+			own->peer_wait = exchange->wait;
+		}
+		if (with_traffic && exchange->transport != TRANSPORT_COUNT)
+			take_traffic(&own->call, exchange);
+	}
+	dictionary_free(&names);
+	free(named.items);
+}
+
+static void consult_exchanges(const struct run *run, struct summary *summary, const struct capture *capture,
+			      bool derived)
+{
+	bool allowed = dictionary_find(&run->with_peers, &capture->index, sizeof(capture->index)) != NOT_FOUND;
+	if (!summary->list.count || !allowed || !(derived || run->incomplete))
+		return;
+	struct records *records =
+		dataset_records(run->selection->dataset, capture, RECORDS_EXCHANGES, run->selection->job);
+	if (records) {
+		notes_append(&summary->notes, &records->notes);
+		take_exchanges(summary, records, derived);
+	}
+	records_release(records);
+}
+
+static void reduce(const void *context, const struct capture *capture, struct records *records, void *own)
+{
+	const struct run *run = context;
+	struct summary *summary = own;
+	struct records *kernels = selection_borrow(run->selection, capture, RECORDS_KERNELS);
+	EACH(call, records->collectives)
+		attend(run, summary, capture, *call);
+	if (kernels)
+		attend_fused(run, summary, capture, kernels);
+	put_in_order(summary);
+	count_repeats(summary);
+	if (kernels)
+		measure_overlap(summary, kernels);
+	records_release(kernels);
+	consult_exchanges(run, summary, capture, records->derived);
+}
+
+static void merge(void *context, void *own)
+{
+	struct run *run = context;
+	struct meetings *meetings = run->meetings;
+	struct summary *summary = own;
+	EACH(attendance, summary->list) {
+		attendance->party += (uint32_t)meetings->parties.count;
+		VECTOR_PUSH(meetings->attendances, *attendance);
+	}
+	EACH(party, summary->parties)
+		VECTOR_PUSH(meetings->parties, *party);
+	meetings->has_peers |= summary->has_peers;
+	notes_append(&run->selection->table->notes, &summary->notes);
+	notes_free(&summary->notes);
+	dictionary_free(&summary->known);
+	free(summary->parties.items);
+	free(summary->list.items);
+}
+
+static void choose_peer_captures(struct run *run)
+{
+	const struct selection *selection = run->selection;
+	int64_t spent = 0, world = NONE;
+	size_t holders = 0;
+	EACH(capture, selection->captures) {
+		const struct settings *settings = &(*capture)->settings;
+		world = MAX(world, settings->world_size);
+		for (size_t i = 0; i < settings->groups.count; i++)
+			world = text_equal(settings->groups.items[i].name, "default_group") ?
+					MAX(world, (int64_t)settings->groups.items[i].size) :
+					world;
+		int64_t size = source_size(*capture, RECORDS_EXCHANGES);
+		holders += size > 0;
+		spent += size;
+		if (size && run->with_peers.keys.count < PEER_CAPTURE_LIMIT &&
+		    (!selection->byte_budget || spent <= selection->byte_budget))
+			dictionary_add(&run->with_peers, &(*capture)->index, sizeof((*capture)->index));
+	}
+	run->incomplete = world != (int64_t)selection->captures.count;
+	if (run->incomplete && holders > run->with_peers.keys.count)
+		notes_add(&selection->table->notes, SEVERITY_INFO, NULL,
+			  _("waits for uncaptured ranks are read from %zu of %zu captures; choose others with --rank"),
+			  run->with_peers.keys.count, holders);
+}
+
+bool attendances_collect(struct meetings *meetings, struct selection *selection, bool peers)
+{
+	struct run run = { meetings, selection };
+	selection_keep_newest(selection, RECORDS_COLLECTIVES);
+	if (peers)
+		choose_peer_captures(&run);
+	bool done = selection_reduce(
+		selection, &(struct reducer){ RECORDS_COLLECTIVES, sizeof(struct summary), reduce, merge }, &run);
+	dictionary_free(&run.with_peers);
+	meetings->captured_count = meetings->parties.count;
+	meetings->lacks_ranks = run.incomplete;
+	return done;
+}

@@ -1,0 +1,262 @@
+/* Who the others waited for, and that rank's operators beside a typical rank's. */
+#include "analysis/stragglers.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+#include "analysis/excess.h"
+#include "base/number.h"
+#include "base/text.h"
+#include "view/communication.h"
+#include "view/topics.h"
+
+enum {
+	CAPTURED = PLACE_COLUMN_COUNT,
+	SLOW,
+	WAITED_FOR,
+	SHARE,
+	CAUSE,
+	LATE_CALLS,
+	VOTES,
+	VOTE_SCORE,
+	VOTED,
+	SPEED,
+	STAGE,
+	PARTS,
+	SCORES = PARTS + PART_COUNT,
+	MARK = SCORES + 2,
+	BAR
+};
+
+static const struct column columns[] = {
+	PLACE_COLUMNS,
+	[CAPTURED] = { "captured", N_("Captured"), N_("False for a rank known only from others' waits"), UNIT_FLAG },
+	[SLOW] = { "slow", N_("Slow"), N_("It costs the others 3% of the step more than an ordinary rank does"),
+		   UNIT_FLAG, .largest_first = true },
+	[WAITED_FOR] = { "waited_for_us", N_("Waited for"),
+			 N_("Per step, by each other rank of the group that it held up most"), UNIT_TIME,
+			 .largest_first = true },
+	[SHARE] = { "waited_for_pct", N_("Step%"), N_("That as a share of the step"), UNIT_PERCENT,
+		    .largest_first = true },
+	[CAUSE] = { "cause", N_("Cause"),
+		    N_("Of a slow rank: host (it idled), compute (more or slower kernels) or link"), UNIT_TEXT },
+	[LATE_CALLS] = { "late_calls", N_("Late calls"), N_("Calls to which it came last, or with the last"),
+			 UNIT_COUNT, .largest_first = true },
+	[VOTES] = { "votes", N_("Votes"),
+		    N_("Calls in which msprof-analyze's test finds its duration an outlier; that needs 4 ranks"),
+		    UNIT_COUNT, .largest_first = true },
+	[VOTE_SCORE] = { "z", N_("z"), N_("Its votes in standard deviations from the mean"), UNIT_REAL,
+			 .largest_first = true },
+	[VOTED] = { "voted_slow", N_("Voted slow"), N_("The vendor's rule: over 20 votes, and z over 0.5"), UNIT_FLAG,
+		    .largest_first = true },
+	[SPEED] = { "card", N_("Card"),
+		    N_("slow: more computing and less communication than its stage's mean, by --speed-threshold; fast: "
+		       "the reverse"),
+		    UNIT_TEXT },
+	[STAGE] = { "pp", N_("PP"), N_("Pipeline stage"), UNIT_ID },
+	[PARTS] = { "computing_us", N_("Computing"), N_("Per step"), UNIT_TIME, .largest_first = true },
+	{ "communication_us", N_("Exposed"), N_("Exposed communication per step"), UNIT_TIME, .largest_first = true },
+	{ "free_us", N_("Free"), N_("Per step"), UNIT_TIME, .largest_first = true },
+	[SCORES] = { "computing_z", N_("Comp z"), N_("Computing in standard deviations from its stage's mean"),
+		     UNIT_REAL, .largest_first = true },
+	{ "communication_z", N_("Comm z"), N_("Exposed communication likewise"), UNIT_REAL, .largest_first = true },
+	[MARK] = { NULL, "", "", UNIT_FLAG, .alerts = true },
+	[BAR] = { "bar", "", N_("The time waited for"), UNIT_BAR, .parts = { "waited_for_us" } },
+};
+
+static bool is_in_input(const struct request *request, int64_t rank)
+{
+	EACH(capture, request->context->dataset->survey.captures)
+		if ((*capture)->settings.rank == rank)
+			return true;
+	return false;
+}
+
+static void add_row(const struct request *request, const struct meetings *meetings, const struct party *party,
+		    const struct straggler *straggler)
+{
+	enum { VOTE_LIMIT = 20 };
+	double limit = request->context->speed_threshold;
+	double computing = straggler->scores[PART_COMPUTING], waiting = straggler->scores[PART_COMMUNICATION];
+	union cell *row = table_add_row(request->table);
+	row[PLACE_CAPTURE].text = party->capture ? party->capture->name : NULL;
+	row[PLACE_RANK].integer = party->rank;
+	row[PLACE_DEVICE].integer = party->device;
+	row[CAPTURED].integer = party->capture || is_in_input(request, party->rank);
+	row[SLOW].integer = straggler->slow;
+	row[WAITED_FOR].integer = rounded(straggler->waited_for);
+	row[SHARE].real = 100 * straggler->waited_for / meetings->step;
+	row[CAUSE].text = cause_name(straggler->cause);
+	row[LATE_CALLS].integer = straggler->late_calls;
+	row[VOTES].integer = straggler->votes;
+	row[VOTE_SCORE].real = straggler->vote_score;
+	row[VOTED].integer = party->capture ? straggler->votes > VOTE_LIMIT && straggler->vote_score > 0.5 : NONE;
+	row[SPEED].text = computing > limit && waiting < -limit ? "slow" :
+			  computing < -limit && waiting > limit ? "fast" :
+								  NULL;
+	row[STAGE].integer = party_stage(party);
+	for (size_t part = 0; part < PART_COUNT; part++)
+		row[PARTS + part].integer = rounded(party->parts[part]);
+	row[SCORES].real = computing;
+	row[SCORES + 1].real = waiting;
+	row[MARK].integer = straggler->slow ? true : NONE;
+}
+
+static const char *caption_for(struct table *table, const struct meetings *meetings,
+			       const struct stragglers *stragglers)
+{
+	bool slow = false, inferred = false, compared = meetings->has_peers, staged = false;
+	double doubtful = 0;
+	for (size_t i = 0; i < meetings->parties.count; i++) {
+		slow |= stragglers->of[i].slow;
+		inferred |= !meetings->parties.items[i].capture;
+	}
+	EACH(own, meetings->attendances) {
+		const struct meeting *meeting = &meetings->list.items[own->meeting];
+		compared |= meeting->count > 1 && !meeting->pipeline;
+		staged |= meeting->pipeline;
+		doubtful += meeting->doubtful ? meetings_per_step(meetings, own, (double)own->cost) : 0;
+	}
+	struct buffer text = { 0 };
+	if (!slow)
+		buffer_add(&text,
+			   compared ? _("No rank here is slow. If communication still is, check the links, and the "
+					"HCCL logs in ~/ascend/log. ") :
+				      _("Too few ranks to compare: that needs two of one group and pipeline stage. "));
+	if (doubtful > meetings->step / 20) {
+		add_duration(&text, rounded(doubtful));
+		buffer_add(&text, _(" a step is in calls that are long on every rank here, and may be waits for an "
+				    "uncaptured one; a trace or database from Level1 would name it. "));
+	}
+	if (inferred)
+		buffer_add(&text, _("Ranks without times of their own are inferred from Notify_Wait tasks; in a ring, "
+				    "such a peer may only be passing on a delay. "));
+	if (staged)
+		buffer_add(&text, _("Waits between pipeline stages count against no rank. "));
+	const char *caption = text.length ? table_format(table, "%.*s", (int)text.length - 1, text.bytes) : NULL;
+	buffer_free(&text);
+	return caption;
+}
+
+static void fill(const struct request *request, const struct meetings *meetings)
+{
+	struct table *table = request->table;
+	struct stragglers stragglers =
+		stragglers_find(meetings, rules_number(request->context->rules, "slow-rank", "share_pct") / 100);
+	if (!meetings->parties.count)
+		table_fail(table, OUTCOME_NO_DATA, _("No communication call was recorded."));
+	for (size_t i = 0; i < meetings->parties.count; i++)
+		add_row(request, meetings, &meetings->parties.items[i], &stragglers.of[i]);
+	table->caption = caption_for(table, meetings, &stragglers);
+	table_sort(table, "-waited_for_us");
+	stragglers_free(&stragglers);
+}
+
+static void build(const struct request *request)
+{
+	build_from_meetings(request, fill);
+}
+
+static bool open_row(struct drill *drill)
+{
+	const char *cause = table_text_at(drill->table, drill->row, "cause");
+	int64_t rank = table_integer_at(drill->table, drill->row, "rank");
+	const char *number = intern_format(drill->pool, "%" PRId64, rank);
+	drill->label = intern_format(drill->pool, _("rank %s"), number);
+	if (text_equal(cause, "host") || rank == NONE) {
+		drill_to_rank(drill);
+		drill->next.topic = &topics[PART_FREE];
+		drill->next.view = cause ? &steps_view : &collective_calls_view;
+	} else if (text_equal(cause, "compute")) {
+		drill->next.view = &excess_view;
+		drill->next.item = number;
+	} else {
+		bool slow = table_integer_at(drill->table, drill->row, "slow") ||
+			    !table_text_at(drill->table, drill->row, "capture");
+		drill->next.view = cause ? &links_view : &collective_calls_view;
+		conditions_add(&drill->next.filters, (struct condition){ cause ? "src" :
+									 slow  ? "last" :
+										 "rank",
+									 RELATION_EQUAL, number });
+		if (!cause && slow)
+			drill->label = intern_format(drill->pool, _("waits for rank %s"), number);
+	}
+	return true;
+}
+
+const struct view stragglers_view = {
+	.name = "stragglers",
+	.title = N_("Stragglers"),
+	.help = N_("How long each rank made the others wait, and why; needs no aligned clocks"),
+	.needs = RECORDS_COLLECTIVES,
+	.columns = columns,
+	.column_count = COUNT_OF(columns),
+	.lead = "rank waited_for_us waited_for_pct slow cause captured votes z communication_us card pp computing_us "
+		"free_us bar",
+	.build = build,
+	.open_row = open_row,
+};
+
+enum { TYPE, EXCESS, TIMES, CALLS = TIMES + 2, RANKS = CALLS + 2, EXCESS_BAR = RANKS + 2 };
+
+static const struct column excess_columns[] = {
+	[TYPE] = { "type", N_("Type"), N_("Operator type"), UNIT_TEXT, .key = true },
+	[EXCESS] = { "excess_us", N_("Excess"), N_("Its time per step above the typical rank's"), UNIT_TIME,
+		     .largest_first = true },
+	[TIMES] = { "per_step_us", N_("Per step"), N_("On this rank"), UNIT_TIME, .largest_first = true },
+	{ "typical_us", N_("Typical"), N_("Per step on the typical rank"), UNIT_TIME, .largest_first = true },
+	[CALLS] = { "calls", N_("Calls"),
+		    N_("Per step on this rank; more means more work, and as many means slower or larger calls"),
+		    UNIT_REAL, .largest_first = true },
+	{ "typical_calls", N_("Typical calls"), N_("Per step on the typical rank"), UNIT_REAL, .largest_first = true },
+	[RANKS] = { "rank", N_("Rank"), N_("This rank"), UNIT_ID, .tucked = true },
+	{ "typical_rank", N_("Typical rank"), N_("The rank of its pipeline stage with the median computing time"),
+	  UNIT_ID, .tucked = true },
+	[EXCESS_BAR] = { "bar", "", N_("The excess"), UNIT_BAR, .parts = { "excess_us" } },
+};
+
+static void build_excess(const struct request *request)
+{
+	struct table *table = request->table;
+	struct excess excess = { NONE };
+	if (request->query->item && !parse_integer(request->query->item, &excess.rank))
+		table_fail(table, OUTCOME_USAGE, _("The item is a rank's number, not \"%s\"."), request->query->item);
+	else if (excess_find(&excess, request->selection))
+		table->caption = table_format(table, _("Rank %" PRId64 " beside rank %" PRId64 ", which is typical."),
+					      excess.rank, excess.typical);
+	EACH(own, excess.list) {
+		union cell *row = table_add_row(table);
+		row[TYPE].text = own->type;
+		row[EXCESS].integer = rounded(own->time[0] - own->time[1]);
+		for (size_t side = 0; side < 2; side++) {
+			row[TIMES + side].integer = rounded(own->time[side]);
+			row[CALLS + side].real = round(100 * own->calls[side]) / 100;
+			row[RANKS + side].integer = side ? excess.typical : excess.rank;
+		}
+	}
+	table->order = "-excess_us";
+	free(excess.list.items);
+}
+
+static bool open_excess(struct drill *drill)
+{
+	drill_into(drill, "type");
+	drill->next.view = &operators_view;
+	drill->next.group_by = "shapes,rank";
+	drill->next.scope.ranks =
+		intern_format(drill->pool, "%" PRId64 ",%" PRId64, table_integer_at(drill->table, drill->row, "rank"),
+			      table_integer_at(drill->table, drill->row, "typical_rank"));
+	return true;
+}
+
+const struct view excess_view = {
+	.name = "excess",
+	.title = N_("Beside a typical rank"),
+	.help = N_("One rank's operators beside a typical rank's. The item is the rank; by default, the one that "
+		   "computes most"),
+	.needs = RECORDS_KERNELS,
+	.columns = excess_columns,
+	.column_count = COUNT_OF(excess_columns),
+	.build = build_excess,
+	.open_row = open_excess,
+};
