@@ -15,6 +15,8 @@ void use_mouse(struct explorer *explorer, struct input input);
 action sort_by_column, start_search, search_again, start_filter, choose_grouping, hide_column, restore_columns,
 	fit_column, choose_columns, turn_folding;
 
+/* timeline.c */
+action open_timeline, zoom_time, pan_time, fit_time, step_events, step_lanes, follow_flow, mark_range, choose_ranks;
 /* share.c */
 action copy_cell, copy_row, export_view;
 

@@ -25,6 +25,7 @@ enum style {
 	STYLE_CURSOR_WINNER,
 	STYLE_WINNER,
 	STYLE_MATCH,
+	STYLE_SELECTED, /* among coloured slices */
 	STYLE_PART, /* one for each part of a bar */
 	STYLE_BADGE = STYLE_PART + BAR_PARTS, /* likewise, and one more for none */
 	STYLE_EDGE = STYLE_BADGE + BAR_PARTS + 1, /* one part on another, for each pair */

@@ -1,5 +1,7 @@
 #include "ui/keys.h"
 
+enum { TIMELINE = 1 << SHAPE_SPANS };
+
 const struct binding bindings[] = {
 	{ .help = N_("Drilling down") },
 	{ { ENTER },
@@ -14,6 +16,7 @@ const struct binding bindings[] = {
 	{ { 'b' }, N_("Host-bound analysis"), open_topic, PART_FREE },
 	{ { 'H' }, N_("A histogram of the durations of the row's calls"), open_spread, 0 },
 	{ { 'o' }, N_("The outliers among the row's calls"), open_spread, 1 },
+	{ { 't' }, N_("The timeline, at the row's rank and moment"), open_timeline },
 	{ { 'v' }, N_("List the views"), list_views },
 	{ { 'i' }, N_("Every column of the row, uncut"), show_details },
 	{ { '!' }, N_("Notes on the input"), show_notes },
@@ -56,6 +59,24 @@ const struct binding bindings[] = {
 	{ { '_' }, N_("Show the column uncut, or cut it again"), fit_column },
 	{ { 'C' }, N_("Choose columns from a list"), choose_columns },
 
+	{ .help = N_("In the timeline") },
+	{ { 'w' }, N_("Zoom in"), zoom_time, 1, TIMELINE },
+	{ { 's' }, N_("Zoom out"), zoom_time, -1, TIMELINE },
+	{ { 'a' }, N_("Pan left"), pan_time, -1, TIMELINE },
+	{ { 'd' }, N_("Pan right"), pan_time, 1, TIMELINE },
+	{ { 'z' }, N_("Zoom to the event"), fit_time, 1, TIMELINE },
+	{ { 'Z' }, N_("Show everything"), fit_time, 0, TIMELINE },
+	{ { LEFT, 'h' }, N_("Previous event of the lane"), step_events, -1, TIMELINE },
+	{ { RIGHT, 'l' }, N_("Next event"), step_events, 1, TIMELINE },
+	{ { HOME, 'g' }, N_("First event"), step_events, -INT32_MAX, TIMELINE },
+	{ { END, 'G' }, N_("Last event"), step_events, INT32_MAX, TIMELINE },
+	{ { UP, 'k' }, N_("The lane above"), step_lanes, -1, TIMELINE },
+	{ { DOWN, 'j' }, N_("The lane below"), step_lanes, 1, TIMELINE },
+	{ { PAGE_UP, CONTROL('B'), CONTROL('U') }, N_("Ten lanes up"), step_lanes, -10, TIMELINE },
+	{ { PAGE_DOWN, CONTROL('F'), CONTROL('D') }, N_("Ten lanes down"), step_lanes, 10, TIMELINE },
+	{ { 'f' }, N_("Follow the flow from a kernel to its launch, or back"), follow_flow, 0, TIMELINE },
+	{ { 'm' }, N_("Mark one end of a range; at the other, open its operators"), mark_range, 0, TIMELINE },
+	{ { 'r' }, N_("Choose the ranks to stack"), choose_ranks, 0, TIMELINE },
 	{ .help = N_("Sharing") },
 	{ { 'y' }, N_("Copy the cell through the terminal (OSC 52)"), copy_cell },
 	{ { 'Y' }, N_("Copy the row"), copy_row },
@@ -75,13 +96,14 @@ const struct binding bindings[] = {
 
 const size_t binding_count = COUNT_OF(bindings);
 
-const struct binding *binding_for(int key)
+const struct binding *binding_for(int key, enum shape shape)
 {
-	for (size_t i = 0; i < binding_count; i++)
-		for (size_t j = 0; j < BINDING_KEY_LIMIT; j++)
-			if (bindings[i].keys[j] == key)
-				return &bindings[i];
-	return NULL;
+	const struct binding *found = NULL;
+	for (const struct binding *binding = bindings; binding < bindings + binding_count; binding++)
+		for (size_t i = 0; i < BINDING_KEY_LIMIT; i++)
+			if (binding->keys[i] == key && (binding->shapes ? binding->shapes & 1U << shape : !found))
+				found = binding;
+	return found;
 }
 
 static void add_key_name(struct buffer *out, int key)

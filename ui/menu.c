@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "ui/frame.h"
+#include <string.h>
 
 void menu_close(struct menu *menu)
 {
@@ -36,9 +37,33 @@ static int64_t distance_of(const struct menu *menu, struct input input)
 	}
 }
 
+/* False if the key is not part of the text. */
+static bool seek(struct menu *menu, int key)
+{
+	size_t length = strlen(menu->sought);
+	if (key == '/')
+		length = 0;
+	else if (menu->seeking && key == BACKSPACE)
+		length -= length > 0;
+	else if (menu->seeking && key > ' ' && key <= '~' && length + 1 < sizeof(menu->sought))
+		menu->sought[length++] = (char)key;
+	else
+		return false;
+	menu->seeking = true;
+	menu->sought[length] = '\0';
+	for (int prefix = 0; prefix < 2; prefix++)
+		for (size_t i = menu->items.count; length && i--;)
+			if (prefix ? starts_with(menu->items.items[i].label, menu->sought) :
+				     strstr(menu->items.items[i].label, menu->sought) != NULL)
+				menu->cursor = i;
+	return true;
+}
+
 void menu_input(struct menu *menu, struct explorer *explorer, struct input input)
 {
 	int key = input.key;
+	if (seek(menu, key))
+		return;
 	if (key == ESCAPE || key == BACKSPACE || key == 'q' || key == CONTROL('C') ||
 	    (key == CLICK && !box_holds(menu->area, input.x, input.y))) {
 		menu_close(menu);
@@ -68,6 +93,8 @@ void menu_draw(struct menu *menu, const struct theme *theme, struct box screen)
 	struct box box = { (screen.width - width) / 2, (screen.height - height) / 2, width, height };
 	struct frame frame = draw_frame(theme, box, FRAME_BOX, true);
 	pen_format(&frame.title, STYLE_ACCENT, " %s ", menu->title);
+	if (menu->seeking)
+		pen_format(&frame.title, STYLE_MATCH, "/%s ", menu->sought);
 	menu->area = frame.inside;
 	int64_t cursor = (int64_t)menu->cursor;
 	menu->scroll = (size_t)MAX(CLAMP((int64_t)menu->scroll, cursor - frame.inside.height + 1, cursor), 0);

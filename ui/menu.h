@@ -21,6 +21,8 @@ struct menu {
 	size_t cursor, scroll;
 	int ticked; /* the highest tick given */
 	bool changed;
+	bool seeking; /* after a slash, typed letters move the cursor to the first label that has them */
+	char sought[32];
 	struct box area; /* of the items, as last drawn */
 };
 

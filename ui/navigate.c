@@ -220,7 +220,8 @@ void list_views(struct explorer *explorer, int amount)
 {
 	(void)amount;
 	explorer->menu =
-		(struct menu){ _("Views"), _("Enter opens the view; Esc closes the list."), .accept = open_view };
+		(struct menu){ _("Views"), _("Enter opens the view; / finds one by name; Esc closes the list."),
+			       .accept = open_view };
 	for (size_t i = 0; i < view_count; i++)
 		if (views[i] != &csv_view)
 			VECTOR_PUSH(explorer->menu.items, (struct menu_item){ views[i]->name, _(views[i]->help) });
@@ -322,6 +323,10 @@ void use_mouse(struct explorer *explorer, struct input input)
 		explorer->finding = finding;
 	if (input.key != CLICK || finding || sheet_row(sheet) == NO_ROW || !box_holds(sheet->area, input.x, input.y))
 		return;
+	if (widget_for(sheet->result.table)->point_at) {
+		widget_for(sheet->result.table)->point_at(sheet, input.x, input.y);
+		return;
+	}
 	int offset = input.y - sheet->area.y -
 		     (sheet == explorer->panes[PANE_VERDICT] ? 0 : widget_for(sheet->result.table)->header_lines);
 	size_t line = sheet->scroll + (size_t)offset, column = rows_column_at(sheet, input.x);

@@ -133,6 +133,7 @@ static void install(struct sheet *sheet, struct work *work)
 	work->result = (struct result){ 0 };
 	work->layout = (struct layout){ 0 };
 	sheet->cursor = sorted ? 0 : sheet->cursor;
+	sheet->viewport = (struct viewport){ 0 };
 	sheet->column = table_column(sheet->result.table, column);
 	rebuild_lines(sheet);
 	find_row(sheet, old.table, row);

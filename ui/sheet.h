@@ -39,6 +39,14 @@ struct sheet {
 	VECTOR(struct column_choice) choices;
 	VECTOR(bool) folds_turned;
 
+	/* Of a timeline, where the cursor is an event and `scroll` a lane. */
+	struct viewport {
+		struct interval view; /* empty until first drawn */
+		size_t revealed; /* the cursor when the view last followed it */
+		int64_t moment; /* in the cursor's event: where Up and Down look */
+		int64_t mark, mark_end; /* of the event at one end of a range; the first is NONE without one */
+	} viewport;
+
 	/* As last drawn. */
 	struct box area;
 	struct layout drawn;

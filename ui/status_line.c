@@ -64,6 +64,15 @@ static void draw_hints(const struct explorer *explorer, struct pen pen)
 		  explorer->context.dataset && count_unparsed(explorer->context.dataset, &explorer->options->scope) ?
 			  N_("parse") :
 			  NULL);
+	if (rows && sheet->result.table->shape == SHAPE_SPANS) {
+		static const char *const hints[][2] = { { "w s", N_("zoom") }, { "a d", N_("pan") },
+							{ "f", N_("flow") },   { "m", N_("mark") },
+							{ "z", N_("fit") },    { "/", N_("search") },
+							{ "r", N_("ranks") } };
+		for (size_t i = 0; i < COUNT_OF(hints); i++)
+			draw_hint(&pen, hints[i][0], hints[i][1]);
+		return;
+	}
 	draw_hint(&pen, "Tab", sheet->chapter ? N_("next") : nested ? NULL : N_("pane"));
 	draw_hint(&pen, "c", headline ? N_("compute") : NULL);
 	draw_hint(&pen, "m", headline ? N_("comm") : NULL);
@@ -74,6 +83,8 @@ static void draw_hints(const struct explorer *explorer, struct pen pen)
 	draw_hint(&pen, "H",
 		  rows && sheet->query.view->pick_calls && sheet->query.view != &durations_view ? N_("histogram") :
 												  NULL);
+	draw_hint(&pen, "t",
+		  rows && !headline && table_column(sheet->result.table, "rank") != NO_COLUMN ? N_("timeline") : NULL);
 	draw_hint(&pen, "/", rows && !headline ? N_("search") : NULL);
 	draw_hint(&pen, "v", N_("views"));
 	draw_hint(&pen, "f", rows && !headline ? N_("filter") : NULL);

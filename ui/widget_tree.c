@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "base/text.h"
+#include "output/cell_text.h"
 #include "ui/widgets.h"
 
 static int64_t depth_of(const struct table *table, size_t row)
@@ -77,6 +78,24 @@ static void draw_tag(struct pen *pen, const struct sheet *sheet, const struct sh
 		}
 }
 
+/* At the pen's end: a row's figures, or for NO_ROW their titles. */
+static void draw_figures(struct pen *pen, const struct table *table, size_t row, enum style style)
+{
+	enum { FIGURE_WIDTH = 10, LEAST_NAME = 24 };
+	size_t count = MIN(table->columns.count - TREE_COLUMN_COUNT,
+			   (size_t)MAX((pen->end - pen->x - LEAST_NAME) / FIGURE_WIDTH, 0));
+	struct pen tail = pen_split_end(pen, (int)count * FIGURE_WIDTH);
+	struct buffer text = { 0 };
+	for (size_t column = table->columns.count - count; column < table->columns.count; column++) {
+		buffer_clear(&text);
+		if (row != NO_ROW)
+			add_cell_text(&text, table, row, column);
+		pen_cell(&tail, style, row == NO_ROW ? _(table->columns.items[column].title) : buffer_text(&text),
+			 FIGURE_WIDTH, ALIGN_RIGHT);
+	}
+	buffer_free(&text);
+}
+
 /* Long capture names differ in the middle and end alike, so the common ending goes first. */
 static void draw_name(struct pen *pen, enum style style, const char *name)
 {
@@ -91,17 +110,28 @@ static void draw(struct sheet *sheet, const struct showing *showing)
 {
 	const struct table *table = sheet->result.table;
 	const struct glyphs *glyphs = showing->theme->glyphs;
-	sheet_scroll_to_cursor(sheet, sheet->area.height);
-	for (size_t line = sheet->scroll; line < MIN(sheet->lines.count, sheet->scroll + (size_t)sheet->area.height);
-	     line++) {
+	int height = sheet_page_height(sheet);
+	sheet_scroll_to_cursor(sheet, height);
+	/* Deep trees slide left, so that the cursor's row keeps its name in view. */
+	int64_t shift = MAX(depth_of(table, sheet_row(sheet)) - sheet->area.width / 5, 0);
+	if (table->has_figures) {
+		struct pen header = pen_at(
+			showing->theme,
+			(struct box){ sheet->area.x + 1, sheet->area.y, sheet->area.width - 2, sheet->area.height }, 0);
+		draw_figures(&header, table, NO_ROW, STYLE_HEADER);
+		pen_text(&header, STYLE_HEADER, _(table->columns.items[TREE_NAME].title));
+	}
+	for (size_t line = sheet->scroll; line < MIN(sheet->lines.count, sheet->scroll + (size_t)height); line++) {
 		size_t row = sheet_row_at(sheet, line);
 		const char *name = table_cell(table, row, TREE_NAME).text;
 		bool branch = tree_has_children(table, row),
 		     found = showing->search && contains_smart_case(name, showing->search);
 		enum style quiet = line_style(sheet, showing, line, STYLE_QUIET);
 		struct pen pen = start_line(sheet, showing, line, NULL);
+		if (table->has_figures)
+			draw_figures(&pen, table, row, line_style(sheet, showing, line, STYLE_PLAIN));
 		draw_tag(&pen, sheet, showing, line);
-		pen_repeat(&pen, quiet, " ", (int)depth_of(table, row));
+		pen_repeat(&pen, quiet, " ", (int)(depth_of(table, row) - shift));
 		pen_repeat(&pen, quiet,
 			   !branch		       ? " " :
 			   sheet_is_folded(sheet, row) ? glyphs->folded :
@@ -114,3 +144,4 @@ static void draw(struct sheet *sheet, const struct showing *showing)
 }
 
 const struct widget tree_widget = { .lay_out = lay_out, .draw = draw, .sideways = fold_or_move };
+const struct widget outline_widget = { .header_lines = 1, .lay_out = lay_out, .draw = draw, .sideways = fold_or_move };

@@ -10,8 +10,9 @@ const struct widget *widget_for(const struct table *table)
 		[SHAPE_ROWS] = &rows_widget,
 		[SHAPE_TREE] = &tree_widget,
 		[SHAPE_FIELDS] = &fields_widget,
+		[SHAPE_SPANS] = &timeline_widget,
 	};
-	return widgets[table->shape];
+	return table->has_figures ? &outline_widget : widgets[table->shape];
 }
 
 int sheet_page_height(const struct sheet *sheet)
@@ -41,7 +42,7 @@ struct pen start_line(const struct sheet *sheet, const struct showing *showing, 
 static void draw_scroll_bar(const struct sheet *sheet, const struct theme *theme)
 {
 	size_t count = sheet_line_count(sheet), height = (size_t)sheet_page_height(sheet);
-	if (count <= height)
+	if (count <= height || widget_for(sheet->result.table)->point_at)
 		return;
 	size_t length = MAX(height * height / count, 1), first = sheet->scroll * (height - length) / (count - height);
 	for (size_t i = first; i < first + length; i++) {

@@ -21,9 +21,11 @@ struct widget {
 	void (*draw)(struct sheet *sheet, const struct showing *showing);
 	/* Left or Right. NULL if they do nothing. */
 	void (*sideways)(struct sheet *sheet, int direction);
+	/* A click, for a widget whose cursor is no line; such a one has no scroll bar. Else NULL. */
+	void (*point_at)(struct sheet *sheet, int x, int y);
 };
 
-extern const struct widget rows_widget, tree_widget, fields_widget;
+extern const struct widget rows_widget, tree_widget, outline_widget, fields_widget, timeline_widget;
 
 const struct widget *widget_for(const struct table *table);
 

@@ -19,27 +19,28 @@ static const struct result *add_section(struct report *report, const struct repo
 static bool add_chapter(struct report *report, const struct report_request *request, const struct topic *topic,
 			const struct chapter *chapter)
 {
-	size_t shown = request->top ? request->top : chapter->whole ? SIZE_MAX : DEFAULT_TOP;
+	size_t opened = request->top ? request->top : DEFAULT_TOP,
+	       shown = chapter->whole && !request->top ? SIZE_MAX : opened;
 	struct query query = chapter_query(topic, chapter, &request->scope);
 	query.top = request->top;
 	struct result result = *add_section(
 		report, request,
 		(struct section){ SECTION_CHAPTER, .title = _(chapter->title), chapter->columns, .shown = shown },
 		query);
-	if (chapter->optional && result.table->outcome == OUTCOME_NO_DATA) {
+	if (chapter->optional && result_outcome(&result) == OUTCOME_NO_DATA) {
 		result_free(&report->sections.items[--report->sections.count].result);
 		return false;
 	}
-	for (size_t i = 0; chapter->columns_of_rows && i < MIN(result.rows.count, shown); i++) {
+	for (size_t i = 0; chapter->columns_of_rows && i < MIN(result.rows.count, opened); i++) {
 		struct drill drill =
 			drill_start(&query, result.table, result.rows.items[i], request->context->dataset->pool);
-		if (!query.view->open_row(&drill))
+		if (!query.view->open_row(&drill) || drill.next.view != query.view)
 			continue;
 		drill.next.top = request->top;
-		add_section(
-			report, request,
-			(struct section){ SECTION_ROW, .title = drill.label, chapter->columns_of_rows, .shown = shown },
-			drill.next);
+		add_section(report, request,
+			    (struct section){ SECTION_ROW, .title = drill.label, chapter->columns_of_rows,
+					      .shown = opened, .title_format = _(chapter->row_title) },
+			    drill.next);
 	}
 	return result.rows.count > 0;
 }
@@ -76,7 +77,8 @@ void report_build(struct report *report, const struct report_request *request)
 	for (enum part part = 0; verdict->outcome <= OUTCOME_NO_DATA && part < PART_COUNT; part++) {
 		const struct topic *topic = &topics[part];
 		for (size_t i = 0; i < chapter_count(topic); i++)
-			if (is_wanted(request, judged ? verdict_part(verdict) : PART_COUNT, part))
+			if (!topic->chapters[i].unreported &&
+			    is_wanted(request, judged ? verdict_part(verdict) : PART_COUNT, part))
 				useful |= add_chapter(report, request, topic, &topic->chapters[i]);
 	}
 	report->outcome = useful ? OUTCOME_DONE : verdict->outcome;

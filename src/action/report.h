@@ -19,6 +19,7 @@ struct section {
 	const char *view, *title, *columns;
 	struct result result;
 	size_t shown; /* rows that text has room for */
+	const char *title_format; /* of SECTION_ROW */
 };
 
 /* Starts zeroed. */

@@ -97,10 +97,10 @@ static void write_rows(const struct page *page, const struct section *section, i
 	}
 }
 
-static bool has_shapes(const struct result *result)
+static bool tells_more(const struct result *result)
 {
 	return result->rows.count > 1 ||
-	       (result->rows.count && table_text_at(result->table, result->rows.items[0], "shapes"));
+	       (result->rows.count && table_cell(result->table, result->rows.items[0], 0).text);
 }
 
 static void write_section(const struct page *page, const struct section *section)
@@ -109,7 +109,7 @@ static void write_section(const struct page *page, const struct section *section
 	int indent = section->role == SECTION_ROW ? INDENT : 0;
 	struct buffer text = { 0 };
 	fputc('\n', page->out);
-	buffer_format(&text, section->role == SECTION_ROW ? _("%s by input shapes") : "%s", section->title);
+	buffer_format(&text, section->title_format ? section->title_format : "%s", section->title);
 	if (result->table->coverage && !result_problem(result) && section->role != SECTION_ROW)
 		buffer_format(&text, " (%s)", result->table->coverage);
 	flush(page, &text, indent, 0);
@@ -143,7 +143,7 @@ void write_report_text(const struct page *page, const struct report *report)
 	bool ratios = false;
 	EACH(section, report->sections) {
 		const struct result *result = &section->result;
-		if (section->role != SECTION_ROW || has_shapes(result)) {
+		if (section->role != SECTION_ROW || tells_more(result)) {
 			write_section(page, section);
 			ratios |= section->role == SECTION_ROW &&
 				  winning_column(result->table, result->rows.items[0]) != NO_COLUMN;

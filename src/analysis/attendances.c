@@ -204,8 +204,7 @@ static void consult_exchanges(const struct run *run, struct summary *summary, co
 	bool allowed = dictionary_find(&run->with_peers, &capture->index, sizeof(capture->index)) != NOT_FOUND;
 	if (!summary->list.count || !allowed || !(derived || run->incomplete))
 		return;
-	struct records *records =
-		dataset_records(run->selection->dataset, capture, RECORDS_EXCHANGES, run->selection->job);
+	struct records *records = selection_read(run->selection, capture, RECORDS_EXCHANGES);
 	if (records) {
 		notes_append(&summary->notes, &records->notes);
 		take_exchanges(summary, records, derived);

@@ -84,6 +84,7 @@ bool call_filter_prepare(struct call_filter *filter, const struct selection *sel
 			 const struct conditions *conditions)
 {
 	*filter = (struct call_filter){ .scope = selection->scope };
+	parse_window(selection->scope->window, &filter->window);
 	for (size_t i = 0; conditions && i < conditions->count; i++) {
 		const struct condition *condition = &conditions->items[i];
 		enum call_key key = call_key_named(condition->column, strlen(condition->column));
@@ -146,6 +147,12 @@ bool call_filter_passes_place(const struct call_filter *filter, const struct cal
 			      const struct kernel *kernel)
 {
 	int64_t device = wide_id(kernel->device);
+	if (filter->scope->window) {
+		int64_t start =
+			kernel->start == NONE ? NONE : kernel->start - records_origin(source->records, kernel->device);
+		if (start == NONE || start < filter->window.start || start >= filter->window.end)
+			return false;
+	}
 	return scope_has_device(filter->scope, capture_rank(source->capture, device), device) &&
 	       scope_has_step(filter->scope, wide_id(kernel->step)) &&
 	       passes(filter, source, kernel, KEY_RANK, KEY_STREAM);

@@ -45,6 +45,7 @@ union cell call_key_value(const struct call_source *source, const struct kernel 
 /* The conditions on keys among a query's filters, with its scope. */
 struct call_filter {
 	const struct scope *scope;
+	struct interval window;
 	size_t count;
 	struct {
 		enum call_key key;

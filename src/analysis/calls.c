@@ -13,36 +13,10 @@ struct run {
 struct summary {
 	const struct capture *capture;
 	struct records *records;
-	struct origins origins;
+
 	VECTOR(uint32_t) picked;
 	struct notes notes;
 };
-
-struct origins origins_of(const struct records *kernels)
-{
-	struct origins origins = { 0 };
-	EACH(kernel, kernels->kernels) {
-		if (kernel->start == NONE)
-			continue;
-		size_t number = dictionary_add(&origins.devices, &kernel->device, sizeof(kernel->device));
-		if (number == origins.starts.count)
-			VECTOR_PUSH(origins.starts, kernel->start);
-		origins.starts.items[number] = MIN(origins.starts.items[number], kernel->start);
-	}
-	return origins;
-}
-
-int64_t origin_of(const struct origins *origins, int32_t device)
-{
-	size_t number = origins->starts.count == 1 ? 0 : dictionary_find(&origins->devices, &device, sizeof(device));
-	return number < origins->starts.count ? origins->starts.items[number] : NONE;
-}
-
-void origins_free(struct origins *origins)
-{
-	dictionary_free(&origins->devices);
-	free(origins->starts.items);
-}
 
 static void reduce(const void *context, const struct capture *capture, struct records *records, void *own)
 {
@@ -53,7 +27,7 @@ static void reduce(const void *context, const struct capture *capture, struct re
 	if (call_filter_tests(filter, KEY_RANGE))
 		source.ranges = ranges_of_calls(run->selection, capture, records);
 	struct summary *summary = own;
-	*summary = (struct summary){ capture, records_retain(records), origins_of(records) };
+	*summary = (struct summary){ capture, records_retain(records) };
 	check_kernels(run->selection, &source, &summary->notes);
 	unsigned char *memo = allocate(records->signatures.count, 1);
 	EACH(kernel, records->kernels) {
@@ -73,9 +47,11 @@ static void merge(void *context, void *own)
 	struct calls *calls = ((struct run *)context)->calls;
 	struct summary *summary = own;
 	const struct capture *capture = summary->capture;
-	struct call_owner owner = { { .name = capture->name, .kind = capture->kind, .settings = capture->settings },
-				    summary->records,
-				    summary->origins };
+	struct call_owner owner = { { .index = capture->index,
+				      .name = capture->name,
+				      .kind = capture->kind,
+				      .settings = capture->settings },
+				    summary->records };
 	EACH(device, capture->devices)
 		VECTOR_PUSH(owner.capture.devices, *device);
 	EACH(index, summary->picked)
@@ -122,7 +98,7 @@ int64_t call_start(const struct calls *calls, struct call call)
 	const struct kernel *kernel = call_kernel(calls, call);
 	return kernel->start == NONE ?
 		       NONE :
-		       kernel->start - origin_of(&calls->owners.items[call.owner].origins, kernel->device);
+		       kernel->start - records_origin(calls->owners.items[call.owner].records, kernel->device);
 }
 
 void calls_sort_by_start(struct calls *calls)
@@ -143,7 +119,7 @@ void calls_free(struct calls *calls)
 {
 	EACH(owner, calls->owners) {
 		records_release(owner->records);
-		origins_free(&owner->origins);
+
 		free(owner->capture.devices.items);
 	}
 	free(calls->owners.items);

@@ -3,21 +3,10 @@
 
 #include "analysis/call_keys.h"
 
-/* When each device's first call started. */
-struct origins {
-	struct dictionary devices;
-	VECTOR(int64_t) starts;
-};
-
-struct origins origins_of(const struct records *kernels);
-int64_t origin_of(const struct origins *origins, int32_t device);
-void origins_free(struct origins *origins);
-
 /* A copy of what a capture's calls need, so that the list can outlive the dataset. */
 struct call_owner {
-	struct capture capture; /* only its name, kind, settings and devices */
+	struct capture capture; /* only its index, name, kind, settings and devices */
 	struct records *records;
-	struct origins origins;
 };
 
 struct call {

@@ -30,7 +30,7 @@ static void split_by_device(const struct run *run, const struct call_source *sou
 	for (size_t i = 0; i < count; i++)
 		order[i].key = records->kernels.items[order[i].index].device;
 	sort_keyed(order, count);
-	struct origins origins = origins_of(records);
+
 	for (size_t i = 0; i < count;) {
 		int32_t device = (int32_t)order[i].key;
 		struct step_count steps = count_steps(run->selection, &run->filter, source, device);
@@ -40,12 +40,12 @@ static void split_by_device(const struct run *run, const struct call_source *sou
 				       capture_rank(source->capture, wide_id(device)),
 				       MAX(steps.steps, 1),
 				       steps.on_calls,
-				       origin_of(&origins, device) };
+				       records_origin(records, device) };
 		for (; i < count && order[i].key == device; i++)
 			VECTOR_PUSH(track.calls, &records->kernels.items[order[i].index]);
 		VECTOR_PUSH(summary->tracks, track);
 	}
-	origins_free(&origins);
+
 	free(order);
 }
 

@@ -25,7 +25,7 @@ static bool passes_dixon(const struct meetings *meetings, const struct meeting *
 	size_t count = meeting->count, distinct = 1;
 	for (size_t i = 1; i < count; i++)
 		distinct += duration_at(meetings, meeting, i) != duration_at(meetings, meeting, i - 1);
-	if (distinct < LEAST_DISTINCT)
+	if (count < LEAST_DISTINCT || distinct < LEAST_DISTINCT)
 		return false;
 	double least = duration_at(meetings, meeting, 0);
 	double gap = duration_at(meetings, meeting, count <= 10 ? 1 : 2) - least;

@@ -54,6 +54,12 @@ static const char *take_deviations(struct invocation *invocation, void *field, c
 	return NULL;
 }
 
+static const char *take_window(struct invocation *invocation, void *field, const char *value)
+{
+	take_text(invocation, field, value);
+	return parse_window(value, &(struct interval){ 0 }) ? NULL : _("microseconds such as 1500-2750.5");
+}
+
 static const char *take_format(struct invocation *invocation, void *field, const char *value)
 {
 	static const char *const names[FORMAT_COUNT] = { "text", "csv", "json", "trace" };
@@ -102,6 +108,9 @@ const struct option options[] = {
 	{ "rank", "LIST", N_("Only these ranks, such as 0,2,8-15"), FOR_INPUT, take_list, AT(query.scope.ranks) },
 	{ "device", "LIST", N_("Only these devices"), FOR_INPUT, take_list, AT(query.scope.devices) },
 	{ "step", "LIST", N_("Only these steps"), FOR_INPUT, take_list, AT(query.scope.steps) },
+	{ "time", "FROM-TO",
+	  N_("In views of kernels and gaps, only those that start then: microseconds from the rank's first task"),
+	  FOR_SHOW, take_window, AT(query.scope.window) },
 	{ "group-by", "KEYS", N_("Group a view by these keys, such as type,shapes"), FOR_SHOW, take_text,
 	  AT(query.group_by) },
 	{ "filter", "COLUMN=VALUE",

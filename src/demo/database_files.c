@@ -102,7 +102,7 @@ static void write_call(struct script *script, const struct made_call *call)
 
 static void write_span(struct script *script, const struct made_span *span)
 {
-	static const int types[] = { [MADE_PYTHON] = API_PYTHON, API_OPERATOR, 0, API_MSTX, API_ACL, API_NODE };
+	static const int types[] = { [MADE_PYTHON] = API_PYTHON, API_OPERATOR, 0, API_MSTX, 0, API_ACL, API_NODE };
 	FILE *out = script->out;
 	ptrdiff_t id = span->call ? span->call - script->rank->calls.items : -1;
 	if (span->level == MADE_STEP && span->call) {
@@ -111,7 +111,10 @@ static void write_span(struct script *script, const struct made_span *span)
 		return;
 	}
 	fprintf(out, "insert into %s values (%" PRId64 ", %" PRId64 ", %d, %" PRId64 ", nullif(%td, -1), %zu, %s);\n",
-		span->level >= MADE_ACL ? "CANN_API" : "PYTORCH_API", span->start, span->end, types[span->level],
+		span->level >= MADE_ACL ? "CANN_API" :
+		span->level == MADE_GC	? "GC_RECORD" :
+					  "PYTORCH_API",
+		span->start, span->end, types[span->level],
 		(int64_t)MADE_PROCESS << 32 | (span->level == MADE_LAUNCH ? MADE_LAUNCH_THREAD : MADE_MAIN_THREAD), id,
 		string_id(script, span->name), span->stacked ? "0" : "null");
 	if (span->level == MADE_OPERATOR && span->call)
@@ -132,6 +135,7 @@ void write_made_database(FILE *out, const struct made_rank *rank)
 	      "create table COMMUNICATION_TASK_INFO (globalTaskId, taskType, srcRank, dstRank, opId, size, linkType);\n"
 	      "create table CANN_API (startNs, endNs, type, globalTid, connectionId, name, unused);\n"
 	      "create table PYTORCH_API (startNs text, endNs text, type, globalTid, connectionId, name, callchainId);\n"
+	      "create table GC_RECORD (startNs, endNs, unused_type, globalTid, unused_id, unused_name, unused);\n"
 	      "create table PYTORCH_CALLCHAINS (id, stack, stackDepth);\n"
 	      "create table CONNECTION_IDS (id, connectionId);\n"
 	      "create table STEP_TIME (id, startNs, endNs);\n"

@@ -9,6 +9,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "demo/writers.h"
+#include "read/json_file.h"
 
 static const struct made_file {
 	const char *output; /* the word in the recipe's outputs that asks for it; NULL for always */
@@ -76,6 +77,22 @@ static bool write_capture(const char *job, const struct made_rank *rank)
 	return written;
 }
 
+/* The recipe's "files" are names with their lines. */
+static bool write_host_files(const char *job, const struct recipe *recipe)
+{
+	const cJSON *file, *line;
+	bool written = true;
+	cJSON_ArrayForEach(file, json_at(recipe->json, "files")) {
+		char *path = path_join(job, path_name(file->string));
+		FILE *out = fopen(path, "wxe");
+		cJSON_ArrayForEach(line, file)
+			written &= out && fprintf(out, "%s\n", json_text(line) ? json_text(line) : "") > 0;
+		written &= out && fclose(out) == 0;
+		free(path);
+	}
+	return written;
+}
+
 char *generate_job(const char *recipe_text, const char *parent)
 {
 	struct recipe recipe;
@@ -86,7 +103,7 @@ char *generate_job(const char *recipe_text, const char *parent)
 	}
 	char *job = path_join(parent, recipe.name);
 	struct made_rank *ranks = simulate(&recipe);
-	bool written = mkdir(job, 0777) == 0;
+	bool written = mkdir(job, 0777) == 0 && write_host_files(job, &recipe);
 	for (int64_t rank = 0; rank < recipe.ranks; rank++) {
 		written = written && write_capture(job, &ranks[rank]);
 		free(ranks[rank].calls.items);

@@ -11,6 +11,8 @@ const char *const made_stack[MADE_STACK_DEPTH] = { "site-packages/torch/nn/modul
 
 static enum made_level level_of(const char *stall)
 {
+	if (text_equal(stall, "GC"))
+		return MADE_GC;
 	return starts_with(stall, "acl") ? MADE_ACL : strstr(stall, ".py(") ? MADE_PYTHON : MADE_OPERATOR;
 }
 

@@ -30,7 +30,7 @@ static void write_flow(FILE *out, const char *category, const struct made_call *
 
 static void write_span(FILE *out, const struct made_rank *rank, const struct made_span *span)
 {
-	static const char *const categories[] = { [MADE_PYTHON] = "python_function", "cpu_op", "cpu_op", "mstx" };
+	static const char *const categories[] = { [MADE_PYTHON] = "python_function", "cpu_op", "cpu_op", "mstx", "GC" };
 	bool launch = span->level == MADE_LAUNCH, cann = span->level >= MADE_ACL;
 	int64_t process = cann ? process_of(rank, CANN_LANE) : MADE_PROCESS,
 		thread = launch ? MADE_LAUNCH_THREAD : MADE_MAIN_THREAD;

@@ -66,6 +66,8 @@ bool findings_seek(struct findings *findings, struct selection *selection, const
 	measure_step(&inquiry);
 	find_compute_faults(&inquiry);
 	find_communication_faults(&inquiry);
+	find_host_faults(&inquiry);
+	dictionary_free(&inquiry.late_hosts);
 	sort_by_stake(findings);
 	if (note_attempts(findings, selection->table) || findings->provisional)
 		return true;

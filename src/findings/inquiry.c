@@ -18,6 +18,9 @@ static const char *const lacks[] = {
 	N_("the sizes of communication calls: capture with profiler_level=Level1"),
 	N_("communication_matrix.json or analysis.db: capture with profiler_level=Level1"),
 	N_("CANN's plog files: name ~/ascend/log too"),
+	N_("the host's calls: keep trace_view.json or the profiler database, captured with ProfilerActivity.CPU"),
+	N_("the environment in profiler_metadata.json"),
+	N_("a scheduler trace: trace-cmd record -e sched -e irq, then trace-cmd report"),
 };
 
 void inquiry_run(struct inquiry *inquiry, enum part area, const struct rule *rules, size_t count, unsigned has,

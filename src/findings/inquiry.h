@@ -17,8 +17,11 @@ enum need {
 	NEEDS_SIZES = 1 << 9,
 	NEEDS_LINKS = 1 << 10,
 	NEEDS_LOGS = 1 << 11,
+	NEEDS_HOST = 1 << 12,
+	NEEDS_ENVIRONMENT = 1 << 13,
+	NEEDS_THREADS = 1 << 14,
 	/* What most inputs have no reason to hold. */
-	OPTIONAL_NEEDS = NEEDS_LOGS | NEEDS_COLLECTIVES,
+	OPTIONAL_NEEDS = NEEDS_LOGS | NEEDS_COLLECTIVES | NEEDS_ENVIRONMENT | NEEDS_THREADS,
 };
 
 struct inquiry {
@@ -29,6 +32,7 @@ struct inquiry {
 	bool hurried;
 	double parts[PART_COUNT]; /* ns of the mean step; NAN without step times */
 	unsigned has; /* the needs that the areas so far have met */
+	struct dictionary late_hosts; /* ranks whose idle time slow-rank has */
 	struct attempt *attempt; /* of the rule that is running */
 };
 
@@ -63,3 +67,4 @@ const char *kept_text(const struct inquiry *inquiry, struct buffer *text);
 
 void find_compute_faults(struct inquiry *inquiry);
 void find_communication_faults(struct inquiry *inquiry);
+void find_host_faults(struct inquiry *inquiry);

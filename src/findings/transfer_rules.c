@@ -88,7 +88,8 @@ static struct outlier find_longest_outlier(const struct inquiry *inquiry, const 
 		while (end < count && order[end].key == order[first].key)
 			end++;
 		const struct meeting *longest = &meetings->list.items[order[end - 1].index];
-		double usual = (double)meetings->list.items[order[(first + end - 1) / 2].index].floor;
+		size_t middle = (first + end - 1) / 2;
+		double usual = (double)meetings->list.items[order[middle].index].floor;
 		if ((double)(end - first) >= threshold(inquiry, "least_calls") &&
 		    (double)longest->floor > threshold(inquiry, "factor") * usual &&
 		    (!outlier.meeting ||
@@ -113,7 +114,7 @@ void find_outlier_call(struct inquiry *inquiry, void *context)
 		*unclaimed -= saved;
 		stake += saved / meetings->parties.items[own->party].steps / outlier.meeting->count;
 	}
-	if (stake < 1)
+	if (!outlier.meeting || stake < 1)
 		return;
 	const struct attendance *own = meeting_attendance(meetings, outlier.meeting, 0);
 	struct finding *finding = raise_finding(inquiry, stake, _("One %s took %.0f times as long as its like"),

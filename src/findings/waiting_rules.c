@@ -8,6 +8,7 @@
 #include "base/path.h"
 #include "base/sums.h"
 #include "findings/communication.h"
+#include "model/sources.h"
 
 enum { MOST_SLOW_RANKS = 16, NAMED_OPERATORS = 3 };
 
@@ -52,6 +53,12 @@ static void explain_cause(struct inquiry *inquiry, const struct communication *f
 		add_evidence(inquiry, _("Its device idles %s a step more than its peers'."),
 			     time_text(inquiry, straggler->excess[PART_FREE]));
 		change_advice(inquiry, "host_advice");
+		dictionary_add(&inquiry->late_hosts, &party->rank, sizeof(party->rank));
+		if (party->rank != NONE && source_size(party->capture, RECORDS_KERNELS)) {
+			finding->view = "gap-causes";
+			finding->group_by = "cause,host,code";
+			finding->ranks = rank_text(inquiry, party->rank);
+		}
 	} else if (straggler->cause == CAUSE_COMPUTE) {
 		add_evidence(inquiry, _("It computes %s a step more than its peers."),
 			     time_text(inquiry, straggler->excess[PART_COMPUTING]));

@@ -123,6 +123,7 @@ static struct records *load(struct dataset *dataset, const struct capture *captu
 		notes_append(&records->notes, &none->notes);
 		enum read_result result = source->derive ? derive(dataset, source, capture, &reading) :
 							   read_files(source, capture, &reading);
+		records_find_origins(records);
 		records->source = i;
 		records->failed = result == READ_FAILED;
 		if (records->failed)

@@ -1,5 +1,6 @@
 #include "model/derive.h"
 
+#include "base/dictionary.h"
 #include "base/intervals.h"
 #include "base/path.h"
 #include "base/sort.h"
@@ -136,4 +137,25 @@ enum read_result derive_links(struct reading *reading, const struct records *fro
 						   NONE, exchange->device, exchange->own, exchange->peer, false,
 						   exchange->transport, exchange->traffic });
 	return reading->records->links.count ? READ_DONE : READ_ABSENT;
+}
+
+enum read_result derive_api_totals(struct reading *reading, const struct records *from)
+{
+	struct records *records = reading->records;
+	struct dictionary known = { 0 };
+	EACH(span, from->spans) {
+		int64_t key[] = { span->level, (intptr_t)span->name }, length = span->end - span->start;
+		if (span->level < LEVEL_ACL || !records_admit_time(records, length))
+			continue;
+		size_t number = dictionary_add(&known, key, sizeof(key));
+		if (!records->api_totals.items || number == records->api_totals.count)
+			VECTOR_PUSH(records->api_totals,
+				    (struct api_total){ intern(reading->pool, level_name(span->level)), span->name });
+		struct api_total *total = &records->api_totals.items[number];
+		total->calls++;
+		total->total += length;
+		total->longest = MAX(total->longest, length);
+	}
+	dictionary_free(&known);
+	return records->api_totals.count ? READ_DONE : READ_ABSENT;
 }

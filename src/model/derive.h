@@ -7,3 +7,4 @@ enum read_result derive_steps(struct reading *reading, const struct records *ker
 enum read_result derive_collectives(struct reading *reading, const struct records *kernels);
 /* From exchanges, which have no steps. */
 enum read_result derive_links(struct reading *reading, const struct records *from);
+enum read_result derive_api_totals(struct reading *reading, const struct records *from);

@@ -9,12 +9,13 @@
 bool scope_equal(const struct scope *a, const struct scope *b)
 {
 	return text_equal(a->capture, b->capture) && text_equal(a->name, b->name) && text_equal(a->path, b->path) &&
-	       text_equal(a->ranks, b->ranks) && text_equal(a->devices, b->devices) && text_equal(a->steps, b->steps);
+	       text_equal(a->ranks, b->ranks) && text_equal(a->devices, b->devices) && text_equal(a->steps, b->steps) &&
+	       text_equal(a->window, b->window);
 }
 
 bool scope_is_narrow(const struct scope *scope)
 {
-	return scope->steps || scope->ranks || scope->devices;
+	return scope->steps || scope->ranks || scope->devices || scope->window;
 }
 
 void scope_narrow(struct scope *scope, const struct scope *narrower)
@@ -24,6 +25,7 @@ void scope_narrow(struct scope *scope, const struct scope *narrower)
 	scope->ranks = narrower->ranks ? narrower->ranks : scope->ranks;
 	scope->devices = narrower->devices ? narrower->devices : scope->devices;
 	scope->steps = narrower->steps ? narrower->steps : scope->steps;
+	scope->window = narrower->window ? narrower->window : scope->window;
 }
 
 static bool may_hold_rank(const struct capture *capture, const char *ranks)
@@ -51,4 +53,16 @@ bool scope_has_device(const struct scope *scope, int64_t rank, int64_t device)
 bool scope_has_step(const struct scope *scope, int64_t step)
 {
 	return !scope->steps || number_list_has(scope->steps, step);
+}
+
+bool parse_window(const char *text, struct interval *window)
+{
+	*window = (struct interval){ INT64_MIN, INT64_MAX };
+	const char *dash = text && *text ? strchr(text + 1, '-') : NULL;
+	char *from = dash ? format_text("%.*s", (int)(dash - text), text) : NULL;
+	bool valid = !text ||
+		     (from && parse_fixed(from, 3, &window->start) && parse_fixed(dash + 1, 3, &window->end) &&
+		      window->start <= window->end && window->start > -INT64_MAX / 4 && window->end < INT64_MAX / 4);
+	free(from);
+	return valid;
 }

@@ -1,6 +1,7 @@
 /* Which part of the input a question is about. Texts are interned; a zeroed scope is everything. */
 #pragma once
 
+#include "base/intervals.h"
 #include "scan/capture.h"
 
 struct scope {
@@ -8,6 +9,7 @@ struct scope {
 	const char *name; /* a capture's whole name */
 	const char *path; /* a directory that holds the captures */
 	const char *ranks, *devices, *steps; /* number lists */
+	const char *window; /* "FROM-TO", in us from each rank's first task */
 };
 
 bool scope_equal(const struct scope *a, const struct scope *b);
@@ -24,3 +26,5 @@ bool scope_has_capture(const struct scope *scope, const struct capture *capture)
 /* Rows that name no device belong to whichever their capture has. */
 bool scope_has_device(const struct scope *scope, int64_t rank, int64_t device);
 bool scope_has_step(const struct scope *scope, int64_t step);
+/* Sets ns, or everything for NULL. False if the text is no such window. */
+bool parse_window(const char *text, struct interval *window);

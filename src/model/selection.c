@@ -358,13 +358,18 @@ bool selection_load(struct selection *selection, enum record_kind kind)
 	return loaded;
 }
 
-struct records *selection_borrow(const struct selection *selection, const struct capture *capture,
-				 enum record_kind kind)
+struct records *selection_read(const struct selection *selection, const struct capture *capture, enum record_kind kind)
 {
-	if (selection->byte_budget && dataset_cost(selection->dataset, capture, kind))
-		return NULL;
 	dataset_await(selection->dataset, capture, kind, +1);
 	struct records *records = dataset_records(selection->dataset, capture, kind, selection->job);
 	dataset_await(selection->dataset, capture, kind, -1);
 	return records;
+}
+
+struct records *selection_borrow(const struct selection *selection, const struct capture *capture,
+				 enum record_kind kind)
+{
+	return selection->byte_budget && dataset_cost(selection->dataset, capture, kind) ?
+		       NULL :
+		       selection_read(selection, capture, kind);
 }

@@ -49,7 +49,9 @@ typedef void records_visitor(void *context, const struct capture *capture, const
 bool selection_visit(struct selection *selection, enum record_kind kind, records_visitor *visit, void *context);
 /* Reads such records, and keeps only the captures that have them. */
 bool selection_load(struct selection *selection, enum record_kind kind);
-/* Within a reducer: a capture's records of another kind, if there is no budget or they are at hand. Else NULL. */
+/* As dataset_records, counting towards the progress. */
+struct records *selection_read(const struct selection *selection, const struct capture *capture, enum record_kind kind);
+/* Likewise, but under a budget only if they are at hand. */
 struct records *selection_borrow(const struct selection *selection, const struct capture *capture,
 				 enum record_kind kind);
 

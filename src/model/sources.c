@@ -69,6 +69,13 @@ const struct source sources[] = {
 	{ RECORDS_RANGES, FILE_MSPROF_TX_CSV, read_range_csv },
 	IN_TRACE(RECORDS_RANGES, read_trace_ranges),
 	{ RECORDS_RANGES, FILE_MSPROF_TX_TRACE, read_trace_ranges },
+
+	IN_DATABASE(RECORDS_SPANS, read_db_spans),
+	IN_TRACE(RECORDS_SPANS, read_trace_spans),
+	{ RECORDS_API_TOTALS, FILE_API_STATISTIC, read_api_statistic },
+	{ RECORDS_API_TOTALS, .from = RECORDS_SPANS, .derive = derive_api_totals },
+
+	{ RECORDS_THREADS, FILE_FTRACE, read_ftrace },
 };
 
 const size_t source_count = COUNT_OF(sources);
@@ -88,6 +95,13 @@ static const struct {
 					       "database or the trace, from profiler_level=Level1.") },
 	[RECORDS_LOG_LINES] = { N_("no plog files"),
 				N_("CANN writes them below ~/ascend/log on each host; name that directory too.") },
+	[RECORDS_SPANS] = { N_("no host calls"),
+			    N_("They are in trace_view.json or the profiler database; capture with "
+			       "ProfilerActivity.CPU, and with_stack=True for Python frames.") },
+	[RECORDS_API_TOTALS] = { N_("no CANN calls"), N_("They come from api_statistic.csv, the profiler database or "
+							 "the trace, from profiler_level=Level1.") },
+	[RECORDS_THREADS] = { N_("no scheduler trace"),
+			      N_("Make one with trace-cmd record -e sched -e irq, then trace-cmd report >sched.txt.") },
 	[RECORDS_TASKS] = { N_("no device tasks"),
 			    N_("They come from task_time files, the profiler database or the trace.") },
 	[RECORDS_GRAPH_STEPS] = { N_("no step_trace data"), N_("msprof writes it for jobs in graph mode.") },

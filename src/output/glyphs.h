@@ -12,6 +12,7 @@ struct glyphs {
 	const char *fills[BAR_PARTS]; /* tell a bar's parts apart without colour */
 	const char *partial[EIGHTHS]; /* a cell's left eighths; NULL without block characters */
 	const char *shades[4]; /* light to dark */
+	const char *heights[EIGHTHS]; /* low to high */
 	const char *trail, *points[4]; /* in a chart: a slope; a point, one of another kind, a bad one, the cursor's */
 };
 

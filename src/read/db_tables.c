@@ -125,11 +125,12 @@ void read_db_identity(struct reading *reading, struct settings *settings)
 	for (struct cursor row = database_scan(&database, "HOST_INFO", "?hostName"); cursor_next(&row);)
 		settings->host = settings->host ? settings->host : intern(reading->pool, cursor_text(&row, 0));
 	for (struct cursor row = database_scan(&database, "META_DATA", "name value"); cursor_next(&row);) {
-		cJSON *groups = text_equal(cursor_text(&row, 0), "parallel_group_info") ?
-					cJSON_Parse(cursor_text(&row, 1)) :
-					NULL;
-		take_parallel_groups(settings, groups, reading->pool);
-		cJSON_Delete(groups);
+		bool groups = text_equal(cursor_text(&row, 0), "parallel_group_info");
+		cJSON *value = groups || text_equal(cursor_text(&row, 0), "ENV_VARIABLES") ?
+				       cJSON_Parse(cursor_text(&row, 1)) :
+				       NULL;
+		(groups ? take_parallel_groups : take_environment)(settings, value, reading->pool);
+		cJSON_Delete(value);
 	}
 	database_close(&database, true);
 }

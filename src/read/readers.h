@@ -62,5 +62,14 @@ enum read_result read_trace_samples(struct reading *reading);
 enum read_result read_trace_ranges(struct reading *reading);
 bool looks_like_trace(struct reading *reading);
 
+enum read_result read_trace_spans(struct reading *reading);
+enum read_result read_db_spans(struct reading *reading);
+enum read_result read_api_statistic(struct reading *reading);
+bool looks_like_api_statistic(struct reading *reading);
+
+/* Files of other tools have no fixed names, and `starts_like_*` knows them by their first bytes. */
+enum read_result read_ftrace(struct reading *reading);
+bool starts_like_ftrace(const char *head);
+
 /* Fills an empty table with any CSV file's own columns and cells. */
 enum read_result read_any_csv(struct reading *reading, struct table *table);

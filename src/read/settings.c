@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/buffer.h"
 #include "base/text.h"
 #include "read/json_file.h"
 
@@ -96,11 +97,23 @@ void take_parallel_groups(struct settings *settings, const cJSON *groups, struct
 		settings->groups = communicators_read(groups, pool);
 }
 
+void take_environment(struct settings *settings, const cJSON *variables, struct text_pool *pool)
+{
+	struct buffer text = { 0 };
+	for (const cJSON *each = cJSON_IsObject(variables) ? variables->child : NULL; each; each = each->next)
+		if (json_text(each))
+			buffer_format(&text, "\n%s=%s", each->string, json_text(each));
+	if (cJSON_IsObject(variables))
+		settings->environment = intern(pool, buffer_text(&text));
+	buffer_free(&text);
+}
+
 void read_profiler_metadata(struct reading *reading, struct settings *settings)
 {
 	cJSON *root = json_file_read(reading, SETTINGS_LIMIT_MIB);
 	take_id(&settings->world_size, json_at(root, "distributed_args/world_size"));
 	take_parallel_groups(settings, json_at(root, "parallel_group_info"), reading->pool);
+	take_environment(settings, json_at(root, "ENV_VARIABLES"), reading->pool);
 	cJSON_Delete(root);
 }
 

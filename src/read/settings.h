@@ -13,6 +13,7 @@ extern const char *const setting_flag_names[SETTING_FLAG_COUNT];
 struct settings {
 	bool mindspore;
 	const char *level, *host;
+	const char *environment; /* the variables that were set, as NAME=value with a line feed before each */
 	int64_t rank, device, world_size;
 	int64_t flags[SETTING_FLAG_COUNT];
 	int64_t first_step, active_steps;
@@ -29,6 +30,7 @@ void read_profiler_info(struct reading *reading, struct settings *settings);
 void read_profiler_metadata(struct reading *reading, struct settings *settings);
 /* From parallel_group_info, for what is still unknown. */
 void take_parallel_groups(struct settings *settings, const cJSON *groups, struct text_pool *pool);
+void take_environment(struct settings *settings, const cJSON *variables, struct text_pool *pool);
 
 /* msprof's info.json.N and sample.json. */
 void read_device_info(struct reading *reading, struct settings *settings);

@@ -7,6 +7,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "read/readers.h"
+#include "read/stream.h"
 
 /* What numbers after the stem mean. */
 enum numbering { NUMBERS_LABEL, NUMBERS_RANK, NUMBERS_MSPROF };
@@ -16,6 +17,7 @@ static const struct file_type {
 	enum numbering numbering;
 	const char *name; /* the stem, unless given */
 	bool (*looks_like)(struct reading *reading);
+	bool (*starts_like)(const char *head); /* in place of a stem */
 } types[FILE_KIND_COUNT] = {
 	[FILE_PROFILER_INFO] = { "profiler_info", ".json", .numbering = NUMBERS_RANK },
 	[FILE_PROFILER_METADATA] = { "profiler_metadata", .extension = ".json" },
@@ -52,7 +54,8 @@ static const struct file_type {
 	[FILE_HCCL_TRACE] = { "hccl", ".json", NUMBERS_MSPROF, .name = "hccl_timeline" },
 	[FILE_FUSION_OP] = { "fusion_op", ".csv", .numbering = NUMBERS_MSPROF, .looks_like = looks_like_fusion_csv },
 	[FILE_PROF_RULE] = { "prof_rule", ".json", .numbering = NUMBERS_MSPROF },
-	[FILE_API_STATISTIC] = { "api_statistic", ".csv", .numbering = NUMBERS_MSPROF },
+	[FILE_API_STATISTIC] = { "api_statistic", ".csv", .numbering = NUMBERS_MSPROF,
+				 .looks_like = looks_like_api_statistic },
 	[FILE_COMMUNICATION_STATISTIC] = { "communication_statistic", ".csv", .numbering = NUMBERS_MSPROF },
 	[FILE_OPERATOR_DETAILS] = { "operator_details", .extension = ".csv" },
 	[FILE_OPERATOR_MEMORY] = { "operator_memory", ".csv", .numbering = NUMBERS_MSPROF },
@@ -61,6 +64,7 @@ static const struct file_type {
 	[FILE_NPU_MEMORY] = { "npu_mem", ".csv", .numbering = NUMBERS_MSPROF },
 	[FILE_L2_CACHE] = { "l2_cache", ".csv", .numbering = NUMBERS_MSPROF },
 	[FILE_PLOG] = { "plog", .extension = ".log" },
+	[FILE_FTRACE] = { NULL, ".txt", .name = "ftrace", .starts_like = starts_like_ftrace },
 	[FILE_OTHER_CSV] = { "", ".csv", .name = "csv" },
 };
 
@@ -168,8 +172,9 @@ bool data_file_recognise(struct data_file *file, const char *path, struct text_p
 	size_t best = FILE_KIND_COUNT;
 	/* The longest stem wins: step_trace_time is not step_trace. Dot files are copies' litter, such as "._x.csv". */
 	for (size_t kind = 0; *name != '.' && kind < FILE_KIND_COUNT; kind++) {
-		size_t stem = strlen(types[kind].stem);
-		if (strncasecmp(name, types[kind].stem, stem) == 0 && !(stem && isalpha((unsigned char)name[stem])) &&
+		size_t stem = types[kind].stem ? strlen(types[kind].stem) : 0;
+		if (types[kind].stem && strncasecmp(name, types[kind].stem, stem) == 0 &&
+		    !(stem && isalpha((unsigned char)name[stem])) &&
 		    base_length(name, types[kind].extension) >= (ptrdiff_t)stem &&
 		    (best == FILE_KIND_COUNT || stem > strlen(types[best].stem)))
 			best = kind;
@@ -192,16 +197,49 @@ static bool looks_like(enum file_kind kind, const struct reading *reading)
 	return alike;
 }
 
+bool data_file_may_be_foreign(const char *name)
+{
+	const char *dot = strrchr(name, '.');
+	return *name != '.' &&
+	       (!dot ||
+		list_has(".txt .csv .tsv .log .out .json .gz .trace .folded .collapsed .perf .data .sqlite", dot));
+}
+
+bool data_file_recognise_start(struct data_file *file, const struct reading *reading)
+{
+	static const char byte_order_mark[] = "\xef\xbb\xbf";
+	struct notes unwanted = { 0 };
+	struct reading trial = *reading;
+	trial.notes = &unwanted;
+	char head[8 * 1024];
+	struct stream *stream = stream_open(&trial, NULL);
+	head[stream ? stream_read(stream, head, sizeof(head) - 1) : 0] = '\0';
+	if (stream)
+		stream_close(stream);
+	notes_free(&unwanted);
+	for (size_t kind = 0; kind < FILE_KIND_COUNT; kind++)
+		if (types[kind].starts_like &&
+		    types[kind].starts_like(head +
+					    (starts_with(head, byte_order_mark) ? strlen(byte_order_mark) : 0))) {
+			*file = unknown_file(reading->path, reading->pool);
+			file->kind = (enum file_kind)kind;
+			return true;
+		}
+	return false;
+}
+
 bool data_file_recognise_content(struct data_file *file, struct reading *reading)
 {
 	/* A cluster step file also has a rank's columns, so it is tried before that. */
 	static const enum file_kind order[] = {
-		FILE_MSPROF_DB,	       FILE_ANALYSIS_DB,    FILE_CLUSTER_DB,	 FILE_TRACE_VIEW,
-		FILE_CLUSTER_STEP_CSV, FILE_STEP_CSV,	    FILE_KERNEL_DETAILS, FILE_OP_STATISTIC,
-		FILE_TASK_TIME_CSV,    FILE_STEP_TRACE_CSV, FILE_FUSION_OP,	 FILE_MSPROF_TX_CSV,
+		FILE_MSPROF_DB, FILE_ANALYSIS_DB,    FILE_CLUSTER_DB,	 FILE_TRACE_VIEW,    FILE_CLUSTER_STEP_CSV,
+		FILE_STEP_CSV,	FILE_KERNEL_DETAILS, FILE_OP_STATISTIC,	 FILE_TASK_TIME_CSV, FILE_STEP_TRACE_CSV,
+		FILE_FUSION_OP, FILE_MSPROF_TX_CSV,  FILE_API_STATISTIC,
 	};
 	bool named = data_file_recognise(file, reading->path, reading->pool);
 	if (named && file->kind != FILE_OTHER_CSV && !*file->label)
+		return true;
+	if (data_file_recognise_start(file, reading))
 		return true;
 	for (size_t i = 0; i < COUNT_OF(order); i++) {
 		if (!looks_like(order[i], reading))

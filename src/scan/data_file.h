@@ -43,6 +43,7 @@ enum file_kind {
 	FILE_L2_CACHE,
 	/* These are about the host, and each file stands alone. */
 	FILE_PLOG,
+	FILE_FTRACE,
 	FILE_OTHER_CSV,
 	FILE_KIND_COUNT,
 };
@@ -63,6 +64,9 @@ bool data_file_recognise(struct data_file *file, const char *path, struct text_p
 
 /* For a file that the user named: lets its content decide where its name does not. */
 bool data_file_recognise_content(struct data_file *file, struct reading *reading);
+/* For the files of other tools: whether one of that name is worth a look, and that look at its first bytes. */
+bool data_file_may_be_foreign(const char *name);
+bool data_file_recognise_start(struct data_file *file, const struct reading *reading);
 
 const char *file_kind_name(enum file_kind kind);
 const char *file_kind_extension(enum file_kind kind);

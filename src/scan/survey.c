@@ -9,7 +9,7 @@
 #include "base/text.h"
 #include "scan/loose_files.h"
 
-enum { DEPTH_LIMIT = 64 };
+enum { DEPTH_LIMIT = 64, LOOK_LIMIT = 4096 };
 
 struct pending {
 	const char *path, *name, *top;
@@ -20,6 +20,7 @@ struct walk {
 	struct survey *survey;
 	struct scanner scanner;
 	struct loose_files loose;
+	size_t looks; /* at the first bytes of files that their names leave unknown */
 	VECTOR(struct pending) links; /* walked last, so that what is reached both ways goes by its real path */
 };
 
@@ -29,6 +30,21 @@ struct input {
 };
 
 static void walk_directory(struct walk *walk, struct pending at);
+
+static bool recognise_entry(struct walk *walk, struct data_file *file, const char *path)
+{
+	bool named = data_file_recognise(file, path, walk->scanner.pool);
+	if ((named && file->kind != FILE_OTHER_CSV && !*file->label) || !data_file_may_be_foreign(path_name(path)))
+		return named;
+	if (walk->looks++ == LOOK_LIMIT)
+		notes_add(&walk->survey->notes, SEVERITY_INFO, path,
+			  _("past the limit of %d files that are looked into for other tools' output; name such a file "
+			    "directly"),
+			  LOOK_LIMIT);
+	return (walk->looks <= LOOK_LIMIT &&
+		data_file_recognise_start(file, &(struct reading){ path, .pool = walk->scanner.pool })) ||
+	       named;
+}
 
 static void walk_entries(struct walk *walk, struct pending at, const struct listing *listing)
 {
@@ -41,7 +57,7 @@ static void walk_entries(struct walk *walk, struct pending at, const struct list
 								   at.top, at.depth + 1 });
 		else if (entry->directory && strcmp(entry->name, ".git") != 0)
 			walk_directory(walk, (struct pending){ path, entry->name, at.top, at.depth + 1 });
-		else if (data_file_recognise(&file, path, pool) && measure_file(&file, &walk->survey->notes))
+		else if (recognise_entry(walk, &file, path) && measure_file(&file, &walk->survey->notes))
 			loose_files_add(&walk->loose, pool, &file, at.top);
 		free(path);
 	}
@@ -120,9 +136,12 @@ static void mark_repeats(struct input *inputs, size_t count)
 	for (size_t i = 0; i < count; i++) {
 		struct data_file file;
 		struct text_pool *scratch = text_pool_new();
-		bool found_by_walk = !inputs[i].repeated &&
-				     (inputs[i].directory || (data_file_recognise(&file, inputs[i].real, scratch) &&
-							      file.kind != FILE_OTHER_CSV));
+		bool found_by_walk =
+			!inputs[i].repeated &&
+			(inputs[i].directory ||
+			 (data_file_recognise(&file, inputs[i].real, scratch) && file.kind != FILE_OTHER_CSV) ||
+			 (count > 1 &&
+			  data_file_recognise_start(&file, &(struct reading){ inputs[i].real, .pool = scratch })));
 		for (const char *slash = inputs[i].real; found_by_walk && (slash = strchr(slash + 1, '/'));)
 			inputs[i].repeated |=
 				dictionary_find(&given, inputs[i].real, (size_t)(slash - inputs[i].real)) != NOT_FOUND;

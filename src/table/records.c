@@ -1,4 +1,6 @@
 #include "table/records.h"
+#include "base/dictionary.h"
+#include "base/number.h"
 
 /* 13 days. */
 #define CAPTURE_TIME_LIMIT ((int64_t)1 << 50)
@@ -36,6 +38,11 @@ void records_release(struct records *records)
 	free(records->vendor_advice.items);
 	free(records->samples.items);
 	free(records->ranges.items);
+	free(records->spans.items);
+	free(records->api_totals.items);
+	free(records->threads.items);
+	free(records->interrupts.items);
+	free(records->origins.items);
 	free(records->launches.items);
 	free(records);
 }
@@ -97,4 +104,44 @@ const char *class_name(enum call_class class)
 {
 	static const char *const names[] = { "compute", "communication", "carrier", "placeholder" };
 	return names[class];
+}
+
+const char *level_name(enum level level)
+{
+	static const char *const names[LEVEL_COUNT] = { "python", "operator", "queue", "gc",	 "acl",
+							"model",  "node",     "hccl",  "runtime" };
+	return names[level];
+}
+
+static int by_device(const void *a, const void *b)
+{
+	return compare_integers(((const struct origin *)a)->device, ((const struct origin *)b)->device);
+}
+
+void records_find_origins(struct records *records)
+{
+	struct dictionary devices = { 0 };
+	struct origin *origin = NULL;
+	EACH(kernel, records->kernels) {
+		if (kernel->start == NONE)
+			continue;
+		if (!origin || origin->device != kernel->device) {
+			size_t number = dictionary_add(&devices, &kernel->device, sizeof(kernel->device));
+			if (!records->origins.items || number == records->origins.count)
+				VECTOR_PUSH(records->origins, (struct origin){ kernel->device, kernel->start });
+			origin = &records->origins.items[number];
+		}
+		origin->start = MIN(origin->start, kernel->start);
+	}
+	VECTOR_SORT(records->origins, by_device);
+	dictionary_free(&devices);
+}
+
+int64_t records_origin(const struct records *records, int32_t device)
+{
+	const struct origin *origin = records->origins.count ?
+					      bsearch(&(struct origin){ device }, records->origins.items,
+						      records->origins.count, sizeof(*origin), by_device) :
+					      NULL;
+	return origin ? origin->start : NONE;
 }

@@ -21,6 +21,9 @@ enum record_kind {
 	RECORDS_VENDOR_ADVICE,
 	RECORDS_SAMPLES,
 	RECORDS_RANGES, /* with launches, where the source has them */
+	RECORDS_SPANS, /* with launches, and the device's copies as tasks */
+	RECORDS_API_TOTALS,
+	RECORDS_THREADS, /* with interrupts */
 	RECORD_KIND_COUNT,
 };
 
@@ -182,6 +185,57 @@ struct range {
 	int64_t device_start, device_end;
 };
 
+/* The first four are the framework's, and the rest CANN's. */
+enum level {
+	LEVEL_PYTHON,
+	LEVEL_OPERATOR,
+	LEVEL_QUEUE,
+	LEVEL_GC,
+	LEVEL_ACL,
+	LEVEL_MODEL,
+	LEVEL_NODE,
+	LEVEL_HCCL,
+	LEVEL_RUNTIME,
+	LEVEL_COUNT
+};
+
+#define NO_SPAN UINT32_MAX
+
+/* A call on the host. */
+struct span {
+	const char *name;
+	const char *stack; /* of an operator: frames from the innermost out, set apart by semicolons; or NULL */
+	int64_t start, end;
+	uint32_t thread;
+	uint32_t parent; /* the number of the span that it lies in, or NO_SPAN */
+	enum level level;
+};
+
+struct api_total {
+	const char *level, *name;
+	int64_t calls, total, longest;
+};
+
+/* What the scheduler did with one thread in one trace. */
+struct thread_total {
+	const char *path, *name;
+	int64_t id, traced; /* the latter is the trace's length */
+	int64_t run, queued, longest_queued, interrupted;
+	int64_t switches, preemptions, migrations;
+};
+
+struct interrupt_total {
+	const char *path, *name;
+	bool soft;
+	int64_t cpu, traced, count, total, longest;
+};
+
+/* When a device's first call started. */
+struct origin {
+	int32_t device;
+	int64_t start;
+};
+
 /* Ties a device task to the framework operator and the CANN call that launched it. */
 struct launch {
 	int64_t task_start;
@@ -216,6 +270,11 @@ struct records {
 	VECTOR(struct vendor_advice) vendor_advice;
 	VECTOR(struct sample) samples;
 	VECTOR(struct range) ranges;
+	VECTOR(struct span) spans; /* by thread, then start, then longest first */
+	VECTOR(struct api_total) api_totals;
+	VECTOR(struct thread_total) threads;
+	VECTOR(struct interrupt_total) interrupts;
+	VECTOR(struct origin) origins; /* of the kernels, by device */
 	VECTOR(struct launch) launches; /* by task_start */
 };
 
@@ -242,9 +301,15 @@ int64_t time_between(int64_t start, int64_t end);
 /* The profiler subtracts doubles, which can leave a true 0 just below it. */
 int64_t without_rounding_slack(int64_t ns);
 
+/* Once all kernels are there. */
+void records_find_origins(struct records *records);
+/* NONE if no call of that device has a start. */
+int64_t records_origin(const struct records *records, int32_t device);
+
 /* Its name, or else its type. */
 const char *signature_name(const struct signature *signature);
 
 int32_t small_id(int64_t id);
 int64_t wide_id(int32_t id);
 const char *class_name(enum call_class class);
+const char *level_name(enum level level);

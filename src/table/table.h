@@ -12,9 +12,10 @@ enum shape {
 	SHAPE_ROWS,
 	SHAPE_TREE, /* parents before their children; the columns start with enum tree_column */
 	SHAPE_FIELDS, /* a label and a value to a row; the columns are field_columns */
+	SHAPE_SPANS, /* events in lanes; source.context is a struct timeline */
 };
 
-enum tree_column { TREE_NAME, TREE_PATH, TREE_DEPTH, TREE_FOLDED, TREE_STATUS, TREE_BYTES };
+enum tree_column { TREE_NAME, TREE_PATH, TREE_DEPTH, TREE_FOLDED, TREE_STATUS, TREE_BYTES, TREE_COLUMN_COUNT };
 enum field_column { FIELD_LABEL, FIELD_VALUE, FIELD_TONE, FIELD_COLUMN_COUNT };
 enum tone { TONE_PLAIN, TONE_QUIET, TONE_HEADING, TONE_GOOD, TONE_WARNING, TONE_BAD, TONE_COMMAND };
 
@@ -57,6 +58,7 @@ struct table {
 	const char *caption; /* how to read the table, for people */
 	const char *when_empty; /* what having no rows means */
 	struct plot plot;
+	bool has_figures; /* a tree shows the columns after its own beside the names */
 	bool provisional; /* a hurried query left something out, and should be asked again in full */
 	int64_t deferred_bytes; /* left unread to keep within a budget */
 	struct notes notes;

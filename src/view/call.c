@@ -1,8 +1,12 @@
-/* One call, with every column that its file has. */
+/* One call: every column that its file has, and what launched it. */
 #include <inttypes.h>
 
 #include "analysis/calls.h"
+#include "analysis/stacks.h"
 #include "base/number.h"
+#include "model/sources.h"
+#include "read/launches.h"
+#include "view/stack_fields.h"
 #include "view/view.h"
 
 static void add_field(void *table, const char *name, const char *value)
@@ -40,16 +44,71 @@ static void describe(const struct request *request, const struct calls *calls, s
 	add_field(table, N_("File"), path);
 }
 
+static void describe_launch(const struct request *request, const struct calls *calls, struct call call)
+{
+	struct table *table = request->table;
+	const struct kernel *kernel = call_kernel(calls, call);
+	const struct capture *capture =
+		request->context->dataset->survey.captures.items[call_source_of(calls, call).capture->index];
+	struct records *host = selection_read(request->selection, capture, RECORDS_SPANS);
+	const struct launch *launch = host ? launch_of(host, kernel->start) : NULL;
+	if (host)
+		notes_append(&table->notes, &host->notes);
+	if (launch) {
+		table_add_field(
+			table, N_("Kernel"),
+			signature_name(&call_source_of(calls, call).records->signatures.items[kernel->signature]),
+			TONE_PLAIN);
+		table_add_field(table, N_("Asked for"),
+				table_format(table, _("%s before it started"),
+					     duration_text(table, kernel->start - launch_moment(launch).time)),
+				TONE_PLAIN);
+		add_stack_fields(table, N_("Framework"), host,
+				 launch->framework.time == NONE ?
+					 NULL :
+					 span_at(host, launch->framework.thread, launch->framework.time));
+		add_stack_fields(table, N_("CANN"), host,
+				 launch->cann.time == NONE ? NULL :
+							     span_at(host, launch->cann.thread, launch->cann.time));
+	} else if (host && host->spans.count) {
+		table_fail(table, OUTCOME_NO_DATA, _("The capture has no link from this kernel to a host call."));
+	} else {
+		table_fail(table, OUTCOME_NO_DATA, _("Found %s. %s"), records_lack(RECORDS_SPANS),
+			   records_remedy(RECORDS_SPANS));
+	}
+	records_release(host);
+}
+
 static void build(const struct request *request)
 {
 	struct calls calls = { 0 };
 	if (calls_collect(&calls, request->selection, &request->query->filters)) {
 		const struct call *call = choose(&calls, request->query->item);
 		if (call)
-			describe(request, &calls, *call);
+			(request->query->view == &call_view ? describe : describe_launch)(request, &calls, *call);
 	}
 	calls_free(&calls);
 }
+
+static bool open_launch(struct drill *drill)
+{
+	drill->next = *drill->from;
+	drill->next.view = &launch_view;
+	drill->next.search = NULL;
+	return true;
+}
+
+const struct view launch_view = {
+	.name = "launch",
+	.title = N_("Launched by"),
+	.help = N_("The framework operator, stack and CANN call that launched one kernel, chosen as for call"),
+	.shape = SHAPE_FIELDS,
+	.needs = RECORDS_KERNELS,
+	.columns = field_columns,
+	.column_count = FIELD_COLUMN_COUNT,
+	.picks_calls = true,
+	.build = build,
+};
 
 const struct view call_view = {
 	.name = "call",
@@ -61,4 +120,5 @@ const struct view call_view = {
 	.column_count = FIELD_COLUMN_COUNT,
 	.picks_calls = true,
 	.build = build,
+	.open_row = open_launch,
 };

@@ -1,10 +1,10 @@
 #include <math.h>
-#include <string.h>
 
 #include "base/number.h"
 #include "base/text.h"
 #include "table/traffic.h"
 #include "view/communication.h"
+#include "view/grouping.h"
 
 enum { OP, GROUP, MEMBERS, RANK, STEP, KEYS };
 
@@ -78,38 +78,27 @@ static void fill_row(union cell *row, const struct sum *sum)
 
 static void fill(const struct request *request, const struct meetings *meetings)
 {
-	struct table *table = request->table;
-	size_t places[KEYS], key_count = table->columns.count - COUNT_OF(columns);
-	for (size_t key = 0; key < KEYS; key++)
-		places[key] = table_column(table, keys[key].id);
-	struct dictionary known = { 0 };
+	struct grouping grouping = grouping_start(request);
 	struct team_names *names = name_teams(request, meetings);
 	VECTOR(struct sum) sums = { 0 };
 	EACH(own, meetings->attendances) {
 		if (own->fused_count)
 			continue;
 		struct team_names team = names[meetings->list.items[own->meeting].team];
-		union cell all[KEYS] = { { own->call.op },
-					 { team.group },
-					 { team.members },
-					 { .integer = meetings->parties.items[own->party].rank },
-					 { .integer = own->call.step } },
-			   chosen[KEYS];
-		for (size_t key = 0; key < KEYS; key++)
-			if (places[key] != NO_COLUMN)
-				chosen[places[key]] = all[key];
-		size_t number = dictionary_add(&known, chosen, key_count * sizeof(*chosen));
-		if (!sums.items || number == sums.count) {
+		size_t row = grouping_row(&grouping,
+					  (union cell[KEYS]){ { own->call.op },
+							      { team.group },
+							      { team.members },
+							      { .integer = meetings->parties.items[own->party].rank },
+							      { .integer = own->call.step } });
+		if (!sums.items || row == sums.count)
 			VECTOR_PUSH(sums, (struct sum){ 0 });
-			memcpy(table_add_row(table), chosen, key_count * sizeof(*chosen));
-		}
-		add_call(&sums.items[number], meetings, own, places[RANK] != NO_COLUMN, places[STEP] != NO_COLUMN);
+		add_call(&sums.items[row], meetings, own, grouping.places[RANK] != NO_COLUMN,
+			 grouping.places[STEP] != NO_COLUMN);
 	}
 	for (size_t i = 0; i < sums.count; i++)
-		fill_row(table_row(table, i) + key_count, &sums.items[i]);
-	table->lead = table_format(table, "%s %s", query_keys(request->query), table->lead);
-	table_sort(table, "-total_us");
-	dictionary_free(&known);
+		fill_row(grouping_cells(&grouping, i), &sums.items[i]);
+	grouping_finish(&grouping, "-total_us");
 	free(names);
 	free(sums.items);
 }
@@ -123,12 +112,7 @@ static bool open_row(struct drill *drill)
 {
 	bool grouped = list_has(query_keys(drill->from), "group") || list_has(query_keys(drill->from), "members");
 
-	for (size_t i = 0; i < drill->from->filters.count; i++)
-		if (list_has("op group members rank step", drill->from->filters.items[i].column))
-			conditions_add(&drill->next.filters, drill->from->filters.items[i]);
-	EACH(column, drill->table->columns)
-		if (column->key)
-			drill_into(drill, column->id);
+	drill_into_keys(drill);
 	drill->next.view = grouped ? &collective_calls_view : &collectives_view;
 	drill->next.group_by = grouped ? NULL : intern_format(drill->pool, "group,members,%s", query_keys(drill->from));
 	return true;

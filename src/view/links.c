@@ -84,10 +84,9 @@ static void add_log_rows(void *context, const struct capture *capture, const str
 
 static void build_log(const struct request *request)
 {
-	selection_take_holders(request->selection, RECORDS_LOG_LINES);
+
 	request->table->when_empty = _("The logs have no HCCL error or timeout.");
-	if (selection_visit(request->selection, RECORDS_LOG_LINES, add_log_rows,
-			    &(struct request){ .table = request->table }))
+	if (request_visit_holders(request, RECORDS_LOG_LINES, add_log_rows))
 		table_sort(request->table, "time");
 }
 

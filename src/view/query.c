@@ -242,6 +242,13 @@ bool request_visit(const struct request *request, records_visitor *visit)
 	return selection_visit(request->selection, request->query->view->needs, visit, &own);
 }
 
+bool request_visit_holders(const struct request *request, enum record_kind kind, records_visitor *visit)
+{
+	struct request own = *request;
+	selection_take_holders(request->selection, kind);
+	return selection_visit(request->selection, kind, visit, &own);
+}
+
 union cell *add_placed_row(const struct request *request, const struct capture *capture, int64_t device)
 {
 	int64_t rank = capture_rank(capture, device);

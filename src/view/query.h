@@ -40,12 +40,16 @@ void drill_keep_call_filters(struct drill *drill);
 void drill_into_group(struct drill *drill);
 /* Narrows the next query's scope to the row's capture, rank and device. */
 void drill_to_rank(struct drill *drill);
+/* Leads to the timeline of the row's rank at the row's moment, as far as it has them. There need be no table or row. */
+void drill_to_timeline(struct drill *drill);
 
 /* Those asked for, or the default; NULL if the view has none. */
 const char *query_keys(const struct query *query);
 
 /* For builders: selection_visit on the records that the view needs, with the request as the context. */
 bool request_visit(const struct request *request, records_visitor *visit);
+/* Likewise on the host files that have such records. */
+bool request_visit_holders(const struct request *request, enum record_kind kind, records_visitor *visit);
 
 /* Adds a row that starts with PLACE_COLUMNS, or returns NULL if that device is out of scope. */
 union cell *add_placed_row(const struct request *request, const struct capture *capture, int64_t device);

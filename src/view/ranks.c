@@ -173,7 +173,7 @@ static bool open_step(struct drill *drill)
 		drill->label = stepped ? intern_format(drill->pool, "%s, %s", rank, drill->label) : rank;
 	else if (!stepped)
 		drill->label = _("whole capture");
-	drill->next.view = drill->from->topic == &topics[PART_FREE] ? &kernels_view : &operators_view;
+	drill->next.view = drill->from->topic == &topics[PART_FREE] ? &gaps_view : &operators_view;
 	return true;
 }
 

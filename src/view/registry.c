@@ -6,9 +6,11 @@
 const struct view *const views[] = {
 	&verdict_view, &findings_view, &ranks_view, &steps_view,
 	&operators_view, &categories_view, &matmuls_view, &roofline_view, &durations_view, &outliers_view, &sequences_view,
-	&kernels_view, &call_view,
+	&kernels_view, &call_view, &launch_view, &timeline_view,
 	&stragglers_view, &excess_view, &collectives_view, &collective_calls_view, &arrivals_view, &links_view,
 	&hccl_log_view,
+	&gap_causes_view, &gaps_view, &gap_view, &host_api_view, &host_operators_view, &call_tree_view, &python_tree_view,
+	&threads_view, &interrupts_view,
 	&ranges_view, &system_view, &samples_view, &task_time_view, &step_trace_view, &fusion_view, &prof_rule_view,
 	&rules_view, &validity_view, &summary_view, &files_view, &tree_view, &csv_view, &notes_view,
 };

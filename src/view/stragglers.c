@@ -166,7 +166,7 @@ static bool open_row(struct drill *drill)
 	if (text_equal(cause, "host") || rank == NONE) {
 		drill_to_rank(drill);
 		drill->next.topic = &topics[PART_FREE];
-		drill->next.view = cause ? &steps_view : &collective_calls_view;
+		drill->next.view = cause ? &gaps_view : &collective_calls_view;
 	} else if (text_equal(cause, "compute")) {
 		drill->next.view = &excess_view;
 		drill->next.item = number;

@@ -8,7 +8,7 @@ const struct topic topics[PART_COUNT] = {
 	[PART_COMPUTING] = { "computing", N_("Computing"), {
 		{ &operators_view, N_("Top operators"), NULL,
 		  "type calls total_us share_pct mean_us bound ?rank_min_us ?rank_max_us ?slowest_rank",
-		  "shapes calls mean_us " PIPE_RATIOS },
+		  "shapes calls mean_us " PIPE_RATIOS, N_("%s by input shapes") },
 		{ &categories_view, N_("Time by category"), NULL, "category calls total_us share_pct bar", .whole = true },
 		{ &matmuls_view, N_("Matmul and attention sizes"), NULL, "type batch m n k total_us tflops mfu_pct gbps bound remark" },
 	} },
@@ -25,9 +25,18 @@ const struct topic topics[PART_COUNT] = {
 		{ &hccl_log_view, N_("HCCL errors and timeouts"), NULL, "time kind peer path line message", .optional = true },
 	} },
 	[PART_FREE] = { "hostbound", N_("Host"), {
+		{ &gap_causes_view, N_("Free time by cause"), NULL, "cause total_us share_pct per_step_us gaps bar",
+		  "host code total_us share_pct gaps", N_("%s by function"), .optional = true, .whole = true },
+		{ &gaps_view, N_("Longest gaps"), NULL, "rank step duration_us cause host code next", .optional = true },
 		{ &ranks_view, N_("Ranks by free time"), "-free_us", "?capture rank device free_us free_pct preparing_us ?steps outlier" },
 		{ &steps_view, N_("Steps with the most free time"), "-free_us",
 		  "?capture rank device step free_us free_pct step_us preparing_us" },
+		{ &stragglers_view, N_("Slow and fast cards"), NULL,
+		  "?capture rank card slow cause waited_for_us computing_us communication_us free_us", .optional = true },
+		{ &host_api_view, N_("CANN calls"), NULL, "level name calls total_us mean_us max_us", .optional = true },
+		{ &call_tree_view, N_("Call tree"), .unreported = true },
+		{ &threads_view, N_("Busiest threads"), NULL, "name tid severity run_us queued_us switches migrations irq_us",
+		  .optional = true },
 	} },
 };
 /* clang-format on */

@@ -8,11 +8,13 @@ struct chapter {
 	const char *title;
 	const char *sort, *columns; /* NULL for the view's own */
 	const char *columns_of_rows; /* if set, the report opens each row, and prints these columns of what it finds */
+	const char *row_title; /* a format for that row's label */
 	bool optional; /* the report leaves it out where its data is missing */
+	bool unreported; /* it is for the explorer alone */
 	bool whole; /* its rows are few, and the report prints them all */
 };
 
-enum { CHAPTER_LIMIT = 7 };
+enum { CHAPTER_LIMIT = 10 };
 
 struct topic {
 	const char *name; /* that of the verdict that calls for it */

@@ -86,4 +86,6 @@ extern const struct view files_view, tree_view, validity_view, summary_view, ver
 	operators_view, kernels_view, call_view, collective_calls_view, csv_view, notes_view, task_time_view,
 	step_trace_view, fusion_view, prof_rule_view, system_view, samples_view, ranges_view, findings_view, rules_view,
 	categories_view, matmuls_view, roofline_view, durations_view, outliers_view, sequences_view, stragglers_view,
-	excess_view, collectives_view, arrivals_view, links_view, hccl_log_view;
+	excess_view, collectives_view, arrivals_view, links_view, hccl_log_view, gap_causes_view, gaps_view, gap_view,
+	launch_view, host_api_view, host_operators_view, call_tree_view, python_tree_view, threads_view,
+	interrupts_view, timeline_view;

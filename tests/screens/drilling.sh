@@ -41,7 +41,7 @@ test_each_sub_analysis_has_a_key() {
 	press m
 	see 'Verdict ›' 'Rank'
 	see_no 'Top operators'
-	press b
+	press b Tab Tab
 	see 'Ranks by free time'
 	see_on_line 5 '^! +5 '
 	press Enter

@@ -5,7 +5,9 @@ TEST(no_key_is_bound_twice)
 {
 	for (const struct binding *binding = bindings; binding < bindings + binding_count; binding++)
 		for (size_t i = 0; i < BINDING_KEY_LIMIT && binding->keys[i]; i++)
-			assert_ptr_equal(binding_for(binding->keys[i]), binding);
+			assert_ptr_equal(binding_for(binding->keys[i],
+						     binding->shapes ? __builtin_ctz(binding->shapes) : SHAPE_ROWS),
+					 binding);
 }
 
 static void assert_tiled(struct box area, const struct pane_wishes *wishes)

@@ -1,0 +1,187 @@
+#include "analysis/gaps.h"
+
+#include "analysis/blame.h"
+#include "analysis/splits.h"
+#include "analysis/tracks.h"
+#include "base/sort.h"
+#include "model/sources.h"
+
+/* Of traces and databases read for one question, unless a single one is larger. */
+#define HOST_BYTES (2048 * MIB)
+
+struct run {
+	struct gaps *gaps;
+	struct selection *selection;
+	const struct scope *scope; /* the selection's own has all steps, since a step's last gap ends in the next */
+	struct interval window;
+	bool causes;
+};
+
+static void add_gap(struct idler *idler, struct blame *blame, struct gap gap, int64_t origin)
+{
+	VECTOR_PUSH(idler->gaps, gap);
+	if (idler->host)
+		blame_gap(blame, origin + gap.start, origin + gap.start + gap.duration);
+	else
+		VECTOR_PUSH(idler->pieces, (struct piece){ (uint32_t)idler->gaps.count - 1, .time = gap.duration });
+}
+
+/* As in the step split, the wait for the next step belongs to this one, if that has the next number. */
+static void find_in_track(const struct run *run, const struct track *track, struct idler *idler, struct blame *blame)
+{
+	const struct kernel *last = NULL;
+	int32_t counted = NO_ID;
+	EACH(each, track->calls) {
+		const struct kernel *call = *each;
+		if (track->marked && call->step == NO_ID)
+			continue;
+		int64_t end = last ? last->start + last->duration : call->start, start = end - track->origin;
+		if (last && call->start > end && (call->step == last->step || call->step - 1 == last->step) &&
+		    scope_has_step(run->scope, wide_id(last->step)) && start >= run->window.start &&
+		    start < run->window.end)
+			add_gap(idler, blame,
+				(struct gap){ start, call->start - end, wide_id(last->step),
+					      signature_name(track_signature(track, last)),
+					      signature_name(track_signature(track, call)) },
+				track->origin);
+		last = !last || call->start + call->duration > end ? call : last;
+		if (!scope_has_step(run->scope, wide_id(call->step)))
+			continue;
+		idler->steps += call->step > counted;
+		counted = MAX(counted, call->step);
+		idler->kernels++;
+		idler->attention_kernels += track_signature(track, call)->category == CATEGORY_ATTENTION;
+	}
+	idler->steps = idler->steps ? idler->steps : track->steps;
+}
+
+static void reduce(const void *context, const struct track *track, void *summary)
+{
+	const struct run *run = context;
+	const struct selection *selection = run->selection;
+	struct idler *idler = summary;
+	*idler = (struct idler){ track->capture, track->rank, wide_id(track->device) };
+	if (run->causes)
+		idler->host = selection_read(selection, track->capture, RECORDS_SPANS);
+	struct records *read = idler->host;
+	idler->host = read && read->spans.count && !read->failed ? read : NULL;
+	struct blame blame = idler->host ? blame_start(idler, selection->dataset->pool) : (struct blame){ 0 };
+	find_in_track(run, track, idler, &blame);
+	blame_finish(&blame);
+	idler->host = read;
+}
+
+static void merge(void *context, const struct track *track, void *summary)
+{
+	struct run *run = context;
+	struct idler *idler = summary;
+	(void)track;
+	if (idler->host)
+		notes_append(&run->selection->table->notes, &idler->host->notes);
+	if (idler->host && (!idler->host->spans.count || idler->host->failed)) {
+		records_release(idler->host);
+		idler->host = NULL;
+	}
+	VECTOR_PUSH(run->gaps->idlers, *idler);
+}
+
+/* Keeps the captures with the most free time whose host calls fit the limit. False if not even one does. */
+static bool keep_idlest(struct selection *selection)
+{
+	int64_t limit = selection->byte_budget ? selection->byte_budget : HOST_BYTES, bytes = 0;
+	size_t count = selection->captures.count, kept = 0;
+	EACH(capture, selection->captures)
+		bytes += source_size(*capture, RECORDS_SPANS);
+	if (bytes <= limit)
+		return true;
+	struct selection fork = selection_fork(selection);
+	struct splits splits = { 0 };
+	int64_t *idle = allocate(selection->dataset->survey.captures.count, sizeof(*idle));
+	splits_collect(&splits, &fork, GRAIN_DEVICE);
+	EACH(split, splits.list)
+		idle[split->capture->index] = split->shares[PART_FREE];
+	struct keyed *order = allocate(count, sizeof(*order));
+	for (size_t i = 0; i < count; i++)
+		order[i] = (struct keyed){ -idle[fork.captures.items[i]->index], i };
+	sort_keyed(order, count);
+	for (bytes = 0;
+	     kept < count && ((bytes += source_size(fork.captures.items[order[kept].index], RECORDS_SPANS)) <= limit ||
+			      (!kept && !selection->byte_budget));
+	     kept++)
+		continue;
+	for (size_t i = 0; i < kept; i++)
+		selection->captures.items[i] = fork.captures.items[order[i].index];
+	selection->captures.count = kept ? kept : count;
+	selection->unusable += count - selection->captures.count;
+	if (selection->byte_budget)
+		selection->table->deferred_bytes = MAX(selection->table->deferred_bytes, bytes);
+	if (kept && kept < count)
+		notes_add(&selection->table->notes, SEVERITY_WARNING, NULL,
+			  _("host calls are large, and only the %zu ranks with the most free time are read; choose "
+			    "others with --rank"),
+			  kept);
+	free(order);
+	free(idle);
+	free(splits.list.items);
+	selection_join(selection, &fork);
+	return kept > 0;
+}
+
+bool idler_misses_graph_work(const struct idler *idler)
+{
+	enum { LEAST_KERNELS = 20 };
+	return idler->kernels >= LEAST_KERNELS && idler->attention_kernels * 3 > idler->kernels;
+}
+
+static void note_limits(const struct gaps *gaps, struct notes *notes)
+{
+	int64_t bare = 0, unlinked = 0, all = 0;
+	bool missing = false, replayed = false;
+	EACH(idler, gaps->idlers) {
+		bare += !idler->host;
+		unlinked += idler->unlinked;
+		all += (int64_t)idler->gaps.count;
+		missing |= idler_misses_graph_work(idler);
+		replayed |= idler->counts.replays > 0;
+	}
+	if (missing || replayed)
+		notes_add(
+			notes, SEVERITY_WARNING, NULL,
+			_("%s, so gaps may be graph work that was not recorded; compare with a capture in eager mode"),
+			missing ? _("the kernels are largely attention") : _("the host replays graphs"));
+	if (bare)
+		notes_add(notes, SEVERITY_INFO, NULL,
+			  _("the gaps of %" PRId64 " of %zu ranks have no causes, for lack of host calls. %s"), bare,
+			  gaps->idlers.count, records_remedy(RECORDS_SPANS));
+	if (unlinked * 20 > all)
+		notes_add(notes, SEVERITY_WARNING, NULL,
+			  _("%" PRId64 " of %" PRId64
+			    " gaps end in a kernel with no link to its launch, and are charged to the main thread"),
+			  unlinked, all);
+}
+
+bool gaps_find(struct gaps *gaps, struct selection *selection)
+{
+	const struct scope *scope = selection->scope;
+	struct scope all_steps = *scope;
+	all_steps.steps = all_steps.window = NULL;
+	selection_keep_newest(selection, RECORDS_KERNELS);
+	struct run run = { gaps, selection, scope, .causes = keep_idlest(selection) };
+	parse_window(scope->window, &run.window);
+	selection->scope = &all_steps;
+	bool done = tracks_reduce(selection, &(struct track_reducer){ sizeof(struct idler), reduce, merge }, &run);
+	selection->scope = scope;
+	if (run.causes)
+		note_limits(gaps, &selection->table->notes);
+	return done;
+}
+
+void gaps_free(struct gaps *gaps)
+{
+	EACH(idler, gaps->idlers) {
+		records_release(idler->host);
+		free(idler->gaps.items);
+		free(idler->pieces.items);
+	}
+	free(gaps->idlers.items);
+}

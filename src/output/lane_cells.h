@@ -1,0 +1,15 @@
+/* One lane of a timeline as terminal cells, at a cost that follows the width and not the events. */
+#pragma once
+
+#include "analysis/timeline.h"
+
+struct lane_cell {
+	const struct slice *slice; /* the one that fills it, or else some that lies in it; NULL if it is empty */
+	bool whole; /* that slice is at least two cells wide */
+	double busy; /* the share that slices cover */
+};
+
+void lane_cells(const struct timeline_lane *lane, struct interval view, int width, struct lane_cell *cells);
+/* Outside the view, -1 or the width. */
+int cell_at_time(struct interval view, int width, int64_t time);
+int64_t time_at_cell(struct interval view, int width, int cell);

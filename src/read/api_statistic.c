@@ -1,0 +1,39 @@
+/* api_statistic*.csv: the whole capture's CANN calls, one row per level and name. */
+#include "read/csv_file.h"
+#include "read/readers.h"
+
+enum { LEVEL, NAME, TOTAL, COUNT, LONGEST };
+
+static const struct csv_field fields[] = {
+	[LEVEL] = { { "Level" }, .required = true },
+	[NAME] = { { "API Name" }, .required = true },
+	[TOTAL] = { { "Time(us)" }, .required = true, .numeric = true },
+	[COUNT] = { { "Count" }, .required = true, .numeric = true },
+	[LONGEST] = { { "Max(us)" }, .numeric = true },
+};
+
+static void take_row(struct csv_file *file, struct reading *reading)
+{
+	struct api_total total = { intern(reading->pool, csv_file_text(file, LEVEL)),
+				   intern(reading->pool, csv_file_text(file, NAME)) };
+	total.calls = csv_file_fixed(file, COUNT, 0);
+	total.total = csv_file_fixed(file, TOTAL, 3);
+	total.longest = csv_file_fixed(file, LONGEST, 3);
+	if (!total.level || !total.name)
+		csv_file_reject(file, _("no level or name, but perhaps a row of totals"));
+	if (!file->row_bad &&
+	    (total.calls <= 0 || total.calls > UINT32_MAX || !records_admit_time(reading->records, total.total)))
+		csv_file_reject(file, _("the count or the time is impossible"));
+	if (!file->row_bad)
+		VECTOR_PUSH(reading->records->api_totals, total);
+}
+
+enum read_result read_api_statistic(struct reading *reading)
+{
+	return csv_file_each(reading, fields, COUNT_OF(fields), take_row);
+}
+
+bool looks_like_api_statistic(struct reading *reading)
+{
+	return csv_file_has_fields(reading, fields, COUNT_OF(fields));
+}

@@ -1,0 +1,53 @@
+#include "view/grouping.h"
+
+#include <string.h>
+
+#include "base/text.h"
+#include "view/query.h"
+
+struct grouping grouping_start(const struct request *request)
+{
+	const struct view *view = request->query->view;
+	struct table *table = request->table;
+	struct grouping grouping = { table, .key_count = view->key_count,
+				     .chosen = table->columns.count - view->column_count };
+	for (size_t key = 0; key < view->key_count; key++)
+		grouping.places[key] = table_column(table, view->keys[key].id);
+	table->lead = table_format(table, "%s %s", query_keys(request->query), table->lead ? table->lead : "");
+	return grouping;
+}
+
+size_t grouping_row(struct grouping *grouping, const union cell *keys)
+{
+	union cell chosen[GROUPING_KEY_LIMIT];
+	for (size_t key = 0; key < grouping->key_count; key++)
+		if (grouping->places[key] != NO_COLUMN)
+			chosen[grouping->places[key]] = keys[key];
+	size_t row = dictionary_add(&grouping->known, chosen, grouping->chosen * sizeof(*chosen));
+	if (row == grouping->table->row_count)
+		memcpy(table_add_row(grouping->table), chosen, grouping->chosen * sizeof(*chosen));
+	return row;
+}
+
+union cell *grouping_cells(const struct grouping *grouping, size_t row)
+{
+	return table_row(grouping->table, row) + grouping->chosen;
+}
+
+void grouping_finish(struct grouping *grouping, const char *order)
+{
+	table_sort(grouping->table, order);
+	dictionary_free(&grouping->known);
+}
+
+void drill_into_keys(struct drill *drill)
+{
+	const struct query *from = drill->from;
+	for (size_t i = 0; i < from->filters.count; i++)
+		for (size_t key = 0; key < from->view->key_count; key++)
+			if (text_equal(from->view->keys[key].id, from->filters.items[i].column))
+				conditions_add(&drill->next.filters, from->filters.items[i]);
+	EACH(column, drill->table->columns)
+		if (column->key)
+			drill_into(drill, column->id);
+}

@@ -1,0 +1,23 @@
+/* Rows of a view with keys, found by the values of the keys that the query chose. */
+#pragma once
+
+#include "view/view.h"
+
+enum { GROUPING_KEY_LIMIT = 8 };
+
+struct grouping {
+	struct table *table;
+	size_t places[GROUPING_KEY_LIMIT]; /* each of the view's keys in the table, or NO_COLUMN */
+	size_t key_count, chosen;
+	struct dictionary known;
+};
+
+/* Also puts the chosen keys first in the lead. */
+struct grouping grouping_start(const struct request *request);
+/* Given all the view's keys, with texts interned. Adds the row if it is new. */
+size_t grouping_row(struct grouping *grouping, const union cell *keys);
+/* The row's cells after its keys. */
+union cell *grouping_cells(const struct grouping *grouping, size_t row);
+void grouping_finish(struct grouping *grouping, const char *order);
+/* Carries over the filters on the view's keys, and adds the row's own. */
+void drill_into_keys(struct drill *drill);

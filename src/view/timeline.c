@@ -1,0 +1,154 @@
+#include <math.h>
+#include <string.h>
+
+#include "analysis/timeline_lanes.h"
+#include "base/number.h"
+#include "base/text.h"
+#include "view/query.h"
+
+enum { LANE = PLACE_COLUMN_COUNT, DEPTH, NAME, START, DURATION, VALUE, CALL };
+
+static const struct column columns[] = {
+	PLACE_COLUMNS,
+	[LANE] = { "lane", N_("Lane"),
+		   N_("Steps, the device's band, a stream, communication, a host thread or a counter"), UNIT_TEXT },
+	[DEPTH] = { "depth", N_("Depth"), N_("How many events of its lane lie around it"), UNIT_COUNT },
+	[NAME] = { "name", N_("Name"), N_("The event; of a kernel its type, and of a counter its unit"), UNIT_TEXT },
+	[START] = { "start_us", N_("Start us"),
+		    N_("From the first rank's first task; other ranks are lined up on the end of a shared call"),
+		    UNIT_INSTANT },
+	[DURATION] = { "duration_us", N_("Duration"), N_("Its length"), UNIT_TIME, .largest_first = true },
+	[VALUE] = { "value", N_("Value"), N_("Of a counter"), UNIT_REAL, .largest_first = true },
+	[CALL] = { "call", N_("Call"), N_("A kernel's number, for show call --item"), UNIT_ID, .tucked = true },
+};
+
+static union cell cell_of(const void *context, size_t row, size_t column)
+{
+	const struct timeline *timeline = context;
+	const struct timeline_lane *lane = lane_of_row(timeline, row);
+	const struct timeline_owner *owner = &timeline->owners.items[lane->owner];
+	const struct slice *slice = &lane->slices.items[row - lane->first_row];
+	const union cell cells[] = {
+		[PLACE_CAPTURE].text = owner->capture,
+		[PLACE_RANK].integer = owner->rank,
+		[PLACE_DEVICE].integer = owner->device,
+		[LANE].text = lane->label,
+		[DEPTH].integer = (int64_t)lane->depth,
+		[NAME].text = slice->name,
+		[START].integer = slice->start,
+		[DURATION].integer = slice->end - slice->start,
+		[VALUE].real = lane->kind == LANE_COUNTER ? slice->value : NAN,
+		[CALL].integer = lane->kind == LANE_STREAM || lane->kind == LANE_COMMUNICATION ? slice->call : NONE,
+	};
+	return cells[column];
+}
+
+/* The event that starts closest to then, preferring a kernel to the band that it starts too. */
+static size_t row_at_time(const struct timeline *timeline, int64_t time)
+{
+	size_t found = NO_SLICE;
+	int64_t least = INT64_MAX;
+	EACH(lane, timeline->lanes) {
+		size_t row = lane_row_near(lane, time);
+		int64_t distance = llabs(slice_of_row(timeline, row)->start - time);
+		if (!lane->owner && lane->kind >= LANE_BAND && lane->kind <= LANE_COMMUNICATION && distance <= least) {
+			least = distance;
+			found = row;
+		}
+	}
+	return found;
+}
+
+/* The longest of that name. */
+static size_t row_named(const struct timeline *timeline, const char *name)
+{
+	size_t found = NO_SLICE;
+	int64_t longest = -1;
+	EACH(lane, timeline->lanes)
+		EACH(slice, lane->slices)
+			if (slice->end - slice->start > longest && text_equal(slice->name, name)) {
+				longest = slice->end - slice->start;
+				found = lane->first_row + (size_t)(slice - lane->slices.items);
+			}
+	return found;
+}
+
+static void release(void *timeline)
+{
+	timeline_free(timeline);
+	free(timeline);
+}
+
+static void build(const struct request *request)
+{
+	struct timeline *timeline = allocate(1, sizeof(*timeline));
+	const char *item = request->query->item;
+	int64_t time;
+	request->table->source = (struct row_source){ cell_of, release, timeline };
+	if (timeline_gather(timeline, request->selection) && item)
+		timeline->focus = parse_fixed(item, 3, &time) && llabs(time) < INT64_MAX / 4 ?
+					  row_at_time(timeline, time) :
+					  row_named(timeline, item);
+	request->table->row_count = timeline->row_count;
+}
+
+static bool open_row(struct drill *drill)
+{
+	int64_t call = table_integer_at(drill->table, drill->row, "call");
+	if (call == NONE)
+		return false;
+	drill_to_rank(drill);
+	drill->next.view = &call_view;
+	drill->next.item = intern_format(drill->pool, "%" PRId64, call);
+	drill->label = intern_format(drill->pool, _("call %s"), drill->next.item);
+	return true;
+}
+
+const struct view timeline_view = {
+	.name = "timeline",
+	.title = N_("Timeline"),
+	.help = N_(
+		"Steps, streams and communication of up to 8 ranks in lanes; for one rank, also its host and counters"),
+	.shape = SHAPE_SPANS,
+	.needs = RECORDS_KERNELS,
+	.columns = columns,
+	.column_count = COUNT_OF(columns),
+	.lead = "lane name start_us duration_us rank",
+	.build = build,
+	.open_row = open_row,
+};
+
+void drill_to_timeline(struct drill *drill)
+{
+	const struct table *table = drill->table;
+	const struct view *view = drill->from->view;
+	struct scope *scope = &drill->next.scope;
+	bool has_row = table && drill->row < table->row_count,
+	     calls = view == &collective_calls_view || view == &arrivals_view;
+	int64_t rank = has_row ? table_integer_at(table, drill->row, "rank") : NONE,
+		step = has_row ? table_integer_at(table, drill->row, "step") : NONE;
+	int64_t start =
+		has_row && view->needs == RECORDS_KERNELS ? table_integer_at(table, drill->row, "start_us") : NONE;
+	struct buffer item = { 0 };
+	if (has_row && table_text_at(table, drill->row, "capture"))
+		drill_to_rank(drill);
+	else if (rank != NONE && view != &stragglers_view && !calls)
+		scope->ranks = intern_format(drill->pool, "%" PRId64, rank);
+	if (has_row && calls) {
+		const char *name = table_text_at(table, drill->row, "name");
+		int64_t last = table_integer_at(table, drill->row, "last");
+		buffer_add_bytes(&item, name, strcspn(name, "#"));
+		scope->name = NULL;
+		if (rank != NONE && last != NONE && last != rank)
+			scope->ranks = intern_format(drill->pool, "%" PRId64 ",%" PRId64, rank, last);
+	} else if (start != NONE) {
+		add_fixed(&item, start, 3);
+	} else if (step != NONE || scope->steps) {
+		buffer_format(&item, "step %" PRId64, step == NONE ? (int64_t)strtoll(scope->steps, NULL, 10) : step);
+	}
+	scope->steps = scope->window = NULL;
+	drill->next.view = &timeline_view;
+	drill->next.item = view == &gap_view ? drill->from->item : intern(drill->pool, item.bytes);
+	drill->label = NULL;
+	buffer_free(&item);
+}
