@@ -1,6 +1,7 @@
 /* Sorting, searching, filtering, grouping and choosing columns. */
 #include "base/text.h"
 #include "ui/actions.h"
+#include "ui/timeline.h"
 
 /* The sheet if it is a table with columns to work on; else NULL, with a message. */
 static struct sheet *table_sheet(struct explorer *explorer)
@@ -35,6 +36,11 @@ void sort_by_column(struct explorer *explorer, int amount)
 static bool search_from(struct explorer *explorer, int64_t first, int direction)
 {
 	struct sheet *sheet = explorer_sheet(explorer);
+	if (sheet_row(sheet) != NO_ROW && sheet->result.table->shape == SHAPE_SPANS) {
+		size_t row = timeline_search(timeline_of(sheet), sheet->cursor, direction, explorer->search);
+		sheet->cursor = row == NO_SLICE ? sheet->cursor : row;
+		return row != NO_SLICE;
+	}
 	struct finder finder = { sheet->result.table, explorer->search };
 	int64_t count = (int64_t)sheet_line_count(sheet);
 	for (int64_t i = 0; i < count; i++) {

@@ -186,7 +186,7 @@ struct scope explorer_scope(const struct explorer *explorer, enum pane except)
 {
 	struct scope scope = explorer->options->scope;
 	for (size_t i = 0; i < NARROWING_COUNT; i++)
-		if (explorer->narrowings[i].pane != except && except != PANE_FILES)
+		if ((i == NARROW_PHASE || explorer->narrowings[i].pane != except) && except != PANE_FILES)
 			scope_narrow(&scope, &explorer->narrowings[i].scope);
 	return scope;
 }

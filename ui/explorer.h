@@ -15,7 +15,7 @@ struct narrowing {
 	struct scope scope; /* only what it adds */
 };
 
-enum { NARROW_WHO, NARROW_WHEN, NARROWING_COUNT };
+enum { NARROW_WHO, NARROW_WHEN, NARROW_PHASE, NARROWING_COUNT };
 
 struct explorer {
 	const struct explore_options *options;

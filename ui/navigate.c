@@ -3,6 +3,7 @@
 
 #include "action/parse.h"
 #include "base/path.h"
+#include "base/text.h"
 #include "output/cell_text.h"
 #include "ui/actions.h"
 #include "ui/verdict_pane.h"
@@ -146,7 +147,11 @@ void go_back(struct explorer *explorer, int amount)
 	} else if (explorer->wishes.zoomed) {
 		explorer->wishes.zoomed = false;
 	} else {
-		explorer_narrow(explorer, when->label ? NARROW_WHEN : NARROW_WHO, (struct narrowing){ 0 });
+		explorer_narrow(explorer,
+				when->label			       ? NARROW_WHEN :
+				explorer->narrowings[NARROW_WHO].label ? NARROW_WHO :
+									 NARROW_PHASE,
+				(struct narrowing){ 0 });
 	}
 }
 
@@ -180,6 +185,22 @@ void open_topic(struct explorer *explorer, int amount)
 			      true);
 }
 
+/* From all to decode to prefill. */
+void turn_phase(struct explorer *explorer, int amount)
+{
+	(void)amount;
+	const char *now = explorer->narrowings[NARROW_PHASE].label;
+	const char *next = phase_name(!now					? PHASE_DECODE :
+				      text_equal(now, phase_name(PHASE_DECODE)) ? PHASE_PREFILL :
+										  PHASE_UNKNOWN);
+	explorer_narrow(explorer, NARROW_PHASE, (struct narrowing){ next, PANE_COUNT, { .phase = next } });
+	EACH(level, explorer->levels)
+		if (!(*level)->fixed && (*level)->query.view != &timeline_view) {
+			(*level)->query.scope.phase = next ? next : explorer->options->scope.phase;
+			(*level)->wanted = true;
+		}
+}
+
 void open_findings(struct explorer *explorer, int amount)
 {
 	(void)amount;
@@ -194,6 +215,14 @@ void open_findings(struct explorer *explorer, int amount)
 void open_spread(struct explorer *explorer, int amount)
 {
 	const struct sheet *sheet = explorer_sheet(explorer);
+	if (amount && (sheet->query.view == &iterations_view || sheet->query.view == &phases_view)) {
+		struct query query = { &iterations_view,
+				       sheet->query.scope,
+				       { { { "slow", RELATION_EQUAL, "true" } }, 1 },
+				       .sort = "-excess_us" };
+		explorer_push(explorer, sheet_new(&query, _("Slow iterations")));
+		return;
+	}
 	if (sheet_row(sheet) == NO_ROW || !sheet->query.view->pick_calls) {
 		explorer_say(explorer, STYLE_WARNING,
 			     _("That key works on a row of operators or calls, as in pane 4."));

@@ -3,6 +3,7 @@
 #include "action/parse.h"
 #include "base/number.h"
 #include "base/text.h"
+#include "findings/findings.h"
 #include "ui/widgets.h"
 
 static void draw_progress(struct explorer *explorer, struct pen pen)
@@ -54,7 +55,9 @@ static void draw_hints(const struct explorer *explorer, struct pen pen)
 	const struct sheet *sheet = explorer_sheet(explorer);
 	bool nested = explorer->levels.count > 0, rows = sheet_row(sheet) != NO_ROW;
 	bool headline = !nested && explorer->wishes.focus == PANE_VERDICT;
-	bool narrowed = explorer->narrowings[NARROW_WHO].label || explorer->narrowings[NARROW_WHEN].label;
+	bool narrowed = explorer->narrowings[NARROW_WHO].label || explorer->narrowings[NARROW_WHEN].label ||
+			explorer->narrowings[NARROW_PHASE].label;
+	bool serving = sheet->query.view == &iterations_view || sheet->query.view == &phases_view;
 	struct pen tail = pen_split_end(&pen, text_width(_("help")) + text_width(_("quit")) + 8);
 	draw_hint(&tail, "?", N_("help"));
 	draw_hint(&tail, nested ? "Q" : "q", N_("quit"));
@@ -74,12 +77,19 @@ static void draw_hints(const struct explorer *explorer, struct pen pen)
 		return;
 	}
 	draw_hint(&pen, "Tab", sheet->chapter ? N_("next") : nested ? NULL : N_("pane"));
+	const struct table *findings = explorer->panes[PANE_FINDINGS]->result.table;
+	draw_hint(&pen, "I",
+		  headline && findings && findings->source.context &&
+				  ((const struct findings *)findings->source.context)->inferred ?
+			  N_("phases") :
+			  NULL);
 	draw_hint(&pen, "c", headline ? N_("compute") : NULL);
 	draw_hint(&pen, "m", headline ? N_("comm") : NULL);
 	draw_hint(&pen, "b", headline ? N_("host") : NULL);
 	draw_hint(&pen, "s", rows && !headline && sheet->result.table->shape == SHAPE_ROWS ? N_("sort") : NULL);
 	draw_hint(&pen, "p", query_keys(&sheet->query) ? N_("group") : NULL);
-	draw_hint(&pen, "o", rows && sheet->query.view == &durations_view ? N_("outliers") : NULL);
+	draw_hint(&pen, "o", rows && (sheet->query.view == &durations_view || serving) ? N_("outliers") : NULL);
+	draw_hint(&pen, "D", serving ? N_("phase") : NULL);
 	draw_hint(&pen, "H",
 		  rows && sheet->query.view->pick_calls && sheet->query.view != &durations_view ? N_("histogram") :
 												  NULL);

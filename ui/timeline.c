@@ -191,7 +191,7 @@ static void on_ranks(struct explorer *explorer, enum prompt_event event, const c
 void choose_ranks(struct explorer *explorer, int amount)
 {
 	(void)amount;
-	prompt_open(&explorer->prompt, _("Ranks to stack:"), explorer_sheet(explorer)->query.scope.ranks, on_ranks);
+	prompt_open(&explorer->prompt, _("Ranks to stack:"), NULL, on_ranks);
 }
 
 void open_timeline(struct explorer *explorer, int amount)

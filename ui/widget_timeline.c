@@ -87,8 +87,7 @@ static void draw_cells(struct pen pen, const struct timeline_lane *lane, const s
 		else if (lane->kind == LANE_BAND)
 			pen_swatch(&pen, slice->part);
 		else
-			pen_repeat(&pen, own, glyphs->shades[MIN((int)(cells[x].busy * COUNT_OF(glyphs->shades)), 3)],
-				   1);
+			pen_repeat(&pen, own, glyphs->shades[MIN((int)(cells[x].busy * 4), 3)], 1);
 	}
 }
 

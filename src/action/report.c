@@ -45,11 +45,11 @@ static bool add_chapter(struct report *report, const struct report_request *requ
 	return result.rows.count > 0;
 }
 
-static bool is_wanted(const struct report_request *request, enum part verdict, enum part topic)
+static bool is_wanted(const struct report_request *request, enum part verdict, size_t topic)
 {
 	if (request->analysis)
 		return text_equal(request->analysis, "all") || text_equal(request->analysis, topics[topic].name);
-	return topic == (verdict == PART_COUNT ? PART_COMPUTING : verdict);
+	return topic == TOPIC_INFERENCE || topic == (verdict == PART_COUNT ? PART_COMPUTING : verdict);
 }
 
 void report_build(struct report *report, const struct report_request *request)
@@ -74,7 +74,7 @@ void report_build(struct report *report, const struct report_request *request)
 			    (struct query){ &ranks_view, request->scope });
 	add_section(report, request, (struct section){ SECTION_FILES, .title = _("Files found") },
 		    (struct query){ &files_view, request->scope });
-	for (enum part part = 0; verdict->outcome <= OUTCOME_NO_DATA && part < PART_COUNT; part++) {
+	for (size_t part = 0; verdict->outcome <= OUTCOME_NO_DATA && part < TOPIC_COUNT; part++) {
 		const struct topic *topic = &topics[part];
 		for (size_t i = 0; i < chapter_count(topic); i++)
 			if (!topic->chapters[i].unreported &&

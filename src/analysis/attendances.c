@@ -20,6 +20,7 @@ struct run {
 };
 
 struct summary {
+	const struct records *kernels; /* while reducing; may be NULL */
 	struct dictionary known;
 	VECTOR(struct party) parties;
 	VECTOR(struct attendance) list;
@@ -37,18 +38,56 @@ static uint32_t party_for(struct summary *summary, const struct capture *capture
 	return (uint32_t)number;
 }
 
+/* The last to start by then. Where there are several devices, a call names its own. */
+static const struct iteration *iteration_at(const struct records *kernels, int64_t device, int64_t time)
+{
+	size_t low = 0, high = kernels ? kernels->iterations.count : 0;
+	const struct iteration *all = kernels ? kernels->iterations.items : NULL;
+	device = high && all[0].split.device == all[high - 1].split.device ? all[0].split.device : device;
+	while (low < high) {
+		size_t middle = (low + high) / 2;
+		if (all[middle].split.device != device ? all[middle].split.device < device : all[middle].start <= time)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low && all[low - 1].split.device == device &&
+			       time <= all[low - 1].start + step_length(&all[low - 1].split) ?
+		       &all[low - 1] :
+		       NULL;
+}
+
 static struct attendance *attend(const struct run *run, struct summary *summary, const struct capture *capture,
 				 struct collective call)
 {
-	int64_t rank = call.rank == NONE ? capture_rank(capture, call.device) : call.rank;
-	if (!scope_has_device(run->selection->scope, rank, call.device) ||
-	    !scope_has_step(run->selection->scope, call.step))
+	const struct scope *scope = run->selection->scope;
+	const struct iteration *iteration = iteration_at(summary->kernels, call.device, call.start);
+	int64_t rank = call.rank == NONE ? capture_rank(capture, call.device) : call.rank, marked_step = call.step;
+	enum phase phase = iteration ? iteration->phase : PHASE_UNKNOWN;
+	call.step = iteration && summary->kernels->inferred ? iteration->split.id : call.step;
+	if (!scope_has_device(scope, rank, call.device) || !scope_has_step(scope, call.step) ||
+	    !scope_has_phase(scope, phase))
 		return NULL;
 	VECTOR_PUSH(summary->list,
 		    (struct attendance){ call, communicator_of(capture->settings.groups, call.communicator, call.name),
-					 party_for(summary, capture, rank, call.device), .overlapped = NONE,
-					 .exposed = NONE, .own = NONE, .peer = NONE, .peer_wait = NONE });
+					 marked_step, phase, party_for(summary, capture, rank, call.device),
+					 .overlapped = NONE, .exposed = NONE, .own = NONE, .peer = NONE,
+					 .peer_wait = NONE });
 	return &summary->list.items[summary->list.count - 1];
+}
+
+static const char *role_of(const struct records *kernels)
+{
+	bool attends = false, seen[PHASE_COUNT] = { false };
+	EACH(signature, kernels->signatures)
+		attends |= signature->category == CATEGORY_ATTENTION;
+	EACH(iteration, kernels->iterations)
+		seen[iteration->phase] = true;
+	if (!attends)
+		return kernels->inferred && seen[PHASE_UNKNOWN] ? "idle" : NULL;
+	return seen[PHASE_PREFILL] == seen[PHASE_DECODE] ?
+		       NULL :
+		       phase_name(seen[PHASE_PREFILL] ? PHASE_PREFILL : PHASE_DECODE);
 }
 
 /* The kernel table does not say; experts are spread over the expert group, and matmuls over the tensor group. */
@@ -71,7 +110,7 @@ static void attend_fused(const struct run *run, struct summary *summary, const s
 			continue;
 		const char *type = signature->texts[SIGNATURE_TYPE];
 		struct collective call = bare_collective(type, type);
-		call.step = wide_id(kernel->step);
+		call.step = kernels->inferred ? NONE : wide_id(kernel->step);
 		call.device = wide_id(kernel->device);
 		call.start = kernel->start;
 		call.duration = kernel->duration;
@@ -100,7 +139,7 @@ static void put_in_order(struct summary *summary)
 static size_t number_name(struct dictionary *names, const struct attendance *attendance)
 {
 	int64_t key[] = { (intptr_t)attendance->call.name, (int64_t)attendance->call.communicator,
-			  attendance->call.step, attendance->party };
+			  attendance->marked_step, attendance->party };
 	return dictionary_add(names, key, sizeof(key));
 }
 
@@ -217,14 +256,18 @@ static void reduce(const void *context, const struct capture *capture, struct re
 	const struct run *run = context;
 	struct summary *summary = own;
 	struct records *kernels = selection_borrow(run->selection, capture, RECORDS_KERNELS);
+	summary->kernels = kernels;
 	EACH(call, records->collectives)
 		attend(run, summary, capture, *call);
 	if (kernels)
 		attend_fused(run, summary, capture, kernels);
 	put_in_order(summary);
 	count_repeats(summary);
-	if (kernels)
+	if (kernels) {
 		measure_overlap(summary, kernels);
+		EACH(party, summary->parties)
+			party->role = role_of(kernels);
+	}
 	records_release(kernels);
 	consult_exchanges(run, summary, capture, records->derived);
 }
@@ -270,7 +313,8 @@ static void choose_peer_captures(struct run *run)
 	run->incomplete = world != (int64_t)selection->captures.count;
 	if (run->incomplete && holders > run->with_peers.keys.count)
 		notes_add(&selection->table->notes, SEVERITY_INFO, NULL,
-			  _("waits for uncaptured ranks are read from %zu of %zu captures; choose others with --rank"),
+			  _("waits for uncaptured ranks are read from %zu of %zu captures; name others directly to "
+			    "read theirs"),
 			  run->with_peers.keys.count, holders);
 }
 
@@ -283,6 +327,12 @@ bool attendances_collect(struct meetings *meetings, struct selection *selection,
 	bool done = selection_reduce(
 		selection, &(struct reducer){ RECORDS_COLLECTIVES, sizeof(struct summary), reduce, merge }, &run);
 	dictionary_free(&run.with_peers);
+	/* Where no rank attends, it is another kind of model. */
+	bool all_idle = true;
+	EACH(party, meetings->parties)
+		all_idle &= text_equal(party->role, "idle");
+	EACH(party, meetings->parties)
+		party->role = all_idle ? NULL : party->role;
 	meetings->captured_count = meetings->parties.count;
 	meetings->lacks_ranks = run.incomplete;
 	return done;

@@ -27,6 +27,7 @@ const struct column call_key_columns[KEY_COUNT] = {
 			.key = true },
 	[KEY_RANK] = { "rank", N_("Rank"), N_("Global rank"), UNIT_ID, .key = true },
 	[KEY_STEP] = { "step", N_("Step"), N_("Step number"), UNIT_ID, .key = true },
+	[KEY_PHASE] = { "phase", N_("Phase"), N_("Of its iteration: prefill or decode"), UNIT_TEXT, .key = true },
 	[KEY_STREAM] = { "stream", N_("Stream"), N_("Device stream"), UNIT_ID, .key = true },
 	[KEY_CAPTURE] = { "capture", N_("Capture"), N_("The capture's path below the input"), UNIT_PATH, .key = true },
 	[KEY_DEVICE] = { "device", N_("Device"), N_("Device number on its host"), UNIT_ID, .key = true },
@@ -66,6 +67,8 @@ union cell call_key_value(const struct call_source *source, const struct kernel 
 		return (union cell){ .integer = capture_rank(source->capture, wide_id(kernel->device)) };
 	case KEY_STEP:
 		return (union cell){ .integer = wide_id(kernel->step) };
+	case KEY_PHASE:
+		return (union cell){ .text = phase_name(kernel_phase(source->records, kernel)) };
 	case KEY_STREAM:
 		return (union cell){ .integer = wide_id(kernel->stream) };
 	case KEY_CAPTURE:
@@ -155,6 +158,7 @@ bool call_filter_passes_place(const struct call_filter *filter, const struct cal
 	}
 	return scope_has_device(filter->scope, capture_rank(source->capture, device), device) &&
 	       scope_has_step(filter->scope, wide_id(kernel->step)) &&
+	       (!filter->scope->phase || scope_has_phase(filter->scope, kernel_phase(source->records, kernel))) &&
 	       passes(filter, source, kernel, KEY_RANK, KEY_STREAM);
 }
 

@@ -31,7 +31,7 @@ static void choose_ranks(struct excess *excess, const struct splits *splits)
 	for (size_t i = 0; i < count; i++)
 		order[i].key = stage_of(&splits->list.items[order[i].index]);
 	sort_keyed(order, count);
-	int64_t wanted = excess->rank, most = NONE;
+	int64_t wanted = excess->own, most = NONE;
 	for (size_t first = 0, end = 0; first < count; first = end) {
 		while (end < count && order[end].key == order[first].key)
 			end++;
@@ -42,7 +42,7 @@ static void choose_ranks(struct excess *excess, const struct splits *splits)
 					     own->sum.rank != wanted)
 				continue;
 			most = computing_of(own) - computing_of(typical);
-			excess->rank = own->sum.rank;
+			excess->own = own->sum.rank;
 			excess->typical = typical->sum.rank;
 		}
 	}
@@ -62,7 +62,7 @@ static void compare(struct excess *excess, const struct pivot *pivot)
 		size_t number = dictionary_add(&types, &group->keys[0], sizeof(group->keys[0]));
 		if (!excess->list.items || number == excess->list.count)
 			VECTOR_PUSH(excess->list, (struct operator_excess){ group->keys[0].text });
-		size_t side = group->keys[1].integer != excess->rank;
+		size_t side = group->keys[1].integer != excess->own;
 		excess->list.items[number].time[side] = group->per_step;
 		excess->list.items[number].calls[side] =
 			(double)group->tally.calls * group->per_step / (double)MAX(group->tally.total, 1);
@@ -73,7 +73,7 @@ static void compare(struct excess *excess, const struct pivot *pivot)
 
 bool excess_find(struct excess *excess, struct selection *selection)
 {
-	struct splits splits = { 0 };
+	struct splits splits = { .by_iteration = true };
 	excess->typical = NONE;
 	selection_keep_newest(selection, RECORDS_KERNELS);
 	bool known = splits_collect(&splits, selection, GRAIN_DEVICE);
@@ -82,14 +82,18 @@ bool excess_find(struct excess *excess, struct selection *selection)
 	if (known && excess->typical == NONE)
 		table_fail(selection->table, OUTCOME_NO_DATA,
 			   _("That needs the kernels of the rank and of another in its pipeline stage."));
-	if (excess->typical == NONE)
-		return false;
+	return excess->typical != NONE && excess_compare(excess, selection, "rank");
+}
+
+bool excess_compare(struct excess *excess, struct selection *selection, const char *key)
+{
 	struct conditions pair = { 0 };
-	conditions_add(&pair, (struct condition){ "rank", RELATION_AMONG,
+	conditions_add(&pair, (struct condition){ key, RELATION_AMONG,
 						  intern_format(selection->dataset->pool, "%" PRId64 "|%" PRId64,
-								excess->rank, excess->typical) });
+								excess->own, excess->typical) });
 	struct pivot pivot = { 0 };
-	pivot_set_keys(&pivot, "type,rank");
+	pivot_set_keys(&pivot, "type");
+	pivot_set_keys(&pivot, key);
 	bool done = pivot_run(&pivot, selection, &pair);
 	compare(excess, &pivot);
 	pivot_free(&pivot);

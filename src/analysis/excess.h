@@ -1,19 +1,20 @@
-/* One rank's operators beside those of a typical rank of its pipeline stage. */
+/* The operators of one rank or step beside those of a typical one. */
 #pragma once
 
 #include "model/selection.h"
 
-/* Per step: the rank's own, then the typical one's. */
+/* Per step: its own, then the typical one's. */
 struct operator_excess {
 	const char *type;
 	double calls[2], time[2];
 };
 
-/* Starts zeroed but for the rank, which may be NONE for the one that computes most above its stage. */
 struct excess {
-	int64_t rank, typical;
+	int64_t own, typical;
 	VECTOR(struct operator_excess) list; /* largest excess first; the caller frees it */
 };
 
-/* False if that failed the table. */
+/* These are false if they failed the table. `key` is "rank" or "step". */
+bool excess_compare(struct excess *excess, struct selection *selection, const char *key);
+/* Picks the typical rank from its pipeline stage; and for NONE its own, the one that computes most above that. */
 bool excess_find(struct excess *excess, struct selection *selection);

@@ -26,26 +26,41 @@ static void add_gap(struct idler *idler, struct blame *blame, struct gap gap, in
 		VECTOR_PUSH(idler->pieces, (struct piece){ (uint32_t)idler->gaps.count - 1, .time = gap.duration });
 }
 
+static bool lies_in_iteration(const struct track *track, const struct kernel *before, const struct kernel *next)
+{
+	const struct iteration *iteration =
+		records_iteration(track->records, wide_id(before->device), wide_id(before->step));
+	return iteration && next->start <= iteration->start + step_length(&iteration->split);
+}
+
+static bool is_in_scope(const struct run *run, const struct track *track, const struct kernel *call)
+{
+	return scope_has_step(run->scope, wide_id(call->step)) &&
+	       (!run->scope->phase || scope_has_phase(run->scope, kernel_phase(track->records, call)));
+}
+
 /* As in the step split, the wait for the next step belongs to this one, if that has the next number. */
 static void find_in_track(const struct run *run, const struct track *track, struct idler *idler, struct blame *blame)
 {
 	const struct kernel *last = NULL;
+	bool whole = track->records->inferred;
 	int32_t counted = NO_ID;
 	EACH(each, track->calls) {
 		const struct kernel *call = *each;
-		if (track->marked && call->step == NO_ID)
+		if (track->marked && call->step == NO_ID && !whole)
 			continue;
 		int64_t end = last ? last->start + last->duration : call->start, start = end - track->origin;
-		if (last && call->start > end && (call->step == last->step || call->step - 1 == last->step) &&
-		    scope_has_step(run->scope, wide_id(last->step)) && start >= run->window.start &&
-		    start < run->window.end)
+		if (last && call->start > end && (whole || call->step == last->step || call->step - 1 == last->step) &&
+		    is_in_scope(run, track, last) && start >= run->window.start && start < run->window.end)
 			add_gap(idler, blame,
 				(struct gap){ start, call->start - end, wide_id(last->step),
 					      signature_name(track_signature(track, last)),
-					      signature_name(track_signature(track, call)) },
+					      signature_name(track_signature(track, call)),
+					      .phase = kernel_phase(track->records, last),
+					      .outside = whole && !lies_in_iteration(track, last, call) },
 				track->origin);
 		last = !last || call->start + call->duration > end ? call : last;
-		if (!scope_has_step(run->scope, wide_id(call->step)))
+		if (!is_in_scope(run, track, call))
 			continue;
 		idler->steps += call->step > counted;
 		counted = MAX(counted, call->step);
@@ -68,6 +83,10 @@ static void reduce(const void *context, const struct track *track, void *summary
 	struct blame blame = idler->host ? blame_start(idler, selection->dataset->pool) : (struct blame){ 0 };
 	find_in_track(run, track, idler, &blame);
 	blame_finish(&blame);
+	for (size_t i = 0; idler->host && i < read->spans.count; i++)
+		if (read->spans.items[i].start < track->origin && read->spans.items[i].end > track->origin &&
+		    is_step_mark(&read->spans.items[i]))
+			idler->lead = track->origin - read->spans.items[i].start;
 	idler->host = read;
 }
 
@@ -135,10 +154,11 @@ bool idler_misses_graph_work(const struct idler *idler)
 
 static void note_limits(const struct gaps *gaps, struct notes *notes)
 {
-	int64_t bare = 0, unlinked = 0, all = 0;
+	int64_t lead = 0, bare = 0, unlinked = 0, all = 0;
 	bool missing = false, replayed = false;
 	EACH(idler, gaps->idlers) {
 		bare += !idler->host;
+		lead = MAX(lead, idler->lead);
 		unlinked += idler->unlinked;
 		all += (int64_t)idler->gaps.count;
 		missing |= idler_misses_graph_work(idler);
@@ -149,6 +169,11 @@ static void note_limits(const struct gaps *gaps, struct notes *notes)
 			notes, SEVERITY_WARNING, NULL,
 			_("%s, so gaps may be graph work that was not recorded; compare with a capture in eager mode"),
 			missing ? _("the kernels are largely attention") : _("the host replays graphs"));
+	if (lead > 1000000)
+		notes_add(notes, SEVERITY_INFO, NULL,
+			  _("the %.1f ms before the first kernel, where a first step loads its data, are in no gap; "
+			    "the timeline shows them"),
+			  (double)lead / 1e6);
 	if (bare)
 		notes_add(notes, SEVERITY_INFO, NULL,
 			  _("the gaps of %" PRId64 " of %zu ranks have no causes, for lack of host calls. %s"), bare,
@@ -164,7 +189,7 @@ bool gaps_find(struct gaps *gaps, struct selection *selection)
 {
 	const struct scope *scope = selection->scope;
 	struct scope all_steps = *scope;
-	all_steps.steps = all_steps.window = NULL;
+	all_steps.steps = all_steps.window = all_steps.phase = NULL;
 	selection_keep_newest(selection, RECORDS_KERNELS);
 	struct run run = { gaps, selection, scope, .causes = keep_idlest(selection) };
 	parse_window(scope->window, &run.window);

@@ -11,7 +11,9 @@ struct gap {
 	const char *host, *code; /* the function at fault, and the innermost frame of the user's own; or NULL */
 	const struct span *span; /* the deepest call that covers most of it, or NULL */
 	const struct span *launcher; /* of the next kernel, or NULL */
+	enum phase phase;
 	enum idle_cause cause; /* of its largest part */
+	bool outside; /* of all inferred iterations, as when a server waits for requests */
 	bool drained; /* the host was synchronising in it, and so had no work queued */
 };
 
@@ -26,6 +28,7 @@ struct piece {
 struct idler {
 	const struct capture *capture;
 	int64_t rank, device, steps;
+	int64_t lead; /* how long the host had been in its first step when the first kernel started */
 	struct records *host; /* NULL if it has no host calls */
 	struct host_counts counts;
 	int64_t kernels, attention_kernels, unlinked; /* the last counts gaps before a kernel with no known launch */

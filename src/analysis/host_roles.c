@@ -50,24 +50,14 @@ bool is_step_mark(const struct span *span)
 	return starts_with(span->name, "ProfilerStep#");
 }
 
-static bool has_any_part(const char *name, const char *parts)
-{
-	const char *item;
-	for (size_t length; (length = next_item(&parts, &item));)
-		for (const char *at = name; *at; at++)
-			if (strncasecmp(at, item, length) == 0)
-				return true;
-	return false;
-}
-
 static struct meaning meaning_of_name(const struct span *span)
 {
 	const char *name = span->name;
 	struct meaning meaning = { span->level == LEVEL_PYTHON && is_user_frame(name, strlen(name)) ? name : NULL,
-				   .replay = has_any_part(name, replays) };
+				   .replay = contains_any(name, replays) };
 	/* An asynchronous copy is only launched there. */
 	for (size_t i = 0; i < COUNT_OF(signs) && !meaning.cause && !strstr(name, "Async"); i++)
-		meaning.cause = has_any_part(name, signs[i].parts) ? signs[i].cause : IDLE_UNKNOWN;
+		meaning.cause = contains_any(name, signs[i].parts) ? signs[i].cause : IDLE_UNKNOWN;
 	if (starts_with(name, optimizer_prefix) && list_has(plain_optimizers, name + strlen(optimizer_prefix)))
 		meaning.habit = HABIT_OPTIMIZER;
 	else if (starts_with(name, "SyncBatchNorm"))

@@ -42,7 +42,7 @@ static double guess_steps(struct meetings *meetings)
 static void take_step_times(struct meetings *meetings, struct selection *selection)
 {
 	struct selection fork = selection_fork(selection);
-	struct splits splits = { 0 };
+	struct splits splits = { .by_iteration = true };
 	struct dictionary known = { 0 };
 	VECTOR(const struct split *) found = { 0 };
 	double guessed = guess_steps(meetings), sum = 0, count = 0;
@@ -67,6 +67,10 @@ static void take_step_times(struct meetings *meetings, struct selection *selecti
 		count += split != NULL;
 	}
 	meetings->step = count ? sum / count : guessed;
+	meetings->ranks_with_steps = splits.list.count;
+	EACH(split, splits.list)
+		meetings->bubble +=
+			(double)MAX(split->sum.bubble, 0) / (double)split->step_count / (double)splits.list.count;
 	dictionary_free(&known);
 	free(found.items);
 	free(splits.list.items);
@@ -99,14 +103,17 @@ static uint64_t group_code(const struct meetings *meetings, const struct attenda
 					     communicator_digits(own->call.name));
 }
 
-/* Fused kernels are matched by their order, which means nothing where ranks ran different numbers of them. */
+/* Fused kernels are matched by their order, which means nothing where ranks ran different numbers of them.
+ * Ranks in different phases, or on idle batches, arrive apart by design and meet only their like. */
 static void match(struct meetings *meetings)
 {
 	struct dictionary teams = { 0 }, known = { 0 };
 	EACH(own, meetings->attendances) {
+		bool idle = text_equal(meetings->parties.items[own->party].role, "idle");
 		uint64_t team[] = { group_code(meetings, own), own->group ? (uintptr_t)own->group->members : 0 };
 		int64_t key[] = { (int64_t)dictionary_add(&teams, team, sizeof(team)), (intptr_t)own->call.name,
-				  own->call.step, (int64_t)own->repeat << 32 | own->fused_count };
+				  own->marked_step, idle ? PHASE_COUNT : own->phase,
+				  (int64_t)own->repeat << 32 | own->fused_count };
 		own->meeting = (uint32_t)dictionary_add(&known, key, sizeof(key));
 		if (!meetings->list.items || own->meeting == meetings->list.count)
 			VECTOR_PUSH(meetings->list, (struct meeting){ .team = (uint32_t)key[0] });
@@ -173,7 +180,7 @@ static void infer_last(struct meetings *meetings, struct meeting *meeting, const
 	if (!all->parties.items || number == all->parties.count) {
 		double steps = meetings->parties.items[last->party].steps;
 		VECTOR_PUSH(all->parties, (uint32_t)meetings->parties.count);
-		VECTOR_PUSH(meetings->parties, (struct party){ NULL, rank, NONE, steps, { NAN, NAN, NAN } });
+		VECTOR_PUSH(meetings->parties, (struct party){ NULL, rank, NONE, NULL, steps, { NAN, NAN, NAN } });
 	}
 	if (all->parties.items[number] < meetings->captured_count)
 		return;
@@ -221,7 +228,9 @@ static void mark_doubtful(struct meetings *meetings)
 			meeting_attendance(meetings, meeting, meeting->count - 1)->call.duration - meeting->floor;
 		bool whole = last->group ? last->group->size == meeting->count : !meetings->lacks_ranks;
 		meeting->doubtful = !whole && last->peer == NONE && !meeting->pipeline && !last->fused_count &&
-				    meeting->floor > FACTOR * usual && meeting->floor - usual > spread;
+						    meeting->floor > FACTOR * usual && meeting->floor - usual > spread ?
+					    meeting->floor - usual :
+					    0;
 	}
 	free(floors);
 	free(medians);

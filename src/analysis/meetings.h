@@ -9,6 +9,8 @@
 struct party {
 	const struct capture *capture; /* NULL for a rank that was only waited for */
 	int64_t rank, device;
+	const char *role; /* of a serving rank: "prefill" or "decode" if it ran nothing else, or "idle" without
+			     attention; else NULL */
 	double steps; /* what per-step figures divide by */
 	double parts[PART_COUNT], fused; /* ns per step; the parts are NAN without step times */
 };
@@ -17,6 +19,8 @@ struct party {
 struct attendance {
 	struct collective call;
 	const struct communicator *group; /* NULL if the metadata does not list it */
+	int64_t marked_step; /* NONE for an inferred one, whose number means nothing on another rank */
+	enum phase phase;
 	uint32_t party, meeting;
 	uint32_t repeat; /* how many of that name came before it in the step */
 	uint32_t fused_count; /* for a fused kernel, how many of that name the step has; else 0 */
@@ -31,7 +35,8 @@ struct meeting {
 	uint32_t last; /* the party that came last */
 	int64_t floor; /* from that arrival to the end */
 	bool pipeline; /* point to point, or across stages */
-	bool doubtful; /* so long even for the last one seen that a rank which is not here probably came later */
+	int64_t doubtful; /* ns by which it is so long even for the last one seen that a rank not here probably came
+			     later */
 	bool inferred; /* the last was not there to see, and is known from a wait */
 };
 
@@ -41,7 +46,8 @@ struct meetings {
 	VECTOR(struct attendance) attendances; /* party by party, in time order */
 	VECTOR(struct meeting) list;
 	uint32_t *order;
-	size_t team_count, captured_count;
+	size_t team_count, captured_count, ranks_with_steps;
+	double bubble; /* ns per step and rank, as the step times report it */
 	double step; /* its mean length in ns */
 	bool lacks_ranks; /* the job has more than these, for all that is known */
 	bool has_peers; /* some capture's waits were read */

@@ -27,7 +27,7 @@ enum memo { UNSEEN, REFUSED, PASSED, FIRST_GROUP };
 
 struct summary {
 	VECTOR(struct member) members;
-	bool totals_only, names_only;
+	bool totals_only, names_only, inferred;
 	struct chip chip;
 	struct notes notes;
 };
@@ -128,6 +128,7 @@ static void reduce(const void *context, const struct capture *capture, struct re
 	check_kernels(run->selection, &source, &summary->notes);
 	summary->totals_only = records->totals.count > 0;
 	summary->names_only = records->names_only;
+	summary->inferred = records->inferred;
 	summary->chip = chip_of(capture, records);
 	free(source.ranges);
 }
@@ -157,6 +158,7 @@ static void merge(void *context, void *own)
 	struct pivot *pivot = run->pivot;
 	pivot->totals_only |= summary->totals_only;
 	pivot->names_only |= summary->names_only;
+	pivot->inferred |= summary->inferred;
 	chip_merge(&pivot->chip, &summary->chip);
 	EACH(member, summary->members) {
 		pivot->rank_count++;
@@ -202,7 +204,8 @@ bool pivot_run(struct pivot *pivot, struct selection *selection, const struct co
 		return false;
 	run.by_rank = has_key(pivot, KEY_RANK) || has_key(pivot, KEY_CAPTURE) || has_key(pivot, KEY_DEVICE);
 	run.by_step = has_key(pivot, KEY_STEP);
-	run.by_place = run.by_step || has_key(pivot, KEY_STREAM) || has_key(pivot, KEY_RANGE);
+	run.by_place =
+		run.by_step || has_key(pivot, KEY_PHASE) || has_key(pivot, KEY_STREAM) || has_key(pivot, KEY_RANGE);
 	run.with_ranges = has_key(pivot, KEY_RANGE) || call_filter_tests(&run.filter, KEY_RANGE);
 	call_filter_choose_captures(&run.filter, selection, has_key(pivot, KEY_CAPTURE));
 	if ((run.with_ranges && !ranges_load(selection)) || !selection_reduce(selection, &reducer, &run))
@@ -216,7 +219,7 @@ bool pivot_run(struct pivot *pivot, struct selection *selection, const struct co
 	table_fail(
 		selection->table, OUTCOME_NO_DATA,
 		scope_is_narrow(selection->scope) ?
-			_("No compute kernel ran on the ranks and steps asked for.") :
+			_("No compute kernel ran on the ranks, and in the steps, phase or time, asked for.") :
 			_("No compute kernel was recorded. Check that the job ran on the NPU while it was profiled."));
 	return false;
 }

@@ -26,7 +26,7 @@ struct pivot {
 	struct dictionary known;
 	double compute_total, compute_per_step; /* ns, of all calls in scope, whatever the filters on signatures */
 	int64_t rank_count;
-	bool unmarked, totals_only, names_only; /* true of any rank */
+	bool unmarked, totals_only, names_only, inferred; /* true of any rank */
 };
 
 /* False if `list` has an unknown key. */

@@ -11,7 +11,7 @@ struct collection {
 
 int64_t split_length(const struct split *split)
 {
-	return split->sum.parts[PART_COMPUTING] + split->sum.parts[PART_COMMUNICATION] + split->sum.parts[PART_FREE];
+	return step_length(&split->sum);
 }
 
 const char *part_name(enum part part)
@@ -36,37 +36,58 @@ static void add_step(struct split *split, const struct step *step)
 	split->last_step = MAX(split->last_step, step->id);
 }
 
+struct summary {
+	struct splits splits;
+	struct dictionary keys;
+};
+
+static void take_step(const struct collection *collection, struct summary *summary, struct split like,
+		      const struct step *step)
+{
+	const struct scope *scope = collection->selection->scope;
+	enum grain grain = collection->grain;
+	int64_t rank = step->rank == NONE ? capture_rank(like.capture, step->device) : step->rank;
+	if (!scope_has_device(scope, rank, step->device) || !scope_has_step(scope, step->id))
+		return;
+	int64_t key[] = { rank, grain == GRAIN_FILE && !like.derived ? NONE : step->device,
+			  grain == GRAIN_STEP ? (intptr_t)step : NONE };
+	size_t number = dictionary_add(&summary->keys, key, sizeof(key));
+	like.sum = (struct step){ grain == GRAIN_STEP ? step->id : NONE, step->device, rank };
+	if (number == summary->splits.list.count)
+		VECTOR_PUSH(summary->splits.list, like);
+	add_step(&summary->splits.list.items[number], step);
+}
+
 static void reduce(const void *context, const struct capture *capture, struct records *records, void *summary)
 {
 	const struct collection *collection = context;
-	const struct scope *scope = collection->selection->scope;
-	enum grain grain = collection->grain;
-	struct splits *own = summary;
-	struct dictionary keys = { 0 };
-	EACH(step, records->steps) {
-		int64_t rank = step->rank == NONE ? capture_rank(capture, step->device) : step->rank;
-		if (!scope_has_device(scope, rank, step->device) || !scope_has_step(scope, step->id))
-			continue;
-		int64_t key[] = { rank, grain == GRAIN_FILE && !records->derived ? NONE : step->device,
-				  grain == GRAIN_STEP ? step - records->steps.items : NONE };
-		size_t number = dictionary_add(&keys, key, sizeof(key));
-		if (number == own->list.count)
-			VECTOR_PUSH(own->list,
-				    (struct split){ capture,
-						    records->files.items[0],
-						    records->derived,
-						    { grain == GRAIN_STEP ? step->id : NONE, step->device, rank },
-						    .last_step = NONE,
-						    .outlier = PART_COUNT });
-		add_step(&own->list.items[number], step);
+	const struct selection *selection = collection->selection;
+	const struct scope *scope = selection->scope;
+	bool unmarked = records->steps.count && records->steps.items[0].id == NONE;
+	struct records *kernels =
+		scope->phase || (unmarked && scope->steps)   ? selection_read(selection, capture, RECORDS_KERNELS) :
+		unmarked && collection->splits->by_iteration ? selection_borrow(selection, capture, RECORDS_KERNELS) :
+							       NULL;
+	struct split like = { capture, records->files.items[0], records->derived, .last_step = NONE,
+			      .outlier = PART_COUNT };
+	if (kernels && kernels->iterations.count) {
+		like.path = kernels->files.items[0];
+		like.derived = true;
+		EACH(iteration, kernels->iterations)
+			if (scope_has_phase(scope, iteration->phase))
+				take_step(collection, summary, like, &iteration->split);
+	} else if (!scope->phase) {
+		EACH(step, records->steps)
+			take_step(collection, summary, like, step);
 	}
-	dictionary_free(&keys);
+	dictionary_free(&((struct summary *)summary)->keys);
+	records_release(kernels);
 }
 
 static void merge(void *context, void *summary)
 {
 	struct collection *collection = context;
-	struct splits *own = summary;
+	struct splits *own = &((struct summary *)summary)->splits;
 	EACH(split, own->list) {
 		int64_t length = split_length(split);
 		for (size_t part = 0; part < PART_COUNT; part++)
@@ -82,15 +103,15 @@ static void merge(void *context, void *summary)
 
 bool splits_collect(struct splits *splits, struct selection *selection, enum grain grain)
 {
-	static const struct reducer reducer = { RECORDS_STEPS, sizeof(struct splits), reduce, merge };
+	static const struct reducer reducer = { RECORDS_STEPS, sizeof(struct summary), reduce, merge };
 	struct collection collection = { splits, selection, grain };
 	if (!selection_reduce(selection, &reducer, &collection))
 		return false;
 	if (!splits->list.count)
 		table_fail(selection->table, OUTCOME_NO_DATA,
-			   scope_is_narrow(selection->scope) ?
-				   _("No step matches the ranks and steps asked for; npuscope show steps lists them.") :
-				   _("No step has any time in it."));
+			   scope_is_narrow(selection->scope) ? _("No step matches the ranks, steps or phase asked for; "
+								 "npuscope show steps lists them.") :
+							       _("No step has any time in it."));
 	return splits->list.count > 0;
 }
 

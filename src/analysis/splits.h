@@ -24,6 +24,8 @@ struct split {
 };
 
 struct splits {
+	bool by_iteration; /* set by the caller: inferred iterations stand for a capture that has no steps, as they do
+			      anyway for a scope of steps or a phase */
 	VECTOR(struct split) list; /* the owner frees it, even after a failure */
 };
 

@@ -175,8 +175,27 @@ static void settle_debts(const struct run *run)
 	run->found->jitter = count ? run->scratch[(count - 1) / 4] : 0;
 }
 
-/* Sets each one's distance from the mean in standard deviations, or NAN if they are all alike. */
-static void standardise(double *values, size_t count)
+/* Ranks of different groups may be late at the same time, and together cost no more than any one rank lost. */
+static void share_out(const struct run *run)
+{
+	const struct meetings *meetings = run->meetings;
+	double *lost = allocate(meetings->parties.count, sizeof(*lost)), most = 0, shares = 0;
+	EACH(own, meetings->attendances)
+		if (!meetings->list.items[own->meeting].pipeline) {
+			lost[own->party] +=
+				((double)attendance_wait(meetings, own) + run->found->link_delays[own->meeting]) /
+				meetings->parties.items[own->party].steps;
+			most = MAX(most, lost[own->party]);
+		}
+	for (size_t i = 0; i < meetings->parties.count; i++)
+		shares += run->found->of[i].slow ? run->found->of[i].share : 0;
+	for (size_t i = 0; shares > most && i < meetings->parties.count; i++)
+		run->found->of[i].share *= most / shares;
+	free(lost);
+}
+
+/* Sets each one's distance from the mean in standard deviations, or NAN if they are all alike. Returns the mean. */
+static double standardise(double *values, size_t count)
 {
 	double mean = 0, variance = 0, known = 0;
 	for (size_t i = 0; i < count; i++) {
@@ -188,6 +207,7 @@ static void standardise(double *values, size_t count)
 		variance += isnan(values[i]) ? 0 : pow(values[i] - mean, 2) / known;
 	for (size_t i = 0; i < count; i++)
 		values[i] = variance > 0 ? (values[i] - mean) / sqrt(variance) : NAN;
+	return mean;
 }
 
 /* Fused kernels count as computing, but their waits are communication. */
@@ -212,9 +232,17 @@ static void compare_stage(const struct run *run, const struct keyed *peers, size
 		values[i] = true_part(&parties[peers[i].index], part);
 		of[peers[i].index].excess[part] = values[i] - median;
 	}
-	standardise(values, count);
-	for (size_t i = 0; i < count; i++)
+	double mean = standardise(values, count);
+	for (size_t i = 0; i < count; i++) {
 		of[peers[i].index].scores[part] = values[i];
+		if (part == PART_COMPUTING)
+			of[peers[i].index].from_mean = true_part(&parties[peers[i].index], part) - mean;
+	}
+}
+
+static int64_t cohort_of(const struct party *party)
+{
+	return MAX(party_stage(party), -1) * 256 + (party->role ? *party->role : 0);
 }
 
 static void compare_with_peers(const struct run *run)
@@ -223,7 +251,7 @@ static void compare_with_peers(const struct run *run)
 	size_t count = meetings->parties.count;
 	struct keyed *order = allocate(count, sizeof(*order));
 	for (size_t i = 0; i < count; i++)
-		order[i] = (struct keyed){ party_stage(&meetings->parties.items[i]), i };
+		order[i] = (struct keyed){ cohort_of(&meetings->parties.items[i]), i };
 	sort_keyed(order, count);
 	for (size_t first = 0, end = 0; first < count; first = end) {
 		while (end < count && order[end].key == order[first].key)
@@ -278,6 +306,7 @@ struct stragglers stragglers_find(const struct meetings *meetings, double least_
 	for (size_t i = 0; i < count; i++)
 		found.of[i].slow = found.of[i].waited_for > 0 &&
 				   found.of[i].waited_for - found.jitter >= least_share * meetings->step;
+	share_out(&run);
 	compare_with_peers(&run);
 	for (size_t i = 0; i < count; i++)
 		found.of[i].cause = found.of[i].slow ? cause_of(&found.of[i]) : CAUSE_UNKNOWN;

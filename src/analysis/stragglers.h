@@ -16,6 +16,7 @@ struct straggler {
 	enum cause cause;
 	double excess[PART_COUNT]; /* over the median of its pipeline stage; computing leaves out fused kernels */
 	double scores[PART_COUNT]; /* in standard deviations from the mean of that stage */
+	double from_mean; /* its computing less that mean */
 	int64_t votes;
 	double vote_score;
 };

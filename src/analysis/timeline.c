@@ -1,5 +1,6 @@
 #include "analysis/timeline.h"
 
+#include "base/text.h"
 #include "read/launches.h"
 
 enum { DEPTH_LIMIT = 64, ROUNDING_NS = 500, SLICES_TO_A_STEP = 4 };
@@ -182,6 +183,30 @@ size_t timeline_follow(const struct timeline *timeline, size_t row)
 					       (struct moment){ launch->task_start, NONE });
 			found = kernel == NO_SLICE ? found : kernel;
 			first = kernel == NO_SLICE ? first : moment.time;
+		}
+	return found;
+}
+
+size_t timeline_search(const struct timeline *timeline, size_t row, int direction, const char *text)
+{
+	int64_t from = slice_of_row(timeline, row)->start;
+	size_t found = NO_SLICE;
+	uint64_t least = UINT64_MAX;
+	const char *refused = NULL;
+	EACH(lane, timeline->lanes)
+		EACH(slice, lane->slices) {
+			size_t own = lane->first_row + (size_t)(slice - lane->slices.items);
+			/* Unsigned, what lies behind is furthest ahead. Events at one moment go by their rows. */
+			uint64_t distance = (uint64_t)(direction * (slice->start - from)) -
+					    (slice->start == from && direction * ((int64_t)own - (int64_t)row) <= 0);
+			if ((distance >= least && found != NO_SLICE) || slice->name == refused)
+				continue;
+			if (contains_smart_case(slice->name, text)) {
+				least = distance;
+				found = own;
+			} else {
+				refused = slice->name;
+			}
 		}
 	return found;
 }

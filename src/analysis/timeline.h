@@ -76,3 +76,6 @@ void lane_prefetch(const struct timeline_lane *lane, int64_t time);
 size_t lane_row_near(const struct timeline_lane *lane, int64_t time);
 /* From a kernel to the call that launched it, or from a host call to its first kernel. Or NO_SLICE. */
 size_t timeline_follow(const struct timeline *timeline, size_t row);
+/* The next event in time after that row, or for -1 the one before, whose name has the text; round the end. Or NO_SLICE.
+ */
+size_t timeline_search(const struct timeline *timeline, size_t row, int direction, const char *text);

@@ -64,7 +64,7 @@ static void add_band(const struct run *run, const struct track *track, int64_t o
 			intervals_add(&computing, start, start + (*each)->duration);
 	}
 	size_t group = timeline_open_group(run->timeline, LANE_BAND, _("Device"), NONE), next = 0;
-	int64_t at = busy.list.items[0].start;
+	int64_t at = track->calls.items[0]->start - offset;
 	EACH(stretch, busy.list)
 		while (at < stretch->end) {
 			struct interval kernels = next < computing.list.count ? computing.list.items[next] :

@@ -1,6 +1,7 @@
 #include "base/text.h"
 
 #include <string.h>
+#include <strings.h>
 #include <wchar.h>
 
 bool text_equal(const char *a, const char *b)
@@ -169,4 +170,14 @@ size_t take_line(const char **text, int width)
 	}
 	*text = start + length + strspn(start + length, " ");
 	return length;
+}
+
+bool contains_any(const char *text, const char *list)
+{
+	const char *item;
+	for (size_t length; (length = next_item(&list, &item));)
+		for (const char *at = text; *at; at++)
+			if (strncasecmp(at, item, length) == 0)
+				return true;
+	return false;
 }

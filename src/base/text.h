@@ -39,3 +39,5 @@ void add_fitted(struct buffer *out, const char *text, int width, const char *ell
 
 /* Takes one line of at most `width` cells off `*text`, between words if it can. Returns its length in bytes. */
 size_t take_line(const char **text, int width);
+/* Whether it has any item of the list in it, in any case. */
+bool contains_any(const char *text, const char *list);

@@ -15,7 +15,7 @@ static int run_on_demo(struct invocation *invocation)
 	/* So that `npuscope --demo | head` still removes the files. */
 	signal(SIGPIPE, SIG_IGN);
 	char *scratch = scratch_directory_new();
-	char *job = scratch ? generate_job(embedded_demo_json, scratch) : NULL;
+	char *job = scratch ? generate_job(invocation->demo, scratch) : NULL;
 	const char *paths[] = { job };
 	int status = OUTCOME_NO_DATA;
 	invocation->input.input.paths = paths;
@@ -80,7 +80,8 @@ static int run(struct invocation *invocation)
 		buffer_separate(&spelling, " ");
 		add_shell_word(&spelling, input->paths[i]);
 	}
-	invocation->input.spelling = invocation->demo ? "--demo" : intern(invocation->pool, spelling.bytes);
+	invocation->input.spelling =
+		invocation->demo ? invocation->input.spelling : intern(invocation->pool, spelling.bytes);
 	buffer_free(&spelling);
 	input->threads = invocation->jobs ? (unsigned)MIN(invocation->jobs, THREAD_LIMIT) : default_thread_count();
 	invocation->query.top = (size_t)invocation->top;

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/embedded.h"
 #include "base/number.h"
 #include "base/text.h"
 #include "output/output.h"
@@ -60,6 +61,25 @@ static const char *take_window(struct invocation *invocation, void *field, const
 	return parse_window(value, &(struct interval){ 0 }) ? NULL : _("microseconds such as 1500-2750.5");
 }
 
+static const char *take_phase(struct invocation *invocation, void *field, const char *value)
+{
+	take_text(invocation, field, value);
+	return list_has("prefill decode", value) ? NULL : _("prefill or decode");
+}
+
+static const char *take_demo(struct invocation *invocation, void *field, const char *value)
+{
+	static const char *const recipes[][2] = { { "training", embedded_demo_json },
+						  { "inference", embedded_demo_inference_json } };
+	invocation->input.spelling = value ? intern_format(invocation->pool, "--demo=%s", value) : "--demo";
+	for (size_t i = 0; i < COUNT_OF(recipes); i++)
+		if (!value || text_equal(value, recipes[i][0])) {
+			*(const char **)field = recipes[i][1];
+			return NULL;
+		}
+	return _("training or inference");
+}
+
 static const char *take_format(struct invocation *invocation, void *field, const char *value)
 {
 	static const char *const names[FORMAT_COUNT] = { "text", "csv", "json", "trace" };
@@ -74,7 +94,9 @@ static const char *take_format(struct invocation *invocation, void *field, const
 static const char *take_analysis(struct invocation *invocation, void *field, const char *value)
 {
 	take_text(invocation, field, value);
-	return topic_named(value) || text_equal(value, "all") ? NULL : _("computing, communication, hostbound or all");
+	return topic_named(value) || text_equal(value, "all") ?
+		       NULL :
+		       _("computing, communication, hostbound, inference or all");
 }
 
 static const char *take_filter(struct invocation *invocation, void *field, const char *value)
@@ -108,6 +130,11 @@ const struct option options[] = {
 	{ "rank", "LIST", N_("Only these ranks, such as 0,2,8-15"), FOR_INPUT, take_list, AT(query.scope.ranks) },
 	{ "device", "LIST", N_("Only these devices"), FOR_INPUT, take_list, AT(query.scope.devices) },
 	{ "step", "LIST", N_("Only these steps"), FOR_INPUT, take_list, AT(query.scope.steps) },
+	{ "phase", "PHASE", N_("Only the prefill or the decode iterations of a serving job"), FOR_INPUT, take_phase,
+	  AT(query.scope.phase) },
+	{ "iteration-marker", "NAME",
+	  N_("The name or type of the kernel that starts an iteration, where no steps are marked"), FOR_INPUT,
+	  take_text, AT(input.iteration_marker) },
 	{ "time", "FROM-TO",
 	  N_("In views of kernels and gaps, only those that start then: microseconds from the rank's first task"),
 	  FOR_SHOW, take_window, AT(query.scope.window) },
@@ -122,8 +149,8 @@ const struct option options[] = {
 	  AT(top) },
 	{ "columns", "LIST", N_("Only these columns, in this order; or all"), FOR_TABLES, take_text, AT(columns) },
 	{ "item", "ID", N_("Which one, for a view of one thing"), FOR_SHOW, take_text, AT(query.item) },
-	{ "analysis", "NAME", N_("computing, communication, hostbound or all, whatever the verdict"), FOR_REPORTS,
-	  take_analysis, AT(analysis) },
+	{ "analysis", "NAME", N_("computing, communication, hostbound, inference or all, whatever the verdict"),
+	  FOR_REPORTS, take_analysis, AT(analysis) },
 	{ "all", NULL, N_("Also small findings; in check, every capture and not only the lowest rank and the faulty"),
 	  FOR_TABLES | FOR_REPORT, take_flag, AT(all) },
 	{ "yes", NULL, N_("Parse: do not ask first"), FOR_PARSE, take_flag, AT(yes) },
@@ -149,7 +176,9 @@ const struct option options[] = {
 	{ "ascii", NULL, N_("Draw with ASCII only"), FOR_ALL, take_flag, AT(ascii) },
 	{ "mouse", NULL, N_("Let the explorer use the mouse, which stops the terminal's own selection"), FOR_EXPLORE,
 	  take_flag, AT(mouse) },
-	{ "demo", NULL, N_("Use a made-up 8-rank job in place of PATH"), FOR_INPUT, take_flag, AT(demo) },
+	{ "demo", "[KIND]",
+	  N_("Use a made-up job in place of PATH: 8 training ranks, or with --demo=inference a server"), FOR_INPUT,
+	  take_demo, AT(demo) },
 	{ "help", NULL, N_("Print this summary"), FOR_ALL, take_flag, AT(help) },
 	{ "version", NULL, N_("Print the version"), FOR_ALL, take_flag, AT(version) },
 };
@@ -171,12 +200,13 @@ static const struct option *take_option(struct invocation *invocation, char ***a
 {
 	const char *word = **at, *equals = strchr(word, '='), *value = equals ? equals + 1 : NULL;
 	const struct option *option = option_named(word);
-	if (option && option->argument && !value && (*at)[1])
+	bool optional = option && option->argument && text_equal(option->argument, "[KIND]");
+	if (option && option->argument && !optional && !value && (*at)[1])
 		value = *++*at;
 	const char *wanted = NULL;
 	if (!option)
 		write_message(stderr, _("There is no option %s; npuscope --help lists them."), word);
-	else if (!option->argument != !value)
+	else if (!optional && !option->argument != !value)
 		write_message(stderr, option->argument ? _("--%s needs a value.") : _("--%s takes no value."),
 			      option->name);
 	else if ((wanted = option->take(invocation, (char *)invocation + option->offset, value)))

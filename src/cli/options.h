@@ -19,7 +19,8 @@ struct invocation {
 	enum format format;
 	const char *analysis, *columns, *rules;
 	int64_t width, top, jobs; /* 0 if not given */
-	bool all, yes, demo, mouse, ascii, help, version;
+	const char *demo; /* its recipe, or NULL */
+	bool all, yes, mouse, ascii, help, version;
 };
 
 struct command {

@@ -22,7 +22,7 @@ static bool take_ratios(double *ratios, int count, const cJSON *list)
 	return list != NULL;
 }
 
-static struct made_op read_op(const struct recipe *recipe, const cJSON *json, const char *range)
+static struct made_op read_op(const struct recipe *recipe, const cJSON *json, const cJSON *block)
 {
 	enum { CUBE_CORES = 20, VECTOR_CORES = 40, USUAL_GAP = 3000 };
 	struct made_op op = {
@@ -38,7 +38,8 @@ static struct made_op read_op(const struct recipe *recipe, const cJSON *json, co
 		.stall = text_or(json, "stall", NULL),
 		.bytes = scaled_or(json, "mb", 1e6, 0),
 		.ranks = text_or(json, "ranks", NULL),
-		.range = range,
+		.steps = text_or(json, "steps", text_or(block, "steps", NULL)),
+		.range = text_or(block, "range", NULL),
 		.mhz = scaled_or(json, "mhz", 1, 0),
 		.hidden = cJSON_IsTrue(json_at(json, "hidden")),
 	};
@@ -72,6 +73,7 @@ bool recipe_read(struct recipe *recipe, const char *text)
 		.json = root,
 		.name = text_or(root, "name", "made-up"),
 		.outputs = text_or(root, "outputs", "text"),
+		.unmarked = cJSON_IsTrue(json_at(root, "unmarked")),
 		.seed = scaled_or(root, "seed", 1, 1),
 		.ranks = MAX(scaled_or(root, "ranks", 1, 1), 1),
 		.first_step = scaled_or(root, "first_step", 1, 1),
@@ -88,7 +90,7 @@ bool recipe_read(struct recipe *recipe, const char *text)
 	cJSON_ArrayForEach(json, json_at(root, "blocks"))
 		for (int64_t i = scaled_or(json, "repeat", 1, 1); i > 0; i--)
 			cJSON_ArrayForEach(op, json_at(json, "ops"))
-				VECTOR_PUSH(recipe->ops, read_op(recipe, op, text_or(json, "range", NULL)));
+				VECTOR_PUSH(recipe->ops, read_op(recipe, op, json));
 	return cJSON_IsObject(root);
 }
 

@@ -17,7 +17,8 @@ struct made_op {
 
 	const char *core, *shapes, *output, *dtype, *format, *state;
 	const char *host, *stall; /* the framework operator that launches it; what the host does during the gap */
-	const char *ranks; /* a list of those that run this kernel; NULL for all */
+	const char *ranks,
+		*steps; /* lists of those that run this kernel, and of the steps that have it; NULL for all */
 	const char *range; /* the user range that its block lies in */
 	int64_t blocks, mhz; /* 0 MHz is the usual clock */
 	double ratios[PIPE_COUNT];
@@ -37,6 +38,7 @@ struct lateness {
 struct recipe {
 	cJSON *json;
 	const char *name, *outputs;
+	bool unmarked; /* the job never calls profiler.step(); only kernel tables and traces can say so */
 	int64_t seed, ranks, first_step, steps, noise_pct, clock_skew;
 	VECTOR(struct made_group) groups;
 	VECTOR(struct lateness) late;

@@ -78,6 +78,8 @@ static void run_step(struct simulation *simulation)
 {
 	const struct recipe *recipe = simulation->recipe;
 	EACH(op, recipe->ops) {
+		if (op->steps && !number_list_has(op->steps, simulation->step))
+			continue;
 		bool before_collective = op + 1 < recipe->ops.items + recipe->ops.count && op[1].group;
 		int64_t sequence = op->group ? simulation->sequences[op->group - recipe->groups.items]++ : 0;
 		for (int64_t rank = 0; rank < recipe->ranks; rank++)

@@ -45,7 +45,8 @@ void write_made_info(FILE *out, const struct made_rank *rank)
 		", \"skip_first\": %" PRId64 "}},\n"
 		"\"experimental_config\": {\"_profiler_level\": \"Level1\", \"_export_type\": \"%s\"}},\n"
 		"\"torch_npu_version\": \"made-up\", \"rank_id\": %" PRId64 "}\n",
-		recipe->steps, recipe->first_step, list_has(recipe->outputs, "db") ? "db" : "text", rank->rank);
+		recipe->unmarked ? 0 : recipe->steps, recipe->first_step,
+		list_has(recipe->outputs, "db") ? "db" : "text", rank->rank);
 }
 
 void write_made_metadata(FILE *out, const struct made_rank *rank)
@@ -121,7 +122,9 @@ void write_made_kernels(FILE *out, const struct made_rank *rank)
 	      out);
 	struct buffer text = { 0 };
 	EACH(call, rank->calls) {
-		fprintf(out, "%" PRId64 ",%" PRId64 ",%s," US_FORMAT "\t," US_FORMAT "," US_FORMAT ",", call->step,
+		if (!rank->recipe->unmarked)
+			fprintf(out, "%" PRId64, call->step);
+		fprintf(out, ",%" PRId64 ",%s," US_FORMAT "\t," US_FORMAT "," US_FORMAT ",",
 			rank->rank % MADE_DEVICES_PER_HOST, made_call_name(&text, rank, call), US_PARTS(call->start),
 			US_PARTS(call->duration), US_PARTS(call->idle));
 		if (call->op->group) {

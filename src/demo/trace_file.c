@@ -95,7 +95,8 @@ void write_made_trace(FILE *out, const struct made_rank *rank)
 	struct buffer name = { 0 };
 	fputc('[', out);
 	EACH(span, host.spans)
-		write_span(out, rank, span);
+		if (span->level != MADE_STEP || !rank->recipe->unmarked)
+			write_span(out, rank, span);
 	EACH(call, rank->calls) {
 		write_call(out, rank, call, &name);
 		if (call == rank->calls.items || made_clock(call) != made_clock(call - 1))

@@ -7,6 +7,7 @@
 
 static const struct rule rules[] = {
 	{ "slow-rank", NEEDS_COLLECTIVES | NEEDS_PEERS, find_slow_ranks },
+	{ "uncaptured-wait", NEEDS_COLLECTIVES, find_uncaptured_wait },
 	{ "pipeline-wait", NEEDS_COLLECTIVES, find_pipeline_wait },
 	{ "expert-imbalance", NEEDS_COLLECTIVES | NEEDS_SHAPES, find_expert_imbalance },
 	{ "rdma-retransmission", NEEDS_COLLECTIVES | NEEDS_SIZES, find_retransmission },

@@ -33,7 +33,7 @@ void show_arrivals(const struct inquiry *inquiry, const struct communication *fa
 typedef void communication_rule(struct inquiry *inquiry, void *facts);
 
 /* waiting_rules.c */
-communication_rule find_slow_ranks, find_pipeline_wait, find_expert_imbalance, find_log_errors;
+communication_rule find_slow_ranks, find_uncaptured_wait, find_pipeline_wait, find_expert_imbalance, find_log_errors;
 /* transfer_rules.c */
 communication_rule find_retransmission, find_outlier_call, find_slow_link, find_misaligned_sizes, find_small_packets,
 	find_low_bandwidth, find_poor_overlap;

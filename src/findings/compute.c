@@ -13,6 +13,7 @@ static const struct rule rules[] = {
 	{ "ai-cpu", NEEDS_KERNELS, find_ai_cpu },
 	{ "format-conversion", NEEDS_KERNELS, find_format_conversion },
 	{ "frequency-drop", NEEDS_CALLS | NEEDS_FREQUENCY, find_frequency_drop },
+	{ "decode-bandwidth", NEEDS_KERNELS | NEEDS_SHAPES | NEEDS_ITERATIONS, find_decode_bandwidth },
 	{ "cube-alignment", NEEDS_KERNELS | NEEDS_SHAPES | NEEDS_CHIP, find_cube_alignment },
 	{ "attention-alignment", NEEDS_KERNELS | NEEDS_SHAPES, find_attention_alignment },
 	{ "block-dim", NEEDS_KERNELS | NEEDS_CHIP, find_block_dim },
@@ -73,6 +74,8 @@ struct claim claim_time(struct inquiry *inquiry, struct compute *compute, estima
 		return (struct claim){ 0 };
 	EACH(suspect, compute->suspects)
 		suspect->claimed += suspect->stake;
+	/* Kernels on several streams run side by side, and save only their part of the time that computing takes. */
+	claim.stake *= fmin(inquiry->parts[PART_COMPUTING] / compute->pivot.compute_per_step, 1);
 	claim.types = list_claimed(inquiry, compute, SIGNATURE_TYPE, true);
 	return claim;
 }

@@ -52,4 +52,4 @@ typedef void compute_rule(struct inquiry *inquiry, void *compute);
 compute_rule find_ai_cpu, find_format_conversion, find_frequency_drop, find_dynamic_shapes, find_fusible_sequences,
 	find_scalar_bound, find_memory_bound, find_unstable_durations, find_dominant_operator;
 /* cube_rules.c */
-compute_rule find_block_dim, find_cube_alignment, find_attention_alignment, find_low_mfu;
+compute_rule find_decode_bandwidth, find_block_dim, find_cube_alignment, find_attention_alignment, find_low_mfu;

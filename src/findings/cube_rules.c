@@ -159,3 +159,29 @@ void find_low_mfu(struct inquiry *inquiry, void *compute)
 	describe_largest(inquiry, &claim);
 	show_suspects(inquiry, compute, finding, "matmuls", true);
 }
+
+static double weight_reading(const struct inquiry *inquiry, const struct compute *compute,
+			     const struct suspect *suspect)
+{
+	const struct efficiency *efficiency = &suspect->efficiency;
+	double peak = compute->pivot.chip.gbps ? (double)compute->pivot.chip.gbps :
+						 rules_number(inquiry->rules, NULL, "memory_gbps");
+	bool decodes = suspect->category == CATEGORY_MATMUL && efficiency->workload.m != NONE &&
+		       efficiency->workload.m <= inquiry->decode_tokens;
+	return decodes && 100 * efficiency->gbps >= threshold(inquiry, "usage_pct") * peak &&
+			       efficiency->intensity < rules_number(inquiry->rules, "low-mfu", "least_intensity") ?
+		       threshold(inquiry, "saving_pct") / 100 :
+		       0;
+}
+
+void find_decode_bandwidth(struct inquiry *inquiry, void *compute)
+{
+	struct claim claim = claim_time(inquiry, compute, weight_reading, 0);
+	if (!claim.largest)
+		return;
+	struct finding *finding = raise_finding(inquiry, claim.stake, _("Decoding is limited by reading the weights"));
+	add_evidence(inquiry, _("Its matmuls take %s a step. %s has %" PRId64 " rows, and reads %.0f GB/s."),
+		     time_text(inquiry, claim.time), suspect_text(inquiry, claim.largest),
+		     claim.largest->efficiency.workload.m, claim.largest->efficiency.gbps);
+	show_suspects(inquiry, compute, finding, "matmuls", true);
+}

@@ -7,7 +7,7 @@
 static void measure_step(struct inquiry *inquiry)
 {
 	struct selection fork = selection_fork(inquiry->selection);
-	struct splits splits = { 0 };
+	struct splits splits = { .by_iteration = true };
 	selection_keep_newest(&fork, RECORDS_STEPS);
 	bool known = splits_collect(&splits, &fork, GRAIN_DEVICE);
 	for (enum part part = 0; part < PART_COUNT; part++) {
@@ -64,6 +64,7 @@ bool findings_seek(struct findings *findings, struct selection *selection, const
 {
 	struct inquiry inquiry = { findings, selection, rules, chip, hurried };
 	measure_step(&inquiry);
+	find_serving_faults(&inquiry);
 	find_compute_faults(&inquiry);
 	find_communication_faults(&inquiry);
 	find_host_faults(&inquiry);

@@ -32,6 +32,7 @@ struct findings {
 	VECTOR(struct finding) list; /* largest stake first */
 	VECTOR(struct attempt) attempts;
 	double step; /* ns; NAN if unknown */
+	int64_t inferred; /* iterations of one rank, if no steps are marked */
 	double fused_pct; /* of computing, in kernels that communicate too */
 	bool provisional; /* hurried, it left out rules whose data is still to be read */
 };

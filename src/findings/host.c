@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/sums.h"
+#include "base/text.h"
 
 static const struct rule rules[] = {
 	{ "unrecorded-graph", NEEDS_CALLS, find_unrecorded_graph },
@@ -16,6 +17,7 @@ static const struct rule rules[] = {
 	{ "sync-batch-norm", NEEDS_HOST, find_sync_batch_norm },
 	{ "fused-optimizer", NEEDS_HOST, find_plain_optimizer },
 	{ "affinity-api", NEEDS_HOST, find_affinity_apis },
+	{ "launch-bound-decode", NEEDS_CALLS | NEEDS_ITERATIONS, find_launch_bound_decode },
 	{ "tiny-launches", NEEDS_CALLS, find_tiny_launches },
 	{ "python-code", NEEDS_HOST, find_python_code },
 	{ "unexplained-idle", NEEDS_CALLS, find_unexplained_idle },
@@ -45,7 +47,8 @@ static struct idle_claim sweep(const struct inquiry *inquiry, struct host *facts
 		int64_t counted = -1;
 		for (size_t j = 0; j < idler->pieces.count; j++) {
 			const struct piece *piece = &idler->pieces.items[j];
-			if (facts->claimed[i][j] || !test(inquiry, &idler->gaps.items[piece->gap], piece))
+			if (facts->claimed[i][j] || idler->gaps.items[piece->gap].outside ||
+			    !test(inquiry, &idler->gaps.items[piece->gap], piece))
 				continue;
 			facts->claimed[i][j] = taking;
 			claim.stake += (double)piece->time * weight;
@@ -82,6 +85,20 @@ const char *environment_value(const struct inquiry *inquiry, const char *name)
 	return NULL;
 }
 
+static void name_late_function(const struct inquiry *inquiry, const struct idler *idler)
+{
+	struct sums hosts = { 0 };
+	EACH(piece, idler->pieces)
+		if (piece->host)
+			*sum_for(&hosts, piece->host) += (double)piece->time;
+	const char *host = largest(&hosts), *rank = table_format(inquiry->selection->table, "%" PRId64, idler->rank);
+	EACH(finding, inquiry->findings->list)
+		if (host && text_equal(finding->id, "slow-rank") && text_equal(finding->ranks, rank))
+			finding->evidence =
+				table_format(inquiry->selection->table, _("%s Its costliest call then is %s."),
+					     finding->evidence, host);
+}
+
 static unsigned open_ledger(const struct inquiry *inquiry, struct host *facts)
 {
 	unsigned has = NEEDS_CALLS;
@@ -89,9 +106,10 @@ static unsigned open_ledger(const struct inquiry *inquiry, struct host *facts)
 	for (size_t i = 0; i < facts->gaps.idlers.count; i++) {
 		const struct idler *idler = &facts->gaps.idlers.items[i];
 		facts->claimed[i] = allocate(idler->pieces.count, sizeof(bool));
-		memset(facts->claimed[i],
-		       dictionary_find(&inquiry->late_hosts, &idler->rank, sizeof(idler->rank)) != NOT_FOUND,
-		       idler->pieces.count);
+		if (dictionary_find(&inquiry->late_hosts, &idler->rank, sizeof(idler->rank)) != NOT_FOUND) {
+			memset(facts->claimed[i], true, idler->pieces.count);
+			name_late_function(inquiry, idler);
+		}
 		if (!idler->host)
 			continue;
 		has |= NEEDS_HOST;

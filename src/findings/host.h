@@ -31,6 +31,7 @@ typedef void host_rule(struct inquiry *inquiry, void *facts);
 /* idle_rules.c */
 host_rule find_unrecorded_graph, find_slow_dataloader, find_garbage_collection, find_operator_compile,
 	find_allocator_calls, find_launch_blocking, find_host_sync, find_host_copies, find_sync_batch_norm,
-	find_plain_optimizer, find_affinity_apis, find_tiny_launches, find_python_code, find_unexplained_idle;
+	find_plain_optimizer, find_affinity_apis, find_launch_bound_decode, find_tiny_launches, find_python_code,
+	find_unexplained_idle;
 /* setting_rules.c */
 host_rule find_harmful_environment, find_profiler_overhead, find_thread_strain;

@@ -121,6 +121,8 @@ void find_unexplained_idle(struct inquiry *inquiry, void *facts)
 	if (finding) {
 		finding->view = "gaps";
 		finding->group_by = NULL;
+		if (((struct host *)facts)->counts.replays)
+			add_evidence(inquiry, _("The host replays graphs, so this may be work that was not recorded."));
 	}
 }
 
@@ -169,9 +171,10 @@ void find_host_sync(struct inquiry *inquiry, void *facts)
 	struct idle_claim claim = claim_idle(inquiry, facts, is_sync, 0),
 			  after = claim_idle(inquiry, facts, follows_sync, 0);
 	claim.stake += after.stake;
-	if (100 * claim.stake >= threshold(inquiry, "share_pct") * inquiry->findings->step)
-		raise_idle(inquiry, claim, _("The host synchronises, and the device runs dry"),
-			   idle_cause_name(IDLE_SYNC));
+	if (100 * claim.stake >= threshold(inquiry, "share_pct") * inquiry->findings->step &&
+	    raise_idle(inquiry, claim, _("The host synchronises, and the device runs dry"), idle_cause_name(IDLE_SYNC)))
+		add_evidence(inquiry, _("Of that, %s is in the synchronisations, and %s in refilling the queue."),
+			     time_text(inquiry, claim.stake - after.stake), time_text(inquiry, after.stake));
 }
 
 static bool in_sync_batch_norm(const struct inquiry *inquiry, const struct gap *gap, const struct piece *piece)
@@ -237,7 +240,26 @@ void find_tiny_launches(struct inquiry *inquiry, void *context)
 	double gaps = 0;
 	EACH(idler, facts->gaps.idlers)
 		gaps += (double)idler->gaps.count / (double)idler->steps / (double)facts->gaps.idlers.count;
-	if (gaps >= threshold(inquiry, "least_gaps"))
-		raise_idle(inquiry, claim_idle(inquiry, facts, is_brief, threshold(inquiry, "share_pct")),
-			   _("Many small kernels finish faster than the host launches them"), NULL);
+	raise_idle(inquiry, claim_idle(inquiry, facts, is_brief, threshold(inquiry, "share_pct")),
+		   gaps >= threshold(inquiry, "least_gaps") ?
+			   _("Many small kernels finish faster than the host launches them") :
+			   _("The device waits for the host to launch kernels"),
+		   NULL);
+}
+
+static bool is_brief_in_decode(const struct inquiry *inquiry, const struct gap *gap, const struct piece *piece)
+{
+	return gap->phase == PHASE_DECODE && is_brief(inquiry, gap, piece);
+}
+
+void find_launch_bound_decode(struct inquiry *inquiry, void *facts)
+{
+	struct finding *finding =
+		raise_idle(inquiry, claim_idle(inquiry, facts, is_brief_in_decode, threshold(inquiry, "share_pct")),
+			   _("Decoding is bound by the host's launches"), NULL);
+	if (finding) {
+		finding->view = "layers";
+		finding->group_by = NULL;
+		narrow_evidence(inquiry, "phase", RELATION_EQUAL, phase_name(PHASE_DECODE));
+	}
 }

@@ -21,6 +21,7 @@ static const char *const lacks[] = {
 	N_("the host's calls: keep trace_view.json or the profiler database, captured with ProfilerActivity.CPU"),
 	N_("the environment in profiler_metadata.json"),
 	N_("a scheduler trace: trace-cmd record -e sched -e irq, then trace-cmd report"),
+	N_("the iterations of a serving job"),
 };
 
 void inquiry_run(struct inquiry *inquiry, enum part area, const struct rule *rules, size_t count, unsigned has,
@@ -28,7 +29,7 @@ void inquiry_run(struct inquiry *inquiry, enum part area, const struct rule *rul
 {
 	inquiry->has |= has;
 	for (const struct rule *rule = rules; rule < rules + count; rule++) {
-		unsigned lacking = rule->needs & ~has;
+		unsigned lacking = rule->needs & ~(has | (inquiry->has & NEEDS_ITERATIONS));
 		struct attempt attempt = { rule->id, area, .disabled = !rules_enable(inquiry->rules, rule->id) };
 		attempt.optional = lacking & OPTIONAL_NEEDS;
 		inquiry->attempt = &attempt;

@@ -20,8 +20,9 @@ enum need {
 	NEEDS_HOST = 1 << 12,
 	NEEDS_ENVIRONMENT = 1 << 13,
 	NEEDS_THREADS = 1 << 14,
+	NEEDS_ITERATIONS = 1 << 15,
 	/* What most inputs have no reason to hold. */
-	OPTIONAL_NEEDS = NEEDS_LOGS | NEEDS_COLLECTIVES | NEEDS_ENVIRONMENT | NEEDS_THREADS,
+	OPTIONAL_NEEDS = NEEDS_LOGS | NEEDS_COLLECTIVES | NEEDS_ENVIRONMENT | NEEDS_THREADS | NEEDS_ITERATIONS,
 };
 
 struct inquiry {
@@ -33,6 +34,7 @@ struct inquiry {
 	double parts[PART_COUNT]; /* ns of the mean step; NAN without step times */
 	unsigned has; /* the needs that the areas so far have met */
 	struct dictionary late_hosts; /* ranks whose idle time slow-rank has */
+	int64_t decode_tokens; /* the most in a decode iteration, or 0 */
 	struct attempt *attempt; /* of the rule that is running */
 };
 
@@ -68,3 +70,4 @@ const char *kept_text(const struct inquiry *inquiry, struct buffer *text);
 void find_compute_faults(struct inquiry *inquiry);
 void find_communication_faults(struct inquiry *inquiry);
 void find_host_faults(struct inquiry *inquiry);
+void find_serving_faults(struct inquiry *inquiry);

@@ -270,9 +270,9 @@ void find_poor_overlap(struct inquiry *inquiry, void *context)
 	struct keyed *order = sums_in_order(&groups);
 	if (100 * exposed > threshold(inquiry, "share_pct") * meetings->step &&
 	    100 * hidden < threshold(inquiry, "hidden_pct") * all && inquiry->parts[PART_COMPUTING] > 0) {
-		struct finding *finding =
-			raise_finding(inquiry, MIN(exposed, inquiry->parts[PART_COMPUTING]),
-				      _("Computing hides only %.0f%% of the communication"), 100 * hidden / all);
+		struct finding *finding = raise_finding(inquiry, MIN(exposed, inquiry->parts[PART_COMPUTING]),
+							_("%.0f%% of communication has no computing beside it"),
+							100 - 100 * hidden / all);
 		add_evidence(inquiry, _("Apart from waits for a late rank, %s a step is exposed, most of it in %s."),
 			     time_text(inquiry, exposed), sums_text(&groups, order[0].index));
 		if (meetings->lacks_ranks && !meetings->has_peers)

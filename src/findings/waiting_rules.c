@@ -110,6 +110,36 @@ void find_slow_ranks(struct inquiry *inquiry, void *context)
 	free(order);
 }
 
+void find_uncaptured_wait(struct inquiry *inquiry, void *context)
+{
+	struct communication *facts = context;
+	const struct meetings *meetings = &facts->meetings;
+	const struct attendance *worst = NULL;
+	double stake = 0;
+	for (int taking = 0; taking < 2 && (!taking || 100 * stake >= threshold(inquiry, "share_pct") * meetings->step);
+	     taking++)
+		EACH(own, meetings->attendances) {
+			double *unclaimed = &facts->unclaimed[own - meetings->attendances.items];
+			double waited = CLAMP((double)meetings->list.items[own->meeting].doubtful, 0, *unclaimed);
+			if (!taking && waited)
+				stake += meetings_per_step(meetings, own,
+							   waited + (double)attendance_wait(meetings, own));
+			*unclaimed -= taking ? waited : 0;
+			worst = taking && waited && (!worst || own->call.duration > worst->call.duration) ? own : worst;
+		}
+	if (!worst)
+		return;
+	struct finding *finding =
+		raise_finding(inquiry, stake, _("The ranks here may be waiting for one that was not captured"));
+	add_evidence(inquiry,
+		     _("%s takes %s even after the last rank seen has arrived, far longer than its transit or its "
+		       "group's other calls."),
+		     worst->call.name, time_text(inquiry, (double)meetings->list.items[worst->meeting].floor));
+	if (worst->call.transit == NONE)
+		add_evidence(inquiry, _("Its size is unknown, so it may also just be large."));
+	show_arrivals(inquiry, facts, finding, worst);
+}
+
 struct stage {
 	int64_t number;
 	double ranks, computing;
@@ -150,6 +180,8 @@ void find_pipeline_wait(struct inquiry *inquiry, void *context)
 			waited += wait;
 			*sum_for(&ops, own->call.op) += wait;
 		}
+	if (meetings->ranks_with_steps > meetings->captured_count && meetings->bubble > waited)
+		*sum_for(&ops, "receive") = waited = meetings->bubble;
 	struct keyed *order = sums_in_order(&ops);
 	struct stage light = { 0 }, heavy = { 0 };
 	if (waited - facts->slow_stake > threshold(inquiry, "share_pct") / 100 * meetings->step) {

@@ -1,6 +1,7 @@
 #include "model/dataset.h"
 
 #include "base/path.h"
+#include "model/iterations.h"
 #include "model/sources.h"
 
 /* One kind of record of one capture. */
@@ -105,6 +106,20 @@ static void name_alternative(struct records *records, const struct capture *capt
 	}
 }
 
+/* Read apart from its slot, whose own loading may be what waits for these kernels. */
+static bool reports_step_numbers(const struct dataset *dataset, const struct capture *capture)
+{
+	struct records *records = records_new();
+	struct reading reading = new_reading(dataset, &records->notes);
+	reading.records = records;
+	for (size_t i = 0; i < source_count && !records->steps.count; i++)
+		if (sources[i].gives == RECORDS_STEPS && sources[i].read)
+			read_files(&sources[i], capture, &reading);
+	bool numbered = records->steps.count && records->steps.items[0].id != NONE;
+	records_release(records);
+	return numbered;
+}
+
 /* A source that exists but is bad ends the search: a silent change of source would change the figures. */
 static struct records *load(struct dataset *dataset, const struct capture *capture, enum record_kind kind,
 			    const struct job *job)
@@ -124,6 +139,11 @@ static struct records *load(struct dataset *dataset, const struct capture *captu
 		enum read_result result = source->derive ? derive(dataset, source, capture, &reading) :
 							   read_files(source, capture, &reading);
 		records_find_origins(records);
+		if (records->kernels.count)
+			find_iterations(&reading,
+					records->kernels.items[0].step == NO_ID &&
+						!reports_step_numbers(dataset, capture),
+					dataset->options.iteration_marker);
 		records->source = i;
 		records->failed = result == READ_FAILED;
 		if (records->failed)

@@ -6,6 +6,7 @@
 struct dataset_options {
 	struct survey_request input;
 	const char *spelling; /* the input as it would be typed again */
+	const char *iteration_marker; /* the kernel that starts one, or NULL */
 	bool force; /* analyse invalid captures too */
 };
 

@@ -11,7 +11,7 @@
 struct split {
 	int32_t device, step;
 	struct intervals compute, communication, either;
-	int64_t bubble;
+	int64_t bubble, kernels;
 };
 
 static void add_call(struct split *split, const struct kernel *kernel, const struct signature *signature)
@@ -20,54 +20,81 @@ static void add_call(struct split *split, const struct kernel *kernel, const str
 	const char *name = signature->texts[SIGNATURE_NAME];
 	intervals_add(signature->class == CLASS_COMPUTE ? &split->compute : &split->communication, kernel->start, end);
 	intervals_add(&split->either, kernel->start, end);
+	split->kernels++;
 	if (name && starts_with(path_name(name), "hcom_receive"))
 		split->bubble += kernel->duration;
 }
 
 /* `next` is the call that follows the step, or NULL. */
-static void finish_step(struct split *split, struct records *records, const struct kernel *next)
+static struct iteration finish_step(struct split *split, const struct kernel *next, bool serving)
 {
+	enum { LEAST_IDLE = 100000000, IDLE_FACTOR = 10 };
 	const struct intervals *either = &split->either;
-	int64_t end = intervals_end(either);
-	/* As torch_npu does, the wait for the next step belongs to this one. */
-	if (next && next->device == split->device && next->step - 1 == split->step)
+	int64_t start = either->list.items[0].start, end = intervals_end(either);
+	/* As torch_npu does, the wait for the next step belongs to this one; but not a server's wait for requests. */
+	if (next && next->device == split->device && split->step != NO_ID && next->step - 1 == split->step &&
+	    !(serving && next->start - end > LEAST_IDLE && (next->start - end) / IDLE_FACTOR > end - start))
 		end = MAX(end, next->start);
 	int64_t exposed = either->length - split->compute.length;
-	int64_t idle = end - either->list.items[0].start - either->length;
-	struct step step = { wide_id(split->step),
-			     wide_id(split->device),
-			     NONE,
-			     { split->compute.length, exposed, idle },
-			     split->communication.length - exposed,
-			     split->bubble,
-			     NONE };
-	if (records_admit_time(records, either->length + idle))
-		VECTOR_PUSH(records->steps, step);
+	struct iteration iteration = { { wide_id(split->step),
+					 wide_id(split->device),
+					 NONE,
+					 { split->compute.length, exposed, end - start - either->length },
+					 split->communication.length - exposed,
+					 split->bubble,
+					 NONE },
+				       start,
+				       split->kernels,
+				       NONE };
 	intervals_clear(&split->compute);
 	intervals_clear(&split->communication);
 	intervals_clear(&split->either);
-	split->bubble = 0;
+	split->bubble = split->kernels = 0;
+	return iteration;
 }
 
+/* Into the records' iterations if they are `from` itself; else into their steps, which inferred ones are not. */
 static void split_steps(struct records *records, const struct records *from, struct keyed *order, size_t count)
 {
 	const struct kernel *kernels = from->kernels.items;
+	bool serving = records == from, whole = from->inferred && !serving;
 	sort_keyed(order, count);
 	for (size_t i = 0; i < count; i++)
-		order[i].key = kernels[order[i].index].device * ((int64_t)1 << 32) + kernels[order[i].index].step;
+		order[i].key = kernels[order[i].index].device * ((int64_t)1 << 32) +
+			       (whole ? NO_ID : kernels[order[i].index].step);
 	sort_keyed(order, count);
 	struct split split = { 0 };
 	for (size_t i = 0; i < count; i++) {
 		const struct kernel *kernel = &kernels[order[i].index];
 		split.device = kernel->device;
-		split.step = kernel->step;
+		split.step = whole ? NO_ID : kernel->step;
 		add_call(&split, kernel, &from->signatures.items[kernel->signature]);
-		if (i + 1 == count || order[i + 1].key != order[i].key)
-			finish_step(&split, records, i + 1 < count ? &kernels[order[i + 1].index] : NULL);
+		if (i + 1 < count && order[i + 1].key == order[i].key)
+			continue;
+		struct iteration step =
+			finish_step(&split, i + 1 < count ? &kernels[order[i + 1].index] : NULL, serving);
+		if (!records_admit_time(records, step_length(&step.split)))
+			continue;
+		if (serving)
+			VECTOR_PUSH(records->iterations, step);
+		else
+			VECTOR_PUSH(records->steps, step.split);
 	}
 	free(split.compute.list.items);
 	free(split.communication.list.items);
 	free(split.either.list.items);
+}
+
+void split_iterations(struct records *records)
+{
+	struct keyed *order = allocate(records->kernels.count, sizeof(*order));
+	size_t count = 0;
+	EACH(kernel, records->kernels)
+		if (kernel->start != NONE && kernel->step != NO_ID &&
+		    records->signatures.items[kernel->signature].class != CLASS_CARRIER)
+			order[count++] = (struct keyed){ kernel->start, (size_t)(kernel - records->kernels.items) };
+	split_steps(records, records, order, count);
+	free(order);
 }
 
 enum read_result derive_steps(struct reading *reading, const struct records *kernels)
@@ -77,7 +104,7 @@ enum read_result derive_steps(struct reading *reading, const struct records *ker
 		return READ_ABSENT;
 	bool marked = false;
 	EACH(kernel, kernels->kernels)
-		marked |= kernel->step != NO_ID;
+		marked |= kernel->step != NO_ID && !kernels->inferred;
 	struct keyed *order = allocate(kernels->kernels.count, sizeof(*order));
 	size_t count = 0, untimed = 0, outside = 0;
 	EACH(kernel, kernels->kernels) {
@@ -119,7 +146,7 @@ enum read_result derive_collectives(struct reading *reading, const struct record
 		if (signature->class != CLASS_COMMUNICATION)
 			continue;
 		struct collective call = bare_collective(name, collective_op(reading->pool, name));
-		call.step = wide_id(kernel->step);
+		call.step = kernels->inferred ? NONE : wide_id(kernel->step);
 		call.device = wide_id(kernel->device);
 		call.start = kernel->start;
 		call.duration = kernel->duration;

@@ -8,3 +8,5 @@ enum read_result derive_collectives(struct reading *reading, const struct record
 /* From exchanges, which have no steps. */
 enum read_result derive_links(struct reading *reading, const struct records *from);
 enum read_result derive_api_totals(struct reading *reading, const struct records *from);
+/* Adds an iteration, with no phase yet, for each step of the records' own kernels. */
+void split_iterations(struct records *records);

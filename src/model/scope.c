@@ -10,12 +10,12 @@ bool scope_equal(const struct scope *a, const struct scope *b)
 {
 	return text_equal(a->capture, b->capture) && text_equal(a->name, b->name) && text_equal(a->path, b->path) &&
 	       text_equal(a->ranks, b->ranks) && text_equal(a->devices, b->devices) && text_equal(a->steps, b->steps) &&
-	       text_equal(a->window, b->window);
+	       text_equal(a->window, b->window) && text_equal(a->phase, b->phase);
 }
 
 bool scope_is_narrow(const struct scope *scope)
 {
-	return scope->steps || scope->ranks || scope->devices || scope->window;
+	return scope->steps || scope->ranks || scope->devices || scope->window || scope->phase;
 }
 
 void scope_narrow(struct scope *scope, const struct scope *narrower)
@@ -26,6 +26,7 @@ void scope_narrow(struct scope *scope, const struct scope *narrower)
 	scope->devices = narrower->devices ? narrower->devices : scope->devices;
 	scope->steps = narrower->steps ? narrower->steps : scope->steps;
 	scope->window = narrower->window ? narrower->window : scope->window;
+	scope->phase = narrower->phase ? narrower->phase : scope->phase;
 }
 
 static bool may_hold_rank(const struct capture *capture, const char *ranks)
@@ -65,4 +66,9 @@ bool parse_window(const char *text, struct interval *window)
 		      window->start <= window->end && window->start > -INT64_MAX / 4 && window->end < INT64_MAX / 4);
 	free(from);
 	return valid;
+}
+
+bool scope_has_phase(const struct scope *scope, enum phase phase)
+{
+	return !scope->phase || text_equal(scope->phase, phase_name(phase));
 }

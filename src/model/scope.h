@@ -9,6 +9,7 @@ struct scope {
 	const char *name; /* a capture's whole name */
 	const char *path; /* a directory that holds the captures */
 	const char *ranks, *devices, *steps; /* number lists */
+	const char *phase; /* "prefill" or "decode" */
 	const char *window; /* "FROM-TO", in us from each rank's first task */
 };
 
@@ -28,3 +29,4 @@ bool scope_has_device(const struct scope *scope, int64_t rank, int64_t device);
 bool scope_has_step(const struct scope *scope, int64_t step);
 /* Sets ns, or everything for NULL. False if the text is no such window. */
 bool parse_window(const char *text, struct interval *window);
+bool scope_has_phase(const struct scope *scope, enum phase phase);

@@ -291,6 +291,9 @@ static void state_coverage(const struct walk *walk)
 	else if (!walk->used && walk->failed)
 		table_fail(table, OUTCOME_NO_DATA, _("There is nothing to show: the files gave %s."),
 			   records_lack(kind));
+	else if (!walk->used && walk->lacking.count == 1 && walk->selection->dataset->survey.captures.count > 1)
+		table_fail(table, OUTCOME_NO_DATA, _("Found %s in %s. %s"), records_lack(kind),
+			   walk->lacking.items[0]->name, records_remedy(kind));
 	else if (!walk->used)
 		table_fail(table, OUTCOME_NO_DATA, _("Found %s. %s"), records_lack(kind), records_remedy(kind));
 }

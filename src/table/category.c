@@ -52,19 +52,11 @@ static bool is_variant(const char *stem, const char *word, size_t length)
 	return !stem[strspn(stem, "VD_0123456789")];
 }
 
-static bool has_part(const char *stem, const char *part, size_t length)
-{
-	for (; *stem; stem++)
-		if (strncasecmp(stem, part, length) == 0)
-			return true;
-	return false;
-}
-
-static bool any_item(const char *list, const char *stem, bool (*test)(const char *, const char *, size_t))
+static bool is_any_variant(const char *stem, const char *list)
 {
 	const char *item;
 	for (size_t length; (length = next_item(&list, &item));)
-		if (test(stem, item, length))
+		if (is_variant(stem, item, length))
 			return true;
 	return false;
 }
@@ -73,8 +65,8 @@ enum category category_of(const char *type, const char *core)
 {
 	char *stem = stem_of(type);
 	size_t i = 0;
-	while (i < COUNT_OF(patterns) && !any_item(patterns[i].parts, stem, has_part) &&
-	       !any_item(patterns[i].wholes, stem, is_variant))
+	while (i < COUNT_OF(patterns) && !contains_any(stem, patterns[i].parts) &&
+	       !is_any_variant(stem, patterns[i].wholes))
 		i++;
 	free(stem);
 	if (i && text_equal(core, "AI_CPU"))

@@ -43,6 +43,7 @@ void records_release(struct records *records)
 	free(records->threads.items);
 	free(records->interrupts.items);
 	free(records->origins.items);
+	free(records->iterations.items);
 	free(records->launches.items);
 	free(records);
 }
@@ -144,4 +145,35 @@ int64_t records_origin(const struct records *records, int32_t device)
 						      records->origins.count, sizeof(*origin), by_device) :
 					      NULL;
 	return origin ? origin->start : NONE;
+}
+
+const char *phase_name(enum phase phase)
+{
+	static const char *const names[PHASE_COUNT] = { NULL, "prefill", "decode" };
+	return names[phase];
+}
+
+static int by_device_and_step(const void *left, const void *right)
+{
+	const struct step *a = left, *b = right;
+	return a->device != b->device ? compare_integers(a->device, b->device) : compare_integers(a->id, b->id);
+}
+
+const struct iteration *records_iteration(const struct records *records, int64_t device, int64_t step)
+{
+	return records->iterations.count ?
+		       bsearch(&(struct step){ step, device }, records->iterations.items, records->iterations.count,
+			       sizeof(struct iteration), by_device_and_step) :
+		       NULL;
+}
+
+enum phase kernel_phase(const struct records *records, const struct kernel *kernel)
+{
+	const struct iteration *iteration = records_iteration(records, wide_id(kernel->device), wide_id(kernel->step));
+	return iteration ? iteration->phase : PHASE_UNKNOWN;
+}
+
+int64_t step_length(const struct step *step)
+{
+	return step->parts[PART_COMPUTING] + step->parts[PART_COMMUNICATION] + step->parts[PART_FREE];
 }

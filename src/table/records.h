@@ -230,6 +230,16 @@ struct interrupt_total {
 	int64_t cpu, traced, count, total, longest;
 };
 
+enum phase { PHASE_UNKNOWN, PHASE_PREFILL, PHASE_DECODE, PHASE_COUNT };
+
+/* A step of the kernels, marked or inferred. */
+struct iteration {
+	struct step split;
+	int64_t start, kernels;
+	int64_t tokens; /* the rows of its matmuls, or NONE */
+	enum phase phase;
+};
+
 /* When a device's first call started. */
 struct origin {
 	int32_t device;
@@ -251,6 +261,7 @@ struct records {
 	size_t source; /* the model's number for the source that they came from */
 	bool failed; /* a source exists, but could not be read */
 	bool derived; /* worked out by us, not reported by the profiler */
+	bool inferred; /* the steps are iterations that we found, not ones that the job marked */
 	bool names_only; /* the source has no operator types, shapes or counters */
 	int64_t time_admitted;
 	int64_t clock_mhz; /* as the counters of a cube kernel imply it, or 0 */
@@ -275,6 +286,8 @@ struct records {
 	VECTOR(struct thread_total) threads;
 	VECTOR(struct interrupt_total) interrupts;
 	VECTOR(struct origin) origins; /* of the kernels, by device */
+	VECTOR(struct iteration)
+	iterations; /* by device, then step; none for training or for a capture with no repeat */
 	VECTOR(struct launch) launches; /* by task_start */
 };
 
@@ -313,3 +326,10 @@ int32_t small_id(int64_t id);
 int64_t wide_id(int32_t id);
 const char *class_name(enum call_class class);
 const char *level_name(enum level level);
+/* NULL for PHASE_UNKNOWN. */
+const char *phase_name(enum phase phase);
+/* NULL if there is none. */
+const struct iteration *records_iteration(const struct records *records, int64_t device, int64_t step);
+enum phase kernel_phase(const struct records *records, const struct kernel *kernel);
+/* The sum of the three parts. */
+int64_t step_length(const struct step *step);

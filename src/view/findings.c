@@ -60,6 +60,21 @@ static const struct findings *seek(const struct request *request)
 	return done ? findings : NULL;
 }
 
+/* What the verdict's own figures leave unsaid. */
+static const char *remarks_on(struct table *table, const struct findings *findings)
+{
+	struct buffer text = { 0 };
+	if (findings->fused_pct >= 1)
+		buffer_format(&text, _("Fused communication is %.0f%% of computing."), findings->fused_pct);
+	if (findings->inferred) {
+		buffer_separate(&text, " ");
+		buffer_format(&text, _("Stakes are per iteration, of %" PRId64 " inferred."), findings->inferred);
+	}
+	const char *kept = table_text(table, text.bytes);
+	buffer_free(&text);
+	return kept;
+}
+
 static void build(const struct request *request)
 {
 	struct table *table = request->table;
@@ -84,9 +99,7 @@ static void build(const struct request *request)
 		row[FOLDED].integer = row[SHARE].real < least;
 		buffer_free(&command);
 	}
-	if (findings->fused_pct >= 1)
-		table->caption =
-			table_format(table, _("Fused communication is %.0f%% of computing."), findings->fused_pct);
+	table->caption = remarks_on(table, findings);
 	table->order = "-stake_us";
 	table->when_empty = table_format(table, _("No rule found %g%% of the step at stake."), least);
 }

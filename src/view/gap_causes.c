@@ -60,7 +60,7 @@ static void build(const struct request *request)
 			sum->longest = MAX(sum->longest, sum->in_latest);
 			sum->latest = gap;
 			sum->total += piece->time;
-			sum->per_step += (double)piece->time / divisor;
+			sum->per_step += gap->outside ? 0 : (double)piece->time / divisor;
 			all += (double)piece->time;
 		}
 	}

@@ -133,6 +133,9 @@ static void build(const struct request *request)
 		arrange_columns(table, request->query, &pivot);
 		if (pivot.unmarked)
 			note_unmarked_steps(table);
+		if (pivot.inferred)
+			notes_add(&table->notes, SEVERITY_INFO, NULL,
+				  _("no steps are marked, so inferred iterations count as steps"));
 		if (pivot.names_only)
 			notes_add(&table->notes, SEVERITY_INFO, NULL,
 				  _("kernels come from the trace, which has their names but no types, shapes or pipe "

@@ -65,6 +65,11 @@ struct result query_run(const struct query *query, const struct context *context
 		if (view->needs == RECORDS_NONE ? selection_open_all(&selection) : selection_open(&selection))
 			view->build(&(struct request){ context, query, &selection, table });
 	}
+	bool phased = view->needs == RECORDS_NONE || view->needs == RECORDS_STEPS || view->needs == RECORDS_KERNELS ||
+		      view->needs == RECORDS_COLLECTIVES;
+	if (query->scope.phase && !phased)
+		notes_add(&table->notes, SEVERITY_WARNING, NULL, _("%s has no iterations, and covers all phases"),
+			  view->name);
 	if (view->needs != RECORDS_NONE && !view->keys)
 		tuck_captures(table, &selection);
 	if (job_unwanted(job))

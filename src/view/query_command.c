@@ -17,6 +17,7 @@ void add_query_command(struct buffer *out, const struct query *query, const char
 	add_option(out, "rank", scope->ranks);
 	add_option(out, "device", scope->devices);
 	add_option(out, "step", scope->steps);
+	add_option(out, "phase", scope->phase);
 	add_option(out, "time", scope->window);
 	add_option(out, "group-by", query->group_by);
 	add_option(out, "sort", query->sort);

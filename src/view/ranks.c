@@ -133,8 +133,9 @@ static void build(const struct request *request)
 			add_row(table, split);
 		const char *identity = identity_of(&splits);
 		const struct topic *topic = request->query->topic;
-		table->lead = table_format(table, "%s step %s %s", identity,
-					   topic ? columns[PARTS + (topic - topics)].id : "", table->lead);
+		table->lead = table_format(
+			table, "%s step %s %s", identity,
+			topic && topic < topics + PART_COUNT ? columns[PARTS + (topic - topics)].id : "", table->lead);
 		table->columns.items[CAPTURE].tucked = !list_has(identity, "capture");
 		mark_sums(table, &splits);
 	}

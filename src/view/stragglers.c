@@ -22,6 +22,7 @@ enum {
 	VOTED,
 	SPEED,
 	STAGE,
+	ROLE,
 	PARTS,
 	SCORES = PARTS + PART_COUNT,
 	MARK = SCORES + 2,
@@ -50,10 +51,13 @@ static const struct column columns[] = {
 	[VOTED] = { "voted_slow", N_("Voted slow"), N_("The vendor's rule: over 20 votes, and z over 0.5"), UNIT_FLAG,
 		    .largest_first = true },
 	[SPEED] = { "card", N_("Card"),
-		    N_("slow: more computing and less communication than its stage's mean, by --speed-threshold; fast: "
-		       "the reverse"),
+		    N_("slow: more computing and less communication than its stage's mean, by --speed-threshold and 1% "
+		       "of the step; fast: the reverse"),
 		    UNIT_TEXT },
 	[STAGE] = { "pp", N_("PP"), N_("Pipeline stage"), UNIT_ID },
+	[ROLE] = { "role", N_("Role"),
+		   N_("Of a serving rank that ran only prefill, decode or idle batches; it is compared with its like"),
+		   UNIT_TEXT },
 	[PARTS] = { "computing_us", N_("Computing"), N_("Per step"), UNIT_TIME, .largest_first = true },
 	{ "communication_us", N_("Exposed"), N_("Exposed communication per step"), UNIT_TIME, .largest_first = true },
 	{ "free_us", N_("Free"), N_("Per step"), UNIT_TIME, .largest_first = true },
@@ -63,14 +67,6 @@ static const struct column columns[] = {
 	[MARK] = { NULL, "", "", UNIT_FLAG, .alerts = true },
 	[BAR] = { "bar", "", N_("The time waited for"), UNIT_BAR, .parts = { "waited_for_us" } },
 };
-
-static bool is_in_input(const struct request *request, int64_t rank)
-{
-	EACH(capture, request->context->dataset->survey.captures)
-		if ((*capture)->settings.rank == rank)
-			return true;
-	return false;
-}
 
 static void add_row(const struct request *request, const struct meetings *meetings, const struct party *party,
 		    const struct straggler *straggler)
@@ -82,7 +78,7 @@ static void add_row(const struct request *request, const struct meetings *meetin
 	row[PLACE_CAPTURE].text = party->capture ? party->capture->name : NULL;
 	row[PLACE_RANK].integer = party->rank;
 	row[PLACE_DEVICE].integer = party->device;
-	row[CAPTURED].integer = party->capture || is_in_input(request, party->rank);
+	row[CAPTURED].integer = party->capture != NULL;
 	row[SLOW].integer = straggler->slow;
 	row[WAITED_FOR].integer = rounded(straggler->waited_for);
 	row[SHARE].real = 100 * straggler->waited_for / meetings->step;
@@ -91,10 +87,13 @@ static void add_row(const struct request *request, const struct meetings *meetin
 	row[VOTES].integer = straggler->votes;
 	row[VOTE_SCORE].real = straggler->vote_score;
 	row[VOTED].integer = party->capture ? straggler->votes > VOTE_LIMIT && straggler->vote_score > 0.5 : NONE;
-	row[SPEED].text = computing > limit && waiting < -limit ? "slow" :
+	bool apart = fabs(straggler->from_mean) >= meetings->step / 100;
+	row[SPEED].text = !apart				? NULL :
+			  computing > limit && waiting < -limit ? "slow" :
 			  computing < -limit && waiting > limit ? "fast" :
 								  NULL;
 	row[STAGE].integer = party_stage(party);
+	row[ROLE].text = party->role;
 	for (size_t part = 0; part < PART_COUNT; part++)
 		row[PARTS + part].integer = rounded(party->parts[part]);
 	row[SCORES].real = computing;
@@ -131,6 +130,9 @@ static const char *caption_for(struct table *table, const struct meetings *meeti
 	if (inferred)
 		buffer_add(&text, _("Ranks without times of their own are inferred from Notify_Wait tasks; in a ring, "
 				    "such a peer may only be passing on a delay. "));
+	if (meetings->ranks_with_steps > meetings->captured_count)
+		buffer_format(&text, _("Only %zu of %zu ranks have communication calls. "), meetings->captured_count,
+			      meetings->ranks_with_steps);
 	if (staged)
 		buffer_add(&text, _("Waits between pipeline stages count against no rank. "));
 	const char *caption = text.length ? table_format(table, "%.*s", (int)text.length - 1, text.bytes) : NULL;
@@ -141,20 +143,31 @@ static const char *caption_for(struct table *table, const struct meetings *meeti
 static void fill(const struct request *request, const struct meetings *meetings)
 {
 	struct table *table = request->table;
+	const struct scope *scope = &request->query->scope;
 	struct stragglers stragglers =
 		stragglers_find(meetings, rules_number(request->context->rules, "slow-rank", "share_pct") / 100);
 	if (!meetings->parties.count)
 		table_fail(table, OUTCOME_NO_DATA, _("No communication call was recorded."));
-	for (size_t i = 0; i < meetings->parties.count; i++)
-		add_row(request, meetings, &meetings->parties.items[i], &stragglers.of[i]);
+	EACH(party, meetings->parties)
+		if (!party->capture ||
+		    (scope_has_capture(scope, party->capture) && scope_has_device(scope, party->rank, party->device)))
+			add_row(request, meetings, party, &stragglers.of[party - meetings->parties.items]);
 	table->caption = caption_for(table, meetings, &stragglers);
 	table_sort(table, "-waited_for_us");
 	stragglers_free(&stragglers);
 }
 
+/* A rank is late only beside the others, so choosing ranks chooses rows and not who is compared. */
 static void build(const struct request *request)
 {
-	build_from_meetings(request, fill);
+	struct selection *selection = request->selection;
+	struct scope all_ranks = *selection->scope;
+	all_ranks.name = all_ranks.ranks = all_ranks.devices = NULL;
+	selection->scope = &all_ranks;
+	selection->captures.count = 0;
+	if (selection_open(selection))
+		build_from_meetings(request, fill);
+	selection->scope = &request->query->scope;
 }
 
 static bool open_row(struct drill *drill)
@@ -166,7 +179,8 @@ static bool open_row(struct drill *drill)
 	if (text_equal(cause, "host") || rank == NONE) {
 		drill_to_rank(drill);
 		drill->next.topic = &topics[PART_FREE];
-		drill->next.view = cause ? &gaps_view : &collective_calls_view;
+		drill->next.view = cause ? &gap_causes_view : &collective_calls_view;
+		drill->next.group_by = cause ? "host,cause,code" : NULL;
 	} else if (text_equal(cause, "compute")) {
 		drill->next.view = &excess_view;
 		drill->next.item = number;
@@ -191,7 +205,8 @@ const struct view stragglers_view = {
 	.needs = RECORDS_COLLECTIVES,
 	.columns = columns,
 	.column_count = COUNT_OF(columns),
-	.lead = "rank waited_for_us waited_for_pct slow cause captured votes z communication_us card pp computing_us "
+	.lead = "rank waited_for_us waited_for_pct slow cause role captured votes z communication_us card pp "
+		"computing_us "
 		"free_us bar",
 	.build = build,
 	.open_row = open_row,
@@ -219,11 +234,11 @@ static void build_excess(const struct request *request)
 {
 	struct table *table = request->table;
 	struct excess excess = { NONE };
-	if (request->query->item && !parse_integer(request->query->item, &excess.rank))
+	if (request->query->item && !parse_integer(request->query->item, &excess.own))
 		table_fail(table, OUTCOME_USAGE, _("The item is a rank's number, not \"%s\"."), request->query->item);
 	else if (excess_find(&excess, request->selection))
 		table->caption = table_format(table, _("Rank %" PRId64 " beside rank %" PRId64 ", which is typical."),
-					      excess.rank, excess.typical);
+					      excess.own, excess.typical);
 	EACH(own, excess.list) {
 		union cell *row = table_add_row(table);
 		row[TYPE].text = own->type;
@@ -231,7 +246,7 @@ static void build_excess(const struct request *request)
 		for (size_t side = 0; side < 2; side++) {
 			row[TIMES + side].integer = rounded(own->time[side]);
 			row[CALLS + side].real = round(100 * own->calls[side]) / 100;
-			row[RANKS + side].integer = side ? excess.typical : excess.rank;
+			row[RANKS + side].integer = side ? excess.typical : excess.own;
 		}
 	}
 	table->order = "-excess_us";

@@ -141,12 +141,14 @@ void drill_to_timeline(struct drill *drill)
 		scope->name = NULL;
 		if (rank != NONE && last != NONE && last != rank)
 			scope->ranks = intern_format(drill->pool, "%" PRId64 ",%" PRId64, rank, last);
+	} else if (view == &iterations_view && has_row) {
+		buffer_format(&item, "step %" PRId64, table_integer_at(table, drill->row, "index"));
 	} else if (start != NONE) {
 		add_fixed(&item, start, 3);
 	} else if (step != NONE || scope->steps) {
 		buffer_format(&item, "step %" PRId64, step == NONE ? (int64_t)strtoll(scope->steps, NULL, 10) : step);
 	}
-	scope->steps = scope->window = NULL;
+	scope->steps = scope->window = scope->phase = NULL;
 	drill->next.view = &timeline_view;
 	drill->next.item = view == &gap_view ? drill->from->item : intern(drill->pool, item.bytes);
 	drill->label = NULL;

@@ -4,7 +4,7 @@
 #include "view/pipe_columns.h"
 
 /* clang-format off */
-const struct topic topics[PART_COUNT] = {
+const struct topic topics[TOPIC_COUNT] = {
 	[PART_COMPUTING] = { "computing", N_("Computing"), {
 		{ &operators_view, N_("Top operators"), NULL,
 		  "type calls total_us share_pct mean_us bound ?rank_min_us ?rank_max_us ?slowest_rank",
@@ -37,6 +37,13 @@ const struct topic topics[PART_COUNT] = {
 		{ &call_tree_view, N_("Call tree"), .unreported = true },
 		{ &threads_view, N_("Busiest threads"), NULL, "name tid severity run_us queued_us switches migrations irq_us",
 		  .optional = true },
+	} },
+	[TOPIC_INFERENCE] = { "inference", N_("Inference"), {
+		{ &phases_view, N_("Phases"), NULL,
+		  "phase iterations p50_us p99_us max_us verdict computing_pct communication_pct free_pct slow",
+		  .optional = true, .whole = true },
+		{ &iterations_view, N_("Iterations"), .unreported = true },
+		{ &layers_view, N_("A typical layer"), .unreported = true },
 	} },
 };
 /* clang-format on */

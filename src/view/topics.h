@@ -1,4 +1,4 @@
-/* The three sub-analyses: where Enter on the verdict leads, and what the report prints after it. */
+/* The sub-analyses: where Enter on the verdict leads, and what the report prints after it. */
 #pragma once
 
 #include "view/view.h"
@@ -22,7 +22,9 @@ struct topic {
 	struct chapter chapters[CHAPTER_LIMIT]; /* the explorer opens the first that has its data */
 };
 
-extern const struct topic topics[PART_COUNT];
+/* The first are those of enum part. */
+enum { TOPIC_INFERENCE = PART_COUNT, TOPIC_COUNT };
+extern const struct topic topics[TOPIC_COUNT];
 
 /* NULL if there is none. */
 const struct topic *topic_named(const char *name);

@@ -88,4 +88,4 @@ extern const struct view files_view, tree_view, validity_view, summary_view, ver
 	categories_view, matmuls_view, roofline_view, durations_view, outliers_view, sequences_view, stragglers_view,
 	excess_view, collectives_view, arrivals_view, links_view, hccl_log_view, gap_causes_view, gaps_view, gap_view,
 	launch_view, host_api_view, host_operators_view, call_tree_view, python_tree_view, threads_view,
-	interrupts_view, timeline_view;
+	interrupts_view, timeline_view, phases_view, iterations_view, iteration_view, layers_view, layer_times_view;

@@ -123,4 +123,9 @@ test_dominant_operator() {
 	silent dominant-operator
 }
 
+test_kernels_side_by_side_have_no_more_at_stake_than_computing() {
+	kernels job/kernel_details.csv 1,a,NonZero,AI_CPU,0,1000, 1,a,NonZero,AI_CPU,0,1000, 1,b,Add,AI_CORE,9000,1,
+	finds ai-cpu 1000
+}
+
 run_tests

@@ -86,11 +86,14 @@ test_lost_steps_do_not_dilute_per_step_figures() {
 	gives '[2,1900]' '.rows[0] | [.calls, .per_step_us]' show operators job --filter type=ApplyAdamW
 }
 
-test_a_rank_that_marked_no_steps_counts_as_one() {
+test_a_rank_that_marked_no_steps_has_them_inferred_or_counts_as_one() {
 	job '.ranks = 2'
 	sed -i -E 's/^2[0-2],/,/' "job/rank1_ascend_pt/$OUT/kernel_details.csv"
 	rm "job/rank1_ascend_pt/$OUT/step_trace_time.csv"
 	gives '[[3,"reported"],[1,"derived"]]' '[.rows[] | [.steps, .source]]' show ranks job
+	gives true '.rows | length > 0' show operators job
+	noted '' 'inferred iterations'
+	sed -i '150,$d' "job/rank1_ascend_pt/$OUT/kernel_details.csv"
 	gives true '.rows | length > 0' show operators job
 	noted '' 'whole capture as one step'
 }

@@ -93,7 +93,7 @@ test_profiler_overhead() {
 test_a_late_host_is_charged_to_the_slow_rank_alone() {
 	cluster 2 '' '.late = [{rank: 1, cause: "host", us: 900}] | .outputs = "text trace"'
 	finds slow-rank 9000
-	has evidence log_metrics
+	has evidence log_metrics && has out log_metrics
 	silent python-code
 }
 

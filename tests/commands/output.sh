@@ -29,14 +29,17 @@ test_the_demo_says_that_it_is_made_up_and_leaves_nothing() {
 }
 
 test_every_view_has_rows_in_every_format_on_the_demo() {
+	RECIPE=$SOURCE/data/demo_inference.json job && mv job server
 	RECIPE=$SOURCE/data/demo.json job
-	local view
+	local view input
 	for view in $(npuscope views | cut -d' ' -f1 | grep -vxE 'csv|notes|hccl-log|step-trace|fusion-op|prof-rule'); do
-		gives "[\"$view\",true]" '[.view, (.rows | length > 0)]' show "$view" job --top 3
+		input=job
+		[[ $view != iteration* && $view != phases ]] || input=server
+		gives "[\"$view\",true]" '[.view, (.rows | length > 0)]' show "$view" $input --top 3
 		jq -r '.rows[0] | keys_unsorted | join(",")' out >columns
-		exits 0 show "$view" job --format csv --top 3
+		exits 0 show "$view" $input --format csv --top 3
 		same "$(head -n 1 out)" "$(cat columns)"
-		exits 0 show "$view" job --top 3
+		exits 0 show "$view" $input --top 3
 		[ -s out ]
 	done
 }

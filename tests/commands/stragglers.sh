@@ -100,11 +100,14 @@ test_ranks_that_all_wait_for_an_unseen_one_are_not_blamed() {
 	gives '[]' "$SLOW" show stragglers job
 	exits 0 show stragglers job --width 400
 	has out 'waits for an uncaptured one'
+	finds uncaptured-wait 27500
+	cluster 3
+	silent uncaptured-wait
 }
 
 test_one_rank_alone_says_that_it_is_too_few() {
 	cluster 2
-	exits 0 show stragglers job --rank 0
+	exits 0 show stragglers job/rank0_ascend_pt
 	has out 'Too few ranks'
 	plant ''
 	exits 1 show stragglers job
@@ -132,6 +135,16 @@ test_real_captures() {
 	gives '[[5,null,false]]' "$SLOW" show stragglers "$CAPTURES/pytorch-text-level2"
 	gives '[]' "$SLOW" show stragglers "$CAPTURES/pytorch-text-level0"
 	gives '[]' "$SLOW" show stragglers "$CAPTURES/pytorch-llm-4rank"
+}
+
+test_choosing_a_rank_still_compares_it_with_all() {
+	cluster 4 '' "$(late 1 host 300)"
+	gives '[[1,true]]' '[.rows[] | [.rank, .slow]]' show stragglers job --rank 1
+}
+
+test_ranks_late_at_once_in_different_groups_share_one_stake() {
+	cluster 4 '{collective: "allReduce", group: "dp", mb: 20.48, us: 1024}' "$(late 2 host 500 3 host 500) | .groups = [{name: \"dp\", size: 2, stride: 2}]"
+	finds slow-rank 2500
 }
 
 run_tests
