@@ -127,7 +127,7 @@ void choose_grouping(struct explorer *explorer, int amount)
 	(void)amount;
 	const struct query *query = &explorer_sheet(explorer)->query;
 	struct menu *menu = &explorer->menu;
-	if (!query->view->key_count) {
+	if (!query->view->default_keys) {
 		explorer_say(explorer, STYLE_WARNING, _("This view has no groups; Operators (4) has."));
 		return;
 	}

@@ -18,6 +18,36 @@ static const struct {
 	[PANE_FINDINGS] = { &findings_view, UNASKED_BYTES },
 };
 
+/* What the three panes of data show of other families: the first that has its data. */
+static const struct {
+	enum family family;
+	enum pane pane;
+	const struct view *views[4];
+} other_views[] = {
+	{ FAMILY_KERNEL, PANE_RANKS, { &cores_view } },
+	{ FAMILY_KERNEL, PANE_STEPS, { &pipes_view } },
+	{ FAMILY_KERNEL, PANE_OPERATORS, { &lines_view, &instructions_view, &metrics_view } },
+};
+
+static void show_in_pane(struct explorer *explorer, enum pane pane, const struct view *const *choices)
+{
+	struct sheet *sheet = explorer->panes[pane];
+	sheet->alternatives = choices + 1;
+	if (sheet->query.view == *choices)
+		return;
+	sheet->query = (struct query){ *choices, sheet->query.scope, .byte_budget = pane_views[pane].byte_budget,
+				       .hurried = true };
+	sheet->label = _((*choices)->title);
+	sheet->wanted = sheet->outdated = true;
+}
+
+static void suit_panes(struct explorer *explorer)
+{
+	for (size_t i = 0; i < COUNT_OF(other_views); i++)
+		if (other_views[i].family == explorer->context.dataset->survey.family)
+			show_in_pane(explorer, other_views[i].pane, other_views[i].views);
+}
+
 /* The panes, then the levels; NULL after the last. */
 static struct sheet *sheet_at(const struct explorer *explorer, size_t index)
 {
@@ -130,6 +160,7 @@ bool explorer_advance(struct explorer *explorer)
 		explorer->context.dataset = explorer->scan->dataset;
 		explorer->wishes.rank_count = explorer->context.dataset->survey.captures.count;
 		explorer->scan->dataset = NULL;
+		suit_panes(explorer);
 		work_free(explorer->scan);
 		explorer->scan = NULL;
 	}
@@ -144,6 +175,11 @@ bool explorer_advance(struct explorer *explorer)
 	struct sheet *sheet;
 	EACH_SHEET(sheet, explorer) {
 		sheet_advance(sheet, &explorer->context, explorer->options->pool);
+		if (!sheet->work && sheet->alternatives && *sheet->alternatives && sheet->result.table &&
+		    sheet->result.table->outcome == OUTCOME_NO_DATA) {
+			show_in_pane(explorer, (enum pane)at, sheet->alternatives);
+			sheet_advance(sheet, &explorer->context, explorer->options->pool);
+		}
 		busy |= sheet->work != NULL;
 	}
 	sheet = explorer_sheet(explorer);

@@ -19,6 +19,17 @@ void move_lines(struct explorer *explorer, int amount)
 		sheet_move(explorer_sheet(explorer), amount);
 }
 
+void move_to_marked(struct explorer *explorer, int amount)
+{
+	struct sheet *sheet = explorer_sheet(explorer);
+	for (size_t line = sheet->cursor + (size_t)amount; sheet_row_at(sheet, line) != NO_ROW; line += (size_t)amount)
+		if (row_alerts(sheet->result.table, sheet_row_at(sheet, line))) {
+			sheet->cursor = line;
+			return;
+		}
+	explorer_say(explorer, STYLE_WARNING, _("No further row is marked with !."));
+}
+
 void move_half_pages(struct explorer *explorer, int amount)
 {
 	struct sheet *sheet = explorer_sheet(explorer);

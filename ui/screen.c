@@ -88,7 +88,7 @@ static void draw_facts(struct pen pen, const struct sheet *sheet, bool focused)
 
 static void draw_keys_in_use(struct pen *pen, const struct sheet *sheet)
 {
-	if (query_keys(&sheet->query))
+	if (sheet->query.group_by || sheet->query.view == &operators_view)
 		pen_format(pen, STYLE_QUIET, _("by %s "), query_keys(&sheet->query));
 }
 

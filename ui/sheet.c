@@ -6,6 +6,8 @@
 #include "base/text.h"
 #include "ui/widgets.h"
 
+enum { LINES_OF_CONTEXT = 8 };
+
 struct sheet *sheet_new(const struct query *query, const char *label)
 {
 	struct sheet *sheet = allocate(1, sizeof(*sheet));
@@ -137,6 +139,10 @@ static void install(struct sheet *sheet, struct work *work)
 	sheet->column = table_column(sheet->result.table, column);
 	rebuild_lines(sheet);
 	find_row(sheet, old.table, row);
+	if (!old.table && sheet->result.table->first_row) {
+		sheet_move(sheet, (int64_t)sheet->result.table->first_row);
+		sheet->scroll = sheet->cursor - MIN(sheet->cursor, LINES_OF_CONTEXT);
+	}
 	result_free(&old);
 	if (sheet->result.table->provisional && sheet->query.hurried) {
 		sheet->query.hurried = false;

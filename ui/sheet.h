@@ -18,6 +18,7 @@ struct sheet {
 	const char *label;
 	const char *banner; /* as in struct drill */
 	const struct chapter *chapter; /* of its query's topic, if it is one */
+	const struct view *const *alternatives; /* of a pane: to try in turn while it lacks its data; ends in NULL */
 	bool passes_on; /* to the next chapter, if this one lacks its data */
 	const char *filter; /* as typed, or NULL; interned */
 	bool fixed; /* its table was handed to it, and cannot be built again */

@@ -57,6 +57,7 @@ static void draw_hints(const struct explorer *explorer, struct pen pen)
 	bool headline = !nested && explorer->wishes.focus == PANE_VERDICT;
 	bool narrowed = explorer->narrowings[NARROW_WHO].label || explorer->narrowings[NARROW_WHEN].label ||
 			explorer->narrowings[NARROW_PHASE].label;
+	bool job = headline && explorer->context.dataset && explorer->context.dataset->survey.family == FAMILY_JOB;
 	bool serving = sheet->query.view == &iterations_view || sheet->query.view == &phases_view;
 	struct pen tail = pen_split_end(&pen, text_width(_("help")) + text_width(_("quit")) + 8);
 	draw_hint(&tail, "?", N_("help"));
@@ -83,9 +84,10 @@ static void draw_hints(const struct explorer *explorer, struct pen pen)
 				  ((const struct findings *)findings->source.context)->inferred ?
 			  N_("phases") :
 			  NULL);
-	draw_hint(&pen, "c", headline ? N_("compute") : NULL);
-	draw_hint(&pen, "m", headline ? N_("comm") : NULL);
-	draw_hint(&pen, "b", headline ? N_("host") : NULL);
+	draw_hint(&pen, "c", job ? N_("compute") : NULL);
+	draw_hint(&pen, "m", job ? N_("comm") : NULL);
+	draw_hint(&pen, "b", job ? N_("host") : NULL);
+	draw_hint(&pen, "}", sheet->query.view == &source_view ? N_("next hot") : NULL);
 	draw_hint(&pen, "s", rows && !headline && sheet->result.table->shape == SHAPE_ROWS ? N_("sort") : NULL);
 	draw_hint(&pen, "p", query_keys(&sheet->query) ? N_("group") : NULL);
 	draw_hint(&pen, "o", rows && (sheet->query.view == &durations_view || serving) ? N_("outliers") : NULL);
@@ -94,7 +96,11 @@ static void draw_hints(const struct explorer *explorer, struct pen pen)
 		  rows && sheet->query.view->pick_calls && sheet->query.view != &durations_view ? N_("histogram") :
 												  NULL);
 	draw_hint(&pen, "t",
-		  rows && !headline && table_column(sheet->result.table, "rank") != NO_COLUMN ? N_("timeline") : NULL);
+		  rows && !headline &&
+				  (table_column(sheet->result.table, "rank") != NO_COLUMN ||
+				   sheet->query.view == &cores_view) ?
+			  N_("timeline") :
+			  NULL);
 	draw_hint(&pen, "/", rows && !headline ? N_("search") : NULL);
 	draw_hint(&pen, "v", N_("views"));
 	draw_hint(&pen, "f", rows && !headline ? N_("filter") : NULL);

@@ -4,7 +4,7 @@
 #include "base/number.h"
 #include "ui/actions.h"
 
-enum { NARROWEST_NS = 200 };
+enum { NARROWEST_NS = 80 };
 
 /* Leaves no more than a margin empty. */
 static void set_view(struct sheet *sheet, int64_t middle, double length)
@@ -142,7 +142,7 @@ void follow_flow(struct explorer *explorer, int amount)
 	else if (timeline_of(sheet)->owners.count > 1)
 		explorer_say(explorer, STYLE_WARNING, _("Stacked ranks have no host lanes; t opens this rank alone."));
 	else
-		explorer_say(explorer, STYLE_WARNING, _("No launch links this event to another."));
+		explorer_say(explorer, STYLE_WARNING, _("No launch or flag links this event to another."));
 }
 
 /* The range covers the marked event and the cursor's. */

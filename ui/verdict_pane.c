@@ -11,7 +11,7 @@ static void draw_headline(struct pen pen, const struct table *table, bool select
 {
 	enum part part = verdict_part(table);
 	pen_repeat(&pen, STYLE_ACCENT, selected ? pen.theme->glyphs->folded : " ", 1);
-	pen_format(&pen, STYLE_BADGE + part, " %s ", _(verdict_title(part)));
+	pen_format(&pen, STYLE_BADGE + part, " %s ", _(table_text_at(table, 0, "title")));
 	pen_format(&pen, STYLE_HEADING, " %s", table_text_at(table, 0, "summary"));
 }
 
@@ -96,8 +96,10 @@ void draw_verdict_pane(struct sheet *verdict, struct sheet *findings, size_t cur
 		buffer_format(&reasons, "%s ", findings->result.table->caption);
 	add_verdict_reasons(&reasons, table);
 	draw_headline(pen_at(showing->theme, area, 0), table, showing->focused && !cursor);
-	draw_shares(pen_at(showing->theme, area, 1), table);
-	draw_paragraph(showing->theme, (struct box){ area.x + 1, area.y + 2, area.width - 2, area.height - 2 },
+	int lines = 1 + !isnan(table_real_at(table, 0, "free_pct"));
+	if (lines > 1)
+		draw_shares(pen_at(showing->theme, area, 1), table);
+	draw_paragraph(showing->theme, (struct box){ area.x + 1, area.y + lines, area.width - 2, area.height - lines },
 		       STYLE_QUIET, reasons.bytes);
 	buffer_free(&reasons);
 }

@@ -26,7 +26,7 @@ static void draw_ruler(struct pen pen, const struct sheet *sheet)
 	double least = fmax((double)(view.end - view.start) / width * TICK_CELLS, 1),
 	       power = pow(10, floor(log10(least)));
 	int64_t step = llround(power * (least <= power ? 1 : least <= 2 * power ? 2 : least <= 5 * power ? 5 : 10));
-	int decimals = step >= 100000000 ? 9 : step >= 1000 ? 6 : 3;
+	int decimals = step >= 100000000 ? 9 : step >= 100000 || (step >= 1000 && view.end >= 1000000) ? 6 : 3;
 	struct buffer text = { 0 };
 	add_duration(&text, view.end - view.start);
 	pen_format(&pen, STYLE_ACCENT, " %s", text.bytes);
@@ -124,8 +124,9 @@ static void draw_details(struct pen pen, const struct sheet *sheet)
 	struct buffer text = { 0 };
 	add_duration(&text, slice->end - slice->start);
 	buffer_add(&text, _(" at "));
-	add_fixed(&text, slice->start, 6);
-	buffer_add(&text, " ms ");
+	bool brief = lane_of_row(timeline_of(sheet), sheet->cursor)->kind == LANE_PIPE;
+	add_fixed(&text, slice->start, brief ? 3 : 6);
+	buffer_add(&text, brief ? " us " : " ms ");
 	struct pen tail = pen_split_end(&pen, MIN(text_width(text.bytes), sheet->area.width / 2));
 	pen_text(&tail, STYLE_PLAIN, text.bytes);
 	if (lane_of_row(timeline_of(sheet), sheet->cursor)->kind == LANE_COUNTER)

@@ -45,11 +45,14 @@ static bool add_chapter(struct report *report, const struct report_request *requ
 	return result.rows.count > 0;
 }
 
-static bool is_wanted(const struct report_request *request, enum part verdict, size_t topic)
+/* `called_for` is the verdict's own, or NULL. */
+static bool is_wanted(const struct report_request *request, const struct topic *called_for, size_t topic)
 {
 	if (request->analysis)
 		return text_equal(request->analysis, "all") || text_equal(request->analysis, topics[topic].name);
-	return topic == TOPIC_INFERENCE || topic == (verdict == PART_COUNT ? PART_COMPUTING : verdict);
+	if (request->context->dataset->survey.family == FAMILY_KERNEL)
+		return topic == TOPIC_KERNEL;
+	return topic == TOPIC_INFERENCE || &topics[topic] == (called_for ? called_for : &topics[PART_COMPUTING]);
 }
 
 void report_build(struct report *report, const struct report_request *request)
@@ -65,7 +68,7 @@ void report_build(struct report *report, const struct report_request *request)
 			    (struct section){ SECTION_FINDINGS, .title = _("Findings"),
 					      .shown = request->top ? request->top : DEFAULT_TOP },
 			    (struct query){ &findings_view, request->scope, .unfolded = request->unfolded });
-	if (judged)
+	if (judged && report->survey->family == FAMILY_JOB)
 		add_section(report, request,
 			    (struct section){ SECTION_SHARES, .title = _("Shares of each step file"),
 					      .shown = MAX(request->top, SHARES_SHOWN),
@@ -78,7 +81,8 @@ void report_build(struct report *report, const struct report_request *request)
 		const struct topic *topic = &topics[part];
 		for (size_t i = 0; i < chapter_count(topic); i++)
 			if (!topic->chapters[i].unreported &&
-			    is_wanted(request, judged ? verdict_part(verdict) : PART_COUNT, part))
+			    is_wanted(request, judged ? topic_named(table_text_at(verdict, 0, "analysis")) : NULL,
+				      part))
 				useful |= add_chapter(report, request, topic, &topic->chapters[i]);
 	}
 	report->outcome = useful ? OUTCOME_DONE : verdict->outcome;

@@ -1,3 +1,4 @@
+#include <math.h>
 #include <string.h>
 
 #include "action/report.h"
@@ -18,11 +19,13 @@ static void write_verdict(const struct page *page, const struct table *table)
 {
 	static const char *const labels[PART_COUNT] = { N_("Computing"), N_("Exposed communication"), N_("Free") };
 	struct buffer text = { 0 };
-	buffer_format(&text, "%s: %s", _(verdict_title(verdict_part(table))), table_text_at(table, 0, "summary"));
+	buffer_format(&text, "%s: %s", _(table_text_at(table, 0, "title")), table_text_at(table, 0, "summary"));
 	flush(page, &text, INDENT, INDENT);
 	add_verdict_reasons(&text, table);
 	flush(page, &text, INDENT, INDENT);
 
+	if (isnan(table_real_at(table, 0, "free_pct")))
+		return;
 	static const struct column columns[] = {
 		{ "part", N_("Part"), "", UNIT_TEXT },
 		{ "share", N_("Average%"), "", UNIT_PERCENT },

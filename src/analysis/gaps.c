@@ -83,10 +83,10 @@ static void reduce(const void *context, const struct track *track, void *summary
 	struct blame blame = idler->host ? blame_start(idler, selection->dataset->pool) : (struct blame){ 0 };
 	find_in_track(run, track, idler, &blame);
 	blame_finish(&blame);
-	for (size_t i = 0; idler->host && i < read->spans.count; i++)
-		if (read->spans.items[i].start < track->origin && read->spans.items[i].end > track->origin &&
-		    is_step_mark(&read->spans.items[i]))
-			idler->lead = track->origin - read->spans.items[i].start;
+	if (idler->host)
+		EACH(span, idler->host->spans)
+			if (span->start < track->origin && span->end > track->origin && is_step_mark(span))
+				idler->lead = track->origin - span->start;
 	idler->host = read;
 }
 

@@ -20,10 +20,11 @@ static int64_t lane_end(const struct timeline_lane *lane)
 /* A slice that only the rounding of times makes overlap its neighbour is cut to fit. */
 void timeline_add(struct timeline *timeline, size_t group, struct slice slice)
 {
+	int64_t rounding = timeline->lanes.items[group].kind == LANE_PIPE ? 1 : ROUNDING_NS;
 	size_t number = group;
 	for (; number < timeline->lanes.count; number++) {
 		int64_t end = lane_end(&timeline->lanes.items[number]);
-		if (end <= slice.start || (end - ROUNDING_NS <= slice.start && end < slice.end))
+		if (end <= slice.start || (end - rounding <= slice.start && end < slice.end))
 			break;
 	}
 	if (number - group == DEPTH_LIMIT)
@@ -87,6 +88,7 @@ void timeline_free(struct timeline *timeline)
 		records_release(owner->host);
 	free(timeline->lanes.items);
 	free(timeline->owners.items);
+	free(timeline->flows.items);
 }
 
 const struct timeline_lane *lane_of_row(const struct timeline *timeline, size_t row)
@@ -165,6 +167,9 @@ size_t timeline_follow(const struct timeline *timeline, size_t row)
 	const struct timeline_owner *owner = &timeline->owners.items[lane->owner];
 	const struct slice *slice = slice_of_row(timeline, row);
 	int64_t start = slice->start + owner->offset, end = slice->end + owner->offset, first = INT64_MAX;
+	EACH(flow, timeline->flows)
+		if (flow->rows[0] == row || flow->rows[1] == row)
+			return flow->rows[flow->rows[0] == row];
 	if (!owner->host)
 		return NO_SLICE;
 	if (lane->kind == LANE_STREAM || lane->kind == LANE_COMMUNICATION) {

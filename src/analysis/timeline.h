@@ -15,7 +15,8 @@ enum lane_kind {
 	LANE_FRAMEWORK,
 	LANE_CANN,
 	LANE_PYTHON,
-	LANE_COUNTER
+	LANE_COUNTER,
+	LANE_PIPE
 };
 
 struct slice {
@@ -49,10 +50,15 @@ struct timeline_owner {
 	struct records *host; /* may be NULL */
 };
 
+struct flow {
+	size_t rows[2];
+};
+
 /* Starts zeroed. */
 struct timeline {
 	VECTOR(struct timeline_owner) owners;
 	VECTOR(struct timeline_lane) lanes;
+	VECTOR(struct flow) flows; /* those that the host's launches do not give */
 	size_t row_count;
 	struct interval extent;
 	size_t focus; /* the row to open at, or NO_SLICE for the whole */

@@ -1,4 +1,5 @@
 /* The files of data/ that are compiled in. */
 #pragma once
 
-extern const char embedded_chips_json[], embedded_demo_json[], embedded_demo_inference_json[], embedded_rules_json[];
+extern const char embedded_chips_json[], embedded_demo_json[], embedded_demo_inference_json[],
+	embedded_demo_simulator_json[], embedded_rules_json[];

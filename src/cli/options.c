@@ -70,14 +70,15 @@ static const char *take_phase(struct invocation *invocation, void *field, const 
 static const char *take_demo(struct invocation *invocation, void *field, const char *value)
 {
 	static const char *const recipes[][2] = { { "training", embedded_demo_json },
-						  { "inference", embedded_demo_inference_json } };
+						  { "inference", embedded_demo_inference_json },
+						  { "simulator", embedded_demo_simulator_json } };
 	invocation->input.spelling = value ? intern_format(invocation->pool, "--demo=%s", value) : "--demo";
 	for (size_t i = 0; i < COUNT_OF(recipes); i++)
 		if (!value || text_equal(value, recipes[i][0])) {
 			*(const char **)field = recipes[i][1];
 			return NULL;
 		}
-	return _("training or inference");
+	return _("training, inference or simulator");
 }
 
 static const char *take_format(struct invocation *invocation, void *field, const char *value)
@@ -96,7 +97,7 @@ static const char *take_analysis(struct invocation *invocation, void *field, con
 	take_text(invocation, field, value);
 	return topic_named(value) || text_equal(value, "all") ?
 		       NULL :
-		       _("computing, communication, hostbound, inference or all");
+		       _("computing, communication, hostbound, inference, kernel or all");
 }
 
 static const char *take_filter(struct invocation *invocation, void *field, const char *value)
@@ -149,7 +150,7 @@ const struct option options[] = {
 	  AT(top) },
 	{ "columns", "LIST", N_("Only these columns, in this order; or all"), FOR_TABLES, take_text, AT(columns) },
 	{ "item", "ID", N_("Which one, for a view of one thing"), FOR_SHOW, take_text, AT(query.item) },
-	{ "analysis", "NAME", N_("computing, communication, hostbound, inference or all, whatever the verdict"),
+	{ "analysis", "NAME", N_("computing, communication, hostbound, inference, kernel or all, whatever the verdict"),
 	  FOR_REPORTS, take_analysis, AT(analysis) },
 	{ "all", NULL, N_("Also small findings; in check, every capture and not only the lowest rank and the faulty"),
 	  FOR_TABLES | FOR_REPORT, take_flag, AT(all) },
@@ -168,6 +169,8 @@ const struct option options[] = {
 	  take_text, AT(rules) },
 	{ "chip", "CHIP", N_("The chip whose peak MFU is a share of: a name such as 910B2, or CORESxMHZ[,GBPS]"),
 	  FOR_INPUT, take_chip, AT(context.chip) },
+	{ "source-dir", "DIR", N_("Where a simulated kernel's source files are now"), FOR_INPUT, take_text,
+	  AT(context.source_directory) },
 	{ "encoding", "NAME", N_("The encoding of CSV files, as iconv names it (UTF-8)"), FOR_INPUT, take_text,
 	  AT(input.input.encoding) },
 	{ "jobs", "N", N_("Threads for reading (one per core, at most 16)"), FOR_INPUT, take_count, AT(jobs) },
@@ -177,7 +180,7 @@ const struct option options[] = {
 	{ "mouse", NULL, N_("Let the explorer use the mouse, which stops the terminal's own selection"), FOR_EXPLORE,
 	  take_flag, AT(mouse) },
 	{ "demo", "[KIND]",
-	  N_("Use a made-up job in place of PATH: 8 training ranks, or with --demo=inference a server"), FOR_INPUT,
+	  N_("Use made-up data in place of PATH: 8 training ranks, or --demo=inference or --demo=simulator"), FOR_INPUT,
 	  take_demo, AT(demo) },
 	{ "help", NULL, N_("Print this summary"), FOR_ALL, take_flag, AT(help) },
 	{ "version", NULL, N_("Print the version"), FOR_ALL, take_flag, AT(version) },

@@ -8,6 +8,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "demo/simulator_files.h"
 #include "demo/writers.h"
 #include "read/json_file.h"
 
@@ -104,8 +105,10 @@ char *generate_job(const char *recipe_text, const char *parent)
 	char *job = path_join(parent, recipe.name);
 	struct made_rank *ranks = simulate(&recipe);
 	bool written = mkdir(job, 0777) == 0 && write_host_files(job, &recipe);
+	const cJSON *kernel = json_at(recipe.json, "simulator");
+	written = written && (!kernel || write_made_simulation(job, kernel));
 	for (int64_t rank = 0; rank < recipe.ranks; rank++) {
-		written = written && write_capture(job, &ranks[rank]);
+		written = written && (kernel || write_capture(job, &ranks[rank]));
 		free(ranks[rank].calls.items);
 	}
 	free(ranks);

@@ -63,11 +63,15 @@ bool findings_seek(struct findings *findings, struct selection *selection, const
 		   const struct chip *chip, bool hurried)
 {
 	struct inquiry inquiry = { findings, selection, rules, chip, hurried };
-	measure_step(&inquiry);
-	find_serving_faults(&inquiry);
-	find_compute_faults(&inquiry);
-	find_communication_faults(&inquiry);
-	find_host_faults(&inquiry);
+	if (selection->captures.items[0]->family == FAMILY_KERNEL) {
+		find_kernel_faults(&inquiry);
+	} else {
+		measure_step(&inquiry);
+		find_serving_faults(&inquiry);
+		find_compute_faults(&inquiry);
+		find_communication_faults(&inquiry);
+		find_host_faults(&inquiry);
+	}
 	dictionary_free(&inquiry.late_hosts);
 	sort_by_stake(findings);
 	if (note_attempts(findings, selection->table) || findings->provisional)

@@ -22,6 +22,11 @@ static const char *const lacks[] = {
 	N_("the environment in profiler_metadata.json"),
 	N_("a scheduler trace: trace-cmd record -e sched -e irq, then trace-cmd report"),
 	N_("the iterations of a serving job"),
+	N_("the results of msprof op"),
+	N_("the cores' times: keep the simulator's trace.json, or PipeUtilization.csv"),
+	N_("the sizes of transfers: Memory.csv of an on-board run, or simulated MOV_OUT_TO_UB instructions"),
+	N_("ResourceConflictRatio.csv of an on-board run"),
+	N_("L2Cache.csv of an on-board run"),
 };
 
 void inquiry_run(struct inquiry *inquiry, enum part area, const struct rule *rules, size_t count, unsigned has,

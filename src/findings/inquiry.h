@@ -21,6 +21,11 @@ enum need {
 	NEEDS_ENVIRONMENT = 1 << 13,
 	NEEDS_THREADS = 1 << 14,
 	NEEDS_ITERATIONS = 1 << 15,
+	NEEDS_CORES = 1 << 16,
+	NEEDS_CORE_TIMES = 1 << 17,
+	NEEDS_TRANSFERS = 1 << 18,
+	NEEDS_CONFLICTS = 1 << 19,
+	NEEDS_L2 = 1 << 20,
 	/* What most inputs have no reason to hold. */
 	OPTIONAL_NEEDS = NEEDS_LOGS | NEEDS_COLLECTIVES | NEEDS_ENVIRONMENT | NEEDS_THREADS | NEEDS_ITERATIONS,
 };
@@ -71,3 +76,4 @@ void find_compute_faults(struct inquiry *inquiry);
 void find_communication_faults(struct inquiry *inquiry);
 void find_host_faults(struct inquiry *inquiry);
 void find_serving_faults(struct inquiry *inquiry);
+void find_kernel_faults(struct inquiry *inquiry);

@@ -37,7 +37,8 @@ bool selection_open_all(struct selection *selection)
 		}
 	if (!survey->captures.count)
 		table_fail(table, OUTCOME_NO_DATA,
-			   _("Found no profiling data. Name a directory that holds *_ascend_pt, *_ascend_ms or PROF_* "
+			   _("Found no profiling data. Name a directory that holds *_ascend_pt, *_ascend_ms, PROF_* or "
+			     "OPPROF_* "
 			     "captures, or a file such as kernel_details.csv; npuscope --demo needs none."));
 	else if (!selection->captures.count)
 		table_fail(table, OUTCOME_NO_DATA,
@@ -81,14 +82,20 @@ static void drop_cluster_output(struct selection *selection)
 	selection->captures.count = kept;
 }
 
-/* They are no ranks. Where there is nothing else they stay, for the question to say what it lacks. */
-static void drop_asides(struct selection *selection)
+/* That which the question is about, or else the first there is, for the question to say what it lacks. */
+static void keep_family(struct selection *selection)
 {
 	size_t kept = 0;
+	enum family first = FAMILY_COUNT;
+	bool wanted = false;
+	EACH(capture, selection->captures) {
+		first = MIN(first, (*capture)->family);
+		wanted |= (*capture)->family == selection->family;
+	}
 	EACH(capture, selection->captures)
-		if (!capture_is_aside(*capture))
+		if ((*capture)->family == (wanted ? selection->family : first))
 			selection->captures.items[kept++] = *capture;
-	selection->captures.count = kept ? kept : selection->captures.count;
+	selection->captures.count = kept;
 }
 
 void selection_take_holders(struct selection *selection, enum record_kind kind)
@@ -96,7 +103,7 @@ void selection_take_holders(struct selection *selection, enum record_kind kind)
 	struct scope scope = { selection->scope->capture };
 	selection->captures.count = selection->unusable = 0;
 	EACH(capture, selection->dataset->survey.captures)
-		if (scope_has_capture(capture_is_aside(*capture) ? &scope : selection->scope, *capture) &&
+		if (scope_has_capture((*capture)->family == FAMILY_HOST ? &scope : selection->scope, *capture) &&
 		    source_size(*capture, kind))
 			VECTOR_PUSH(selection->captures, *capture);
 }
@@ -108,7 +115,7 @@ bool selection_open(struct selection *selection)
 		return false;
 	bool invalid = false;
 	size_t kept = 0;
-	drop_asides(selection);
+	keep_family(selection);
 	EACH(each, selection->captures) {
 		const struct capture *capture = *each;
 		bool forced = capture->status == STATUS_INVALID && selection->dataset->options.force;

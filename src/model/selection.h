@@ -12,6 +12,7 @@ struct selection {
 	struct table *table; /* takes the notes, the coverage and any failure */
 	int64_t byte_budget; /* captures that would pass it wait for a later question; 0 is no limit */
 	VECTOR(const struct capture *) captures;
+	enum family family; /* that the question is about */
 	size_t unusable; /* in scope, but invalid or unparsed */
 };
 

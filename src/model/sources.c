@@ -76,6 +76,17 @@ const struct source sources[] = {
 	{ RECORDS_API_TOTALS, .from = RECORDS_SPANS, .derive = derive_api_totals },
 
 	{ RECORDS_THREADS, FILE_FTRACE, read_ftrace },
+
+	{ RECORDS_INSTRUCTIONS, FILE_INSTRUCTIONS, read_instruction_csv },
+	{ RECORDS_INSTRUCTIONS, FILE_VISUALIZE_DATA, read_visualized_instructions },
+	{ RECORDS_SOURCE_LINES, FILE_CODE_LINES, read_code_csv },
+	{ RECORDS_SOURCE_LINES, FILE_VISUALIZE_DATA, read_visualized_lines },
+	{ RECORDS_PIPELINE, FILE_CORE_TRACE, read_pipeline },
+	{ RECORDS_PIPELINE, FILE_SIMULATOR_TRACE, read_pipeline },
+	{ RECORDS_PIPELINE, FILE_VISUALIZE_DATA, read_visualized_pipeline },
+	{ RECORDS_METRICS, FILE_METRICS, read_metric_csv },
+	{ RECORDS_METRICS, FILE_VISUALIZE_DATA, read_visualized_metrics },
+	{ RECORDS_SOURCE_TEXTS, FILE_VISUALIZE_DATA, read_visualized_sources },
 };
 
 const size_t source_count = COUNT_OF(sources);
@@ -102,6 +113,13 @@ static const struct {
 							 "the trace, from profiler_level=Level1.") },
 	[RECORDS_THREADS] = { N_("no scheduler trace"),
 			      N_("Make one with trace-cmd record -e sched -e irq, then trace-cmd report >sched.txt.") },
+	[RECORDS_INSTRUCTIONS] = { N_("no simulated instructions"), N_("They come from msprof op simulator.") },
+	[RECORDS_SOURCE_LINES] = { N_("no source lines"),
+				   N_("Build the kernel with -g, and run msprof op simulator again.") },
+	[RECORDS_PIPELINE] = { N_("no instruction pipeline"),
+			       N_("It is in the simulator's trace.json files, or in visualize_data.bin.") },
+	[RECORDS_METRICS] = { N_("no on-board metrics"), N_("They come from msprof op, run on an NPU.") },
+	[RECORDS_SOURCE_TEXTS] = { N_("no source files"), N_("They are in visualize_data.bin.") },
 	[RECORDS_TASKS] = { N_("no device tasks"),
 			    N_("They come from task_time files, the profiler database or the trace.") },
 	[RECORDS_GRAPH_STEPS] = { N_("no step_trace data"), N_("msprof writes it for jobs in graph mode.") },

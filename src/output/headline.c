@@ -15,8 +15,8 @@ void add_input_summary(struct buffer *out, const struct survey *survey, const st
 	bool kinds[CAPTURE_KIND_COUNT] = { false };
 	EACH(each, survey->captures) {
 		const struct capture *capture = *each;
-		asides += capture_is_aside(capture);
-		if (capture_is_aside(capture))
+		asides += capture->family == FAMILY_HOST;
+		if (capture->family == FAMILY_HOST)
 			continue;
 		if (!kinds[capture->kind])
 			buffer_format(out, "%s%s", count ? " + " : "", capture_kind_title(capture->kind));

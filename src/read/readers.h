@@ -67,6 +67,16 @@ enum read_result read_db_spans(struct reading *reading);
 enum read_result read_api_statistic(struct reading *reading);
 bool looks_like_api_statistic(struct reading *reading);
 
+enum read_result read_instruction_csv(struct reading *reading);
+enum read_result read_code_csv(struct reading *reading);
+enum read_result read_metric_csv(struct reading *reading);
+enum read_result read_pipeline(struct reading *reading);
+enum read_result read_visualized_sources(struct reading *reading);
+enum read_result read_visualized_pipeline(struct reading *reading);
+enum read_result read_visualized_lines(struct reading *reading);
+enum read_result read_visualized_instructions(struct reading *reading);
+enum read_result read_visualized_metrics(struct reading *reading);
+
 /* Files of other tools have no fixed names, and `starts_like_*` knows them by their first bytes. */
 enum read_result read_ftrace(struct reading *reading);
 bool starts_like_ftrace(const char *head);

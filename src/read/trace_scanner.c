@@ -146,17 +146,18 @@ static bool find_list(struct scanner *scanner)
 	return false;
 }
 
-enum read_result trace_scan(struct reading *reading, int64_t offset, trace_listener *listener, void *context)
+static enum read_result scan(struct reading *reading, int64_t offset, bool at_event, trace_listener *listener,
+			     void *context)
 {
 	struct scanner scanner = { reading, stream_open(reading, NULL), .size = WINDOW_SIZE, .offset = offset,
-				   .last = offset ? ',' : '\0' };
+				   .last = at_event ? ',' : '\0' };
 	if (!scanner.stream)
 		return READ_FAILED;
 	if (offset)
 		stream_seek(scanner.stream, offset);
 	scanner.at = scanner.end = scanner.window = allocate(scanner.size + 1, 1);
 	refill(&scanner);
-	scanner.faulty = scanner.stopped = !offset && !find_list(&scanner);
+	scanner.faulty = scanner.stopped = !at_event && !find_list(&scanner);
 	while (!scanner.stopped && ((scanner.at = skip_json_space(scanner.at)) < scanner.end || refill(&scanner))) {
 		if (*scanner.at == '{')
 			scan_event(&scanner, listener, context);
@@ -169,6 +170,16 @@ enum read_result trace_scan(struct reading *reading, int64_t offset, trace_liste
 	free(scanner.window);
 	stream_close(scanner.stream);
 	return failed ? READ_FAILED : READ_DONE;
+}
+
+enum read_result trace_scan(struct reading *reading, int64_t offset, trace_listener *listener, void *context)
+{
+	return scan(reading, offset, offset != 0, listener, context);
+}
+
+enum read_result trace_scan_embedded(struct reading *reading, int64_t offset, trace_listener *listener, void *context)
+{
+	return scan(reading, offset, false, listener, context);
 }
 
 const char *trace_argument(const struct trace_event *event, const char *key)

@@ -11,6 +11,7 @@ struct trace_event {
 	char phase;
 	const char *name, *category, *id; /* never NULL */
 	int64_t process, thread; /* a hash, where the file has a name */
+	const char *process_text, *thread_text; /* as they are spelt */
 	int64_t start, duration; /* NONE if missing or impossible */
 	bool start_is_text; /* as it is in files since 2024 */
 
@@ -28,6 +29,8 @@ typedef bool trace_listener(void *context, const struct trace_event *event);
  * offset, and the complete events around it are kept. Fails only if there is a fault and no event.
  */
 enum read_result trace_scan(struct reading *reading, int64_t offset, trace_listener *listener, void *context);
+/* Of a whole {"traceEvents": ...} that starts there, inside another file. */
+enum read_result trace_scan_embedded(struct reading *reading, int64_t offset, trace_listener *listener, void *context);
 
 /* NULL or NONE if the event has none such. */
 const char *trace_argument(const struct trace_event *event, const char *key);

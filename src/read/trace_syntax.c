@@ -231,6 +231,8 @@ enum parsed parse_trace_event(char **at, struct trace_event *event)
 	event->id = text_of(&parser.members[ID]);
 	event->process = lane_of(&parser.members[PROCESS]);
 	event->thread = lane_of(&parser.members[THREAD]);
+	event->process_text = text_of(&parser.members[PROCESS]);
+	event->thread_text = text_of(&parser.members[THREAD]);
 	event->start = time_of(&parser.members[START]);
 	event->duration = time_of(&parser.members[DURATION]);
 	event->start_is_text = parser.members[START].quoted;

@@ -45,6 +45,9 @@ static bool exports(const struct capture *capture, enum export_type type)
 
 void add_missing_files(struct buffer *out, const struct capture *capture)
 {
+	if (capture->parsed && capture->family == FAMILY_KERNEL && capture->kind != CAPTURE_FILES &&
+	    !has_file(capture, capture->kind == CAPTURE_SIMULATOR ? FILE_INSTRUCTIONS : FILE_METRICS))
+		buffer_add(out, capture->kind == CAPTURE_SIMULATOR ? "core*_instr_exe.csv" : "OpBasicInfo.csv");
 	for (size_t i = 0; capture->parsed && i < COUNT_OF(expected_files); i++) {
 		const struct expected_file *file = &expected_files[i];
 		if (file->capture == capture->kind && exports(capture, file->export_type) &&
@@ -78,7 +81,7 @@ void add_ruled_out(struct buffer *out, const struct capture *capture)
 		table ? NULL : _("shapes and pipe ratios"),
 		timeline ? NULL : _("host-side causes"),
 	};
-	for (size_t i = 0; lacks_files(capture) && i < COUNT_OF(lost); i++)
+	for (size_t i = 0; capture->family == FAMILY_JOB && lacks_files(capture) && i < COUNT_OF(lost); i++)
 		if (lost[i]) {
 			buffer_separate(out, ", ");
 			buffer_add(out, lost[i]);

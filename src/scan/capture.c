@@ -52,17 +52,6 @@ bool capture_is_cluster(const struct capture *capture)
 		capture_file(capture, FILE_CLUSTER_COMMUNICATION) || capture_file(capture, FILE_CLUSTER_MATRIX));
 }
 
-bool capture_is_aside(const struct capture *capture)
-{
-	bool any = false;
-	EACH(file, capture->files) {
-		if (!file_kind_is_aside(file->kind) && file->kind != FILE_OTHER_CSV)
-			return false;
-		any |= file_kind_is_aside(file->kind);
-	}
-	return any && capture->kind == CAPTURE_FILES;
-}
-
 int64_t capture_rank(const struct capture *capture, int64_t device)
 {
 	if (capture->kind == CAPTURE_MSPROF && device != NONE)
@@ -165,9 +154,26 @@ static bool was_stopped(const struct capture *capture)
 	return false;
 }
 
+/* OPPROF_* is the name of both kinds, and only the files tell them apart. */
+static void examine_family(struct capture *capture)
+{
+	bool kernel = capture->kind == CAPTURE_SIMULATOR || capture->kind == CAPTURE_ONBOARD;
+	enum family least = FAMILY_COUNT;
+	EACH(file, capture->files) {
+		least = MIN(least, file_kind_family(file->kind));
+		capture->parsed |= kernel && file_kind_family(file->kind) == FAMILY_KERNEL;
+		if (kernel && strstr(path_below(file->path, capture->path), "simulator/"))
+			capture->kind = CAPTURE_SIMULATOR;
+	}
+	capture->family = kernel						  ? FAMILY_KERNEL :
+			  capture->kind != CAPTURE_FILES || least == FAMILY_COUNT ? FAMILY_JOB :
+										    least;
+}
+
 void capture_examine(struct capture *capture, struct text_pool *pool)
 {
 	choose_files(capture);
+	examine_family(capture);
 	examine_markers(capture, pool);
 	examine_devices(capture, pool);
 	examine_database(capture, pool);
@@ -175,7 +181,7 @@ void capture_examine(struct capture *capture, struct text_pool *pool)
 	if (!capture->settings.host)
 		capture->settings.host = host_in_name(path_name(real ? real : capture->path), pool);
 	free(real);
-	capture->stopped = was_stopped(capture);
+	capture->stopped = capture->family == FAMILY_KERNEL || was_stopped(capture);
 	capture->parsed |= capture->kind == CAPTURE_MSPROF && capture_file(capture, FILE_MSPROF_DB);
 	if (capture->kind == CAPTURE_FILES)
 		capture->status = STATUS_UNCHECKED;
@@ -187,13 +193,14 @@ void capture_examine(struct capture *capture, struct text_pool *pool)
 
 const char *capture_kind_name(enum capture_kind kind)
 {
-	static const char *const names[] = { "pytorch", "mindspore", "msprof", "files" };
+	static const char *const names[] = { "pytorch", "mindspore", "msprof", "simulator", "onboard", "files" };
 	return names[kind];
 }
 
 const char *capture_kind_title(enum capture_kind kind)
 {
-	static const char *const titles[] = { "PyTorch", "MindSpore", "msprof", N_("loose files") };
+	static const char *const titles[] = { "PyTorch",       "MindSpore",    "msprof",
+					      N_("simulator"), N_("on-board"), N_("loose files") };
 	return _(titles[kind]);
 }
 

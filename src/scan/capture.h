@@ -5,7 +5,15 @@
 #include "read/settings.h"
 #include "scan/data_file.h"
 
-enum capture_kind { CAPTURE_PYTORCH, CAPTURE_MINDSPORE, CAPTURE_MSPROF, CAPTURE_FILES, CAPTURE_KIND_COUNT };
+enum capture_kind {
+	CAPTURE_PYTORCH,
+	CAPTURE_MINDSPORE,
+	CAPTURE_MSPROF,
+	CAPTURE_SIMULATOR,
+	CAPTURE_ONBOARD,
+	CAPTURE_FILES,
+	CAPTURE_KIND_COUNT
+};
 enum status { STATUS_INVALID, STATUS_UNPARSED, STATUS_VALID, STATUS_UNCHECKED };
 
 /* A device_N directory. */
@@ -20,6 +28,7 @@ struct capture {
 	const char *path; /* its directory; for loose files, theirs */
 	const char *name; /* the path below the input's root; unique */
 	enum capture_kind kind;
+	enum family family;
 	enum status status;
 	bool stopped, parsed;
 	const char *label; /* of loose files: what sets them apart from others in their directory */
@@ -44,8 +53,6 @@ bool capture_reports_steps(const struct capture *capture);
 
 /* Whether it is the output of msprof-analyze, which covers many ranks. */
 bool capture_is_cluster(const struct capture *capture);
-/* Whether it is only logs or host profiles that lie beside the captures. */
-bool capture_is_aside(const struct capture *capture);
 
 /* `device` may be NONE. */
 int64_t capture_rank(const struct capture *capture, int64_t device);

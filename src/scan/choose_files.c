@@ -51,12 +51,12 @@ static int by_part_and_age(const void *left, const void *right)
 	int order = compare_parts(a, b);
 	order = order ? order : compare_integers(MAX(a->slice, 0), MAX(b->slice, 0));
 	order = order ? order : compare_integers(b->exported_at, a->exported_at);
-	return order ? order : strcmp(a->path, b->path);
+	return order ? order : strverscmp(a->path, b->path);
 }
 
 static bool stands_alone(const struct data_file *file)
 {
-	return file->kind == FILE_OTHER_CSV || file_kind_is_aside(file->kind);
+	return file_kind_family(file->kind) != FAMILY_JOB;
 }
 
 static void keep_newest(struct capture *capture)

@@ -6,6 +6,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "read/opprof.h"
 #include "read/readers.h"
 #include "read/stream.h"
 
@@ -63,6 +64,12 @@ static const struct file_type {
 	[FILE_MODULE_MEMORY] = { "npu_module_mem", ".csv", .numbering = NUMBERS_MSPROF },
 	[FILE_NPU_MEMORY] = { "npu_mem", ".csv", .numbering = NUMBERS_MSPROF },
 	[FILE_L2_CACHE] = { "l2_cache", ".csv", .numbering = NUMBERS_MSPROF },
+	[FILE_INSTRUCTIONS] = { NULL, ".csv", .name = "instr_exe" },
+	[FILE_CODE_LINES] = { NULL, ".csv", .name = "code_exe" },
+	[FILE_CORE_TRACE] = { NULL, ".json", .name = "core_timeline" },
+	[FILE_SIMULATOR_TRACE] = { NULL, ".json", .name = "simulator_timeline" },
+	[FILE_METRICS] = { NULL, ".csv", .name = "op_metrics" },
+	[FILE_VISUALIZE_DATA] = { NULL, ".bin", .name = "visualize_data" },
 	[FILE_PLOG] = { "plog", .extension = ".log" },
 	[FILE_FTRACE] = { NULL, ".txt", .name = "ftrace", .starts_like = starts_like_ftrace },
 	[FILE_OTHER_CSV] = { "", ".csv", .name = "csv" },
@@ -80,9 +87,12 @@ const char *file_kind_extension(enum file_kind kind)
 	return types[kind].extension;
 }
 
-bool file_kind_is_aside(enum file_kind kind)
+enum family file_kind_family(enum file_kind kind)
 {
-	return kind >= FILE_PLOG && kind < FILE_OTHER_CSV;
+	return kind == FILE_OTHER_CSV	 ? FAMILY_COUNT :
+	       kind >= FILE_PLOG	 ? FAMILY_HOST :
+	       kind >= FILE_INSTRUCTIONS ? FAMILY_KERNEL :
+					   FAMILY_JOB;
 }
 
 bool file_kind_is_trace(enum file_kind kind)
@@ -155,7 +165,7 @@ static void read_name(struct data_file *file, const char *name, struct text_pool
 		rest = take_msprof_numbers(file, rest);
 	else if (type->numbering == NUMBERS_RANK)
 		take_number(&rest, "_", &file->rank);
-	file->label = intern(pool, file_kind_is_aside(file->kind) ? "" : rest);
+	file->label = intern(pool, file->kind == FILE_PLOG ? "" : rest);
 	free(base);
 }
 
@@ -164,6 +174,27 @@ static struct data_file unknown_file(const char *path, struct text_pool *pool)
 	return (struct data_file){ intern(pool, path), FILE_KIND_COUNT,	    .rank = NONE,
 				   .device = NONE,     .model = NONE,	    .iteration = NONE,
 				   .slice = NONE,      .exported_at = NONE, .label = intern(pool, "") };
+}
+
+/* msopprof puts the core before a name, a time after it, or the meaning in the directory. */
+static enum file_kind kernel_file_kind(const char *path)
+{
+	static const char tables[] = "OpBasicInfo PipeUtilization ArithmeticUtilization Memory MemoryL0 MemoryUB "
+				     "L2Cache ResourceConflictRatio";
+	const char *name = path_name(path);
+	if (*name != '.' && path_is_csv(name) && (strstr(name, "_instr_exe") || strstr(name, "_code_exe")))
+		return strstr(name, "_instr_exe") ? FILE_INSTRUCTIONS : FILE_CODE_LINES;
+	if (text_equal(name, "visualize_data.bin"))
+		return FILE_VISUALIZE_DATA;
+	char *stem = format_text("%.*s", (int)strcspn(name, "_."), name), *directory = path_parent(path);
+	enum file_kind kind = path_is_csv(name) && list_has(tables, stem) ? FILE_METRICS : FILE_KIND_COUNT;
+	if (base_length(name, ".json") == (ptrdiff_t)strlen("trace") && text_equal(stem, "trace"))
+		kind = is_core_name(path_name(directory))	     ? FILE_CORE_TRACE :
+		       text_equal(path_name(directory), "simulator") ? FILE_SIMULATOR_TRACE :
+								       kind;
+	free(stem);
+	free(directory);
+	return kind;
 }
 
 bool data_file_recognise(struct data_file *file, const char *path, struct text_pool *pool)
@@ -178,6 +209,13 @@ bool data_file_recognise(struct data_file *file, const char *path, struct text_p
 		    base_length(name, types[kind].extension) >= (ptrdiff_t)stem &&
 		    (best == FILE_KIND_COUNT || stem > strlen(types[best].stem)))
 			best = kind;
+	}
+	enum file_kind kernel =
+		best == FILE_KIND_COUNT || best == FILE_OTHER_CSV ? kernel_file_kind(path) : FILE_KIND_COUNT;
+	if (kernel != FILE_KIND_COUNT) {
+		*file = unknown_file(path, pool);
+		file->kind = kernel;
+		return true;
 	}
 	if (best == FILE_KIND_COUNT)
 		return false;

@@ -41,12 +41,22 @@ enum file_kind {
 	FILE_MODULE_MEMORY,
 	FILE_NPU_MEMORY,
 	FILE_L2_CACHE,
-	/* These are about the host, and each file stands alone. */
+	/* These are msopprof's, and like those after them each stands alone. */
+	FILE_INSTRUCTIONS,
+	FILE_CODE_LINES,
+	FILE_CORE_TRACE,
+	FILE_SIMULATOR_TRACE,
+	FILE_METRICS,
+	FILE_VISUALIZE_DATA,
+	/* These are about the host. */
 	FILE_PLOG,
 	FILE_FTRACE,
 	FILE_OTHER_CSV,
 	FILE_KIND_COUNT,
 };
+
+/* What a file or capture is about. Where an input has several, the first decides how it opens. */
+enum family { FAMILY_JOB, FAMILY_KERNEL, FAMILY_HOST, FAMILY_COUNT };
 
 struct data_file {
 	const char *path;
@@ -71,7 +81,6 @@ bool data_file_recognise_start(struct data_file *file, const struct reading *rea
 const char *file_kind_name(enum file_kind kind);
 const char *file_kind_extension(enum file_kind kind);
 bool file_kind_is_trace(enum file_kind kind);
-/* Whether it holds no NPU data. */
-bool file_kind_is_aside(enum file_kind kind);
+enum family file_kind_family(enum file_kind kind);
 bool data_file_is_csv(const struct data_file *file);
 bool path_is_csv(const char *path);

@@ -4,12 +4,14 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "read/opprof.h"
 #include "scan/choose_files.h"
 
 void loose_files_add(struct loose_files *loose, struct text_pool *pool, const struct data_file *file, const char *top)
 {
 	char *directory = path_parent(file->path);
-	if (is_output_directory(path_name(directory)) && strlen(directory) > strlen(top)) {
+	if ((is_output_directory(path_name(directory)) || is_core_name(path_name(directory))) &&
+	    strlen(directory) > strlen(top)) {
 		char *parent = path_parent(directory);
 		free(directory);
 		directory = parent;

@@ -7,6 +7,9 @@ struct parse_command parse_command_for(const struct capture *capture)
 	if (capture->kind == CAPTURE_MSPROF)
 		return (struct parse_command){ { copy_text("msprof"), copy_text("--export=on"),
 						 format_text("--output=%s", capture->path) } };
+	if (capture->family == FAMILY_KERNEL)
+		return (struct parse_command){ { copy_text("msprof"), copy_text("op"), copy_text("simulator"),
+						 format_text("--export=%s/dump", capture->path) } };
 	const char *package = capture->kind == CAPTURE_MINDSPORE ? "mindspore" : "torch_npu";
 	char *program =
 		format_text("import sys; from %s.profiler.profiler import analyse; analyse(sys.argv[1])", package);

@@ -9,13 +9,14 @@
 #include "base/number.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "read/opprof.h"
 #include "scan/choose_files.h"
 
 /* PROF_x/device_0/summary below a framework capture is the deepest that a profiler writes. */
-enum { CAPTURE_DEPTH_LIMIT = 3 };
+enum { CAPTURE_DEPTH_LIMIT = 3, KERNEL_DEPTH_LIMIT = 5 };
 
 /* Raw records and logs: many files, none that we read. */
-static const char raw_directories[] = "FRAMEWORK logs data sqlite log mindstudio_profiler_log";
+static const char raw_directories[] = "FRAMEWORK dump logs data sqlite log mindstudio_profiler_log";
 
 static int64_t device_of_directory(const char *name)
 {
@@ -30,6 +31,8 @@ static enum capture_kind kind_by_name(const char *name)
 		return CAPTURE_PYTORCH;
 	if (ends_with(name, "_ascend_ms"))
 		return CAPTURE_MINDSPORE;
+	if (starts_with(name, "OPPROF_"))
+		return CAPTURE_ONBOARD;
 	return starts_with(name, "PROF_") ? CAPTURE_MSPROF : CAPTURE_FILES;
 }
 
@@ -46,6 +49,24 @@ static bool has_device_marker(const char *path, const char *name)
 	return found;
 }
 
+/* Other projects have directories of that name too. */
+static bool is_simulator_output(const char *path, const char *name)
+{
+	if (!text_equal(name, "simulator"))
+		return false;
+	char *directory = path_join(path, name);
+	struct notes unwanted = { 0 };
+	struct listing listing;
+	bool found = false;
+	listing_read(&listing, directory, &unwanted);
+	EACH(entry, listing.entries)
+		found |= is_core_name(entry->name) || text_equal(entry->name, "visualize_data.bin");
+	listing_free(&listing);
+	notes_free(&unwanted);
+	free(directory);
+	return found;
+}
+
 enum capture_kind recognise_directory(const char *path, const char *name, const struct listing *listing)
 {
 	enum capture_kind named = kind_by_name(name), marked = CAPTURE_FILES;
@@ -56,8 +77,12 @@ enum capture_kind recognise_directory(const char *path, const char *name, const 
 			marked = CAPTURE_PYTORCH;
 		else if (entry->directory && marked == CAPTURE_FILES && has_device_marker(path, entry->name))
 			marked = CAPTURE_MSPROF;
+		else if (marked == CAPTURE_FILES &&
+			 (entry->directory ? is_simulator_output(path, entry->name) :
+					     starts_with(entry->name, "OpBasicInfo") && path_is_csv(entry->name)))
+			marked = entry->directory ? CAPTURE_SIMULATOR : CAPTURE_ONBOARD;
 		has_output |= entry->directory && is_output_directory(entry->name);
-		holds_captures |= child < CAPTURE_MSPROF || (child == CAPTURE_MSPROF && named == CAPTURE_MSPROF);
+		holds_captures |= child < CAPTURE_MSPROF || (child == named && child != CAPTURE_FILES);
 	}
 	/* People give the directory that collects their captures a name like PROF_runs, or leave a marker in it. */
 	if (holds_captures && !has_output && marked != CAPTURE_MSPROF)
@@ -132,7 +157,8 @@ static void gather(struct scanner *scanner, struct capture *capture, struct spot
 		}
 		bool leads_out = entry->link && !is_output_directory(entry->name) &&
 				 !starts_with(entry->name, "PROF_") && device_of_directory(entry->name) == NONE;
-		if (entry->directory && !leads_out && spot.depth < CAPTURE_DEPTH_LIMIT &&
+		if (entry->directory && !leads_out &&
+		    spot.depth < (capture->kind > CAPTURE_MSPROF ? KERNEL_DEPTH_LIMIT : CAPTURE_DEPTH_LIMIT) &&
 		    !list_has(raw_directories, entry->name))
 			gather_below(scanner, capture, spot, path);
 		free(path);

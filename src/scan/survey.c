@@ -240,6 +240,7 @@ static void number_captures(struct survey *survey, struct text_pool *pool)
 	for (size_t i = 0; i < survey->captures.count; i++) {
 		struct capture *capture = survey->captures.items[i];
 		capture->index = i;
+		survey->family = i ? MIN(survey->family, capture->family) : capture->family;
 		while (!dictionary_add_new(&names, capture->name, strlen(capture->name)))
 			capture->name = intern_format(pool, "%s+", capture->name);
 	}

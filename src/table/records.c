@@ -42,6 +42,11 @@ void records_release(struct records *records)
 	free(records->api_totals.items);
 	free(records->threads.items);
 	free(records->interrupts.items);
+	free(records->costs.items);
+	free(records->pipe_events.items);
+	free(records->flags.items);
+	free(records->metrics.items);
+	free(records->source_texts.items);
 	free(records->origins.items);
 	free(records->iterations.items);
 	free(records->launches.items);

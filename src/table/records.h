@@ -4,6 +4,7 @@
 #include <stdatomic.h>
 
 #include "table/category.h"
+#include "table/kernel_records.h"
 #include "table/notes.h"
 
 /* What a view can ask of a capture. Each kind is read once, from the capture's best source for it. */
@@ -24,6 +25,11 @@ enum record_kind {
 	RECORDS_SPANS, /* with launches, and the device's copies as tasks */
 	RECORDS_API_TOTALS,
 	RECORDS_THREADS, /* with interrupts */
+	RECORDS_INSTRUCTIONS,
+	RECORDS_SOURCE_LINES,
+	RECORDS_PIPELINE, /* with flags */
+	RECORDS_METRICS,
+	RECORDS_SOURCE_TEXTS,
 	RECORD_KIND_COUNT,
 };
 
@@ -285,6 +291,11 @@ struct records {
 	VECTOR(struct api_total) api_totals;
 	VECTOR(struct thread_total) threads;
 	VECTOR(struct interrupt_total) interrupts;
+	VECTOR(struct cost) costs;
+	VECTOR(struct pipe_event) pipe_events;
+	VECTOR(struct flag) flags;
+	VECTOR(struct metric) metrics;
+	VECTOR(struct source_text) source_texts;
 	VECTOR(struct origin) origins; /* of the kernels, by device */
 	VECTOR(struct iteration)
 	iterations; /* by device, then step; none for training or for a capture with no repeat */

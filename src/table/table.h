@@ -58,6 +58,7 @@ struct table {
 	const char *caption; /* how to read the table, for people */
 	const char *when_empty; /* what having no rows means */
 	struct plot plot;
+	size_t first_row; /* where the cursor starts */
 	bool has_figures; /* a tree shows the columns after its own beside the names */
 	bool provisional; /* a hurried query left something out, and should be asked again in full */
 	int64_t deferred_bytes; /* left unread to keep within a budget */

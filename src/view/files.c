@@ -91,7 +91,10 @@ static void add_capture(struct table *table, const struct capture *capture, cons
 	EACH(file, capture->files)
 		row[TREE_BYTES].integer += file->bytes;
 	EACH(file, capture->files) {
-		row = add_node(table, file->superseded ? path_below(file->path, capture->path) : path_name(file->path),
+		row = add_node(table,
+			       file->superseded || file->kind == FILE_CORE_TRACE ?
+				       path_below(file->path, capture->path) :
+				       path_name(file->path),
 			       file->path, depth + 1);
 		row[TREE_BYTES].integer = file->bytes;
 		row[TREE_CAPTURE].text = capture->name;

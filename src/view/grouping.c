@@ -13,7 +13,20 @@ struct grouping grouping_start(const struct request *request)
 				     .chosen = table->columns.count - view->column_count };
 	for (size_t key = 0; key < view->key_count; key++)
 		grouping.places[key] = table_column(table, view->keys[key].id);
-	table->lead = table_format(table, "%s %s", query_keys(request->query), table->lead ? table->lead : "");
+	for (size_t i = 0; view->picks_keys && i < request->query->filters.count; i++)
+		for (size_t key = 0; key < view->key_count; key++) {
+			const struct condition *condition = &request->query->filters.items[i];
+			if (!text_equal(view->keys[key].id, condition->column))
+				continue;
+			grouping.tests[grouping.test_count].key = key;
+			if (test_prepare(&grouping.tests[grouping.test_count].test, condition, view->keys[key].unit))
+				grouping.test_count++;
+			else
+				table_fail(table, OUTCOME_USAGE, _("\"%s\" is not a value of %s."), condition->value,
+					   condition->column);
+		}
+	table->lead = table_format(table, "%s %s", query_keys(request->query) ? query_keys(request->query) : "",
+				   table->lead ? table->lead : "");
 	return grouping;
 }
 
@@ -27,6 +40,14 @@ size_t grouping_row(struct grouping *grouping, const union cell *keys)
 	if (row == grouping->table->row_count)
 		memcpy(table_add_row(grouping->table), chosen, grouping->chosen * sizeof(*chosen));
 	return row;
+}
+
+bool grouping_admits(const struct grouping *grouping, const union cell *keys)
+{
+	for (size_t i = 0; i < grouping->test_count; i++)
+		if (!test_holds(&grouping->tests[i].test, keys[grouping->tests[i].key]))
+			return false;
+	return true;
 }
 
 union cell *grouping_cells(const struct grouping *grouping, size_t row)

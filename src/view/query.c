@@ -58,6 +58,7 @@ struct result query_run(const struct query *query, const struct context *context
 	const struct view *view = query->view;
 	struct table *table = table_new(view->shape);
 	struct selection selection = { context->dataset, &query->scope, job, table, query->byte_budget };
+	selection.family = view->needs >= RECORDS_INSTRUCTIONS ? FAMILY_KERNEL : FAMILY_JOB;
 	table->root = context->dataset->survey.root;
 	table->lead = view->lead;
 	if (add_key_columns(table, query)) {
@@ -94,9 +95,17 @@ static size_t require_column(struct result *result, const struct query *query, c
 	return NO_COLUMN;
 }
 
+static bool view_picks(const struct view *view, const char *column)
+{
+	for (size_t key = 0; view->picks_keys && key < view->key_count; key++)
+		if (text_equal(view->keys[key].id, column))
+			return true;
+	return view->picks_calls && is_call_key(column);
+}
+
 static void apply_filter(struct result *result, const struct query *query, const struct condition *condition)
 {
-	if (query->view->picks_calls && is_call_key(condition->column))
+	if (view_picks(query->view, condition->column))
 		return;
 	size_t column = require_column(result, query, condition->column);
 	struct test test;
@@ -154,7 +163,7 @@ static bool pick_same_calls(const struct query *a, const struct query *b)
 	for (size_t side = 0; side < 2; side++) {
 		const struct conditions *all = side ? &b->filters : &a->filters;
 		for (size_t i = 0; i < all->count; i++)
-			if (is_call_key(all->items[i].column))
+			if (view_picks(a->view, all->items[i].column))
 				conditions_add(&on_keys[side], all->items[i]);
 	}
 	return conditions_equal(&on_keys[0], &on_keys[1]);
@@ -164,7 +173,7 @@ bool queries_share_table(const struct query *a, const struct query *b)
 {
 	return a->view == b->view && scope_equal(&a->scope, &b->scope) && text_equal(query_keys(a), query_keys(b)) &&
 	       text_equal(a->path, b->path) && text_equal(a->item, b->item) && a->byte_budget == b->byte_budget &&
-	       (!a->view->picks_calls || pick_same_calls(a, b));
+	       pick_same_calls(a, b);
 }
 
 void result_free(struct result *result)

@@ -12,6 +12,7 @@ const struct view *const views[] = {
 	&gap_causes_view, &gaps_view, &gap_view, &host_api_view, &host_operators_view, &call_tree_view, &python_tree_view,
 	&threads_view, &interrupts_view,
 	&phases_view, &iterations_view, &iteration_view, &layers_view, &layer_times_view,
+	&cores_view, &pipes_view, &instructions_view, &lines_view, &source_view, &stack_view, &blocks_view, &metrics_view,
 	&ranges_view, &system_view, &samples_view, &task_time_view, &step_trace_view, &fusion_view, &prof_rule_view,
 	&rules_view, &validity_view, &summary_view, &files_view, &tree_view, &csv_view, &notes_view,
 };

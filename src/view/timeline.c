@@ -1,6 +1,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "analysis/pipeline_lanes.h"
 #include "analysis/timeline_lanes.h"
 #include "base/number.h"
 #include "base/text.h"
@@ -85,7 +86,9 @@ static void build(const struct request *request)
 	const char *item = request->query->item;
 	int64_t time;
 	request->table->source = (struct row_source){ cell_of, release, timeline };
-	if (timeline_gather(timeline, request->selection) && item)
+	if (request->selection->captures.items[0]->family == FAMILY_KERNEL)
+		timeline_gather_pipeline(timeline, request->selection, item);
+	else if (timeline_gather(timeline, request->selection) && item)
 		timeline->focus = parse_fixed(item, 3, &time) && llabs(time) < INT64_MAX / 4 ?
 					  row_at_time(timeline, time) :
 					  row_named(timeline, item);
@@ -107,8 +110,8 @@ static bool open_row(struct drill *drill)
 const struct view timeline_view = {
 	.name = "timeline",
 	.title = N_("Timeline"),
-	.help = N_(
-		"Steps, streams and communication of up to 8 ranks in lanes; for one rank, also its host and counters"),
+	.help = N_("Steps, streams and communication of up to 8 ranks in lanes; for one rank, also its host and "
+		   "counters. Of a simulated kernel, the pipes of the core that --item names"),
 	.shape = SHAPE_SPANS,
 	.needs = RECORDS_KERNELS,
 	.columns = columns,
@@ -134,7 +137,11 @@ void drill_to_timeline(struct drill *drill)
 		drill_to_rank(drill);
 	else if (rank != NONE && view != &stragglers_view && !calls)
 		scope->ranks = intern_format(drill->pool, "%" PRId64, rank);
-	if (has_row && calls) {
+	if (has_row && view->needs >= RECORDS_INSTRUCTIONS && table_text_at(table, drill->row, "core")) {
+		const char *kernel = table_text_at(table, drill->row, "kernel");
+		buffer_format(&item, "%s%s%s", kernel ? kernel : "", kernel ? "/" : "",
+			      table_text_at(table, drill->row, "core"));
+	} else if (has_row && calls) {
 		const char *name = table_text_at(table, drill->row, "name");
 		int64_t last = table_integer_at(table, drill->row, "last");
 		buffer_add_bytes(&item, name, strcspn(name, "#"));

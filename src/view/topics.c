@@ -45,6 +45,16 @@ const struct topic topics[TOPIC_COUNT] = {
 		{ &iterations_view, N_("Iterations"), .unreported = true },
 		{ &layers_view, N_("A typical layer"), .unreported = true },
 	} },
+	[TOPIC_KERNEL] = { "kernel", N_("Kernel"), {
+		{ &pipes_view, N_("Pipes"), NULL, "pipe kernel cycles share_pct work_cycles wait_cycles busy_pct bar", .whole = true,
+		  .optional = true },
+		{ &cores_view, N_("Slowest cores"), NULL, "core kernel duration_us of_mean_pct busiest busy_pct cycles", .optional = true },
+		{ &lines_view, N_("Costliest lines"), NULL, "code kernel cycles calls running_us bar", .optional = true },
+		{ &instructions_view, N_("Costliest instructions"), NULL, "instr pipe addr kernel cycles share_pct calls running_us",
+		  .optional = true },
+		{ &metrics_view, N_("Basic information"), NULL, "name mean text kernel", .optional = true },
+		{ &blocks_view, N_("Blocks"), .unreported = true },
+	} },
 };
 /* clang-format on */
 

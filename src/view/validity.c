@@ -28,7 +28,8 @@ enum {
 
 static const struct column columns[] = {
 	[CAPTURE] = { "capture", N_("Capture"), N_("The capture's path below the input"), UNIT_PATH, .key = true },
-	[KIND] = { "kind", N_("Kind"), N_("pytorch, mindspore, msprof, or files for data in no capture"), UNIT_TEXT },
+	[KIND] = { "kind", N_("Kind"),
+		   N_("pytorch, mindspore, msprof, simulator, onboard, or files for data in no capture"), UNIT_TEXT },
 	[STATUS] = { "status", N_("Status"), N_("invalid (not stopped), unparsed, valid, or unchecked for loose files"),
 		     UNIT_TEXT },
 	[RANK] = { "rank", N_("Rank"), N_("Global rank; the lowest, if it has several"), UNIT_ID },
@@ -246,7 +247,7 @@ static void build_summary(const struct request *request)
 	}
 	add_lines(request, N_("Missing"), add_missing_files, TONE_WARNING);
 	add_lines(request, N_("Kind"), add_kind, TONE_PLAIN);
-	if (first->kind != CAPTURE_FILES)
+	if (first->kind != CAPTURE_FILES && first->family == FAMILY_JOB)
 		table_add_field(table, N_("Cards"),
 				is_multi_card(&request->context->dataset->survey, first) ? _("multi-card") :
 											   _("single card"),

@@ -1,7 +1,11 @@
+#include <ctype.h>
 #include <inttypes.h>
+#include <math.h>
 
+#include "analysis/cores.h"
 #include "base/number.h"
 #include "base/sort.h"
+#include "view/stack_fields.h"
 #include "view/topics.h"
 
 enum {
@@ -15,11 +19,16 @@ enum {
 	RULE,
 	ALSO,
 	SOURCE,
+	TITLE,
+	ANALYSIS,
 	HIGHEST_RANK
 };
 
 static const struct column columns[] = {
-	[VERDICT] = { "verdict", N_("Verdict"), N_("hostbound, computing, communication or none"), UNIT_TEXT },
+	[VERDICT] = { "verdict", N_("Verdict"),
+		      N_("hostbound, computing, communication or none; of a single kernel, its limiting pipe or "
+			 "latency"),
+		      UNIT_TEXT },
 	[SHARES] = { "computing_pct", N_("Computing%"),
 		     N_("Share of time spent computing, averaged over the step files"), UNIT_PERCENT },
 	{ "communication_pct", N_("Communication%"), N_("Share of communication that no computing hides"),
@@ -40,6 +49,9 @@ static const struct column columns[] = {
 	[ALSO] = { "also", N_("Also matches"), N_("Later rules that match too"), UNIT_TEXT },
 	[SOURCE] = { "source", N_("Source"), N_("reported by the profiler, derived from kernel times, or mixed"),
 		     UNIT_TEXT },
+	[TITLE] = { "title", N_("Title"), N_("The verdict as a headline"), UNIT_TEXT, .tucked = true },
+	[ANALYSIS] = { "analysis", N_("Analysis"), N_("The sub-analysis that it calls for"), UNIT_TEXT,
+		       .tucked = true },
 	[HIGHEST_RANK] = { "max_computing_rank", N_("Its rank"), N_("The rank with the highest computing share"),
 			   UNIT_ID, .tucked = true },
 	{ "max_communication_rank", N_("Its rank"), N_("The rank with the highest communication share"), UNIT_ID,
@@ -87,7 +99,44 @@ static void note_repeated_ranks(struct table *table, const struct splits *splits
 	free(ranks);
 }
 
-static void build(const struct request *request)
+static void judge_kernel(const struct request *request)
+{
+	struct table *table = request->table;
+	struct cores cores = { 0 };
+	const struct core *core = cores_collect(&cores, request->selection) ? slowest_core(&cores) : NULL;
+	const struct pipe_use *pipe = core ? busiest_pipe(core, NULL, NULL) : NULL;
+	double limit = rules_number(request->context->rules, "limiting-pipe", "busy_pct"),
+	       share = pipe ? 100 * pipe_share(core, pipe) : 0;
+	/* visualize_data.bin alone has no scalar or transfer times, so idle compute units do not prove latency. */
+	if (pipe && (share >= limit || busiest_pipe(core, "SCALAR", NULL))) {
+		union cell *row = table_add_row(table);
+		bool timed = !isnan(core->duration), bound = share >= limit || !timed;
+		char *name = copy_text(bound ? pipe->name : "latency");
+		for (char *at = name; *at; at++)
+			*at = (char)tolower((unsigned char)*at);
+		row[VERDICT].text = table_text(table, name);
+		row[TITLE].text = bound ? table_format(table, _("%s-BOUND"), pipe->name) : _("LATENCY-BOUND");
+		row[ANALYSIS].text = topics[TOPIC_KERNEL].name;
+		row[STEP].integer = rounded(core->duration);
+		row[SUMMARY].text =
+			timed ? table_format(table, _("%s works %.0f%% of the slowest core's %s"), pipe->name, share,
+					     duration_text(table, rounded(core->duration))) :
+				table_format(table, _("%s has %.0f%% of the busiest core's working cycles"), pipe->name,
+					     share);
+		row[RULE].text = table_format(table,
+					      timed ? _("the busiest pipe of %s%s%s limits it from %g%%") :
+						      _("the busiest pipe of %s%s%s, for lack of a trace"),
+					      core->run ? core->run : "", core->run ? "/" : "",
+					      core->name ? core->name : _("the core"), limit);
+		row[SOURCE].text = "reported";
+		free(name);
+	} else if (core) {
+		table_fail(table, OUTCOME_NO_DATA, _("The run lacks pipe times; they are in PipeUtilization.csv."));
+	}
+	cores_free(&cores);
+}
+
+static void judge_job(const struct request *request)
 {
 	struct table *table = request->table;
 	struct splits splits = { 0 };
@@ -95,6 +144,8 @@ static void build(const struct request *request)
 		struct verdict verdict = verdict_reach(&splits, &request->context->limits);
 		union cell *row = table_add_row(table);
 		row[VERDICT].text = verdict_name(verdict.part);
+		row[TITLE].text = verdict_title(verdict.part);
+		row[ANALYSIS].text = verdict.part == PART_COUNT ? NULL : topics[verdict.part].name;
 		for (size_t part = 0; part < PART_COUNT; part++) {
 			row[SHARES + part].real = (double)verdict.shares[part] / 100;
 			row[HIGHEST + part].text = verdict.highest[part]->path;
@@ -110,9 +161,14 @@ static void build(const struct request *request)
 	free(splits.list.items);
 }
 
+static void build(const struct request *request)
+{
+	(request->selection->captures.items[0]->family == FAMILY_KERNEL ? judge_kernel : judge_job)(request);
+}
+
 static bool open_row(struct drill *drill)
 {
-	const struct topic *topic = topic_named(table_cell(drill->table, drill->row, VERDICT).text);
+	const struct topic *topic = topic_named(table_cell(drill->table, drill->row, ANALYSIS).text);
 	drill->next.view = &findings_view;
 	if (topic) {
 		drill->next = chapter_query(topic, topic->chapters, &drill->from->scope);

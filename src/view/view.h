@@ -12,6 +12,7 @@ struct context {
 	struct limits limits;
 	const struct rules *rules;
 	struct chip chip; /* the user's, or zeroed */
+	const char *source_directory; /* where a kernel's source files are now, or NULL */
 	double speed_threshold; /* standard deviations that make a card slow or fast */
 };
 
@@ -67,6 +68,7 @@ struct view {
 	const char *default_keys;
 	bool picks_calls; /* applies filters on call keys itself, whether or not they are columns */
 
+	bool picks_keys; /* applies filters on its own keys before it groups, whether or not they are columns */
 	void (*build)(const struct request *request);
 
 	/* Both may be NULL, and are false for a row that leads nowhere. narrow_row sets only the scope and label. */
@@ -88,4 +90,5 @@ extern const struct view files_view, tree_view, validity_view, summary_view, ver
 	categories_view, matmuls_view, roofline_view, durations_view, outliers_view, sequences_view, stragglers_view,
 	excess_view, collectives_view, arrivals_view, links_view, hccl_log_view, gap_causes_view, gaps_view, gap_view,
 	launch_view, host_api_view, host_operators_view, call_tree_view, python_tree_view, threads_view,
-	interrupts_view, timeline_view, phases_view, iterations_view, iteration_view, layers_view, layer_times_view;
+	interrupts_view, timeline_view, phases_view, iterations_view, iteration_view, layers_view, layer_times_view,
+	cores_view, pipes_view, instructions_view, lines_view, stack_view, source_view, blocks_view, metrics_view;

@@ -30,11 +30,13 @@ test_the_demo_says_that_it_is_made_up_and_leaves_nothing() {
 
 test_every_view_has_rows_in_every_format_on_the_demo() {
 	RECIPE=$SOURCE/data/demo_inference.json job && mv job server
+	RECIPE=$SOURCE/data/demo_simulator.json job && mv job kernel
 	RECIPE=$SOURCE/data/demo.json job
 	local view input
-	for view in $(npuscope views | cut -d' ' -f1 | grep -vxE 'csv|notes|hccl-log|step-trace|fusion-op|prof-rule'); do
+	for view in $(npuscope views | cut -d' ' -f1 | grep -vxE 'csv|notes|hccl-log|step-trace|fusion-op|prof-rule|stack|blocks|metrics'); do
 		input=job
 		[[ $view != iteration* && $view != phases ]] || input=server
+		[[ ! $view =~ ^(cores|pipes|instructions|lines|source)$ ]] || input=kernel
 		gives "[\"$view\",true]" '[.view, (.rows | length > 0)]' show "$view" $input --top 3
 		jq -r '.rows[0] | keys_unsorted | join(",")' out >columns
 		exits 0 show "$view" $input --format csv --top 3

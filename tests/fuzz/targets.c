@@ -41,7 +41,7 @@ static void fuzz_readers(const char *extension, bool traces, const uint8_t *data
 	char *path = format_text("/proc/self/fd/%d", file);
 	for (const struct source *source = sources; source < sources + source_count; source++) {
 		bool repeated = source > sources && source->read == source[-1].read;
-		if (source->read && !repeated && text_equal(file_kind_extension(source->file), extension) &&
+		if (source->read && !repeated && text_equal(file_kind_extension(source->file) + 1, extension) &&
 		    file_kind_is_trace(source->file) == traces)
 			run_source(source, path, pool);
 	}
@@ -81,7 +81,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	if (text_equal(target, "text"))
 		fuzz_text(intern_bytes(pool, (const char *)data, size), pool);
 	else
-		fuzz_readers(text_equal(target, "csv") ? ".csv" : ".json", text_equal(target, "trace"), data, size,
+		fuzz_readers(text_equal(target, "trace") ? "json" : target, text_equal(target, "trace"), data, size,
 			     pool);
 	text_pool_free(pool);
 	return 0;
