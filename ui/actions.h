@@ -7,8 +7,8 @@ typedef void action(struct explorer *explorer, int amount);
 
 /* navigate.c */
 action move_lines, move_to_marked, move_half_pages, move_sideways, focus_pane, focus_next, zoom, open_row, go_back,
-	close_level, quit, open_topic, turn_phase, open_findings, open_spread, list_views, show_details, show_notes,
-	load_all, parse, reload, repaint, suspend, interrupt;
+	close_level, quit, open_topic, turn_phase, open_findings, open_spread, open_flame, list_views, show_details,
+	show_notes, load_all, parse, reload, repaint, suspend, interrupt;
 void use_mouse(struct explorer *explorer, struct input input);
 
 /* arrange.c */

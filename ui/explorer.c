@@ -1,5 +1,6 @@
 #include "ui/explorer.h"
 
+#include "model/sources.h"
 #include "view/topics.h"
 
 /* What the panes read unasked: a few seconds' worth. */
@@ -18,34 +19,54 @@ static const struct {
 	[PANE_FINDINGS] = { &findings_view, UNASKED_BYTES },
 };
 
-/* What the three panes of data show of other families: the first that has its data. */
+/* Of a single kernel's largest pane, to try in turn: a file may be there and yet hold no rows. */
+static const struct view *const kernel_costs[] = { &lines_view, &instructions_view, &metrics_view, NULL };
+
+/* Of host files, the panes show the first three of these whose records the input has. */
 static const struct {
-	enum family family;
-	enum pane pane;
-	const struct view *views[4];
-} other_views[] = {
-	{ FAMILY_KERNEL, PANE_RANKS, { &cores_view } },
-	{ FAMILY_KERNEL, PANE_STEPS, { &pipes_view } },
-	{ FAMILY_KERNEL, PANE_OPERATORS, { &lines_view, &instructions_view, &metrics_view } },
+	const struct view *view;
+	enum record_kind needs;
+} host_views[] = {
+	{ &functions_view, RECORDS_FRAMES },
+	{ &counters_view, RECORDS_COUNTS },
+	{ &threads_view, RECORDS_THREADS },
+	{ &hccl_log_view, RECORDS_LOG_LINES },
+	{ &interrupts_view, RECORDS_THREADS },
+	{ &profiles_view, RECORDS_FRAMES },
+	{ &files_view },
+	{ &counter_view },
+	{ &notes_view },
 };
 
-static void show_in_pane(struct explorer *explorer, enum pane pane, const struct view *const *choices)
+static void show_in_pane(struct explorer *explorer, enum pane pane, const struct view *view,
+			 const struct view *const *alternatives)
 {
 	struct sheet *sheet = explorer->panes[pane];
-	sheet->alternatives = choices + 1;
-	if (sheet->query.view == *choices)
+	sheet->alternatives = alternatives;
+	if (sheet->query.view == view)
 		return;
-	sheet->query = (struct query){ *choices, sheet->query.scope, .byte_budget = pane_views[pane].byte_budget,
+	sheet->query = (struct query){ view, sheet->query.scope, .byte_budget = pane_views[pane].byte_budget,
 				       .hurried = true };
-	sheet->label = _((*choices)->title);
+	sheet->label = _(view->title);
 	sheet->wanted = sheet->outdated = true;
 }
 
 static void suit_panes(struct explorer *explorer)
 {
-	for (size_t i = 0; i < COUNT_OF(other_views); i++)
-		if (other_views[i].family == explorer->context.dataset->survey.family)
-			show_in_pane(explorer, other_views[i].pane, other_views[i].views);
+	static const enum pane panes[] = { PANE_OPERATORS, PANE_RANKS, PANE_STEPS };
+	const struct survey *survey = &explorer->context.dataset->survey;
+	if (survey->family == FAMILY_KERNEL) {
+		show_in_pane(explorer, PANE_RANKS, &cores_view, NULL);
+		show_in_pane(explorer, PANE_STEPS, &pipes_view, NULL);
+		show_in_pane(explorer, PANE_OPERATORS, *kernel_costs, kernel_costs + 1);
+	}
+	for (size_t i = 0, filled = 0; survey->family == FAMILY_HOST && filled < COUNT_OF(panes); i++) {
+		bool has = !host_views[i].needs;
+		EACH(capture, survey->captures)
+			has = has || source_size(*capture, host_views[i].needs);
+		if (has)
+			show_in_pane(explorer, panes[filled++], host_views[i].view, NULL);
+	}
 }
 
 /* The panes, then the levels; NULL after the last. */
@@ -177,7 +198,7 @@ bool explorer_advance(struct explorer *explorer)
 		sheet_advance(sheet, &explorer->context, explorer->options->pool);
 		if (!sheet->work && sheet->alternatives && *sheet->alternatives && sheet->result.table &&
 		    sheet->result.table->outcome == OUTCOME_NO_DATA) {
-			show_in_pane(explorer, (enum pane)at, sheet->alternatives);
+			show_in_pane(explorer, (enum pane)at, *sheet->alternatives, sheet->alternatives + 1);
 			sheet_advance(sheet, &explorer->context, explorer->options->pool);
 		}
 		busy |= sheet->work != NULL;

@@ -8,7 +8,14 @@
 #include "ui/actions.h"
 #include "ui/verdict_pane.h"
 #include "ui/widgets.h"
+#include "view/functions.h"
 #include "view/topics.h"
+
+static void move_in(struct sheet *sheet, int lines)
+{
+	const struct widget *widget = sheet_row(sheet) == NO_ROW ? NULL : widget_for(sheet->result.table);
+	(widget && widget->vertically ? widget->vertically : sheet_move)(sheet, lines);
+}
 
 void move_lines(struct explorer *explorer, int amount)
 {
@@ -16,7 +23,7 @@ void move_lines(struct explorer *explorer, int amount)
 		explorer->finding = (size_t)CLAMP((int64_t)explorer->finding + amount, 0,
 						  (int64_t)findings_in_sight(explorer->panes[PANE_FINDINGS]));
 	else
-		sheet_move(explorer_sheet(explorer), amount);
+		move_in(explorer_sheet(explorer), amount);
 }
 
 void move_to_marked(struct explorer *explorer, int amount)
@@ -35,7 +42,7 @@ void move_half_pages(struct explorer *explorer, int amount)
 	struct sheet *sheet = explorer_sheet(explorer);
 	int lines = amount * MAX(sheet_page_height(sheet), 2) / 2;
 	sheet->scroll = (size_t)MAX((int64_t)sheet->scroll + lines, 0);
-	sheet_move(sheet, lines);
+	move_in(sheet, lines);
 }
 
 void move_sideways(struct explorer *explorer, int amount)
@@ -129,14 +136,19 @@ void open_row(struct explorer *explorer, int amount)
 	const struct view *view = sheet->query.view;
 	size_t row = sheet_row(sheet);
 	if (sheet == explorer->panes[PANE_VERDICT] && table && table->outcome == OUTCOME_NO_DATA)
-		open_topic(explorer, PART_COMPUTING);
+		open_topic(explorer,
+			   (int)(topic_of_family(explorer->context.dataset ? explorer->context.dataset->survey.family :
+									     FAMILY_JOB) -
+				 topics));
 	if (!table || row == NO_ROW)
 		return;
 	bool narrowed = view->narrow_row && narrow_to_row(explorer, row), branch = tree_has_children(table, row);
 	struct drill drill = drill_start(&sheet->answered, table, row, explorer->options->pool);
 	if (narrowed && (branch || table->shape != SHAPE_TREE))
 		return;
-	if (branch)
+	if (table->flame)
+		sheet->zoomed = row + 1;
+	else if (branch)
 		sheet_turn_fold(sheet, row);
 	else if (view->open_row && view->open_row(&drill))
 		follow(explorer, &drill);
@@ -153,6 +165,13 @@ void go_back(struct explorer *explorer, int amount)
 	if (sheet->filter) {
 		sheet->filter = NULL;
 		sheet->wanted = true;
+	} else if (sheet->zoomed) {
+		sheet->cursor = sheet->zoomed - 1;
+		sheet->zoomed = 0;
+		/* A frame too narrow to see would be zoomed in on again. */
+		while (table_real_at(sheet->result.table, sheet->cursor, "total_pct") * (sheet->area.width - 2) < 100 &&
+		       sheet->cursor)
+			sheet->cursor--;
 	} else if (explorer->levels.count) {
 		explorer_pop(explorer);
 	} else if (explorer->wishes.zoomed) {
@@ -246,6 +265,18 @@ void open_spread(struct explorer *explorer, int amount)
 	if (drill.label)
 		drill.label = intern_format(drill.pool, _("%s of %s"), _(drill.next.view->title), drill.label);
 	follow(explorer, &drill);
+}
+
+void open_flame(struct explorer *explorer, int amount)
+{
+	(void)amount;
+	const struct query *from = &explorer_sheet(explorer)->query;
+	struct drill drill = { .next = { &flame_view, from->scope }, from };
+	drill.next.item = from->view == &python_tree_view				      ? "python" :
+			  from->view == &call_tree_view || from->view == &host_operators_view ? "operators" :
+												NULL;
+	drill_keep_profile(&drill);
+	explorer_push(explorer, sheet_new(&drill.next, NULL));
 }
 
 static void open_view(struct explorer *explorer, const struct menu *menu)

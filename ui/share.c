@@ -34,7 +34,7 @@ void copy_cell(struct explorer *explorer, int amount)
 		return;
 	enum shape shape = sheet->result.table->shape;
 	add_cell(&text, sheet,
-		 shape == SHAPE_TREE	    ? TREE_PATH :
+		 shape == SHAPE_TREE	    ? (sheet->result.table->has_figures ? TREE_NAME : TREE_PATH) :
 		 shape == SHAPE_FIELDS	    ? FIELD_VALUE :
 		 sheet->column == NO_COLUMN ? 0 :
 					      sheet->column);

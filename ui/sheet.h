@@ -40,6 +40,7 @@ struct sheet {
 	VECTOR(struct column_choice) choices;
 	VECTOR(bool) folds_turned;
 
+	size_t zoomed; /* of a flame graph: the row that fills its width, plus one; or 0 */
 	/* Of a timeline, where the cursor is an event and `scroll` a lane. */
 	struct viewport {
 		struct interval view; /* empty until first drawn */

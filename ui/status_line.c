@@ -47,6 +47,8 @@ static const char *enter_hint(const struct explorer *explorer, const struct shee
 		if (narrowing.label && !file && !explorer_is_narrowed_by(explorer, &narrowing))
 			return N_("choose");
 	}
+	if (sheet->result.table->flame)
+		return N_("zoom");
 	return sheet->query.view->open_row || sheet->result.table->shape == SHAPE_ROWS ? N_("open") : NULL;
 }
 
@@ -88,6 +90,10 @@ static void draw_hints(const struct explorer *explorer, struct pen pen)
 	draw_hint(&pen, "m", job ? N_("comm") : NULL);
 	draw_hint(&pen, "b", job ? N_("host") : NULL);
 	draw_hint(&pen, "}", sheet->query.view == &source_view ? N_("next hot") : NULL);
+	draw_hint(&pen, "T",
+		  list_has("functions callers function-tree call-tree python-tree", sheet->query.view->name) ?
+			  N_("flame") :
+			  NULL);
 	draw_hint(&pen, "s", rows && !headline && sheet->result.table->shape == SHAPE_ROWS ? N_("sort") : NULL);
 	draw_hint(&pen, "p", query_keys(&sheet->query) ? N_("group") : NULL);
 	draw_hint(&pen, "o", rows && (sheet->query.view == &durations_view || serving) ? N_("outliers") : NULL);
@@ -103,7 +109,7 @@ static void draw_hints(const struct explorer *explorer, struct pen pen)
 			  NULL);
 	draw_hint(&pen, "/", rows && !headline ? N_("search") : NULL);
 	draw_hint(&pen, "v", N_("views"));
-	draw_hint(&pen, "f", rows && !headline ? N_("filter") : NULL);
+	draw_hint(&pen, "f", rows && !headline && !sheet->result.table->flame ? N_("filter") : NULL);
 	draw_hint(&pen, "i", rows ? N_("details") : NULL);
 	draw_hint(&pen, "z", nested ? NULL : N_("zoom"));
 	draw_hint(&pen, "e", rows ? N_("export") : NULL);

@@ -12,7 +12,7 @@ const struct widget *widget_for(const struct table *table)
 		[SHAPE_FIELDS] = &fields_widget,
 		[SHAPE_SPANS] = &timeline_widget,
 	};
-	return table->has_figures ? &outline_widget : widgets[table->shape];
+	return table->flame ? &flame_widget : table->has_figures ? &outline_widget : widgets[table->shape];
 }
 
 int sheet_page_height(const struct sheet *sheet)

@@ -23,9 +23,11 @@ struct widget {
 	void (*sideways)(struct sheet *sheet, int direction);
 	/* A click, for a widget whose cursor is no line; such a one has no scroll bar. Else NULL. */
 	void (*point_at)(struct sheet *sheet, int x, int y);
+	/* Up and Down, if they do not move by rows. Else NULL. */
+	void (*vertically)(struct sheet *sheet, int64_t lines);
 };
 
-extern const struct widget rows_widget, tree_widget, outline_widget, fields_widget, timeline_widget;
+extern const struct widget rows_widget, tree_widget, outline_widget, flame_widget, fields_widget, timeline_widget;
 
 const struct widget *widget_for(const struct table *table);
 

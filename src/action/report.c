@@ -48,10 +48,14 @@ static bool add_chapter(struct report *report, const struct report_request *requ
 /* `called_for` is the verdict's own, or NULL. */
 static bool is_wanted(const struct report_request *request, const struct topic *called_for, size_t topic)
 {
+	enum family family = request->context->dataset->survey.family;
+	/* Beside a job, the host analysis has the CPU's chapters. */
+	if (text_equal(request->analysis, "all"))
+		return topic != TOPIC_CPU || family == FAMILY_HOST;
 	if (request->analysis)
-		return text_equal(request->analysis, "all") || text_equal(request->analysis, topics[topic].name);
-	if (request->context->dataset->survey.family == FAMILY_KERNEL)
-		return topic == TOPIC_KERNEL;
+		return text_equal(request->analysis, topics[topic].name);
+	if (family != FAMILY_JOB)
+		return &topics[topic] == topic_of_family(family);
 	return topic == TOPIC_INFERENCE || &topics[topic] == (called_for ? called_for : &topics[PART_COMPUTING]);
 }
 

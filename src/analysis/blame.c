@@ -7,7 +7,7 @@
 /* ns above the least lag that a launch may take when nothing is in the way. */
 enum { LAUNCH_LATENCY = 100000 };
 
-/* The one with the most framework calls. */
+/* The one with the most framework calls; NONE where that might be another rank's. */
 static int64_t find_main_thread(const struct records *host)
 {
 	int64_t thread = NONE, most = -1, count = 0;
@@ -17,7 +17,7 @@ static int64_t find_main_thread(const struct records *host)
 		thread = count > most ? span->thread : thread;
 		most = MAX(most, count);
 	}
-	return thread;
+	return host->several_processes ? NONE : thread;
 }
 
 static int64_t find_lag(const struct records *host)

@@ -204,7 +204,7 @@ static void take_metrics(void *context, const struct capture *capture, const str
 		const struct pipe_use *vector = busiest_pipe(core, "VECTOR", NULL);
 		core->transfer_bytes = loads[i].bytes ? loads[i].bytes / loads[i].instructions : NAN;
 		core->small_share =
-			isfinite(core->transfer_bytes) ? core->transfer_bytes < run->cores->small_bytes : NAN;
+			isfinite(core->transfer_bytes) ? (double)(core->transfer_bytes < run->cores->small_bytes) : NAN;
 		core->conflict +=
 			loads[i].conflict_ratio *
 			(vector && loads[i].vector_ratio > 0 ? vector->busy / loads[i].vector_ratio : core->duration);

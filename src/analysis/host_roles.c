@@ -16,11 +16,11 @@ static const struct {
 	{ IDLE_SYNC, "Synchronize _local_scalar_dense aten::item aten::is_nonzero" },
 	{ IDLE_COMPILE, "opCompile" },
 	{ IDLE_ALLOCATION, "aclrtMalloc aclrtFree aclMallocMem aclrtMapMem aclrtUnmapMem DevMalloc DevFree HostMalloc "
-			   "empty_cache emptyCache" },
-	{ IDLE_COPY, "aclrtMemcpy MemCopySync" },
+			   "empty_cache emptyCache cudaMalloc cudaFree hipMalloc hipFree" },
+	{ IDLE_COPY, "aclrtMemcpy MemCopySync cudaMemcpy hipMemcpy" },
 };
 
-static const char replays[] = "aclmdlRIExecute aclmdlExecute ModelExecute";
+static const char replays[] = "aclmdlRIExecute aclmdlExecute ModelExecute GraphLaunch";
 static const char optimizer_prefix[] = "Optimizer.step#";
 static const char plain_optimizers[] =
 	"SGD.step Adam.step AdamW.step AdamP.step Adadelta.step Lamb.step BertAdam.step RMSprop.step RMSpropTF.step";

@@ -71,7 +71,11 @@ bool findings_seek(struct findings *findings, struct selection *selection, const
 		find_compute_faults(&inquiry);
 		find_communication_faults(&inquiry);
 		find_host_faults(&inquiry);
+		find_cpu_faults(&inquiry);
 	}
+	if (findings->list.count && capture_is_gpu(selection->captures.items[0]))
+		notes_add(&selection->table->notes, SEVERITY_INFO, NULL,
+			  _("this is a GPU capture, and the advice names Ascend's settings"));
 	dictionary_free(&inquiry.late_hosts);
 	sort_by_stake(findings);
 	if (note_attempts(findings, selection->table) || findings->provisional)

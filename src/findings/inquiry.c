@@ -27,6 +27,9 @@ static const char *const lacks[] = {
 	N_("the sizes of transfers: Memory.csv of an on-board run, or simulated MOV_OUT_TO_UB instructions"),
 	N_("ResourceConflictRatio.csv of an on-board run"),
 	N_("L2Cache.csv of an on-board run"),
+	N_("CPU counters: perf stat -o stat.txt -p PID"),
+	N_("samples of the host's functions: perf record -g -p PID"),
+	N_("CPU counters or samples: perf stat or perf record"),
 };
 
 void inquiry_run(struct inquiry *inquiry, enum part area, const struct rule *rules, size_t count, unsigned has,
@@ -36,7 +39,8 @@ void inquiry_run(struct inquiry *inquiry, enum part area, const struct rule *rul
 	for (const struct rule *rule = rules; rule < rules + count; rule++) {
 		unsigned lacking = rule->needs & ~(has | (inquiry->has & NEEDS_ITERATIONS));
 		struct attempt attempt = { rule->id, area, .disabled = !rules_enable(inquiry->rules, rule->id) };
-		attempt.optional = lacking & OPTIONAL_NEEDS;
+		attempt.optional =
+			lacking & OPTIONAL_NEEDS || inquiry->selection->dataset->survey.family == FAMILY_HOST;
 		inquiry->attempt = &attempt;
 		if (lacking && !attempt.disabled)
 			attempt.lacks = _(lacks[__builtin_ctz(lacking)]);

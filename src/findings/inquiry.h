@@ -26,8 +26,12 @@ enum need {
 	NEEDS_TRANSFERS = 1 << 18,
 	NEEDS_CONFLICTS = 1 << 19,
 	NEEDS_L2 = 1 << 20,
+	NEEDS_COUNTS = 1 << 21,
+	NEEDS_FRAMES = 1 << 22,
+	NEEDS_CPU_FILES = 1 << 23,
 	/* What most inputs have no reason to hold. */
-	OPTIONAL_NEEDS = NEEDS_LOGS | NEEDS_COLLECTIVES | NEEDS_ENVIRONMENT | NEEDS_THREADS | NEEDS_ITERATIONS,
+	OPTIONAL_NEEDS = NEEDS_LOGS | NEEDS_COLLECTIVES | NEEDS_ENVIRONMENT | NEEDS_THREADS | NEEDS_ITERATIONS |
+			 NEEDS_COUNTS | NEEDS_FRAMES | NEEDS_CPU_FILES,
 };
 
 struct inquiry {
@@ -77,3 +81,4 @@ void find_communication_faults(struct inquiry *inquiry);
 void find_host_faults(struct inquiry *inquiry);
 void find_serving_faults(struct inquiry *inquiry);
 void find_kernel_faults(struct inquiry *inquiry);
+void find_cpu_faults(struct inquiry *inquiry);

@@ -7,6 +7,7 @@
 #include "analysis/pivot.h"
 #include "base/path.h"
 #include "base/sums.h"
+#include "base/text.h"
 #include "findings/communication.h"
 #include "model/sources.h"
 
@@ -174,8 +175,9 @@ void find_pipeline_wait(struct inquiry *inquiry, void *context)
 	const struct meetings *meetings = &facts->meetings;
 	struct sums ops = { 0 };
 	double waited = 0;
+	/* NCCL's SendRecv kernel carries all-to-all too. */
 	EACH(own, meetings->attendances)
-		if (meetings->list.items[own->meeting].pipeline) {
+		if (meetings->list.items[own->meeting].pipeline && !text_equal(own->call.op, "SendRecv")) {
 			double wait = meetings_per_step(meetings, own, (double)attendance_wait(meetings, own));
 			waited += wait;
 			*sum_for(&ops, own->call.op) += wait;

@@ -130,7 +130,8 @@ enum read_result derive_steps(struct reading *reading, const struct records *ker
 		reading_note(
 			reading, SEVERITY_ERROR,
 			count ? _("the start times lie impossibly far apart, so the step split cannot be derived") :
-				_("no device work was recorded; check that the job ran kernels on the NPU while it was "
+				_("no device work was recorded; check that the job ran kernels on the device while it "
+				  "was "
 				  "profiled"));
 	if (outside)
 		reading_note(reading, SEVERITY_INFO,

@@ -27,6 +27,10 @@ const struct source sources[] = {
 	{ RECORDS_KERNELS, FILE_OP_SUMMARY, read_kernel_csv, reread_kernel_csv },
 	IN_DATABASE(RECORDS_KERNELS, read_db_kernels, reread_db_kernel),
 	IN_TRACE(RECORDS_KERNELS, read_trace_kernels, reread_trace_kernel),
+	{ RECORDS_KERNELS, FILE_KINETO, read_kineto_kernels, reread_trace_kernel },
+	{ RECORDS_KERNELS, FILE_NSIGHT_DB, read_nsight_kernels, reread_nsight_kernel },
+	{ RECORDS_KERNELS, FILE_NSIGHT_TRACE, read_nsight_trace, reread_nsight_trace },
+	{ RECORDS_KERNELS, FILE_NSIGHT_KERNEL_SUMS, read_nsight_kernel_sums },
 	{ RECORDS_KERNELS, FILE_OP_STATISTIC, read_op_statistic },
 
 	{ RECORDS_COLLECTIVES, FILE_COMMUNICATION, read_communication_json },
@@ -72,10 +76,26 @@ const struct source sources[] = {
 
 	IN_DATABASE(RECORDS_SPANS, read_db_spans),
 	IN_TRACE(RECORDS_SPANS, read_trace_spans),
+	{ RECORDS_SPANS, FILE_KINETO, read_trace_spans },
+	{ RECORDS_SPANS, FILE_NSIGHT_DB, read_nsight_spans },
 	{ RECORDS_API_TOTALS, FILE_API_STATISTIC, read_api_statistic },
+	{ RECORDS_API_TOTALS, FILE_NSIGHT_API_SUMS, read_nsight_api_sums },
 	{ RECORDS_API_TOTALS, .from = RECORDS_SPANS, .derive = derive_api_totals },
 
 	{ RECORDS_THREADS, FILE_FTRACE, read_ftrace },
+
+	{ RECORDS_FRAMES, FILE_PERF_REPORT, read_perf_report },
+	{ RECORDS_FRAMES, FILE_PERF_SCRIPT, read_perf_script },
+	{ RECORDS_FRAMES, FILE_PERF_DATA, read_perf_data },
+	{ RECORDS_FRAMES, FILE_FOLDED_STACKS, read_folded_stacks },
+	{ RECORDS_FRAMES, FILE_VTUNE_FUNCTIONS, read_vtune_functions },
+	{ RECORDS_FRAMES, FILE_VTUNE_SUMMARY, read_vtune_functions },
+	{ RECORDS_FRAMES, FILE_UPROF_REPORT, read_uprof_functions },
+
+	{ RECORDS_COUNTS, FILE_PERF_STAT, read_perf_stat },
+	{ RECORDS_COUNTS, FILE_VTUNE_SUMMARY, read_vtune_summary },
+	{ RECORDS_COUNTS, FILE_UPROF_REPORT, read_uprof_summary },
+	{ RECORDS_COUNTS, FILE_UPROF_TIMECHART, read_uprof_timechart },
 
 	{ RECORDS_INSTRUCTIONS, FILE_INSTRUCTIONS, read_instruction_csv },
 	{ RECORDS_INSTRUCTIONS, FILE_VISUALIZE_DATA, read_visualized_instructions },
@@ -113,6 +133,11 @@ static const struct {
 							 "the trace, from profiler_level=Level1.") },
 	[RECORDS_THREADS] = { N_("no scheduler trace"),
 			      N_("Make one with trace-cmd record -e sched -e irq, then trace-cmd report >sched.txt.") },
+	[RECORDS_FRAMES] = { N_("no profile of host functions"),
+			     N_("Make one with perf record -g -p PID, then perf script >script.txt; VTune's hotspots "
+				"and uProf's report.csv serve too.") },
+	[RECORDS_COUNTS] = { N_("no CPU counters"), N_("Make them with perf stat -o stat.txt -p PID; VTune's summary "
+						       "and uProf's reports serve too.") },
 	[RECORDS_INSTRUCTIONS] = { N_("no simulated instructions"), N_("They come from msprof op simulator.") },
 	[RECORDS_SOURCE_LINES] = { N_("no source lines"),
 				   N_("Build the kernel with -g, and run msprof op simulator again.") },

@@ -63,7 +63,10 @@ void add_cell_text(struct buffer *out, const struct table *table, size_t row, si
 		buffer_format(out, "%.2f", cell.real);
 		break;
 	case UNIT_REAL:
-		add_real(out, cell.real);
+		if (table->columns.items[column].mixed && cell.real == floor(cell.real) && fabs(cell.real) < 1e15)
+			add_grouped(out, llround(cell.real));
+		else
+			add_real(out, cell.real);
 		break;
 	default:
 		add_clean(out, cell.text, CLEAN_LINE);

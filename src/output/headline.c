@@ -12,15 +12,17 @@ void add_input_summary(struct buffer *out, const struct survey *survey, const st
 {
 	size_t count = 0, asides = 0;
 	int64_t *ranks = allocate(survey->captures.count, sizeof(*ranks));
-	bool kinds[CAPTURE_KIND_COUNT] = { false };
+	bool kinds[CAPTURE_KIND_COUNT + 1] = { false };
 	EACH(each, survey->captures) {
 		const struct capture *capture = *each;
 		asides += capture->family == FAMILY_HOST;
 		if (capture->family == FAMILY_HOST)
 			continue;
-		if (!kinds[capture->kind])
-			buffer_format(out, "%s%s", count ? " + " : "", capture_kind_title(capture->kind));
-		kinds[capture->kind] = true;
+		enum capture_kind kind = capture_is_gpu(capture) ? CAPTURE_KIND_COUNT : capture->kind;
+		if (!kinds[kind])
+			buffer_format(out, "%s%s", count ? " + " : "",
+				      kind == capture->kind ? capture_kind_title(kind) : "GPU");
+		kinds[kind] = true;
 		ranks[count++] = capture->settings.rank;
 	}
 	if (asides)

@@ -225,7 +225,9 @@ static const char *keep(struct database *database, const char *text)
 static void load_strings(struct database *database)
 {
 	database->has_strings = true;
-	for (struct cursor row = database_scan(database, "STRING_IDS", "id value"); cursor_next(&row);) {
+	for (struct cursor row =
+		     database_scan(database, has(database, "StringIds", NULL) ? "StringIds" : "STRING_IDS", "id value");
+	     cursor_next(&row);) {
 		int64_t id = cursor_integer(&row, 0);
 		if (dictionary_add_new(&database->string_ids, &id, sizeof(id)))
 			VECTOR_PUSH(database->strings, keep(database, cursor_text(&row, 1)));

@@ -81,5 +81,44 @@ enum read_result read_visualized_metrics(struct reading *reading);
 enum read_result read_ftrace(struct reading *reading);
 bool starts_like_ftrace(const char *head);
 
+enum read_result read_perf_stat(struct reading *reading);
+enum read_result read_perf_report(struct reading *reading);
+enum read_result read_perf_script(struct reading *reading);
+enum read_result read_perf_data(struct reading *reading);
+enum read_result read_folded_stacks(struct reading *reading);
+bool starts_like_perf_stat(const char *head);
+bool starts_like_perf_report(const char *head);
+bool starts_like_perf_script(const char *head);
+bool starts_like_folded_stacks(const char *head);
+
+enum read_result read_vtune_functions(struct reading *reading);
+enum read_result read_vtune_summary(struct reading *reading);
+bool starts_like_vtune_functions(const char *head);
+bool starts_like_vtune_summary(const char *head);
+
+enum read_result read_uprof_functions(struct reading *reading);
+enum read_result read_uprof_summary(struct reading *reading);
+enum read_result read_uprof_timechart(struct reading *reading);
+bool starts_like_uprof_report(const char *head);
+bool starts_like_uprof_timechart(const char *head);
+
+enum read_result read_kineto_kernels(struct reading *reading);
+bool starts_like_kineto(const char *head);
+
+enum read_result read_nsight_kernels(struct reading *reading);
+enum read_result read_nsight_spans(struct reading *reading);
+bool reread_nsight_kernel(struct reading *reading, const struct kernel *kernel, field_sink *sink, void *context);
+bool starts_like_sqlite(const char *head);
+bool looks_like_nsight_db(struct reading *reading);
+
+enum read_result read_nsight_trace(struct reading *reading);
+bool reread_nsight_trace(struct reading *reading, const struct kernel *kernel, field_sink *sink, void *context);
+enum read_result read_nsight_kernel_sums(struct reading *reading);
+enum read_result read_nsight_api_sums(struct reading *reading);
+bool starts_like_nsight_trace(const char *head);
+bool starts_like_nsight_kernel_sums(const char *head);
+bool starts_like_nsight_api_sums(const char *head);
+bool starts_like_nsight_copy_sums(const char *head);
+
 /* Fills an empty table with any CSV file's own columns and cells. */
 enum read_result read_any_csv(struct reading *reading, struct table *table);

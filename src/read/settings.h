@@ -38,3 +38,4 @@ void read_sample_json(struct reading *reading, struct settings *settings);
 
 /* The profiler database, for what the markers left unknown. */
 void read_db_identity(struct reading *reading, struct settings *settings);
+void read_kineto_identity(struct reading *reading, struct settings *settings);

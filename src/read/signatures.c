@@ -86,6 +86,8 @@ void signatures_free(struct signatures *signatures)
 const char *collective_op(struct text_pool *pool, const char *name)
 {
 	name = path_name(name);
-	name += starts_with(name, "hcom_") ? strlen("hcom_") : 0;
+	name += starts_with(name, "hcom_") || (starts_with(name, "nccl") && strchr(name, '_')) ?
+			strcspn(name, "_") + 1 :
+			0;
 	return intern_bytes(pool, name, strcspn(name, "_@-"));
 }

@@ -6,10 +6,11 @@
 #include "base/text.h"
 #include "read/db_links.h"
 #include "read/readers.h"
+#include "read/spans.h"
 #include "read/trace_lanes.h"
 #include "read/trace_links.h"
 
-static void add_span(struct records *records, struct span span)
+void add_span(struct records *records, struct span span)
 {
 	if (span.name && time_between(span.start, span.end) != NONE)
 		VECTOR_PUSH(records->spans, span);
@@ -24,7 +25,7 @@ static bool lies_in(const struct span *span, const struct span *outer)
 	       length <= outer->end - outer->start;
 }
 
-static void nest_spans(struct records *records)
+void nest_spans(struct records *records)
 {
 	size_t count = records->spans.count;
 	struct keyed *order = allocate(count, sizeof(*order));
@@ -63,11 +64,15 @@ static enum level level_of_event(const struct trace_event *event)
 	static const struct {
 		const char *words;
 		enum level level;
-	} levels[] = { { "python_function", LEVEL_PYTHON }, { "cpu_op user_annotation mstx", LEVEL_OPERATOR },
-		       { "enqueue dequeue", LEVEL_QUEUE },  { "GC", LEVEL_GC },
-		       { "acl AscendCL", LEVEL_ACL },	    { "model Model", LEVEL_MODEL },
-		       { "node Node", LEVEL_NODE },	    { "hccl communication Hccl", LEVEL_HCCL },
-		       { "runtime Runtime", LEVEL_RUNTIME } };
+	} levels[] = { { "python_function", LEVEL_PYTHON },
+		       { "cpu_op user_annotation mstx Operator", LEVEL_OPERATOR },
+		       { "enqueue dequeue", LEVEL_QUEUE },
+		       { "GC", LEVEL_GC },
+		       { "acl AscendCL", LEVEL_ACL },
+		       { "model Model", LEVEL_MODEL },
+		       { "node Node", LEVEL_NODE },
+		       { "hccl communication Hccl", LEVEL_HCCL },
+		       { "runtime Runtime cuda_runtime cuda_driver", LEVEL_RUNTIME } };
 	const char *word = *event->category ? event->category : trace_argument(event, "level");
 	for (size_t i = 0; word && i < COUNT_OF(levels); i++)
 		if (list_has(levels[i].words, word))
@@ -89,7 +94,7 @@ static bool take_event(void *context, const struct trace_event *event)
 			 (struct span){ intern(reading->pool, at ? at + 1 : event->name),
 					stack && *stack ? intern(reading->pool, stack) : NULL, event->start,
 					event->start + event->duration, (uint32_t)event->thread, .level = level });
-	else if (is_copy(trace_argument(event, "Task Type")))
+	else if (is_copy(trace_argument(event, "Task Type")) || is_copy(event->category))
 		VECTOR_PUSH(reading->records->tasks, (struct task){ .device = lane_of_event(&pass->lanes, event),
 								    .start = event->start,
 								    .duration = event->duration });

@@ -1,4 +1,5 @@
 #include "read/stream.h"
+#include "base/text.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -147,4 +148,22 @@ void stream_close(struct stream *stream)
 		iconv_close(stream->converter);
 	gzclose(stream->file);
 	free(stream);
+}
+
+char *stream_head(const struct reading *reading, size_t size)
+{
+	static const char byte_order_mark[] = "\xef\xbb\xbf";
+	struct notes unwanted = { 0 };
+	struct reading trial = *reading;
+	trial.notes = &unwanted;
+	char *head = allocate(size + 1, 1);
+	struct stream *stream = stream_open(&trial, NULL);
+	if (stream) {
+		stream_read(stream, head, size);
+		stream_close(stream);
+	}
+	notes_free(&unwanted);
+	if (starts_with(head, byte_order_mark))
+		memset(head, '\n', strlen(byte_order_mark));
+	return head;
 }

@@ -20,3 +20,6 @@ void stream_seek(struct stream *stream, int64_t offset);
 /* Whether reading stopped before the true end. */
 bool stream_broken(const struct stream *stream);
 void stream_close(struct stream *stream);
+
+/* Its first bytes as text, without a byte order mark and with no note; empty if unreadable. The caller frees it. */
+char *stream_head(const struct reading *reading, size_t size);

@@ -133,6 +133,10 @@ static bool find_list(struct scanner *scanner)
 	static const char byte_order_mark[] = "\xef\xbb\xbf", key[] = "\"traceEvents\"";
 	scanner->at = skip_json_space(scanner->at +
 				      (starts_with(scanner->at, byte_order_mark) ? strlen(byte_order_mark) : 0));
+	/* Kineto lists every process group's ranks first. */
+	while (*scanner->at == '{' && strstr(scanner->at, "\"schemaVersion\"") && !strstr(scanner->at, key) &&
+	       scanner->size < 64 * MIB && refill(scanner))
+		continue;
 	char *list = *scanner->at == '{' ? strstr(scanner->at, key) : NULL;
 	scanner->wrapped = list && (list = strchr(list, '['));
 	if (scanner->wrapped)

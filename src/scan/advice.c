@@ -4,6 +4,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "scan/closed_files.h"
 #include "scan/parse_command.h"
 
 enum export_type { EXPORT_TEXT, EXPORT_DB };
@@ -141,6 +142,7 @@ void add_advice(struct buffer *out, const struct capture *capture)
 
 void add_next_step(struct buffer *out, const struct capture *capture)
 {
+	add_export_command(out, capture);
 	if (capture->status == STATUS_UNPARSED)
 		add_parse_command(out, capture);
 	else if (capture->status == STATUS_INVALID)

@@ -52,6 +52,11 @@ bool capture_is_cluster(const struct capture *capture)
 		capture_file(capture, FILE_CLUSTER_COMMUNICATION) || capture_file(capture, FILE_CLUSTER_MATRIX));
 }
 
+bool capture_is_gpu(const struct capture *capture)
+{
+	return capture->files.count && file_kind_is_gpu(capture->files.items[0].kind);
+}
+
 int64_t capture_rank(const struct capture *capture, int64_t device)
 {
 	if (capture->kind == CAPTURE_MSPROF && device != NONE)
@@ -118,6 +123,9 @@ static void examine_markers(struct capture *capture, struct text_pool *pool)
 	EACH(file, capture->files)
 		if (!file->superseded && settings->rank == NONE)
 			settings->rank = file->rank;
+	const struct data_file *trace = capture_file(capture, FILE_KINETO);
+	if (trace)
+		read_if_present(capture, pool, trace->path, read_kineto_identity, settings);
 	const struct data_file *info = capture_file(capture, FILE_PROFILER_INFO);
 	if (info)
 		read_if_present(capture, pool, info->path, read_profiler_info, settings);
@@ -177,6 +185,10 @@ void capture_examine(struct capture *capture, struct text_pool *pool)
 	examine_markers(capture, pool);
 	examine_devices(capture, pool);
 	examine_database(capture, pool);
+	if (capture_is_gpu(capture) && capture->files.items[0].kind >= FILE_NSIGHT_API_SUMS)
+		notes_add(&capture->notes, SEVERITY_INFO, capture->files.items[0].path,
+			  _("has totals of CUDA calls or copies only, for the views host-api and csv. For kernels, "
+			    "run: nsys stats -r cuda_gpu_trace -f csv -o . REPORT"));
 	char *real = *path_name(capture->path) == '.' ? realpath(capture->path, NULL) : NULL;
 	if (!capture->settings.host)
 		capture->settings.host = host_in_name(path_name(real ? real : capture->path), pool);

@@ -54,6 +54,7 @@ bool capture_reports_steps(const struct capture *capture);
 /* Whether it is the output of msprof-analyze, which covers many ranks. */
 bool capture_is_cluster(const struct capture *capture);
 
+bool capture_is_gpu(const struct capture *capture);
 /* `device` may be NONE. */
 int64_t capture_rank(const struct capture *capture, int64_t device);
 

@@ -18,7 +18,8 @@ static const struct file_type {
 	enum numbering numbering;
 	const char *name; /* the stem, unless given */
 	bool (*looks_like)(struct reading *reading);
-	bool (*starts_like)(const char *head); /* in place of a stem */
+	bool (*starts_like)(const char *head); /* in place of a stem; looks_like must then agree */
+	const char *magic; /* likewise: its first bytes */
 } types[FILE_KIND_COUNT] = {
 	[FILE_PROFILER_INFO] = { "profiler_info", ".json", .numbering = NUMBERS_RANK },
 	[FILE_PROFILER_METADATA] = { "profiler_metadata", .extension = ".json" },
@@ -64,6 +65,15 @@ static const struct file_type {
 	[FILE_MODULE_MEMORY] = { "npu_module_mem", ".csv", .numbering = NUMBERS_MSPROF },
 	[FILE_NPU_MEMORY] = { "npu_mem", ".csv", .numbering = NUMBERS_MSPROF },
 	[FILE_L2_CACHE] = { "l2_cache", ".csv", .numbering = NUMBERS_MSPROF },
+	[FILE_KINETO] = { NULL, ".json", .name = "kineto_timeline", .starts_like = starts_like_kineto },
+	[FILE_NSIGHT_DB] = { NULL, ".sqlite", .name = "nsys_db", .looks_like = looks_like_nsight_db,
+			     .starts_like = starts_like_sqlite },
+	[FILE_NSIGHT_TRACE] = { NULL, ".csv", .name = "nsys_gpu_trace", .starts_like = starts_like_nsight_trace },
+	[FILE_NSIGHT_KERNEL_SUMS] = { NULL, ".csv", .name = "nsys_kernel_sum",
+				      .starts_like = starts_like_nsight_kernel_sums },
+	[FILE_NSIGHT_API_SUMS] = { NULL, ".csv", .name = "nsys_api_sum", .starts_like = starts_like_nsight_api_sums },
+	[FILE_NSIGHT_COPY_SUMS] = { NULL, ".csv", .name = "nsys_copy_sum",
+				    .starts_like = starts_like_nsight_copy_sums },
 	[FILE_INSTRUCTIONS] = { NULL, ".csv", .name = "instr_exe" },
 	[FILE_CODE_LINES] = { NULL, ".csv", .name = "code_exe" },
 	[FILE_CORE_TRACE] = { NULL, ".json", .name = "core_timeline" },
@@ -72,6 +82,21 @@ static const struct file_type {
 	[FILE_VISUALIZE_DATA] = { NULL, ".bin", .name = "visualize_data" },
 	[FILE_PLOG] = { "plog", .extension = ".log" },
 	[FILE_FTRACE] = { NULL, ".txt", .name = "ftrace", .starts_like = starts_like_ftrace },
+	[FILE_PERF_REPORT] = { NULL, ".txt", .name = "perf_report", .starts_like = starts_like_perf_report },
+	[FILE_PERF_STAT] = { NULL, ".txt", .name = "perf_stat", .starts_like = starts_like_perf_stat },
+	[FILE_PERF_SCRIPT] = { NULL, ".txt", .name = "perf_script", .starts_like = starts_like_perf_script },
+	[FILE_PERF_DATA] = { NULL, ".data", .name = "perf_data", .magic = "PERFILE2" },
+	[FILE_VTUNE_FUNCTIONS] = { NULL, ".txt", .name = "vtune_functions",
+				   .starts_like = starts_like_vtune_functions },
+	[FILE_VTUNE_SUMMARY] = { NULL, ".txt", .name = "vtune_summary", .starts_like = starts_like_vtune_summary },
+	[FILE_UPROF_REPORT] = { NULL, ".txt", .name = "uprof_report", .starts_like = starts_like_uprof_report },
+	[FILE_UPROF_TIMECHART] = { NULL, ".txt", .name = "uprof_timechart",
+				   .starts_like = starts_like_uprof_timechart },
+	[FILE_FOLDED_STACKS] = { NULL, ".txt", .name = "folded_stacks", .starts_like = starts_like_folded_stacks },
+	[FILE_NSIGHT_REPORT] = { NULL, ".nsys-rep", .name = "nsys_report", .magic = "NVIDIA Tegra Profiler Report" },
+	[FILE_TRACE_DAT] = { NULL, ".dat", .name = "trace_dat", .magic = "\x17\x08\x44tracing" },
+	[FILE_VTUNE_RESULT] = { NULL, ".vtune", .name = "vtune_result" },
+	[FILE_UPROF_SESSION] = { NULL, ".uprof", .name = "uprof_session" },
 	[FILE_OTHER_CSV] = { "", ".csv", .name = "csv" },
 };
 
@@ -98,6 +123,16 @@ enum family file_kind_family(enum file_kind kind)
 bool file_kind_is_trace(enum file_kind kind)
 {
 	return kind == FILE_TRACE_VIEW || ends_with(file_kind_name(kind), "_timeline");
+}
+
+bool file_kind_is_gpu(enum file_kind kind)
+{
+	return kind >= FILE_KINETO && kind <= FILE_NSIGHT_COPY_SUMS;
+}
+
+bool file_kind_is_foreign(enum file_kind kind)
+{
+	return file_kind_is_gpu(kind) || (kind >= FILE_FTRACE && kind < FILE_OTHER_CSV);
 }
 
 /* The length of the name before `extension` or `extension`.gz, or -1. */
@@ -239,31 +274,52 @@ bool data_file_may_be_foreign(const char *name)
 {
 	const char *dot = strrchr(name, '.');
 	return *name != '.' &&
-	       (!dot ||
-		list_has(".txt .csv .tsv .log .out .json .gz .trace .folded .collapsed .perf .data .sqlite", dot));
+	       (!dot || list_has(".txt .csv .tsv .log .out .json .gz .trace .folded .collapsed .perf .data .dat .stat "
+				 ".script .report .sqlite .db .nsys-rep .qdrep .vtune .uprof",
+				 dot));
+}
+
+/* Each file is a capture of its own, but that the exports of one Nsight report, BASE.sqlite and BASE_*.csv, are one. */
+static const char *foreign_label(enum file_kind kind, const char *name, struct text_pool *pool)
+{
+	static const char *const reports[] = { "_cuda_gpu_", "_cuda_api_",  "_gpukernsum",
+					       "_gputrace",  "_cudaapisum", "_gpumemtimesum",
+					       ".sqlite",    ".nsys-rep",   ".qdrep" };
+	for (size_t i = 0;
+	     (file_kind_is_gpu(kind) || kind == FILE_NSIGHT_REPORT) && kind != FILE_KINETO && i < COUNT_OF(reports);
+	     i++)
+		if (strstr(name + 1, reports[i]))
+			return intern_bytes(pool, name, (size_t)(strstr(name + 1, reports[i]) - name));
+	return intern(pool, kind == FILE_FTRACE ? "" : name);
+}
+
+static bool starts_as(enum file_kind kind, const struct reading *reading, const char *head)
+{
+	const struct file_type *type = &types[kind];
+	if (type->starts_like)
+		return type->starts_like(head) && (!type->looks_like || looks_like(kind, reading));
+	return type->magic ? starts_with(head, type->magic) :
+			     file_kind_is_foreign(kind) && ends_with(reading->path, type->extension);
+}
+
+static bool recognise_within(struct data_file *file, const struct reading *reading, size_t bytes)
+{
+	char *head = stream_head(reading, bytes);
+	enum file_kind kind = 0;
+	while (kind < FILE_KIND_COUNT && !starts_as(kind, reading, head))
+		kind++;
+	free(head);
+	if (kind == FILE_KIND_COUNT)
+		return false;
+	*file = unknown_file(reading->path, reading->pool);
+	file->kind = kind;
+	file->label = foreign_label(kind, path_name(reading->path), reading->pool);
+	return true;
 }
 
 bool data_file_recognise_start(struct data_file *file, const struct reading *reading)
 {
-	static const char byte_order_mark[] = "\xef\xbb\xbf";
-	struct notes unwanted = { 0 };
-	struct reading trial = *reading;
-	trial.notes = &unwanted;
-	char head[8 * 1024];
-	struct stream *stream = stream_open(&trial, NULL);
-	head[stream ? stream_read(stream, head, sizeof(head) - 1) : 0] = '\0';
-	if (stream)
-		stream_close(stream);
-	notes_free(&unwanted);
-	for (size_t kind = 0; kind < FILE_KIND_COUNT; kind++)
-		if (types[kind].starts_like &&
-		    types[kind].starts_like(head +
-					    (starts_with(head, byte_order_mark) ? strlen(byte_order_mark) : 0))) {
-			*file = unknown_file(reading->path, reading->pool);
-			file->kind = (enum file_kind)kind;
-			return true;
-		}
-	return false;
+	return recognise_within(file, reading, 8 * KIB);
 }
 
 bool data_file_recognise_content(struct data_file *file, struct reading *reading)
@@ -289,5 +345,6 @@ bool data_file_recognise_content(struct data_file *file, struct reading *reading
 		}
 		return true;
 	}
-	return named;
+	/* A tool's summary may follow pages of the program's own output. */
+	return (!(named && file->kind != FILE_OTHER_CSV) && recognise_within(file, reading, MIB)) || named;
 }

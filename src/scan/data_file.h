@@ -41,6 +41,13 @@ enum file_kind {
 	FILE_MODULE_MEMORY,
 	FILE_NPU_MEMORY,
 	FILE_L2_CACHE,
+	/* These are of a job on GPUs. */
+	FILE_KINETO,
+	FILE_NSIGHT_DB,
+	FILE_NSIGHT_TRACE,
+	FILE_NSIGHT_KERNEL_SUMS,
+	FILE_NSIGHT_API_SUMS,
+	FILE_NSIGHT_COPY_SUMS,
 	/* These are msopprof's, and like those after them each stands alone. */
 	FILE_INSTRUCTIONS,
 	FILE_CODE_LINES,
@@ -51,6 +58,20 @@ enum file_kind {
 	/* These are about the host. */
 	FILE_PLOG,
 	FILE_FTRACE,
+	FILE_PERF_REPORT,
+	FILE_PERF_STAT,
+	FILE_PERF_SCRIPT,
+	FILE_PERF_DATA,
+	FILE_VTUNE_FUNCTIONS,
+	FILE_VTUNE_SUMMARY,
+	FILE_UPROF_REPORT,
+	FILE_UPROF_TIMECHART,
+	FILE_FOLDED_STACKS,
+	/* These are closed: only their own tools read them. */
+	FILE_NSIGHT_REPORT,
+	FILE_TRACE_DAT,
+	FILE_VTUNE_RESULT,
+	FILE_UPROF_SESSION,
 	FILE_OTHER_CSV,
 	FILE_KIND_COUNT,
 };
@@ -81,6 +102,9 @@ bool data_file_recognise_start(struct data_file *file, const struct reading *rea
 const char *file_kind_name(enum file_kind kind);
 const char *file_kind_extension(enum file_kind kind);
 bool file_kind_is_trace(enum file_kind kind);
+bool file_kind_is_gpu(enum file_kind kind);
+/* Known by its content alone. */
+bool file_kind_is_foreign(enum file_kind kind);
 enum family file_kind_family(enum file_kind kind);
 bool data_file_is_csv(const struct data_file *file);
 bool path_is_csv(const char *path);

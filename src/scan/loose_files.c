@@ -25,7 +25,8 @@ void loose_files_add(struct loose_files *loose, struct text_pool *pool, const st
 	if (number == loose->captures.count) {
 		VECTOR_PUSH(loose->captures, capture_new(CAPTURE_FILES, key.directory));
 		if (*key.label || key.rank != NONE)
-			loose->captures.items[number]->label = intern(pool, path_name(file->path));
+			loose->captures.items[number]->label =
+				file_kind_is_foreign(file->kind) ? key.label : intern(pool, path_name(file->path));
 	}
 	VECTOR_PUSH(loose->captures.items[number]->files, *file);
 	free(directory);

@@ -7,6 +7,7 @@
 #include "base/number.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "scan/closed_files.h"
 #include "scan/loose_files.h"
 
 enum { DEPTH_LIMIT = 64, LOOK_LIMIT = 4096 };
@@ -178,7 +179,8 @@ static bool holds_data(const struct capture *capture, const struct input *inputs
 {
 	EACH(file, capture->files) {
 		bool doubtful = file->kind == FILE_OTHER_CSV ||
-				(*file->label && !data_file_is_csv(file) && file->kind != FILE_TRACE_VIEW);
+				(*file->label && !data_file_is_csv(file) && file->kind != FILE_TRACE_VIEW &&
+				 !file_kind_is_foreign(file->kind));
 		for (size_t i = 0; doubtful && i < count; i++)
 			doubtful = inputs[i].path != file->path;
 		if (!doubtful)
@@ -260,6 +262,7 @@ void survey_run(struct survey *survey, const struct survey_request *request, str
 	walk_inputs(&walk, inputs, request->path_count);
 	parallel_for(request->threads, survey->captures.count, examine, &walk);
 	number_captures(survey, pool);
+	note_closed_files(survey);
 	free(inputs);
 	free(walk.links.items);
 	loose_files_free(&walk.loose);

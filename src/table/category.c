@@ -15,17 +15,18 @@ static const struct {
 } patterns[] = {
 	{ CATEGORY_FUSED_COMMUNICATION,
 	  "MoeDistribute AllGather ReduceScatter AllReduce AllToAll AlltoAllv DispatchFFN" },
-	{ CATEGORY_ATTENTION, "Attention FlashAttn MLAKernel" },
-	{ CATEGORY_MATMUL, "MatMul Gemm" },
+	{ CATEGORY_ATTENTION, "Attention FlashAttn MLAKernel flash_fwd flash_bwd fmha" },
+	{ CATEGORY_MATMUL, "MatMul Gemm Gemv nvjet Cijk_" },
 	{ CATEGORY_CONVOLUTION, "Conv1d Conv2d Conv3d Convolution" },
 	{ CATEGORY_OPTIMIZER, "ApplyAdam ApplyMomentum ApplyAda ApplyRMS ApplyCame Foreach", "Adam AdamW SGD Lamb" },
-	{ CATEGORY_NORM, "RmsNorm LayerNorm BatchNorm GroupNorm InstanceNorm BNTraining BNInfer LpNorm Softmax" },
+	{ CATEGORY_NORM, "RmsNorm LayerNorm BatchNorm GroupNorm InstanceNorm BNTraining BNInfer LpNorm Softmax "
+			 "layer_norm batch_norm rms_norm" },
 	{ CATEGORY_CONVERSION, "TransData", "Cast Transpose ConfusionTranspose" },
-	{ CATEGORY_COPY, "Slice Concat MemSet ReshapeAndCache",
+	{ CATEGORY_COPY, "Slice Concat MemSet ReshapeAndCache CatArray",
 	  "TensorMove ViewCopy AsStrided Split SplitV Pack Unpack Pad Tile BroadcastTo Fill ZerosLike OnesLike "
 	  "Identity "
 	  "Assign" },
-	{ CATEGORY_ELEMENTWISE, "Gelu Relu SwiGlu GeGlu Rotary DropOutDoMask",
+	{ CATEGORY_ELEMENTWISE, "Gelu Relu SwiGlu GeGlu Rotary DropOutDoMask elementwise_kernel",
 	  "Add Adds AddN Addcmul Addcdiv Axpy Sub Mul Muls Div RealDiv Neg Abs Exp Log Log1p Pow Pows Square Sqrt "
 	  "Rsqrt "
 	  "Reciprocal Sin Cos Tanh Sigmoid Silu Swish Erf Equal NotEqual Greater GreaterEqual Less LessEqual "

@@ -42,6 +42,9 @@ void records_release(struct records *records)
 	free(records->api_totals.items);
 	free(records->threads.items);
 	free(records->interrupts.items);
+	free(records->profiles.items);
+	free(records->frames.items);
+	free(records->counts.items);
 	free(records->costs.items);
 	free(records->pipe_events.items);
 	free(records->flags.items);

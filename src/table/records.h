@@ -4,6 +4,7 @@
 #include <stdatomic.h>
 
 #include "table/category.h"
+#include "table/host_records.h"
 #include "table/kernel_records.h"
 #include "table/notes.h"
 
@@ -25,6 +26,8 @@ enum record_kind {
 	RECORDS_SPANS, /* with launches, and the device's copies as tasks */
 	RECORDS_API_TOTALS,
 	RECORDS_THREADS, /* with interrupts */
+	RECORDS_FRAMES, /* with their profiles */
+	RECORDS_COUNTS, /* with samples, of those that were read at intervals */
 	RECORDS_INSTRUCTIONS,
 	RECORDS_SOURCE_LINES,
 	RECORDS_PIPELINE, /* with flags */
@@ -180,7 +183,7 @@ struct vendor_advice {
 /* Of a system counter, such as the core frequency. */
 struct sample {
 	const char *name, *unit;
-	int64_t device, time;
+	int64_t device, time; /* of a host's counter, the former is the number of its count */
 	double value;
 };
 
@@ -269,6 +272,7 @@ struct records {
 	bool derived; /* worked out by us, not reported by the profiler */
 	bool inferred; /* the steps are iterations that we found, not ones that the job marked */
 	bool names_only; /* the source has no operator types, shapes or counters */
+	bool several_processes; /* the spans are those of more than one */
 	int64_t time_admitted;
 	int64_t clock_mhz; /* as the counters of a cube kernel imply it, or 0 */
 	struct notes notes;
@@ -291,6 +295,9 @@ struct records {
 	VECTOR(struct api_total) api_totals;
 	VECTOR(struct thread_total) threads;
 	VECTOR(struct interrupt_total) interrupts;
+	VECTOR(struct profile) profiles;
+	VECTOR(struct stack_frame) frames;
+	VECTOR(struct count) counts;
 	VECTOR(struct cost) costs;
 	VECTOR(struct pipe_event) pipe_events;
 	VECTOR(struct flag) flags;

@@ -60,6 +60,7 @@ struct table {
 	struct plot plot;
 	size_t first_row; /* where the cursor starts */
 	bool has_figures; /* a tree shows the columns after its own beside the names */
+	bool flame; /* the screen draws such a tree as a flame graph of its column total_pct */
 	bool provisional; /* a hurried query left something out, and should be asked again in full */
 	int64_t deferred_bytes; /* left unread to keep within a budget */
 	struct notes notes;

@@ -82,7 +82,8 @@ static union cell *add_node(struct table *table, const char *name, const char *p
 static void add_capture(struct table *table, const struct capture *capture, const char *name, int64_t depth,
 			bool folded)
 {
-	union cell *row = add_node(table, name, capture->path, depth);
+	bool lone = depth && capture->files.count == 1 && text_equal(name, path_name(capture->files.items[0].path));
+	union cell *row = add_node(table, name, lone ? capture->files.items[0].path : capture->path, depth);
 	row[TREE_FOLDED].integer = folded;
 	row[TREE_STATUS].text = capture->status == STATUS_VALID && lacks_files(capture) ? N_("incomplete") :
 											  status_name(capture->status);
@@ -90,6 +91,8 @@ static void add_capture(struct table *table, const struct capture *capture, cons
 	row[TREE_BYTES].integer = 0;
 	EACH(file, capture->files)
 		row[TREE_BYTES].integer += file->bytes;
+	if (lone)
+		return;
 	EACH(file, capture->files) {
 		row = add_node(table,
 			       file->superseded || file->kind == FILE_CORE_TRACE ?

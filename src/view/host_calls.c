@@ -58,7 +58,7 @@ static void build_api(const struct request *request)
 const struct view host_api_view = {
 	.name = "host-api",
 	.title = N_("CANN calls"),
-	.help = N_("CANN's calls on the host, by level and name"),
+	.help = N_("CANN's calls on the host, or CUDA's, by level and name"),
 	.needs = RECORDS_API_TOTALS,
 	.columns = api_columns,
 	.column_count = COUNT_OF(api_columns),

@@ -11,6 +11,7 @@ const struct view *const views[] = {
 	&hccl_log_view,
 	&gap_causes_view, &gaps_view, &gap_view, &host_api_view, &host_operators_view, &call_tree_view, &python_tree_view,
 	&threads_view, &interrupts_view,
+	&functions_view, &callers_view, &function_tree_view, &flame_view, &profiles_view, &counters_view, &counter_view,
 	&phases_view, &iterations_view, &iteration_view, &layers_view, &layer_times_view,
 	&cores_view, &pipes_view, &instructions_view, &lines_view, &source_view, &stack_view, &blocks_view, &metrics_view,
 	&ranges_view, &system_view, &samples_view, &task_time_view, &step_trace_view, &fusion_view, &prof_rule_view,

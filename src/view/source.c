@@ -97,9 +97,9 @@ static void add_kept_text(void *context, const struct capture *capture, const st
 static char *find_on_disk(const struct request *request, const char *path)
 {
 	const char *directory = request->context->source_directory;
-	for (const char *rest = path; directory && rest; rest = strchr(rest + 1, '/')) {
+	for (const char *rest = path; directory && *rest; rest = strchrnul(rest + 1, '/')) {
 		char *candidate = path_join(directory, rest + (*rest == '/'));
-		if (access(candidate, R_OK) == 0 || !*rest)
+		if (access(candidate, R_OK) == 0)
 			return candidate;
 		free(candidate);
 	}

@@ -4,6 +4,9 @@
 #include "view/pipe_columns.h"
 
 /* clang-format off */
+#define THREAD_COLUMNS "name tid severity run_us queued_us switches migrations irq_us"
+#define FUNCTION_COLUMNS "function module self_pct total_pct bar"
+#define COUNTER_COLUMNS "?run name scope value unit"
 const struct topic topics[TOPIC_COUNT] = {
 	[PART_COMPUTING] = { "computing", N_("Computing"), {
 		{ &operators_view, N_("Top operators"), NULL,
@@ -35,8 +38,9 @@ const struct topic topics[TOPIC_COUNT] = {
 		  "?capture rank card slow cause waited_for_us computing_us communication_us free_us", .optional = true },
 		{ &host_api_view, N_("CANN calls"), NULL, "level name calls total_us mean_us max_us", .optional = true },
 		{ &call_tree_view, N_("Call tree"), .unreported = true },
-		{ &threads_view, N_("Busiest threads"), NULL, "name tid severity run_us queued_us switches migrations irq_us",
-		  .optional = true },
+		{ &threads_view, N_("Busiest threads"), NULL, THREAD_COLUMNS, .optional = true },
+		{ &functions_view, N_("Hottest functions"), NULL, FUNCTION_COLUMNS, .optional = true },
+		{ &counters_view, N_("CPU counters"), "-derived", COUNTER_COLUMNS, .optional = true },
 	} },
 	[TOPIC_INFERENCE] = { "inference", N_("Inference"), {
 		{ &phases_view, N_("Phases"), NULL,
@@ -54,6 +58,14 @@ const struct topic topics[TOPIC_COUNT] = {
 		  .optional = true },
 		{ &metrics_view, N_("Basic information"), NULL, "name mean text kernel", .optional = true },
 		{ &blocks_view, N_("Blocks"), .unreported = true },
+	} },
+	[TOPIC_CPU] = { "cpu", N_("CPU"), {
+		{ &functions_view, N_("Hottest functions"), NULL, FUNCTION_COLUMNS, .optional = true },
+		{ &flame_view, N_("Flame graph"), .unreported = true },
+		{ &counters_view, N_("CPU counters"), "-derived", COUNTER_COLUMNS, .optional = true },
+		{ &threads_view, N_("Busiest threads"), NULL, THREAD_COLUMNS, .optional = true },
+		{ &interrupts_view, N_("Interrupts"), NULL, "name kind cpu calls total_us cpu_pct", .optional = true },
+		{ &hccl_log_view, N_("HCCL errors and timeouts"), NULL, "time kind peer path line message", .optional = true },
 	} },
 };
 /* clang-format on */
@@ -77,4 +89,9 @@ size_t chapter_count(const struct topic *topic)
 	while (count < CHAPTER_LIMIT && topic->chapters[count].view)
 		count++;
 	return count;
+}
+
+const struct topic *topic_of_family(enum family family)
+{
+	return &topics[family == FAMILY_KERNEL ? TOPIC_KERNEL : family == FAMILY_HOST ? TOPIC_CPU : PART_COMPUTING];
 }

@@ -23,10 +23,12 @@ struct topic {
 };
 
 /* The first are those of enum part. */
-enum { TOPIC_INFERENCE = PART_COUNT, TOPIC_KERNEL, TOPIC_COUNT };
+enum { TOPIC_INFERENCE = PART_COUNT, TOPIC_KERNEL, TOPIC_CPU, TOPIC_COUNT };
 extern const struct topic topics[TOPIC_COUNT];
 
 /* NULL if there is none. */
 const struct topic *topic_named(const char *name);
+/* Where an input of that family leads when no verdict says. */
+const struct topic *topic_of_family(enum family family);
 struct query chapter_query(const struct topic *topic, const struct chapter *chapter, const struct scope *scope);
 size_t chapter_count(const struct topic *topic);

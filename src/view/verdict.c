@@ -1,11 +1,9 @@
-#include <ctype.h>
 #include <inttypes.h>
 #include <math.h>
 
-#include "analysis/cores.h"
 #include "base/number.h"
 #include "base/sort.h"
-#include "view/stack_fields.h"
+#include "view/other_verdicts.h"
 #include "view/topics.h"
 
 enum {
@@ -26,8 +24,8 @@ enum {
 
 static const struct column columns[] = {
 	[VERDICT] = { "verdict", N_("Verdict"),
-		      N_("hostbound, computing, communication or none; of a single kernel, its limiting pipe or "
-			 "latency"),
+		      N_("hostbound, computing, communication or none. Of a single kernel, its limiting pipe or "
+			 "latency; of host files, waiting, busy or none"),
 		      UNIT_TEXT },
 	[SHARES] = { "computing_pct", N_("Computing%"),
 		     N_("Share of time spent computing, averaged over the step files"), UNIT_PERCENT },
@@ -99,43 +97,6 @@ static void note_repeated_ranks(struct table *table, const struct splits *splits
 	free(ranks);
 }
 
-static void judge_kernel(const struct request *request)
-{
-	struct table *table = request->table;
-	struct cores cores = { 0 };
-	const struct core *core = cores_collect(&cores, request->selection) ? slowest_core(&cores) : NULL;
-	const struct pipe_use *pipe = core ? busiest_pipe(core, NULL, NULL) : NULL;
-	double limit = rules_number(request->context->rules, "limiting-pipe", "busy_pct"),
-	       share = pipe ? 100 * pipe_share(core, pipe) : 0;
-	/* visualize_data.bin alone has no scalar or transfer times, so idle compute units do not prove latency. */
-	if (pipe && (share >= limit || busiest_pipe(core, "SCALAR", NULL))) {
-		union cell *row = table_add_row(table);
-		bool timed = !isnan(core->duration), bound = share >= limit || !timed;
-		char *name = copy_text(bound ? pipe->name : "latency");
-		for (char *at = name; *at; at++)
-			*at = (char)tolower((unsigned char)*at);
-		row[VERDICT].text = table_text(table, name);
-		row[TITLE].text = bound ? table_format(table, _("%s-BOUND"), pipe->name) : _("LATENCY-BOUND");
-		row[ANALYSIS].text = topics[TOPIC_KERNEL].name;
-		row[STEP].integer = rounded(core->duration);
-		row[SUMMARY].text =
-			timed ? table_format(table, _("%s works %.0f%% of the slowest core's %s"), pipe->name, share,
-					     duration_text(table, rounded(core->duration))) :
-				table_format(table, _("%s has %.0f%% of the busiest core's working cycles"), pipe->name,
-					     share);
-		row[RULE].text = table_format(table,
-					      timed ? _("the busiest pipe of %s%s%s limits it from %g%%") :
-						      _("the busiest pipe of %s%s%s, for lack of a trace"),
-					      core->run ? core->run : "", core->run ? "/" : "",
-					      core->name ? core->name : _("the core"), limit);
-		row[SOURCE].text = "reported";
-		free(name);
-	} else if (core) {
-		table_fail(table, OUTCOME_NO_DATA, _("The run lacks pipe times; they are in PipeUtilization.csv."));
-	}
-	cores_free(&cores);
-}
-
 static void judge_job(const struct request *request)
 {
 	struct table *table = request->table;
@@ -163,7 +124,20 @@ static void judge_job(const struct request *request)
 
 static void build(const struct request *request)
 {
-	(request->selection->captures.items[0]->family == FAMILY_KERNEL ? judge_kernel : judge_job)(request);
+	enum family family = request->selection->captures.items[0]->family;
+	struct other_verdict verdict = { 0 };
+	if (family == FAMILY_JOB)
+		judge_job(request);
+	if (family == FAMILY_JOB || !(family == FAMILY_KERNEL ? judge_kernel : judge_host)(request, &verdict))
+		return;
+	union cell *row = table_add_row(request->table);
+	row[VERDICT].text = verdict.name;
+	row[TITLE].text = verdict.title;
+	row[ANALYSIS].text = topic_of_family(family)->name;
+	row[STEP].integer = verdict.duration;
+	row[SUMMARY].text = verdict.summary;
+	row[RULE].text = verdict.rule;
+	row[SOURCE].text = "reported";
 }
 
 static bool open_row(struct drill *drill)

@@ -91,4 +91,5 @@ extern const struct view files_view, tree_view, validity_view, summary_view, ver
 	excess_view, collectives_view, arrivals_view, links_view, hccl_log_view, gap_causes_view, gaps_view, gap_view,
 	launch_view, host_api_view, host_operators_view, call_tree_view, python_tree_view, threads_view,
 	interrupts_view, timeline_view, phases_view, iterations_view, iteration_view, layers_view, layer_times_view,
-	cores_view, pipes_view, instructions_view, lines_view, stack_view, source_view, blocks_view, metrics_view;
+	cores_view, pipes_view, instructions_view, lines_view, stack_view, source_view, blocks_view, metrics_view,
+	profiles_view, functions_view, callers_view, function_tree_view, flame_view, counters_view, counter_view;

@@ -27,7 +27,7 @@ test_the_headline_covers_the_whole_capture_unless_a_phase_is_chosen() {
 
 test_a_capture_cut_mid_iteration_keeps_the_whole_ones() {
 	server
-	sed -i '2,30d' "$TABLE" && head -n -20 "$TABLE" >cut && mv cut "$TABLE"
+	sed -i '2,30d' "$TABLE" && head -n -20 "$TABLE" >shorter && mv shorter "$TABLE"
 	gives '[["decode",116],["prefill",2]]' "$PHASES" show phases job
 }
 

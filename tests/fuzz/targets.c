@@ -45,6 +45,7 @@ static void fuzz_readers(const char *extension, bool traces, const uint8_t *data
 		    file_kind_is_trace(source->file) == traces)
 			run_source(source, path, pool);
 	}
+	data_file_recognise_start(&(struct data_file){ 0 }, &(struct reading){ path, .pool = pool });
 	free(path);
 	close(file);
 }

@@ -69,7 +69,7 @@ test_the_tree_narrows_and_opens_any_csv() {
 }
 
 test_every_view_is_in_the_list() {
-	explore --demo 100 60
+	explore --demo 100 90
 	press v
 	# shellcheck disable=SC2046 # a word for each view
 	see $(npuscope views | cut -d' ' -f1 | grep -vx csv)

@@ -3,7 +3,7 @@
 # shellcheck source=tests/screens/lib.sh
 . "$(dirname "$0")/lib.sh"
 
-stalled() { plant '{type: "Gelu", host: "aten::gelu", us: 400, gap_us: 900, stall: "util.py(7): save"}' ".outputs = \"text trace\" | ${1:-.}"; }
+stalled() { plant '{type: "Gelu", host: "aten::gelu", us: 400, gap_us: 900, stall: "util.py(7): save"}' '.outputs = "text trace"'; }
 
 test_the_verdict_leads_to_the_line_of_code_and_its_stack() {
 	stalled

@@ -1,0 +1,270 @@
+/* Samples with their stacks: the output of perf script, from a file or from perf itself, and folded stacks. */
+#include <errno.h>
+#include <fcntl.h>
+#include <math.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/path.h"
+#include "base/text.h"
+#include "read/lines.h"
+#include "read/printed.h"
+#include "read/profiles.h"
+#include "read/readers.h"
+
+static const char digits[] = "0123456789", blanks[] = " \t";
+
+struct heading {
+	char *thread, *event, *rest;
+	double period;
+};
+
+/* Back from `end` over blanks and one word, if that is made of those characters. */
+static char *before_word(const char *line, char *end, const char *characters)
+{
+	while (end > line && end[-1] == ' ')
+		end--;
+	char *start = end;
+	while (start > line && strchr(characters, start[-1]))
+		start--;
+	return start < end && start > line && start[-1] == ' ' ? start : end;
+}
+
+/* COMM [PID/]TID [[CPU]] SECONDS: [PERIOD] EVENT: REST. The command may hold anything, so the time is found first. */
+static bool parse_heading(char *line, struct heading *heading)
+{
+	char *colon = line, *time = NULL;
+	while (!time && (colon = strstr(colon + !!*colon, ": "))) {
+		time = before_word(line, colon, "0123456789.");
+		time = memchr(time, '.', (size_t)(colon - time)) ? time : NULL;
+	}
+	char *cpu = time ? before_word(line, time, "[]0123456789") : NULL;
+	char *ids = cpu && *cpu == '[' ? before_word(line, cpu, "0123456789/-") :
+		    time	       ? before_word(line, time, "0123456789/-") :
+					 NULL;
+	if (!ids || !strchr("0123456789-", *ids) || ids == time)
+		return false;
+	char *event = colon + 1 + strspn(colon + 1, " ");
+	size_t figures = strspn(event, digits);
+	heading->period = figures && event[figures] == ' ' ? strtod(event, NULL) : 1;
+	event += event[figures] == ' ' ? figures + strspn(event + figures, " ") : 0;
+	size_t length = strcspn(event, " ");
+	if (length < 2 || event[length - 1] != ':')
+		return false;
+	while (ids > line && ids[-1] == ' ')
+		ids--;
+	*ids = event[length - 1] = '\0';
+	*heading = (struct heading){ line + strspn(line, " "), event, event + length, fmin(heading->period, 1e18) };
+	return true;
+}
+
+struct pass {
+	struct profiler profiler;
+	struct stack_frame sample; /* its profile, thread and weight; no thread between samples */
+	VECTOR(struct stack_frame) stack; /* innermost first */
+};
+
+/* ADDRESS SYMBOL[+0xOFFSET] (MODULE), where both names may hold parentheses. */
+static void take_frame(struct pass *pass, char *text)
+{
+	text += strspn(text, blanks);
+	size_t address = strspn(text, "0123456789abcdef");
+	if (!address || text[address] != ' ')
+		return;
+	char *symbol = text + address + 1, *end = symbol + strlen(symbol), *open = end;
+	for (int depth = 0; open > symbol && end[-1] == ')' && (depth || open == end); open--)
+		depth += (open[-1] == ')') - (open[-1] == '(');
+	bool has_module = open > symbol && open < end && open[-1] == ' ';
+	if (has_module)
+		open[-1] = end[-1] = '\0';
+	char *offset = strrchr(symbol, '+');
+	if (offset && starts_with(offset, "+0x"))
+		*offset = '\0';
+	struct text_pool *pool = pass->profiler.reading->pool;
+	VECTOR_PUSH(pass->stack,
+		    (struct stack_frame){ intern(pool, symbol), has_module ? intern(pool, open + 1) : NULL });
+}
+
+static void end_sample(struct pass *pass)
+{
+	struct stack_frame frame = pass->sample;
+	if (frame.thread && !pass->stack.count)
+		VECTOR_PUSH(pass->stack, (struct stack_frame){ 0 });
+	while (frame.thread && pass->stack.count) {
+		const struct stack_frame *named = &pass->stack.items[--pass->stack.count];
+		frame.parent =
+			add_frame(&pass->profiler,
+				  (struct stack_frame){ named->function, named->module, frame.thread, frame.profile,
+							frame.parent, pass->stack.count ? 0 : frame.self, NAN });
+	}
+	pass->sample.thread = NULL;
+}
+
+static bool take_line_of_script(void *context, char *line, int64_t number)
+{
+	struct pass *pass = context;
+	struct heading heading;
+	if (*line == '\t' && pass->sample.thread) {
+		take_frame(pass, line);
+	} else if (*line != '#' && parse_heading(line, &heading)) {
+		end_sample(pass);
+		pass->sample = (struct stack_frame){ .thread = intern(pass->profiler.reading->pool, heading.thread),
+						     .profile = profile_for(&pass->profiler, heading.event),
+						     .parent = NO_FRAME,
+						     .self = heading.period };
+		if (ends_with(heading.rest, ")"))
+			take_frame(pass, heading.rest);
+	} else if (*line == ' ' && pass->sample.thread) {
+		take_frame(pass, line);
+	} else if (*line && *line != '#' && pass->profiler.events.keys.count) {
+		reading_note_line(pass->profiler.reading, number, _("neither a sample nor a frame; line skipped"));
+	}
+	return true;
+}
+
+static enum read_result finish(struct pass *pass, enum read_result result)
+{
+	end_sample(pass);
+	free(pass->stack.items);
+	return profiler_finish(&pass->profiler, result);
+}
+
+enum read_result read_perf_script(struct reading *reading)
+{
+	struct pass pass = { { reading } };
+	return finish(&pass, read_lines(reading, take_line_of_script, &pass));
+}
+
+static bool is_heading(char *line)
+{
+	return parse_heading(line, &(struct heading){ 0 });
+}
+
+static bool is_frame(char *line)
+{
+	size_t start = strspn(line, blanks), address = strspn(line + start, "0123456789abcdef");
+	return ends_with(line, ")") && ((start && address && line[start + address] == ' ') || is_heading(line));
+}
+
+bool starts_like_perf_script(const char *head)
+{
+	return any_line(head, is_heading) && any_line(head, is_frame);
+}
+
+/* Returns an errno. The caller closes `*output`. */
+static int start_perf(const char *path, int errors, pid_t *child, int *output)
+{
+	int ends[2];
+	posix_spawn_file_actions_t actions;
+	if (pipe2(ends, O_CLOEXEC) != 0)
+		return errno;
+	posix_spawn_file_actions_init(&actions);
+	posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+	posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
+	posix_spawn_file_actions_adddup2(&actions, errors, STDERR_FILENO);
+	const char *words[] = { "perf", "script", "-i", path, NULL };
+	int error = posix_spawnp(child, *words, &actions, NULL, (char **)words, environ);
+	posix_spawn_file_actions_destroy(&actions);
+	close(ends[1]);
+	*output = ends[0];
+	return error;
+}
+
+static bool run_perf(struct pass *pass, char *complaint, size_t room)
+{
+	struct reading *reading = pass->profiler.reading;
+	int errors = memfd_create("perf", MFD_CLOEXEC), output = -1, status = 1;
+	pid_t child = 0;
+	int error = start_perf(reading->path, errors, &child, &output);
+	FILE *lines = fdopen(output, "r");
+	char *line = NULL;
+	size_t size = 0;
+	for (int64_t number = 1; lines && !job_cancelled(reading->job) && getline(&line, &size, lines) > 0; number++) {
+		line[strcspn(line, "\n")] = '\0';
+		take_line_of_script(pass, line, number);
+	}
+	if (!error && job_cancelled(reading->job))
+		kill(child, SIGKILL);
+	if (!error)
+		waitpid(child, &status, 0);
+	if (error || pread(errors, complaint, room - 1, 0) <= 0)
+		snprintf(complaint, room, "%s", error ? strerror(error) : _("no reason given"));
+	if (lines)
+		fclose(lines);
+	close(errors);
+	free(line);
+	return status == 0;
+}
+
+enum read_result read_perf_data(struct reading *reading)
+{
+	struct pass pass = { { reading } };
+	char complaint[256] = "";
+	bool done = run_perf(&pass, complaint, sizeof(complaint));
+	struct buffer word = { 0 };
+	add_shell_word(&word, reading->path);
+	if (!done)
+		reading_note(reading, SEVERITY_ERROR,
+			     _("perf did not read it (%.*s). On the machine that recorded it, run: perf script -i %s "
+			       ">script.txt"),
+			     (int)strcspn(complaint, "\n"), complaint, word.bytes);
+	buffer_free(&word);
+	return finish(&pass, done ? READ_DONE : READ_FAILED);
+}
+
+/* Ends the stack at its count. NAN if there is none. */
+static double split_count(char *line)
+{
+	char *space = strrchr(line, ' ');
+	const char *rest = "";
+	double count = space && space > line ? printed_number(space + 1, &rest) : NAN;
+	if (isnan(count) || *rest)
+		return NAN;
+	*space = '\0';
+	return count;
+}
+
+/* The first frame is taken as the thread too: the collapsing scripts put the command there. */
+static bool take_folded_line(void *context, char *line, int64_t number)
+{
+	struct profiler *profiler = context;
+	double count = split_count(line);
+	if (isnan(count) && *line && *line != '#')
+		reading_note_line(profiler->reading, number, _("no count after the stack; line skipped"));
+	struct stack_frame frame = {
+		.thread = line, .profile = profile_for(profiler, NULL), .parent = NO_FRAME, .total = NAN
+	};
+	for (char *rest = line, *name; !isnan(count) && (name = strsep(&rest, ";"));) {
+		frame.module = ends_with(name, "_[k]") ? "[kernel]" : NULL;
+		name[strlen(name) - (frame.module ? strlen("_[k]") : 0)] = '\0';
+		frame.function = name;
+		frame.self = rest ? 0 : count;
+		frame.parent = add_frame(profiler, frame);
+	}
+	return true;
+}
+
+enum read_result read_folded_stacks(struct reading *reading)
+{
+	struct profiler profiler = { .reading = reading };
+	return profiler_finish(&profiler, read_lines(reading, take_folded_line, &profiler));
+}
+
+static bool is_no_stack(char *line)
+{
+	return *line && *line != '#' && isnan(split_count(line));
+}
+
+bool starts_like_folded_stacks(const char *head)
+{
+	const char *last = strrchr(head, '\n');
+	char *whole = format_text("%.*s", (int)(last ? (size_t)(last - head) : strlen(head)), head);
+	bool folded = strchr(whole, ';') && !any_line(whole, is_no_stack);
+	free(whole);
+	return folded;
+}
