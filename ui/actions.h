@@ -17,6 +17,9 @@ action sort_by_column, start_search, search_again, start_filter, choose_grouping
 
 /* timeline.c */
 action open_timeline, zoom_time, pan_time, fit_time, step_events, step_lanes, follow_flow, mark_range, choose_ranks;
+/* ask.c */
+action start_sql, mark_to_compare;
+
 /* share.c */
 action copy_cell, copy_row, export_view;
 

@@ -115,6 +115,9 @@ void explorer_start(struct explorer *explorer, const struct explore_options *opt
 	const struct topic *topic = topic_named(options->analysis);
 	if (topic)
 		explorer_open_chapter(explorer, topic, topic->chapters, options->scope, true);
+	if (options->context.base)
+		explorer_push(explorer,
+			      sheet_new(&(struct query){ &diff_view, options->scope, .base = options->scope }, NULL));
 }
 
 bool explorer_has_fresh_work(const struct explorer *explorer)
@@ -170,6 +173,7 @@ void explorer_stop(struct explorer *explorer)
 		sheet_free(sheet);
 	free(explorer->levels.items);
 	free(explorer->closing.items);
+	free(explorer->statements.items);
 	menu_close(&explorer->menu);
 	buffer_free(&explorer->prompt.text);
 	buffer_free(&explorer->message);

@@ -31,6 +31,8 @@ struct explorer {
 	VECTOR(struct sheet *) levels;
 	VECTOR(struct sheet *) closing; /* their work was cancelled, and has yet to end */
 
+	struct narrowing marked; /* as the base of a comparison */
+	struct history statements; /* of SQL */
 	struct prompt prompt;
 	struct menu menu;
 	const char *search; /* interned, or NULL */

@@ -281,8 +281,8 @@ void open_flame(struct explorer *explorer, int amount)
 
 static void open_view(struct explorer *explorer, const struct menu *menu)
 {
-	struct query query = { view_named(menu->items.items[menu->cursor].label),
-			       explorer_scope(explorer, PANE_COUNT) };
+	struct query query = { view_named(menu->items.items[menu->cursor].label), explorer_scope(explorer, PANE_COUNT),
+			       .base = explorer_scope(explorer, PANE_COUNT) };
 	return_to_panes(explorer);
 	explorer_push(explorer, sheet_new(&query, NULL));
 }

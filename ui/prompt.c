@@ -1,6 +1,7 @@
 #include "ui/prompt.h"
 
 #include <limits.h>
+#include <string.h>
 #include <wchar.h>
 
 #include "base/text.h"
@@ -49,6 +50,16 @@ static bool replace(struct prompt *prompt, size_t from, size_t to, const char *b
 	return true;
 }
 
+static bool recall(struct prompt *prompt, int direction)
+{
+	const struct history *history = prompt->history;
+	if (!history || prompt->recalled + (size_t)direction > history->count)
+		return false;
+	prompt->recalled += (size_t)direction;
+	const char *text = prompt->recalled ? history->items[history->count - prompt->recalled] : "";
+	return replace(prompt, 0, prompt->text.length, text, strlen(text));
+}
+
 /* Tells whether the text changed. */
 static bool edit(struct prompt *prompt, int key)
 {
@@ -58,6 +69,9 @@ static bool edit(struct prompt *prompt, int key)
 	case RIGHT:
 		prompt->cursor = step(prompt, key == LEFT ? -1 : 1);
 		return false;
+	case UP:
+	case DOWN:
+		return recall(prompt, key == UP ? 1 : -1);
 	case HOME:
 	case CONTROL('A'):
 		prompt->cursor = 0;

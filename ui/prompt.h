@@ -9,6 +9,12 @@ enum prompt_event { PROMPT_CHANGED, PROMPT_ACCEPTED, PROMPT_CANCELLED };
 
 typedef void prompt_listener(struct explorer *explorer, enum prompt_event event, const char *text);
 
+/* Interned texts, oldest first. */
+struct history {
+	const char **items;
+	size_t count, capacity;
+};
+
 /* Zeroed, it is closed. */
 struct prompt {
 	prompt_listener *listener;
@@ -16,6 +22,8 @@ struct prompt {
 	bool yes_or_no; /* y accepts and any other key cancels; the text is only handed back */
 	struct buffer text;
 	size_t cursor; /* in bytes */
+	const struct history *history; /* for Up and Down; may be NULL */
+	size_t recalled; /* how far back in it the text is from */
 };
 
 void prompt_open(struct prompt *prompt, const char *label, const char *text, prompt_listener *listener);

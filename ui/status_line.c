@@ -90,6 +90,9 @@ static void draw_hints(const struct explorer *explorer, struct pen pen)
 	draw_hint(&pen, "m", job ? N_("comm") : NULL);
 	draw_hint(&pen, "b", job ? N_("host") : NULL);
 	draw_hint(&pen, "}", sheet->query.view == &source_view ? N_("next hot") : NULL);
+	draw_hint(&pen, ".", sheet->query.view == &diff_view && sheet->result.folded ? N_("all") : NULL);
+	draw_hint(&pen, "x",
+		  rows && (explorer->marked.label || sheet->query.view == &steps_view) ? N_("compare") : NULL);
 	draw_hint(&pen, "T",
 		  list_has("functions callers function-tree call-tree python-tree", sheet->query.view->name) ?
 			  N_("flame") :

@@ -1,8 +1,13 @@
 #include "action/report.h"
 
+#include "base/path.h"
 #include "base/text.h"
 #include "output/headline.h"
+#include "output/saved_file.h"
+#include "view/pipe_columns.h"
 #include "view/topics.h"
+#include <errno.h>
+#include <sys/stat.h>
 
 enum { DEFAULT_TOP = 5, SHARES_SHOWN = 32 };
 
@@ -59,6 +64,29 @@ static bool is_wanted(const struct report_request *request, const struct topic *
 	return topic == TOPIC_INFERENCE || &topics[topic] == (called_for ? called_for : &topics[PART_COMPUTING]);
 }
 
+static void add_figures(struct report *report, const struct report_request *request)
+{
+	static const struct chapter figures[] = {
+		{ &operators_view, N_("Operators by type and shapes"), NULL,
+		  "type shapes calls total_us share_pct mean_us bound " PIPE_RATIOS },
+		{ &roofline_view, N_("Roofline"), NULL, "type batch m n k intensity tflops mfu_pct total_us" },
+		{ &links_view, N_("Links"), NULL, "src dst transport size_mb transit_us gbps remark" },
+	};
+	for (const struct chapter *figure = figures; figure < figures + COUNT_OF(figures); figure++) {
+		bool shown = false;
+		EACH(section, report->sections)
+			shown |= figure->view != &operators_view && text_equal(section->view, figure->view->name);
+		if (!shown &&
+		    !add_section(report, request,
+				 (struct section){ SECTION_CHAPTER, .title = _(figure->title), figure->columns },
+				 (struct query){ figure->view, request->scope,
+						 .group_by = figure->view == &operators_view ? "type,shapes" : NULL,
+						 .top = request->top })
+			     ->rows.count)
+			result_free(&report->sections.items[--report->sections.count].result);
+	}
+}
+
 void report_build(struct report *report, const struct report_request *request)
 {
 	report->survey = &request->context->dataset->survey;
@@ -89,6 +117,8 @@ void report_build(struct report *report, const struct report_request *request)
 				      part))
 				useful |= add_chapter(report, request, topic, &topic->chapters[i]);
 	}
+	if (useful && request->illustrated && report->survey->family == FAMILY_JOB)
+		add_figures(report, request);
 	report->outcome = useful ? OUTCOME_DONE : verdict->outcome;
 	notes_drop_repeats(&report->notes);
 }
@@ -99,6 +129,13 @@ void report_free(struct report *report)
 		result_free(&section->result);
 	free(report->sections.items);
 	notes_free(&report->notes);
+}
+
+bool section_tells_more(const struct section *section)
+{
+	const struct result *result = &section->result;
+	return result->rows.count > 1 ||
+	       (result->rows.count && table_cell(result->table, result->rows.items[0], 0).text);
 }
 
 static struct excerpt whole(const struct section *section)
@@ -116,6 +153,28 @@ void write_report_csv(FILE *out, const struct report *report)
 			write_csv(out, &excerpt);
 			separator = "\n";
 		}
+}
+
+bool save_report_tables(const char *directory, const struct report *report)
+{
+	bool saved = mkdir(directory, 0777) == 0 || errno == EEXIST;
+	EACH(section, report->sections) {
+		if (!saved || result_outcome(&section->result) != OUTCOME_DONE)
+			continue;
+		size_t number = 1;
+		for (const struct section *earlier = report->sections.items; earlier < section; earlier++)
+			number += earlier->view == section->view;
+		char *path = number > 1 ? format_text("%s/%s-%zu.csv", directory, section->view, number) :
+					  format_text("%s/%s.csv", directory, section->view);
+		struct excerpt excerpt = whole(section);
+		struct saved_file file;
+		if ((saved = saved_file_open(&file, path))) {
+			write_csv(file.out, &excerpt);
+			saved = saved_file_close(&file);
+		}
+		free(path);
+	}
+	return saved;
 }
 
 void write_report_json(FILE *out, const struct report *report)

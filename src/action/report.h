@@ -1,4 +1,4 @@
-/* The whole analysis as a list of tables, and that list as text, CSV or JSON. */
+/* The whole analysis as a list of tables, and that list in each format. */
 #pragma once
 
 #include "output/output.h"
@@ -10,6 +10,7 @@ struct report_request {
 	const char *analysis; /* a topic's name or "all"; NULL follows the verdict */
 	size_t top; /* 0 if not given */
 	bool unfolded;
+	bool illustrated; /* for a page, which has room for long lists and for charts */
 };
 
 enum section_role { SECTION_VERDICT, SECTION_FINDINGS, SECTION_SHARES, SECTION_FILES, SECTION_CHAPTER, SECTION_ROW };
@@ -32,7 +33,13 @@ struct report {
 
 void report_build(struct report *report, const struct report_request *request);
 void report_free(struct report *report);
+/* Of SECTION_ROW: whether it has more than one row with no key, which would only repeat its parent. */
+bool section_tells_more(const struct section *section);
 
 void write_report_text(const struct page *page, const struct report *report);
 void write_report_csv(FILE *out, const struct report *report);
 void write_report_json(FILE *out, const struct report *report);
+void write_report_markdown(FILE *out, const struct report *report);
+void write_report_html(FILE *out, const struct report *report);
+/* A CSV file for each table. False, with the cause in errno, if one could not be written. */
+bool save_report_tables(const char *directory, const struct report *report);

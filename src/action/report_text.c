@@ -100,12 +100,6 @@ static void write_rows(const struct page *page, const struct section *section, i
 	}
 }
 
-static bool tells_more(const struct result *result)
-{
-	return result->rows.count > 1 ||
-	       (result->rows.count && table_cell(result->table, result->rows.items[0], 0).text);
-}
-
 static void write_section(const struct page *page, const struct section *section)
 {
 	const struct result *result = &section->result;
@@ -146,7 +140,7 @@ void write_report_text(const struct page *page, const struct report *report)
 	bool ratios = false;
 	EACH(section, report->sections) {
 		const struct result *result = &section->result;
-		if (section->role != SECTION_ROW || tells_more(result)) {
+		if (section->role != SECTION_ROW || section_tells_more(section)) {
 			write_section(page, section);
 			ratios |= section->role == SECTION_ROW &&
 				  winning_column(result->table, result->rows.items[0]) != NO_COLUMN;

@@ -246,11 +246,6 @@ void cores_free(struct cores *cores)
 	dictionary_free(&cores->known);
 }
 
-double core_length(const struct core *core)
-{
-	return isnan(core->duration) ? core->cycles : core->duration;
-}
-
 const struct core *slowest_core(const struct cores *cores)
 {
 	const struct core *slowest = cores->list.items, *fullest = slowest;
@@ -261,13 +256,12 @@ const struct core *slowest_core(const struct cores *cores)
 	return isnan(fullest->duration) && (!isnan(fullest->cycles) || isnan(slowest->duration)) ? fullest : slowest;
 }
 
-double mean_of_like(const struct cores *cores, const struct core *core)
+double mean_of_like(const struct cores *cores, const struct core *core, bool timed)
 {
 	double sum = 0, count = 0;
 	EACH(other, cores->list)
-		if (other->run == core->run && other->kind == core->kind &&
-		    (isnan(core->duration) || !isnan(other->duration))) {
-			sum += isnan(core->duration) ? other->cycles : other->duration;
+		if (other->run == core->run && other->kind == core->kind && (!timed || !isnan(other->duration))) {
+			sum += timed ? other->duration : other->cycles;
 			count++;
 		}
 	return sum / count;

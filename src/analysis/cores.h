@@ -32,12 +32,10 @@ struct cores {
 bool cores_collect(struct cores *cores, struct selection *selection);
 void cores_free(struct cores *cores);
 
-/* Its duration, or without one its cycles. */
-double core_length(const struct core *core);
 /* The one that the kernel waits for, in the longest launch. That with the most cycles, if it has no duration. */
 const struct core *slowest_core(const struct cores *cores);
-/* The mean length of the cores of its launch and kind. */
-double mean_of_like(const struct cores *cores, const struct core *core);
+/* The mean duration, or else cycles, of the cores of its launch and kind. */
+double mean_of_like(const struct cores *cores, const struct core *core, bool timed);
 /* The share of the core's time that the pipe works; without times, of the core's working cycles. */
 double pipe_share(const struct core *core, const struct pipe_use *pipe);
 /* The busiest of those in the list, which may be NULL for all, but for `except`. Or NULL. */

@@ -18,6 +18,8 @@ enum input {
 	SHARES = SLOTS + 4, /* likewise, and then memory */
 	CPI = SHARES + 5,
 	CPU_TIME,
+	USER_TIME,
+	SYSTEM_TIME,
 	SPIN_TIME,
 	ELAPSED,
 	UTILISED,
@@ -44,6 +46,8 @@ static const char *const spellings[INPUT_COUNT][4] = {
 	[CPI] = { "CPI Rate" },
 	[CPU_TIME] = { "task-clock", "cpu-clock", "CPU Time", "CPU_TIME" },
 	[SPIN_TIME] = { "Spin Time" },
+	[USER_TIME] = { "user" },
+	[SYSTEM_TIME] = { "sys" },
 	[ELAPSED] = { "elapsed", "duration_time", "Elapsed Time" },
 	[UTILISED] = { "CPUs utilized" },
 };
@@ -70,6 +74,9 @@ static enum input input_named(const char *name)
 /* Times become seconds; one with no unit is of no use. */
 static double value_of(const struct count *count, enum input input)
 {
+	/* A process that never ran has no count of its clock. */
+	if (input == CPU_TIME && text_equal(count->remark, "not counted"))
+		return 0;
 	if (input < CPU_TIME || input > ELAPSED || text_equal(count->unit, "s"))
 		return count->value;
 	return text_equal(count->unit, "msec") ? count->value / 1e3 :
@@ -134,6 +141,18 @@ static void gather_inputs(struct cpu_run *run, struct inputs *inputs, struct inp
 	dictionary_free(&scopes);
 }
 
+/* Counted on whole CPUs, a clock runs while they idle too; perf then uses cpu-clock, and says so in its title. */
+static double cpus_used(const struct cpu_run *run, const double *in)
+{
+	const char *command = run->counts->command;
+	for (size_t i = 0; i < run->count; i++)
+		if (command ? text_equal(command, "system wide") || starts_with(command, "CPU(s) ") :
+			      text_equal(run->counts[i].name, "cpu-clock"))
+			return NAN;
+	double cpus = ratio(isnan(in[CPU_TIME]) ? in[USER_TIME] + in[SYSTEM_TIME] : in[CPU_TIME], in[ELAPSED]);
+	return isnan(cpus) ? in[UTILISED] : cpus;
+}
+
 static void judge_run(struct cpu_run *run)
 {
 	struct inputs *inputs = allocate(run->count, sizeof(*inputs)), anywhere;
@@ -143,9 +162,7 @@ static void judge_run(struct cpu_run *run)
 		struct cpu_metrics *metrics = &run->scopes.items[i];
 		derive(metrics, inputs[i].of);
 		if (!i) {
-			metrics->of[CPU_UTILISED] =
-				fmin(ratio(anywhere.of[CPU_TIME], anywhere.of[ELAPSED]),
-				     isnan(anywhere.of[CPU_TIME] + anywhere.of[ELAPSED]) ? anywhere.of[UTILISED] : NAN);
+			metrics->of[CPU_UTILISED] = cpus_used(run, anywhere.of);
 			metrics->of[CPU_SPINNING] = 100 * ratio(anywhere.of[SPIN_TIME], anywhere.of[CPU_TIME]);
 		}
 		for (size_t metric = 0; metric <= CPU_METRIC_COUNT; metric++) {

@@ -70,6 +70,16 @@ static void find_in_track(const struct run *run, const struct track *track, stru
 	idler->steps = idler->steps ? idler->steps : track->steps;
 }
 
+/* How long the first step had run on the host when the device began. */
+static int64_t lead_of(const struct records *host, int64_t origin)
+{
+	for (size_t i = 0; i < host->spans.count; i++)
+		if (host->spans.items[i].start < origin && host->spans.items[i].end > origin &&
+		    is_step_mark(&host->spans.items[i]))
+			return origin - host->spans.items[i].start;
+	return 0;
+}
+
 static void reduce(const void *context, const struct track *track, void *summary)
 {
 	const struct run *run = context;
@@ -83,10 +93,7 @@ static void reduce(const void *context, const struct track *track, void *summary
 	struct blame blame = idler->host ? blame_start(idler, selection->dataset->pool) : (struct blame){ 0 };
 	find_in_track(run, track, idler, &blame);
 	blame_finish(&blame);
-	if (idler->host)
-		EACH(span, idler->host->spans)
-			if (span->start < track->origin && span->end > track->origin && is_step_mark(span))
-				idler->lead = track->origin - span->start;
+	idler->lead = idler->host ? lead_of(idler->host, track->origin) : 0;
 	idler->host = read;
 }
 

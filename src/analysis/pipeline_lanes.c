@@ -1,5 +1,6 @@
 #include "analysis/pipeline_lanes.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "analysis/cores.h"
@@ -89,8 +90,11 @@ static void add_lanes(void *context, const struct capture *capture, const struct
 bool timeline_gather_pipeline(struct timeline *timeline, struct selection *selection, const char *core)
 {
 	struct cores cores = { 0 };
-	struct run run = { timeline, selection,
-			   cores_collect(&cores, selection) && !core ? slowest_core(&cores) : NULL };
+	struct run run = { timeline, selection, NULL };
+	cores_collect(&cores, selection);
+	EACH(each, cores.list)
+		if (!core && (!run.core || each->duration > run.core->duration || isnan(run.core->duration)))
+			run.core = each;
 	EACH(each, cores.list)
 		if (core && !run.core && text_equal(each->name, path_name(core)) &&
 		    (core == path_name(core) || (each->run && path_within(core, each->run))))

@@ -2,4 +2,4 @@
 #pragma once
 
 extern const char embedded_chips_json[], embedded_demo_json[], embedded_demo_inference_json[],
-	embedded_demo_simulator_json[], embedded_rules_json[];
+	embedded_demo_simulator_json[], embedded_report_css[], embedded_report_js[], embedded_rules_json[];

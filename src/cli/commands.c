@@ -1,10 +1,15 @@
+#include <errno.h>
+#include <math.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "action/parse.h"
 #include "action/report.h"
 #include "base/text.h"
 #include "cli/help.h"
+#include "cli/output_file.h"
 #include "ui/explore.h"
+#include "view/diff.h"
 
 static struct context open_context(const struct invocation *invocation)
 {
@@ -23,6 +28,13 @@ static const char *why_no_rows(const struct invocation *invocation, const struct
 		       _("There are no rows.");
 }
 
+static void write_page(const struct excerpt *excerpt, const char *title)
+{
+	write_html_start(stdout, title);
+	write_html(stdout, excerpt);
+	write_html_end(stdout, &excerpt->table->notes);
+}
+
 static void write_table(const struct invocation *invocation, const struct view *view, const struct result *result)
 {
 	struct excerpt excerpt = { view->name, result->table, result->rows, invocation->columns };
@@ -37,8 +49,12 @@ static void write_table(const struct invocation *invocation, const struct view *
 		untimed = write_chrome_trace(stdout, &excerpt);
 	else if (invocation->format == FORMAT_CSV)
 		write_csv(stdout, &excerpt);
+	else if (invocation->format == FORMAT_HTML)
+		write_page(&excerpt, _(view->title));
 	else if (!result->rows.count)
 		write_message(stderr, "%s", why_no_rows(invocation, result));
+	else if (invocation->format == FORMAT_MARKDOWN)
+		write_markdown(stdout, &excerpt);
 	else if (view->cards && !invocation->columns)
 		write_cards(&page, &excerpt, 0);
 	else
@@ -135,20 +151,33 @@ static int run_check(struct invocation *invocation)
 	return (int)outcome;
 }
 
+static int write_report(const struct invocation *invocation, const struct report *report)
+{
+	static void (*const writers[FORMAT_COUNT])(FILE * out, const struct report *report) = {
+		[FORMAT_CSV] = write_report_csv,
+		[FORMAT_JSON] = write_report_json,
+		[FORMAT_MARKDOWN] = write_report_markdown,
+		[FORMAT_HTML] = write_report_html,
+	};
+	struct page page = standard_page(invocation);
+	if (!writes_directory(invocation) && writers[invocation->format])
+		writers[invocation->format](stdout, report);
+	else if (!writes_directory(invocation))
+		write_report_text(&page, report);
+	else if (!save_report_tables(invocation->output, report))
+		return refuse_output(invocation, strerror(errno));
+	return OUTCOME_DONE;
+}
+
 static int run_report(struct invocation *invocation)
 {
 	struct context context = open_context(invocation);
 	struct report report = { 0 };
 	report_build(&report, &(struct report_request){ &context, invocation->query.scope, invocation->analysis,
-							invocation->query.top, invocation->query.unfolded });
+							invocation->query.top, invocation->query.unfolded,
+							invocation->format == FORMAT_HTML });
 	enum outcome outcome = report.outcome;
-	struct page page = standard_page(invocation);
-	if (outcome == OUTCOME_DONE && invocation->format == FORMAT_JSON)
-		write_report_json(stdout, &report);
-	else if (outcome == OUTCOME_DONE && invocation->format == FORMAT_CSV)
-		write_report_csv(stdout, &report);
-	else if (outcome == OUTCOME_DONE)
-		write_report_text(&page, &report);
+	int status = outcome == OUTCOME_DONE ? write_report(invocation, &report) : (int)outcome;
 	fflush(stdout);
 	if (outcome != OUTCOME_DONE || invocation->format != FORMAT_JSON)
 		write_notes(stderr, &report.notes);
@@ -156,7 +185,7 @@ static int run_report(struct invocation *invocation)
 		write_message(stderr, "%s", result_problem(&report.sections.items[0].result));
 	report_free(&report);
 	dataset_close(context.dataset);
-	return (int)outcome;
+	return status;
 }
 
 /* Ends as check would, on what the parser has left. */
@@ -171,13 +200,67 @@ static int run_parse(struct invocation *invocation)
 	return status || succeeded ? status : OUTCOME_NO_DATA;
 }
 
-static int run_explorer(struct invocation *invocation)
+static bool is_interactive(const struct invocation *invocation)
 {
-	if (!isatty(STDOUT_FILENO) || invocation->format != FORMAT_TEXT)
-		return run_report(invocation);
+	return isatty(STDOUT_FILENO) && invocation->format == FORMAT_TEXT && !invocation->output;
+}
+
+static int start_explorer(const struct invocation *invocation)
+{
 	return explore(&(struct explore_options){ invocation->input, invocation->context, invocation->query.scope,
 						  invocation->analysis, invocation->pool,
 						  glyphs_for_locale(invocation->ascii), invocation->mouse });
+}
+
+static int run_explorer(struct invocation *invocation)
+{
+	return is_interactive(invocation) ? start_explorer(invocation) : run_report(invocation);
+}
+
+static int judge_growth(const struct invocation *invocation, const struct table *table)
+{
+	enum { LIMIT_PASSED = 5 };
+	double growth = diff_growth_pct(table);
+	if (isnan(growth))
+		write_message(stderr, _("--fail-over cannot be judged, for a side has no step times."));
+	else if (growth > invocation->fail_over)
+		write_message(stderr, _("The step grew by %.2f%%, which is over %g%%."), growth, invocation->fail_over);
+	return isnan(growth) ? OUTCOME_NO_DATA : growth > invocation->fail_over ? LIMIT_PASSED : OUTCOME_DONE;
+}
+
+/* The first operand is the base, and the rest of the invocation is about the second. */
+static int run_diff(struct invocation *invocation)
+{
+	struct dataset_options base = invocation->input;
+	struct query *query = &invocation->query;
+	int status;
+	base.input.paths = invocation->operands.items;
+	base.spelling = invocation->operands.items[0];
+	invocation->context.base = dataset_open(&base, invocation->pool, NULL);
+	*query = (struct query){ &diff_view,	      query->scope,
+				 query->filters,      .base = query->scope,
+				 .sort = query->sort, .unfolded = query->unfolded || query->filters.count,
+				 .top = query->top };
+	if (is_interactive(invocation) && isnan(invocation->fail_over) && !query->unfolded && !query->sort &&
+	    !query->top && !invocation->columns) {
+		status = start_explorer(invocation);
+	} else {
+		struct context context = open_context(invocation);
+		struct result result = query_run(query, &context, NULL);
+		status = (int)print_result(invocation, &diff_view, &result);
+		status = status || isnan(invocation->fail_over) ? status : judge_growth(invocation, result.table);
+		result_free(&result);
+		dataset_close(context.dataset);
+	}
+	dataset_close(invocation->context.base);
+	return status;
+}
+
+static int run_sql(struct invocation *invocation)
+{
+	invocation->query.view = &sql_view;
+	invocation->query.item = invocation->operands.items[0];
+	return run_show(invocation);
 }
 
 static int run_views(struct invocation *invocation)
@@ -194,7 +277,7 @@ static int run_views(struct invocation *invocation)
 	if (invocation->format == FORMAT_TEXT)
 		write_view_list(invocation);
 	else
-		write_table(invocation, &(struct view){ .name = "views" }, &result);
+		write_table(invocation, &(struct view){ .name = "views", N_("Views") }, &result);
 	result_free(&result);
 	return OUTCOME_DONE;
 }
@@ -208,6 +291,10 @@ const struct command commands[] = {
 	{ "check", "[PATH...]", N_("Whether the data is usable: kind, status, configuration, missing files, next step"),
 	  FOR_CHECK, run_check },
 	{ "show", "VIEW [PATH...]", N_("One view as a table"), FOR_SHOW, run_show },
+	{ "diff", "BASE NEW", N_("What changed, per step and rank: in the explorer, or as a table"), FOR_DIFF,
+	  run_diff },
+	{ "sql", "QUERY [PATH...]", N_("The rows of one SELECT, in which each view is a table with _ for -"), FOR_SQL,
+	  run_sql },
 	{ "parse", "[PATH...]",
 	  N_("Show the vendor's command for each unparsed capture, ask, run it, and check the result"), FOR_PARSE,
 	  run_parse },

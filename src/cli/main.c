@@ -1,11 +1,13 @@
 #include <errno.h>
 #include <locale.h>
+#include <math.h>
 #include <signal.h>
 #include <string.h>
 
 #include "base/embedded.h"
 #include "base/path.h"
 #include "cli/help.h"
+#include "cli/output_file.h"
 #include "demo/generate.h"
 
 enum { THREAD_LIMIT = 256 };
@@ -20,7 +22,7 @@ static int run_on_demo(struct invocation *invocation)
 	int status = OUTCOME_NO_DATA;
 	invocation->input.input.paths = paths;
 	if (job)
-		status = invocation->command->run(invocation);
+		status = run_into_output(invocation);
 	else
 		write_message(stderr, _("The demo cannot be written to a temporary directory: %s. Set TMPDIR."),
 			      strerror(errno));
@@ -40,7 +42,7 @@ static int run_with_rules(struct invocation *invocation)
 	invocation->context.rules = rules;
 	write_notes(stderr, &notes);
 	if (rules)
-		status = invocation->demo ? run_on_demo(invocation) : invocation->command->run(invocation);
+		status = invocation->demo ? run_on_demo(invocation) : run_into_output(invocation);
 	else
 		write_message(stderr, _("The rule file cannot be used."));
 	notes_free(&notes);
@@ -61,6 +63,15 @@ static int run(struct invocation *invocation)
 				      count ? *operands : "");
 			return OUTCOME_USAGE;
 		}
+		operands++;
+		count--;
+	}
+	if (invocation->command->bit == FOR_DIFF ? count != 2 : invocation->command->bit == FOR_SQL && !count) {
+		write_message(stderr, _("Use it as: npuscope %s %s"), invocation->command->name,
+			      invocation->command->operands);
+		return OUTCOME_USAGE;
+	}
+	if (invocation->command->bit & (FOR_DIFF | FOR_SQL)) {
 		operands++;
 		count--;
 	}
@@ -85,7 +96,8 @@ static int run(struct invocation *invocation)
 	buffer_free(&spelling);
 	input->threads = invocation->jobs ? (unsigned)MIN(invocation->jobs, THREAD_LIMIT) : default_thread_count();
 	invocation->query.top = (size_t)invocation->top;
-	invocation->query.unfolded = invocation->all || invocation->format != FORMAT_TEXT;
+	invocation->query.unfolded =
+		invocation->all || invocation->format == FORMAT_CSV || invocation->format == FORMAT_JSON;
 	return run_with_rules(invocation);
 }
 
@@ -95,6 +107,7 @@ int main(int count, char **arguments)
 	setlocale(LC_CTYPE, "");
 	setlocale(LC_MESSAGES, "");
 	struct invocation invocation = { .pool = text_pool_new(),
+					 .fail_over = NAN,
 					 .context = { .limits = default_limits, .speed_threshold = 0.2 } };
 	int status = OUTCOME_DONE;
 	if (!parse_arguments(&invocation, arguments + (count > 0)))

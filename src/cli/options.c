@@ -45,7 +45,7 @@ static const char *take_percent(struct invocation *invocation, void *field, cons
 		       _("a percentage from 0 to 100");
 }
 
-static const char *take_deviations(struct invocation *invocation, void *field, const char *value)
+static const char *take_real(struct invocation *invocation, void *field, const char *value)
 {
 	(void)invocation;
 	int64_t millionths;
@@ -83,13 +83,13 @@ static const char *take_demo(struct invocation *invocation, void *field, const c
 
 static const char *take_format(struct invocation *invocation, void *field, const char *value)
 {
-	static const char *const names[FORMAT_COUNT] = { "text", "csv", "json", "trace" };
+	static const char *const names[FORMAT_COUNT] = { "text", "csv", "json", "trace", "markdown", "html" };
 	(void)invocation;
 	enum format *format = field;
 	for (*format = 0; *format < FORMAT_COUNT; (*format)++)
 		if (text_equal(names[*format], value))
 			return NULL;
-	return _("text, csv, json or trace");
+	return _("text, csv, json, markdown, html or trace");
 }
 
 static const char *take_analysis(struct invocation *invocation, void *field, const char *value)
@@ -97,7 +97,7 @@ static const char *take_analysis(struct invocation *invocation, void *field, con
 	take_text(invocation, field, value);
 	return topic_named(value) || text_equal(value, "all") ?
 		       NULL :
-		       _("computing, communication, hostbound, inference, kernel or all");
+		       _("computing, communication, hostbound, inference, memory, kernel, cpu or all");
 }
 
 static const char *take_filter(struct invocation *invocation, void *field, const char *value)
@@ -121,11 +121,20 @@ static const char *take_chip(struct invocation *invocation, void *field, const c
 
 #define AT(field) offsetof(struct invocation, field)
 
-enum { FOR_INPUT = FOR_ALL & ~FOR_VIEWS, FOR_TABLES = FOR_SHOW | FOR_CHECK, FOR_REPORTS = FOR_EXPLORE | FOR_REPORT };
+enum {
+	FOR_INPUT = FOR_ALL & ~FOR_VIEWS,
+	FOR_TABLES = FOR_SHOW | FOR_CHECK | FOR_DIFF | FOR_SQL,
+	FOR_REPORTS = FOR_EXPLORE | FOR_REPORT
+};
 
 const struct option options[] = {
-	{ "format", "FORMAT", N_("text (the default), csv or json; for show kernels also trace, which Perfetto opens"),
+	{ "format", "FORMAT",
+	  N_("text (the default), csv, json, markdown or html; for show kernels also trace, which Perfetto opens"),
 	  FOR_ALL & ~FOR_PARSE, take_format, AT(format) },
+	{ "output", "FILE",
+	  N_("Or -o: write there, whole or not at all. For a report as CSV, a name without .csv is a directory, with a "
+	     "file for each table"),
+	  FOR_TABLES | FOR_REPORTS, take_text, AT(output) },
 	{ "capture", "TEXT", N_("Only captures whose path below the input contains TEXT"), FOR_INPUT, take_text,
 	  AT(query.scope.capture) },
 	{ "rank", "LIST", N_("Only these ranks, such as 0,2,8-15"), FOR_INPUT, take_list, AT(query.scope.ranks) },
@@ -151,10 +160,12 @@ const struct option options[] = {
 	{ "columns", "LIST", N_("Only these columns, in this order; or all"), FOR_TABLES, take_text, AT(columns) },
 	{ "item", "ID", N_("Which one, for a view of one thing"), FOR_SHOW, take_text, AT(query.item) },
 	{ "analysis", "NAME",
-	  N_("computing, communication, hostbound, inference, kernel, cpu or all, whatever the verdict"), FOR_REPORTS,
-	  take_analysis, AT(analysis) },
-	{ "all", NULL, N_("Also small findings; in check, every capture and not only the lowest rank and the faulty"),
+	  N_("computing, communication, hostbound, inference, memory, kernel, cpu or all, whatever the verdict"),
+	  FOR_REPORTS, take_analysis, AT(analysis) },
+	{ "all", NULL,
+	  N_("Also small findings and changes; in check, every capture and not only the lowest rank and the faulty"),
 	  FOR_TABLES | FOR_REPORT, take_flag, AT(all) },
+	{ "fail-over", "PCT", N_("Diff: exit with 5 if the step grew by more"), FOR_DIFF, take_real, AT(fail_over) },
 	{ "yes", NULL, N_("Parse: do not ask first"), FOR_PARSE, take_flag, AT(yes) },
 	{ "force", NULL, N_("Analyse, or parse, invalid captures all the same"), FOR_INPUT, take_flag,
 	  AT(input.force) },
@@ -165,7 +176,7 @@ const struct option options[] = {
 	{ "communication-limit", "PCT", N_("Communication-bound above this exposed share (10)"), FOR_INPUT,
 	  take_percent, AT(context.limits.of[PART_COMMUNICATION]) },
 	{ "speed-threshold", "SD", N_("Standard deviations from the mean that make a card slow or fast (0.2)"),
-	  FOR_INPUT, take_deviations, AT(context.speed_threshold) },
+	  FOR_INPUT, take_real, AT(context.speed_threshold) },
 	{ "rules", "FILE", N_("Change the findings' thresholds and advice; see npuscope-analyses(7)"), FOR_INPUT,
 	  take_text, AT(rules) },
 	{ "chip", "CHIP", N_("The chip whose peak MFU is a share of: a name such as 910B2, or CORESxMHZ[,GBPS]"),
@@ -181,8 +192,8 @@ const struct option options[] = {
 	{ "mouse", NULL, N_("Let the explorer use the mouse, which stops the terminal's own selection"), FOR_EXPLORE,
 	  take_flag, AT(mouse) },
 	{ "demo", "[KIND]",
-	  N_("Use made-up data in place of PATH: 8 training ranks, or --demo=inference or --demo=simulator"), FOR_INPUT,
-	  take_demo, AT(demo) },
+	  N_("Use made-up data in place of PATH: 8 training ranks, or --demo=inference or --demo=simulator"),
+	  FOR_INPUT & ~FOR_DIFF, take_demo, AT(demo) },
 	{ "help", NULL, N_("Print this summary"), FOR_ALL, take_flag, AT(help) },
 	{ "version", NULL, N_("Print the version"), FOR_ALL, take_flag, AT(version) },
 };
@@ -192,7 +203,7 @@ const size_t option_count = COUNT_OF(options);
 /* Not getopt_long: a script that shortened an option would break when a later release adds its like. */
 static const struct option *option_named(const char *word)
 {
-	word = text_equal(word, "-h") ? "--help" : word;
+	word = text_equal(word, "-h") ? "--help" : text_equal(word, "-o") ? "--output" : word;
 	for (size_t i = 0; starts_with(word, "--") && i < option_count; i++)
 		if (item_is(word + 2, strcspn(word + 2, "="), options[i].name))
 			return &options[i];

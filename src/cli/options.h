@@ -3,10 +3,20 @@
 
 #include "view/view.h"
 
-enum format { FORMAT_TEXT, FORMAT_CSV, FORMAT_JSON, FORMAT_TRACE, FORMAT_COUNT };
+enum format { FORMAT_TEXT, FORMAT_CSV, FORMAT_JSON, FORMAT_TRACE, FORMAT_MARKDOWN, FORMAT_HTML, FORMAT_COUNT };
 
 /* The commands, as bits. */
-enum { FOR_EXPLORE = 1, FOR_REPORT = 2, FOR_CHECK = 4, FOR_SHOW = 8, FOR_VIEWS = 16, FOR_PARSE = 32, FOR_ALL = 0xff };
+enum {
+	FOR_EXPLORE = 1,
+	FOR_REPORT = 2,
+	FOR_CHECK = 4,
+	FOR_SHOW = 8,
+	FOR_VIEWS = 16,
+	FOR_PARSE = 32,
+	FOR_DIFF = 64,
+	FOR_SQL = 128,
+	FOR_ALL = 0xffff
+};
 
 struct invocation {
 	const struct command *command;
@@ -17,7 +27,8 @@ struct invocation {
 	struct dataset_options input;
 	struct context context; /* without a dataset */
 	enum format format;
-	const char *analysis, *columns, *rules;
+	const char *analysis, *columns, *rules, *output;
+	double fail_over; /* percent, or NAN */
 	int64_t width, top, jobs; /* 0 if not given */
 	const char *demo; /* its recipe, or NULL */
 	bool all, yes, mouse, ascii, help, version;

@@ -25,6 +25,9 @@ static const struct made_file {
 	{ "communication", true, "ASCEND_PROFILER_OUTPUT/communication.json", NULL, write_made_communication },
 	{ "matrix", true, "ASCEND_PROFILER_OUTPUT/communication_matrix.json", NULL, write_made_matrix },
 	{ "trace", false, "ASCEND_PROFILER_OUTPUT/trace_view.json", NULL, write_made_trace },
+	{ "memory", false, "ASCEND_PROFILER_OUTPUT/memory_record.csv", NULL, write_made_memory },
+	{ "memory", false, "ASCEND_PROFILER_OUTPUT/operator_memory.csv", NULL, write_made_allocations },
+	{ "memory", false, "ASCEND_PROFILER_OUTPUT/npu_module_mem.csv", NULL, write_made_module_memory },
 	{ "db", false, "ASCEND_PROFILER_OUTPUT/ascend_pytorch_profiler_", ".db", write_made_database },
 	{ "analysis", false, "ASCEND_PROFILER_OUTPUT/analysis.db", NULL, write_made_analysis },
 };

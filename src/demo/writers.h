@@ -15,6 +15,9 @@ void write_made_kernels(FILE *out, const struct made_rank *rank);
 void write_made_communication(FILE *out, const struct made_rank *rank);
 void write_made_matrix(FILE *out, const struct made_rank *rank);
 void write_made_trace(FILE *out, const struct made_rank *rank);
+void write_made_memory(FILE *out, const struct made_rank *rank);
+void write_made_allocations(FILE *out, const struct made_rank *rank);
+void write_made_module_memory(FILE *out, const struct made_rank *rank);
 void write_made_database(FILE *out, const struct made_rank *rank);
 void write_made_analysis(FILE *out, const struct made_rank *rank);
 

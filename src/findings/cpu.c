@@ -159,7 +159,8 @@ static void find_hot_function(struct inquiry *inquiry, void *context)
 {
 	const struct cpu_facts *facts = context;
 	const struct call_node *first = facts->functions.nodes.items;
-	if (first && first->self >= threshold(inquiry, "share_pct") && !contains_any(first->name, spinners))
+	if (first && first->self >= threshold(inquiry, "share_pct") && !contains_any(first->name, spinners) &&
+	    !text_equal(first->name, "[unknown]"))
 		show_profile(inquiry,
 			     raise_finding(inquiry, NAN, _("One function has %.0f%% of the host's samples: %.60s"),
 					   first->self, first->name),

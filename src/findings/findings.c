@@ -72,6 +72,7 @@ bool findings_seek(struct findings *findings, struct selection *selection, const
 		find_communication_faults(&inquiry);
 		find_host_faults(&inquiry);
 		find_cpu_faults(&inquiry);
+		find_memory_faults(&inquiry);
 	}
 	if (findings->list.count && capture_is_gpu(selection->captures.items[0]))
 		notes_add(&selection->table->notes, SEVERITY_INFO, NULL,

@@ -30,6 +30,7 @@ static const char *const lacks[] = {
 	N_("CPU counters: perf stat -o stat.txt -p PID"),
 	N_("samples of the host's functions: perf record -g -p PID"),
 	N_("CPU counters or samples: perf stat or perf record"),
+	N_("memory records: capture with profile_memory=True"),
 };
 
 void inquiry_run(struct inquiry *inquiry, enum part area, const struct rule *rules, size_t count, unsigned has,

@@ -29,9 +29,10 @@ enum need {
 	NEEDS_COUNTS = 1 << 21,
 	NEEDS_FRAMES = 1 << 22,
 	NEEDS_CPU_FILES = 1 << 23,
+	NEEDS_MEMORY = 1 << 24,
 	/* What most inputs have no reason to hold. */
 	OPTIONAL_NEEDS = NEEDS_LOGS | NEEDS_COLLECTIVES | NEEDS_ENVIRONMENT | NEEDS_THREADS | NEEDS_ITERATIONS |
-			 NEEDS_COUNTS | NEEDS_FRAMES | NEEDS_CPU_FILES,
+			 NEEDS_COUNTS | NEEDS_FRAMES | NEEDS_CPU_FILES | NEEDS_MEMORY,
 };
 
 struct inquiry {
@@ -82,3 +83,4 @@ void find_host_faults(struct inquiry *inquiry);
 void find_serving_faults(struct inquiry *inquiry);
 void find_kernel_faults(struct inquiry *inquiry);
 void find_cpu_faults(struct inquiry *inquiry);
+void find_memory_faults(struct inquiry *inquiry);

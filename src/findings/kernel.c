@@ -32,11 +32,15 @@ static void find_imbalance(struct inquiry *inquiry, void *context)
 {
 	const struct kernel_facts *facts = context;
 	const struct core *core = facts->core;
-	double mean = mean_of_like(&facts->cores, core), excess = 100 * (core_length(core) / mean - 1);
+	bool timed = !isnan(core->duration);
+	double mean = mean_of_like(&facts->cores, core, timed),
+	       excess = 100 * ((timed ? core->duration : core->cycles) / mean - 1);
 	if (!(excess >= threshold(inquiry, "excess_pct")))
 		return;
 	show_core(inquiry,
-		  raise_finding(inquiry, core->duration - mean, _("The slowest core takes %.0f%% longer than the mean"),
+		  raise_finding(inquiry, core->duration - mean,
+				timed ? _("The slowest core takes %.0f%% longer than the mean") :
+					_("The busiest core has %.0f%% more cycles than the mean"),
 				excess),
 		  "cores", core);
 	add_evidence(inquiry,

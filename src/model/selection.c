@@ -36,10 +36,11 @@ bool selection_open_all(struct selection *selection)
 			VECTOR_PUSH(selection->captures, *capture);
 		}
 	if (!survey->captures.count)
-		table_fail(table, OUTCOME_NO_DATA,
-			   _("Found no profiling data. Name a directory that holds *_ascend_pt, *_ascend_ms, PROF_* or "
-			     "OPPROF_* "
-			     "captures, or a file such as kernel_details.csv; npuscope --demo needs none."));
+		table_fail(
+			table, OUTCOME_NO_DATA,
+			_("Found no profiling data in %s. Name a directory that holds *_ascend_pt, *_ascend_ms, PROF_* "
+			  "or OPPROF_* captures, or a file such as kernel_details.csv; npuscope --demo needs none."),
+			selection->dataset->options.spelling);
 	else if (!selection->captures.count)
 		table_fail(table, OUTCOME_NO_DATA,
 			   _("No capture matches the ranks or name asked for; npuscope check --all lists them."));
@@ -98,6 +99,31 @@ static void keep_family(struct selection *selection)
 	selection->captures.count = kept;
 }
 
+/* A GPU capture beside an NPU's is a baseline, and no rank of the same job. */
+static void drop_gpu_baseline(struct selection *selection)
+{
+	size_t kept = 0, gpus = 0, unranked = 0;
+	EACH(capture, selection->captures) {
+		gpus += capture_is_gpu(*capture);
+		unranked += capture_is_gpu(*capture) && (*capture)->settings.rank == NONE;
+	}
+	if (gpus == selection->captures.count && unranked > 1)
+		notes_add(&selection->table->notes, SEVERITY_WARNING, NULL,
+			  _("%zu GPU captures name no rank, and are taken as ranks of one job; if they are not, choose "
+			    "one with --capture"),
+			  unranked);
+	if (gpus == selection->captures.count)
+		return;
+	EACH(capture, selection->captures)
+		if (capture_is_gpu(*capture))
+			notes_add(&selection->table->notes, SEVERITY_WARNING, (*capture)->files.items[0].path,
+				  _("a GPU capture, left out beside the NPU's; see it with --capture, or compare them "
+				    "with npuscope diff"));
+		else
+			selection->captures.items[kept++] = *capture;
+	selection->captures.count = kept;
+}
+
 void selection_take_holders(struct selection *selection, enum record_kind kind)
 {
 	struct scope scope = { selection->scope->capture };
@@ -116,6 +142,7 @@ bool selection_open(struct selection *selection)
 	bool invalid = false;
 	size_t kept = 0;
 	keep_family(selection);
+	drop_gpu_baseline(selection);
 	EACH(each, selection->captures) {
 		const struct capture *capture = *each;
 		bool forced = capture->status == STATUS_INVALID && selection->dataset->options.force;

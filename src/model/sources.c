@@ -82,6 +82,13 @@ const struct source sources[] = {
 	{ RECORDS_API_TOTALS, FILE_NSIGHT_API_SUMS, read_nsight_api_sums },
 	{ RECORDS_API_TOTALS, .from = RECORDS_SPANS, .derive = derive_api_totals },
 
+	{ RECORDS_MEMORY, FILE_MEMORY_RECORD, read_memory_csv },
+	IN_DATABASE(RECORDS_MEMORY, read_db_memory),
+	{ RECORDS_MODULE_MEMORY, FILE_MODULE_MEMORY, read_memory_csv },
+	IN_DATABASE(RECORDS_MODULE_MEMORY, read_db_module_memory),
+	{ RECORDS_ALLOCATIONS, FILE_OPERATOR_MEMORY, read_allocation_csv },
+	IN_DATABASE(RECORDS_ALLOCATIONS, read_db_allocations),
+
 	{ RECORDS_THREADS, FILE_FTRACE, read_ftrace },
 
 	{ RECORDS_FRAMES, FILE_PERF_REPORT, read_perf_report },
@@ -131,6 +138,12 @@ static const struct {
 			       "ProfilerActivity.CPU, and with_stack=True for Python frames.") },
 	[RECORDS_API_TOTALS] = { N_("no CANN calls"), N_("They come from api_statistic.csv, the profiler database or "
 							 "the trace, from profiler_level=Level1.") },
+	[RECORDS_MEMORY] = { N_("no memory records"),
+			     N_("They are in memory_record.csv or the profiler database, with profile_memory=True.") },
+	[RECORDS_MODULE_MEMORY] = { N_("no memory by module"), N_("It is in npu_module_mem.csv or the profiler "
+								  "database, with profile_memory=True.") },
+	[RECORDS_ALLOCATIONS] = { N_("no allocations"), N_("They are in operator_memory.csv or the profiler database, "
+							   "with profile_memory=True.") },
 	[RECORDS_THREADS] = { N_("no scheduler trace"),
 			      N_("Make one with trace-cmd record -e sched -e irq, then trace-cmd report >sched.txt.") },
 	[RECORDS_FRAMES] = { N_("no profile of host functions"),

@@ -1,4 +1,4 @@
-/* A table as text, CSV or JSON. Writers leave errors on the stream for the caller to see. */
+/* A table as text, CSV, JSON, Markdown or HTML. Writers leave errors on the stream for the caller to see. */
 #pragma once
 
 #include <stdio.h>
@@ -46,3 +46,18 @@ void write_json_text(FILE *out, const char *text);
 
 /* Of the kernels view. Returns how many calls were left out for having no start. */
 size_t write_chrome_trace(FILE *out, const struct excerpt *excerpt);
+
+/* The columns that people see in a document: those with a value, and no prose. */
+struct layout document_columns(const struct excerpt *excerpt);
+
+/* Cleaned, with nothing left that is markup. */
+void write_markdown_text(FILE *out, const char *text);
+void write_html_text(FILE *out, const char *text);
+/* With its caption; in HTML, with its chart too. A table with prose becomes a list. */
+void write_markdown(FILE *out, const struct excerpt *excerpt);
+void write_html(FILE *out, const struct excerpt *excerpt);
+/* A table's chart, as inline SVG. */
+void write_svg(FILE *out, const struct excerpt *excerpt);
+/* A page that needs no other file, and may load none. */
+void write_html_start(FILE *out, const char *title);
+void write_html_end(FILE *out, const struct notes *notes);

@@ -31,3 +31,11 @@ bool saved_file_close(struct saved_file *file)
 	errno = cause;
 	return written;
 }
+
+void saved_file_discard(struct saved_file *file)
+{
+	fclose(file->out);
+	if (file->draft)
+		unlink(file->draft);
+	free(file->draft);
+}

@@ -12,3 +12,4 @@ struct saved_file {
 
 bool saved_file_open(struct saved_file *file, const char *path);
 bool saved_file_close(struct saved_file *file);
+void saved_file_discard(struct saved_file *file);

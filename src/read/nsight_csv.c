@@ -99,6 +99,16 @@ enum read_result read_nsight_kernel_sums(struct reading *reading)
 		if (take_sums(&file, &total) &&
 		    (total.signature = gpu_signature(&signatures, csv_file_text(&file, SUM_NAME))) != NO_SIGNATURE)
 			VECTOR_PUSH(reading->records->totals, total);
+	int64_t communication = 0;
+	EACH(total, reading->records->totals)
+		communication += reading->records->signatures.items[total->signature].class == CLASS_COMMUNICATION ?
+					 total->total :
+					 0;
+	if (communication)
+		reading_note(reading, SEVERITY_INFO,
+			     _("NCCL's kernels take %.3f ms in all, and are no operators; the report cuda_gpu_trace "
+			       "has their calls"),
+			     (double)communication / 1e6);
 	signatures_free(&signatures);
 	csv_file_close(&file);
 	return reading->line_notes && !reading->records->totals.count ? READ_FAILED : READ_DONE;

@@ -49,7 +49,7 @@ static bool take_line_of_report(void *context, char *line, int64_t number)
 		buffer_add_bytes(&pass->event, quote + 1, strcspn(quote + 1, "'"));
 	} else if (*line == '#' && is_ruler(line)) {
 		buffer_clear(&pass->ruler);
-		buffer_add(&pass->ruler, line);
+		buffer_add(&pass->ruler, strstr(buffer_text(&pass->comment), " / ") ? "" : line);
 		cells_cut(&pass->header, buffer_text(&pass->comment), line);
 	} else if (*line == '#') {
 		buffer_clear(&pass->comment);
@@ -68,7 +68,8 @@ enum read_result read_perf_report(struct reading *reading)
 		profile->whole = 100;
 	if (result == READ_ABSENT)
 		reading_note(reading, SEVERITY_WARNING,
-			     _("it has no table of shares; make one with perf report --stdio, without -t or -q"));
+			     _("it has no table of shares; make one with perf report --stdio, without -t, -q or "
+			       "--hierarchy"));
 	buffer_free(&pass.event);
 	buffer_free(&pass.comment);
 	buffer_free(&pass.ruler);

@@ -22,6 +22,7 @@ static const char digits[] = "0123456789", blanks[] = " \t";
 struct heading {
 	char *thread, *event, *rest;
 	double period;
+	int64_t id;
 };
 
 /* Back from `end` over blanks and one word, if that is made of those characters. */
@@ -54,12 +55,14 @@ static bool parse_heading(char *line, struct heading *heading)
 	heading->period = figures && event[figures] == ' ' ? strtod(event, NULL) : 1;
 	event += event[figures] == ' ' ? figures + strspn(event + figures, " ") : 0;
 	size_t length = strcspn(event, " ");
-	if (length < 2 || event[length - 1] != ':')
+	if (length && (length < 2 || event[length - 1] != ':'))
 		return false;
+	int64_t id = strtoll(ids[strcspn(ids, "/ ")] == '/' ? strchr(ids, '/') + 1 : ids, NULL, 10);
 	while (ids > line && ids[-1] == ' ')
 		ids--;
-	*ids = event[length - 1] = '\0';
-	*heading = (struct heading){ line + strspn(line, " "), event, event + length, fmin(heading->period, 1e18) };
+	*ids = event[MAX(length, 1) - 1] = '\0';
+	*heading = (struct heading){ line + strspn(line, " "), length ? event : NULL, event + length,
+				     fmin(heading->period, 1e18), id };
 	return true;
 }
 
@@ -97,10 +100,10 @@ static void end_sample(struct pass *pass)
 		VECTOR_PUSH(pass->stack, (struct stack_frame){ 0 });
 	while (frame.thread && pass->stack.count) {
 		const struct stack_frame *named = &pass->stack.items[--pass->stack.count];
-		frame.parent =
-			add_frame(&pass->profiler,
-				  (struct stack_frame){ named->function, named->module, frame.thread, frame.profile,
-							frame.parent, pass->stack.count ? 0 : frame.self, NAN });
+		frame.parent = add_frame(&pass->profiler,
+					 (struct stack_frame){ named->function, named->module, frame.thread,
+							       frame.profile, frame.parent,
+							       pass->stack.count ? 0 : frame.self, NAN, frame.id });
 	}
 	pass->sample.thread = NULL;
 }
@@ -109,14 +112,17 @@ static bool take_line_of_script(void *context, char *line, int64_t number)
 {
 	struct pass *pass = context;
 	struct heading heading;
-	if (*line == '\t' && pass->sample.thread) {
+	if (strstr(line, ": PERF_RECORD_")) {
+		end_sample(pass);
+	} else if (*line == '\t' && pass->sample.thread) {
 		take_frame(pass, line);
 	} else if (*line != '#' && parse_heading(line, &heading)) {
 		end_sample(pass);
 		pass->sample = (struct stack_frame){ .thread = intern(pass->profiler.reading->pool, heading.thread),
 						     .profile = profile_for(&pass->profiler, heading.event),
 						     .parent = NO_FRAME,
-						     .self = heading.period };
+						     .self = heading.period,
+						     .id = heading.id };
 		if (ends_with(heading.rest, ")"))
 			take_frame(pass, heading.rest);
 	} else if (*line == ' ' && pass->sample.thread) {
@@ -148,7 +154,8 @@ static bool is_heading(char *line)
 static bool is_frame(char *line)
 {
 	size_t start = strspn(line, blanks), address = strspn(line + start, "0123456789abcdef");
-	return ends_with(line, ")") && ((start && address && line[start + address] == ' ') || is_heading(line));
+	return (*line == '\t' && address && line[start + address] == ' ') ||
+	       (ends_with(line, ")") && ((start && address && line[start + address] == ' ') || is_heading(line)));
 }
 
 bool starts_like_perf_script(const char *head)
@@ -255,16 +262,16 @@ enum read_result read_folded_stacks(struct reading *reading)
 	return profiler_finish(&profiler, read_lines(reading, take_folded_line, &profiler));
 }
 
-static bool is_no_stack(char *line)
-{
-	return *line && *line != '#' && isnan(split_count(line));
-}
-
+/* Most lines must be stacks: others may be a console's, and the last cut short. */
 bool starts_like_folded_stacks(const char *head)
 {
-	const char *last = strrchr(head, '\n');
-	char *whole = format_text("%.*s", (int)(last ? (size_t)(last - head) : strlen(head)), head);
-	bool folded = strchr(whole, ';') && !any_line(whole, is_no_stack);
-	free(whole);
-	return folded;
+	char *copy = copy_text(head), *rest = copy;
+	int balance = 0, deep = 0;
+	for (char *line; (line = strsep(&rest, "\r\n"));) {
+		bool stack = !isnan(split_count(line));
+		deep += stack && strchr(line, ';');
+		balance += !*line || *line == '#' || (!rest && !stack) ? 0 : stack ? 1 : -3;
+	}
+	free(copy);
+	return deep && balance > 0;
 }

@@ -17,6 +17,11 @@ static bool is_digit(char character)
 	return isdigit((unsigned char)character);
 }
 
+static bool is_whole(const char *text)
+{
+	return *text && !text[strspn(text, digits)];
+}
+
 /* Counts never have three decimals, so before just three digits a mark sets groups apart, unless `fractional`. */
 static double number_in(const char *text, size_t length, bool fractional)
 {
@@ -73,7 +78,7 @@ static size_t split_words(char *line, char *words[FIELD_LIMIT])
 	return count;
 }
 
-/* [TIME] [CPU | SOCKET COUNT] VALUE [UNIT] EVENT [# METRIC] [( +- V% )] [(ACTIVE%)] */
+/* [TIME] [CPU | SOCKET COUNT | THREAD-ID] VALUE [UNIT] EVENT [# METRIC] [( +- V% )] [(ACTIVE%)] */
 bool parse_stat_text(char *line, struct stat_row *row)
 {
 	char *words[FIELD_LIMIT], *last = strrchr(line, '(');
@@ -84,6 +89,13 @@ bool parse_stat_text(char *line, struct stat_row *row)
 	size_t count = split_words(line, words), at = 0;
 	if (count > 2 && is_timestamp(words[0]))
 		row->time = strtod(words[at++], NULL);
+	for (size_t i = at; i + 2 < count && !*row->place; i++) {
+		const char *dash = strrchr(words[i], '-');
+		if (dash && is_whole(dash + 1) && (is_digit(*words[i + 1]) || *words[i + 1] == '<')) {
+			row->place = words[i];
+			at = i + 1;
+		}
+	}
 	if (at < count && isupper((unsigned char)*words[at]) && strpbrk(words[at], digits)) {
 		row->place = words[at];
 		at += starts_with(words[at], "CPU") ? 1 : 2;
@@ -105,11 +117,6 @@ static size_t split_fields(char *line, char *fields[FIELD_LIMIT], char *separato
 	for (size_t i = count; i < FIELD_LIMIT; i++)
 		fields[i] = strchr(fields[count - 1], 0);
 	return count;
-}
-
-static bool is_whole(const char *text)
-{
-	return *text && !text[strspn(text, digits)];
 }
 
 /* [TIME] [PLACE...] VALUE UNIT EVENT [VARIANCE%] RUNTIME ACTIVE METRIC METRIC_UNIT, with no quoting. */

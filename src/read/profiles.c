@@ -1,7 +1,6 @@
 #include "read/profiles.h"
 
 #include <math.h>
-#include <stddef.h>
 #include <string.h>
 
 #include "base/path.h"
@@ -26,9 +25,12 @@ uint32_t add_frame(struct profiler *profiler, struct stack_frame frame)
 	struct records *records = profiler->reading->records;
 	struct text_pool *pool = profiler->reading->pool;
 	struct stack_frame key = { intern(pool, frame.function && *frame.function ? frame.function : "[unknown]"),
-				   kept(pool, frame.module ? path_name(frame.module) : NULL), kept(pool, frame.thread),
-				   frame.profile, frame.parent };
-	size_t number = dictionary_add(&profiler->frames, &key, offsetof(struct stack_frame, self));
+				   kept(pool, frame.module ? path_name(frame.module) : NULL),
+				   kept(pool, frame.thread),
+				   frame.profile,
+				   frame.parent,
+				   .id = frame.id };
+	size_t number = dictionary_add(&profiler->frames, &key, sizeof(key));
 	if (!records->frames.items || number == records->frames.count)
 		VECTOR_PUSH(records->frames, key);
 	records->frames.items[number].self += frame.self;

@@ -67,6 +67,12 @@ enum read_result read_db_spans(struct reading *reading);
 enum read_result read_api_statistic(struct reading *reading);
 bool looks_like_api_statistic(struct reading *reading);
 
+enum read_result read_memory_csv(struct reading *reading);
+enum read_result read_allocation_csv(struct reading *reading);
+enum read_result read_db_memory(struct reading *reading);
+enum read_result read_db_module_memory(struct reading *reading);
+enum read_result read_db_allocations(struct reading *reading);
+
 enum read_result read_instruction_csv(struct reading *reading);
 enum read_result read_code_csv(struct reading *reading);
 enum read_result read_metric_csv(struct reading *reading);

@@ -157,9 +157,10 @@ char *stream_head(const struct reading *reading, size_t size)
 	struct reading trial = *reading;
 	trial.notes = &unwanted;
 	char *head = allocate(size + 1, 1);
-	struct stream *stream = stream_open(&trial, NULL);
+	struct stream *stream = stream_open(&trial, reading->encoding);
 	if (stream) {
-		stream_read(stream, head, size);
+		for (size_t length = 0, count = 1; count && size - length >= 16; length += count)
+			count = stream_read(stream, head + length, size - length);
 		stream_close(stream);
 	}
 	notes_free(&unwanted);

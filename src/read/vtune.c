@@ -149,6 +149,11 @@ static void take_metric(struct summary_pass *pass, size_t level, const char *nam
 						NULL;
 	if (count.name && !isnan(count.value))
 		VECTOR_PUSH(pass->reading->records->counts, count);
+	/* "0.5% (0.109 out of 20)" */
+	if (count.name && strstr(name, "Logical Core Utilization") && strchr(value, '('))
+		VECTOR_PUSH(pass->reading->records->counts,
+			    (struct count){ count.path, NULL, count.run, intern(pool, "CPUs utilized"), NULL, NULL,
+					    count.name, printed_number(strchr(value, '(') + 1, NULL), NAN, NAN, NAN });
 }
 
 static bool take_line_of_summary(void *context, char *line, int64_t number)

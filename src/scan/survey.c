@@ -7,6 +7,8 @@
 #include "base/number.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "read/readers.h"
+#include "read/stream.h"
 #include "scan/closed_files.h"
 #include "scan/loose_files.h"
 
@@ -43,7 +45,8 @@ static bool recognise_entry(struct walk *walk, struct data_file *file, const cha
 			    "directly"),
 			  LOOK_LIMIT);
 	return (walk->looks <= LOOK_LIMIT &&
-		data_file_recognise_start(file, &(struct reading){ path, .pool = walk->scanner.pool })) ||
+		data_file_recognise_start(
+			file, &(struct reading){ path, walk->scanner.encoding, .pool = walk->scanner.pool })) ||
 	       named;
 }
 
@@ -95,8 +98,11 @@ static void take_named_file(struct walk *walk, const char *path)
 		return;
 	int64_t bytes = file.bytes;
 	if (!data_file_recognise_content(&file, &reading)) {
+		char *head = stream_head(&reading, KIB);
 		notes_add(notes, SEVERITY_ERROR, path,
-			  _("neither its name nor its content is that of a profiler file"));
+			  starts_like_sqlite(head) ? _("an SQLite file that is cut short, gzipped or no profiler's") :
+						     _("neither its name nor its content is that of a profiler file"));
+		free(head);
 		return;
 	}
 	file.bytes = bytes;

@@ -17,6 +17,7 @@ struct stack_frame {
 	const char *function, *module, *thread;
 	uint32_t profile, parent; /* the latter is an earlier frame, or NO_FRAME */
 	double self, total;
+	int64_t id; /* of the thread, or 0 */
 };
 
 /* An event or metric of one run, over all its intervals and CPUs. */

@@ -40,6 +40,8 @@ void records_release(struct records *records)
 	free(records->ranges.items);
 	free(records->spans.items);
 	free(records->api_totals.items);
+	free(records->levels.items);
+	free(records->allocations.items);
 	free(records->threads.items);
 	free(records->interrupts.items);
 	free(records->profiles.items);

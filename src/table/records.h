@@ -25,6 +25,9 @@ enum record_kind {
 	RECORDS_RANGES, /* with launches, where the source has them */
 	RECORDS_SPANS, /* with launches, and the device's copies as tasks */
 	RECORDS_API_TOTALS,
+	RECORDS_MEMORY,
+	RECORDS_MODULE_MEMORY, /* as levels too */
+	RECORDS_ALLOCATIONS,
 	RECORDS_THREADS, /* with interrupts */
 	RECORDS_FRAMES, /* with their profiles */
 	RECORDS_COUNTS, /* with samples, of those that were read at intervals */
@@ -225,6 +228,19 @@ struct api_total {
 	int64_t calls, total, longest;
 };
 
+/* How much of a device's memory an allocator or module held at one time, in MiB; NAN if it does not say. */
+struct memory_level {
+	const char *component;
+	int64_t device, time;
+	double allocated, reserved;
+};
+
+struct allocation {
+	const char *name; /* of the operator */
+	int64_t device, start, end; /* the last is NONE if it outlived the capture */
+	double size; /* MiB */
+};
+
 /* What the scheduler did with one thread in one trace. */
 struct thread_total {
 	const char *path, *name;
@@ -293,6 +309,8 @@ struct records {
 	VECTOR(struct range) ranges;
 	VECTOR(struct span) spans; /* by thread, then start, then longest first */
 	VECTOR(struct api_total) api_totals;
+	VECTOR(struct memory_level) levels; /* in time order */
+	VECTOR(struct allocation) allocations;
 	VECTOR(struct thread_total) threads;
 	VECTOR(struct interrupt_total) interrupts;
 	VECTOR(struct profile) profiles;

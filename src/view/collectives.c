@@ -58,7 +58,9 @@ static void add_call(struct sum *sum, const struct meetings *meetings, const str
 			 (by_rank ? 1 : (double)meetings->captured_count);
 	sum->exposed += own->exposed == NONE && isnan(party->parts[PART_COMMUNICATION]) ? NAN : (double)own->cost;
 	sum->transit += own->call.transit == NONE ? NAN : (double)own->call.transit;
-	sum->late += (double)attendance_wait(meetings, own);
+	sum->late += is_point_to_point(own->call.op) && own->call.transit == NONE ?
+			     NAN :
+			     (double)attendance_wait(meetings, own);
 	traffic_add(&sum->traffic, collective_traffic(&own->call));
 }
 

@@ -22,8 +22,8 @@ static const struct column columns[] = {
 		       N_("From its first instruction to its last; simulated, that needs its trace"), UNIT_TIME,
 		       .largest_first = true },
 	[RELATIVE] = { "of_mean_pct", N_("Of mean%"),
-		       N_("Its duration, or else its cycles, against the mean of its kind"), UNIT_PERCENT,
-		       .largest_first = true },
+		       N_("Its duration against the mean of its kind; its cycles, if the busiest core has no trace"),
+		       UNIT_PERCENT, .largest_first = true },
 	[BUSIEST] = { "busiest", N_("Busiest"), N_("The pipe that works longest"), UNIT_TEXT },
 	[BUSY] = { "busy_pct", N_("Busy%"), N_("That pipe's share of the duration, or else of the working cycles"),
 		   UNIT_PERCENT, .largest_first = true },
@@ -43,7 +43,7 @@ static void build(const struct request *request)
 		row[KIND].text = core->kind;
 		row[CYCLES].integer = rounded(core->cycles);
 		row[DURATION].integer = rounded(core->duration);
-		row[RELATIVE].real = 100 * core_length(core) / mean_of_like(&cores, core);
+		row[RELATIVE].real = 100 * (timed ? core->duration : core->cycles) / mean_of_like(&cores, core, timed);
 		row[BUSIEST].text = busiest ? busiest->name : NULL;
 		row[BUSY].real = busiest ? 100 * pipe_share(core, busiest) : NAN;
 	}
@@ -106,7 +106,7 @@ static void build_pipes(const struct request *request)
 	struct grouping grouping = grouping_start(request);
 	VECTOR(struct sum) sums = { 0 };
 	double all = 0;
-	cores_collect(&cores, request->selection);
+	bool timed = cores_collect(&cores, request->selection) && !isnan(slowest_core(&cores)->duration);
 	EACH(core, cores.list)
 		EACH(pipe, core->pipes) {
 			union cell keys[] = { { core->run },
@@ -121,7 +121,9 @@ static void build_pipes(const struct request *request)
 			struct sum *sum = &sums.items[row];
 			sum->cycles += pipe->cycles;
 			sum->wait_cycles += pipe->wait_cycles;
-			if (!isnan(core->duration)) {
+			/* Without the busiest core, the others' shares would pass for the kernel's. */
+			if (!isnan(core->duration) &&
+			    (timed || grouping.test_count || grouping.places[2] != NO_COLUMN)) {
 				sum->busy += pipe->busy;
 				sum->waiting += pipe->waiting;
 				sum->duration += core->duration;

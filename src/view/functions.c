@@ -18,6 +18,7 @@ const struct column profile_keys[PROFILE_KEY_COUNT] = {
 	  .key = true },
 	{ "event", N_("Event"), N_("What was sampled"), UNIT_TEXT, .key = true },
 	{ "thread", N_("Thread"), N_("Its name; of folded stacks, the first frame"), UNIT_TEXT, .key = true },
+	{ "tid", N_("Thread id"), N_("From perf script"), UNIT_ID, .key = true },
 	{ "module", N_("Module"), N_("The program or library"), UNIT_TEXT, .key = true },
 	FUNCTION_COLUMN,
 };
@@ -43,8 +44,9 @@ static void give_frame_keys(const struct request *request, const struct chosen_p
 	keys[0].text = run_path(request->selection, chosen->profile->path);
 	keys[1].text = chosen->profile->event;
 	keys[2].text = frame->thread;
-	keys[3].text = frame->module;
-	keys[4].text = frame->function;
+	keys[3].integer = frame->id ? frame->id : NONE;
+	keys[4].text = frame->module;
+	keys[5].text = frame->function;
 }
 
 bool require_stacks(const struct request *request, const struct chosen_profile *chosen)
@@ -61,7 +63,7 @@ void drill_keep_profile(struct drill *drill)
 {
 	const struct conditions *filters = &drill->from->filters;
 	for (size_t i = 0; i < filters->count; i++)
-		if (list_has("run event thread", filters->items[i].column))
+		if (list_has("run event thread tid", filters->items[i].column))
 			conditions_add(&drill->next.filters, filters->items[i]);
 }
 

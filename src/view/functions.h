@@ -5,7 +5,7 @@
 #include "view/grouping.h"
 
 /* The first pick a profile and its threads, and so keep stacks whole. */
-enum { PROFILE_PICKING_KEYS = 3, PROFILE_KEY_COUNT = 5 };
+enum { PROFILE_PICKING_KEYS = 4, PROFILE_KEY_COUNT = 6 };
 
 extern const struct column profile_keys[PROFILE_KEY_COUNT];
 

@@ -96,7 +96,8 @@ bool judge_host(const struct request *request, struct other_verdict *verdict)
 						functions.nodes.items[0].self, functions.nodes.items[0].name);
 		if (text_equal(functions.nodes.items[0].name, "[unknown]"))
 			notes_add(&table->notes, SEVERITY_WARNING, chosen.profile->path,
-				  _("many samples have no symbol; run perf script on the machine that recorded them"));
+				  _("many samples have no symbol: group by module, or run perf on the machine that "
+				    "recorded them"));
 		call_tree_free(&functions);
 	}
 	records_release(chosen.records);

@@ -171,9 +171,9 @@ static bool pick_same_calls(const struct query *a, const struct query *b)
 
 bool queries_share_table(const struct query *a, const struct query *b)
 {
-	return a->view == b->view && scope_equal(&a->scope, &b->scope) && text_equal(query_keys(a), query_keys(b)) &&
-	       text_equal(a->path, b->path) && text_equal(a->item, b->item) && a->byte_budget == b->byte_budget &&
-	       pick_same_calls(a, b);
+	return a->view == b->view && scope_equal(&a->scope, &b->scope) && scope_equal(&a->base, &b->base) &&
+	       a->within == b->within && text_equal(query_keys(a), query_keys(b)) && text_equal(a->path, b->path) &&
+	       text_equal(a->item, b->item) && a->byte_budget == b->byte_budget && pick_same_calls(a, b);
 }
 
 void result_free(struct result *result)

@@ -14,6 +14,7 @@ const struct view *const views[] = {
 	&functions_view, &callers_view, &function_tree_view, &flame_view, &profiles_view, &counters_view, &counter_view,
 	&phases_view, &iterations_view, &iteration_view, &layers_view, &layer_times_view,
 	&cores_view, &pipes_view, &instructions_view, &lines_view, &source_view, &stack_view, &blocks_view, &metrics_view,
+	&memory_view, &memory_use_view, &allocations_view, &memory_modules_view, &diff_view,
 	&ranges_view, &system_view, &samples_view, &task_time_view, &step_trace_view, &fusion_view, &prof_rule_view,
 	&rules_view, &validity_view, &summary_view, &files_view, &tree_view, &csv_view, &notes_view,
 };

@@ -153,7 +153,7 @@ static void fill(const struct request *request, const struct meetings *meetings)
 		    (scope_has_capture(scope, party->capture) && scope_has_device(scope, party->rank, party->device)))
 			add_row(request, meetings, party, &stragglers.of[party - meetings->parties.items]);
 	table->caption = caption_for(table, meetings, &stragglers);
-	if (capture_is_gpu(request->selection->captures.items[0]))
+	if (meetings->attendances.count && capture_is_gpu(request->selection->captures.items[0]))
 		notes_add(&table->notes, SEVERITY_WARNING, NULL,
 			  _("NCCL's kernels name no group, so calls are matched by their order as if all ranks took "
 			    "part; SendRecv counts against no rank"));

@@ -59,6 +59,12 @@ const struct topic topics[TOPIC_COUNT] = {
 		{ &metrics_view, N_("Basic information"), NULL, "name mean text kernel", .optional = true },
 		{ &blocks_view, N_("Blocks"), .unreported = true },
 	} },
+	[TOPIC_MEMORY] = { "memory", N_("Memory"), {
+		{ &memory_view, N_("Memory peaks"), NULL, "rank component peak_allocated_mb peak_reserved_mb unused_pct growth_mb", .optional = true },
+		{ &memory_use_view, N_("Memory over time"), .unreported = true },
+		{ &allocations_view, N_("Alive at the peak"), NULL, "name size_mb allocations share_pct", .optional = true },
+		{ &memory_modules_view, N_("Memory by module"), NULL, "rank component peak_reserved_mb", .optional = true },
+	} },
 	[TOPIC_CPU] = { "cpu", N_("CPU"), {
 		{ &functions_view, N_("Hottest functions"), NULL, FUNCTION_COLUMNS, .optional = true },
 		{ &flame_view, N_("Flame graph"), .unreported = true },

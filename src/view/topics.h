@@ -23,7 +23,7 @@ struct topic {
 };
 
 /* The first are those of enum part. */
-enum { TOPIC_INFERENCE = PART_COUNT, TOPIC_KERNEL, TOPIC_CPU, TOPIC_COUNT };
+enum { TOPIC_INFERENCE = PART_COUNT, TOPIC_KERNEL, TOPIC_CPU, TOPIC_MEMORY, TOPIC_COUNT };
 extern const struct topic topics[TOPIC_COUNT];
 
 /* NULL if there is none. */

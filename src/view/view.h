@@ -9,6 +9,7 @@
 /* What every query of one run shares. */
 struct context {
 	struct dataset *dataset;
+	struct dataset *base; /* what the dataset is compared with, or NULL */
 	struct limits limits;
 	const struct rules *rules;
 	struct chip chip; /* the user's, or zeroed */
@@ -27,6 +28,8 @@ struct query {
 	const struct topic *topic; /* the sub-analysis that led here, which steers where rows lead */
 	int64_t byte_budget; /* 0 is no limit */
 	bool hurried; /* a first answer without the slowest data is welcome */
+	struct scope base; /* of the other side of a comparison */
+	bool within; /* that side is of the dataset itself, even if the context has a base */
 
 	/* These only arrange the rows, and need no new table. */
 	const char *sort; /* "-total_us" */
@@ -92,4 +95,5 @@ extern const struct view files_view, tree_view, validity_view, summary_view, ver
 	launch_view, host_api_view, host_operators_view, call_tree_view, python_tree_view, threads_view,
 	interrupts_view, timeline_view, phases_view, iterations_view, iteration_view, layers_view, layer_times_view,
 	cores_view, pipes_view, instructions_view, lines_view, stack_view, source_view, blocks_view, metrics_view,
-	profiles_view, functions_view, callers_view, function_tree_view, flame_view, counters_view, counter_view;
+	profiles_view, functions_view, callers_view, function_tree_view, flame_view, counters_view, counter_view,
+	diff_view, sql_view, memory_view, memory_use_view, allocations_view, memory_modules_view;

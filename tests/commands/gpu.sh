@@ -80,4 +80,12 @@ test_totals_are_merged_over_launch_shapes() {
 	gives '[["cudaMalloc",9]]' '[.rows[] | [.name, .total_us]]' show host-api .
 }
 
+test_a_baseline_beside_an_npu_capture_is_no_rank_of_it() {
+	capture 0 90 5 5
+	kineto 1 >job/baseline.json
+	gives '["computing",1]' '.rows[0] | [.verdict, .files]' show verdict job
+	noted baseline.json 'left out'
+	gives '"hostbound"' '.rows[0].verdict' show verdict job --capture baseline
+}
+
 run_tests

@@ -30,6 +30,7 @@ test_the_examples_run() {
 	plain_manual
 	job
 	mv job prof
+	cp -r prof before
 	sed -n '/^.SH EXAMPLES/,/^.SH SEE/p' manual | grep '^npuscope ' >examples
 	[ "$(wc -l <examples)" -gt 4 ]
 	bash -eo pipefail examples >/dev/null </dev/null

@@ -85,7 +85,9 @@ test_an_idle_core_does_not_decide_when_the_busy_one_has_no_trace() {
 	rm $TOP/simulator/core0.veccore1/trace.json
 	gives '["mte2",null,true]' '.rows[0] | [.verdict, .step_us, (.rule | contains("core0.veccore1"))]' show verdict job
 	noted '' '1 of 2 cores have no trace'
-	gives '[50]' '[.rows[].busy_pct]' show pipes job --filter pipe=MTE2
+	gives '[null,null,null,null]' '[.rows[].busy_pct]' show pipes job
+	gives '[50]' '[.rows[].busy_pct]' show pipes job --filter pipe=MTE2 --filter core=core0.veccore0
+	exits 0 show timeline job
 }
 
 test_several_launches_stay_apart() {

@@ -33,7 +33,7 @@ test_every_view_has_rows_in_every_format_on_the_demo() {
 	RECIPE=$SOURCE/data/demo_simulator.json job && mv job kernel
 	RECIPE=$SOURCE/data/demo.json job
 	local view input
-	for view in $(npuscope views | cut -d' ' -f1 | grep -vxE 'csv|notes|hccl-log|step-trace|fusion-op|prof-rule|stack|blocks|metrics'); do
+	for view in $(npuscope views | cut -d' ' -f1 | grep -vxE 'csv|notes|hccl-log|step-trace|fusion-op|prof-rule|stack|blocks|metrics|diff'); do
 		input=job
 		[[ $view != iteration* && $view != phases ]] || input=server
 		[[ ! $view =~ ^(cores|pipes|instructions|lines|source)$ ]] || input=kernel

@@ -166,4 +166,22 @@ test_every_real_file_gives_a_table_or_a_cause() {
 	done < <(find "$CAPTURES/../host" -type f)
 }
 
+test_cpu_use_is_of_processes_only() {
+	counted 'my app-12 100.00 msec task-clock' 'my app-13 300.00 msec task-clock'
+	gives 0.2 '.rows[0].value' show counters job --filter name=cpus_utilized
+	counted '<not counted> msec task-clock'
+	gives '"waiting"' '.rows[0].verdict' show verdict job
+	counted '4000.00 msec cpu-clock' && sed -i 's|./train|system wide|' job/stat.txt
+	gives '[]' .rows show counters job --filter name=cpus_utilized
+}
+
+test_other_fields_and_records_of_perf_script() {
+	printf '%s\n' 'a 1 6.5: PERF_RECORD_COMM exec: a:1/1' 'a 1/2  7.1: ' $'\t 1199 f' '' 'a 1/3  7.2: ' $'\t 1199 g' '' 'a 1/3  7.3: ' $'\t 1199 g' >script
+	gives '[[3,"g"],[2,"f"]]' '[.rows[] | [.tid, .function]]' show functions script --group-by tid,function
+	printf '%s\n' "# Samples: 1 of event 'cycles'" '# Event count (approx.): 1' '# Overhead  Command / Symbol' '# ........  ................' \
+		'   100.00%  a' '   100.00%     [.] f' >levels
+	exits 1 show functions levels
+	has err --hierarchy
+}
+
 run_tests

@@ -28,7 +28,8 @@ struct made *made_open(unsigned threads, const char *recipe_format, ...)
 	made->pool = text_pool_new();
 	struct dataset_options options = { { (const char *const *)&made->path, 1, .threads = threads } };
 	made->rules = rules_load(NULL, NULL);
-	made->context = (struct context){ dataset_open(&options, made->pool, NULL), default_limits, made->rules };
+	made->context = (struct context){ dataset_open(&options, made->pool, NULL), .limits = default_limits,
+					  .rules = made->rules };
 	buffer_free(&recipe);
 	return made;
 }
