@@ -43,20 +43,27 @@ struct loop {
 	size_t count;
 	void (*work)(void *context, size_t index);
 	void *context;
+	size_t sharers;
 };
+
+/* How many threads run beside one another in the loops that this thread is in. */
+static _Thread_local size_t sharers = 1;
 
 static void *run_loop(void *argument)
 {
 	struct loop *loop = argument;
+	size_t outer = sharers;
+	sharers = loop->sharers;
 	for (size_t index; (index = loop->next++) < loop->count;)
 		loop->work(loop->context, index);
+	sharers = outer;
 	return NULL;
 }
 
 void parallel_for(unsigned threads, size_t count, void (*work)(void *context, size_t index), void *context)
 {
-	struct loop loop = { .count = count, .work = work, .context = context };
-	size_t wanted = MIN(threads, count), started = 0;
+	size_t wanted = CLAMP(threads / sharers, 1, count), started = 0;
+	struct loop loop = { .count = count, .work = work, .context = context, .sharers = sharers * wanted };
 	pthread_t *helpers = allocate(wanted, sizeof(*helpers));
 	while (started + 1 < wanted && thread_start(&helpers[started], run_loop, &loop))
 		started++;

@@ -21,5 +21,8 @@ unsigned default_thread_count(void);
 /* Starts a thread that receives no asynchronous signal. */
 bool thread_start(pthread_t *thread, void *(*run)(void *), void *argument);
 
-/* Calls `work` for each index below `count` on up to `threads` threads, this one included, and waits. */
+/*
+ * Calls `work` for each index below `count` on up to `threads` threads, this one included, and waits.
+ * Within such a call, it uses only this thread's share of them.
+ */
 void parallel_for(unsigned threads, size_t count, void (*work)(void *context, size_t index), void *context);

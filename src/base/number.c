@@ -44,14 +44,20 @@ static bool split_decimal(const char *text, struct decimal *number)
 /* `*exact` tells whether only zeros were dropped. */
 static bool scale_decimal(const char *text, int decimals, int64_t *value, bool *exact)
 {
+	int64_t total = 0;
+	const char *at = decimals >= 0 && decimals <= 4 ? scan_fixed(text, decimals, &total) : text;
+	*exact = true;
+	if (at != text && !*at) {
+		*value = total;
+		return true;
+	}
 	struct decimal number;
 	if (!split_decimal(text, &number))
 		return false;
 	long kept = number.point + decimals;
-	int64_t total = 0;
 	bool round_up = false;
-	const char *at = number.digits;
-	*exact = true;
+	total = 0;
+	at = number.digits;
 	for (long i = 0; i < MAX(kept, number.count); i++) {
 		int digit = 0;
 		if (i < number.count) {

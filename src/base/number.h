@@ -9,6 +9,28 @@
  */
 bool parse_fixed(const char *text, int decimals, int64_t *value);
 
+/*
+ * The quick part of parse_fixed: digits, with a point if `decimals` (at most 4) cover those after it. Returns where
+ * it stopped, which is `text` if it read nothing.
+ */
+static inline const char *scan_fixed(const char *text, int decimals, int64_t *value)
+{
+	static const uint64_t powers[] = { 1, 10, 100, 1000, 10000 };
+	const char *at = text;
+	uint64_t total = 0;
+	for (; (unsigned char)(*at - '0') < 10; at++)
+		total = 10 * total + (unsigned char)(*at - '0');
+	/* 19 digits cannot pass 64 bits. */
+	if (at == text || at - text + decimals > 19)
+		return text;
+	if (*at == '.')
+		for (at++; decimals && (unsigned char)(*at - '0') < 10; at++, decimals--)
+			total = 10 * total + (unsigned char)(*at - '0');
+	total *= powers[decimals];
+	*value = (int64_t)total;
+	return total > INT64_MAX ? text : at;
+}
+
 /* As parse_fixed with no decimals, but "1.5" is refused. "13.0" is 13. */
 bool parse_integer(const char *text, int64_t *value);
 

@@ -9,11 +9,6 @@ bool text_equal(const char *a, const char *b)
 	return a == b || (a && b && strcmp(a, b) == 0);
 }
 
-bool starts_with(const char *text, const char *prefix)
-{
-	return strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
 bool ends_with(const char *text, const char *suffix)
 {
 	size_t length = strlen(text), wanted = strlen(suffix);

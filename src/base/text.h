@@ -1,11 +1,19 @@
 /* Comparing, cleaning and measuring UTF-8 text. Widths are terminal cells, by the current LC_CTYPE. */
 #pragma once
 
+#include <string.h>
+
 #include "base/buffer.h"
 
 /* NULL equals only NULL. */
 bool text_equal(const char *a, const char *b);
-bool starts_with(const char *text, const char *prefix);
+
+/* Inline, so that a literal prefix has its length at compile time. */
+static inline bool starts_with(const char *text, const char *prefix)
+{
+	return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
 bool ends_with(const char *text, const char *suffix);
 
 /* Ignores case unless `part` has a capital. */

@@ -48,7 +48,7 @@ static void write_trace(FILE *out, const cJSON *plan, int64_t tiles, int64_t tot
 			fprintf(out,
 				"{\"ph\": \"X\", \"name\": \"%s\", \"pid\": %d, \"tid\": 1, \"ts\": " US_FORMAT
 				", \"dur\": " US_FORMAT ", \"args\": {\"pc_addr\": \"0x%x\", \"code\": "
-							"\"add_custom.cpp:%d\\nadd_custom.cpp:%d\"}},\n",
+				"\"add_custom.cpp:%d\\nadd_custom.cpp:%d\"}},\n",
 				stages[stage].name, stages[stage].process, US_PARTS(starts[stage]), US_PARTS(length),
 				FIRST_ADDRESS + 4 * stage, stages[stage].line, LOOP_LINE);
 		}

@@ -52,7 +52,8 @@ static struct reading new_reading(const struct dataset *dataset, struct notes *n
 				 .device = NONE,
 				 .iteration = NONE,
 				 .pool = dataset->pool,
-				 .notes = notes };
+				 .notes = notes,
+				 .threads = dataset->options.input.threads };
 }
 
 /* All of a source's files make one set of records: slices, devices, iterations. */

@@ -63,9 +63,12 @@ int counter_decimals(enum counter counter)
 	return counter == COUNTER_AIC_CYCLES || counter == COUNTER_AIV_CYCLES || counter == COUNTER_CYCLES ? 0 : 4;
 }
 
-static bool take_core(struct kernel *kernel, const struct core *core, const int64_t values[COUNTER_COUNT])
+/* Inlined and unrolled, each table becomes straight code. */
+__attribute__((always_inline)) static inline bool take_core(struct kernel *kernel, const struct core *core,
+							    const int64_t values[COUNTER_COUNT])
 {
 	int64_t lowest = INT64_MAX, highest = NONE;
+#pragma GCC unroll 7
 	for (size_t i = 0; i < core->pipe_count; i++) {
 		int64_t ratio = values[core->pipes[i].from];
 		lowest = ratio == NONE ? lowest : MIN(lowest, ratio);
@@ -78,6 +81,7 @@ static bool take_core(struct kernel *kernel, const struct core *core, const int6
 	if (lowest < 0 || highest > RATIO_LIMIT ||
 	    values[core->time] > TIME_FACTOR_LIMIT * kernel->duration + TIME_SLACK_NS)
 		return false;
+#pragma GCC unroll 7
 	for (size_t i = 0; i < core->pipe_count; i++)
 		if (values[core->pipes[i].from] != NONE)
 			kernel->ratios[core->pipes[i].to] = (uint16_t)values[core->pipes[i].from];
@@ -85,28 +89,38 @@ static bool take_core(struct kernel *kernel, const struct core *core, const int6
 }
 
 /* Cycles are summed over the blocks, and the time is that of one round of them. */
-static void infer_clock(struct records *records, const struct signature *signature, const int64_t values[COUNTER_COUNT])
+static int64_t implied_clock(int64_t blocks, const int64_t values[COUNTER_COUNT])
 {
 	enum { LEAST_TIME_NS = 10000, MOST_CORES = 32, LEAST_MHZ = 500, MOST_MHZ = 3000 };
-	int64_t blocks = 0, time = values[COUNTER_AIC_TIME],
-		cycles = MAX(values[COUNTER_AIC_CYCLES], values[COUNTER_CYCLES]);
-	if (records->clock_mhz || time < LEAST_TIME_NS || cycles <= 0 || !signature->texts[SIGNATURE_BLOCKS] ||
-	    !parse_integer(signature->texts[SIGNATURE_BLOCKS], &blocks) || blocks < 1 || blocks > MOST_CORES)
-		return;
+	int64_t time = values[COUNTER_AIC_TIME], cycles = MAX(values[COUNTER_AIC_CYCLES], values[COUNTER_CYCLES]);
+	if (time < LEAST_TIME_NS || cycles <= 0 || blocks < 1 || blocks > MOST_CORES)
+		return 0;
 	double mhz = 1000 * (double)cycles / (double)time / (double)blocks;
-	if (mhz >= LEAST_MHZ && mhz <= MOST_MHZ)
-		records->clock_mhz = (int64_t)(mhz / 10 + 0.5) * 10;
+	return mhz >= LEAST_MHZ && mhz <= MOST_MHZ ? (int64_t)(mhz / 10 + 0.5) * 10 : 0;
+}
+
+struct core_use core_use_of(const char *const texts[SIGNATURE_TEXT_COUNT])
+{
+	const char *core = texts[SIGNATURE_CORE];
+	struct core_use use = { text_equal(core, "AI_VECTOR_CORE") || text_equal(core, "MIX_AIV") };
+	if (texts[SIGNATURE_BLOCKS])
+		parse_integer(texts[SIGNATURE_BLOCKS], &use.blocks);
+	return use;
+}
+
+bool counters_take(struct kernel *kernel, struct core_use use, const int64_t values[COUNTER_COUNT], int64_t *clock_mhz)
+{
+	bool possible = take_core(kernel, &cube_core, values);
+	possible &= take_core(kernel, &vector_core, values);
+	possible &= use.vector_only ? take_core(kernel, &single_vector_core, values) :
+				      take_core(kernel, &single_core, values);
+	if (possible && !use.vector_only && !*clock_mhz)
+		*clock_mhz = implied_clock(use.blocks, values);
+	return possible;
 }
 
 bool counters_apply(struct records *records, struct kernel *kernel, const int64_t values[COUNTER_COUNT])
 {
-	const struct signature *signature = &records->signatures.items[kernel->signature];
-	const char *core = signature->texts[SIGNATURE_CORE];
-	bool vector_only = text_equal(core, "AI_VECTOR_CORE") || text_equal(core, "MIX_AIV");
-	bool possible = take_core(kernel, &cube_core, values);
-	possible &= take_core(kernel, &vector_core, values);
-	possible &= take_core(kernel, vector_only ? &single_vector_core : &single_core, values);
-	if (possible && !vector_only)
-		infer_clock(records, signature, values);
-	return possible;
+	return counters_take(kernel, core_use_of(records->signatures.items[kernel->signature].texts), values,
+			     &records->clock_mhz);
 }

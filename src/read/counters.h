@@ -26,6 +26,16 @@ extern const struct csv_field counter_fields[COUNTER_COUNT];
 /* The decimals with which a counter's CSV value becomes an integer: ratios in 1/RATIO_SCALE, times in ns. */
 int counter_decimals(enum counter counter);
 
+/* What the counters' meaning depends on in a signature. */
+struct core_use {
+	bool vector_only;
+	int64_t blocks; /* 0 if unknown */
+};
+
+struct core_use core_use_of(const char *const texts[SIGNATURE_TEXT_COUNT]);
+/* As counters_apply, on any thread. Sets `*clock_mhz` if that is 0 and the counters imply one. */
+bool counters_take(struct kernel *kernel, struct core_use use, const int64_t values[COUNTER_COUNT], int64_t *clock_mhz);
+
 /*
  * Sets the ratios of a call that has its signature and duration. `values` are NONE where missing.
  * False, with no ratios for the core concerned, if the counters are impossible.

@@ -3,12 +3,10 @@
 #include <string.h>
 
 #include "base/number.h"
-#include "read/counters.h"
+#include "read/kernel_file.h"
 #include "read/readers.h"
-#include "read/signatures.h"
 
-enum { START = SIGNATURE_TEXT_COUNT, DURATION, STEP, STREAM, DEVICE, OWN_FIELD_COUNT };
-enum { FIELD_COUNT = OWN_FIELD_COUNT + COUNTER_COUNT, FIRST_UNITLESS_START = 2 };
+enum { FIRST_UNITLESS_START = 2 };
 
 /* Found by name: columns move between CANN releases. */
 static const struct csv_field own_fields[OWN_FIELD_COUNT] = {
@@ -27,18 +25,6 @@ static const struct csv_field own_fields[OWN_FIELD_COUNT] = {
 	[STEP] = { { "Step Id" } },
 	[STREAM] = { { "Stream ID" } },
 	[DEVICE] = { { "Device_id" } },
-};
-
-struct kernel_file {
-	struct csv_file csv;
-	struct csv_field fields[FIELD_COUNT];
-	struct reading *reading;
-	struct signatures signatures;
-	size_t first; /* this file's first call in the records */
-	struct {
-		size_t count;
-		int64_t first_line;
-	} impossible_counters;
 };
 
 static bool open_kernel_file(struct kernel_file *file, struct reading *reading)
@@ -96,6 +82,21 @@ static void read_call(struct kernel_file *file)
 	if (!counters_apply(records, &kernel, counters) && !file->impossible_counters.count++)
 		file->impossible_counters.first_line = csv->rows.start.line;
 	VECTOR_PUSH(records->kernels, kernel);
+}
+
+/* The fast path reads ahead in vain where it stops, so after a short run libcsv keeps the file ever longer. */
+static size_t read_calls(struct kernel_file *file)
+{
+	enum { LONG_RUN = 4096 };
+	size_t rows = 0, patience = 1;
+	for (bool more = true; more;) {
+		size_t run = starts_lack_unit(file) ? 0 : read_regular_calls(file);
+		rows += run;
+		patience = run >= LONG_RUN ? 1 : 2 * patience;
+		for (size_t i = 0; i < patience && (more = csv_file_next(&file->csv)); i++, rows++)
+			read_call(file);
+	}
+	return rows;
 }
 
 /* The oldest header has no unit. Read as us, starts in ns put even back-to-back calls a thousand lengths apart. */
@@ -165,9 +166,7 @@ enum read_result read_kernel_csv(struct reading *reading)
 	if (!open_kernel_file(&file, reading))
 		return READ_FAILED;
 	file.first = reading->records->kernels.count;
-	size_t rows = 0;
-	for (; csv_file_next(&file.csv); rows++)
-		read_call(&file);
+	size_t rows = read_calls(&file);
 	settle_devices(&file);
 	if (starts_lack_unit(&file))
 		settle_start_unit(&file);

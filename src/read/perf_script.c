@@ -230,7 +230,7 @@ static double split_count(char *line)
 	char *space = strrchr(line, ' ');
 	const char *rest = "";
 	double count = space && space > line ? printed_number(space + 1, &rest) : NAN;
-	if (isnan(count) || *rest)
+	if (!space || isnan(count) || *rest)
 		return NAN;
 	*space = '\0';
 	return count;

@@ -16,6 +16,7 @@ struct reading {
 	struct notes *notes;
 	struct records *records;
 	uint32_t file; /* this file's number in records->files */
+	unsigned threads; /* for the fast paths; with 0, the general readers take everything */
 	size_t line_notes; /* how many notes on single lines were due */
 };
 

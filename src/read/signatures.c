@@ -5,8 +5,11 @@
 #include "base/path.h"
 #include "base/text.h"
 
-static enum call_class classify(const char *name, const char *core)
+enum call_class class_of_call(const char *const texts[SIGNATURE_TEXT_COUNT])
 {
+	const char *core = texts[SIGNATURE_CORE],
+		   *name = texts[texts[SIGNATURE_NAME] ? SIGNATURE_NAME : SIGNATURE_TYPE];
+	name = name ? name : "";
 	if (ends_with(name, "AicpuKernel") || ends_with(name, "AivKernel"))
 		return CLASS_CARRIER;
 	if (text_equal(core, "PLACE_HOLDER_SQE"))
@@ -55,7 +58,7 @@ static uint32_t add_new(struct signatures *signatures, const char *const texts[S
 	const char **name = &signature.texts[SIGNATURE_NAME], **type = &signature.texts[SIGNATURE_TYPE];
 	if (!*type)
 		*type = *name ? *name : intern(reading->pool, "N/A");
-	signature.class = classify(*name ? *name : *type, signature.texts[SIGNATURE_CORE]);
+	signature.class = class_of_call(texts);
 	if (signature.class == CLASS_PLACEHOLDER)
 		return NO_SIGNATURE;
 	signature.category = category_for(signatures, *type, signature.texts[SIGNATURE_CORE]);

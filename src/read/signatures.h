@@ -21,6 +21,7 @@ struct signatures {
 /* Takes the texts as the profiler wrote them, NULL where missing. NO_SIGNATURE for a row that stands for no work. */
 uint32_t signatures_add(struct signatures *signatures, const char *const texts[SIGNATURE_TEXT_COUNT]);
 void signatures_free(struct signatures *signatures);
+enum call_class class_of_call(const char *const texts[SIGNATURE_TEXT_COUNT]);
 
 /* "allReduce" for "hcom_allReduce__586_0_1", and "AllReduce" for "Default/AllReduce-op534". */
 const char *collective_op(struct text_pool *pool, const char *name);

@@ -17,6 +17,7 @@ enum { UNPACK_RATIO_LIMIT = 500 };
 struct stream {
 	struct reading *reading;
 	gzFile file;
+	int descriptor; /* belongs to `file` */
 	int64_t reported; /* bytes on disk added to the progress */
 	bool broken;
 
@@ -51,6 +52,7 @@ struct stream *stream_open(struct reading *reading, const char *encoding)
 		return NULL;
 	struct stream *stream = allocate(1, sizeof(*stream));
 	stream->reading = reading;
+	stream->descriptor = descriptor;
 	stream->file = allocated(gzdopen(descriptor, "rb"));
 	if (encoding && (intptr_t)(stream->converter = iconv_open("UTF-8", encoding)) == -1) {
 		reading_note(reading, SEVERITY_ERROR, _("iconv knows no encoding %s"), encoding);
@@ -81,6 +83,14 @@ static void check_health(struct stream *stream, int count)
 	stream->broken = true;
 }
 
+void stream_report(struct stream *stream, int64_t offset)
+{
+	if (stream->reading->progress && offset > stream->reported) {
+		*stream->reading->progress += offset - stream->reported;
+		stream->reported = offset;
+	}
+}
+
 static size_t read_raw(struct stream *stream, char *bytes, size_t size)
 {
 	stream->broken |= job_cancelled(stream->reading->job);
@@ -88,11 +98,7 @@ static size_t read_raw(struct stream *stream, char *bytes, size_t size)
 		return 0;
 	int count = gzread(stream->file, bytes, (unsigned)size);
 	check_health(stream, count);
-	int64_t taken = gzoffset(stream->file);
-	if (stream->reading->progress && taken > stream->reported) {
-		*stream->reading->progress += taken - stream->reported;
-		stream->reported = taken;
-	}
+	stream_report(stream, gzoffset(stream->file));
 	return stream->broken ? 0 : (size_t)count;
 }
 
@@ -135,6 +141,19 @@ void stream_seek(struct stream *stream, int64_t offset)
 	char skipped[4096];
 	for (size_t count = 1; offset > 0 && count; offset -= (int64_t)count)
 		count = read_converted(stream, skipped, (size_t)MIN(offset, (int64_t)sizeof(skipped)));
+}
+
+int64_t stream_plain_size(struct stream *stream)
+{
+	struct stat status;
+	bool plain = stream->reading->threads && !stream->encoding && !stream->broken && gzdirect(stream->file);
+	return plain && fstat(stream->descriptor, &status) == 0 ? status.st_size : 0;
+}
+
+size_t stream_read_at(const struct stream *stream, int64_t offset, char *bytes, size_t size)
+{
+	ssize_t count = job_cancelled(stream->reading->job) ? 0 : pread(stream->descriptor, bytes, size, offset);
+	return (size_t)MAX(count, 0);
 }
 
 bool stream_broken(const struct stream *stream)

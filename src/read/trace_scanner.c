@@ -6,15 +6,17 @@
 #include "base/number.h"
 #include "base/text.h"
 #include "read/readers.h"
-#include "read/stream.h"
+#include "read/trace_blocks.h"
 #include "read/trace_syntax.h"
 
-enum { WINDOW_SIZE = 256 * 1024, EVENT_LIMIT_MIB = 16, LOOKAHEAD = 64 };
+enum { WINDOW_SIZE = 256 * 1024, EVENT_LIMIT_MIB = 16, LOOKAHEAD = 64, FIRST_PATIENCE = 64 };
 
 struct scanner {
 	struct reading *reading;
+	trace_listener *listener;
+	void *context;
 	struct stream *stream;
-	char *window, *at, *end; /* a NUL lies at `end` */
+	char *window, *at, *end; /* NULs lie at `end` */
 	size_t size;
 	int64_t offset; /* of the window in the file */
 	bool exhausted;
@@ -24,6 +26,7 @@ struct scanner {
 	bool faulty, stopped;
 	char last; /* the last of [ ] , passed, or } after an event */
 	size_t events;
+	size_t patience, next_try; /* in events: between tries of the fast path, and the count at the next */
 };
 
 static int64_t offset_of(const struct scanner *scanner, const char *at)
@@ -40,7 +43,7 @@ static bool refill(struct scanner *scanner)
 	scanner->offset = offset_of(scanner, scanner->at);
 	memmove(scanner->window, scanner->at, kept);
 	if (kept > scanner->size / 2)
-		scanner->window = reallocate(scanner->window, (scanner->size *= 2) + 1, 1);
+		scanner->window = reallocate(scanner->window, (scanner->size *= 2) + TRACE_PADDING, 1);
 	while (!scanner->exhausted && scanner->size - length >= LOOKAHEAD) {
 		size_t count = stream_read(scanner->stream, scanner->window + length, scanner->size - length);
 		scanner->exhausted = !count;
@@ -48,7 +51,7 @@ static bool refill(struct scanner *scanner)
 	}
 	scanner->at = scanner->window;
 	scanner->end = scanner->window + length;
-	*scanner->end = '\0';
+	memset(scanner->end, 0, TRACE_PADDING);
 	return length > kept;
 }
 
@@ -69,12 +72,12 @@ static void refuse(struct scanner *scanner, const char *format, int limit)
 	scanner->faulty = scanner->stopped = true;
 }
 
-static void pass_event(struct scanner *scanner, const struct trace_event *event, trace_listener *listener,
-		       void *context)
+static bool pass_event(void *context, const struct trace_event *event)
 {
+	struct scanner *scanner = context;
 	/* What follows a fault may be the arguments of the broken event. */
 	if (!event->phase)
-		return;
+		return true;
 	scanner->recovering = false;
 	scanner->events++;
 	if (event->phase == 'X' && (event->start == NONE || event->duration == NONE))
@@ -82,14 +85,15 @@ static void pass_event(struct scanner *scanner, const struct trace_event *event,
 				  _("byte %" PRId64 ": %.60s has no usable ts or dur; event skipped"), event->offset,
 				  event->name);
 	else
-		scanner->stopped = !listener(context, event);
+		scanner->stopped = !scanner->listener(scanner->context, event);
+	return !scanner->stopped;
 }
 
-static void scan_event(struct scanner *scanner, trace_listener *listener, void *context)
+static void scan_event(struct scanner *scanner)
 {
-	struct trace_event event;
+	struct trace_argument arguments[TRACE_ARGUMENT_LIMIT];
+	struct trace_event event = { offset_of(scanner, scanner->at), .arguments = arguments };
 	char *after = scanner->at;
-	event.offset = offset_of(scanner, scanner->at);
 	enum parsed parsed = parse_trace_event(&after, &event);
 	if (after - scanner->at > EVENT_LIMIT_MIB * MIB) {
 		refuse(scanner, _("an event passes the limit of %d MiB"), EVENT_LIMIT_MIB);
@@ -100,7 +104,7 @@ static void scan_event(struct scanner *scanner, trace_listener *listener, void *
 			note_fault(scanner, scanner->at, _("pieces are badly joined"));
 		scanner->at = after;
 		scanner->last = '}';
-		pass_event(scanner, &event, listener, context);
+		pass_event(scanner, &event);
 	} else if (after < scanner->end || scanner->exhausted) {
 		note_fault(scanner, scanner->at,
 			   after < scanner->end ? _("an event is damaged") :
@@ -125,6 +129,22 @@ static void scan_between(struct scanner *scanner)
 	scanner->last = mark;
 	char *next = punctuation ? scanner->at + 1 : memchr(scanner->at, '{', (size_t)(scanner->end - scanner->at));
 	scanner->at = next ? next : scanner->end;
+}
+
+/* The fast path reads ahead in vain where it stops, so after a short run the scanner keeps the file ever longer. */
+static void try_blocks(struct scanner *scanner)
+{
+	int64_t from = offset_of(scanner, scanner->at);
+	int64_t to = scan_sound_events(scanner->stream, scanner->reading->threads, from, pass_event, scanner);
+	scanner->patience = to - from >= MIB ? FIRST_PATIENCE : 2 * scanner->patience;
+	scanner->next_try = scanner->events + scanner->patience;
+	if (to == from)
+		return;
+	stream_seek(scanner->stream, to);
+	scanner->offset = to;
+	scanner->at = scanner->end = scanner->window;
+	scanner->exhausted = false;
+	*scanner->end = '\0';
 }
 
 /* Moves to the list of events. */
@@ -153,18 +173,27 @@ static bool find_list(struct scanner *scanner)
 static enum read_result scan(struct reading *reading, int64_t offset, bool at_event, trace_listener *listener,
 			     void *context)
 {
-	struct scanner scanner = { reading, stream_open(reading, NULL), .size = WINDOW_SIZE, .offset = offset,
-				   .last = at_event ? ',' : '\0' };
+	struct scanner scanner = { reading,
+				   listener,
+				   context,
+				   stream_open(reading, NULL),
+				   .size = WINDOW_SIZE,
+				   .offset = offset,
+				   .last = at_event ? ',' : '\0',
+				   .patience = FIRST_PATIENCE,
+				   .next_try = FIRST_PATIENCE };
 	if (!scanner.stream)
 		return READ_FAILED;
 	if (offset)
 		stream_seek(scanner.stream, offset);
-	scanner.at = scanner.end = scanner.window = allocate(scanner.size + 1, 1);
+	scanner.at = scanner.end = scanner.window = allocate(scanner.size + TRACE_PADDING, 1);
 	refill(&scanner);
 	scanner.faulty = scanner.stopped = !at_event && !find_list(&scanner);
 	while (!scanner.stopped && ((scanner.at = skip_json_space(scanner.at)) < scanner.end || refill(&scanner))) {
 		if (*scanner.at == '{')
-			scan_event(&scanner, listener, context);
+			scan_event(&scanner);
+		else if (*scanner.at == ',' && scanner.last == '}' && scanner.events >= scanner.next_try)
+			try_blocks(&scanner);
 		else if (skip_json_space(scanner.at) == scanner.at)
 			scan_between(&scanner);
 	}

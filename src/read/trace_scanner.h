@@ -18,7 +18,7 @@ struct trace_event {
 	size_t argument_count; /* lists and objects are left out */
 	struct trace_argument {
 		const char *key, *value;
-	} arguments[TRACE_ARGUMENT_LIMIT];
+	} * arguments;
 };
 
 /* Returns false to stop. */

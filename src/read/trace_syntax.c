@@ -1,5 +1,6 @@
 #include "read/trace_syntax.h"
 
+#include <endian.h>
 #include <string.h>
 
 #include "base/number.h"
@@ -21,28 +22,37 @@ struct parser {
 	struct token arguments[TRACE_ARGUMENT_LIMIT][2];
 };
 
-char *skip_json_space(char *at)
+static inline bool take(struct parser *parser, char wanted)
 {
-	while (*at == ' ' || *at == '\n' || *at == '\r' || *at == '\t')
-		at++;
-	return at;
-}
-
-static bool take(struct parser *parser, char wanted)
-{
-	parser->at = skip_json_space(parser->at);
+	if (*parser->at != wanted)
+		parser->at = skip_json_space(parser->at);
 	if (*parser->at != wanted)
 		return false;
 	parser->at++;
 	return true;
 }
 
+/* The next quote, backslash or NUL. Most strings are shorter than a call to strcspn takes. */
+static inline char *find_string_mark(char *at)
+{
+	const uint64_t ones = UINT64_MAX / 255;
+	for (uint64_t word;; at += sizeof(word)) {
+		memcpy(&word, at, sizeof(word));
+		word = le64toh(word);
+		/* Only a zero byte borrows, so the lowest top bit that this sets is a true match. */
+		uint64_t marks = ((word - ones) | ((word ^ ones * '"') - ones) | ((word ^ ones * '\\') - ones)) &
+				 ~word & ones << 7;
+		if (marks)
+			return at + __builtin_ctzll(marks) / 8;
+	}
+}
+
 /* After its opening quote. */
-static bool take_string(struct parser *parser, struct token *token)
+static inline bool take_string(struct parser *parser, struct token *token)
 {
 	*token = (struct token){ parser->at, .quoted = true };
 	char *at = parser->at;
-	while (*(at += strcspn(at, "\"\\")) == '\\') {
+	while (*(at = find_string_mark(at)) == '\\') {
 		token->escaped = true;
 		at += at[1] ? 2 : 1;
 	}
@@ -82,7 +92,7 @@ static bool is_literal(char c)
 	return (c >= '0' && c <= '9') || c == '.' || c == '-' || c == '+' || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z');
 }
 
-static bool take_value(struct parser *parser, struct token *token)
+static inline bool take_value(struct parser *parser, struct token *token)
 {
 	*token = (struct token){ 0 };
 	if (take(parser, '"'))
@@ -97,7 +107,7 @@ static bool take_value(struct parser *parser, struct token *token)
 	return parser->at > start;
 }
 
-static bool take_key(struct parser *parser, struct token *key)
+static inline bool take_key(struct parser *parser, struct token *key)
 {
 	return take(parser, '"') && take_string(parser, key) && take(parser, ':');
 }
@@ -118,23 +128,31 @@ static bool take_arguments(struct parser *parser)
 	return take(parser, '}');
 }
 
-static bool key_is(const struct token *key, const char *word)
+static inline bool key_is(const struct token *key, const char *word)
 {
-	return *key->text == *word && item_is(key->text, key->length, word);
+	return key->length == strlen(word) && memcmp(key->text, word, strlen(word)) == 0;
+}
+
+/* MEMBER_COUNT for any other. Unrolled, each test is a comparison with a constant. */
+static enum member member_named(const struct token *key)
+{
+	static const char *const keys[MEMBER_COUNT] = { "ph", "name", "cat", "id", "pid", "tid", "ts", "dur" };
+#pragma GCC unroll 8
+	for (enum member member = 0; member < MEMBER_COUNT; member++)
+		if (key_is(key, keys[member]))
+			return member;
+	return MEMBER_COUNT;
 }
 
 static bool take_members(struct parser *parser)
 {
-	static const char *const keys[MEMBER_COUNT] = { "ph", "name", "cat", "id", "pid", "tid", "ts", "dur" };
 	if (take(parser, '}'))
 		return true;
 	do {
 		struct token key, other;
 		if (!take_key(parser, &key))
 			return false;
-		size_t member = 0;
-		while (member < MEMBER_COUNT && !key_is(&key, keys[member]))
-			member++;
+		enum member member = member_named(&key);
 		bool arguments = member == MEMBER_COUNT && key_is(&key, "args") && take(parser, '{');
 		if (arguments ? !take_arguments(parser) :
 				!take_value(parser, member < MEMBER_COUNT ? &parser->members[member] : &other))
@@ -175,7 +193,9 @@ static void unescape(char *to)
 	static const char letters[] = "ntrbf", meanings[] = "\n\t\r\b\f";
 	for (const char *from = to; (*to = *from);) {
 		if (*from != '\\' || !from[1]) {
-			to++, from++;
+			size_t length = (size_t)(strchrnul(from + 1, '\\') - from);
+			memmove(to, from, length);
+			to += length, from += length;
 		} else if (code_unit(from) >= 0) {
 			to = put_character(to, &from);
 		} else {
@@ -186,17 +206,18 @@ static void unescape(char *to)
 	}
 }
 
-static const char *text_of(const struct token *token)
+static inline const char *text_of(struct token *token)
 {
 	if (!token->text)
 		return "";
 	token->text[token->length] = '\0';
 	if (token->escaped)
 		unescape(token->text);
+	token->escaped = false;
 	return token->text;
 }
 
-static int64_t lane_of(const struct token *token)
+static int64_t lane_of(struct token *token)
 {
 	const char *text = text_of(token);
 	int64_t number;
@@ -208,7 +229,7 @@ static int64_t lane_of(const struct token *token)
 	return (int64_t)(hash >> 1);
 }
 
-static int64_t time_of(const struct token *token)
+static int64_t time_of(struct token *token)
 {
 	int64_t ns;
 	return token->text && parse_fixed(text_of(token), 3, &ns) ? possible_instant(ns) : NONE;

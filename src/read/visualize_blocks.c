@@ -64,7 +64,7 @@ enum read_result visualize_each(struct reading *reading, unsigned types,
 		    (!size && !type)) {
 			reading_note(reading, SEVERITY_ERROR,
 				     _("byte %" PRId64 ": a block's size does not fit the file, which may be cut "
-						       "short; the blocks before it are kept"),
+				       "short; the blocks before it are kept"),
 				     at);
 			faulty = true;
 			break;

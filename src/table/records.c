@@ -2,9 +2,6 @@
 #include "base/dictionary.h"
 #include "base/number.h"
 
-/* 13 days. */
-#define CAPTURE_TIME_LIMIT ((int64_t)1 << 50)
-
 struct records *records_new(void)
 {
 	struct records *records = allocate(1, sizeof(*records));

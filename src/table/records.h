@@ -332,6 +332,9 @@ struct records *records_new(void);
 struct records *records_retain(struct records *records);
 void records_release(struct records *records);
 
+/* 13 days. */
+#define CAPTURE_TIME_LIMIT ((int64_t)1 << 50)
+
 /* Whether a duration is possible: not negative, and leaving the capture's sum too small to overflow any total. */
 bool records_admit_time(struct records *records, int64_t ns);
 

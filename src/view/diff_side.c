@@ -182,11 +182,12 @@ static void measure_deviations(const struct side *side, const struct gauge *gaug
 		sums[measure - measures->list.items][1] += total * total;
 	}
 	double count = (double)steps.keys.count;
-	for (size_t i = 0; count > 1 && i < measures->list.count; i++) {
-		double mean = sums[i][0] / count;
-		measures->list.items[i].deviation = measures->list.items[i].time *
-						    sqrt(fmax(sums[i][1] - count * mean * mean, 0) / (count - 1)) /
-						    mean;
+	EACH(measure, measures->list) {
+		const double *sum = sums[measure - measures->list.items];
+		double mean = sum[0] / count;
+		if (count > 1)
+			measure->deviation =
+				measure->time * sqrt(fmax(sum[1] - count * mean * mean, 0) / (count - 1)) / mean;
 	}
 	free(sums);
 	dictionary_free(&steps);

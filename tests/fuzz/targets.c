@@ -22,7 +22,8 @@ static void run_source(const struct source *source, const char *path, struct tex
 {
 	struct records *records = records_new(), *derived = records_new();
 	struct reading reading = { path,	 .device = NONE,	   .iteration = NONE,
-				   .pool = pool, .notes = &records->notes, .records = records };
+				   .pool = pool, .notes = &records->notes, .records = records,
+				   .threads = 1 };
 	if (source->read(&reading) == READ_DONE && records->kernels.count) {
 		source->reread(&reading, records->kernels.items, ignore_field, NULL);
 		reading.records = derived;
