@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/number.h"
 #include "base/text.h"
 #include "read/json_file.h"
 
@@ -29,9 +30,16 @@ struct communicators communicators_read(const cJSON *groups, struct text_pool *p
 	VECTOR(struct communicator) list = { 0 };
 	for (const cJSON *group = cJSON_IsObject(groups) ? groups->child : NULL; group; group = group->next) {
 		VECTOR(int32_t) members = { 0 };
-		const cJSON *member;
-		cJSON_ArrayForEach(member, json_at(group, "global_ranks"))
+		const cJSON *member, *ranks = json_at(group, "global_ranks");
+		cJSON_ArrayForEach(member, ranks)
 			VECTOR_PUSH(members, small_id(json_integer(member)));
+		for (const char *at = json_text(ranks); at && *at;) {
+			int64_t rank;
+			const char *end = scan_fixed(at, 0, &rank);
+			if (end != at)
+				VECTOR_PUSH(members, small_id(rank));
+			at = end + (*end != '\0');
+		}
 		if (members.count)
 			VECTOR_PUSH(list,
 				    (struct communicator){ communicator_hash(group->string),

@@ -23,7 +23,7 @@ struct communicators {
 uint64_t communicator_hash(const char *id);
 /* From the decimal text of a hash, with or without a call's name and @ before it. 0 if there is none. */
 uint64_t communicator_in(const char *text);
-/* From the metadata's parallel_group_info. */
+/* From the metadata's parallel_group_info, whose lists of ranks may be quoted. */
 struct communicators communicators_read(const cJSON *groups, struct text_pool *pool);
 /* By the hash, or without one by its last three digits in the call's name, if they fit one group alone. Or NULL. */
 const struct communicator *communicator_of(struct communicators groups, uint64_t hash, const char *call);

@@ -16,8 +16,9 @@ static const char delimiters[] = { ',', ';', '\t', '|' };
 /* Steps over spaces and underscores. Chinese keyboards type full-width brackets. */
 static int next_letter(const char **text)
 {
-	*text += strspn(*text, " _");
-	if (starts_with(*text, "\uff08") || starts_with(*text, "\uff09")) {
+	while (**text == ' ' || **text == '_')
+		++*text;
+	if (**text == *"\uff08" && (starts_with(*text, "\uff08") || starts_with(*text, "\uff09"))) {
 		int bracket = starts_with(*text, "\uff08") ? '(' : ')';
 		*text += strlen("\uff08");
 		return bracket;

@@ -29,11 +29,28 @@ static bool read_whole(struct reading *reading, int limit_mib, struct buffer *te
 	return whole;
 }
 
+static void quote_lists(char *text, const char *key)
+{
+	while (text && (text = strstr(text, key))) {
+		char *open = text + strlen(key) + strspn(text + strlen(key), ": \t\r\n");
+		text = *open == '[' ? open + 1 + strspn(open + 1, "0123456789, \t\r\n") : open;
+		if (*open == '[' && *text == ']')
+			*open = *text = '"';
+	}
+}
+
 cJSON *json_file_read(struct reading *reading, int limit_mib)
+{
+	return json_file_read_quoting(reading, limit_mib, NULL);
+}
+
+cJSON *json_file_read_quoting(struct reading *reading, int limit_mib, const char *key)
 {
 	struct buffer text = { 0 };
 	cJSON *root = NULL;
 	if (read_whole(reading, limit_mib, &text)) {
+		if (key)
+			quote_lists(text.bytes, key);
 		const char *start = buffer_text(&text), *end = start;
 		root = cJSON_ParseWithLengthOpts(start, text.length + 1, &end, true);
 		int64_t line = 1;

@@ -112,11 +112,10 @@ static bool take_line_of_script(void *context, char *line, int64_t number)
 {
 	struct pass *pass = context;
 	struct heading heading;
+	bool tabbed_frame = *line == '\t' && pass->sample.thread;
 	if (strstr(line, ": PERF_RECORD_")) {
 		end_sample(pass);
-	} else if (*line == '\t' && pass->sample.thread) {
-		take_frame(pass, line);
-	} else if (*line != '#' && parse_heading(line, &heading)) {
+	} else if (!tabbed_frame && *line != '#' && parse_heading(line, &heading)) {
 		end_sample(pass);
 		pass->sample = (struct stack_frame){ .thread = intern(pass->profiler.reading->pool, heading.thread),
 						     .profile = profile_for(&pass->profiler, heading.event),
@@ -125,7 +124,7 @@ static bool take_line_of_script(void *context, char *line, int64_t number)
 						     .id = heading.id };
 		if (ends_with(heading.rest, ")"))
 			take_frame(pass, heading.rest);
-	} else if (*line == ' ' && pass->sample.thread) {
+	} else if (tabbed_frame || (*line == ' ' && pass->sample.thread)) {
 		take_frame(pass, line);
 	} else if (*line && *line != '#' && pass->profiler.events.keys.count) {
 		reading_note_line(pass->profiler.reading, number, _("neither a sample nor a frame; line skipped"));

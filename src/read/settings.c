@@ -110,7 +110,8 @@ void take_environment(struct settings *settings, const cJSON *variables, struct 
 
 void read_profiler_metadata(struct reading *reading, struct settings *settings)
 {
-	cJSON *root = json_file_read(reading, SETTINGS_LIMIT_MIB);
+	/* Each rank lists all the others, and a node for each would be most of the time to the verdict. */
+	cJSON *root = json_file_read_quoting(reading, SETTINGS_LIMIT_MIB, "\"global_ranks\"");
 	take_id(&settings->world_size, json_at(root, "distributed_args/world_size"));
 	take_parallel_groups(settings, json_at(root, "parallel_group_info"), reading->pool);
 	take_environment(settings, json_at(root, "ENV_VARIABLES"), reading->pool);

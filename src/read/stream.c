@@ -63,11 +63,11 @@ struct stream *stream_open(struct reading *reading, const char *encoding)
 	return stream;
 }
 
-static void check_health(struct stream *stream, int count)
+static void check_health(struct stream *stream, int count, int64_t packed)
 {
 	int error = Z_OK;
 	gzerror(stream->file, &error);
-	int64_t packed = gzoffset(stream->file), unpacked = gztell(stream->file);
+	int64_t unpacked = gztell(stream->file);
 	if (error == Z_ERRNO)
 		reading_note(stream->reading, SEVERITY_ERROR, _("cannot be read: %s"), strerror(errno));
 	else if (count <= 0 && error != Z_OK)
@@ -97,8 +97,10 @@ static size_t read_raw(struct stream *stream, char *bytes, size_t size)
 	if (stream->broken)
 		return 0;
 	int count = gzread(stream->file, bytes, (unsigned)size);
-	check_health(stream, count);
-	stream_report(stream, gzoffset(stream->file));
+	/* gzoffset costs a system call. */
+	int64_t taken = gzdirect(stream->file) ? gztell(stream->file) : gzoffset(stream->file);
+	check_health(stream, count, taken);
+	stream_report(stream, taken);
 	return stream->broken ? 0 : (size_t)count;
 }
 

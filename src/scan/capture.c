@@ -119,19 +119,22 @@ static const char *host_in_name(const char *name, struct text_pool *pool)
 
 static void examine_markers(struct capture *capture, struct text_pool *pool)
 {
+	static const struct {
+		enum file_kind kind;
+		settings_reader *read;
+	} markers[] = { { FILE_KINETO, read_kineto_identity },
+			{ FILE_PROFILER_INFO, read_profiler_info },
+			{ FILE_PROFILER_METADATA, read_profiler_metadata } };
 	struct settings *settings = &capture->settings;
 	EACH(file, capture->files)
 		if (!file->superseded && settings->rank == NONE)
 			settings->rank = file->rank;
-	const struct data_file *trace = capture_file(capture, FILE_KINETO);
-	if (trace)
-		read_if_present(capture, pool, trace->path, read_kineto_identity, settings);
-	const struct data_file *info = capture_file(capture, FILE_PROFILER_INFO);
-	if (info)
-		read_if_present(capture, pool, info->path, read_profiler_info, settings);
-	const struct data_file *metadata = capture_file(capture, FILE_PROFILER_METADATA);
-	if (metadata)
-		read_if_present(capture, pool, metadata->path, read_profiler_metadata, settings);
+	for (size_t i = 0; i < COUNT_OF(markers); i++) {
+		const struct data_file *file = capture_file(capture, markers[i].kind);
+		if (file)
+			markers[i].read(&(struct reading){ file->path, .pool = pool, .notes = &capture->notes },
+					settings);
+	}
 	if (capture->kind == CAPTURE_PYTORCH && settings->mindspore && !ends_with(capture->path, "_ascend_pt"))
 		capture->kind = CAPTURE_MINDSPORE;
 }

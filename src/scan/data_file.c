@@ -238,9 +238,10 @@ bool data_file_recognise(struct data_file *file, const char *path, struct text_p
 	size_t best = FILE_KIND_COUNT;
 	/* The longest stem wins: step_trace_time is not step_trace. Dot files are copies' litter, such as "._x.csv". */
 	for (size_t kind = 0; *name != '.' && kind < FILE_KIND_COUNT; kind++) {
-		size_t stem = types[kind].stem ? strlen(types[kind].stem) : 0;
-		if (types[kind].stem && strncasecmp(name, types[kind].stem, stem) == 0 &&
-		    !(stem && isalpha((unsigned char)name[stem])) &&
+		if (!types[kind].stem || (*types[kind].stem && *types[kind].stem != (*name | 0x20)))
+			continue;
+		size_t stem = strlen(types[kind].stem);
+		if (strncasecmp(name, types[kind].stem, stem) == 0 && !(stem && isalpha((unsigned char)name[stem])) &&
 		    base_length(name, types[kind].extension) >= (ptrdiff_t)stem &&
 		    (best == FILE_KIND_COUNT || stem > strlen(types[best].stem)))
 			best = kind;
