@@ -14,7 +14,7 @@
 static bool needs_parsing(const struct dataset *dataset, const struct scope *scope, const struct capture *capture)
 {
 	bool forced = capture->status == STATUS_INVALID && !capture->parsed && dataset->options.force;
-	return (capture->status == STATUS_UNPARSED || forced) && scope_has_capture(scope, capture);
+	return (capture->status == STATUS_UNPARSED || forced) && !capture->digest && scope_has_capture(scope, capture);
 }
 
 size_t count_unparsed(const struct dataset *dataset, const struct scope *scope)

@@ -4,7 +4,8 @@
 
 #include "base/text.h"
 
-/* aten operators in order; | sets alternatives apart, and ? marks one that may be absent. The first match decides. */
+/* aten operators in order; | sets alternatives apart, and ? marks one that may be absent. The first match decides.
+ * Digests store a pattern's place, so a new one goes last. */
 static const struct {
 	const char *function, *operators;
 } patterns[] = {

@@ -7,6 +7,7 @@
 #include "base/sort.h"
 #include "base/text.h"
 #include "model/sources.h"
+#include "table/summaries.h"
 #include "table/traffic.h"
 
 /* Waits lie in the largest files, and a few ranks' are enough to name a missing one. */
@@ -16,6 +17,7 @@ struct run {
 	struct meetings *meetings;
 	struct selection *selection;
 	struct dictionary with_peers; /* the captures whose sub-tasks may be read */
+	bool peers; /* waits are wanted */
 	bool incomplete; /* some ranks may be missing */
 };
 
@@ -119,6 +121,27 @@ static void attend_fused(const struct run *run, struct summary *summary, const s
 			attendance->group = group_of_fused(capture, type);
 			attendance->fused_count = 1;
 		}
+	}
+}
+
+static void attend_measured(const struct run *run, struct summary *summary, const struct capture *capture,
+			    const struct records *records)
+{
+	bool peers = run->peers && (records->derived || run->incomplete);
+	EACH(measured, records->measured_calls) {
+		struct attendance *own = attend(run, summary, capture, measured->call);
+		if (!own)
+			continue;
+		own->group = measured->fused ? group_of_fused(capture, measured->call.name) : own->group;
+		own->fused_count = measured->fused;
+		own->overlapped = measured->overlapped;
+		own->exposed = measured->exposed;
+		if (!peers || measured->peer_wait == NONE)
+			continue;
+		own->own = measured->own;
+		own->peer = measured->peer;
+		own->peer_wait = measured->peer_wait;
+		summary->has_peers = true;
 	}
 }
 
@@ -255,10 +278,12 @@ static void reduce(const void *context, const struct capture *capture, struct re
 {
 	const struct run *run = context;
 	struct summary *summary = own;
-	struct records *kernels = selection_borrow(run->selection, capture, RECORDS_KERNELS);
+	struct records *kernels =
+		selection_borrow(run->selection, capture, capture->digest ? RECORDS_GROUPS : RECORDS_KERNELS);
 	summary->kernels = kernels;
 	EACH(call, records->collectives)
 		attend(run, summary, capture, *call);
+	attend_measured(run, summary, capture, records);
 	if (kernels)
 		attend_fused(run, summary, capture, kernels);
 	put_in_order(summary);
@@ -320,7 +345,7 @@ static void choose_peer_captures(struct run *run)
 
 bool attendances_collect(struct meetings *meetings, struct selection *selection, bool peers)
 {
-	struct run run = { meetings, selection };
+	struct run run = { meetings, selection, .peers = peers };
 	selection_keep_newest(selection, RECORDS_COLLECTIVES);
 	if (peers)
 		choose_peer_captures(&run);

@@ -33,12 +33,12 @@ static int64_t find_lag(const struct records *host)
 struct blame blame_start(struct idler *idler, struct text_pool *pool)
 {
 	const struct records *host = idler->host;
-	struct blame blame = { idler, host_roles(host, pool, &idler->counts), .main_thread = find_main_thread(host),
-			       .lag = find_lag(host) };
+	struct blame blame = { idler, host_roles(host, pool, &idler->total.counts),
+			       .main_thread = find_main_thread(host), .lag = find_lag(host) };
 	struct keyed *order = allocate(host->tasks.count, sizeof(*order));
 	size_t count = 0;
 	EACH(copy, host->tasks)
-		if (copy->device == NONE || idler->device == NONE || copy->device == idler->device)
+		if (copy->device == NONE || idler->total.device == NONE || copy->device == idler->total.device)
 			order[count++] = (struct keyed){ copy->start - blame.lag, (size_t)copy->duration };
 	sort_keyed(order, count);
 	for (size_t i = 0; i < count; i++)
@@ -171,7 +171,7 @@ void blame_gap(struct blame *blame, int64_t start, int64_t end)
 		       framework = { asked.thread, asked.thread == main.thread ? NULL : &main };
 	struct suspect queue = { sent.thread, .idle = piece_of(blame, asker, 0) };
 	queue.idle.cause = IDLE_LAUNCH;
-	idler->unlinked += !launch;
+	idler->total.unlinked += !launch;
 	blame_stretch(blame, &framework, start, queued);
 	if (sent.time == NONE)
 		blame_device(blame, asker, queued, end);

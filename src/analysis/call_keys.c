@@ -137,7 +137,7 @@ void call_filter_choose_captures(const struct call_filter *filter, struct select
 	}
 	selection->captures.count = kept;
 	if (!side_by_side)
-		selection_keep_newest(selection, RECORDS_KERNELS);
+		selection_keep_newest(selection, RECORDS_GROUPS);
 }
 
 bool call_filter_passes_signature(const struct call_filter *filter, const struct call_source *source,

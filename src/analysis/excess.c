@@ -25,7 +25,7 @@ static void choose_ranks(struct excess *excess, const struct splits *splits)
 	size_t count = 0;
 	for (size_t i = 0; i < splits->list.count; i++)
 		if (splits->list.items[i].sum.rank != NONE &&
-		    source_size(splits->list.items[i].capture, RECORDS_KERNELS))
+		    source_size(splits->list.items[i].capture, RECORDS_GROUPS))
 			order[count++] = (struct keyed){ computing_of(&splits->list.items[i]), i };
 	sort_keyed(order, count);
 	for (size_t i = 0; i < count; i++)
@@ -75,7 +75,7 @@ bool excess_find(struct excess *excess, struct selection *selection)
 {
 	struct splits splits = { .by_iteration = true };
 	excess->typical = NONE;
-	selection_keep_newest(selection, RECORDS_KERNELS);
+	selection_keep_newest(selection, RECORDS_GROUPS);
 	bool known = splits_collect(&splits, selection, GRAIN_DEVICE);
 	choose_ranks(excess, &splits);
 	free(splits.list.items);

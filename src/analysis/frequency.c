@@ -8,49 +8,76 @@ struct run {
 	const struct selection *selection;
 };
 
-/* A sample holds until the next. `order` has them by time. */
-static void charge_calls(struct frequency_loss *own, const struct track *track, const struct sample *samples,
-			 const struct keyed *order, size_t count)
+static struct clock_time *clock_for(struct clocks *clocks, struct dictionary *known, const struct track *track,
+				    double mhz)
 {
-	size_t next = 0;
+	size_t number = dictionary_add(known, &mhz, sizeof(mhz));
+	if (!clocks->list.items || number == clocks->list.count)
+		VECTOR_PUSH(clocks->list, (struct clock_time){ wide_id(track->device), .mhz = mhz });
+	return &clocks->list.items[number];
+}
+
+/* A sample holds until the next. */
+static void time_clocks(struct clocks *clocks, const struct track *track, const struct records *records)
+{
+	struct dictionary known = { 0 };
+	struct keyed *order = allocate(records->samples.count, sizeof(*order));
+	size_t count = 0, next = 0;
+	EACH(sample, records->samples)
+		if (text_equal(sample->name, "AI Core Freq") && sample->value > 0 &&
+		    (sample->device == NONE || track->device == NO_ID || sample->device == track->device)) {
+			order[count++] = (struct keyed){ sample->time, (size_t)(sample - records->samples.items) };
+			clock_for(clocks, &known, track, sample->value);
+		}
+	sort_keyed(order, count);
 	EACH(each, track->calls) {
 		const struct kernel *call = *each;
+		const struct signature *signature = track_signature(track, call);
 		while (next < count && order[next].key <= call->start + call->duration / 2)
 			next++;
-		double mhz = next ? samples[order[next - 1].index].value : own->usual_mhz,
-		       drop = 1 - mhz / own->usual_mhz;
-		const struct signature *signature = track_signature(track, call);
-		if (drop <= 0 || drop < own->least_drop || signature->class != CLASS_COMPUTE ||
-		    signature->category == CATEGORY_AI_CPU)
+		if (!next || signature->class != CLASS_COMPUTE || signature->category == CATEGORY_AI_CPU)
 			continue;
-		own->lowest_mhz = own->slowed_calls++ ? MIN(own->lowest_mhz, mhz) : mhz;
-		own->lost += track_per_step(track, call, (double)call->duration * drop);
+		struct clock_time *clock =
+			clock_for(clocks, &known, track, records->samples.items[order[next - 1].index].value);
+		clock->calls++;
+		clock->time += track_per_step(track, call, (double)call->duration);
 	}
+	free(order);
+	dictionary_free(&known);
+}
+
+struct clocks clocks_of_track(const struct selection *selection, const struct track *track)
+{
+	struct clocks clocks = { 0 };
+	struct records *records = dataset_records(selection->dataset, track->capture, RECORDS_CLOCKS, selection->job);
+	if (!records)
+		return clocks;
+	time_clocks(&clocks, track, records);
+	EACH(clock, records->clocks)
+		if (clock->device == wide_id(track->device))
+			VECTOR_PUSH(clocks.list, *clock);
+	records_release(records);
+	return clocks;
 }
 
 static void reduce(const void *context, const struct track *track, void *summary)
 {
 	const struct run *run = context;
 	struct frequency_loss *own = summary;
-	struct records *records =
-		dataset_records(run->selection->dataset, track->capture, RECORDS_SAMPLES, run->selection->job);
-	if (!records)
-		return;
-	*own = (struct frequency_loss){ run->loss->least_drop, .usual_mhz = (double)run->loss->known_mhz };
-	struct keyed *order = allocate(records->samples.count, sizeof(*order));
-	size_t count = 0;
-	EACH(sample, records->samples)
-		if (text_equal(sample->name, "AI Core Freq") && sample->value > 0 &&
-		    (sample->device == NONE || track->device == NO_ID || sample->device == track->device)) {
-			order[count++] = (struct keyed){ sample->time, (size_t)(sample - records->samples.items) };
-			own->usual_mhz = MAX(own->usual_mhz, sample->value);
-		}
-	sort_keyed(order, count);
-	own->rank_count = count > 0;
-	if (count)
-		charge_calls(own, track, records->samples.items, order, count);
-	free(order);
-	records_release(records);
+	struct clocks clocks = clocks_of_track(run->selection, track);
+	*own = (struct frequency_loss){ .rank_count = clocks.list.count > 0,
+					.usual_mhz = (double)run->loss->known_mhz };
+	EACH(clock, clocks.list)
+		own->usual_mhz = MAX(own->usual_mhz, clock->mhz);
+	EACH(clock, clocks.list) {
+		double drop = 1 - clock->mhz / own->usual_mhz;
+		if (!clock->calls || drop <= 0 || drop < run->loss->least_drop)
+			continue;
+		own->lowest_mhz = own->slowed_calls ? MIN(own->lowest_mhz, clock->mhz) : clock->mhz;
+		own->slowed_calls += clock->calls;
+		own->lost += clock->time * drop;
+	}
+	free(clocks.list.items);
 }
 
 static void merge(void *context, const struct track *track, void *summary)
@@ -70,8 +97,8 @@ static void merge(void *context, const struct track *track, void *summary)
 bool frequency_loss_find(struct frequency_loss *loss, struct selection *selection)
 {
 	/* Loaded first, for the sake of the progress bar and the budget. */
-	if (!selection_load(selection, RECORDS_SAMPLES) ||
-	    !tracks_reduce(selection, &(struct track_reducer){ sizeof(*loss), reduce, merge },
+	if (!selection_load(selection, RECORDS_CLOCKS) ||
+	    !tracks_reduce(selection, &(struct track_reducer){ sizeof(*loss), reduce, merge, true },
 			   &(struct run){ loss, selection }))
 		return false;
 	loss->lost /= (double)MAX(loss->rank_count, 1);

@@ -16,3 +16,9 @@ struct frequency_loss {
 
 /* False if no rank has both calls and samples. */
 bool frequency_loss_find(struct frequency_loss *loss, struct selection *selection);
+
+struct clocks {
+	VECTOR(struct clock_time) list; /* the owner frees it */
+};
+
+struct clocks clocks_of_track(const struct selection *selection, const struct track *track);

@@ -17,6 +17,11 @@ struct run {
 	bool causes;
 };
 
+struct summary {
+	struct idler idler;
+	struct notes notes;
+};
+
 static void add_gap(struct idler *idler, struct blame *blame, struct gap gap, int64_t origin)
 {
 	VECTOR_PUSH(idler->gaps, gap);
@@ -53,21 +58,21 @@ static void find_in_track(const struct run *run, const struct track *track, stru
 		if (last && call->start > end && (whole || call->step == last->step || call->step - 1 == last->step) &&
 		    is_in_scope(run, track, last) && start >= run->window.start && start < run->window.end)
 			add_gap(idler, blame,
-				(struct gap){ start, call->start - end, wide_id(last->step),
-					      signature_name(track_signature(track, last)),
-					      signature_name(track_signature(track, call)),
+				(struct gap){ start, call->start - end, wide_id(last->step), 1, call->start - end,
+					      .before = signature_name(track_signature(track, last)),
+					      .next = signature_name(track_signature(track, call)),
 					      .phase = kernel_phase(track->records, last),
 					      .outside = whole && !lies_in_iteration(track, last, call) },
 				track->origin);
 		last = !last || call->start + call->duration > end ? call : last;
 		if (!is_in_scope(run, track, call))
 			continue;
-		idler->steps += call->step > counted;
+		idler->total.steps += call->step > counted;
 		counted = MAX(counted, call->step);
-		idler->kernels++;
-		idler->attention_kernels += track_signature(track, call)->category == CATEGORY_ATTENTION;
+		idler->total.kernels++;
+		idler->total.attention_kernels += track_signature(track, call)->category == CATEGORY_ATTENTION;
 	}
-	idler->steps = idler->steps ? idler->steps : track->steps;
+	idler->total.steps = idler->total.steps ? idler->total.steps : track->steps;
 }
 
 /* How long the first step had run on the host when the device began. */
@@ -80,35 +85,77 @@ static int64_t lead_of(const struct records *host, int64_t origin)
 	return 0;
 }
 
-static void reduce(const void *context, const struct track *track, void *summary)
+static void explain(const struct run *run, const struct track *track, struct summary *summary)
 {
-	const struct run *run = context;
-	const struct selection *selection = run->selection;
-	struct idler *idler = summary;
-	*idler = (struct idler){ track->capture, track->rank, wide_id(track->device) };
-	if (run->causes)
-		idler->host = selection_read(selection, track->capture, RECORDS_SPANS);
-	struct records *read = idler->host;
-	idler->host = read && read->spans.count && !read->failed ? read : NULL;
-	struct blame blame = idler->host ? blame_start(idler, selection->dataset->pool) : (struct blame){ 0 };
+	struct idler *idler = &summary->idler;
+	struct records *host = run->causes ? selection_read(run->selection, track->capture, RECORDS_SPANS) : NULL;
+	if (host)
+		notes_append(&summary->notes, &host->notes);
+	idler->host = host && host->spans.count && !host->failed ? host : NULL;
+	idler->total.explained = idler->host;
+	struct blame blame = idler->host ? blame_start(idler, run->selection->dataset->pool) : (struct blame){ 0 };
 	find_in_track(run, track, idler, &blame);
 	blame_finish(&blame);
-	idler->lead = idler->host ? lead_of(idler->host, track->origin) : 0;
-	idler->host = read;
+	idler->total.lead = idler->host ? lead_of(idler->host, track->origin) : 0;
+	if (idler->host && run->gaps->with_stacks)
+		return;
+	records_release(host);
+	idler->host = NULL;
 }
 
-static void merge(void *context, const struct track *track, void *summary)
+static int64_t steps_in_scope(const struct run *run, const struct track *track)
+{
+	struct records *groups = selection_read(run->selection, track->capture, RECORDS_GROUPS);
+	int64_t steps = 0;
+	for (size_t i = 0; groups && i < groups->marks.count; i++) {
+		const struct kernel *mark = &groups->marks.items[i];
+		steps += mark->device == track->device && scope_has_step(run->scope, mark->step) &&
+			 scope_has_phase(run->scope, kernel_phase(groups, mark));
+	}
+	records_release(groups);
+	return steps ? steps : track->steps;
+}
+
+static void restore(const struct run *run, const struct track *track, struct summary *summary)
+{
+	const struct records *records = track->records;
+	struct idler *idler = &summary->idler;
+	uint32_t last = UINT32_MAX;
+	idler->total = *track->total;
+	idler->steps_folded = records->steps_folded;
+	if (run->scope->steps || run->scope->phase) {
+		idler->total.steps = steps_in_scope(run, track);
+		idler->total.unlinked = 0; /* known of the whole only */
+	}
+	EACH(piece, records->pieces) {
+		const struct gap *gap = &records->gaps.items[piece->gap];
+		if (&records->tracks.items[gap->track] != track->total || !scope_has_step(run->scope, gap->step) ||
+		    !scope_has_phase(run->scope, gap->phase))
+			continue;
+		if (piece->gap != last)
+			VECTOR_PUSH(idler->gaps, *gap);
+		last = piece->gap;
+		VECTOR_PUSH(idler->pieces, *piece);
+		idler->pieces.items[idler->pieces.count - 1].gap = (uint32_t)idler->gaps.count - 1;
+	}
+}
+
+static void reduce(const void *context, const struct track *track, void *own)
+{
+	struct summary *summary = own;
+	summary->idler = (struct idler){ track->capture, track->rank, { wide_id(track->device) } };
+	(track->total ? restore : explain)(context, track, summary);
+}
+
+static void merge(void *context, const struct track *track, void *own)
 {
 	struct run *run = context;
-	struct idler *idler = summary;
-	(void)track;
-	if (idler->host)
-		notes_append(&run->selection->table->notes, &idler->host->notes);
-	if (idler->host && (!idler->host->spans.count || idler->host->failed)) {
-		records_release(idler->host);
-		idler->host = NULL;
-	}
-	VECTOR_PUSH(run->gaps->idlers, *idler);
+	struct summary *summary = own;
+	notes_append(&run->selection->table->notes, &summary->notes);
+	notes_free(&summary->notes);
+	if (summary->idler.steps_folded && run->scope->steps)
+		refuse_digest(run->selection->table, track->capture);
+	VECTOR_PUSH(run->gaps->idlers, summary->idler);
 }
 
 /* Keeps the captures with the most free time whose host calls fit the limit. False if not even one does. */
@@ -153,10 +200,18 @@ static bool keep_idlest(struct selection *selection)
 	return kept > 0;
 }
 
+int64_t idler_gap_count(const struct idler *idler)
+{
+	int64_t count = 0;
+	EACH(gap, idler->gaps)
+		count += gap->count;
+	return count;
+}
+
 bool idler_misses_graph_work(const struct idler *idler)
 {
 	enum { LEAST_KERNELS = 20 };
-	return idler->kernels >= LEAST_KERNELS && idler->attention_kernels * 3 > idler->kernels;
+	return idler->total.kernels >= LEAST_KERNELS && idler->total.attention_kernels * 3 > idler->total.kernels;
 }
 
 static void note_limits(const struct gaps *gaps, struct notes *notes)
@@ -164,12 +219,12 @@ static void note_limits(const struct gaps *gaps, struct notes *notes)
 	int64_t lead = 0, bare = 0, unlinked = 0, all = 0;
 	bool missing = false, replayed = false;
 	EACH(idler, gaps->idlers) {
-		bare += !idler->host;
-		lead = MAX(lead, idler->lead);
-		unlinked += idler->unlinked;
-		all += (int64_t)idler->gaps.count;
+		bare += !idler->total.explained;
+		lead = MAX(lead, idler->total.lead);
+		unlinked += idler->total.unlinked;
+		all += idler_gap_count(idler);
 		missing |= idler_misses_graph_work(idler);
-		replayed |= idler->counts.replays > 0;
+		replayed |= idler->total.counts.replays > 0;
 	}
 	if (missing || replayed)
 		notes_add(
@@ -197,15 +252,16 @@ bool gaps_find(struct gaps *gaps, struct selection *selection)
 	const struct scope *scope = selection->scope;
 	struct scope all_steps = *scope;
 	all_steps.steps = all_steps.window = all_steps.phase = NULL;
-	selection_keep_newest(selection, RECORDS_KERNELS);
+	selection_keep_newest(selection, RECORDS_GROUPS);
 	struct run run = { gaps, selection, scope, .causes = keep_idlest(selection) };
 	parse_window(scope->window, &run.window);
 	selection->scope = &all_steps;
-	bool done = tracks_reduce(selection, &(struct track_reducer){ sizeof(struct idler), reduce, merge }, &run);
+	struct track_reducer reducer = { sizeof(struct summary), reduce, merge, !gaps->with_stacks && !scope->window };
+	bool done = tracks_reduce(selection, &reducer, &run);
 	selection->scope = scope;
 	if (run.causes)
 		note_limits(gaps, &selection->table->notes);
-	return done;
+	return done && selection->table->outcome == OUTCOME_DONE;
 }
 
 void gaps_free(struct gaps *gaps)

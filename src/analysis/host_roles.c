@@ -38,13 +38,6 @@ struct meanings {
 	VECTOR(struct meaning) list;
 };
 
-const char *idle_cause_name(enum idle_cause cause)
-{
-	static const char *const names[IDLE_CAUSE_COUNT] = { "unknown", "python",  "launch",	 "dataloader", "gc",
-							     "sync",	"compile", "allocation", "copy" };
-	return names[cause];
-}
-
 bool is_step_mark(const struct span *span)
 {
 	return starts_with(span->name, "ProfilerStep#");

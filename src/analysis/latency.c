@@ -75,8 +75,8 @@ static void add_laps(void *context, const struct capture *capture, const struct 
 
 bool laps_collect(struct laps *laps, struct selection *selection, double factor)
 {
-	selection_keep_newest(selection, RECORDS_KERNELS);
-	if (!selection_visit(selection, RECORDS_KERNELS, add_laps, &(struct run){ laps, selection->scope, factor }))
+	selection_keep_newest(selection, RECORDS_GROUPS);
+	if (!selection_visit(selection, RECORDS_GROUPS, add_laps, &(struct run){ laps, selection->scope, factor }))
 		return false;
 	if (!laps->list.count)
 		table_fail(selection->table, OUTCOME_NO_DATA,

@@ -95,6 +95,11 @@ static void reduce(const void *context, const struct capture *capture, struct re
 		peak->origin = origin;
 		peak->growth = kernels && !isnan(peak->allocated) ? growth_of(records, kernels, peak) : NAN;
 	}
+	EACH(peak, records->peaks)
+		if (scope_has_device(run->selection->scope, capture_rank(capture, peak->device), peak->device)) {
+			VECTOR_PUSH(summary->list, *peak);
+			summary->list.items[summary->list.count - 1].capture = capture;
+		}
 	records_release(kernels);
 	dictionary_free(&known);
 }

@@ -2,16 +2,7 @@
 #pragma once
 
 #include "model/selection.h"
-
-/* Of one component on one device. Sizes are MiB, and NAN where unknown. */
-struct memory_peak {
-	const struct capture *capture;
-	const char *component;
-	int64_t device;
-	double allocated, reserved;
-	int64_t time, origin; /* of the peak of what is allocated; of the device's first record */
-	double growth; /* the mean rise of a step's least allocation over the step before, if it rose every time */
-};
+#include "table/summaries.h"
 
 struct memory_peaks {
 	bool with_growth; /* set by the caller: that needs the kernels, for their steps */

@@ -4,6 +4,7 @@
 #include "analysis/step_count.h"
 #include "base/sort.h"
 #include "base/text.h"
+#include "table/summaries.h"
 
 struct run {
 	struct pivot *pivot;
@@ -116,6 +117,9 @@ static void reduce(const void *context, const struct capture *capture, struct re
 	EACH(kernel, records->kernels)
 		if ((tally = place_call(run, &source, summary, kernel)))
 			tally_add(tally, kernel);
+	EACH(group, records->groups)
+		if ((tally = place_call(run, &source, summary, &group->like)))
+			tally_merge(tally, &group->tally);
 	EACH(total, records->totals) {
 		struct kernel like = { .duration = total->total,
 				       .signature = total->signature,
@@ -196,9 +200,17 @@ static bool has_key(const struct pivot *pivot, enum call_key key)
 	return false;
 }
 
+static enum record_kind least_needed(const struct run *run)
+{
+	const struct scope *scope = run->selection->scope;
+	if (run->with_ranges || scope->window)
+		return RECORDS_KERNELS;
+	return run->by_step || scope->steps || call_filter_tests(&run->filter, KEY_STEP) ? RECORDS_STEP_GROUPS :
+											   RECORDS_GROUPS;
+}
+
 bool pivot_run(struct pivot *pivot, struct selection *selection, const struct conditions *conditions)
 {
-	static const struct reducer reducer = { RECORDS_KERNELS, sizeof(struct summary), reduce, merge };
 	struct run run = { pivot, selection };
 	if (!call_filter_prepare(&run.filter, selection, conditions))
 		return false;
@@ -208,6 +220,7 @@ bool pivot_run(struct pivot *pivot, struct selection *selection, const struct co
 		run.by_step || has_key(pivot, KEY_PHASE) || has_key(pivot, KEY_STREAM) || has_key(pivot, KEY_RANGE);
 	run.with_ranges = has_key(pivot, KEY_RANGE) || call_filter_tests(&run.filter, KEY_RANGE);
 	call_filter_choose_captures(&run.filter, selection, has_key(pivot, KEY_CAPTURE));
+	struct reducer reducer = { least_needed(&run), sizeof(struct summary), reduce, merge };
 	if ((run.with_ranges && !ranges_load(selection)) || !selection_reduce(selection, &reducer, &run))
 		return false;
 	EACH(group, pivot->groups)

@@ -3,7 +3,7 @@
 
 #include "analysis/call_keys.h"
 #include "analysis/chip.h"
-#include "analysis/tally.h"
+#include "table/tally.h"
 
 struct group {
 	const union cell *keys; /* in the order of pivot.keys */

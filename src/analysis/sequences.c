@@ -1,4 +1,7 @@
 #include "analysis/sequences.h"
+
+#include <string.h>
+
 #include "base/number.h"
 
 static struct sequence *sequence_for(struct sequences *sequences, const char *const types[SEQUENCE_MOST])
@@ -34,9 +37,23 @@ static bool is_fusible(const struct signature *signature)
 	       (signature->category == CATEGORY_ELEMENTWISE || signature->category == CATEGORY_CONVERSION);
 }
 
-static void reduce(const void *context, const struct track *track, void *summary)
+static void add_sequence(struct sequences *sequences, const struct sequence *from)
 {
-	(void)context;
+	struct sequence *into = sequence_for(sequences, from->types);
+	into->count += from->count;
+	into->time += from->time;
+	for (size_t i = 0; i < SEQUENCE_MOST; i++)
+		into->saved[i] += from->saved[i];
+}
+
+void sequences_of_track(struct sequences *sequences, const struct track *track)
+{
+	EACH(total, track->records->sequences)
+		if (&track->records->tracks.items[total->track] == track->total) {
+			struct sequence sequence = { total->types, total->count, total->time };
+			memcpy(sequence.saved, total->saved, sizeof(sequence.saved));
+			add_sequence(sequences, &sequence);
+		}
 	const struct kernel *const *calls = track->calls.items;
 	for (size_t first = 0, length; first < track->calls.count; first += MAX(length, 1)) {
 		length = 0;
@@ -45,21 +62,22 @@ static void reduce(const void *context, const struct track *track, void *summary
 		       calls[first + length]->stream == calls[first]->stream)
 			length++;
 		if (length >= SEQUENCE_LEAST)
-			add_run(summary, track, calls + first, length);
+			add_run(sequences, track, calls + first, length);
 	}
+}
+
+static void reduce(const void *context, const struct track *track, void *summary)
+{
+	(void)context;
+	sequences_of_track(summary, track);
 }
 
 static void merge(void *context, const struct track *track, void *summary)
 {
 	(void)track;
 	struct sequences *all = context, *own = summary;
-	EACH(from, own->list) {
-		struct sequence *into = sequence_for(all, from->types);
-		into->count += from->count;
-		into->time += from->time;
-		for (size_t i = 0; i < SEQUENCE_MOST; i++)
-			into->saved[i] += from->saved[i];
-	}
+	EACH(from, own->list)
+		add_sequence(all, from);
 	all->rank_count++;
 	sequences_free(own);
 }
@@ -79,7 +97,7 @@ static int by_saving(const void *a, const void *b)
 
 bool sequences_find(struct sequences *sequences, struct selection *selection)
 {
-	if (!tracks_reduce(selection, &(struct track_reducer){ sizeof(*sequences), reduce, merge }, sequences))
+	if (!tracks_reduce(selection, &(struct track_reducer){ sizeof(*sequences), reduce, merge, true }, sequences))
 		return false;
 	EACH(sequence, sequences->list) {
 		sequence->time /= (double)sequences->rank_count;

@@ -3,8 +3,6 @@
 
 #include "analysis/tracks.h"
 
-enum { SEQUENCE_LEAST = 3, SEQUENCE_MOST = 10 };
-
 /* Times are ns per step and rank. */
 struct sequence {
 	const char *const *types; /* SEQUENCE_MOST of them, the last ones NULL */
@@ -23,6 +21,8 @@ struct sequences {
 
 /* False if that failed the table. */
 bool sequences_find(struct sequences *sequences, struct selection *selection);
+/* Adds those of one track, with times per step. */
+void sequences_of_track(struct sequences *sequences, const struct track *track);
 void sequences_free(struct sequences *sequences);
 double sequence_saving(const struct sequence *sequence);
 void add_sequence_types(struct buffer *out, const struct sequence *sequence, const char *separator);

@@ -65,8 +65,8 @@ static void reduce(const void *context, const struct capture *capture, struct re
 	const struct scope *scope = selection->scope;
 	bool unmarked = records->steps.count && records->steps.items[0].id == NONE;
 	struct records *kernels =
-		scope->phase || (unmarked && scope->steps)   ? selection_read(selection, capture, RECORDS_KERNELS) :
-		unmarked && collection->splits->by_iteration ? selection_borrow(selection, capture, RECORDS_KERNELS) :
+		scope->phase || (unmarked && scope->steps)   ? selection_read(selection, capture, RECORDS_GROUPS) :
+		unmarked && collection->splits->by_iteration ? selection_borrow(selection, capture, RECORDS_GROUPS) :
 							       NULL;
 	struct split like = { capture, records->files.items[0], records->derived, .last_step = NONE,
 			      .outlier = PART_COUNT };

@@ -1,5 +1,7 @@
 #include "analysis/step_count.h"
 
+#include "table/summaries.h"
+
 static int64_t count_reported(const struct selection *selection, const struct capture *capture, int32_t device)
 {
 	if (!capture_reports_steps(capture))
@@ -17,34 +19,29 @@ static int64_t count_reported(const struct selection *selection, const struct ca
 struct step_count count_steps(const struct selection *selection, const struct call_filter *filter,
 			      const struct call_source *source, int32_t device)
 {
-	struct dictionary seen = { 0 };
-	int64_t count = 0;
-	int32_t last = NO_ID;
-	EACH(kernel, source->records->kernels)
-		if (kernel->device == device && kernel->step != last && kernel->step != NO_ID) {
-			last = kernel->step;
-			count += dictionary_add_new(&seen, &last, sizeof(last)) &&
-				 call_filter_passes_place(filter, source, kernel);
+	struct step_count count = { 0 };
+	EACH(mark, source->records->marks)
+		if (mark->device == device) {
+			count.on_calls = true;
+			count.steps += call_filter_passes_place(filter, source, mark);
 		}
-	dictionary_free(&seen);
-	return (struct step_count){ last == NO_ID ? count_reported(selection, source->capture, device) : count,
-				    last != NO_ID };
+	count.steps = count.on_calls ? count.steps : count_reported(selection, source->capture, device);
+	return count;
 }
 
 void check_kernels(const struct selection *selection, const struct call_source *source, struct notes *notes)
 {
 	const struct records *kernels = source->records;
 	int64_t held = 0, reported = 0;
-	bool marked = false;
-	EACH(kernel, kernels->kernels) {
-		marked |= kernel->step != NO_ID;
+	EACH(kernel, kernels->kernels)
 		held += kernels->signatures.items[kernel->signature].class == CLASS_COMPUTE ? kernel->duration : 0;
-	}
-	if (selection->scope->steps && !marked)
+	EACH(group, kernels->groups)
+		held += group->tally.total;
+	if (selection->scope->steps && !kernels->marks.count)
 		notes_add(notes, SEVERITY_WARNING, kernels->files.items[0],
 			  _("its calls have no step numbers, so choosing steps leaves them all out"));
 	struct records *steps =
-		kernels->kernels.count && capture_reports_steps(source->capture) ?
+		(kernels->kernels.count || kernels->groups.count) && capture_reports_steps(source->capture) ?
 			dataset_records(selection->dataset, source->capture, RECORDS_STEPS, selection->job) :
 			NULL;
 	for (size_t i = 0; steps && i < steps->steps.count; i++)

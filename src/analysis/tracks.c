@@ -49,11 +49,23 @@ static void split_by_device(const struct run *run, const struct call_source *sou
 	free(order);
 }
 
+static void take_totals(const struct run *run, const struct call_source *source, struct summary *summary)
+{
+	EACH(total, source->records->tracks) {
+		int64_t rank = capture_rank(source->capture, total->device);
+		if (scope_has_device(run->selection->scope, rank, total->device))
+			VECTOR_PUSH(summary->tracks,
+				    (struct track){ source->capture, source->records, small_id(total->device), rank,
+						    total->steps, .total = total });
+	}
+}
+
 static void reduce(const void *context, const struct capture *capture, struct records *records, void *own)
 {
 	const struct run *run = context;
 	struct summary *summary = own;
 	split_by_device(run, &(struct call_source){ capture, records }, summary);
+	take_totals(run, &(struct call_source){ capture, records }, summary);
 	summary->own = allocate(summary->tracks.count, run->reducer->summary_size);
 	for (size_t i = 0; run->reducer->reduce && i < summary->tracks.count; i++)
 		run->reducer->reduce(run->context, &summary->tracks.items[i],
@@ -77,8 +89,12 @@ bool tracks_reduce(struct selection *selection, const struct track_reducer *redu
 {
 	struct run run = { selection, reducer, context };
 	call_filter_prepare(&run.filter, selection, NULL);
-	selection_keep_newest(selection, RECORDS_KERNELS);
-	if (!selection_reduce(selection, &(struct reducer){ RECORDS_KERNELS, sizeof(struct summary), reduce, merge },
+	selection_keep_newest(selection, RECORDS_GROUPS);
+	const struct scope *scope = selection->scope;
+	bool whole = reducer->takes_totals && !scope->steps && !scope->phase && !scope->window;
+	if (!selection_reduce(selection,
+			      &(struct reducer){ whole ? RECORDS_TRACKS : RECORDS_KERNELS, sizeof(struct summary),
+						 reduce, merge },
 			      &run))
 		return false;
 	if (!run.track_count)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/call_keys.h"
+#include "table/summaries.h"
 
 struct track {
 	const struct capture *capture;
@@ -11,7 +12,8 @@ struct track {
 	int64_t steps; /* what per-step figures divide by: 1 at least */
 	bool marked; /* its calls have step numbers, so those with none are in no step */
 	int64_t origin; /* the start of the device's first call, in scope or not */
-	VECTOR(const struct kernel *) calls; /* compute and communication, in scope, with a start; never empty */
+	const struct track_total *total; /* from a summary, in place of the calls; else NULL */
+	VECTOR(const struct kernel *) calls; /* compute and communication, in scope, with a start; else never empty */
 };
 
 /* As struct reducer, but a summary is that of one track. The track is valid in both calls. */
@@ -19,6 +21,7 @@ struct track_reducer {
 	size_t summary_size;
 	void (*reduce)(const void *context, const struct track *track, void *summary);
 	void (*merge)(void *context, const struct track *track, void *summary);
+	bool takes_totals; /* it can do with a summary, which serves if the scope has all steps and times */
 };
 
 /* Over the newest capture of each rank. False if that failed the table. */

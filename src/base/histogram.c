@@ -53,17 +53,63 @@ void histogram_merge(struct histogram *into, const struct histogram *from)
 		add_to_bin(into, bin->number, bin->count);
 }
 
+int64_t histogram_count(const struct histogram *histogram)
+{
+	int64_t count = 0;
+	EACH(bin, histogram->bins)
+		count += (int64_t)bin->count;
+	return count;
+}
+
 int64_t histogram_percentile(const struct histogram *histogram, int percent)
 {
-	uint64_t total = 0, seen = 0;
-	EACH(bin, histogram->bins)
-		total += bin->count;
+	uint64_t total = (uint64_t)histogram_count(histogram), seen = 0;
 	EACH(bin, histogram->bins) {
 		seen += bin->count;
 		if (100 * seen >= total * (uint64_t)percent)
 			return middle_of(bin->number);
 	}
 	return NONE;
+}
+
+static void encode_number(struct buffer *out, uint64_t number)
+{
+	do
+		buffer_add_bytes(out, &(uint8_t){ (uint8_t)((number & 0x7f) | (number > 0x7f ? 0x80 : 0)) }, 1);
+	while (number >>= 7);
+}
+
+void histogram_encode(struct buffer *out, const struct histogram *histogram)
+{
+	uint64_t last = 0;
+	EACH(bin, histogram->bins) {
+		encode_number(out, bin->number - last);
+		encode_number(out, bin->count);
+		last = bin->number;
+	}
+}
+
+static int64_t decode_number(const unsigned char *bytes, size_t length, size_t *at)
+{
+	int64_t number = 0;
+	for (int shift = 0; *at < length && shift < 42; shift += 7) {
+		number |= (int64_t)(bytes[*at] & 0x7f) << shift;
+		if (bytes[(*at)++] < 0x80)
+			return number;
+	}
+	return NONE;
+}
+
+bool histogram_decode(struct histogram *histogram, const unsigned char *bytes, size_t length)
+{
+	int64_t number = 0;
+	for (size_t at = 0; at < length;) {
+		int64_t step = decode_number(bytes, length, &at), count = decode_number(bytes, length, &at);
+		if (step < (histogram->bins.count > 0) || count <= 0 || (number += step) > bin_of(INT64_MAX))
+			return false;
+		add_to_bin(histogram, (unsigned)number, (uint64_t)count);
+	}
+	return true;
 }
 
 void histogram_free(struct histogram *histogram)

@@ -6,6 +6,7 @@
 #include "action/parse.h"
 #include "action/report.h"
 #include "base/text.h"
+#include "cli/cluster.h"
 #include "cli/help.h"
 #include "cli/output_file.h"
 #include "ui/explore.h"
@@ -298,6 +299,10 @@ const struct command commands[] = {
 	{ "parse", "[PATH...]",
 	  N_("Show the vendor's command for each unparsed capture, ask, run it, and check the result"), FOR_PARSE,
 	  run_parse },
+	{ "digest", "[PATH...] -o FILE", N_("Reduce captures to a small file, NAME.npuscope, that opens like them"),
+	  FOR_DIGEST, run_digest },
+	{ "gather", "-w NODES PATH... -o DIR",
+	  N_("Run digest on every host through ClusterShell, and fetch the results"), FOR_GATHER, run_gather },
 	{ "views", "", N_("The names of the views"), FOR_VIEWS, run_views },
 };
 

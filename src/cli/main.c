@@ -4,6 +4,7 @@
 #include <signal.h>
 #include <string.h>
 
+#include "base/available.h"
 #include "base/embedded.h"
 #include "base/path.h"
 #include "cli/help.h"
@@ -48,6 +49,12 @@ static int run_with_rules(struct invocation *invocation)
 	notes_free(&notes);
 	rules_free(rules);
 	return status;
+}
+
+static int64_t default_memory_limit(void)
+{
+	int64_t available = available_memory("");
+	return available == NONE ? INT64_MAX : MAX(available / 4, MIB);
 }
 
 static int run(struct invocation *invocation)
@@ -95,6 +102,7 @@ static int run(struct invocation *invocation)
 		invocation->demo ? invocation->input.spelling : intern(invocation->pool, spelling.bytes);
 	buffer_free(&spelling);
 	input->threads = invocation->jobs ? (unsigned)MIN(invocation->jobs, THREAD_LIMIT) : default_thread_count();
+	invocation->input.memory_limit = invocation->memory_limit ? invocation->memory_limit : default_memory_limit();
 	invocation->query.top = (size_t)invocation->top;
 	invocation->query.unfolded =
 		invocation->all || invocation->format == FORMAT_CSV || invocation->format == FORMAT_JSON;

@@ -1,5 +1,6 @@
 #include "cli/options.h"
 
+#include <ctype.h>
 #include <string.h>
 
 #include "base/embedded.h"
@@ -34,6 +35,20 @@ static const char *take_count(struct invocation *invocation, void *field, const 
 	(void)invocation;
 	int64_t *count = field;
 	return parse_integer(value, count) && *count > 0 && *count <= INT32_MAX ? NULL : _("a whole number from 1");
+}
+
+static const char *take_size(struct invocation *invocation, void *field, const char *value)
+{
+	static const char units[] = "KMGT";
+	size_t length = strspn(value, "0123456789.");
+	const char *unit = value[length] ? strchr(units, toupper((unsigned char)value[length])) : NULL;
+	int64_t thousandths, *bytes = field;
+	if (unit && (!value[length + 1] || list_has("B b iB", value + length + 1)) &&
+	    parse_fixed(intern_bytes(invocation->pool, value, length), 3, &thousandths) && thousandths < INT32_MAX)
+		*bytes = scale_rounded(thousandths, KIB << 10 * (unit - units), 1000);
+	else
+		*bytes = 0;
+	return *bytes >= KIB ? NULL : _("a size such as 512M or 8G");
 }
 
 static const char *take_percent(struct invocation *invocation, void *field, const char *value)
@@ -122,7 +137,9 @@ static const char *take_chip(struct invocation *invocation, void *field, const c
 #define AT(field) offsetof(struct invocation, field)
 
 enum {
-	FOR_INPUT = FOR_ALL & ~FOR_VIEWS,
+	FOR_READERS = FOR_ALL & ~FOR_VIEWS,
+	FOR_CLUSTER = FOR_DIGEST | FOR_GATHER,
+	FOR_INPUT = FOR_READERS & ~FOR_CLUSTER,
 	FOR_TABLES = FOR_SHOW | FOR_CHECK | FOR_DIFF | FOR_SQL,
 	FOR_REPORTS = FOR_EXPLORE | FOR_REPORT
 };
@@ -130,20 +147,20 @@ enum {
 const struct option options[] = {
 	{ "format", "FORMAT",
 	  N_("text (the default), csv, json, markdown or html; for show kernels also trace, which Perfetto opens"),
-	  FOR_ALL & ~FOR_PARSE, take_format, AT(format) },
+	  FOR_ALL & ~(FOR_PARSE | FOR_CLUSTER), take_format, AT(format) },
 	{ "output", "FILE",
 	  N_("Or -o: write there, whole or not at all. For a report as CSV, a name without .csv is a directory, with a "
 	     "file for each table"),
-	  FOR_TABLES | FOR_REPORTS, take_text, AT(output) },
-	{ "capture", "TEXT", N_("Only captures whose path below the input contains TEXT"), FOR_INPUT, take_text,
+	  FOR_TABLES | FOR_REPORTS | FOR_CLUSTER, take_text, AT(output) },
+	{ "capture", "TEXT", N_("Only captures whose path below the input contains TEXT"), FOR_READERS, take_text,
 	  AT(query.scope.capture) },
-	{ "rank", "LIST", N_("Only these ranks, such as 0,2,8-15"), FOR_INPUT, take_list, AT(query.scope.ranks) },
+	{ "rank", "LIST", N_("Only these ranks, such as 0,2,8-15"), FOR_READERS, take_list, AT(query.scope.ranks) },
 	{ "device", "LIST", N_("Only these devices"), FOR_INPUT, take_list, AT(query.scope.devices) },
 	{ "step", "LIST", N_("Only these steps"), FOR_INPUT, take_list, AT(query.scope.steps) },
 	{ "phase", "PHASE", N_("Only the prefill or the decode iterations of a serving job"), FOR_INPUT, take_phase,
 	  AT(query.scope.phase) },
 	{ "iteration-marker", "NAME",
-	  N_("The name or type of the kernel that starts an iteration, where no steps are marked"), FOR_INPUT,
+	  N_("The name or type of the kernel that starts an iteration, where no steps are marked"), FOR_READERS,
 	  take_text, AT(input.iteration_marker) },
 	{ "time", "FROM-TO",
 	  N_("In views of kernels and gaps, only those that start then: microseconds from the rank's first task"),
@@ -183,9 +200,18 @@ const struct option options[] = {
 	  FOR_INPUT, take_chip, AT(context.chip) },
 	{ "source-dir", "DIR", N_("Where a simulated kernel's source files are now"), FOR_INPUT, take_text,
 	  AT(context.source_directory) },
-	{ "encoding", "NAME", N_("The encoding of CSV files, as iconv names it (UTF-8)"), FOR_INPUT, take_text,
+	{ "encoding", "NAME", N_("The encoding of CSV files, as iconv names it (UTF-8)"), FOR_READERS, take_text,
 	  AT(input.input.encoding) },
-	{ "jobs", "N", N_("Threads for reading (one per core, at most 16)"), FOR_INPUT, take_count, AT(jobs) },
+	{ "jobs", "N", N_("Threads for reading (one per core, at most 16)"), FOR_READERS, take_count, AT(jobs) },
+	{ "memory-limit", "SIZE",
+	  N_("Keep at most so much of the rows read, such as 512M or 8G (a quarter of the memory available)"),
+	  FOR_READERS, take_size, AT(memory_limit) },
+	{ "nodes", "NODES", N_("Or -w. Gather: the hosts, as ClusterShell writes them: node[01-16] or @group"),
+	  FOR_GATHER, take_text, AT(nodes) },
+	{ "timeout", "SECONDS", N_("Gather: how long a host may take (1800)"), FOR_GATHER, take_count, AT(timeout) },
+	{ "program", "PATH",
+	  N_("Gather: npuscope on the hosts (this one's path if they have it, else found in their PATH)"), FOR_GATHER,
+	  take_text, AT(program) },
 	{ "width", "N", N_("Fit text to N columns (the terminal's width, or COLUMNS)"), FOR_ALL, take_count,
 	  AT(width) },
 	{ "ascii", NULL, N_("Draw with ASCII only"), FOR_ALL, take_flag, AT(ascii) },
@@ -193,7 +219,7 @@ const struct option options[] = {
 	  take_flag, AT(mouse) },
 	{ "demo", "[KIND]",
 	  N_("Use made-up data in place of PATH: 8 training ranks, or --demo=inference or --demo=simulator"),
-	  FOR_INPUT & ~FOR_DIFF, take_demo, AT(demo) },
+	  (FOR_INPUT & ~FOR_DIFF) | FOR_DIGEST, take_demo, AT(demo) },
 	{ "help", NULL, N_("Print this summary"), FOR_ALL, take_flag, AT(help) },
 	{ "version", NULL, N_("Print the version"), FOR_ALL, take_flag, AT(version) },
 };
@@ -203,7 +229,9 @@ const size_t option_count = COUNT_OF(options);
 /* Not getopt_long: a script that shortened an option would break when a later release adds its like. */
 static const struct option *option_named(const char *word)
 {
-	word = text_equal(word, "-h") ? "--help" : text_equal(word, "-o") ? "--output" : word;
+	static const char *const short_forms[][2] = { { "-h", "--help" }, { "-o", "--output" }, { "-w", "--nodes" } };
+	for (size_t i = 0; i < COUNT_OF(short_forms); i++)
+		word = text_equal(word, short_forms[i][0]) ? short_forms[i][1] : word;
 	for (size_t i = 0; starts_with(word, "--") && i < option_count; i++)
 		if (item_is(word + 2, strcspn(word + 2, "="), options[i].name))
 			return &options[i];

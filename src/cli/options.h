@@ -15,6 +15,8 @@ enum {
 	FOR_PARSE = 32,
 	FOR_DIFF = 64,
 	FOR_SQL = 128,
+	FOR_DIGEST = 256,
+	FOR_GATHER = 512,
 	FOR_ALL = 0xffff
 };
 
@@ -27,9 +29,9 @@ struct invocation {
 	struct dataset_options input;
 	struct context context; /* without a dataset */
 	enum format format;
-	const char *analysis, *columns, *rules, *output;
+	const char *analysis, *columns, *rules, *output, *nodes, *program;
 	double fail_over; /* percent, or NAN */
-	int64_t width, top, jobs; /* 0 if not given */
+	int64_t width, top, jobs, timeout, memory_limit; /* 0 if not given */
 	const char *demo; /* its recipe, or NULL */
 	bool all, yes, mouse, ascii, help, version;
 };

@@ -8,11 +8,14 @@
 #include "base/text.h"
 #include "output/output.h"
 #include "output/saved_file.h"
+#include "scan/digest.h"
 
 bool writes_directory(const struct invocation *invocation)
 {
 	struct stat status;
 	const char *path = invocation->output;
+	if (invocation->command->bit == FOR_GATHER)
+		return true;
 	if (!path || invocation->format != FORMAT_CSV || !(invocation->command->bit & (FOR_REPORT | FOR_EXPLORE)))
 		return false;
 	return stat(path, &status) == 0 ? S_ISDIR(status.st_mode) : !ends_with(path, ".csv");
@@ -41,6 +44,8 @@ int run_into_output(struct invocation *invocation)
 	struct saved_file file;
 	if (!invocation->output || writes_directory(invocation))
 		return invocation->command->run(invocation);
+	if (invocation->command->bit != FOR_DIGEST && ends_with(invocation->output, DIGEST_EXTENSION))
+		return refuse_output(invocation, _("that is a digest's name"));
 	if (is_profiler_file(invocation))
 		return refuse_output(invocation, _("it is a profiler's file"));
 	if (!saved_file_open(&file, invocation->output))

@@ -43,7 +43,7 @@ static struct idle_claim sweep(const struct inquiry *inquiry, struct host *facts
 	struct sums hosts = { 0 }, codes = { 0 };
 	for (size_t i = 0; i < facts->gaps.idlers.count; i++) {
 		const struct idler *idler = &facts->gaps.idlers.items[i];
-		double weight = 1 / (double)idler->steps / (double)facts->gaps.idlers.count;
+		double weight = 1 / (double)idler->total.steps / (double)facts->gaps.idlers.count;
 		int64_t counted = -1;
 		for (size_t j = 0; j < idler->pieces.count; j++) {
 			const struct piece *piece = &idler->pieces.items[j];
@@ -52,7 +52,7 @@ static struct idle_claim sweep(const struct inquiry *inquiry, struct host *facts
 				continue;
 			facts->claimed[i][j] = taking;
 			claim.stake += (double)piece->time * weight;
-			claim.gaps += piece->gap == counted ? 0 : weight;
+			claim.gaps += piece->gap == counted ? 0 : weight * (double)idler->gaps.items[piece->gap].count;
 			counted = piece->gap;
 			if (taking && piece->host)
 				*sum_for(&hosts, piece->host) += (double)piece->time;
@@ -110,17 +110,18 @@ static unsigned open_ledger(const struct inquiry *inquiry, struct host *facts)
 			memset(facts->claimed[i], true, idler->pieces.count);
 			name_late_function(inquiry, idler);
 		}
-		if (!idler->host)
+		if (!idler->total.explained)
 			continue;
 		has |= NEEDS_HOST;
-		facts->steps += (double)idler->steps;
-		facts->counts.launches += idler->counts.launches;
-		facts->counts.stream_syncs += idler->counts.stream_syncs;
-		facts->counts.compiles += idler->counts.compiles;
-		facts->counts.replays += idler->counts.replays;
-		facts->counts.optimizer = idler->counts.optimizer ? idler->counts.optimizer : facts->counts.optimizer;
+		facts->steps += (double)idler->total.steps;
+		facts->counts.launches += idler->total.counts.launches;
+		facts->counts.stream_syncs += idler->total.counts.stream_syncs;
+		facts->counts.compiles += idler->total.counts.compiles;
+		facts->counts.replays += idler->total.counts.replays;
+		facts->counts.optimizer =
+			idler->total.counts.optimizer ? idler->total.counts.optimizer : facts->counts.optimizer;
 		for (size_t habit = 0; habit < HABIT_LIMIT; habit++)
-			facts->counts.habits[habit] += idler->counts.habits[habit];
+			facts->counts.habits[habit] += idler->total.counts.habits[habit];
 	}
 	return has;
 }
@@ -140,7 +141,8 @@ static unsigned gather(struct inquiry *inquiry, struct host *facts)
 	struct selection devices = selection_fork(inquiry->selection), traces = selection_fork(inquiry->selection);
 	unsigned has = 0;
 	/* Without the causes, the rules that need none would say what the others are about to take back. */
-	if (inquiry->has & NEEDS_CALLS && inquiry_may_read(inquiry, RECORDS_SPANS) && gaps_find(&facts->gaps, &devices))
+	if (inquiry->has & NEEDS_KERNELS && inquiry_may_read(inquiry, RECORDS_SPANS) &&
+	    gaps_find(&facts->gaps, &devices))
 		has |= open_ledger(inquiry, facts);
 	selection_take_holders(&traces, RECORDS_THREADS);
 	if (selection_visit(&traces, RECORDS_THREADS, keep_threads, facts))

@@ -231,7 +231,7 @@ static bool is_brief(const struct inquiry *inquiry, const struct gap *gap, const
 {
 	return piece->cause == IDLE_LAUNCH ||
 	       (piece->cause < IDLE_LAUNCH &&
-		(double)gap->duration < 1e3 * rules_number(inquiry->rules, "tiny-launches", "gap_us"));
+		(double)gap->longest < 1e3 * rules_number(inquiry->rules, "tiny-launches", "gap_us"));
 }
 
 void find_tiny_launches(struct inquiry *inquiry, void *context)
@@ -239,7 +239,7 @@ void find_tiny_launches(struct inquiry *inquiry, void *context)
 	struct host *facts = context;
 	double gaps = 0;
 	EACH(idler, facts->gaps.idlers)
-		gaps += (double)idler->gaps.count / (double)idler->steps / (double)facts->gaps.idlers.count;
+		gaps += (double)idler_gap_count(idler) / (double)idler->total.steps / (double)facts->gaps.idlers.count;
 	raise_idle(inquiry, claim_idle(inquiry, facts, is_brief, threshold(inquiry, "share_pct")),
 		   gaps >= threshold(inquiry, "least_gaps") ?
 			   _("Many small kernels finish faster than the host launches them") :

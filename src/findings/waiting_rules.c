@@ -55,7 +55,7 @@ static void explain_cause(struct inquiry *inquiry, const struct communication *f
 			     time_text(inquiry, straggler->excess[PART_FREE]));
 		change_advice(inquiry, "host_advice");
 		dictionary_add(&inquiry->late_hosts, &party->rank, sizeof(party->rank));
-		if (party->rank != NONE && source_size(party->capture, RECORDS_KERNELS)) {
+		if (party->rank != NONE && source_size(party->capture, RECORDS_GROUPS)) {
 			finding->view = "gap-causes";
 			finding->group_by = "cause,host,code";
 			finding->ranks = rank_text(inquiry, party->rank);

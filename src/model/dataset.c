@@ -1,7 +1,9 @@
 #include "model/dataset.h"
 
-#include "base/path.h"
-#include "model/iterations.h"
+#include <string.h>
+
+#include "model/groups.h"
+#include "model/load.h"
 #include "model/sources.h"
 
 /* One kind of record of one capture. */
@@ -10,6 +12,13 @@ struct slot {
 	struct records *_Atomic records; /* failures are remembered too */
 	atomic_llong bytes_wanted, bytes_read;
 	atomic_int awaited;
+};
+
+/* The rows that count against the memory limit. */
+struct store {
+	pthread_mutex_t lock;
+	VECTOR(struct slot *) filled; /* oldest first */
+	int64_t bytes; /* theirs, and those expected of the rows being read */
 };
 
 static size_t slot_count(const struct dataset *dataset)
@@ -27,6 +36,8 @@ struct dataset *dataset_open(const struct dataset_options *options, struct text_
 	struct dataset *dataset = allocate(1, sizeof(*dataset));
 	*dataset = (struct dataset){ *options, pool };
 	survey_run(&dataset->survey, &options->input, pool, job);
+	dataset->store = allocate(1, sizeof(*dataset->store));
+	pthread_mutex_init(&dataset->store->lock, NULL);
 	dataset->slots = allocate(slot_count(dataset), sizeof(*dataset->slots));
 	for (size_t i = 0; i < slot_count(dataset); i++)
 		pthread_mutex_init(&dataset->slots[i].lock, NULL);
@@ -41,140 +52,97 @@ void dataset_close(struct dataset *dataset)
 		pthread_mutex_destroy(&dataset->slots[i].lock);
 		records_release(dataset->slots[i].records);
 	}
+	pthread_mutex_destroy(&dataset->store->lock);
+	free(dataset->store->filled.items);
+	free(dataset->store);
 	free(dataset->slots);
 	survey_free(&dataset->survey);
 	free(dataset);
 }
 
-static struct reading new_reading(const struct dataset *dataset, struct notes *notes)
+/* Takes out the oldest slot that nobody uses, locked; or NULL if the limit is kept. */
+static struct slot *take_surplus(struct dataset *dataset)
 {
-	return (struct reading){ .encoding = dataset->options.input.encoding,
-				 .device = NONE,
-				 .iteration = NONE,
-				 .pool = dataset->pool,
-				 .notes = notes,
-				 .threads = dataset->options.input.threads };
-}
-
-/* All of a source's files make one set of records: slices, devices, iterations. */
-static enum read_result read_files(const struct source *source, const struct capture *capture, struct reading *reading)
-{
-	bool done = false, failed = false;
-	EACH(file, capture->files) {
-		if (file->kind != source->file || file->superseded || job_cancelled(reading->job))
+	struct store *store = dataset->store;
+	struct slot *taken = NULL;
+	int64_t limit = dataset->options.single_pass ? 0 : dataset->options.memory_limit;
+	pthread_mutex_lock(&store->lock);
+	for (size_t i = 0; !taken && i < store->filled.count && store->bytes > limit; i++) {
+		struct slot **at = &store->filled.items[i];
+		if (pthread_mutex_trylock(&(*at)->lock) != 0)
 			continue;
-		reading->path = file->path;
-		reading->device = file->device == NONE ? capture->settings.device : file->device;
-		reading->iteration = file->iteration;
-		reading->file = (uint32_t)reading->records->files.count;
-		VECTOR_PUSH(reading->records->files, file->path);
-		enum read_result result = source->read(reading);
-		reading_finish(reading);
-		done |= result == READ_DONE;
-		failed |= result == READ_FAILED;
-	}
-	return done ? READ_DONE : failed ? READ_FAILED : READ_ABSENT;
-}
-
-static enum read_result derive(struct dataset *dataset, const struct source *source, const struct capture *capture,
-			       struct reading *reading)
-{
-	struct records *from = dataset_records(dataset, capture, source->from, reading->job);
-	enum read_result result = READ_ABSENT;
-	if (from && from->files.count) {
-		EACH(path, from->files)
-			VECTOR_PUSH(reading->records->files, *path);
-		notes_append(reading->notes, &from->notes);
-		reading->path = from->files.items[0];
-		reading->records->derived = true;
-		result = from->failed ? READ_FAILED : source->derive(reading, from);
-	}
-	records_release(from);
-	return result;
-}
-
-static void name_alternative(struct records *records, const struct capture *capture, enum record_kind kind)
-{
-	for (size_t i = records->source + 1; i < source_count; i++) {
-		const struct data_file *file =
-			sources[i].gives == kind && sources[i].read ? capture_file(capture, sources[i].file) : NULL;
-		if (file) {
-			notes_add(&records->notes, SEVERITY_INFO, file->path,
-				  _("may have what %s lost; name it directly to read it"),
-				  path_name(records->files.items[0]));
-			return;
-		}
-	}
-}
-
-/* Read apart from its slot, whose own loading may be what waits for these kernels. */
-static bool reports_step_numbers(const struct dataset *dataset, const struct capture *capture)
-{
-	struct records *records = records_new();
-	struct reading reading = new_reading(dataset, &records->notes);
-	reading.records = records;
-	for (size_t i = 0; i < source_count && !records->steps.count; i++)
-		if (sources[i].gives == RECORDS_STEPS && sources[i].read)
-			read_files(&sources[i], capture, &reading);
-	bool numbered = records->steps.count && records->steps.items[0].id != NONE;
-	records_release(records);
-	return numbered;
-}
-
-/* A source that exists but is bad ends the search: a silent change of source would change the figures. */
-static struct records *load(struct dataset *dataset, const struct capture *capture, enum record_kind kind,
-			    const struct job *job)
-{
-	/* If no source has any, the first that was looked into stands for "none found". */
-	struct records *none = records_new();
-	for (size_t i = 0; i < source_count; i++) {
-		const struct source *source = &sources[i];
-		if (source->gives != kind || !(source->derive || capture_file(capture, source->file)))
+		if ((*at)->records->references > 1) {
+			pthread_mutex_unlock(&(*at)->lock);
 			continue;
-		struct records *records = records_new();
-		struct reading reading = new_reading(dataset, &records->notes);
-		reading.job = job;
-		reading.records = records;
-		reading.progress = &slot_of(dataset, capture, kind)->bytes_read;
-		notes_append(&records->notes, &none->notes);
-		enum read_result result = source->derive ? derive(dataset, source, capture, &reading) :
-							   read_files(source, capture, &reading);
-		records_find_origins(records);
-		if (records->kernels.count)
-			find_iterations(&reading,
-					records->kernels.items[0].step == NO_ID &&
-						!reports_step_numbers(dataset, capture),
-					dataset->options.iteration_marker);
-		records->source = i;
-		records->failed = result == READ_FAILED;
-		if (records->failed)
-			name_alternative(records, capture, kind);
-		if (result != READ_ABSENT) {
-			records_release(none);
-			return records;
 		}
-		if (!source->derive && !none->files.count)
-			VECTOR_PUSH(none->files, records->files.items[0]);
-		notes_free(&none->notes);
-		notes_append(&none->notes, &records->notes);
+		taken = *at;
+		store->bytes -= records_bytes(taken->records);
+		memmove(at, at + 1, (--store->filled.count - i) * sizeof(struct slot *));
+	}
+	pthread_mutex_unlock(&store->lock);
+	return taken;
+}
+
+/* Kernels leave their groups behind, unless those are hardly smaller. */
+static void drop_rows(struct dataset *dataset, struct slot *slot)
+{
+	struct records *rows = slot->records;
+	struct slot *groups = slot + (RECORDS_GROUPS - RECORDS_KERNELS);
+	if ((slot - dataset->slots) % RECORD_KIND_COUNT == RECORDS_KERNELS && !groups->records &&
+	    !dataset->options.single_pass) {
+		struct records *summary = group_kernels(rows, true);
+		if (records_bytes(summary) < records_bytes(rows) / 4)
+			groups->records = summary;
+		else
+			records_release(summary);
+	}
+	slot->records = NULL;
+	pthread_mutex_unlock(&slot->lock);
+	records_release(rows);
+}
+
+static void charge(struct store *store, int64_t bytes, struct slot *filled)
+{
+	pthread_mutex_lock(&store->lock);
+	store->bytes += bytes;
+	if (filled)
+		VECTOR_PUSH(store->filled, filled);
+	pthread_mutex_unlock(&store->lock);
+}
+
+/* Steps and the parts of a digest are aggregates already, and stay. */
+static void fill(struct dataset *dataset, const struct capture *capture, enum record_kind kind, const struct job *job)
+{
+	struct slot *slot = slot_of(dataset, capture, kind);
+	bool rows = kind != RECORDS_STEPS && !capture->digest && dataset->options.memory_limit;
+	int64_t expected = rows ? dataset_weight(dataset, capture, kind) : 0;
+	charge(dataset->store, expected, NULL);
+	for (struct slot *surplus; rows && (surplus = take_surplus(dataset));)
+		drop_rows(dataset, surplus);
+	slot->bytes_read = 0;
+	struct records *records = load_records(dataset, capture, kind, job, &slot->bytes_read);
+	if (job_cancelled(job))
 		records_release(records);
-	}
-	return none;
+	else
+		slot->records = records;
+	rows &= slot->records != NULL;
+	charge(dataset->store, (rows ? records_bytes(slot->records) : 0) - expected, rows ? slot : NULL);
+}
+
+/* The kind that would answer now. The groups that dropped kernels leave are never dropped themselves. */
+static enum record_kind answering(struct dataset *dataset, const struct capture *capture, enum record_kind kind)
+{
+	return kind == RECORDS_GROUPS && slot_of(dataset, capture, kind)->records ? kind : kind_held(capture, kind);
 }
 
 struct records *dataset_records(struct dataset *dataset, const struct capture *capture, enum record_kind kind,
 				const struct job *job)
 {
+	kind = answering(dataset, capture, kind);
 	struct slot *slot = slot_of(dataset, capture, kind);
 	pthread_mutex_lock(&slot->lock);
-	if (!slot->records && !job_cancelled(job)) {
-		slot->bytes_read = 0;
-		struct records *records = load(dataset, capture, kind, job);
-		if (job_cancelled(job))
-			records_release(records);
-		else
-			slot->records = records;
-	}
+	if (!slot->records && !job_cancelled(job))
+		fill(dataset, capture, kind, job);
 	struct records *records = slot->records ? records_retain(slot->records) : NULL;
 	pthread_mutex_unlock(&slot->lock);
 	return records;
@@ -182,16 +150,27 @@ struct records *dataset_records(struct dataset *dataset, const struct capture *c
 
 int64_t dataset_cost(struct dataset *dataset, const struct capture *capture, enum record_kind kind)
 {
+	kind = answering(dataset, capture, kind);
+	if (slot_of(dataset, capture, kind)->records)
+		return 0;
 	int64_t bytes = source_bytes(capture, &kind);
 	return slot_of(dataset, capture, kind)->records ? 0 : bytes;
 }
 
+int64_t dataset_weight(struct dataset *dataset, const struct capture *capture, enum record_kind kind)
+{
+	/* A call takes 64 bytes of the 300 or so in its line, and a host call about as much of its event. */
+	enum { BYTES_READ_PER_BYTE_KEPT = 4 };
+	return dataset_cost(dataset, capture, kind) / BYTES_READ_PER_BYTE_KEPT;
+}
+
 void dataset_await(struct dataset *dataset, const struct capture *capture, enum record_kind kind, int change)
 {
-	int64_t bytes = source_bytes(capture, &kind);
+	int64_t bytes = dataset_cost(dataset, capture, kind);
+	source_bytes(capture, &kind);
 	struct slot *slot = slot_of(dataset, capture, kind);
 	if (change > 0 && !slot->awaited)
-		slot->bytes_wanted = slot->records ? 0 : bytes;
+		slot->bytes_wanted = bytes;
 	slot->awaited += change;
 }
 
@@ -205,12 +184,4 @@ struct progress dataset_progress(struct dataset *dataset)
 		progress.done += slot->records ? wanted : MIN(read, wanted);
 	}
 	return progress;
-}
-
-bool dataset_reread(struct dataset *dataset, const struct records *records, const struct kernel *kernel,
-		    struct notes *notes, field_sink *sink, void *context)
-{
-	struct reading reading = new_reading(dataset, notes);
-	reading.path = records->files.items[kernel->file];
-	return sources[records->source].reread(&reading, kernel, sink, context);
 }

@@ -8,6 +8,8 @@ struct dataset_options {
 	const char *spelling; /* the input as it would be typed again */
 	const char *iteration_marker; /* the kernel that starts one, or NULL */
 	bool force; /* analyse invalid captures too */
+	int64_t memory_limit; /* bytes of rows past which those that nobody uses are dropped; 0 is no limit */
+	bool single_pass; /* no capture is asked about again, so unused rows go at once, and leave nothing */
 };
 
 struct dataset {
@@ -15,6 +17,7 @@ struct dataset {
 	struct text_pool *pool; /* the caller's: texts outlive a reload */
 	struct survey survey;
 	struct slot *slots;
+	struct store *store;
 };
 
 /* Scans the input, and reads no data. The options' texts must outlive the dataset. */
@@ -27,6 +30,8 @@ struct records *dataset_records(struct dataset *dataset, const struct capture *c
 
 /* How many bytes dataset_records would have to read. */
 int64_t dataset_cost(struct dataset *dataset, const struct capture *capture, enum record_kind kind);
+/* About how much memory that would add. */
+int64_t dataset_weight(struct dataset *dataset, const struct capture *capture, enum record_kind kind);
 
 /* Records count towards the progress from a call with +1 until one with -1. */
 void dataset_await(struct dataset *dataset, const struct capture *capture, enum record_kind kind, int change);

@@ -7,7 +7,7 @@
 #include "model/sources.h"
 #include "scan/advice.h"
 
-enum { LIST_LIMIT = 6, BATCH_SIZE = 256 };
+enum { LIST_LIMIT = 6 };
 
 void add_capture_list(struct buffer *out, const struct capture *const *captures, size_t count)
 {
@@ -51,7 +51,7 @@ static void note_state(struct notes *notes, const struct capture *capture, bool 
 {
 	struct buffer text = { 0 };
 	add_advice(&text, capture);
-	if (capture->status == STATUS_UNPARSED)
+	if (capture->status == STATUS_UNPARSED && !capture->digest)
 		buffer_add(&text, _(" Its command is: "));
 	else if (!used)
 		buffer_add(&text, " ");
@@ -233,180 +233,4 @@ void selection_keep_newest(struct selection *selection, enum record_kind kind)
 	}
 	selection->captures.count = kept;
 	dictionary_free(&identities);
-}
-
-struct walk {
-	struct selection *selection;
-	const struct reducer *reducer;
-	void *context;
-	VECTOR(const struct capture *) wanted, lacking;
-	size_t used, failed, first; /* `first` is the batch's place in `wanted` */
-	struct records *records[BATCH_SIZE];
-	char *summaries;
-};
-
-static bool usable(const struct records *records)
-{
-	return records && records->files.count && !records->failed;
-}
-
-static void reduce_one(void *context, size_t index)
-{
-	struct walk *walk = context;
-	const struct selection *selection = walk->selection;
-	const struct capture *capture = walk->wanted.items[walk->first + index];
-	struct records *records = job_unwanted(selection->job) ? NULL :
-								 dataset_records(selection->dataset, capture,
-										 walk->reducer->needs, selection->job);
-	walk->records[index] = records;
-	if (usable(records))
-		walk->reducer->reduce(walk->context, capture, records,
-				      walk->summaries + index * walk->reducer->summary_size);
-}
-
-static void run_batch(struct walk *walk)
-{
-	size_t count = MIN(walk->wanted.count - walk->first, BATCH_SIZE);
-	walk->summaries = allocate(count, walk->reducer->summary_size);
-	parallel_for(walk->selection->dataset->options.input.threads, count, reduce_one, walk);
-	for (size_t i = 0; i < count; i++) {
-		struct records *records = walk->records[i];
-		if (records)
-			notes_append(&walk->selection->table->notes, &records->notes);
-		if (usable(records))
-			walk->reducer->merge(walk->context, walk->summaries + i * walk->reducer->summary_size);
-		else if (records && !records->failed)
-			VECTOR_PUSH(walk->lacking, walk->wanted.items[walk->first + i]);
-		walk->used += usable(records);
-		walk->failed += records && records->failed;
-		records_release(records);
-	}
-	free(walk->summaries);
-}
-
-/* What is loaded is charged too, or each new question would read another budget's worth. */
-static void choose_within_budget(struct walk *walk)
-{
-	enum { FIRST_CAPTURE_FACTOR = 8 };
-	struct selection *selection = walk->selection;
-	enum record_kind kind = walk->reducer->needs;
-	int64_t spent = 0, deferred = 0, budget = selection->byte_budget, unread = 0;
-	EACH(capture, selection->captures)
-		unread += budget ? dataset_cost(selection->dataset, *capture, kind) : 0;
-	EACH(capture, selection->captures) {
-		int64_t size = unread ? source_size(*capture, kind) : 0;
-		if (size && spent + size > (spent ? budget : FIRST_CAPTURE_FACTOR * budget)) {
-			deferred += size;
-			continue;
-		}
-		spent += size;
-		VECTOR_PUSH(walk->wanted, *capture);
-	}
-	selection->table->deferred_bytes = MAX(selection->table->deferred_bytes, deferred);
-}
-
-static void state_coverage(const struct walk *walk)
-{
-	struct table *table = walk->selection->table;
-	enum record_kind kind = walk->reducer->needs;
-	struct buffer text = { 0 };
-	add_capture_list(&text, walk->lacking.items, walk->lacking.count);
-	if (walk->used && text.length)
-		notes_add(&table->notes, SEVERITY_INFO, walk->lacking.count == 1 ? walk->lacking.items[0]->path : NULL,
-			  _("%s: %s"), text.bytes, records_lack(kind));
-	buffer_free(&text);
-	size_t all = walk->selection->captures.count + walk->selection->unusable;
-	if (walk->used < all)
-		table->coverage = table_format(table, _("%zu of %zu ranks"), walk->used, all);
-	if (job_unwanted(walk->selection->job))
-		table_fail(table, OUTCOME_CANCELLED, _("Cancelled."));
-	else if (!walk->used && table->deferred_bytes)
-		table_fail(table, OUTCOME_NO_DATA, _("The data is large, and has not been read yet."));
-	else if (!walk->used && walk->failed)
-		table_fail(table, OUTCOME_NO_DATA, _("There is nothing to show: the files gave %s."),
-			   records_lack(kind));
-	else if (!walk->used && walk->lacking.count == 1 && walk->selection->dataset->survey.captures.count > 1)
-		table_fail(table, OUTCOME_NO_DATA, _("Found %s in %s. %s"), records_lack(kind),
-			   walk->lacking.items[0]->name, records_remedy(kind));
-	else if (!walk->used)
-		table_fail(table, OUTCOME_NO_DATA, _("Found %s. %s"), records_lack(kind), records_remedy(kind));
-}
-
-bool selection_reduce(struct selection *selection, const struct reducer *reducer, void *context)
-{
-	struct walk walk = { selection, reducer, context };
-	choose_within_budget(&walk);
-	EACH(capture, walk.wanted)
-		dataset_await(selection->dataset, *capture, reducer->needs, +1);
-	for (; walk.first < walk.wanted.count; walk.first += BATCH_SIZE)
-		run_batch(&walk);
-	EACH(capture, walk.wanted)
-		dataset_await(selection->dataset, *capture, reducer->needs, -1);
-	state_coverage(&walk);
-	free(walk.wanted.items);
-	free(walk.lacking.items);
-	return selection->table->outcome == OUTCOME_DONE;
-}
-
-struct visit {
-	records_visitor *visit;
-	void *context;
-};
-
-struct held {
-	const struct capture *capture;
-	const struct records *records; /* the walk keeps them until after the merge */
-};
-
-static void hold(const void *context, const struct capture *capture, struct records *records, void *summary)
-{
-	(void)context;
-	*(struct held *)summary = (struct held){ capture, records };
-}
-
-static void visit_held(void *context, void *summary)
-{
-	const struct visit *visit = context;
-	const struct held *held = summary;
-	if (visit->visit)
-		visit->visit(visit->context, held->capture, held->records);
-}
-
-bool selection_visit(struct selection *selection, enum record_kind kind, records_visitor *visit, void *context)
-{
-	return selection_reduce(selection, &(struct reducer){ kind, sizeof(struct held), hold, visit_held },
-				&(struct visit){ visit, context });
-}
-
-static void keep_capture(void *context, const struct capture *capture, const struct records *records)
-{
-	(void)records;
-	VECTOR_PUSH(((struct selection *)context)->captures, capture);
-}
-
-bool selection_load(struct selection *selection, enum record_kind kind)
-{
-	struct selection kept = { 0 };
-	selection_keep_newest(selection, kind);
-	bool loaded = selection_visit(selection, kind, keep_capture, &kept);
-	selection->unusable += selection->captures.count - kept.captures.count;
-	selection_close(selection);
-	selection->captures = kept.captures;
-	return loaded;
-}
-
-struct records *selection_read(const struct selection *selection, const struct capture *capture, enum record_kind kind)
-{
-	dataset_await(selection->dataset, capture, kind, +1);
-	struct records *records = dataset_records(selection->dataset, capture, kind, selection->job);
-	dataset_await(selection->dataset, capture, kind, -1);
-	return records;
-}
-
-struct records *selection_borrow(const struct selection *selection, const struct capture *capture,
-				 enum record_kind kind)
-{
-	return selection->byte_budget && dataset_cost(selection->dataset, capture, kind) ?
-		       NULL :
-		       selection_read(selection, capture, kind);
 }

@@ -56,5 +56,10 @@ struct records *selection_read(const struct selection *selection, const struct c
 struct records *selection_borrow(const struct selection *selection, const struct capture *capture,
 				 enum record_kind kind);
 
+/* How many of these captures, from the first, can have such records in use at once within the memory limit. */
+size_t batch_size(struct dataset *dataset, const struct capture *const *captures, size_t count, enum record_kind kind);
+/* Fails the table, for a question that only the capture behind a digest can answer. */
+void refuse_digest(struct table *table, const struct capture *capture);
+
 /* "ranks 1, 3", or the captures' names where they have no rank. */
 void add_capture_list(struct buffer *out, const struct capture *const *captures, size_t count);

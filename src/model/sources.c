@@ -2,6 +2,7 @@
 
 #include "model/derive.h"
 #include "read/readers.h"
+#include "scan/digest.h"
 
 /* Each framework has its own name for the one database, and msprof its own for the one trace. */
 #define IN_DATABASE(kind, ...) \
@@ -169,18 +170,36 @@ static const struct {
 			     N_("Mark them with mstx, and capture with mstx=True or msprof --msproftx=on.") },
 };
 
+/* The rows that a summary is made from. */
+static enum record_kind rows_behind(enum record_kind kind)
+{
+	return kind == RECORDS_CLOCKS				? RECORDS_SAMPLES :
+	       kind >= RECORDS_GROUPS && kind <= RECORDS_TRACKS ? RECORDS_KERNELS :
+								  kind;
+}
+
+enum record_kind kind_held(const struct capture *capture, enum record_kind kind)
+{
+	if (!capture->digest)
+		return rows_behind(kind);
+	return kind == RECORDS_STEP_GROUPS && !digest_folds_steps(capture) ? RECORDS_GROUPS : kind;
+}
+
 const char *records_lack(enum record_kind kind)
 {
-	return _(needs[kind].lack);
+	return _(needs[rows_behind(kind)].lack);
 }
 
 const char *records_remedy(enum record_kind kind)
 {
-	return _(needs[kind].remedy);
+	return _(needs[rows_behind(kind)].remedy);
 }
 
 int64_t source_bytes(const struct capture *capture, enum record_kind *kind)
 {
+	*kind = kind_held(capture, *kind);
+	if (capture->digest)
+		return digest_bytes(capture, *kind);
 	for (size_t i = 0; i < source_count; i++) {
 		if (sources[i].gives != *kind)
 			continue;

@@ -17,6 +17,9 @@ struct source {
 extern const struct source sources[];
 extern const size_t source_count;
 
+/* The kind that the capture's files answer with: only a digest holds summaries. */
+enum record_kind kind_held(const struct capture *capture, enum record_kind kind);
+
 /* What a capture lacks without such records, and how to get it: "no kernel table". */
 const char *records_lack(enum record_kind kind);
 const char *records_remedy(enum record_kind kind);

@@ -37,7 +37,8 @@ static bool open_kernel_file(struct kernel_file *file, struct reading *reading)
 
 static bool starts_lack_unit(const struct kernel_file *file)
 {
-	return csv_file_has(&file->csv, START) && file->csv.spellings[START] >= FIRST_UNITLESS_START;
+	const struct csv_file *csv = &file->csv;
+	return csv->spellings && csv_file_has(csv, START) && csv->spellings[START] >= FIRST_UNITLESS_START;
 }
 
 static int64_t read_start(struct kernel_file *file)

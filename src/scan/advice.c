@@ -146,7 +146,9 @@ void add_advice(struct buffer *out, const struct capture *capture)
 void add_next_step(struct buffer *out, const struct capture *capture)
 {
 	add_export_command(out, capture);
-	if (capture->status == STATUS_UNPARSED)
+	if (capture->status == STATUS_UNPARSED && capture->digest)
+		buffer_format(out, _("Run npuscope parse on %s, and make the digest again."), capture->origin);
+	else if (capture->status == STATUS_UNPARSED)
 		add_parse_command(out, capture);
 	else if (capture->status == STATUS_INVALID)
 		buffer_add(out, capture->parsed ? _("Capture again, or analyse what is there with --force.") :

@@ -8,6 +8,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "scan/choose_files.h"
+#include "scan/digest.h"
 
 struct capture *capture_new(enum capture_kind kind, const char *path)
 {
@@ -18,6 +19,7 @@ struct capture *capture_new(enum capture_kind kind, const char *path)
 
 void capture_free(struct capture *capture)
 {
+	digest_entry_free(capture->digest);
 	notes_free(&capture->notes);
 	free(capture->devices.items);
 	free(capture->files.items);

@@ -33,6 +33,8 @@ struct capture {
 	bool stopped, parsed;
 	const char *label; /* of loose files: what sets them apart from others in their directory */
 	const char *invalid_parent; /* of loose files: the invalid capture that they lie in */
+	struct digest_entry *digest; /* NULL unless it comes from one. Its path then lies below the digest's */
+	const char *origin; /* of one from a digest: HOST:PATH */
 	struct settings settings;
 	VECTOR(struct device) devices;
 	VECTOR(struct data_file) files;

@@ -22,7 +22,7 @@ static const struct closed_format {
 static const struct closed_format *format_of(const struct capture *capture)
 {
 	for (size_t i = 0; capture->family == FAMILY_HOST && i < COUNT_OF(formats); i++)
-		if (capture_file(capture, formats[i].kind))
+		if (!capture->digest && capture_file(capture, formats[i].kind))
 			return &formats[i];
 	return NULL;
 }

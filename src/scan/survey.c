@@ -10,6 +10,8 @@
 #include "read/readers.h"
 #include "read/stream.h"
 #include "scan/closed_files.h"
+#include "scan/digest.h"
+#include "scan/digest_set.h"
 #include "scan/loose_files.h"
 
 enum { DEPTH_LIMIT = 64, LOOK_LIMIT = 4096 };
@@ -23,6 +25,7 @@ struct walk {
 	struct survey *survey;
 	struct scanner scanner;
 	struct loose_files loose;
+	VECTOR(const char *) digests;
 	size_t looks; /* at the first bytes of files that their names leave unknown */
 	VECTOR(struct pending) links; /* walked last, so that what is reached both ways goes by its real path */
 };
@@ -61,6 +64,8 @@ static void walk_entries(struct walk *walk, struct pending at, const struct list
 								   at.top, at.depth + 1 });
 		else if (entry->directory && strcmp(entry->name, ".git") != 0)
 			walk_directory(walk, (struct pending){ path, entry->name, at.top, at.depth + 1 });
+		else if (*entry->name != '.' && ends_with(path, DIGEST_EXTENSION))
+			VECTOR_PUSH(walk->digests, intern(pool, path));
 		else if (recognise_entry(walk, &file, path) && measure_file(&file, &walk->survey->notes))
 			loose_files_add(&walk->loose, pool, &file, at.top);
 		free(path);
@@ -96,11 +101,16 @@ static void take_named_file(struct walk *walk, const char *path)
 	struct data_file file = { .path = path };
 	if (!measure_file(&file, notes))
 		return;
+	if (ends_with(path, DIGEST_EXTENSION)) {
+		VECTOR_PUSH(walk->digests, path);
+		return;
+	}
 	int64_t bytes = file.bytes;
 	if (!data_file_recognise_content(&file, &reading)) {
 		char *head = stream_head(&reading, KIB);
 		notes_add(notes, SEVERITY_ERROR, path,
-			  starts_like_sqlite(head) ? _("an SQLite file that is cut short, gzipped or no profiler's") :
+			  starts_like_sqlite(head) ? _("an SQLite file that is cut short, gzipped or no profiler's; a "
+						       "digest's name ends in .npuscope") :
 						     _("neither its name nor its content is that of a profiler file"));
 		free(head);
 		return;
@@ -267,10 +277,12 @@ void survey_run(struct survey *survey, const struct survey_request *request, str
 	name_input(survey, inputs, request->path_count, pool);
 	walk_inputs(&walk, inputs, request->path_count);
 	parallel_for(request->threads, survey->captures.count, examine, &walk);
+	survey_add_digests(survey, walk.digests.items, walk.digests.count, pool, request->threads);
 	number_captures(survey, pool);
 	note_closed_files(survey);
 	free(inputs);
 	free(walk.links.items);
+	free(walk.digests.items);
 	loose_files_free(&walk.loose);
 	dictionary_free(&walk.scanner.visited);
 }

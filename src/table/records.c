@@ -1,6 +1,7 @@
 #include "table/records.h"
 #include "base/dictionary.h"
 #include "base/number.h"
+#include "table/summaries.h"
 
 struct records *records_new(void)
 {
@@ -15,44 +16,35 @@ struct records *records_retain(struct records *records)
 	return records;
 }
 
+// clang-format off
+#define VECTORS(F) \
+	F(files) F(steps) F(signatures) F(kernels) F(totals) F(collectives) F(exchanges) F(links) \
+	F(log_lines) F(tasks) F(graph_steps) F(fusions) F(vendor_advice) F(samples) F(ranges) F(spans) \
+	F(api_totals) F(levels) F(allocations) F(threads) F(interrupts) F(profiles) F(frames) F(counts) \
+	F(costs) F(pipe_events) F(flags) F(metrics) F(source_texts) F(origins) F(iterations) F(launches) \
+	F(marks) F(groups) F(measured_calls) F(tracks) F(gaps) F(pieces) F(sequences) F(clocks) F(peaks)
+// clang-format on
+#define FREE_ITEMS(name) free(records->name.items);
+#define ADD_BYTES(name) bytes += records->name.count * sizeof(*records->name.items);
+
 void records_release(struct records *records)
 {
 	if (!records || --records->references)
 		return;
 	notes_free(&records->notes);
-	free(records->files.items);
-	free(records->steps.items);
-	free(records->signatures.items);
-	free(records->kernels.items);
-	free(records->totals.items);
-	free(records->collectives.items);
-	free(records->exchanges.items);
-	free(records->links.items);
-	free(records->log_lines.items);
-	free(records->tasks.items);
-	free(records->graph_steps.items);
-	free(records->fusions.items);
-	free(records->vendor_advice.items);
-	free(records->samples.items);
-	free(records->ranges.items);
-	free(records->spans.items);
-	free(records->api_totals.items);
-	free(records->levels.items);
-	free(records->allocations.items);
-	free(records->threads.items);
-	free(records->interrupts.items);
-	free(records->profiles.items);
-	free(records->frames.items);
-	free(records->counts.items);
-	free(records->costs.items);
-	free(records->pipe_events.items);
-	free(records->flags.items);
-	free(records->metrics.items);
-	free(records->source_texts.items);
-	free(records->origins.items);
-	free(records->iterations.items);
-	free(records->launches.items);
+	EACH(group, records->groups)
+		tally_free(&group->tally);
+	VECTORS(FREE_ITEMS)
 	free(records);
+}
+
+int64_t records_bytes(const struct records *records)
+{
+	size_t bytes = sizeof(*records);
+	VECTORS(ADD_BYTES)
+	EACH(group, records->groups)
+		bytes += group->tally.durations.bins.count * sizeof(struct histogram_bin);
+	return (int64_t)bytes;
 }
 
 bool records_admit_time(struct records *records, int64_t ns)
@@ -145,6 +137,20 @@ void records_find_origins(struct records *records)
 	dictionary_free(&devices);
 }
 
+void records_find_marks(struct records *records)
+{
+	struct dictionary seen = { 0 };
+	const struct kernel *last = NULL;
+	EACH(kernel, records->kernels) {
+		if (kernel->step == NO_ID || (last && last->step == kernel->step && last->device == kernel->device))
+			continue;
+		last = kernel;
+		if (dictionary_add_new(&seen, (int32_t[]){ kernel->device, kernel->step }, 2 * sizeof(int32_t)))
+			VECTOR_PUSH(records->marks, *kernel);
+	}
+	dictionary_free(&seen);
+}
+
 int64_t records_origin(const struct records *records, int32_t device)
 {
 	const struct origin *origin = records->origins.count ?
@@ -183,4 +189,11 @@ enum phase kernel_phase(const struct records *records, const struct kernel *kern
 int64_t step_length(const struct step *step)
 {
 	return step->parts[PART_COMPUTING] + step->parts[PART_COMMUNICATION] + step->parts[PART_FREE];
+}
+
+const char *idle_cause_name(enum idle_cause cause)
+{
+	static const char *const names[IDLE_CAUSE_COUNT] = { "unknown", "python",  "launch",	 "dataloader", "gc",
+							     "sync",	"compile", "allocation", "copy" };
+	return names[cause];
 }

@@ -31,6 +31,11 @@ enum record_kind {
 	RECORDS_THREADS, /* with interrupts */
 	RECORDS_FRAMES, /* with their profiles */
 	RECORDS_COUNTS, /* with samples, of those that were read at intervals */
+	/* These ask for less. The answer is a summary where one is at hand, and else the kernels or samples. */
+	RECORDS_GROUPS,
+	RECORDS_STEP_GROUPS, /* with the steps kept apart */
+	RECORDS_TRACKS,
+	RECORDS_CLOCKS,
 	RECORDS_INSTRUCTIONS,
 	RECORDS_SOURCE_LINES,
 	RECORDS_PIPELINE, /* with flags */
@@ -289,6 +294,7 @@ struct records {
 	bool inferred; /* the steps are iterations that we found, not ones that the job marked */
 	bool names_only; /* the source has no operator types, shapes or counters */
 	bool several_processes; /* the spans are those of more than one */
+	bool steps_folded; /* its groups and gaps each cover all the steps of a phase */
 	int64_t time_admitted;
 	int64_t clock_mhz; /* as the counters of a cube kernel imply it, or 0 */
 	struct notes notes;
@@ -325,12 +331,25 @@ struct records {
 	VECTOR(struct iteration)
 	iterations; /* by device, then step; none for training or for a capture with no repeat */
 	VECTOR(struct launch) launches; /* by task_start */
+	VECTOR(struct kernel) marks; /* the first listed call of each device's steps */
+
+	/* See summaries.h. */
+	VECTOR(struct call_group) groups;
+	VECTOR(struct measured_call) measured_calls;
+	VECTOR(struct track_total) tracks;
+	VECTOR(struct gap) gaps;
+	VECTOR(struct piece) pieces;
+	VECTOR(struct sequence_total) sequences;
+	VECTOR(struct clock_time) clocks;
+	VECTOR(struct memory_peak) peaks;
 };
 
 /* Starts with one reference. */
 struct records *records_new(void);
 struct records *records_retain(struct records *records);
 void records_release(struct records *records);
+/* The memory that they take, but for their texts. */
+int64_t records_bytes(const struct records *records);
 
 /* 13 days. */
 #define CAPTURE_TIME_LIMIT ((int64_t)1 << 50)
@@ -355,6 +374,7 @@ int64_t without_rounding_slack(int64_t ns);
 
 /* Once all kernels are there. */
 void records_find_origins(struct records *records);
+void records_find_marks(struct records *records);
 /* NONE if no call of that device has a start. */
 int64_t records_origin(const struct records *records, int32_t device);
 

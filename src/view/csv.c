@@ -7,10 +7,17 @@ static const char *choose_file(const struct request *request)
 {
 	const char *found = request->query->path;
 	size_t count = 0;
+	const struct capture *owner = NULL;
 	EACH(capture, request->selection->captures)
-		EACH(file, (*capture)->files)
+		EACH(file, (*capture)->files) {
 			if (!request->query->path && data_file_is_csv(file) && !count++)
 				found = file->path;
+			owner = file->path == found ? *capture : owner;
+		}
+	if (owner && owner->digest) {
+		refuse_digest(request->table, owner);
+		return NULL;
+	}
 	if (!found || count > 1)
 		table_fail(request->table, OUTCOME_NO_DATA,
 			   _("Name one CSV file, or press Enter on it in the Files pane."));

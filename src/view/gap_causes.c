@@ -24,15 +24,30 @@ static const struct column columns[] = {
 		    .largest_first = true },
 	[SHARE] = { "share_pct", N_("Share%"), N_("Of all free time"), UNIT_PERCENT, .largest_first = true },
 	[PER_STEP] = { "per_step_us", N_("Per step"), N_("Per step and rank"), UNIT_TIME, .largest_first = true },
-	[LONGEST] = { "max_us", N_("Max"), N_("Its largest part of one gap"), UNIT_TIME, .largest_first = true },
+	[LONGEST] = { "max_us", N_("Max"), N_("Its largest part of one gap; a digest may not know it"), UNIT_TIME,
+		      .largest_first = true },
 	[BAR] = { "bar", "", N_("Its share"), UNIT_BAR, .parts = { "share_pct" } },
 };
 
 struct sum {
 	const struct gap *latest;
 	int64_t gaps, total, in_latest, longest;
+	int64_t unseen; /* what its largest part of the gaps that a digest merged may be at most */
 	double per_step;
 };
+
+static void add_piece(struct sum *sum, const struct gap *gap, const struct piece *piece, double divisor)
+{
+	sum->gaps += sum->latest == gap ? 0 : gap->count;
+	sum->in_latest = (sum->latest == gap ? sum->in_latest : 0) + piece->time;
+	if (gap->count == 1 || sum->in_latest == gap->duration)
+		sum->longest = MAX(sum->longest, MIN(sum->in_latest, gap->longest));
+	else
+		sum->unseen = MAX(sum->unseen, MIN(sum->in_latest, gap->longest));
+	sum->latest = gap;
+	sum->total += piece->time;
+	sum->per_step += gap->outside ? 0 : (double)piece->time / divisor;
+}
 
 static void build(const struct request *request)
 {
@@ -42,7 +57,9 @@ static void build(const struct request *request)
 	double all = 0;
 	gaps_find(&gaps, request->selection);
 	EACH(idler, gaps.idlers) {
-		double divisor = (double)(grouping.places[STEP] == NO_COLUMN ? idler->steps : 1) *
+		if (idler->steps_folded && grouping.places[STEP] != NO_COLUMN)
+			refuse_digest(request->table, idler->capture);
+		double divisor = (double)(grouping.places[STEP] == NO_COLUMN ? idler->total.steps : 1) *
 				 (double)(grouping.places[RANK] == NO_COLUMN ? gaps.idlers.count : 1);
 		EACH(piece, idler->pieces) {
 			const struct gap *gap = &idler->gaps.items[piece->gap];
@@ -54,13 +71,7 @@ static void build(const struct request *request)
 										 { .integer = gap->step } });
 			if (!sums.items || row == sums.count)
 				VECTOR_PUSH(sums, (struct sum){ 0 });
-			struct sum *sum = &sums.items[row];
-			sum->gaps += sum->latest != gap;
-			sum->in_latest = (sum->latest == gap ? sum->in_latest : 0) + piece->time;
-			sum->longest = MAX(sum->longest, sum->in_latest);
-			sum->latest = gap;
-			sum->total += piece->time;
-			sum->per_step += gap->outside ? 0 : (double)piece->time / divisor;
+			add_piece(&sums.items[row], gap, piece, divisor);
 			all += (double)piece->time;
 		}
 	}
@@ -70,10 +81,10 @@ static void build(const struct request *request)
 		row[TOTAL].integer = sums.items[i].total;
 		row[SHARE].real = 100 * (double)sums.items[i].total / all;
 		row[PER_STEP].integer = rounded(sums.items[i].per_step);
-		row[LONGEST].integer = sums.items[i].longest;
+		row[LONGEST].integer = sums.items[i].longest < sums.items[i].unseen ? NONE : sums.items[i].longest;
 	}
 	request->table->when_empty = _("The device never idles.");
-	if (gaps.idlers.count && !gaps.idlers.items[0].host)
+	if (gaps.idlers.count && !gaps.idlers.items[0].total.explained)
 		request->table->caption = _("Causes need the host's calls: trace_view.json or the profiler database.");
 	grouping_finish(&grouping, "-total_us");
 	free(sums.items);

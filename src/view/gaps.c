@@ -26,10 +26,15 @@ static const struct column columns[] = {
 static void build(const struct request *request)
 {
 	struct gaps gaps = { 0 };
+	int64_t unlisted = 0;
 	gaps_find(&gaps, request->selection);
 	EACH(idler, gaps.idlers)
 		EACH(gap, idler->gaps) {
-			union cell *row = add_placed_row(request, idler->capture, idler->device);
+			if (gap->start == NONE) {
+				unlisted += gap->count;
+				continue;
+			}
+			union cell *row = add_placed_row(request, idler->capture, idler->total.device);
 			row[START].integer = gap->start;
 			row[DURATION].integer = gap->duration;
 			row[CAUSE].text = idle_cause_name(gap->cause);
@@ -39,6 +44,9 @@ static void build(const struct request *request)
 			row[BEFORE].text = gap->before;
 			row[STEP].integer = gap->step;
 		}
+	if (unlisted)
+		notes_add(&request->table->notes, SEVERITY_WARNING, NULL,
+			  _("a digest lists only the longest gaps; the other %" PRId64 " are in gap-causes"), unlisted);
 	request->table->when_empty = _("The device never idles.");
 	table_sort(request->table, "-duration_us");
 	gaps_free(&gaps);
@@ -106,7 +114,7 @@ static void build_gap(const struct request *request)
 	const char *item = request->query->item;
 	const struct idler *owner = NULL;
 	const struct gap *chosen = NULL;
-	struct gaps gaps = { 0 };
+	struct gaps gaps = { .with_stacks = true };
 	int64_t time = NONE;
 	if (item && !parse_fixed(item, 3, &time))
 		table_fail(request->table, OUTCOME_USAGE, _("The item is a time in microseconds, not \"%s\"."), item);

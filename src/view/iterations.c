@@ -245,7 +245,8 @@ static void compare(const struct request *request, const struct lap *lap, const 
 	fork.scope = &scope;
 	fork.captures.items[0] = lap->capture;
 	fork.captures.count = 1;
-	excess_compare(&excess, &fork, "step");
+	if (!excess_compare(&excess, &fork, "step") && lap->capture->digest)
+		refuse_digest(table, lap->capture);
 	selection_join(request->selection, &fork);
 	EACH(each, excess.list)
 		add_comparison(table, lap == typical ? &(struct operator_excess){ each->type,

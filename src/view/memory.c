@@ -102,6 +102,10 @@ static struct memory_peak chosen_peak(const struct request *request, const char 
 	if (!chosen.capture && request->table->outcome == OUTCOME_DONE)
 		table_fail(request->table, OUTCOME_NO_DATA, _("Found %s. %s"), records_lack(RECORDS_MEMORY),
 			   records_remedy(RECORDS_MEMORY));
+	if (chosen.capture && chosen.capture->digest) {
+		refuse_digest(request->table, chosen.capture);
+		chosen.capture = NULL;
+	}
 	request->table->coverage = NULL;
 	free(peaks.list.items);
 	return chosen;

@@ -1,3 +1,7 @@
+#include <stdio.h>
+#include <sys/stat.h>
+
+#include "base/available.h"
 #include "base/histogram.h"
 #include "base/intervals.h"
 #include "base/number.h"
@@ -5,6 +9,7 @@
 #include "base/random.h"
 #include "base/sort.h"
 #include "base/text.h"
+#include "demo/generate.h"
 #include "read/communicator.h"
 #include "tests/unit/unit.h"
 
@@ -172,4 +177,54 @@ TEST(communicator_ids_hash_as_the_profiler_does)
 {
 	assert_int_equal(communicator_hash("10.174.216.241%enp189s0f1_55000_0_1738895506630464"),
 			 UINT64_C(6960437680420871035));
+}
+
+static void put_file(const char *root, const char *path, const char *text)
+{
+	char *whole = path_join(root, path);
+	for (char *slash = whole + strlen(root); (slash = strchr(slash + 1, '/')); *slash = '/') {
+		*slash = '\0';
+		mkdir(whole, 0700);
+	}
+	FILE *file = allocated(fopen(whole, "we"));
+	fputs(text, file);
+	fclose(file);
+	free(whole);
+}
+
+TEST(available_memory_is_the_least_that_the_host_or_any_group_leaves)
+{
+	char *root = scratch_directory_new();
+	assert_true(available_memory(root) == NONE);
+	put_file(root, "proc/meminfo", "MemTotal: 9000 kB\nMemAvailable:    8000 kB\n");
+	put_file(root, "proc/self/cgroup", "4:memory:/job\n0::/user/job\n");
+	put_file(root, "sys/fs/cgroup/user/job/memory.max", "max\n");
+	assert_int_equal(available_memory(root), 8000 * KIB);
+	put_file(root, "sys/fs/cgroup/user/memory.max", "5000000\n");
+	put_file(root, "sys/fs/cgroup/user/memory.stat", "anon 1000000\nfile 3900000\n");
+	assert_int_equal(available_memory(root), 4000000);
+	put_file(root, "sys/fs/cgroup/memory/memory.limit_in_bytes", "3000000\n");
+	assert_int_equal(available_memory(root), 3000000);
+	scratch_directory_remove(root);
+	free(root);
+}
+
+TEST(a_histogram_survives_its_encoding)
+{
+	struct random random = { 5 };
+	for (int round = 0; round < 200; round++) {
+		struct histogram first = { 0 }, second = { 0 };
+		struct buffer bytes = { 0 };
+		for (int i = 0; i <= round * 5; i++)
+			histogram_add(&first, random_between(&random, 0, (int64_t)1 << round % 50));
+		histogram_encode(&bytes, &first);
+		assert_true(histogram_decode(&second, (const unsigned char *)bytes.bytes, bytes.length));
+		assert_int_equal(second.bins.count, first.bins.count);
+		assert_memory_equal(second.bins.items, first.bins.items, first.bins.count * sizeof(*first.bins.items));
+		histogram_free(&second);
+		assert_false(histogram_decode(&second, (const unsigned char *)bytes.bytes, bytes.length - 1));
+		histogram_free(&second);
+		histogram_free(&first);
+		buffer_free(&bytes);
+	}
 }

@@ -182,3 +182,33 @@ TEST(a_cancelled_read_is_not_remembered)
 	result_free(&result);
 	made_close(made);
 }
+
+static int64_t captures_with_rows(const struct made *made)
+{
+	int64_t count = 0;
+	EACH(capture, made->context.dataset->survey.captures)
+		count += !dataset_cost(made->context.dataset, *capture, RECORDS_KERNELS);
+	return count;
+}
+
+TEST(past_the_memory_limit_rows_go_and_the_pivot_needs_no_file)
+{
+	struct made *made = made_open(1, "{'name':'job','ranks':10,'steps':4,'outputs':'text','blocks':[{'repeat':500,"
+					 "'ops':[{'type':'Add','us':10}]}]}");
+	struct dataset *dataset = made->context.dataset;
+	dataset->options.memory_limit = 3 * 2000 * (int64_t)sizeof(struct kernel);
+	struct result first = made_run(made, (struct query){ &operators_view });
+	assert_in_range(captures_with_rows(made), 1, 3);
+	EACH(capture, dataset->survey.captures)
+		assert_int_equal(dataset_cost(dataset, *capture, RECORDS_GROUPS), 0);
+	struct result again = made_run(made, (struct query){ &operators_view });
+	struct result calls = made_run(made, (struct query){ &kernels_view });
+	assert_int_equal(table_integer_at(again.table, 0, "calls"), 20000);
+	assert_int_equal(table_integer_at(again.table, 0, "per_step_us"),
+			 table_integer_at(first.table, 0, "per_step_us"));
+	assert_int_equal(calls.rows.count, 20000);
+	result_free(&first);
+	result_free(&again);
+	result_free(&calls);
+	made_close(made);
+}

@@ -1,4 +1,4 @@
-#include "analysis/tally.h"
+#include "table/tally.h"
 
 #include <math.h>
 

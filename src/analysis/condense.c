@@ -1,0 +1,245 @@
+#include "analysis/condense.h"
+
+#include <string.h>
+
+#include "analysis/attendances.h"
+#include "analysis/frequency.h"
+#include "analysis/gaps.h"
+#include "analysis/memory.h"
+#include "analysis/sequences.h"
+#include "base/sort.h"
+#include "model/groups.h"
+
+enum { STEPS_KEPT_APART = 8, GROUPS_KEPT_APART = 5000, GAPS_KEPT_APART = 200 };
+
+/* Steps stay apart while either they or their groups are few. */
+static struct records *operator_groups(const struct records *kernels)
+{
+	struct records *apart = group_kernels(kernels, false);
+	if (apart->groups.count <= GROUPS_KEPT_APART ||
+	    apart->marks.count <= STEPS_KEPT_APART * MAX(apart->origins.count, 1))
+		return apart;
+	records_release(apart);
+	return group_kernels(kernels, true);
+}
+
+/* Empty, but for what they say of their source. */
+static struct records *records_like(const struct records *from)
+{
+	struct records *records = records_new();
+	records->failed = from->failed;
+	records->derived = from->derived;
+	records->inferred = from->inferred;
+	if (from->files.count)
+		VECTOR_PUSH(records->files, from->files.items[0]);
+	notes_append(&records->notes, &from->notes);
+	return records;
+}
+
+/* Those on single files that an analysis read besides. Its others would be about one rank alone. */
+static void take_file_notes(struct records *records, const struct table *table)
+{
+	EACH(note, table->notes.list)
+		if (note->path)
+			notes_append(&records->notes, &(struct notes){ { note, 1 } });
+	notes_drop_repeats(&records->notes);
+}
+
+static void add_calls(struct records *records, struct selection *selection)
+{
+	struct meetings meetings = { 0 };
+	attendances_collect(&meetings, selection, true);
+	EACH(own, meetings.attendances) {
+		struct measured_call measured = { own->call,	   own->fused_count > 0,
+						  own->overlapped, own->exposed,
+						  own->own,	   own->peer,
+						  own->peer_wait };
+		measured.call.step = own->marked_step;
+		VECTOR_PUSH(records->measured_calls, measured);
+	}
+	meetings_free(&meetings);
+}
+
+/* The next above it of 1, 2, 5, 10, 20 ... us, so that a rule with such a threshold finds no class on both sides. */
+static int64_t size_class(int64_t ns)
+{
+	int64_t decade = 1000;
+	while (ns / 10 >= decade)
+		decade *= 10;
+	return ns < decade ? decade : ns < 2 * decade ? 2 * decade : ns < 5 * decade ? 5 * decade : 10 * decade;
+}
+
+struct merger {
+	struct records *records;
+	struct dictionary known;
+	VECTOR(size_t) first_pieces; /* by known kind of gap */
+	struct buffer key;
+};
+
+static void add_gap(struct records *records, struct gap gap, const struct piece *pieces, size_t count)
+{
+	gap.track = (uint32_t)records->tracks.count;
+	for (size_t i = 0; i < count; i++) {
+		VECTOR_PUSH(records->pieces, pieces[i]);
+		records->pieces.items[records->pieces.count - 1].gap = (uint32_t)records->gaps.count;
+	}
+	VECTOR_PUSH(records->gaps, gap);
+}
+
+/* Gaps are alike if every rule and every grouping treats them so. */
+static void merge_gap(struct merger *merger, const struct gap *gap, const struct piece *pieces, size_t count)
+{
+	struct records *records = merger->records;
+	int64_t step = records->steps_folded ? NONE : gap->step;
+	int64_t key[] = {
+		step, gap->phase, gap->outside, gap->drained, (intptr_t)gap->next, size_class(gap->duration)
+	};
+	buffer_clear(&merger->key);
+	buffer_add_bytes(&merger->key, key, sizeof(key));
+	for (size_t i = 0; i < count; i++) {
+		int64_t identity[] = { pieces[i].cause << 8 | pieces[i].habit, (intptr_t)pieces[i].host,
+				       (intptr_t)pieces[i].code };
+		buffer_add_bytes(&merger->key, identity, sizeof(identity));
+	}
+	size_t number = dictionary_add(&merger->known, merger->key.bytes, merger->key.length);
+	if (!merger->first_pieces.items || number == merger->first_pieces.count) {
+		VECTOR_PUSH(merger->first_pieces, records->pieces.count);
+		add_gap(records,
+			(struct gap){ NONE, gap->duration, step, 1, gap->duration, .next = gap->next,
+				      .phase = gap->phase, .cause = gap->cause, .outside = gap->outside,
+				      .drained = gap->drained },
+			pieces, count);
+		return;
+	}
+	struct piece *merged_pieces = &records->pieces.items[merger->first_pieces.items[number]];
+	struct gap *merged = &records->gaps.items[merged_pieces->gap];
+	merged->count++;
+	merged->duration += gap->duration;
+	merged->longest = MAX(merged->longest, gap->duration);
+	for (size_t i = 0; i < count; i++)
+		merged_pieces[i].time += pieces[i].time;
+}
+
+static void add_gaps(struct records *records, const struct idler *idler)
+{
+	struct keyed *order = allocate(idler->gaps.count, sizeof(*order));
+	bool *apart = allocate(idler->gaps.count, sizeof(*apart));
+	for (size_t i = 0; i < idler->gaps.count; i++)
+		order[i] = (struct keyed){ -idler->gaps.items[i].duration, i };
+	sort_keyed(order, idler->gaps.count);
+	for (size_t i = 0; i < MIN(idler->gaps.count, GAPS_KEPT_APART); i++)
+		apart[order[i].index] = true;
+	struct merger merger = { records };
+	const struct piece *pieces = idler->pieces.items;
+	for (size_t first = 0, end = 0; first < idler->pieces.count; first = end) {
+		while (end < idler->pieces.count && pieces[end].gap == pieces[first].gap)
+			end++;
+		const struct gap *gap = &idler->gaps.items[pieces[first].gap];
+		if (apart[pieces[first].gap])
+			add_gap(records, *gap, pieces + first, end - first);
+		else
+			merge_gap(&merger, gap, pieces + first, end - first);
+	}
+	dictionary_free(&merger.known);
+	buffer_free(&merger.key);
+	free(merger.first_pieces.items);
+	free(apart);
+	free(order);
+}
+
+struct condensing {
+	const struct selection *selection;
+	struct records *records;
+	uint32_t track;
+};
+
+static void add_sequences(void *context, const struct track *track, void *summary)
+{
+	struct condensing *run = context;
+	struct sequences sequences = { 0 };
+	(void)summary;
+	sequences_of_track(&sequences, track);
+	EACH(sequence, sequences.list) {
+		struct sequence_total total = { run->track, .count = sequence->count, .time = sequence->time };
+		memcpy(total.types, sequence->types, sizeof(total.types));
+		memcpy(total.saved, sequence->saved, sizeof(total.saved));
+		VECTOR_PUSH(run->records->sequences, total);
+	}
+	run->track++;
+	sequences_free(&sequences);
+}
+
+static void add_tracks(struct records *records, struct selection *selection)
+{
+	struct gaps gaps = { 0 };
+	gaps_find(&gaps, selection);
+	EACH(idler, gaps.idlers) {
+		add_gaps(records, idler);
+		VECTOR_PUSH(records->tracks, idler->total);
+	}
+	gaps_free(&gaps);
+	tracks_reduce(selection, &(struct track_reducer){ 1, NULL, add_sequences },
+		      &(struct condensing){ selection, records });
+}
+
+static void add_track_clocks(void *context, const struct track *track, void *summary)
+{
+	struct condensing *run = context;
+	struct clocks clocks = clocks_of_track(run->selection, track);
+	(void)summary;
+	EACH(clock, clocks.list)
+		VECTOR_PUSH(run->records->clocks, *clock);
+	free(clocks.list.items);
+}
+
+static void add_peaks(struct records *records, struct selection *selection, enum record_kind kind)
+{
+	struct memory_peaks peaks = { .with_growth = true };
+	memory_peaks_collect(&peaks, selection, kind);
+	EACH(peak, peaks.list)
+		VECTOR_PUSH(records->peaks, *peak);
+	free(peaks.list.items);
+}
+
+static struct records *condense(struct selection *selection, enum record_kind kind, bool steps_folded)
+{
+	struct records *from = selection_read(selection, selection->captures.items[0], kind);
+	if (kind == RECORDS_STEPS || kind == RECORDS_LINKS || kind == RECORDS_API_TOTALS)
+		return from;
+	struct records *records = kind == RECORDS_GROUPS ? operator_groups(from) : records_like(from);
+	records->steps_folded |= kind == RECORDS_TRACKS && steps_folded;
+	if (!from->files.count || from->failed || kind == RECORDS_GROUPS) {
+		records_release(from);
+		return records;
+	}
+	if (kind == RECORDS_COLLECTIVES)
+		add_calls(records, selection);
+	else if (kind == RECORDS_TRACKS)
+		add_tracks(records, selection);
+	else if (kind == RECORDS_CLOCKS)
+		tracks_reduce(selection, &(struct track_reducer){ 1, NULL, add_track_clocks },
+			      &(struct condensing){ selection, records });
+	else
+		add_peaks(records, selection, kind);
+	take_file_notes(records, selection->table);
+	records_release(from);
+	return records;
+}
+
+void condense_capture(struct records *parts[DIGEST_KIND_COUNT], struct dataset *dataset, const struct capture *capture)
+{
+	/* Several parts need these, and each is read once. */
+	struct records *kernels = dataset_records(dataset, capture, RECORDS_KERNELS, NULL);
+	struct records *spans = dataset_records(dataset, capture, RECORDS_SPANS, NULL);
+	bool steps_folded = false;
+	for (size_t i = 0; i < DIGEST_KIND_COUNT; i++) {
+		struct selection selection = { dataset, &(struct scope){ 0 }, NULL, table_new(SHAPE_ROWS) };
+		VECTOR_PUSH(selection.captures, capture);
+		parts[i] = condense(&selection, digest_kinds[i].kind, steps_folded);
+		steps_folded |= parts[i]->steps_folded;
+		table_release(selection.table);
+		selection_close(&selection);
+	}
+	records_release(spans);
+	records_release(kernels);
+}

@@ -1,0 +1,21 @@
+/* Builds, in memory, an SQLite file of the tables that read/packed.h describes. */
+#pragma once
+
+#include <stdio.h>
+
+#include "read/packed.h"
+
+struct packer {
+	const char *host; /* goes before each path */
+	sqlite3 *handle;
+	sqlite3_stmt *add_text;
+	struct dictionary texts;
+	int state; /* the first failure, or SQLITE_OK */
+};
+
+struct packer packer_start(const char *host, int application_id, int version);
+/* Creates the table on first use. */
+void pack_rows(struct packer *packer, const struct packed_table *table, int64_t capture, const void *rows,
+	       size_t count);
+/* Writes the file unless anything failed, and frees the packer. Returns NULL, or what failed. */
+const char *packer_finish(struct packer *packer, FILE *out);
