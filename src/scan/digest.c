@@ -222,6 +222,9 @@ static void check_references(struct unpacker *unpacker, struct records *records)
 	EACH(total, records->totals)
 		if (total->signature >= records->signatures.count)
 			unpacker_refuse(unpacker, "operator_totals", "signature");
+	EACH(total, records->api_totals)
+		if (!total->calls)
+			unpacker_refuse(unpacker, "host_api", "calls");
 	EACH(track, records->tracks)
 		if (!track->steps)
 			unpacker_refuse(unpacker, "tracks", "steps");

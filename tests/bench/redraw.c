@@ -1,4 +1,4 @@
-/* Prints how much longer a timeline's frame takes at 10 million events than at 100 thousand. */
+/* Prints the seconds that a timeline's frame takes at 100 thousand events, and at 10 million. */
 #include <curses.h>
 #include <locale.h>
 #include <stdio.h>
@@ -59,7 +59,6 @@ int main(void)
 	struct theme theme = theme_load(glyphs_for_locale(false));
 	double few = time_frames(100000, &theme), many = time_frames(10000000, &theme);
 	endwin();
-	printf("timeline frame: %.2f ms at 100 thousand events, %.2f ms at 10 million; ratio %.2f (target: under 2)\n",
-	       1e3 * few, 1e3 * many, many / few);
+	printf("%f %f\n", few, many);
 	return 0;
 }
