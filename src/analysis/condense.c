@@ -8,7 +8,7 @@
 #include "analysis/memory.h"
 #include "analysis/sequences.h"
 #include "base/sort.h"
-#include "model/groups.h"
+#include "table/groups.h"
 
 enum { STEPS_KEPT_APART = 8, GROUPS_KEPT_APART = 5000, GAPS_KEPT_APART = 200 };
 

@@ -205,8 +205,10 @@ static enum record_kind least_needed(const struct run *run)
 	const struct scope *scope = run->selection->scope;
 	if (run->with_ranges || scope->window)
 		return RECORDS_KERNELS;
-	return run->by_step || scope->steps || call_filter_tests(&run->filter, KEY_STEP) ? RECORDS_STEP_GROUPS :
-											   RECORDS_GROUPS;
+	if (run->by_step || scope->steps || call_filter_tests(&run->filter, KEY_STEP))
+		return RECORDS_STEP_GROUPS;
+	bool phased = scope->phase || has_key(run->pivot, KEY_PHASE) || call_filter_tests(&run->filter, KEY_PHASE);
+	return phased ? RECORDS_GROUPS : RECORDS_TALLIES;
 }
 
 bool pivot_run(struct pivot *pivot, struct selection *selection, const struct conditions *conditions)

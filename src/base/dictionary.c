@@ -2,47 +2,71 @@
 
 #include <string.h>
 
+/* The hash is here, so that neither a collision nor growth touches the keys. */
+struct dictionary_slot {
+	uint32_t hash, number; /* the latter plus one, or 0 when free */
+};
+
 static uint64_t mix(uint64_t hash, uint64_t word)
 {
 	hash = (hash ^ word) * 0x9e3779b97f4a7c15U;
 	return hash ^ (hash >> 29);
 }
 
+static uint64_t word_at(const char *bytes)
+{
+	uint64_t word;
+	memcpy(&word, bytes, sizeof(word));
+	return word;
+}
+
+/* Two chains run side by side, and the last word overlaps the one before it. */
 static uint32_t hash_bytes(const char *bytes, size_t length)
 {
-	uint64_t hash = length, word;
-	for (; length >= sizeof(word); bytes += sizeof(word), length -= sizeof(word)) {
-		memcpy(&word, bytes, sizeof(word));
-		hash = mix(hash, word);
+	uint64_t hash = length, other = 0;
+	size_t at = 0;
+	for (; at + 16 <= length; at += 16) {
+		hash = mix(hash, word_at(bytes + at));
+		other = mix(other, word_at(bytes + at + 8));
 	}
-	word = 0;
-	for (size_t i = 0; i < length; i++)
-		word = word << 8 | (unsigned char)bytes[i];
-	return (uint32_t)(mix(mix(hash, word), 0) >> 32);
+	if (at + 8 < length)
+		hash = mix(hash, word_at(bytes + at));
+	if (length >= 8 && at < length)
+		other = mix(other, word_at(bytes + length - 8));
+	for (; length < 8 && at < length; at++)
+		other = other << 8 | (unsigned char)bytes[at];
+	return (uint32_t)(mix(mix(mix(hash, 0), other), 0) >> 32);
 }
 
 /* The slot that holds the key, or the free one where it belongs. */
-static uint32_t *probe(const struct dictionary *dictionary, const void *key, size_t length, uint32_t hash)
+static struct dictionary_slot *probe(const struct dictionary *dictionary, const void *key, size_t length, uint32_t hash)
 {
 	size_t mask = dictionary->slot_count - 1;
 	for (size_t at = hash & mask;; at = (at + 1) & mask) {
-		uint32_t *slot = &dictionary->slots[at];
-		if (!*slot)
+		struct dictionary_slot *slot = &dictionary->slots[at];
+		if (!slot->number)
 			return slot;
-		const struct dictionary_key *known = &dictionary->keys.items[*slot - 1];
-		if (known->hash == hash && known->length == length && memcmp(known->bytes, key, length) == 0)
+		const struct dictionary_key *known = &dictionary->keys.items[slot->number - 1];
+		if (slot->hash == hash && known->length == length && memcmp(known->bytes, key, length) == 0)
 			return slot;
 	}
 }
 
 static void grow_slots(struct dictionary *dictionary)
 {
+	size_t count = MAX(16, 2 * dictionary->slot_count);
+	struct dictionary_slot *slots = allocate(count, sizeof(*slots));
+	for (size_t i = 0; i < dictionary->slot_count; i++) {
+		if (!dictionary->slots[i].number)
+			continue;
+		size_t at = dictionary->slots[i].hash & (count - 1);
+		while (slots[at].number)
+			at = (at + 1) & (count - 1);
+		slots[at] = dictionary->slots[i];
+	}
 	free(dictionary->slots);
-	dictionary->slot_count = MAX(16, 2 * dictionary->slot_count);
-	dictionary->slots = allocate(dictionary->slot_count, sizeof(*dictionary->slots));
-	uint32_t number = 0;
-	EACH(key, dictionary->keys)
-		*probe(dictionary, key->bytes, key->length, key->hash) = ++number;
+	dictionary->slots = slots;
+	dictionary->slot_count = count;
 }
 
 static const char *store(struct dictionary *dictionary, const void *key, size_t length)
@@ -63,13 +87,12 @@ size_t dictionary_add(struct dictionary *dictionary, const void *key, size_t len
 	if (2 * dictionary->keys.count >= dictionary->slot_count)
 		grow_slots(dictionary);
 	uint32_t hash = hash_bytes(key, length);
-	uint32_t *slot = probe(dictionary, key, length, hash);
-	if (!*slot) {
-		VECTOR_PUSH(dictionary->keys,
-			    (struct dictionary_key){ store(dictionary, key, length), (uint32_t)length, hash });
-		*slot = (uint32_t)dictionary->keys.count;
+	struct dictionary_slot *slot = probe(dictionary, key, length, hash);
+	if (!slot->number) {
+		VECTOR_PUSH(dictionary->keys, (struct dictionary_key){ store(dictionary, key, length), length });
+		*slot = (struct dictionary_slot){ hash, (uint32_t)dictionary->keys.count };
 	}
-	return *slot - 1;
+	return slot->number - 1;
 }
 
 bool dictionary_add_new(struct dictionary *dictionary, const void *key, size_t length)
@@ -80,7 +103,7 @@ bool dictionary_add_new(struct dictionary *dictionary, const void *key, size_t l
 
 size_t dictionary_find(const struct dictionary *dictionary, const void *key, size_t length)
 {
-	uint32_t slot = dictionary->slots ? *probe(dictionary, key, length, hash_bytes(key, length)) : 0;
+	uint32_t slot = dictionary->slots ? probe(dictionary, key, length, hash_bytes(key, length))->number : 0;
 	return slot ? slot - 1 : NOT_FOUND;
 }
 

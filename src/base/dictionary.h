@@ -7,12 +7,12 @@
 
 struct dictionary_key {
 	const char *bytes; /* a copy: NUL-ended, aligned for integers, and it never moves */
-	uint32_t length, hash;
+	size_t length;
 };
 
 struct dictionary {
 	VECTOR(struct dictionary_key) keys;
-	uint32_t *slots; /* a key's number plus one, or 0 when free */
+	struct dictionary_slot *slots;
 	size_t slot_count;
 	VECTOR(char *) blocks;
 	size_t block_used, block_size;

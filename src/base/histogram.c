@@ -24,14 +24,11 @@ static int64_t middle_of(unsigned bin)
 
 static void add_to_bin(struct histogram *histogram, unsigned number, uint64_t count)
 {
-	size_t low = 0, high = histogram->bins.count;
-	while (low < high) {
-		size_t middle = (low + high) / 2;
-		if (histogram->bins.items[middle].number < number)
-			low = middle + 1;
-		else
-			high = middle;
-	}
+	/* A search with no branch on the data, which no CPU could foresee. */
+	size_t low = 0, left = histogram->bins.count;
+	for (; left > 1; left -= left / 2)
+		low += histogram->bins.items[low + left / 2 - 1].number < number ? left / 2 : 0;
+	low += left && histogram->bins.items[low].number < number;
 	if (low == histogram->bins.count || histogram->bins.items[low].number != number) {
 		VECTOR_PUSH(histogram->bins, (struct histogram_bin){ 0 });
 		struct histogram_bin *at = &histogram->bins.items[low];

@@ -99,6 +99,7 @@ static enum outcome print_result(const struct invocation *invocation, const stru
 
 static int run_show(struct invocation *invocation)
 {
+	invocation->input.single_pass = invocation->query.view->single_pass;
 	struct context context = open_context(invocation);
 	struct result result = query_run(&invocation->query, &context, NULL);
 	enum outcome outcome = print_result(invocation, invocation->query.view, &result);

@@ -2,6 +2,7 @@
 #include <locale.h>
 #include <math.h>
 #include <signal.h>
+#include <sqlite3.h>
 #include <string.h>
 
 #include "base/available.h"
@@ -114,6 +115,8 @@ int main(int count, char **arguments)
 	/* Not LC_NUMERIC: numbers keep their dot. */
 	setlocale(LC_CTYPE, "");
 	setlocale(LC_MESSAGES, "");
+	/* Counting its memory would put every thread behind one lock. */
+	sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
 	struct invocation invocation = { .pool = text_pool_new(),
 					 .fail_over = NAN,
 					 .context = { .limits = default_limits, .speed_threshold = 0.2 } };

@@ -2,9 +2,9 @@
 
 #include <string.h>
 
-#include "model/groups.h"
 #include "model/load.h"
 #include "model/sources.h"
+#include "table/groups.h"
 
 /* One kind of record of one capture. */
 struct slot {
@@ -132,7 +132,11 @@ static void fill(struct dataset *dataset, const struct capture *capture, enum re
 /* The kind that would answer now. The groups that dropped kernels leave are never dropped themselves. */
 static enum record_kind answering(struct dataset *dataset, const struct capture *capture, enum record_kind kind)
 {
-	return kind == RECORDS_GROUPS && slot_of(dataset, capture, kind)->records ? kind : kind_held(capture, kind);
+	if (kind == RECORDS_TALLIES && dataset->options.single_pass && !capture->digest)
+		return kind;
+	bool grouped = (kind == RECORDS_TALLIES || kind == RECORDS_GROUPS) &&
+		       slot_of(dataset, capture, RECORDS_GROUPS)->records;
+	return grouped ? RECORDS_GROUPS : kind_held(capture, kind);
 }
 
 struct records *dataset_records(struct dataset *dataset, const struct capture *capture, enum record_kind kind,

@@ -9,7 +9,7 @@ struct dataset_options {
 	const char *iteration_marker; /* the kernel that starts one, or NULL */
 	bool force; /* analyse invalid captures too */
 	int64_t memory_limit; /* bytes of rows past which those that nobody uses are dropped; 0 is no limit */
-	bool single_pass; /* no capture is asked about again, so unused rows go at once, and leave nothing */
+	bool single_pass; /* no capture is asked about again, so rows are not kept a moment longer than needed */
 };
 
 struct dataset {

@@ -4,6 +4,7 @@
 #include "model/iterations.h"
 #include "model/sources.h"
 #include "scan/digest.h"
+#include "table/groups.h"
 
 static struct reading new_reading(const struct dataset *dataset, struct notes *notes)
 {
@@ -80,12 +81,26 @@ static bool reports_step_numbers(const struct dataset *dataset, const struct cap
 	return numbered;
 }
 
+/* Calls stay as they are unless the reader began to group them. */
+static void finish_grouping(struct grouper *grouper)
+{
+	struct records *records = grouper->into;
+	records->steps_folded = grouper->latest.items != NULL;
+	if (records->steps_folded) {
+		grouper_take(grouper, records, records->kernels.count);
+		records->kernels.count = 0;
+	}
+	grouper_free(grouper);
+}
+
 /* A source that exists but is bad ends the search: a silent change of source would change the figures. */
 struct records *load_records(struct dataset *dataset, const struct capture *capture, enum record_kind kind,
 			     const struct job *job, atomic_llong *progress)
 {
 	if (capture->digest)
 		return digest_records(capture, kind, job);
+	bool tallying = kind == RECORDS_TALLIES && !dataset->options.iteration_marker;
+	kind = kind_held(capture, kind);
 	/* If no source has any, the first that was looked into stands for "none found". */
 	struct records *none = records_new();
 	for (size_t i = 0; i < source_count; i++) {
@@ -97,9 +112,13 @@ struct records *load_records(struct dataset *dataset, const struct capture *capt
 		reading.job = job;
 		reading.records = records;
 		reading.progress = progress;
+		struct grouper grouper = { records };
+		reading.grouper = tallying ? &grouper : NULL;
+		records->steps_folded = tallying;
 		notes_append(&records->notes, &none->notes);
 		enum read_result result = source->derive ? derive(dataset, source, capture, &reading) :
 							   read_files(source, capture, &reading);
+		finish_grouping(&grouper);
 		records_find_origins(records);
 		if (records->kernels.count)
 			find_iterations(&reading,

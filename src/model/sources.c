@@ -173,16 +173,18 @@ static const struct {
 /* The rows that a summary is made from. */
 static enum record_kind rows_behind(enum record_kind kind)
 {
-	return kind == RECORDS_CLOCKS				? RECORDS_SAMPLES :
-	       kind >= RECORDS_GROUPS && kind <= RECORDS_TRACKS ? RECORDS_KERNELS :
-								  kind;
+	return kind == RECORDS_CLOCKS				 ? RECORDS_SAMPLES :
+	       kind >= RECORDS_TALLIES && kind <= RECORDS_TRACKS ? RECORDS_KERNELS :
+								   kind;
 }
 
 enum record_kind kind_held(const struct capture *capture, enum record_kind kind)
 {
 	if (!capture->digest)
 		return rows_behind(kind);
-	return kind == RECORDS_STEP_GROUPS && !digest_folds_steps(capture) ? RECORDS_GROUPS : kind;
+	return kind == RECORDS_TALLIES || (kind == RECORDS_STEP_GROUPS && !digest_folds_steps(capture)) ?
+		       RECORDS_GROUPS :
+		       kind;
 }
 
 const char *records_lack(enum record_kind kind)

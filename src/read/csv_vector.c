@@ -87,14 +87,17 @@ size_t split_regular_row(const char *row, size_t count, uint32_t *edges)
 	for (uint32_t at = 0; edge <= edges + count; at += CSV_VECTOR_SIZE) {
 		struct marks marks = find_marks(row + at);
 		uint64_t stop = marks.stops & -marks.stops, within = stop - 1;
-		uint64_t quotes = marks.quotes & within, quoted = between(quotes) ^ in_quotes;
-		uint64_t commas = marks.commas & within & ~quoted, closing = quotes & ~quoted;
-		if ((quotes & quoted & ~((commas | closing) << 1 | may_open)) ||
-		    ((closing << 1 | closed) & ~(commas | quotes | stop)) || (stop & quoted))
-			return 0;
-		in_quotes = -(quoted >> 63);
-		may_open = (commas | closing) >> 63;
-		closed = closing >> 63;
+		uint64_t quotes = marks.quotes & within, commas = marks.commas & within;
+		if (quotes | in_quotes | closed) {
+			uint64_t quoted = between(quotes) ^ in_quotes, closing = quotes & ~quoted;
+			commas &= ~quoted;
+			if ((quotes & quoted & ~((commas | closing) << 1 | may_open)) ||
+			    ((closing << 1 | closed) & ~(commas | quotes | stop)) || (stop & quoted))
+				return 0;
+			in_quotes = -(quoted >> 63);
+			closed = closing >> 63;
+		}
+		may_open = commas >> 63 | closed;
 		for (; commas; commas &= commas - 1)
 			*edge++ = at + 1 + (uint32_t)__builtin_ctzll(commas);
 		if (stop) {

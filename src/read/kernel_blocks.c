@@ -1,4 +1,5 @@
 /* The fast path for kernel tables: blocks of regular rows, read side by side. It gives way wherever a note is due. */
+#include <endian.h>
 #include <string.h>
 
 #include "base/number.h"
@@ -13,6 +14,7 @@ struct run {
 	struct kernel_file *file;
 	int64_t start;
 	struct csv_position next; /* the first row not taken */
+	struct kernel bare;
 
 	/* The columns to read, so that absent ones cost nothing. */
 	struct {
@@ -64,9 +66,26 @@ static const char *cell_text(struct worker *worker, const char *row, size_t colu
 	return worker->scratch + strspn(worker->scratch, " \t");
 }
 
+/* A digit, a point and up to four more, as half of all numbers are: the ratios. In 1/RATIO_SCALE. */
+static inline bool read_ratio(const char *from, size_t length, int64_t *value)
+{
+	const uint64_t ones = UINT64_MAX / 255, form = ones * '0' ^ ('.' ^ '0') << 8;
+	uint64_t word;
+	if (length - 1 > 5)
+		return false;
+	memcpy(&word, from, sizeof(word));
+	word = (le64toh(word) ^ form) & ~(UINT64_MAX << 8 * length);
+	uint32_t digits = (uint32_t)(word >> 16), pairs = (digits * 10 + (digits >> 8)) & 0x00ff00ff;
+	*value = (uint8_t)word * RATIO_SCALE + ((pairs * (100 << 16 | 1)) >> 16);
+	/* A byte sets its top bit if it is above 9, or in the point's place above 0. */
+	return !(((word + (ones * 0x76 | 0x7f00)) | word) & ones << 7);
+}
+
 static bool read_number(struct worker *worker, const char *row, size_t column, int decimals, int64_t *value)
 {
 	const char *from = row + worker->edges[column], *end = row + worker->edges[column + 1] - 1;
+	if (decimals == 4 && read_ratio(from, (size_t)(end - from), value))
+		return true;
 	const char *stop = scan_fixed(from, decimals, value);
 	if (stop != from && stop + (*stop == '\t') == end)
 		return true;
@@ -116,8 +135,10 @@ static bool read_row(const struct run *run, struct worker *worker, const char *r
 		if (!read_number(worker, row, run->numbers[i].column, run->numbers[i].decimals,
 				 &values[run->numbers[i].field]))
 			return false;
-	struct kernel kernel =
-		bare_kernel(file->reading, possible_instant(values[START]), values[DURATION], worker->end);
+	struct kernel kernel = run->bare;
+	kernel.start = possible_instant(values[START]);
+	kernel.duration = values[DURATION];
+	kernel.place = worker->end;
 	kernel.signature = find_kind(run, worker, row);
 	const struct kind *kind = &worker->kinds.items[kernel.signature];
 	if (kernel.duration < 0 || kernel.duration > CAPTURE_TIME_LIMIT - worker->time ||
@@ -199,6 +220,7 @@ static bool take_block(void *context, void *own)
 	records->clock_mhz = records->clock_mhz ? records->clock_mhz : worker->clock_mhz;
 	file->csv.last_cell_filled &= !worker->last_cell_empty;
 	run->next = (struct csv_position){ worker->end, run->next.line + (int64_t)worker->kernels.count };
+	shed_calls(file);
 	stream_report(file->csv.rows.stream, worker->end);
 	return worker->whole;
 }
@@ -246,7 +268,7 @@ size_t read_regular_calls(struct kernel_file *file)
 		file->csv.delimiter == ',' && file->csv.decimal_mark != ',' ? stream_plain_size(rows->stream) : 0;
 	if (size <= start.offset || rows->too_large)
 		return 0;
-	struct run run = { file, start.offset, start };
+	struct run run = { file, start.offset, start, bare_kernel(file->reading, NONE, 0, 0) };
 	plan_columns(&run);
 	relay_run(&relay, file->reading->threads, (size_t)((size - start.offset - 1) / BLOCK_SIZE + 1), &run);
 	if (run.next.line > start.line)

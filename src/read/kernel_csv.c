@@ -5,6 +5,7 @@
 #include "base/number.h"
 #include "read/kernel_file.h"
 #include "read/readers.h"
+#include "table/groups.h"
 
 enum { FIRST_UNITLESS_START = 2 };
 
@@ -126,7 +127,7 @@ static bool starts_are_rounded(const struct kernel_file *file)
 		if (records->kernels.items[i].start < INT64_C(1000000000000000000) ||
 		    records->kernels.items[i].start % TEN_US || records->kernels.items[i].duration % TEN_US == 0)
 			return false;
-	return records->kernels.count - file->first >= CONVINCING_COUNT;
+	return !file->shed && records->kernels.count - file->first >= CONVINCING_COUNT;
 }
 
 /* Some rows may name no device, and would otherwise count as a rank of their own. */
@@ -146,6 +147,29 @@ static void settle_devices(struct kernel_file *file)
 	if (unnamed && several)
 		reading_note(file->reading, SEVERITY_WARNING,
 			     _("%zu calls name no device, and are counted as a device of their own"), unnamed);
+}
+
+/* The last call stays, and speaks for the others' device. */
+void shed_calls(struct kernel_file *file)
+{
+	enum { LEAST_CALLS = 64 };
+	struct records *records = file->reading->records;
+	struct kernel *kernels = records->kernels.items;
+	if (!file->reading->grouper || file->keeps_calls || records->kernels.count < file->first + LEAST_CALLS)
+		return;
+	size_t last = records->kernels.count - 1;
+	file->keeps_calls =
+		starts_are_rounded(file) || (kernels[last].device == NO_ID && csv_file_has(&file->csv, DEVICE));
+	for (size_t i = file->first; i < last; i++)
+		file->keeps_calls |= kernels[i].device != kernels[last].device;
+	file->keeps_calls |= !file->shed && kernels[last].step == NO_ID;
+	if (file->keeps_calls)
+		return;
+	grouper_take(file->reading->grouper, records, last);
+	kernels[0] = kernels[last];
+	records->kernels.count = 1;
+	file->first = 0;
+	file->shed = true;
 }
 
 static void note_damage(struct kernel_file *file)

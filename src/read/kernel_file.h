@@ -13,6 +13,7 @@ struct kernel_file {
 	struct reading *reading;
 	struct signatures signatures;
 	size_t first; /* this file's first call in the records */
+	bool shed, keeps_calls; /* some calls went to the grouper; no more may */
 	struct {
 		size_t count;
 		int64_t first_line;
@@ -21,3 +22,5 @@ struct kernel_file {
 
 /* Reads rows up to the first that is irregular or would get a note, and leaves the file there. Returns how many. */
 size_t read_regular_calls(struct kernel_file *file);
+/* Hands the calls so far to the grouper, if there is one and nothing at the file's end could change them. */
+void shed_calls(struct kernel_file *file);

@@ -17,6 +17,7 @@ struct reading {
 	struct records *records;
 	uint32_t file; /* this file's number in records->files */
 	unsigned threads; /* for the fast paths; with 0, the general readers take everything */
+	struct grouper *grouper; /* if set, the reader may hand it calls with marked steps in place of keeping them */
 	size_t line_notes; /* how many notes on single lines were due */
 };
 

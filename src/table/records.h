@@ -32,6 +32,7 @@ enum record_kind {
 	RECORDS_FRAMES, /* with their profiles */
 	RECORDS_COUNTS, /* with samples, of those that were read at intervals */
 	/* These ask for less. The answer is a summary where one is at hand, and else the kernels or samples. */
+	RECORDS_TALLIES, /* groups that need not tell phases */
 	RECORDS_GROUPS,
 	RECORDS_STEP_GROUPS, /* with the steps kept apart */
 	RECORDS_TRACKS,

@@ -153,7 +153,7 @@ static bool open_row(struct drill *drill)
 #define MATMUL_VIEW \
 	.needs = RECORDS_KERNELS, .columns = columns, .column_count = COUNT_OF(columns), \
 	.lead = "type batch m n k calls total_us tflops mfu_pct gbps bound remark mean_us shapes", \
-	.picks_calls = true, .build = build, .open_row = open_row, .pick_calls = pick_calls
+	.picks_calls = true, .single_pass = true, .build = build, .open_row = open_row, .pick_calls = pick_calls
 
 const struct view matmuls_view = {
 	.name = "matmuls",

@@ -167,7 +167,7 @@ static bool open_row(struct drill *drill)
 
 #define PIVOT_VIEW \
 	.needs = RECORDS_KERNELS, .columns = columns, .column_count = COUNT_OF(columns), .keys = call_key_columns, \
-	.key_count = KEY_COUNT, .picks_calls = true, .build = build, .open_row = open_row, \
+	.key_count = KEY_COUNT, .picks_calls = true, .single_pass = true, .build = build, .open_row = open_row, \
 	.pick_calls = drill_into_group
 
 const struct view operators_view = {

@@ -70,6 +70,7 @@ struct view {
 	size_t key_count;
 	const char *default_keys;
 	bool picks_calls; /* applies filters on call keys itself, whether or not they are columns */
+	bool single_pass; /* asks each capture once, so that show need keep no rows */
 
 	bool picks_keys; /* applies filters on its own keys before it groups, whether or not they are columns */
 	void (*build)(const struct request *request);

@@ -28,7 +28,7 @@ def measure(words):
 
 def npuscope(*words):
     def run():
-        seconds, peak, table = measure(["./npuscope", "show", *words, "--format", "json"])
+        seconds, peak, table = measure(["./npuscope", *words, "--format", "json"])
         return Run(seconds, peak, table["rows"], "npuscope")
     return run
 
@@ -80,7 +80,7 @@ def share(work, run, path, limit):
 
 
 def operators(path, *words):
-    return npuscope("operators", path, "--group-by", "type,shapes", *words)
+    return npuscope("show", "operators", path, "--group-by", "type,shapes", *words)
 
 
 def bench_pivot():
@@ -99,7 +99,8 @@ def bench_pivot():
 
 def bench_trace():
     path = inputs.trace(2000)
-    ours, *others = medians(npuscope("operators", path, "--group-by", "name"), *peers(["trace_duckdb"], path))
+    by_name = npuscope("show", "operators", path, "--group-by", "name")
+    ours, *others = medians(by_name, *peers(["trace_duckdb"], path))
     for other in others:
         theirs = {row[0]: row[1:] for row in other.answer}
         for row in ours.answer:
@@ -110,7 +111,7 @@ def bench_trace():
 
 def bench_verdict():
     path = inputs.step_files(1024)
-    ours, *others = medians(npuscope("verdict", path), *peers(["verdict_pandas"], path))
+    ours, *others = medians(npuscope("show", "verdict", path), *peers(["verdict_pandas"], path))
     for other in others:
         shares = [ours.answer[0][f"{part}_pct"] for part in ("computing", "communication", "free")]
         agree("the shares", shares, other.answer, within=0.01)
@@ -140,8 +141,8 @@ def bench_explorer():
 def bench_scaling():
     for what, few, many in [
         ("rows", operators(inputs.kernels(100000)), operators(inputs.kernels(1000000))),
-        ("events", npuscope("operators", inputs.trace(200)), npuscope("operators", inputs.trace(2000))),
-        ("ranks", npuscope("findings", inputs.cluster(104)), npuscope("findings", inputs.cluster(1040))),
+        ("events", operators(inputs.trace(200)), operators(inputs.trace(2000))),
+        ("ranks", *(npuscope("show", "findings", inputs.cluster(ranks)) for ranks in (104, 1040))),
     ]:
         few, many = medians(few, many)
         slower, larger = many.seconds / few.seconds, many.peak / few.peak
@@ -151,7 +152,9 @@ def bench_scaling():
 
 def bench_limit():
     limit, path = 200, inputs.copies(inputs.kernels(1000000), 36)
-    free, held = operators(path, "--memory-limit", "1T")(), operators(path, "--memory-limit", f"{limit}M")()
+    # Unlike show, sql keeps the rows for a next question, as the explorer does.
+    free, held = (npuscope("sql", "select * from operators", path, "--memory-limit", size)()
+                  for size in ("1T", f"{limit}M"))
     if free.answer != held.answer:
         sys.exit("The memory limit changes the pivot.")
     report(f"Pivot within {limit} MiB: peak over limit", f"{held.peak / MIB / limit:.2f}",
@@ -163,7 +166,7 @@ def bench_digests():
     digests = inputs.digests(captures, 4096)
     for view, column in [("verdict", "free_pct"), ("operators", "total_us"), ("stragglers", "waited_for_us"),
                          ("findings", "stake_us")]:
-        ours, raw = medians(npuscope(view, digests), npuscope(view, captures))
+        ours, raw = medians(npuscope("show", view, digests), npuscope("show", view, captures))
         agree(view, [row[column] for row in ours.answer], [row[column] for row in raw.answer], within=0.002)
         report(f"Digests of 4,096 ranks: {view}", f"{ours.seconds:.2f} s",
                detail=f"{ours.peak / MIB:.0f} MiB; {costs(raw._replace(name='the captures'))}")

@@ -26,6 +26,40 @@ test_serving() {
 	unchanged show iteration --demo=inference
 }
 
+# show groups calls while it reads them, and sql keeps them all first.
+streams_like_rows() {
+	exits 0 show operators "$1" --format json
+	jq -c '[.rows[] | [.type, .calls, .total_us, .per_step_us, .p99_us, .rank_max_us, .aic_mac_ratio]], .notes' out >streamed
+	exits 0 sql 'select * from operators' "$1" --format json
+	same "$(cat streamed)" \
+		"$(jq -c '[.rows[] | [.type, .calls, .total_us, .per_step_us, .p99_us, .rank_max_us, .aic_mac_ratio]], .notes' out)"
+}
+
+test_grouping_while_reading_changes_no_figure() {
+	local step device start
+	while IFS='|' read -r step device start; do
+		awk "BEGIN { print \"Step Id,Device_id,Name,Type,Start Time(us),Duration(us),aic_mac_ratio\"
+			for (i = 0; i < 30000; i++) printf \"%s,%s,n,T%d,1767225600%06d,%d.5,0.%d\\n\", $step, $device, i % 7, $start, i % 13, i % 9 }" \
+			>kernel_details.csv
+		streams_like_rows kernel_details.csv
+	done <<-'CASES'
+		int(i / 700)|3|i * 17
+		int(i / 700)|3|i * 20
+		""|3|i * 17
+		(i < 20000 ? int(i / 700) : "")|3|i * 17
+		(i < 20000 ? "" : int(i / 700))|3|i * 17
+		int(i / 700)|(i < 20000 ? 3 : "N/A")|i * 17
+		int(i / 700)|(i < 20000 ? "N/A" : 3)|i * 17
+		int(i / 700)|(i < 15000 ? 3 : i < 25000 ? 4 : "N/A")|i * 17
+		(i == 20000 ? "x" : int(i / 700))|3|i * 17
+	CASES
+}
+
+test_real_captures_stream_alike() {
+	needs_real_captures
+	for name in pytorch-llm-4rank pytorch-text-level2 msprof-old-layout; do streams_like_rows "$CAPTURES/$name"; done
+}
+
 test_a_size_needs_its_unit() {
 	capture 0 50 30 20
 	for size in 512M 1.5g 8GB 2GiB; do exits 0 report job --memory-limit "$size"; done

@@ -53,8 +53,8 @@ static void add_row(struct buffer *text, struct random *random, int row)
 	static const char *const names[] = { "MatMul", " Add ", "\"a,b\"",    "\"say \"\"hi\"\"\"",
 					     "",       "N/A",	"hcom_send_", "算子" };
 	static const char *const cores[] = { "AI_CORE", "AI_VECTOR_CORE", "MIX_AIV", "PLACE_HOLDER_SQE", "HCCL" };
-	static const char *const ratios[] = { "0.5",   "0.0",	   "N/A", "",	     "0.123456", "1",
-					      " 0.25", "\"0.75\"", "nan", "0.99995", ".5" };
+	static const char *const ratios[] = { "0.5",	  "0.0", "N/A",	    "",	  "0.123456", "1",	" 0.25",
+					      "\"0.75\"", "nan", "0.99995", ".5", "1.",	      "0.1234", "1.25" };
 	static const char *const starts[] = { "%d.125\t", "\"%d.5\t\"", "1767225600%06d.001",
 					      "%d",	  "-%d",	"9767225600%06d.001" };
 	buffer_format(text, "%d,%s,%s,", row / 100, PICK(random, names), PICK(random, cores));
