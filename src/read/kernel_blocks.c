@@ -32,6 +32,7 @@ struct run {
 struct kind {
 	const char *texts[SIGNATURE_TEXT_COUNT];
 	struct core_use use;
+	uint32_t next; /* the kind that last followed it, and most likely will again */
 	bool placeholder;
 	bool entered; /* in the records, as `signature` */
 	uint32_t signature;
@@ -43,6 +44,7 @@ struct worker {
 	struct dictionary known; /* the kinds, by the bytes of their cells */
 	struct dictionary texts;
 	VECTOR(struct kind) kinds;
+	uint32_t last_kind;
 
 	/* Of the block in hand. */
 	VECTOR(struct kernel) kernels; /* whose signatures are numbers of kinds */
@@ -112,8 +114,25 @@ static void add_kind(const struct run *run, struct worker *worker, const char *r
 	VECTOR_PUSH(worker->kinds, kind);
 }
 
+static bool is_of_kind(const struct run *run, const struct worker *worker, const char *row, uint32_t kind)
+{
+	const struct dictionary_key *key = &worker->known.keys.items[kind];
+	size_t length = 0;
+	for (size_t i = 0; i < run->text_span_count; i++) {
+		size_t from = worker->edges[run->text_spans[i].first],
+		       size = worker->edges[run->text_spans[i].end] - from;
+		if (length + size > key->length || memcmp(key->bytes + length, row + from, size) != 0)
+			return false;
+		length += size;
+	}
+	return length == key->length;
+}
+
 static uint32_t find_kind(const struct run *run, struct worker *worker, const char *row)
 {
+	uint32_t last = worker->last_kind;
+	if (worker->kinds.count && is_of_kind(run, worker, row, worker->kinds.items[last].next))
+		return worker->last_kind = worker->kinds.items[last].next;
 	size_t length = 0;
 	for (size_t i = 0; i < run->text_span_count; i++) {
 		size_t from = worker->edges[run->text_spans[i].first],
@@ -124,7 +143,7 @@ static uint32_t find_kind(const struct run *run, struct worker *worker, const ch
 	size_t number = dictionary_add(&worker->known, worker->scratch, length);
 	if (number == worker->kinds.count)
 		add_kind(run, worker, row);
-	return (uint32_t)number;
+	return worker->last_kind = worker->kinds.items[last].next = (uint32_t)number;
 }
 
 /* `values` has NONE for the absent fields. */
@@ -161,7 +180,7 @@ static void forget_kinds(struct worker *worker)
 {
 	dictionary_free(&worker->known);
 	dictionary_free(&worker->texts);
-	worker->kinds.count = 0;
+	worker->kinds.count = worker->last_kind = 0;
 }
 
 static void read_block(const void *context, void *own, size_t piece)

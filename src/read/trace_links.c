@@ -44,6 +44,45 @@ static void take_slice(struct trace_links *links, const struct trace_event *even
 		trace_links_add_mark(links, event->name, event->start, event->start + event->duration);
 }
 
+static const struct launch unknown_launch = { NONE, { NONE, NONE }, { NONE, NONE } };
+
+/* NULL for an id that is no number, or is out of order. */
+static struct launch *rising_flow(struct flows *flows, const char *text)
+{
+	enum { MOST_DIGITS = 38 };
+	__uint128_t id = 0;
+	size_t digits = 0, count = flows->rising_ids.count;
+	for (; digits < MOST_DIGITS && (unsigned char)(text[digits] - '0') < 10; digits++)
+		id = 10 * id + (unsigned char)(text[digits] - '0');
+	if (text[digits] || *text < '1')
+		return NULL;
+	if (!count || id > flows->rising_ids.items[count - 1]) {
+		VECTOR_PUSH(flows->rising_ids, id);
+		VECTOR_PUSH(flows->rising, unknown_launch);
+		return &flows->rising.items[count];
+	}
+	size_t low = id == flows->rising_ids.items[count - 1] ? count - 1 : 0;
+	for (size_t high = count - 1; low < high;) {
+		size_t middle = (low + high) / 2;
+		if (flows->rising_ids.items[middle] < id)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return flows->rising_ids.items[low] == id ? &flows->rising.items[low] : NULL;
+}
+
+static struct launch *flow_for(struct flows *flows, const char *id)
+{
+	struct launch *launch = rising_flow(flows, id);
+	if (launch)
+		return launch;
+	size_t number = dictionary_add(&flows->other_ids, id, strlen(id));
+	if (!flows->others.items || number == flows->others.count)
+		VECTOR_PUSH(flows->others, unknown_launch);
+	return &flows->others.items[number];
+}
+
 bool trace_links_take(struct trace_links *links, const struct trace_event *event)
 {
 	if (event->phase == 'X')
@@ -53,11 +92,7 @@ bool trace_links_take(struct trace_links *links, const struct trace_event *event
 	bool cann = text_equal(event->category, "HostToDevice");
 	if (!cann && !text_equal(event->category, "async_npu"))
 		return true;
-	/* Ids pass 64 bits, so they are compared as text. */
-	size_t number = dictionary_add(&links->ids[cann], event->id, strlen(event->id));
-	if (number == links->flows[cann].count)
-		VECTOR_PUSH(links->flows[cann], (struct launch){ NONE, { NONE, NONE }, { NONE, NONE } });
-	struct launch *launch = &links->flows[cann].items[number];
+	struct launch *launch = flow_for(&links->flows[cann], event->id);
 	if (event->phase == 'f')
 		launch->task_start = event->start;
 	else
@@ -65,14 +100,22 @@ bool trace_links_take(struct trace_links *links, const struct trace_event *event
 	return true;
 }
 
+/* Frees them. */
+static void add_whole_flows(struct records *records, struct launch *launches, size_t count)
+{
+	for (size_t i = 0; i < count; i++)
+		if (launches[i].task_start != NONE && launch_moment(&launches[i]).time != NONE)
+			VECTOR_PUSH(records->launches, launches[i]);
+	free(launches);
+}
+
 void trace_links_finish(struct trace_links *links, struct records *records)
 {
-	for (size_t i = 0; i < COUNT_OF(links->flows); i++) {
-		dictionary_free(&links->ids[i]);
-		EACH(launch, links->flows[i])
-			if (launch->task_start != NONE && launch_moment(launch).time != NONE)
-				VECTOR_PUSH(records->launches, *launch);
-		free(links->flows[i].items);
+	for (struct flows *flows = links->flows; flows < links->flows + COUNT_OF(links->flows); flows++) {
+		free(flows->rising_ids.items);
+		dictionary_free(&flows->other_ids);
+		add_whole_flows(records, flows->rising.items, flows->rising.count);
+		add_whole_flows(records, flows->others.items, flows->others.count);
 	}
 	EACH(task, links->tasks)
 		if (links->calls.items[task->index].time != NONE)

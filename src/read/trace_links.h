@@ -6,10 +6,16 @@
 #include "read/launches.h"
 #include "read/trace_scanner.h"
 
+/* Most ids are numbers that rise through the file. Those need no hash table, in which each would miss the cache. */
+struct flows {
+	VECTOR(__uint128_t) rising_ids;
+	struct dictionary other_ids;
+	VECTOR(struct launch) rising, others;
+};
+
 /* Starts zeroed. */
 struct trace_links {
-	struct dictionary ids[2]; /* of the framework's flows, and of CANN's */
-	VECTOR(struct launch) flows[2];
+	struct flows flows[2]; /* the framework's, and CANN's */
 	/* A GPU's tasks share an id with the call that launched them, which for a graph is one for many. */
 	struct dictionary correlations;
 	VECTOR(struct moment) calls;
