@@ -124,9 +124,10 @@ static bool keep_job_captures(struct selection *selection)
 		add_fault(&fault, capture);
 		if (capture->digest || capture->family != FAMILY_JOB)
 			notes_add(notes, SEVERITY_WARNING, capture->path,
-				  capture->digest ? _("left out, for it is digested already") :
-						    _("left out: a digest holds a job's captures, and no results of "
-						      "msopprof or of host tools"));
+				  capture->digest ? _("left out, for it is digested already; digests in one directory "
+						      "open as one") :
+						    _("its files of msopprof or of host tools are left out: a digest "
+						      "holds only a job's captures"));
 		else
 			selection->captures.items[kept++] = capture;
 		if (fault.length && !capture->digest)

@@ -177,9 +177,10 @@ static void name_failures(const struct run *run)
 				      path_for(run, host));
 	}
 	if (names.length)
-		write_message(stderr,
-			      _("No digest came from %s. A host has %" PRId64 " seconds; --timeout changes that."),
-			      names.bytes, run->request->timeout);
+		write_message(
+			stderr,
+			_("No digest came from %s. The lines above say why; for a command timeout, raise --timeout."),
+			names.bytes);
 	buffer_free(&names);
 }
 
@@ -207,7 +208,7 @@ enum outcome gather_digests(const struct gather_request *request)
 	if (run.saved) {
 		struct buffer next = { 0 };
 		add_shell_word(&next, request->directory);
-		write_message(stderr, _("Saved the digests of %zu of %zu hosts, with %zu captures. Next: npuscope %s"),
+		write_message(stderr, _("Digests saved: %zu of %zu. Captures in them: %zu. Next: npuscope %s"),
 			      run.saved, run.hosts.count, run.captures, next.bytes);
 		buffer_free(&next);
 	}

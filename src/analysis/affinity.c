@@ -28,7 +28,7 @@ static const char prefix[] = "aten::";
 
 const char *affinity_function(size_t habit)
 {
-	return patterns[habit - HABIT_AFFINITY].function;
+	return habit - HABIT_AFFINITY < COUNT_OF(patterns) ? patterns[habit - HABIT_AFFINITY].function : NULL;
 }
 
 static bool is_one_of(const char *name, const char *choices, size_t length)

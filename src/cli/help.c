@@ -23,7 +23,10 @@ struct page standard_page(const struct invocation *invocation)
 static void write_entry(const struct page *page, char *name, const char *help)
 {
 	enum { NAME_WIDTH = 31 };
-	char *line = format_text("%-*s%s", NAME_WIDTH, name, _(help));
+	bool fits = strlen(name) < NAME_WIDTH;
+	if (!fits)
+		write_paragraph(page, name, 2, 0);
+	char *line = format_text("%-*s%s", NAME_WIDTH, fits ? name : "", _(help));
 	write_paragraph(page, line, 2, NAME_WIDTH);
 	free(line);
 	free(name);

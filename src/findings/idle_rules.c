@@ -222,7 +222,7 @@ void find_affinity_apis(struct inquiry *inquiry, void *context)
 			_("Runs of operators have fused replacements"), NULL))
 		return;
 	for (size_t habit = HABIT_AFFINITY; habit < HABIT_LIMIT; habit++)
-		if (facts->counts.habits[habit])
+		if (facts->counts.habits[habit] && affinity_function(habit))
 			add_evidence(inquiry, _("%s fits %.0f times a step."), affinity_function(habit),
 				     ceil((double)facts->counts.habits[habit] / facts->steps));
 }

@@ -33,6 +33,15 @@ static const char *const lacks[] = {
 	N_("memory records: capture with profile_memory=True"),
 };
 
+static const char *what_lacks(const struct inquiry *inquiry, unsigned lacking, unsigned has)
+{
+	const struct selection *selection = inquiry->selection;
+	bool narrowed = selection->captures.items[0]->digest && (selection->scope->steps || selection->scope->phase);
+	if (narrowed && !(has & NEEDS_CALLS) && lacking & (NEEDS_KERNELS | NEEDS_CALLS | NEEDS_HOST))
+		return _("the raw data, since a digest does not have it by step or phase");
+	return _(lacks[__builtin_ctz(lacking)]);
+}
+
 void inquiry_run(struct inquiry *inquiry, enum part area, const struct rule *rules, size_t count, unsigned has,
 		 void *facts)
 {
@@ -44,7 +53,7 @@ void inquiry_run(struct inquiry *inquiry, enum part area, const struct rule *rul
 			lacking & OPTIONAL_NEEDS || inquiry->selection->dataset->survey.family == FAMILY_HOST;
 		inquiry->attempt = &attempt;
 		if (lacking && !attempt.disabled)
-			attempt.lacks = _(lacks[__builtin_ctz(lacking)]);
+			attempt.lacks = what_lacks(inquiry, lacking, has);
 		else if (!attempt.disabled && !job_unwanted(inquiry->selection->job))
 			rule->examine(inquiry, facts);
 		VECTOR_PUSH(inquiry->findings->attempts, attempt);

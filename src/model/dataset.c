@@ -12,6 +12,7 @@ struct slot {
 	struct records *_Atomic records; /* failures are remembered too */
 	atomic_llong bytes_wanted, bytes_read;
 	atomic_int awaited;
+	atomic_bool dropped; /* it was read once */
 };
 
 /* The rows that count against the memory limit. */
@@ -96,6 +97,7 @@ static void drop_rows(struct dataset *dataset, struct slot *slot)
 		else
 			records_release(summary);
 	}
+	slot->dropped = true;
 	slot->records = NULL;
 	pthread_mutex_unlock(&slot->lock);
 	records_release(rows);
@@ -152,7 +154,7 @@ struct records *dataset_records(struct dataset *dataset, const struct capture *c
 	return records;
 }
 
-int64_t dataset_cost(struct dataset *dataset, const struct capture *capture, enum record_kind kind)
+static int64_t bytes_to_read(struct dataset *dataset, const struct capture *capture, enum record_kind kind)
 {
 	kind = answering(dataset, capture, kind);
 	if (slot_of(dataset, capture, kind)->records)
@@ -161,16 +163,23 @@ int64_t dataset_cost(struct dataset *dataset, const struct capture *capture, enu
 	return slot_of(dataset, capture, kind)->records ? 0 : bytes;
 }
 
+int64_t dataset_cost(struct dataset *dataset, const struct capture *capture, enum record_kind kind)
+{
+	int64_t bytes = bytes_to_read(dataset, capture, kind);
+	source_bytes(capture, &kind);
+	return slot_of(dataset, capture, kind)->dropped ? 0 : bytes;
+}
+
 int64_t dataset_weight(struct dataset *dataset, const struct capture *capture, enum record_kind kind)
 {
 	/* A call takes 64 bytes of the 300 or so in its line, and a host call about as much of its event. */
 	enum { BYTES_READ_PER_BYTE_KEPT = 4 };
-	return dataset_cost(dataset, capture, kind) / BYTES_READ_PER_BYTE_KEPT;
+	return bytes_to_read(dataset, capture, kind) / BYTES_READ_PER_BYTE_KEPT;
 }
 
 void dataset_await(struct dataset *dataset, const struct capture *capture, enum record_kind kind, int change)
 {
-	int64_t bytes = dataset_cost(dataset, capture, kind);
+	int64_t bytes = bytes_to_read(dataset, capture, kind);
 	source_bytes(capture, &kind);
 	struct slot *slot = slot_of(dataset, capture, kind);
 	if (change > 0 && !slot->awaited)

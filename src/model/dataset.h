@@ -28,9 +28,10 @@ void dataset_close(struct dataset *dataset);
 struct records *dataset_records(struct dataset *dataset, const struct capture *capture, enum record_kind kind,
 				const struct job *job);
 
-/* How many bytes dataset_records would have to read. */
+/* How many bytes dataset_records would read for the first time. Dropped rows cost nothing, so no answer depends on the
+ * limit. */
 int64_t dataset_cost(struct dataset *dataset, const struct capture *capture, enum record_kind kind);
-/* About how much memory that would add. */
+/* About how much memory it would add. */
 int64_t dataset_weight(struct dataset *dataset, const struct capture *capture, enum record_kind kind);
 
 /* Records count towards the progress from a call with +1 until one with -1. */

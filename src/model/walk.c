@@ -98,10 +98,10 @@ static void choose_within_budget(struct walk *walk)
 
 void refuse_digest(struct table *table, const struct capture *capture)
 {
-	table_fail(
-		table, OUTCOME_NO_DATA,
-		_("That needs the raw data, and a digest holds only totals. Ask the capture itself, on its host: %s"),
-		capture->origin);
+	table_fail(table, OUTCOME_NO_DATA,
+		   _("That needs the raw data, and a digest holds only totals. Open the capture on its host, or copy "
+		     "it beside the digests: %s"),
+		   capture->origin);
 }
 
 static void state_coverage(const struct walk *walk)
@@ -126,6 +126,10 @@ static void state_coverage(const struct walk *walk)
 		table_fail(table, OUTCOME_CANCELLED, _("Cancelled."));
 	else if (!walk->used && table->deferred_bytes)
 		table_fail(table, OUTCOME_NO_DATA, _("The data is large, and has not been read yet."));
+	else if (!walk->used && walk->digested.count > 1)
+		table_fail(table, OUTCOME_NO_DATA,
+			   _("That needs the raw data, and a digest holds only totals. Open a capture on its host, or "
+			     "copy it beside the digests; npuscope check --rank N says where it is."));
 	else if (!walk->used && walk->digested.count)
 		refuse_digest(table, walk->digested.items[0]);
 	else if (!walk->used && walk->failed)

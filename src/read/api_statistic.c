@@ -18,7 +18,7 @@ static void take_row(struct csv_file *file, struct reading *reading)
 				   intern(reading->pool, csv_file_text(file, NAME)) };
 	total.calls = csv_file_fixed(file, COUNT, 0);
 	total.total = csv_file_fixed(file, TOTAL, 3);
-	total.longest = csv_file_fixed(file, LONGEST, 3);
+	total.longest = possible_part(csv_file_fixed(file, LONGEST, 3), total.total);
 	if (!total.level || !total.name)
 		csv_file_reject(file, _("no level or name, but perhaps a row of totals"));
 	if (!file->row_bad &&

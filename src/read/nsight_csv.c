@@ -75,12 +75,9 @@ static const struct csv_field sum_fields[] = {
 
 static bool take_sums(struct csv_file *file, struct kernel_total *total)
 {
-	*total = (struct kernel_total){ 0,
-					NONE,
-					csv_file_fixed(file, COUNT, 0),
-					read_time(file, TOTAL),
-					read_time(file, SHORTEST),
-					read_time(file, LONGEST) };
+	*total = (struct kernel_total){ 0, NONE, csv_file_fixed(file, COUNT, 0), read_time(file, TOTAL) };
+	total->shortest = possible_part(read_time(file, SHORTEST), total->total);
+	total->longest = possible_part(read_time(file, LONGEST), total->total);
 	if (!csv_file_text(file, SUM_NAME) || is_total_label(csv_file_text(file, SUM_NAME)))
 		csv_file_reject(file, _("no name, but perhaps a row of totals"));
 	if (!file->row_bad && (total->calls <= 0 || total->calls > UINT32_MAX ||

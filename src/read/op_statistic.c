@@ -26,8 +26,8 @@ static void read_total(struct csv_file *file, struct signatures *signatures)
 		csv_file_reject(file, _("no operator, but perhaps a row of totals"));
 	struct kernel_total total = { .calls = csv_file_fixed(file, COUNT, 0) };
 	total.total = csv_file_fixed(file, TOTAL, 3);
-	total.shortest = csv_file_fixed(file, SHORTEST, 3);
-	total.longest = csv_file_fixed(file, LONGEST, 3);
+	total.shortest = possible_part(csv_file_fixed(file, SHORTEST, 3), total.total);
+	total.longest = possible_part(csv_file_fixed(file, LONGEST, 3), total.total);
 	total.device = reading_device(reading, csv_file_fixed(file, DEVICE, 0));
 	if (!file->row_bad &&
 	    (total.calls <= 0 || total.calls > UINT32_MAX || !records_admit_time(reading->records, total.total)))

@@ -82,7 +82,7 @@ enum family { FAMILY_JOB, FAMILY_KERNEL, FAMILY_HOST, FAMILY_COUNT };
 struct data_file {
 	const char *path;
 	enum file_kind kind;
-	int64_t bytes;
+	int64_t bytes, changed_at; /* the latter is ns since the epoch */
 	bool superseded; /* another file of the capture holds the same data, and is read instead */
 
 	/* From the name, or NONE. */
@@ -90,7 +90,7 @@ struct data_file {
 	const char *label; /* the rest of the name, such as "_old" in op_summary_old.csv; never NULL */
 };
 
-/* Fills in all but `bytes`. False if the name says nothing. */
+/* Fills in all but the size and time. False if the name says nothing. */
 bool data_file_recognise(struct data_file *file, const char *path, struct text_pool *pool);
 
 /* For a file that the user named: lets its content decide where its name does not. */

@@ -60,6 +60,7 @@ static const struct packed_field file_fields[] = {
 	{ "path", PACK_PATH, AT(data_file, path) },
 	{ "kind", PACK_WORD, AT(data_file, kind), .limit = FILE_KIND_COUNT, .word = file_kind_word },
 	{ "bytes", PACK_AMOUNT, AT(data_file, bytes) },
+	{ "?changed_at_ns", PACK_ID, AT(data_file, changed_at) },
 	{ "superseded", PACK_INDEX, AT(data_file, superseded), .limit = 2 },
 };
 const struct packed_table file_table = TABLE("files", data_file, file_fields);

@@ -1,7 +1,6 @@
 #include "scan/digest_set.h"
 
-#include <limits.h>
-#include <unistd.h>
+#include <math.h>
 
 #include "base/dictionary.h"
 #include "base/path.h"
@@ -21,28 +20,47 @@ static void read_one(void *context, size_t index)
 	digest_read_captures(&run->lists[index], run->paths[index], run->pool);
 }
 
-/* On shared storage every host sees the same capture. Only its time of stopping tells it from another at that path. */
-static bool is_new(struct dictionary *known, const struct capture *capture, const char *origin)
+/* Hosts may share a disk, or have different captures at one path, so neither tells which are the same. */
+static bool is_new(struct dictionary *known, const struct capture *capture)
 {
 	const struct settings *settings = &capture->settings;
-	const char *path = strchr(origin, ':');
-	char *key = format_text("%s\n%s\n%" PRId64 " %" PRId64, path && settings->stopped_at != NONE ? path : origin,
-				capture->label, settings->rank, settings->stopped_at);
-	bool added = dictionary_add_new(known, key, strlen(key));
-	free(key);
+	struct buffer key = { 0 };
+	buffer_format(&key, "%" PRId64 " %" PRId64 " %" PRId64, settings->rank, settings->device, settings->stopped_at);
+	EACH(file, capture->files)
+		if (settings->stopped_at == NONE)
+			buffer_format(&key, "/%s %" PRId64 " %" PRId64, path_name(file->path), file->bytes,
+				      file->changed_at);
+	if (!capture->files.count)
+		buffer_add(&key, path_name(capture->origin ? capture->origin : capture->path));
+	bool added = dictionary_add_new(known, key.bytes, key.length);
+	buffer_free(&key);
 	return added;
 }
 
-static void know_captures(struct dictionary *known, const struct survey *survey)
+/* The ranks of one run have one schedule, and stop together. */
+static bool of_other_runs(const struct settings *a, const struct settings *b)
 {
-	char host[HOST_NAME_MAX + 1] = "";
-	gethostname(host, HOST_NAME_MAX);
-	EACH(capture, survey->captures) {
-		char *real = realpath((*capture)->path, NULL), *origin = format_text("%s:%s", host, real ? real : "");
-		is_new(known, *capture, origin);
-		free(real);
-		free(origin);
+	const double hour = 3600e9;
+	return (a->first_step != NONE && b->first_step != NONE && a->first_step != b->first_step) ||
+	       (a->stopped_at != NONE && b->stopped_at != NONE &&
+		fabs((double)a->stopped_at - (double)b->stopped_at) > hour);
+}
+
+/* Returns how many were there already. */
+static size_t add_new(struct survey *survey, struct dictionary *known, struct digest_list *list)
+{
+	size_t repeats = 0;
+	EACH(capture, list->captures) {
+		(*capture)->name = path_below((*capture)->path, survey->root);
+		if (is_new(known, *capture)) {
+			VECTOR_PUSH(survey->captures, *capture);
+			continue;
+		}
+		repeats++;
+		capture_free(*capture);
 	}
+	free(list->captures.items);
+	return repeats;
 }
 
 void survey_add_digests(struct survey *survey, const char *const *paths, size_t count, struct text_pool *pool,
@@ -59,23 +77,21 @@ void survey_add_digests(struct survey *survey, const char *const *paths, size_t 
 			run.lists[i].captures.count ? -digest_made_at(run.lists[i].captures.items[0]) : 0, i
 		};
 	sort_keyed(order, count);
-	know_captures(&known, survey);
+	EACH(capture, survey->captures)
+		is_new(&known, *capture);
+	const struct digest_list *newest = &run.lists[order[0].index];
+	for (size_t i = 0; newest->captures.count && i < count; i++)
+		if (run.lists[i].captures.count &&
+		    of_other_runs(&newest->captures.items[0]->settings, &run.lists[i].captures.items[0]->settings))
+			notes_add(
+				&run.lists[i].notes, SEVERITY_WARNING, paths[i],
+				_("seems to be of another run than %s, by its steps or time, and is analysed with it"),
+				path_name(paths[order[0].index]));
 	for (size_t i = 0; i < count; i++) {
-		struct digest_list *list = &run.lists[order[i].index];
-		size_t repeats = 0;
-		EACH(capture, list->captures) {
-			(*capture)->name = path_below((*capture)->path, survey->root);
-			if (is_new(&known, *capture, (*capture)->origin)) {
-				VECTOR_PUSH(survey->captures, *capture);
-				continue;
-			}
-			repeats++;
-			capture_free(*capture);
-		}
+		size_t repeats = add_new(survey, &known, &run.lists[order[i].index]);
 		if (repeats)
-			notes_add(&list->notes, SEVERITY_INFO, paths[order[i].index],
+			notes_add(&run.lists[order[i].index].notes, SEVERITY_INFO, paths[order[i].index],
 				  _("captures that the input has already, and that count once: %zu"), repeats);
-		free(list->captures.items);
 	}
 	for (size_t i = 0; i < count; i++) {
 		notes_append(&survey->notes, &run.lists[i].notes);

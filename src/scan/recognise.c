@@ -102,6 +102,7 @@ bool measure_file(struct data_file *file, struct notes *notes)
 		return false;
 	}
 	file->bytes = status.st_size;
+	file->changed_at = (int64_t)((uint64_t)status.st_mtim.tv_sec * 1000000000 + (uint64_t)status.st_mtim.tv_nsec);
 	return true;
 }
 

@@ -105,7 +105,7 @@ static void take_named_file(struct walk *walk, const char *path)
 		VECTOR_PUSH(walk->digests, path);
 		return;
 	}
-	int64_t bytes = file.bytes;
+	struct data_file measured = file;
 	if (!data_file_recognise_content(&file, &reading)) {
 		char *head = stream_head(&reading, KIB);
 		notes_add(notes, SEVERITY_ERROR, path,
@@ -115,7 +115,8 @@ static void take_named_file(struct walk *walk, const char *path)
 		free(head);
 		return;
 	}
-	file.bytes = bytes;
+	file.bytes = measured.bytes;
+	file.changed_at = measured.changed_at;
 	if (file.kind == FILE_OTHER_CSV)
 		notes_add(notes, SEVERITY_WARNING, path,
 			  _("line 1: not the header of a table that npuscope analyses; for a file that is not UTF-8, "

@@ -73,6 +73,12 @@ int64_t possible_instant(int64_t ns)
 	return ns >= 0 && ns <= INT64_MAX / 2 ? ns : NONE;
 }
 
+int64_t possible_part(int64_t ns, int64_t total)
+{
+	enum { ROUNDING_NS = 1000 };
+	return ns >= 0 && ns - ROUNDING_NS - ns / 100 <= total ? ns : NONE;
+}
+
 int64_t time_between(int64_t start, int64_t end)
 {
 	return possible_instant(start) == NONE || possible_instant(end) < start ? NONE : end - start;

@@ -367,6 +367,9 @@ void records_add_range(struct records *records, struct range range);
 /* NONE unless it is an instant that leaves room to add a duration. */
 int64_t possible_instant(int64_t ns);
 
+/* A shortest or longest call, or NONE unless calls of that total could have it, give or take rounding. */
+int64_t possible_part(int64_t ns, int64_t total);
+
 /* NONE unless both are possible, and in order. */
 int64_t time_between(int64_t start, int64_t end);
 

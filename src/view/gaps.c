@@ -47,6 +47,7 @@ static void build(const struct request *request)
 	if (unlisted)
 		notes_add(&request->table->notes, SEVERITY_WARNING, NULL,
 			  _("a digest lists only the longest gaps; the other %" PRId64 " are in gap-causes"), unlisted);
+	request->table->caption = unlisted ? _("Only the longest: a digest has the others as totals.") : NULL;
 	request->table->when_empty = _("The device never idles.");
 	table_sort(request->table, "-duration_us");
 	gaps_free(&gaps);

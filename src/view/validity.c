@@ -23,7 +23,8 @@ enum {
 	FLAGS,
 	STEPS = FLAGS + SETTING_FLAG_COUNT,
 	RULED_OUT,
-	PATH
+	PATH,
+	ORIGIN
 };
 
 static const struct column columns[] = {
@@ -50,6 +51,7 @@ static const struct column columns[] = {
 	[RULED_OUT] = { "ruled_out", N_("Rules out"), N_("What cannot be analysed without the missing files"),
 			UNIT_TEXT },
 	[PATH] = { "path", N_("Path"), N_("The capture's directory"), UNIT_PATH, .tucked = true },
+	[ORIGIN] = { "origin", N_("Digest of"), N_("For a capture in a digest, its host and path"), UNIT_TEXT },
 };
 
 enum { LIST_LIMIT = 8 };
@@ -135,6 +137,7 @@ static void build_list(const struct request *request)
 		row[STEPS].text = steps_captured(request, capture);
 		row[RULED_OUT].text = worded(table, capture, add_ruled_out);
 		row[PATH].text = capture->path;
+		row[ORIGIN].text = capture->origin;
 	}
 }
 
@@ -146,7 +149,7 @@ const struct view validity_view = {
 	.column_count = COUNT_OF(columns),
 	.lead = "capture kind cards rank status stopped parsed level with_stack with_modules record_shapes "
 		"profile_memory "
-		"steps missing ruled_out advice next",
+		"steps missing ruled_out origin advice next",
 	.cards = true,
 	.build = build_list,
 };

@@ -6,7 +6,7 @@
 # rows ARG...: a view without what tells a digest from its capture, and with reals rounded.
 rows() {
 	exits 0 show "$@" --format json
-	jq -c '.rows[] | del(.capture, .path, .command, .next, .max_computing, .max_communication, .max_free) |
+	jq -c '.rows[] | del(.capture, .path, .origin, .command, .next, .max_computing, .max_communication, .max_free) |
 		map_values(if type == "number" then . * 100 | round else . end)' out
 }
 
@@ -70,6 +70,8 @@ test_many_steps_are_kept_by_phase() {
 		exits 1 show $question a.npuscope
 		has err 'needs the raw data'
 	done
+	exits 0 show findings a.npuscope --step 3 --format json
+	noted '' 'a digest does not have it by step'
 	exits 0 show gaps a.npuscope --format json
 	noted '' 'lists only the longest gaps'
 }
@@ -80,7 +82,7 @@ test_what_needs_rows_names_the_capture() {
 	for view in kernels timeline gap layers call-tree memory-use allocations 'operators --time 0-500'; do
 		# shellcheck disable=SC2086 # several words
 		exits 1 show $view a.npuscope
-		has err "needs the raw data, and a digest holds only totals. Ask the capture itself, on its host: $(uname -n):$(pwd -P)/job/"
+		has err "Open the capture on its host, or copy it beside the digests: $(uname -n):$(pwd -P)/job/"
 	done
 }
 
@@ -112,6 +114,33 @@ test_a_capture_counts_once() {
 	exits 0 digest job -o job/a.npuscope
 	exits 1 digest job/a.npuscope -o c.npuscope
 	has err 'digested already'
+}
+
+test_files_tell_a_capture_and_neither_host_nor_path() {
+	kernels loose/kernel_details.csv 1,a,Add,AI_CORE,0,10,
+	exits 0 digest loose -o a.npuscope
+	cp a.npuscope b.npuscope
+	sqlite3 b.npuscope "update texts set text = replace(text, '$(uname -n):', 'other:')"
+	gives '[1]' '[.rows[].calls]' show operators a.npuscope b.npuscope
+	kernels loose/kernel_details.csv 1,a,Add,AI_CORE,0,200,
+	exits 0 digest loose -o b.npuscope
+	gives '[210]' '[.rows[].total_us]' show operators a.npuscope b.npuscope
+}
+
+test_a_digest_of_another_run_gets_a_warning() {
+	job
+	exits 0 digest job --rank 0-3 -o old.npuscope
+	rm -r job
+	job '.first_step = 100'
+	exits 0 digest job --rank 4-7 -o new.npuscope
+	exits 0 show verdict old.npuscope new.npuscope --format json
+	noted old.npuscope 'another run than new.npuscope'
+}
+
+test_an_impossible_extreme_is_missing() {
+	printf '%s\n' 'OP Type,Core Type,Count,Total Time(us),Min Time(us),Max Time(us)' 'Add,AI_CORE,2,30,-1,900' >op_statistic.csv
+	exits 0 digest op_statistic.csv -o a.npuscope
+	gives '[30,null,null]' '.rows[0] | [.total_us, .min_us, .max_us]' show operators a.npuscope
 }
 
 test_a_failure_leaves_the_old_file() {

@@ -57,7 +57,7 @@ test_each_host_digests_its_own_captures() {
 	cp -r job/rank[0-3]_ascend_pt "disks/node1/it's here"
 	cp -r job/rank[4-7]_ascend_pt "disks/node2/it's here"
 	gather 0 'node[1-2]'
-	has err 'Saved the digests of 2 of 2 hosts, with 8 captures'
+	has err 'Digests saved: 2 of 2. Captures in them: 8.'
 	same "$(echo digests/*)" 'digests/node1.npuscope digests/node2.npuscope'
 	gives '[5]' '[.rows[] | select(.slow).rank]' show stragglers digests
 	gather 0 'node[1-2]' --rank 3,4
@@ -85,7 +85,8 @@ test_dead_slow_empty_and_cut_hosts_are_named() {
 test_shared_storage_counts_once() {
 	hosts node1 node2
 	job '.ranks = 2 | .groups = [] | .late = []'
-	exits 0 gather -w 'node[1-2]' job -o digests
+	# By default the hosts run this very file, which under an emulator they cannot.
+	exits 0 gather -w 'node[1-2]' job -o digests ${EMULATED:+--program "$BUILD/npuscope"}
 	gives '[0,1]' '[.rows[].rank]' show ranks digests
 }
 

@@ -187,7 +187,7 @@ static int64_t captures_with_rows(const struct made *made)
 {
 	int64_t count = 0;
 	EACH(capture, made->context.dataset->survey.captures)
-		count += !dataset_cost(made->context.dataset, *capture, RECORDS_KERNELS);
+		count += !dataset_weight(made->context.dataset, *capture, RECORDS_KERNELS);
 	return count;
 }
 
@@ -200,7 +200,7 @@ TEST(past_the_memory_limit_rows_go_and_the_pivot_needs_no_file)
 	struct result first = made_run(made, (struct query){ &operators_view });
 	assert_in_range(captures_with_rows(made), 1, 3);
 	EACH(capture, dataset->survey.captures)
-		assert_int_equal(dataset_cost(dataset, *capture, RECORDS_GROUPS), 0);
+		assert_int_equal(dataset_weight(dataset, *capture, RECORDS_GROUPS), 0);
 	struct result again = made_run(made, (struct query){ &operators_view });
 	struct result calls = made_run(made, (struct query){ &kernels_view });
 	assert_int_equal(table_integer_at(again.table, 0, "calls"), 20000);
@@ -211,4 +211,25 @@ TEST(past_the_memory_limit_rows_go_and_the_pivot_needs_no_file)
 	result_free(&again);
 	result_free(&calls);
 	made_close(made);
+}
+
+TEST(the_explorers_findings_do_not_depend_on_the_memory_limit)
+{
+	int64_t stakes[2];
+	for (int limited = 0; limited < 2; limited++) {
+		struct made *made = made_open(1, "{'name':'job','ranks':4,'steps':2,'outputs':'text','late':[{'rank':1,"
+						 "'cause':'host','us':900}],"
+						 "'blocks':[{'repeat':9,'ops':[{'collective':'allReduce','mb':20,'us':"
+						 "900,'hidden':true},{'type':'Add','us':1200},"
+						 "{'collective':'allGather','mb':20,'us':300}]}]}");
+		made->context.dataset->options.memory_limit = limited;
+		struct result result = made_run(made, (struct query){ &findings_view, .byte_budget = 100 * MIB });
+		stakes[limited] = 0;
+		for (size_t row = 0; row < result.table->row_count; row++)
+			stakes[limited] += MAX(table_integer_at(result.table, row, "stake_us"), 0);
+		result_free(&result);
+		made_close(made);
+	}
+	assert_true(stakes[0] > 0);
+	assert_int_equal(stakes[1], stakes[0]);
 }
