@@ -1,6 +1,8 @@
 #include "ui/work.h"
 
+#include <sys/resource.h>
 #include <time.h>
+#include <unistd.h>
 
 #include "ui/terminal.h"
 
@@ -18,9 +20,19 @@ static void measure(struct work *work)
 	layout_measure(&work->layout, table, rows, count);
 }
 
+/* Reading that nobody asked for must not hold up the verdict, or the job on this host. Linux does this by thread. */
+static void give_way(void)
+{
+	enum { STEP = 10 };
+	if (gettid() != getpid())
+		setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + STEP);
+}
+
 static void *run(void *argument)
 {
 	struct work *work = argument;
+	if (!work->input && !work->table && work->query.byte_budget && work->query.view->needs > RECORDS_STEPS)
+		give_way();
 	if (work->input) {
 		work->dataset = dataset_open(work->input, work->pool, &work->job);
 	} else {

@@ -1,5 +1,6 @@
 #include <errno.h>
 #include <locale.h>
+#include <malloc.h>
 #include <math.h>
 #include <signal.h>
 #include <sqlite3.h>
@@ -117,6 +118,8 @@ int main(int count, char **arguments)
 	setlocale(LC_MESSAGES, "");
 	/* Counting its memory would put every thread behind one lock. */
 	sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+	/* Thousands of small files would have the heap grow and shrink for each. */
+	mallopt(M_TOP_PAD, 2 * MIB);
 	struct invocation invocation = { .pool = text_pool_new(),
 					 .fail_over = NAN,
 					 .context = { .limits = default_limits, .speed_threshold = 0.2 } };

@@ -49,9 +49,12 @@ static const struct launch unknown_launch = { NONE, { NONE, NONE }, { NONE, NONE
 /* NULL for an id that is no number, or is out of order. */
 static struct launch *rising_flow(struct flows *flows, const char *text)
 {
-	enum { MOST_DIGITS = 38 };
-	__uint128_t id = 0;
+	enum { NARROW_DIGITS = 19, MOST_DIGITS = 38 };
+	uint64_t narrow = 0;
 	size_t digits = 0, count = flows->rising_ids.count;
+	for (; digits < NARROW_DIGITS && (unsigned char)(text[digits] - '0') < 10; digits++)
+		narrow = 10 * narrow + (unsigned char)(text[digits] - '0');
+	__uint128_t id = narrow;
 	for (; digits < MOST_DIGITS && (unsigned char)(text[digits] - '0') < 10; digits++)
 		id = 10 * id + (unsigned char)(text[digits] - '0');
 	if (text[digits] || *text < '1')

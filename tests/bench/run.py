@@ -13,7 +13,7 @@ import explorer
 import inputs
 from peers import RATIOS
 
-ROUNDS = 5
+ROUNDS = 7
 MIB = 1 << 20
 PYTHON = os.environ.get("PEERS_PYTHON", sys.executable)
 Run = collections.namedtuple("Run", "seconds peak answer name")
