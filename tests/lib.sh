@@ -111,6 +111,9 @@ trace() { { echo '[' && cat && echo '{"ph":"M","name":"process_name","pid":9,"ar
 
 needs_real_captures() { [ -d "$CAPTURES" ] || exit $SKIPPED; }
 
+# Under qemu-user, posix_spawn cannot tell that a program is missing.
+needs_real_spawn() { [ -z "${EMULATED-}" ] || exit $SKIPPED; }
+
 after_test() { :; }
 
 run_tests() {

@@ -91,6 +91,7 @@ test_shared_storage_counts_once() {
 }
 
 test_wrong_usage_runs_nothing() {
+	needs_real_spawn
 	exits 2 gather job -o digests
 	has err 'gather -w NODES PATH... -o DIR'
 	PATH=$BUILD npuscope gather -w none job -o digests 2>err && fail 'it needs ClusterShell'

@@ -58,6 +58,7 @@ test_each_kind_has_its_tool() {
 }
 
 test_a_missing_or_failing_tool_is_explained() {
+	needs_real_spawn
 	msprof PROF_1
 	local status=0
 	PATH=$BUILD npuscope parse PROF_1 --yes >out 2>err || status=$?
