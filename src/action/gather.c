@@ -1,13 +1,12 @@
 #include "action/gather.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <spawn.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/path.h"
+#include "base/spawn.h"
 #include "base/text.h"
 #include "output/output.h"
 #include "output/saved_file.h"
@@ -36,25 +35,17 @@ typedef void line_taker(struct run *run, char *line);
 /* Runs a program, whose stderr is ours. False, with a message, if it cannot be started. */
 static bool read_output(struct run *run, const char *const *words, line_taker *take)
 {
-	int ends[2];
 	pid_t child = 0;
-	posix_spawn_file_actions_t actions;
-	if (pipe2(ends, O_CLOEXEC) != 0)
-		return false;
-	posix_spawn_file_actions_init(&actions);
-	posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-	posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
-	int error = posix_spawnp(&child, *words, &actions, NULL, (char **)words, environ);
-	posix_spawn_file_actions_destroy(&actions);
-	close(ends[1]);
-	FILE *output = allocated(fdopen(ends[0], "r"));
+	int descriptor = -1, error = spawn_for_output(words, STDERR_FILENO, &child, &descriptor);
+	FILE *output = fdopen(descriptor, "r");
 	char *line = NULL;
-	for (size_t size = 0; getline(&line, &size, output) > 0;) {
+	for (size_t size = 0; output && getline(&line, &size, output) > 0;) {
 		line[strcspn(line, "\r\n")] = '\0';
 		take(run, line);
 	}
 	free(line);
-	fclose(output);
+	if (output)
+		fclose(output);
 	if (error)
 		write_message(stderr,
 			      _("%s cannot be run: %s. gather needs ClusterShell: install the package clustershell."),

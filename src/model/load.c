@@ -90,7 +90,6 @@ static void finish_grouping(struct grouper *grouper)
 		grouper_take(grouper, records, records->kernels.count);
 		records->kernels.count = 0;
 	}
-	grouper_free(grouper);
 }
 
 /* A source that exists but is bad ends the search: a silent change of source would change the figures. */
@@ -125,7 +124,8 @@ struct records *load_records(struct dataset *dataset, const struct capture *capt
 					records->kernels.items[0].step == NO_ID &&
 						!reports_step_numbers(dataset, capture),
 					dataset->options.iteration_marker);
-		records_find_marks(records);
+		grouper_mark_steps(&grouper, records, records->kernels.count);
+		grouper_free(&grouper);
 		records->source = i;
 		records->failed = result == READ_FAILED;
 		if (records->failed)

@@ -1,9 +1,7 @@
 /* Samples with their stacks: the output of perf script, from a file or from perf itself, and folded stacks. */
 #include <errno.h>
-#include <fcntl.h>
 #include <math.h>
 #include <signal.h>
-#include <spawn.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -11,6 +9,7 @@
 #include <unistd.h>
 
 #include "base/path.h"
+#include "base/spawn.h"
 #include "base/text.h"
 #include "read/lines.h"
 #include "read/printed.h"
@@ -162,31 +161,13 @@ bool starts_like_perf_script(const char *head)
 	return any_line(head, is_heading) && any_line(head, is_frame);
 }
 
-/* Returns an errno. The caller closes `*output`. */
-static int start_perf(const char *path, int errors, pid_t *child, int *output)
-{
-	int ends[2];
-	posix_spawn_file_actions_t actions;
-	if (pipe2(ends, O_CLOEXEC) != 0)
-		return errno;
-	posix_spawn_file_actions_init(&actions);
-	posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-	posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
-	posix_spawn_file_actions_adddup2(&actions, errors, STDERR_FILENO);
-	const char *words[] = { "perf", "script", "-i", path, NULL };
-	int error = posix_spawnp(child, *words, &actions, NULL, (char **)words, environ);
-	posix_spawn_file_actions_destroy(&actions);
-	close(ends[1]);
-	*output = ends[0];
-	return error;
-}
-
 static bool run_perf(struct pass *pass, char *complaint, size_t room)
 {
 	struct reading *reading = pass->profiler.reading;
 	int errors = memfd_create("perf", MFD_CLOEXEC), output = -1, status = 1;
 	pid_t child = 0;
-	int error = start_perf(reading->path, errors, &child, &output);
+	int error = spawn_for_output((const char *[]){ "perf", "script", "-i", reading->path, NULL }, errors, &child,
+				     &output);
 	FILE *lines = fdopen(output, "r");
 	char *line = NULL;
 	size_t size = 0;

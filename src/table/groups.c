@@ -41,18 +41,25 @@ static struct call_group *group_for(struct grouper *grouper, const struct record
 	return &into->groups.items[number];
 }
 
-void grouper_take(struct grouper *grouper, const struct records *from, size_t count)
+void grouper_mark_steps(struct grouper *grouper, const struct records *from, size_t count)
 {
-	while (!grouper->latest.items || grouper->latest.count < from->signatures.count)
-		VECTOR_PUSH(grouper->latest, 0);
 	for (size_t i = 0; i < count; i++) {
 		const struct kernel *kernel = &from->kernels.items[i];
 		if (kernel->step != NO_ID &&
 		    (!i || kernel->step != kernel[-1].step || kernel->device != kernel[-1].device) &&
 		    dictionary_add_new(&grouper->marks, (int32_t[]){ kernel->device, kernel->step },
 				       2 * sizeof(int32_t)))
-			VECTOR_PUSH(grouper->into->marks,
-				    (struct kernel){ NONE, .step = kernel->step, .device = kernel->device });
+			VECTOR_PUSH(grouper->into->marks, *kernel);
+	}
+}
+
+void grouper_take(struct grouper *grouper, const struct records *from, size_t count)
+{
+	grouper_mark_steps(grouper, from, count);
+	while (!grouper->latest.items || grouper->latest.count < from->signatures.count)
+		VECTOR_PUSH(grouper->latest, 0);
+	for (size_t i = 0; i < count; i++) {
+		const struct kernel *kernel = &from->kernels.items[i];
 		if (from->signatures.items[kernel->signature].class != CLASS_COMPUTE)
 			continue;
 		struct call_group *group = group_for(grouper, from, kernel);

@@ -11,7 +11,8 @@ struct grouper {
 	VECTOR(uint32_t) latest; /* by signature: its last call's group plus one, which mostly fits the next */
 };
 
-/* Adds the first `count` calls to the groups and marks. */
+/* These add the first `count` calls to the marks, and to the marks and groups. */
+void grouper_mark_steps(struct grouper *grouper, const struct records *from, size_t count);
 void grouper_take(struct grouper *grouper, const struct records *from, size_t count);
 void grouper_free(struct grouper *grouper);
 

@@ -143,20 +143,6 @@ void records_find_origins(struct records *records)
 	dictionary_free(&devices);
 }
 
-void records_find_marks(struct records *records)
-{
-	struct dictionary seen = { 0 };
-	const struct kernel *last = NULL;
-	EACH(kernel, records->kernels) {
-		if (kernel->step == NO_ID || (last && last->step == kernel->step && last->device == kernel->device))
-			continue;
-		last = kernel;
-		if (dictionary_add_new(&seen, (int32_t[]){ kernel->device, kernel->step }, 2 * sizeof(int32_t)))
-			VECTOR_PUSH(records->marks, *kernel);
-	}
-	dictionary_free(&seen);
-}
-
 int64_t records_origin(const struct records *records, int32_t device)
 {
 	const struct origin *origin = records->origins.count ?

@@ -8,7 +8,7 @@
 #include "table/kernel_records.h"
 #include "table/notes.h"
 
-/* What a view can ask of a capture. Each kind is read once, from the capture's best source for it. */
+/* What a view can ask of a capture. Each kind is read on first use, from the capture's best source for it. */
 enum record_kind {
 	RECORDS_NONE,
 	RECORDS_STEPS,
@@ -378,7 +378,6 @@ int64_t without_rounding_slack(int64_t ns);
 
 /* Once all kernels are there. */
 void records_find_origins(struct records *records);
-void records_find_marks(struct records *records);
 /* NONE if no call of that device has a start. */
 int64_t records_origin(const struct records *records, int32_t device);
 
