@@ -1,4 +1,5 @@
-AM_CPPFLAGS = -D_GNU_SOURCE -DNCURSES_WIDECHAR=1 -I$(srcdir)/src -I$(srcdir) $(CJSON_CFLAGS) $(SQLITE_CFLAGS) $(ZLIB_CFLAGS)
+AM_CPPFLAGS = -D_GNU_SOURCE -DNCURSES_WIDECHAR=1 -DSHARED_DIRECTORY='"$(pkgdatadir)"' -I$(srcdir)/src -I$(srcdir) \
+	$(CJSON_CFLAGS) $(SQLITE_CFLAGS) $(ZLIB_CFLAGS)
 # Tables leave out their zero fields, and formats are chosen among translated ones.
 WARNINGS = -Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion -Wformat=2 -Wstrict-prototypes \
 	-Wmissing-prototypes -Wwrite-strings -Wvla -Wno-missing-field-initializers -Wno-format-nonliteral
@@ -15,8 +16,8 @@ libfront_a_CPPFLAGS = $(AM_CPPFLAGS) $(CURSES_CFLAGS)
 EMBEDDED = data/chips.json data/demo.json data/demo_inference.json data/demo_simulator.json \
 	data/report.css data/report.js data/rules.json
 nodist_libnpuscope_a_SOURCES = data/embedded.c
-data/embedded.c: data/embed $(EMBEDDED)
-	$(AM_V_GEN)$(MKDIR_P) data && (cd $(srcdir) && sh data/embed $(EMBEDDED)) >$@.part && mv $@.part $@
+data/embedded.c: data/tools/embed $(EMBEDDED)
+	$(AM_V_GEN)$(MKDIR_P) data && (cd $(srcdir) && sh data/tools/embed $(EMBEDDED)) >$@.part && mv $@.part $@
 
 bin_PROGRAMS = npuscope
 npuscope_SOURCES = src/cli/main.c
@@ -32,7 +33,36 @@ dist_man7_MANS = man/npuscope-analyses.7 man/npuscope-internals.7
 man/npuscope.1: man/npuscope.1.in man/lists$(EXEEXT)
 	$(AM_V_GEN)man/lists$(EXEEXT) <$(srcdir)/man/npuscope.1.in >$@.part && mv $@.part $@
 
-CLEANFILES = data/embedded.c man/npuscope.1
-EXTRA_DIST = bootstrap data/embed $(EMBEDDED) man/npuscope.1.in
+# The program looks for these beside itself, so the build tree has them as an installation does.
+manualdir = $(pkgdatadir)/manual
+manual_DATA = share/npuscope/manual/npuscope.txt share/npuscope/manual/npuscope-formats.txt \
+	share/npuscope/manual/npuscope-analyses.txt share/npuscope/manual/npuscope-internals.txt
+share/npuscope/manual/npuscope.txt: man/npuscope.1
+share/npuscope/manual/npuscope-formats.txt: man/npuscope-formats.5
+share/npuscope/manual/npuscope-analyses.txt: man/npuscope-analyses.7
+share/npuscope/manual/npuscope-internals.txt: man/npuscope-internals.7
+$(manual_DATA):
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && sed 's/\\(dg/+/g; /^\.TH/a .na' $^ >$@.in && \
+		$(GROFF) -man -Tascii -P-cbou -rHY=0 -rIN=7n -rLL=79n $@.in >$@.part && rm $@.in && mv $@.part $@
+
+cataloguedir = $(pkgdatadir)/locale/C/LC_MESSAGES
+catalogue_DATA = share/npuscope/locale/C/LC_MESSAGES/zh.mo
+$(catalogue_DATA): data/zh.po
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(MSGFMT) --check -o $@ $(srcdir)/data/zh.po
+
+install-data-local:
+	$(MKDIR_P) '$(DESTDIR)$(datadir)/bash-completion/completions' '$(DESTDIR)$(datadir)/zsh/site-functions'
+	$(INSTALL_DATA) $(srcdir)/data/completion.bash '$(DESTDIR)$(datadir)/bash-completion/completions/npuscope'
+	$(INSTALL_DATA) $(srcdir)/data/completion.zsh '$(DESTDIR)$(datadir)/zsh/site-functions/_npuscope'
+uninstall-local:
+	rm -f '$(DESTDIR)$(datadir)/bash-completion/completions/npuscope' '$(DESTDIR)$(datadir)/zsh/site-functions/_npuscope'
+
+EXTRA_PROGRAMS = launcher
+launcher_SOURCES = src/cli/launcher.c
+launcher_LDFLAGS = -static
+
+CLEANFILES = data/embedded.c man/npuscope.1 $(manual_DATA) $(catalogue_DATA) $(EXTRA_PROGRAMS)
+EXTRA_DIST = bootstrap $(EMBEDDED) man/npuscope.1.in data/zh.po data/completion.bash data/completion.zsh \
+	data/bundle.txt data/tools/bundle data/tools/cross-build data/tools/embed data/tools/messages
 
 include tests/tests.am

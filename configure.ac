@@ -6,7 +6,7 @@ AM_SILENT_RULES([yes])
 
 AC_PROG_CC
 AC_PROG_AWK
-AR_FLAGS=cr
+AC_SUBST([ARFLAGS], [cr])
 AM_PROG_AR
 AC_PROG_RANLIB
 AC_SYS_LARGEFILE
@@ -14,7 +14,7 @@ AC_REQUIRE_AUX_FILE([tap-driver.sh])
 m4_pattern_forbid([^PKG_PROG], [pkg-config is missing: install pkg-config (apt) or pkgconf (dnf)])
 PKG_PROG_PKG_CONFIG
 
-dnl Every missing library is named in one message, so that one install is enough.
+dnl Everything that is missing is named in one message, so that one install is enough.
 missing=
 AC_DEFUN([NPUSCOPE_MISSING], [missing="$missing
   $1: install $2 (apt) or $3 (dnf)"])
@@ -24,7 +24,11 @@ PKG_CHECK_MODULES([SQLITE], [sqlite3], [], [NPUSCOPE_MISSING([sqlite3], [libsqli
 PKG_CHECK_MODULES([ZLIB], [zlib], [], [NPUSCOPE_MISSING([zlib], [zlib1g-dev], [zlib-devel])])
 AC_CHECK_HEADER([csv.h], [AC_SEARCH_LIBS([csv_parse], [csv], [have_libcsv=yes])])
 AS_IF([test "$have_libcsv" != yes], [NPUSCOPE_MISSING([libcsv], [libcsv-dev], [libcsv-devel])])
-AS_IF([test -n "$missing"], [AC_MSG_ERROR([libraries are missing:$missing])])
+AC_CHECK_PROGS([MSGFMT], [msgfmt])
+AS_IF([test -z "$MSGFMT"], [NPUSCOPE_MISSING([msgfmt], [gettext], [gettext])])
+AC_CHECK_PROGS([GROFF], [groff])
+AS_IF([test -z "$GROFF"], [NPUSCOPE_MISSING([groff], [groff-base], [groff-base])])
+AS_IF([test -n "$missing"], [AC_MSG_ERROR([these are missing:$missing])])
 
 PKG_CHECK_MODULES([CMOCKA], [cmocka], [have_cmocka=yes],
 	[AC_MSG_WARN([make check will leave out the unit tests: install libcmocka-dev (apt) or libcmocka-devel (dnf)])])

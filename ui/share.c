@@ -78,7 +78,7 @@ static void write_sheet(struct explorer *explorer, enum prompt_event event, cons
 	if (saved)
 		explorer_say(explorer, STYLE_GOOD, _("Wrote %zu rows to %s"), sheet->result.rows.count, path);
 	else
-		explorer_say(explorer, STYLE_BAD, _("%s: cannot write %s"), strerror(errno), path);
+		explorer_say(explorer, STYLE_BAD, _("%s: cannot write %s"), error_text(errno), path);
 	layout_free(&shown);
 }
 

@@ -5,6 +5,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/installation.h"
 #include "base/path.h"
 #include "base/spawn.h"
 #include "base/text.h"
@@ -49,7 +50,7 @@ static bool read_output(struct run *run, const char *const *words, line_taker *t
 	if (error)
 		write_message(stderr,
 			      _("%s cannot be run: %s. gather needs ClusterShell: install the package clustershell."),
-			      *words, strerror(error));
+			      *words, error_text(error));
 	else
 		waitpid(child, NULL, 0);
 	return !error;
@@ -105,7 +106,7 @@ static void save(struct run *run, struct host *host)
 	else if (opened)
 		saved_file_discard(&file);
 	if (!written)
-		write_message(stderr, _("%s cannot be written: %s."), path, strerror(errno));
+		write_message(stderr, _("%s cannot be written: %s."), path, error_text(errno));
 	run->saved += host->saved;
 	run->captures += host->saved ? captures : 0;
 }
@@ -135,7 +136,7 @@ static void take_reply(struct run *run, char *line)
 static const char *remote_command(const struct gather_request *request)
 {
 	struct buffer script = { 0 }, command = { 0 };
-	char *own = realpath("/proc/self/exe", NULL);
+	char *own = program_path();
 	buffer_add(&script, "program=");
 	add_shell_word(&script, request->program ? request->program : own ? own : "");
 	if (!request->program)
@@ -182,7 +183,7 @@ static void fetch(struct run *run)
 	const char *words[] = { "clush", "--nostdin",	 "--color=never",	  "-u", timeout,
 				"-w",	 request->nodes, remote_command(request), NULL };
 	if (mkdir(request->directory, 0777) != 0 && errno != EEXIST)
-		write_message(stderr, _("%s cannot be written: %s."), request->directory, strerror(errno));
+		write_message(stderr, _("%s cannot be written: %s."), request->directory, error_text(errno));
 	else if (read_output(run, words, take_reply))
 		name_failures(run);
 }

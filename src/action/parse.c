@@ -57,7 +57,7 @@ static int run(const struct capture *capture)
 		write_message(stderr,
 			      _("%s cannot be run: %s. Parse on a host with the CANN toolkit, after sourcing its "
 				"set_env.sh."),
-			      command.words[0], strerror(error));
+			      command.words[0], error_text(error));
 	while (!error && waitpid(child, &status, 0) < 0 && errno == EINTR)
 		continue;
 	if (!error && status)

@@ -88,7 +88,7 @@ static void write_rows(FILE *out, const struct markup *markup, const struct sect
 static void write_sections(FILE *out, const struct markup *markup, const struct report *report)
 {
 	struct buffer text = { 0 };
-	add_input_summary(&text, report->survey, report->sections.items[0].result.table, glyphs_for_locale(true));
+	add_input_summary(&text, report->survey, report->sections.items[0].result.table, glyphs_for(true));
 	put(out, markup, markup->paragraph, &text);
 	EACH(section, report->sections) {
 		const struct result *result = &section->result;

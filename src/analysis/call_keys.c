@@ -21,10 +21,10 @@ const struct column call_key_columns[KEY_COUNT] = {
 	[KEY_CATEGORY] = { "category", N_("Category"),
 			   N_("matmul, attention, convolution, norm, elementwise, conversion, copy, optimizer, ai-cpu, "
 			      "fused-communication or other"),
-			   UNIT_TEXT, .key = true },
+			   UNIT_TEXT, .term = true, .key = true },
 	[KEY_CLASS] = { "class", N_("Class"),
 			N_("compute, communication, or a carrier that repeats a communication call's time"), UNIT_TEXT,
-			.key = true },
+			.term = true, .key = true },
 	[KEY_RANK] = { "rank", N_("Rank"), N_("Global rank"), UNIT_ID, .key = true },
 	[KEY_STEP] = { "step", N_("Step"), N_("Step number"), UNIT_ID, .key = true },
 	[KEY_PHASE] = { "phase", N_("Phase"), N_("Of its iteration: prefill or decode"), UNIT_TEXT, .key = true },

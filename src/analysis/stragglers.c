@@ -328,6 +328,6 @@ void stragglers_free(struct stragglers *stragglers)
 
 const char *cause_name(enum cause cause)
 {
-	static const char *const names[] = { NULL, "host", "compute", "link" };
+	static const char *const names[] = { NULL, N_("host"), N_("compute"), N_("link") };
 	return names[cause];
 }

@@ -12,8 +12,8 @@ static const struct {
 } verdicts[PART_COUNT + 1] = {
 	[PART_COMPUTING] = { "computing", N_("COMPUTE-BOUND"), N_("computing") },
 	[PART_COMMUNICATION] = { "communication", N_("COMMUNICATION-BOUND"), N_("exposed communication") },
-	[PART_FREE] = { "hostbound", N_("HOST-BOUND"), N_("free time") },
-	[PART_COUNT] = { "none", N_("NO CLEAR LIMIT"), N_("computing") },
+	[PART_FREE] = { N_("hostbound"), N_("HOST-BOUND"), N_("free time") },
+	[PART_COUNT] = { N_("none"), N_("NO CLEAR LIMIT"), N_("computing") },
 };
 
 const char *verdict_name(enum part part)

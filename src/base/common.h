@@ -2,10 +2,11 @@
 #pragma once
 
 #include <inttypes.h>
-#include <libintl.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+
+#include "base/language.h"
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
@@ -18,7 +19,7 @@
 #define KIB ((int64_t)1024)
 #define MIB (1024 * KIB)
 
-#define _(text) gettext(text)
+#define _(text) translated(text)
 #define N_(text) text
 
 #define PRINTF_LIKE(format_at, values_at) __attribute__((format(printf, format_at, values_at)))

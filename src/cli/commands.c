@@ -3,12 +3,15 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "action/check.h"
 #include "action/parse.h"
 #include "action/report.h"
 #include "base/text.h"
 #include "cli/cluster.h"
 #include "cli/help.h"
+#include "cli/manual.h"
 #include "cli/output_file.h"
+#include "cli/print.h"
 #include "ui/explore.h"
 #include "view/diff.h"
 
@@ -17,84 +20,6 @@ static struct context open_context(const struct invocation *invocation)
 	struct context context = invocation->context;
 	context.dataset = dataset_open(&invocation->input, invocation->pool, NULL);
 	return context;
-}
-
-static const char *why_no_rows(const struct invocation *invocation, const struct result *result)
-{
-	const struct table *table = result->table;
-	if (table->when_empty && table->row_count == result->folded)
-		return table->when_empty;
-	return table->row_count || invocation->query.filters.count ?
-		       _("No row passes the filters; = is exact, and ~ looks for a part.") :
-		       _("There are no rows.");
-}
-
-static void write_page(const struct excerpt *excerpt, const char *title)
-{
-	write_html_start(stdout, title);
-	write_html(stdout, excerpt);
-	write_html_end(stdout, &excerpt->table->notes);
-}
-
-static void write_table(const struct invocation *invocation, const struct view *view, const struct result *result)
-{
-	struct excerpt excerpt = { view->name, result->table, result->rows, invocation->columns };
-	struct page page = standard_page(invocation);
-	size_t left_out = 0, untimed = 0;
-	if (invocation->format == FORMAT_JSON) {
-		write_json(stdout, &excerpt, NULL);
-		putchar('\n');
-		return;
-	}
-	if (invocation->format == FORMAT_TRACE)
-		untimed = write_chrome_trace(stdout, &excerpt);
-	else if (invocation->format == FORMAT_CSV)
-		write_csv(stdout, &excerpt);
-	else if (invocation->format == FORMAT_HTML)
-		write_page(&excerpt, _(view->title));
-	else if (!result->rows.count)
-		write_message(stderr, "%s", why_no_rows(invocation, result));
-	else if (invocation->format == FORMAT_MARKDOWN)
-		write_markdown(stdout, &excerpt);
-	else if (view->cards && !invocation->columns)
-		write_cards(&page, &excerpt, 0);
-	else
-		left_out = write_text(&page, &excerpt, 0);
-	fflush(stdout);
-	if (untimed)
-		write_message(stderr, _("%zu calls have no start time, and are left out"), untimed);
-	if (result->folded)
-		write_message(stderr, _("%zu smaller ones are folded away: see --all"), result->folded);
-	if (left_out)
-		write_message(stderr, _("%zu more columns: see --columns, --width or --format csv"), left_out);
-	write_notes(stderr, &result->table->notes);
-}
-
-static const char *unknown_column(const struct invocation *invocation, const struct table *table)
-{
-	const char *list = text_equal(invocation->columns, "all") ? NULL : invocation->columns, *item;
-	for (size_t length; (length = next_item(&list, &item));) {
-		const char *id = intern_bytes(invocation->pool, item, length);
-		if (table_column(table, id) == NO_COLUMN)
-			return id;
-	}
-	return NULL;
-}
-
-static enum outcome print_result(const struct invocation *invocation, const struct view *view,
-				 const struct result *result)
-{
-	const char *unknown = unknown_column(invocation, result->table);
-	if (result_problem(result)) {
-		write_notes(stderr, &result->table->notes);
-		write_message(stderr, "%s", result_problem(result));
-	} else if (unknown) {
-		write_message(stderr, _("%s has no column %s; man npuscope lists them."), view->name, unknown);
-		return OUTCOME_USAGE;
-	} else {
-		write_table(invocation, view, result);
-	}
-	return result_outcome(result);
 }
 
 static int run_show(struct invocation *invocation)
@@ -108,34 +33,6 @@ static int run_show(struct invocation *invocation)
 	return (int)outcome;
 }
 
-static enum outcome status_outcome(const struct table *validity, size_t row)
-{
-	const char *status = table_text_at(validity, row, "status");
-	if (text_equal(status, status_name(STATUS_INVALID)))
-		return OUTCOME_INVALID;
-	return text_equal(status, status_name(STATUS_UNPARSED)) ? OUTCOME_UNPARSED : OUTCOME_DONE;
-}
-
-/* Keeps the first capture and the faulty ones, and sums up the rest in a note. */
-static void abridge_check(struct result *result)
-{
-	struct table *table = result->table;
-	size_t kept = 0;
-	for (size_t i = 0; i < result->rows.count; i++) {
-		uint32_t row = result->rows.items[i];
-		const char *missing = table_text_at(table, row, "missing");
-		if (!i || status_outcome(table, row) != OUTCOME_DONE)
-			result->rows.items[kept++] = row;
-		else if (*missing && !text_equal(missing, table_text_at(table, result->rows.items[0], "missing")))
-			notes_add(&table->notes, SEVERITY_WARNING, table_text_at(table, row, "path"), _("lacks %s"),
-				  missing);
-	}
-	if (kept < result->rows.count)
-		notes_add(&table->notes, SEVERITY_INFO, NULL, _("other usable captures: %zu; --all describes each"),
-			  result->rows.count - kept);
-	result->rows.count = kept;
-}
-
 static int run_check(struct invocation *invocation)
 {
 	struct context context = open_context(invocation);
@@ -143,11 +40,7 @@ static int run_check(struct invocation *invocation)
 	struct result result = query_run(&invocation->query, &context, NULL);
 	if (!invocation->all)
 		abridge_check(&result);
-	enum outcome outcome = print_result(invocation, &validity_view, &result);
-	for (size_t row = 0; row < result.table->row_count && (outcome == OUTCOME_DONE || outcome == OUTCOME_UNPARSED);
-	     row++)
-		if (status_outcome(result.table, row) != OUTCOME_DONE)
-			outcome = status_outcome(result.table, row);
+	enum outcome outcome = check_outcome(result.table, print_result(invocation, &validity_view, &result));
 	result_free(&result);
 	dataset_close(context.dataset);
 	return (int)outcome;
@@ -167,7 +60,7 @@ static int write_report(const struct invocation *invocation, const struct report
 	else if (!writes_directory(invocation))
 		write_report_text(&page, report);
 	else if (!save_report_tables(invocation->output, report))
-		return refuse_output(invocation, strerror(errno));
+		return refuse_output(invocation, error_text(errno));
 	return OUTCOME_DONE;
 }
 
@@ -210,8 +103,8 @@ static bool is_interactive(const struct invocation *invocation)
 static int start_explorer(const struct invocation *invocation)
 {
 	return explore(&(struct explore_options){ invocation->input, invocation->context, invocation->query.scope,
-						  invocation->analysis, invocation->pool,
-						  glyphs_for_locale(invocation->ascii), invocation->mouse });
+						  invocation->analysis, invocation->pool, glyphs_for(invocation->ascii),
+						  invocation->mouse });
 }
 
 static int run_explorer(struct invocation *invocation)
@@ -273,13 +166,13 @@ static int run_views(struct invocation *invocation)
 	for (size_t i = 0; i < view_count; i++) {
 		union cell *row = table_add_row(table);
 		row[FIELD_LABEL].text = views[i]->name;
-		row[FIELD_VALUE].text = invocation->format == FORMAT_TEXT ? _(views[i]->help) : views[i]->help;
+		row[FIELD_VALUE].text = _(views[i]->help);
 	}
 	struct result result = { table, rows_all(table) };
 	if (invocation->format == FORMAT_TEXT)
 		write_view_list(invocation);
 	else
-		write_table(invocation, &(struct view){ .name = "views", N_("Views") }, &result);
+		print_result(invocation, &(struct view){ .name = "views", N_("Views") }, &result);
 	result_free(&result);
 	return OUTCOME_DONE;
 }
@@ -305,6 +198,10 @@ const struct command commands[] = {
 	{ "gather", "-w NODES PATH... -o DIR",
 	  N_("Run digest on every host through ClusterShell, and fetch the results"), FOR_GATHER, run_gather },
 	{ "views", "", N_("The names of the views"), FOR_VIEWS, run_views },
+	{ "help", "[TOPIC]",
+	  N_("The manual, or its part on a command, option, view, finding or section; or the page formats, analyses or "
+	     "internals"),
+	  FOR_HELP, run_help },
 };
 
 const size_t command_count = COUNT_OF(commands);

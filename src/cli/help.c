@@ -1,24 +1,7 @@
 #include "cli/help.h"
 
-#include <sys/ioctl.h>
-#include <unistd.h>
-
-#include "base/number.h"
 #include "base/text.h"
-
-struct page standard_page(const struct invocation *invocation)
-{
-	enum { LEAST_WIDTH = 20, MOST_WIDTH = 100000 };
-	int64_t width = invocation->width;
-	struct winsize size;
-	const char *columns = getenv("COLUMNS");
-	if (!width && ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0)
-		width = size.ws_col;
-	if (!width && columns)
-		parse_integer(columns, &width);
-	return (struct page){ stdout, width > 0 ? (int)CLAMP(width, LEAST_WIDTH, MOST_WIDTH) : 0,
-			      glyphs_for_locale(invocation->ascii) };
-}
+#include "cli/print.h"
 
 static void write_entry(const struct page *page, char *name, const char *help)
 {
@@ -52,7 +35,7 @@ void write_usage(const struct invocation *invocation)
 	putchar('\n');
 	write_paragraph(&page,
 			_("Exit status: 0 done, 1 nothing usable, 2 wrong usage, 3 invalid capture, 4 unparsed "
-			  "capture. The reference is man npuscope."),
+			  "capture, 5 past --fail-over. The reference is npuscope help, or man npuscope."),
 			0, 0);
 }
 

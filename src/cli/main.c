@@ -1,17 +1,23 @@
 #include <errno.h>
-#include <locale.h>
 #include <malloc.h>
 #include <math.h>
 #include <signal.h>
 #include <sqlite3.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/available.h"
 #include "base/embedded.h"
+#include "base/installation.h"
 #include "base/path.h"
+#include "base/suggestion.h"
+#include "base/text.h"
+#include "cli/complete.h"
 #include "cli/help.h"
+#include "cli/locale.h"
 #include "cli/output_file.h"
 #include "demo/generate.h"
+#include "output/output.h"
 
 enum { THREAD_LIMIT = 256 };
 
@@ -28,7 +34,7 @@ static int run_on_demo(struct invocation *invocation)
 		status = run_into_output(invocation);
 	else
 		write_message(stderr, _("The demo cannot be written to a temporary directory: %s. Set TMPDIR."),
-			      strerror(errno));
+			      error_text(errno));
 	invocation->input.input.paths = NULL;
 	if (scratch)
 		scratch_directory_remove(scratch);
@@ -59,26 +65,53 @@ static int64_t default_memory_limit(void)
 	return available == NONE ? INT64_MAX : MAX(available / 4, MIB);
 }
 
-static int run(struct invocation *invocation)
+static void refuse_view(const char *word)
+{
+	struct buffer names = { 0 };
+	add_view_names(&names);
+	char *suggestion = suggestion_for(word, strlen(word), names.bytes);
+	write_message(stderr, _("There is no view %s; npuscope views lists them.%s"), word, suggestion);
+	free(suggestion);
+	buffer_free(&names);
+}
+
+/* A first word that is no command is a path, but if there is no such path it may have been meant as one. */
+static bool suggest_command(const char *word)
+{
+	struct buffer names = { 0 };
+	add_command_names(&names);
+	char *suggestion = suggestion_for(word, strlen(word), names.bytes);
+	bool misspelt = *suggestion && access(word, F_OK) != 0;
+	if (misspelt)
+		write_message(stderr, _("There is no command or path %s.%s"), word, suggestion);
+	free(suggestion);
+	buffer_free(&names);
+	return misspelt;
+}
+
+/* Sets the view and the paths. False, with a message, for wrong usage. */
+static bool take_operands(struct invocation *invocation)
 {
 	static const char *const here[] = { "." };
 	const char *const *operands = invocation->operands.items;
 	size_t count = invocation->operands.count;
 	if (invocation->command->bit == FOR_SHOW) {
-		if (!count || !(invocation->query.view = view_named(*operands))) {
-			write_message(stderr,
-				      count ? _("There is no view %s; npuscope views lists them.") :
-					      _("show needs a view%s; npuscope views lists them."),
-				      count ? *operands : "");
-			return OUTCOME_USAGE;
-		}
+		if (!count)
+			write_message(stderr, _("show needs a view; npuscope views lists them."));
+		else if (!(invocation->query.view = view_named(*operands)))
+			refuse_view(*operands);
+		if (!invocation->query.view)
+			return false;
 		operands++;
 		count--;
 	}
+	/* The explorer would cover the message. */
+	if (invocation->command->bit == FOR_EXPLORE && count && suggest_command(*operands) && isatty(STDOUT_FILENO))
+		return false;
 	if (invocation->command->bit == FOR_DIFF ? count != 2 : invocation->command->bit == FOR_SQL && !count) {
 		write_message(stderr, _("Use it as: npuscope %s %s"), invocation->command->name,
 			      invocation->command->operands);
-		return OUTCOME_USAGE;
+		return false;
 	}
 	if (invocation->command->bit & (FOR_DIFF | FOR_SQL)) {
 		operands++;
@@ -86,11 +119,11 @@ static int run(struct invocation *invocation)
 	}
 	if (invocation->format == FORMAT_TRACE && invocation->query.view != &kernels_view) {
 		write_message(stderr, _("--format trace is for npuscope show kernels."));
-		return OUTCOME_USAGE;
+		return false;
 	}
 	if (count && (invocation->demo || !*invocation->command->operands)) {
 		write_message(stderr, _("%s takes no path."), invocation->demo ? "--demo" : invocation->command->name);
-		return OUTCOME_USAGE;
+		return false;
 	}
 	struct survey_request *input = &invocation->input.input;
 	input->paths = count ? operands : here;
@@ -103,6 +136,19 @@ static int run(struct invocation *invocation)
 	invocation->input.spelling =
 		invocation->demo ? invocation->input.spelling : intern(invocation->pool, spelling.bytes);
 	buffer_free(&spelling);
+	return true;
+}
+
+static int run(struct invocation *invocation)
+{
+	struct survey_request *input = &invocation->input.input;
+	if (invocation->command->bit == FOR_HELP)
+		return invocation->command->run(invocation);
+	if (!take_operands(invocation))
+		return OUTCOME_USAGE;
+	/* What programs read, now or from a digest, is English. */
+	language_pause(invocation->command->bit == FOR_DIGEST || invocation->format == FORMAT_CSV ||
+		       invocation->format == FORMAT_JSON || invocation->format == FORMAT_TRACE);
 	input->threads = invocation->jobs ? (unsigned)MIN(invocation->jobs, THREAD_LIMIT) : default_thread_count();
 	invocation->input.memory_limit = invocation->memory_limit ? invocation->memory_limit : default_memory_limit();
 	invocation->query.top = (size_t)invocation->top;
@@ -113,18 +159,22 @@ static int run(struct invocation *invocation)
 
 int main(int count, char **arguments)
 {
-	/* Not LC_NUMERIC: numbers keep their dot. */
-	setlocale(LC_CTYPE, "");
-	setlocale(LC_MESSAGES, "");
+	arguments += count > 0;
+	bool utf8 = use_character_set();
+	use_language(language_argument(arguments), utf8);
+	restore_host_environment();
 	/* Counting its memory would put every thread behind one lock. */
 	sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
 	/* Thousands of small files would have the heap grow and shrink for each. */
 	mallopt(M_TOP_PAD, 2 * MIB);
 	struct invocation invocation = { .pool = text_pool_new(),
 					 .fail_over = NAN,
+					 .ascii = !utf8,
 					 .context = { .limits = default_limits, .speed_threshold = 0.2 } };
 	int status = OUTCOME_DONE;
-	if (!parse_arguments(&invocation, arguments + (count > 0)))
+	if (text_equal(*arguments, "--complete"))
+		write_completions(arguments + 1);
+	else if (!parse_arguments(&invocation, arguments))
 		status = OUTCOME_USAGE;
 	else if (invocation.help)
 		write_usage(&invocation);

@@ -6,7 +6,6 @@
 #include "base/embedded.h"
 #include "base/number.h"
 #include "base/text.h"
-#include "output/output.h"
 #include "view/topics.h"
 
 static const char *take_flag(struct invocation *invocation, void *field, const char *value)
@@ -82,6 +81,12 @@ static const char *take_phase(struct invocation *invocation, void *field, const 
 	return list_has("prefill decode", value) ? NULL : _("prefill or decode");
 }
 
+static const char *take_language(struct invocation *invocation, void *field, const char *value)
+{
+	take_text(invocation, field, value);
+	return list_has("en zh", value) ? NULL : _("en or zh");
+}
+
 static const char *take_demo(struct invocation *invocation, void *field, const char *value)
 {
 	static const char *const recipes[][2] = { { "training", embedded_demo_json },
@@ -137,7 +142,7 @@ static const char *take_chip(struct invocation *invocation, void *field, const c
 #define AT(field) offsetof(struct invocation, field)
 
 enum {
-	FOR_READERS = FOR_ALL & ~FOR_VIEWS,
+	FOR_READERS = FOR_ALL & ~(FOR_VIEWS | FOR_HELP),
 	FOR_CLUSTER = FOR_DIGEST | FOR_GATHER,
 	FOR_INPUT = FOR_READERS & ~FOR_CLUSTER,
 	FOR_TABLES = FOR_SHOW | FOR_CHECK | FOR_DIFF | FOR_SQL,
@@ -147,7 +152,8 @@ enum {
 const struct option options[] = {
 	{ "format", "FORMAT",
 	  N_("text (the default), csv, json, markdown or html; for show kernels also trace, which Perfetto opens"),
-	  FOR_ALL & ~(FOR_PARSE | FOR_CLUSTER), take_format, AT(format) },
+	  FOR_ALL & ~(FOR_PARSE | FOR_CLUSTER | FOR_HELP), take_format, AT(format),
+	  "text csv json markdown html trace" },
 	{ "output", "FILE",
 	  N_("Or -o: write there, whole or not at all. For a report as CSV, a name without .csv is a directory, with a "
 	     "file for each table"),
@@ -158,7 +164,7 @@ const struct option options[] = {
 	{ "device", "LIST", N_("Only these devices"), FOR_INPUT, take_list, AT(query.scope.devices) },
 	{ "step", "LIST", N_("Only these steps"), FOR_INPUT, take_list, AT(query.scope.steps) },
 	{ "phase", "PHASE", N_("Only the prefill or the decode iterations of a serving job"), FOR_INPUT, take_phase,
-	  AT(query.scope.phase) },
+	  AT(query.scope.phase), "prefill decode" },
 	{ "iteration-marker", "NAME",
 	  N_("The name or type of the kernel that starts an iteration, where no steps are marked"), FOR_READERS,
 	  take_text, AT(input.iteration_marker) },
@@ -178,7 +184,8 @@ const struct option options[] = {
 	{ "item", "ID", N_("Which one, for a view of one thing"), FOR_SHOW, take_text, AT(query.item) },
 	{ "analysis", "NAME",
 	  N_("computing, communication, hostbound, inference, memory, kernel, cpu or all, whatever the verdict"),
-	  FOR_REPORTS, take_analysis, AT(analysis) },
+	  FOR_REPORTS, take_analysis, AT(analysis),
+	  "computing communication hostbound inference memory kernel cpu all" },
 	{ "all", NULL,
 	  N_("Also small findings and changes; in check, every capture and not only the lowest rank and the faulty"),
 	  FOR_TABLES | FOR_REPORT, take_flag, AT(all) },
@@ -214,82 +221,17 @@ const struct option options[] = {
 	  take_text, AT(program) },
 	{ "width", "N", N_("Fit text to N columns (the terminal's width, or COLUMNS)"), FOR_ALL, take_count,
 	  AT(width) },
+	{ "lang", "LANGUAGE", N_("en, or zh for Simplified Chinese (by the locale). CSV and JSON stay English"),
+	  FOR_ALL, take_language, AT(language), "en zh" },
 	{ "ascii", NULL, N_("Draw with ASCII only"), FOR_ALL, take_flag, AT(ascii) },
 	{ "mouse", NULL, N_("Let the explorer use the mouse, which stops the terminal's own selection"), FOR_EXPLORE,
 	  take_flag, AT(mouse) },
 	{ "demo", "[KIND]",
 	  N_("Use made-up data in place of PATH: 8 training ranks, or --demo=inference or --demo=simulator"),
-	  (FOR_INPUT & ~FOR_DIFF) | FOR_DIGEST, take_demo, AT(demo) },
+	  (FOR_INPUT & ~FOR_DIFF) | FOR_DIGEST, take_demo, AT(demo), "training inference simulator" },
 	{ "help", NULL, N_("Print this summary"), FOR_ALL, take_flag, AT(help) },
 	{ "version", NULL, N_("Print the version"), FOR_ALL, take_flag, AT(version) },
 };
 
 const size_t option_count = COUNT_OF(options);
-
-/* Not getopt_long: a script that shortened an option would break when a later release adds its like. */
-static const struct option *option_named(const char *word)
-{
-	static const char *const short_forms[][2] = { { "-h", "--help" }, { "-o", "--output" }, { "-w", "--nodes" } };
-	for (size_t i = 0; i < COUNT_OF(short_forms); i++)
-		word = text_equal(word, short_forms[i][0]) ? short_forms[i][1] : word;
-	for (size_t i = 0; starts_with(word, "--") && i < option_count; i++)
-		if (item_is(word + 2, strcspn(word + 2, "="), options[i].name))
-			return &options[i];
-	return NULL;
-}
-
-/* Moves `*at` past a separate value. */
-static const struct option *take_option(struct invocation *invocation, char ***at)
-{
-	const char *word = **at, *equals = strchr(word, '='), *value = equals ? equals + 1 : NULL;
-	const struct option *option = option_named(word);
-	bool optional = option && option->argument && text_equal(option->argument, "[KIND]");
-	if (option && option->argument && !optional && !value && (*at)[1])
-		value = *++*at;
-	const char *wanted = NULL;
-	if (!option)
-		write_message(stderr, _("There is no option %s; npuscope --help lists them."), word);
-	else if (!optional && !option->argument != !value)
-		write_message(stderr, option->argument ? _("--%s needs a value.") : _("--%s takes no value."),
-			      option->name);
-	else if ((wanted = option->take(invocation, (char *)invocation + option->offset, value)))
-		write_message(stderr, _("--%s takes %s, not \"%s\"."), option->name, wanted, value);
-	else
-		return option;
-	return NULL;
-}
-
-static const struct command *command_named(const char *word)
-{
-	for (size_t i = 0; i < command_count; i++)
-		if (text_equal(commands[i].name, word))
-			return &commands[i];
-	return NULL;
-}
-
-bool parse_arguments(struct invocation *invocation, char **arguments)
-{
-	bool given[COUNT_OF(options)] = { false }, only_operands = false;
-	for (char **at = arguments; *at; at++) {
-		const struct option *option;
-		if (!only_operands && text_equal(*at, "--"))
-			only_operands = true;
-		else if (!only_operands && !invocation->command && !invocation->operands.count && command_named(*at))
-			invocation->command = command_named(*at);
-		else if (only_operands || **at != '-')
-			VECTOR_PUSH(invocation->operands, *at);
-		else if ((option = take_option(invocation, &at)))
-			given[option - options] = true;
-		else
-			return false;
-	}
-	const struct command *command = invocation->command =
-		invocation->command ? invocation->command : command_named(NULL);
-	for (size_t i = 0; i < option_count; i++)
-		if (given[i] && !(options[i].commands & command->bit)) {
-			write_message(stderr, _("--%s does not apply to %s."), options[i].name,
-				      command->name ? command->name : _("the explorer"));
-			return false;
-		}
-	return true;
-}
+_Static_assert(COUNT_OF(options) <= 64, "the parser has a bit for each");

@@ -17,6 +17,7 @@ enum {
 	FOR_SQL = 128,
 	FOR_DIGEST = 256,
 	FOR_GATHER = 512,
+	FOR_HELP = 1024,
 	FOR_ALL = 0xffff
 };
 
@@ -29,7 +30,7 @@ struct invocation {
 	struct dataset_options input;
 	struct context context; /* without a dataset */
 	enum format format;
-	const char *analysis, *columns, *rules, *output, *nodes, *program;
+	const char *analysis, *columns, *rules, *output, *nodes, *program, *language;
 	double fail_over; /* percent, or NAN */
 	int64_t width, top, jobs, timeout, memory_limit; /* 0 if not given */
 	const char *demo; /* its recipe, or NULL */
@@ -49,11 +50,26 @@ struct option {
 	/* Stores the value at `field`, or returns what is wrong with it. */
 	const char *(*take)(struct invocation *invocation, void *field, const char *value);
 	size_t offset;
+	const char *choices; /* its values, if they are a few words */
 };
 
 extern const struct command commands[];
 extern const struct option options[];
 extern const size_t command_count, option_count;
+
+/* NULL if there is none. An option's word has its dashes, and may have its value. */
+const struct command *command_named(const char *word);
+const struct option *option_named(const char *word);
+
+/* Whether the word after it is its value. */
+bool option_needs_value(const struct option *option);
+
+/* These add a space before each name. */
+void add_command_names(struct buffer *out);
+void add_option_names(struct buffer *out, unsigned for_commands);
+
+/* The value of --lang, or NULL. It is wanted before the rest can be refused in that language. */
+const char *language_argument(char **arguments);
 
 /* False, with a message, for wrong usage. The caller frees the operands. */
 bool parse_arguments(struct invocation *invocation, char **arguments);

@@ -49,13 +49,13 @@ int run_into_output(struct invocation *invocation)
 	if (is_profiler_file(invocation))
 		return refuse_output(invocation, _("it is a profiler's file"));
 	if (!saved_file_open(&file, invocation->output))
-		return refuse_output(invocation, strerror(errno));
+		return refuse_output(invocation, error_text(errno));
 	dup2(fileno(file.out), STDOUT_FILENO);
 	int status = invocation->command->run(invocation);
 	bool whole = fflush(stdout) == 0 && !ferror(stdout);
 	if (!whole || (status && ftell(stdout) <= 0))
 		saved_file_discard(&file);
 	else if (!saved_file_close(&file))
-		status = refuse_output(invocation, strerror(errno));
+		status = refuse_output(invocation, error_text(errno));
 	return status;
 }

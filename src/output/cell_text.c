@@ -69,7 +69,7 @@ void add_cell_text(struct buffer *out, const struct table *table, size_t row, si
 			add_real(out, cell.real);
 		break;
 	default:
-		add_clean(out, cell.text, CLEAN_LINE);
+		add_clean(out, table->columns.items[column].term ? _(cell.text) : cell.text, CLEAN_LINE);
 	}
 }
 

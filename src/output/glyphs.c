@@ -1,9 +1,5 @@
 #include "output/glyphs.h"
 
-#include <langinfo.h>
-
-#include "base/text.h"
-
 /* clang-format off */
 static const struct glyphs unicode = {
 	"…", "▲", "▼", " · ", " › ",
@@ -28,7 +24,7 @@ static const struct glyphs ascii = {
 };
 /* clang-format on */
 
-const struct glyphs *glyphs_for_locale(bool force_ascii)
+const struct glyphs *glyphs_for(bool only_ascii)
 {
-	return !force_ascii && text_equal(nl_langinfo(CODESET), "UTF-8") ? &unicode : &ascii;
+	return only_ascii ? &ascii : &unicode;
 }

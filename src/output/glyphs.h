@@ -16,5 +16,4 @@ struct glyphs {
 	const char *trail, *points[4]; /* in a chart: a slope; a point, one of another kind, a bad one, the cursor's */
 };
 
-/* ASCII unless the locale's characters are UTF-8. */
-const struct glyphs *glyphs_for_locale(bool force_ascii);
+const struct glyphs *glyphs_for(bool only_ascii);

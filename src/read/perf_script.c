@@ -180,7 +180,7 @@ static bool run_perf(struct pass *pass, char *complaint, size_t room)
 	if (!error)
 		waitpid(child, &status, 0);
 	if (error || pread(errors, complaint, room - 1, 0) <= 0)
-		snprintf(complaint, room, "%s", error ? strerror(error) : _("no reason given"));
+		snprintf(complaint, room, "%s", error ? error_text(error) : _("no reason given"));
 	if (lines)
 		fclose(lines);
 	close(errors);

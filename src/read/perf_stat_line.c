@@ -59,7 +59,9 @@ static bool is_timestamp(const char *text)
 
 static bool take_value(const char *text, bool fractional, struct stat_row *row)
 {
-	row->remark = starts_with(text, "<not s") ? "not supported" : starts_with(text, "<not c") ? "not counted" : "";
+	row->remark = starts_with(text, "<not s") ? N_("not supported") :
+		      starts_with(text, "<not c") ? N_("not counted") :
+						    "";
 	row->value = number_in(text, strlen(text), fractional);
 	return *row->remark || !isnan(row->value);
 }

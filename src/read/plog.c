@@ -9,15 +9,15 @@
 static const struct {
 	const char *marker, *kind;
 } kinds[] = {
-	{ "EI0006", "connect-timeout" },
-	{ "connect timeout", "connect-timeout" },
-	{ "socket timeout", "connect-timeout" },
-	{ "EI0002", "wait-timeout" },
-	{ "notify wait", "wait-timeout" },
-	{ "task timeout", "wait-timeout" },
-	{ "error cqe", "link-error" },
-	{ "timeout", "timeout" },
-	{ "timed out", "timeout" },
+	{ "EI0006", N_("connect-timeout") },
+	{ "connect timeout", N_("connect-timeout") },
+	{ "socket timeout", N_("connect-timeout") },
+	{ "EI0002", N_("wait-timeout") },
+	{ "notify wait", N_("wait-timeout") },
+	{ "task timeout", N_("wait-timeout") },
+	{ "error cqe", N_("link-error") },
+	{ "timeout", N_("timeout") },
+	{ "timed out", N_("timeout") },
 };
 
 static int64_t peer_in(const char *message)

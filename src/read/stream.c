@@ -33,7 +33,7 @@ int open_regular(struct reading *reading)
 	int descriptor = open(reading->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
 	struct stat status;
 	if (descriptor < 0 || fstat(descriptor, &status) != 0)
-		reading_note(reading, SEVERITY_ERROR, _("cannot be read: %s"), strerror(errno));
+		reading_note(reading, SEVERITY_ERROR, _("cannot be read: %s"), error_text(errno));
 	else if (!S_ISREG(status.st_mode))
 		reading_note(reading, SEVERITY_ERROR, _("not a regular file"));
 	else if (status.st_size == 0)
@@ -69,7 +69,7 @@ static void check_health(struct stream *stream, int count, int64_t packed)
 	gzerror(stream->file, &error);
 	int64_t unpacked = gztell(stream->file);
 	if (error == Z_ERRNO)
-		reading_note(stream->reading, SEVERITY_ERROR, _("cannot be read: %s"), strerror(errno));
+		reading_note(stream->reading, SEVERITY_ERROR, _("cannot be read: %s"), error_text(errno));
 	else if (count <= 0 && error != Z_OK)
 		reading_note(stream->reading, SEVERITY_ERROR,
 			     _("the gzip data is cut short or damaged near byte %" PRId64 "; the rest is lost"),

@@ -205,7 +205,7 @@ enum read_result read_uprof_timechart(struct reading *reading)
 		count->most = fmax(count->most, sample->value);
 	}
 	EACH(count, records->counts)
-		count->remark = isnan(count->value) ? "no readings" : "mean";
+		count->remark = isnan(count->value) ? N_("no readings") : N_("mean");
 	free(taken);
 	return result;
 }

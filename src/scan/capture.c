@@ -210,7 +210,8 @@ void capture_examine(struct capture *capture, struct text_pool *pool)
 
 const char *capture_kind_name(enum capture_kind kind)
 {
-	static const char *const names[] = { "pytorch", "mindspore", "msprof", "simulator", "onboard", "files" };
+	static const char *const names[] = { "pytorch",	      "mindspore",   "msprof",
+					     N_("simulator"), N_("onboard"), N_("files") };
 	return names[kind];
 }
 

@@ -31,7 +31,7 @@ bool listing_read(struct listing *listing, const char *path, struct notes *notes
 	DIR *directory = opendir(path);
 	struct stat status;
 	if (!directory || fstatat(dirfd(directory), ".", &status, 0) != 0) {
-		notes_add(notes, SEVERITY_WARNING, path, _("the directory cannot be read: %s"), strerror(errno));
+		notes_add(notes, SEVERITY_WARNING, path, _("the directory cannot be read: %s"), error_text(errno));
 		if (directory)
 			closedir(directory);
 		return false;

@@ -94,7 +94,7 @@ bool measure_file(struct data_file *file, struct notes *notes)
 {
 	struct stat status;
 	if (stat(file->path, &status) != 0) {
-		notes_add(notes, SEVERITY_ERROR, file->path, _("cannot be read: %s"), strerror(errno));
+		notes_add(notes, SEVERITY_ERROR, file->path, _("cannot be read: %s"), error_text(errno));
 		return false;
 	}
 	if (!S_ISREG(status.st_mode)) {

@@ -136,7 +136,7 @@ static struct input resolve(struct walk *walk, const char *given)
 		input.real = intern(walk->scanner.pool, real);
 		input.directory = S_ISDIR(status.st_mode);
 	} else {
-		notes_add(&walk->survey->notes, SEVERITY_ERROR, given, _("cannot be read: %s"), strerror(errno));
+		notes_add(&walk->survey->notes, SEVERITY_ERROR, given, _("cannot be read: %s"), error_text(errno));
 	}
 	free(real);
 	if (input.real && !input.directory && !strchr(input.path, '/'))

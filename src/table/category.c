@@ -77,8 +77,10 @@ enum category category_of(const char *type, const char *core)
 
 const char *category_name(enum category category)
 {
-	static const char *const names[] = { "matmul",	    "attention",	   "convolution", "norm",
-					     "elementwise", "conversion",	   "copy",	  "optimizer",
-					     "ai-cpu",	    "fused-communication", "other" };
+	static const char *const names[] = {
+		N_("matmul"),	   N_("attention"),	      N_("convolution"), N_("norm"),
+		N_("elementwise"), N_("conversion"),	      N_("copy"),	 N_("optimizer"),
+		N_("ai-cpu"),	   N_("fused-communication"), N_("other")
+	};
 	return names[category];
 }

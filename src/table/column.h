@@ -42,6 +42,7 @@ struct column {
 	bool tucked; /* left off the screen and text until asked for */
 	bool prose; /* sentences: shown below their row, or below the table for the cursor's row. Also tucked */
 	bool folds; /* true here keeps the row off the screen and text until asked for */
+	bool term; /* of fixed words, which people see translated */
 	bool command; /* may be pasted into a shell, so text output never breaks it */
 	const char *parts[BAR_PARTS];
 };

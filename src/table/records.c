@@ -108,7 +108,7 @@ int64_t wide_id(int32_t id)
 
 const char *class_name(enum call_class class)
 {
-	static const char *const names[] = { "compute", "communication", "carrier", "placeholder" };
+	static const char *const names[] = { N_("compute"), N_("communication"), N_("carrier"), N_("placeholder") };
 	return names[class];
 }
 
@@ -185,7 +185,8 @@ int64_t step_length(const struct step *step)
 
 const char *idle_cause_name(enum idle_cause cause)
 {
-	static const char *const names[IDLE_CAUSE_COUNT] = { "unknown", "python",  "launch",	 "dataloader", "gc",
-							     "sync",	"compile", "allocation", "copy" };
+	static const char *const names[IDLE_CAUSE_COUNT] = { N_("unknown"),    N_("python"),	 N_("launch"),
+							     N_("dataloader"), N_("gc"),	 N_("sync"),
+							     N_("compile"),    N_("allocation"), N_("copy") };
 	return names[cause];
 }

@@ -60,7 +60,8 @@ bool finder_matches(struct finder *finder, size_t row)
 		if (unit_storage(column->unit) == STORED_TEXT) {
 			const char *cell = table_cell(table, row, i).text;
 			/* Paths and capture names are full of digits, which would drown a search for a rank. */
-			if (cell && !(number != NONE && column->unit == UNIT_PATH) && text_matches(finder, cell))
+			if (cell && !(number != NONE && column->unit == UNIT_PATH) &&
+			    (text_matches(finder, cell) || (column->term && text_matches(finder, _(cell)))))
 				return true;
 		} else if (column->unit == UNIT_ID && column->key && number != NONE &&
 			   table_cell(table, row, i).integer == number) {

@@ -3,7 +3,7 @@
 #include <string.h>
 
 const struct column field_columns[FIELD_COLUMN_COUNT] = {
-	[FIELD_LABEL] = { "field", N_("Field"), N_("What the value is"), UNIT_TEXT, .key = true },
+	[FIELD_LABEL] = { "field", N_("Field"), N_("What the value is"), UNIT_TEXT, .key = true, .term = true },
 	[FIELD_VALUE] = { "value", N_("Value"), N_("The value, as text"), UNIT_TEXT },
 	[FIELD_TONE] = { NULL, "", "", UNIT_ID, .tucked = true },
 };

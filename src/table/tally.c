@@ -95,6 +95,8 @@ enum bound tally_bound(const struct tally *tally, double *busy)
 
 const char *bound_name(enum bound bound)
 {
-	static const char *const names[] = { NULL, "cube", "vector", "memory", "scalar", "latency" };
+	static const char *const names[] = {
+		NULL, N_("cube"), N_("vector"), N_("memory"), N_("scalar"), N_("latency")
+	};
 	return names[bound];
 }

@@ -63,7 +63,7 @@ static const struct column columns[] = {
 		    .largest_first = true },
 	[TOGETHER] = { "together_us", N_("Together"), N_("From the last arrival to the end"), UNIT_TIME },
 	[ROLE] = { "role", N_("Came"), N_("last, or last (inferred) for a rank known only from a wait"), UNIT_TEXT,
-		   .alerts = true },
+		   .term = true, .alerts = true },
 	[BAR] = { "timeline", "", N_("Time before arriving, waiting, and with all there"), UNIT_BAR,
 		  .parts = { "arrival_us", "ahead_us", "together_us" } },
 };
@@ -179,13 +179,13 @@ static void fill_arrivals(const struct request *request, const struct meetings *
 		union cell *row = table_add_row(table);
 		row[RANK].integer = row[LAST].integer = meetings->parties.items[meeting->last].rank;
 		row[NAME].text = name;
-		row[ROLE].text = "last (inferred)";
+		row[ROLE].text = N_("last (inferred)");
 		place_arrival(row, meeting, first->call.duration, meeting->floor);
 	}
 	for (size_t i = 0; i < meeting->count; i++) {
 		const struct attendance *own = meeting_attendance(meetings, meeting, i);
 		union cell *row = add_row(request, meetings, names, own);
-		row[ROLE].text = own->party == meeting->last && meeting->count > 1 ? "last" : NULL;
+		row[ROLE].text = own->party == meeting->last && meeting->count > 1 ? N_("last") : NULL;
 		place_arrival(row, meeting, first->call.duration, own->call.duration);
 	}
 	table->order = "-arrival_us";

@@ -25,7 +25,8 @@ static const struct column columns[] = {
 	[ACTIVE] = { "active_pct", N_("Active%"),
 		     N_("The share of the time in which it was counted; perf scaled it to the rest"), UNIT_PERCENT },
 	[DERIVED] = { "derived", N_("Derived"), N_("Worked out by npuscope from the counts above it"), UNIT_FLAG },
-	[REMARK] = { "remark", N_("Remark"), N_("Why it has no value, or what it is a part of"), UNIT_TEXT },
+	[REMARK] = { "remark", N_("Remark"), N_("Why it has no value, or what it is a part of"), UNIT_TEXT,
+		     .term = true },
 	[COMMAND] = { "command", N_("Command"), N_("What was measured"), UNIT_TEXT, .tucked = true },
 };
 

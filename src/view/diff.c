@@ -30,7 +30,7 @@ static const struct column columns[] = {
 	[SECTION] = { "section", N_("Section"),
 		      N_("step, category, operator, shape, collective or host; of kernels core, pipe, line or "
 			 "instruction; of host profiles function"),
-		      UNIT_TEXT, .key = true },
+		      UNIT_TEXT, .term = true, .key = true },
 	[KEY] = { "key", N_("Key"), N_("What is compared"), UNIT_TEXT, .key = true },
 	[BASE] = { "base_us", N_("Base"),
 		   N_("Per step and rank; of a kernel's pipes, lines and instructions, over all cores"), UNIT_TIME,
@@ -39,7 +39,8 @@ static const struct column columns[] = {
 	[DELTA] = { "delta_us", N_("Change"), N_("New less base, where a side that lacks the key counts as 0"),
 		    UNIT_TIME, .largest_first = true },
 	[RATIO] = { "ratio", N_("Ratio"), N_("New over base"), UNIT_REAL, .largest_first = true },
-	[CHANGE] = { "change", N_("Kind"), N_("added, removed, or noise where the change is within that"), UNIT_TEXT },
+	[CHANGE] = { "change", N_("Kind"), N_("added, removed, or noise where the change is within that"), UNIT_TEXT,
+		     .term = true },
 	[NOISE] = { "noise_us", N_("Noise"),
 		    N_("Two standard deviations from step to step, on the side where that is more"), UNIT_TIME,
 		    .largest_first = true },
@@ -56,16 +57,16 @@ static const struct column columns[] = {
 };
 
 static const struct gauge gauges[] = {
-	{ "category", FAMILY_JOB, &operators_view, "category", "per_step_us", .stepped = true },
-	{ "operator", FAMILY_JOB, &operators_view, "type", "per_step_us", .stepped = true },
-	{ "shape", FAMILY_JOB, &operators_view, "type,shapes", "per_step_us", .stepped = true },
-	{ "collective", FAMILY_JOB, &collectives_view, "op", "per_step_us", .stepped = true },
-	{ "host", FAMILY_JOB, &host_api_view, "level,name", "total_us", .summed = true },
-	{ "core", FAMILY_KERNEL, &cores_view, "kernel,core", "duration_us" },
-	{ "pipe", FAMILY_KERNEL, &instructions_view, "pipe", "running_us" },
-	{ "line", FAMILY_KERNEL, &lines_view, "code", "running_us" },
-	{ "instruction", FAMILY_KERNEL, &instructions_view, "instr", "running_us" },
-	{ "function", FAMILY_HOST, &functions_view, "function", NULL },
+	{ N_("category"), FAMILY_JOB, &operators_view, "category", "per_step_us", .stepped = true },
+	{ N_("operator"), FAMILY_JOB, &operators_view, "type", "per_step_us", .stepped = true },
+	{ N_("shape"), FAMILY_JOB, &operators_view, "type,shapes", "per_step_us", .stepped = true },
+	{ N_("collective"), FAMILY_JOB, &collectives_view, "op", "per_step_us", .stepped = true },
+	{ N_("host"), FAMILY_JOB, &host_api_view, "level,name", "total_us", .summed = true },
+	{ N_("core"), FAMILY_KERNEL, &cores_view, "kernel,core", "duration_us" },
+	{ N_("pipe"), FAMILY_KERNEL, &instructions_view, "pipe", "running_us" },
+	{ N_("line"), FAMILY_KERNEL, &lines_view, "code", "running_us" },
+	{ N_("instruction"), FAMILY_KERNEL, &instructions_view, "instr", "running_us" },
+	{ N_("function"), FAMILY_HOST, &functions_view, "function", NULL },
 };
 
 struct pair {
@@ -93,9 +94,9 @@ static void add_pair(struct table *table, const char *section, struct pair pair,
 	row[NEW].integer = rounded(new->time);
 	row[DELTA].integer = isnan(either->time) ? NONE : rounded(change_in(pair));
 	row[RATIO].real = base->time == 0 && new->time == 0 ? 1 : isfinite(ratio) ? ratio : NAN;
-	row[CHANGE].text = !pair.base				       ? "added" :
-			   !pair.new				       ? "removed" :
-			   noise > 0 && fabs(change_in(pair)) <= noise ? "noise" :
+	row[CHANGE].text = !pair.base				       ? N_("added") :
+			   !pair.new				       ? N_("removed") :
+			   noise > 0 && fabs(change_in(pair)) <= noise ? N_("noise") :
 									 NULL;
 	row[NOISE].integer = rounded(noise);
 	row[BASE_CALLS].real = round(base->calls * 1e3) / 1e3;

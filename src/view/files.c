@@ -62,7 +62,7 @@ static const struct column tree_columns[] = {
 	[TREE_STATUS] = { "status", N_("Status"),
 			  N_("Of a capture: valid, incomplete (valid, but lacking files), unparsed, invalid or "
 			     "unchecked"),
-			  UNIT_TEXT },
+			  UNIT_TEXT, .term = true },
 	[TREE_BYTES] = { "bytes", N_("Size"), N_("The size of the recognised files"), UNIT_BYTES,
 			 .largest_first = true },
 	[TREE_CAPTURE] = { "capture", N_("Capture"), N_("The capture that the row is, or belongs to"), UNIT_PATH,

@@ -11,7 +11,7 @@ enum { ID, TITLE, STAKE, SHARE, EVIDENCE, ADVICE, VIEW, AREA, COMMAND, FOLDED };
 #define AREA_COLUMN(...) \
 	{ \
 		"area", N_("Area"), N_("The sub-analysis: computing, communication or hostbound"), UNIT_TEXT, \
-			__VA_ARGS__ \
+			.term = true, __VA_ARGS__ \
 	}
 
 static const struct column columns[] = {
@@ -131,7 +131,7 @@ enum { RULE_ID, RULE_AREA, RULE_STATUS, RULE_THRESHOLDS, RULE_NEEDS };
 static const struct column rule_columns[] = {
 	[RULE_ID] = { "id", N_("Rule"), N_("The rule's stable name"), UNIT_TEXT, .key = true },
 	[RULE_AREA] = AREA_COLUMN(),
-	[RULE_STATUS] = { "status", N_("Status"), N_("found, silent, disabled or unchecked"), UNIT_TEXT },
+	[RULE_STATUS] = { "status", N_("Status"), N_("found, silent, disabled or unchecked"), UNIT_TEXT, .term = true },
 	[RULE_THRESHOLDS] = { "thresholds", N_("Thresholds"), N_("Those in force, by their keys in a rule file"),
 			      UNIT_TEXT },
 	[RULE_NEEDS] = { "needs", N_("Needs"), N_("What an unchecked rule lacks, and how to capture that"), UNIT_TEXT },
@@ -147,10 +147,10 @@ static void build_rules(const struct request *request)
 		union cell *row = table_add_row(request->table);
 		row[RULE_ID].text = attempt->id;
 		row[RULE_AREA].text = verdict_name(attempt->area);
-		row[RULE_STATUS].text = attempt->disabled ? "disabled" :
-					attempt->lacks	  ? "unchecked" :
-					attempt->found	  ? "found" :
-							    "silent";
+		row[RULE_STATUS].text = attempt->disabled ? N_("disabled") :
+					attempt->lacks	  ? N_("unchecked") :
+					attempt->found	  ? N_("found") :
+							    N_("silent");
 		row[RULE_THRESHOLDS].text = table_text(request->table, thresholds.bytes);
 		row[RULE_NEEDS].text = attempt->lacks;
 		buffer_free(&thresholds);

@@ -147,7 +147,7 @@ const struct view functions_view = {
 enum { RELATION, RELATIVE, SHARE, SHARE_BAR };
 
 static const struct column caller_columns[] = {
-	[RELATION] = { "relation", N_("Relation"), N_("caller, self or callee"), UNIT_TEXT, .key = true },
+	[RELATION] = { "relation", N_("Relation"), N_("caller, self or callee"), UNIT_TEXT, .term = true, .key = true },
 	[RELATIVE] = FUNCTION_COLUMN,
 	[SHARE] = { "share_pct", N_("Share%"),
 		    N_("Of the profile. The callers add up to the function's total, and so do the rest"), UNIT_PERCENT,
@@ -169,7 +169,7 @@ static void add_relatives(struct table *table, const char *relation, struct sums
 	for (size_t i = 0; i < sums->totals.count; i++) {
 		union cell *row = table_add_row(table);
 		row[RELATIVE].text = sums_text(sums, order[i].index);
-		row[RELATION].text = row[RELATIVE].text == function ? "self" : relation;
+		row[RELATION].text = row[RELATIVE].text == function ? N_("self") : relation;
 		row[SHARE].real = sums->totals.items[order[i].index] / 1e6;
 	}
 	free(order);
@@ -191,8 +191,8 @@ static void relate(struct table *table, const struct call_tree *tree, const char
 		if (callees[i] && node->self)
 			*sum_for(&called, callees[i]) += node->self * 1e6;
 	}
-	add_relatives(table, "caller", &callers, function);
-	add_relatives(table, "callee", &called, function);
+	add_relatives(table, N_("caller"), &callers, function);
+	add_relatives(table, N_("callee"), &called, function);
 	free(callees);
 }
 

@@ -124,7 +124,7 @@ static const struct column phase_columns[] = {
 		     .largest_first = true },
 	{ "communication_pct", N_("Comm%"), N_("Exposed communication"), UNIT_PERCENT, .largest_first = true },
 	{ "free_pct", N_("Free%"), N_("Free time"), UNIT_PERCENT, .largest_first = true },
-	[VERDICT] = { "verdict", N_("Verdict"), N_("By the same rule as the whole job's"), UNIT_TEXT },
+	[VERDICT] = { "verdict", N_("Verdict"), N_("By the same rule as the whole job's"), UNIT_TEXT, .term = true },
 	[SLOW_COUNT] = { "slow", N_("Slow"), N_("Outliers among them"), UNIT_COUNT, .largest_first = true },
 	[PHASE_BAR] = { "split", "", N_("Computing, exposed communication and free time"), UNIT_BAR,
 			.parts = { "computing_pct", "communication_pct", "free_pct" } },

@@ -41,7 +41,7 @@ static const struct column time_columns[] = {
 		     .largest_first = true },
 	[RELATIVE] = { "of_median_pct", N_("Of median%"), N_("Against the block's median layer"), UNIT_PERCENT,
 		       .largest_first = true },
-	[OUTLIER] = { "outlier", N_("Stands out"), N_("slow, from a quarter above the median"), UNIT_TEXT,
+	[OUTLIER] = { "outlier", N_("Stands out"), N_("slow, from a quarter above the median"), UNIT_TEXT, .term = true,
 		      .alerts = true },
 	[TIMES_BAR] = { "bar", "", N_("Its length"), UNIT_BAR, .parts = { "mean_us" } },
 };

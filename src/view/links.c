@@ -18,7 +18,7 @@ static const struct column columns[] = {
 		       N_("Its bandwidth against the median of transfers of the same transport, operation and size"),
 		       UNIT_PERCENT },
 	[REMARK] = { "remark", N_("Stands out"), N_("slow, below the slow-link rule's threshold"), UNIT_TEXT,
-		     .alerts = true },
+		     .term = true, .alerts = true },
 };
 
 static void build(const struct request *request)
@@ -58,8 +58,8 @@ enum { LOG_TIME, LOG_KIND, LOG_PEER, LOG_PATH, LOG_LINE, LOG_MESSAGE };
 
 static const struct column log_columns[] = {
 	[LOG_TIME] = { "time", N_("Time"), N_("As the log has it"), UNIT_TEXT },
-	[LOG_KIND] = { "kind", N_("Kind"), N_("connect-timeout, wait-timeout, timeout, link-error or error"),
-		       UNIT_TEXT },
+	[LOG_KIND] = { "kind", N_("Kind"), N_("connect-timeout, wait-timeout, timeout, link-error or error"), UNIT_TEXT,
+		       .term = true },
 	[LOG_PEER] = { "peer", N_("Peer"), N_("The remote rank that it names"), UNIT_ID },
 	[LOG_PATH] = { "path", N_("File"), N_("The log"), UNIT_PATH, .key = true },
 	[LOG_LINE] = { "line", N_("Line"), N_("Its line there"), UNIT_ID, .key = true },

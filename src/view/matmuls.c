@@ -59,8 +59,9 @@ static const struct column columns[] = {
 	[CAUSAL_MFU] = { "causal_mfu_pct", N_("Causal%"), N_("Of attention: the MFU if it had a causal mask"),
 			 UNIT_PERCENT },
 	[PEAK] = { "peak_tflops", N_("Peak"), N_("Cube cores times clock times operations in a cycle"), UNIT_REAL },
-	[BOUND] = { "bound", N_("Bound"), N_("The busiest pipe, as in operators"), UNIT_TEXT },
-	[REMARK] = { "remark", N_("Remark"), N_("Why the sizes are unknown, or how far to trust them"), UNIT_TEXT },
+	[BOUND] = { "bound", N_("Bound"), N_("The busiest pipe, as in operators"), UNIT_TEXT, .term = true },
+	[REMARK] = { "remark", N_("Remark"), N_("Why the sizes are unknown, or how far to trust them"), UNIT_TEXT,
+		     .term = true },
 	[RATIOS] = PIPE_COLUMNS,
 };
 

@@ -121,7 +121,7 @@ enum { USE_TIME, KIND, SIZE };
 
 static const struct column use_columns[] = {
 	[USE_TIME] = { "time_us", N_("Time"), N_("From the first memory record"), UNIT_TIME, .key = true },
-	[KIND] = { "kind", N_("Kind"), N_("allocated or reserved"), UNIT_TEXT, .key = true },
+	[KIND] = { "kind", N_("Kind"), N_("allocated or reserved"), UNIT_TEXT, .term = true, .key = true },
 	[SIZE] = { "size_mb", N_("MB"), N_("Its level from then on"), UNIT_REAL, .largest_first = true },
 };
 
@@ -141,10 +141,10 @@ static void build_use(const struct request *request)
 			table->first_row = !kind && level->time == peak.time ? table->row_count : table->first_row;
 			union cell *row = table_add_row(table);
 			row[USE_TIME].integer = time_between(peak.origin, level->time);
-			row[KIND].text = kind ? "reserved" : "allocated";
+			row[KIND].text = kind ? N_("reserved") : N_("allocated");
 			row[SIZE].real = kind ? level->reserved : level->allocated;
 		}
-	table->plot = (struct plot){ "time_us", "size_mb", "kind", "reserved" };
+	table->plot = (struct plot){ "time_us", "size_mb", "kind", N_("reserved") };
 	table->caption = table_format(table, _("%s on %s."), peak.component, whose(table, &peak));
 	records_release(records);
 }

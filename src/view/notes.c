@@ -3,7 +3,7 @@
 enum { SEVERITY, PATH, MESSAGE };
 
 static const struct column columns[] = {
-	[SEVERITY] = { "severity", N_("Severity"), N_("info, warning or error"), UNIT_TEXT },
+	[SEVERITY] = { "severity", N_("Severity"), N_("info, warning or error"), UNIT_TEXT, .term = true },
 	[PATH] = { "path", N_("Path"), N_("The file concerned"), UNIT_PATH, .key = true },
 	[MESSAGE] = { "message", N_("Message"), N_("The line, the cause and the way out"), UNIT_TEXT, .key = true },
 };

@@ -5,6 +5,7 @@
 
 #include "analysis/call_keys.h"
 #include "base/sort.h"
+#include "base/suggestion.h"
 #include "base/text.h"
 
 const char *query_keys(const struct query *query)
@@ -12,7 +13,7 @@ const char *query_keys(const struct query *query)
 	return query->group_by ? query->group_by : query->view->default_keys;
 }
 
-static void add_column_ids(struct buffer *out, const struct column *columns, size_t count)
+void add_column_ids(struct buffer *out, const struct column *columns, size_t count)
 {
 	for (size_t i = 0; i < count; i++)
 		if (columns[i].id && columns[i].unit != UNIT_BAR)
@@ -30,8 +31,11 @@ static bool add_key_columns(struct table *table, const struct query *query)
 		if (key == view->key_count) {
 			struct buffer known = { 0 };
 			add_column_ids(&known, view->keys, view->key_count);
-			table_fail(table, OUTCOME_USAGE, _("%s cannot be grouped by %.*s. Its keys are:%s"), view->name,
-				   (int)length, item, known.length ? known.bytes : _(" none"));
+			char *suggestion = suggestion_for(item, length, known.bytes);
+			table_fail(table, OUTCOME_USAGE, _("%s cannot be grouped by %s.%s Its keys are:%s"), view->name,
+				   table_format(table, "%.*s", (int)length, item), suggestion,
+				   known.length ? known.bytes : _(" none"));
+			free(suggestion);
 			buffer_free(&known);
 			return false;
 		}
@@ -82,16 +86,25 @@ struct result query_run(const struct query *query, const struct context *context
 	return result;
 }
 
+char *column_refusal(const struct view *view, const struct table *table, const char *id)
+{
+	struct buffer known = { 0 };
+	add_column_ids(&known, table->columns.items, table->columns.count);
+	char *suggestion = suggestion_for(id, strlen(id), known.bytes);
+	char *refusal = format_text(_("%s has no column %s.%s Its columns are:%s"), view->name, id, suggestion,
+				    buffer_text(&known));
+	free(suggestion);
+	buffer_free(&known);
+	return refusal;
+}
+
 static size_t require_column(struct result *result, const struct query *query, const char *id)
 {
 	const struct table *table = result->table;
 	size_t column = table_column(table, id);
 	if (column != NO_COLUMN && table->columns.items[column].unit != UNIT_BAR)
 		return column;
-	struct buffer text = { 0 };
-	buffer_format(&text, _("%s has no column %s. Its columns are:"), query->view->name, id);
-	add_column_ids(&text, table->columns.items, table->columns.count);
-	result->refusal = text.bytes;
+	result->refusal = column_refusal(query->view, table, id);
 	return NO_COLUMN;
 }
 

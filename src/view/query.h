@@ -62,3 +62,9 @@ enum { PLACE_CAPTURE, PLACE_RANK, PLACE_DEVICE, PLACE_COLUMN_COUNT };
 	{ \
 		"device", N_("Device"), N_("Device number on its host"), UNIT_ID, .key = true \
 	}
+
+/* A space before each. */
+void add_column_ids(struct buffer *out, const struct column *columns, size_t count);
+
+/* Says that the table has no such column, and which it has. The caller frees it. */
+char *column_refusal(const struct view *view, const struct table *table, const char *id);

@@ -29,3 +29,9 @@ const struct view *view_named(const char *name)
 			return views[i];
 	return NULL;
 }
+
+void add_view_names(struct buffer *out)
+{
+	for (size_t i = 0; i < view_count; i++)
+		buffer_format(out, " %s", views[i]->name);
+}

@@ -3,7 +3,9 @@
 #include <string.h>
 
 #include "base/number.h"
+#include "base/suggestion.h"
 #include "base/text.h"
+#include "view/query.h"
 #include "view/sql_tables.h"
 
 enum { CELL_LIMIT = 50000000, VALUE_LIMIT_MIB = 16, TEXT_LIMIT_MIB = 1024, STEPS_BETWEEN_CHECKS = 10000 };
@@ -110,6 +112,29 @@ static int run_statement(struct table *table, sqlite3_stmt *statement)
 	return status == SQLITE_DONE ? SQLITE_OK : status;
 }
 
+static void refuse_statement(struct table *table, const char *statement, const char *reason)
+{
+	bool of_table = starts_with(reason, "no such table: "), of_column = starts_with(reason, "no such column: ");
+	struct buffer known = { 0 };
+	for (size_t i = 0; i < view_count; i++) {
+		char *name = sql_table_name(views[i]);
+		if (of_table)
+			buffer_format(&known, " %s", name);
+		if (of_column && strcasestr(statement, name)) {
+			add_column_ids(&known, views[i]->keys, views[i]->key_count);
+			add_column_ids(&known, views[i]->columns, views[i]->column_count);
+		}
+		free(name);
+	}
+	const char *word = reason + strlen(reason);
+	while (word > reason && !strchr(" .", word[-1]))
+		word--;
+	char *suggestion = suggestion_for(word, strlen(word), list_has(known.bytes, word) ? NULL : known.bytes);
+	table_fail(table, OUTCOME_USAGE, _("SQL: %s.%s The tables are the views, with _ for -."), reason, suggestion);
+	free(suggestion);
+	buffer_free(&known);
+}
+
 static void build(const struct request *request)
 {
 	struct table *table = request->table;
@@ -133,8 +158,7 @@ static void build(const struct request *request)
 		table_fail(table, OUTCOME_USAGE, _("Give one SELECT statement: nothing can be written or attached."));
 	else if ((status != SQLITE_OK || run_statement(table, statement) != SQLITE_OK) &&
 		 table->outcome == OUTCOME_DONE)
-		table_fail(table, OUTCOME_USAGE, _("SQL: %s. The tables are the views, with _ for -."),
-			   sqlite3_errmsg(database));
+		refuse_statement(table, request->query->item, sqlite3_errmsg(database));
 	table->when_empty = _("The query gave no rows.");
 	sqlite3_finalize(statement);
 	sqlite3_finalize(second);

@@ -149,6 +149,14 @@ static int give_row_id(sqlite3_vtab_cursor *cursor, sqlite3_int64 *id)
 	return SQLITE_OK;
 }
 
+char *sql_table_name(const struct view *view)
+{
+	char *name = copy_text(view->name);
+	for (char *dash; (dash = strchr(name, '-'));)
+		*dash = '_';
+	return name;
+}
+
 void sql_add_tables(sqlite3 *database, const struct request *request)
 {
 	static const sqlite3_module module = { .xConnect = connect_view,
@@ -163,10 +171,8 @@ void sql_add_tables(sqlite3 *database, const struct request *request)
 					       .xRowid = give_row_id };
 	for (size_t i = 0; i < view_count; i++) {
 		struct source *source = allocate(1, sizeof(*source));
-		char *name = copy_text(views[i]->name);
+		char *name = sql_table_name(views[i]);
 		*source = (struct source){ views[i], request };
-		for (char *dash; (dash = strchr(name, '-'));)
-			*dash = '_';
 		sqlite3_create_module_v2(database, name, &module, source, free);
 		free(name);
 	}

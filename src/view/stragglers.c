@@ -40,7 +40,8 @@ static const struct column columns[] = {
 	[SHARE] = { "waited_for_pct", N_("Step%"), N_("That as a share of the step"), UNIT_PERCENT,
 		    .largest_first = true },
 	[CAUSE] = { "cause", N_("Cause"),
-		    N_("Of a slow rank: host (it idled), compute (more or slower kernels) or link"), UNIT_TEXT },
+		    N_("Of a slow rank: host (it idled), compute (more or slower kernels) or link"), UNIT_TEXT,
+		    .term = true },
 	[LATE_CALLS] = { "late_calls", N_("Late calls"), N_("Calls to which it came last, or with the last"),
 			 UNIT_COUNT, .largest_first = true },
 	[VOTES] = { "votes", N_("Votes"),
@@ -57,7 +58,7 @@ static const struct column columns[] = {
 	[STAGE] = { "pp", N_("PP"), N_("Pipeline stage"), UNIT_ID },
 	[ROLE] = { "role", N_("Role"),
 		   N_("Of a serving rank that ran only prefill, decode or idle batches; it is compared with its like"),
-		   UNIT_TEXT },
+		   UNIT_TEXT, .term = true },
 	[PARTS] = { "computing_us", N_("Computing"), N_("Per step"), UNIT_TIME, .largest_first = true },
 	{ "communication_us", N_("Exposed"), N_("Exposed communication per step"), UNIT_TIME, .largest_first = true },
 	{ "free_us", N_("Free"), N_("Per step"), UNIT_TIME, .largest_first = true },
@@ -89,8 +90,8 @@ static void add_row(const struct request *request, const struct meetings *meetin
 	row[VOTED].integer = party->capture ? straggler->votes > VOTE_LIMIT && straggler->vote_score > 0.5 : NONE;
 	bool apart = fabs(straggler->from_mean) >= meetings->step / 100;
 	row[SPEED].text = !apart				? NULL :
-			  computing > limit && waiting < -limit ? "slow" :
-			  computing < -limit && waiting > limit ? "fast" :
+			  computing > limit && waiting < -limit ? N_("slow") :
+			  computing < -limit && waiting > limit ? N_("fast") :
 								  NULL;
 	row[STAGE].integer = party_stage(party);
 	row[ROLE].text = party->role;

@@ -40,14 +40,14 @@ static const struct column columns[] = {
 	{ "irq_pct", N_("IRQ%"), N_("Of the trace's length"), UNIT_PERCENT, .largest_first = true },
 	[SEVERITY] = { "severity", N_("Severity"),
 		       N_("normal, warning or severe: the worst of those three, by the thread rules' thresholds"),
-		       UNIT_TEXT },
+		       UNIT_TEXT, .term = true },
 	[PATH] = { "path", N_("File"), N_("The trace"), UNIT_PATH, .key = true },
 	[MARK] = { NULL, "", "", UNIT_FLAG, .alerts = true },
 };
 
 static void add_threads(void *context, const struct capture *capture, const struct records *records)
 {
-	static const char *const severities[] = { "normal", "warning", "severe" };
+	static const char *const severities[] = { N_("normal"), N_("warning"), N_("severe") };
 	const struct request *request = context;
 	const struct rules *rules = request->context->rules;
 	(void)capture;
@@ -65,8 +65,9 @@ static void add_threads(void *context, const struct capture *capture, const stru
 		row[INTERRUPTED].integer = thread->interrupted;
 		for (enum strain strain = 0; strain < STRAIN_COUNT; strain++) {
 			double rate = row[RATES + strain].real = strain_rate(thread, strain);
-			severity = MAX(severity, (rate >= rules_number(rules, strain_rules[strain], "warning")) +
-							 (rate > rules_number(rules, strain_rules[strain], "severe")));
+			severity =
+				MAX(severity, (rate >= rules_number(rules, strain_rules[strain], N_("warning"))) +
+						      (rate > rules_number(rules, strain_rules[strain], N_("severe"))));
 		}
 		row[SEVERITY].text = severities[severity];
 		row[PATH].text = thread->path;
@@ -95,7 +96,7 @@ enum { IRQ_NAME, IRQ_KIND, IRQ_CPU, IRQ_COUNT, IRQ_TOTAL, IRQ_LONGEST, IRQ_SHARE
 static const struct column interrupt_columns[] = {
 	[IRQ_NAME] = { "name", N_("Interrupt"), N_("The handler, or the soft interrupt's action"), UNIT_TEXT,
 		       .key = true },
-	[IRQ_KIND] = { "kind", N_("Kind"), N_("hard or soft"), UNIT_TEXT, .key = true },
+	[IRQ_KIND] = { "kind", N_("Kind"), N_("hard or soft"), UNIT_TEXT, .term = true, .key = true },
 	[IRQ_CPU] = { "cpu", N_("CPU"), N_("Where it ran"), UNIT_ID, .key = true },
 	[IRQ_COUNT] = { "calls", N_("Calls"), N_("Times handled"), UNIT_COUNT, .largest_first = true },
 	[IRQ_TOTAL] = { "total_us", N_("Total"), N_("Without hard interrupts inside it"), UNIT_TIME,
@@ -112,7 +113,7 @@ static void add_interrupts(void *context, const struct capture *capture, const s
 	EACH(interrupt, records->interrupts) {
 		union cell *row = table_add_row(request->table);
 		row[IRQ_NAME].text = interrupt->name;
-		row[IRQ_KIND].text = interrupt->soft ? "soft" : "hard";
+		row[IRQ_KIND].text = interrupt->soft ? N_("soft") : N_("hard");
 		row[IRQ_CPU].integer = interrupt->cpu;
 		row[IRQ_COUNT].integer = interrupt->count;
 		row[IRQ_TOTAL].integer = interrupt->total;

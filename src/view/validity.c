@@ -30,16 +30,17 @@ enum {
 static const struct column columns[] = {
 	[CAPTURE] = { "capture", N_("Capture"), N_("The capture's path below the input"), UNIT_PATH, .key = true },
 	[KIND] = { "kind", N_("Kind"),
-		   N_("pytorch, mindspore, msprof, simulator, onboard, or files for data in no capture"), UNIT_TEXT },
+		   N_("pytorch, mindspore, msprof, simulator, onboard, or files for data in no capture"), UNIT_TEXT,
+		   .term = true },
 	[STATUS] = { "status", N_("Status"), N_("invalid (not stopped), unparsed, valid, or unchecked for loose files"),
-		     UNIT_TEXT },
+		     UNIT_TEXT, .term = true },
 	[RANK] = { "rank", N_("Rank"), N_("Global rank; the lowest, if it has several"), UNIT_ID },
 	[LEVEL] = { "level", N_("Level"), N_("The profiler_level that it was captured with"), UNIT_TEXT },
 	[MISSING] = { "missing", N_("Missing"), N_("Expected files that are absent or empty"), UNIT_TEXT },
 	[ADVICE] = { "advice", N_("Advice"), N_("What is wrong, and what to do about it"), UNIT_TEXT },
 	[NEXT] = { "next", N_("Next"), N_("The next step, as a command where there is one"), UNIT_TEXT,
 		   .command = true },
-	[CARDS] = { "cards", N_("Cards"), N_("single or multi"), UNIT_TEXT },
+	[CARDS] = { "cards", N_("Cards"), N_("single or multi"), UNIT_TEXT, .term = true },
 	[STOPPED] = { "stopped", N_("Stopped"), N_("Whether the profiler's stop marker is there"), UNIT_FLAG },
 	[PARSED] = { "parsed", N_("Parsed"), N_("Whether the raw data has been parsed"), UNIT_FLAG },
 	[FLAGS] = { "with_stack", "with_stack", N_("Whether Python call stacks were recorded"), UNIT_FLAG },
@@ -127,8 +128,8 @@ static void build_list(const struct request *request)
 			capture->status < STATUS_VALID ?
 				worded(table, capture, add_next_step) :
 				table_format(table, "npuscope report %s", request->context->dataset->options.spelling);
-		row[CARDS].text = is_multi_card(&request->context->dataset->survey, capture) ? "multi" :
-				  checked						     ? "single" :
+		row[CARDS].text = is_multi_card(&request->context->dataset->survey, capture) ? N_("multi") :
+				  checked						     ? N_("single") :
 											       NULL;
 		row[STOPPED].integer = checked ? capture->stopped : NONE;
 		row[PARSED].integer = checked ? capture->parsed : NONE;

@@ -26,7 +26,7 @@ static const struct column columns[] = {
 	[VERDICT] = { "verdict", N_("Verdict"),
 		      N_("hostbound, computing, communication or none. Of a single kernel, its limiting pipe or "
 			 "latency; of host files, waiting, busy or none"),
-		      UNIT_TEXT },
+		      UNIT_TEXT, .term = true },
 	[SHARES] = { "computing_pct", N_("Computing%"),
 		     N_("Share of time spent computing, averaged over the step files"), UNIT_PERCENT },
 	{ "communication_pct", N_("Communication%"), N_("Share of communication that no computing hides"),
@@ -46,9 +46,9 @@ static const struct column columns[] = {
 		   UNIT_TEXT },
 	[ALSO] = { "also", N_("Also matches"), N_("Later rules that match too"), UNIT_TEXT },
 	[SOURCE] = { "source", N_("Source"), N_("reported by the profiler, derived from kernel times, or mixed"),
-		     UNIT_TEXT },
+		     UNIT_TEXT, .term = true },
 	[TITLE] = { "title", N_("Title"), N_("The verdict as a headline"), UNIT_TEXT, .tucked = true },
-	[ANALYSIS] = { "analysis", N_("Analysis"), N_("The sub-analysis that it calls for"), UNIT_TEXT,
+	[ANALYSIS] = { "analysis", N_("Analysis"), N_("The sub-analysis that it calls for"), UNIT_TEXT, .term = true,
 		       .tucked = true },
 	[HIGHEST_RANK] = { "max_computing_rank", N_("Its rank"), N_("The rank with the highest computing share"),
 			   UNIT_ID, .tucked = true },
@@ -80,7 +80,7 @@ static void describe_splits(struct table *table, union cell *row, const struct s
 		row[STEPS].text = first < last ? table_format(table, "%" PRId64 "-%" PRId64, first, last) :
 						 table_format(table, "%" PRId64, first);
 	row[FILES].integer = (int64_t)splits->list.count;
-	row[SOURCE].text = !derived ? "reported" : derived == splits->list.count ? "derived" : "mixed";
+	row[SOURCE].text = !derived ? N_("reported") : derived == splits->list.count ? N_("derived") : N_("mixed");
 }
 
 static void note_repeated_ranks(struct table *table, const struct splits *splits)
@@ -137,7 +137,7 @@ static void build(const struct request *request)
 	row[STEP].integer = verdict.duration;
 	row[SUMMARY].text = verdict.summary;
 	row[RULE].text = verdict.rule;
-	row[SOURCE].text = "reported";
+	row[SOURCE].text = N_("reported");
 }
 
 static bool open_row(struct drill *drill)

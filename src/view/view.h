@@ -88,6 +88,9 @@ extern const size_t view_count;
 /* NULL if there is none. */
 const struct view *view_named(const char *name);
 
+/* A space before each. */
+void add_view_names(struct buffer *out);
+
 extern const struct view files_view, tree_view, validity_view, summary_view, verdict_view, ranks_view, steps_view,
 	operators_view, kernels_view, call_view, collective_calls_view, csv_view, notes_view, task_time_view,
 	step_trace_view, fusion_view, prof_rule_view, system_view, samples_view, ranges_view, findings_view, rules_view,

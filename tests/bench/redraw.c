@@ -56,7 +56,7 @@ int main(void)
 	if (!nowhere || !newterm("xterm-256color", nowhere, nowhere))
 		return 1;
 	resize_term(HEIGHT, WIDTH);
-	struct theme theme = theme_load(glyphs_for_locale(false));
+	struct theme theme = theme_load(glyphs_for(false));
 	double few = time_frames(100000, &theme), many = time_frames(10000000, &theme);
 	endwin();
 	printf("%f %f\n", few, many);

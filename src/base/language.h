@@ -1,0 +1,18 @@
+/* The language of text for people. English until language_load. */
+#pragma once
+
+#include <stdbool.h>
+
+/* Takes NULL, and text that no catalogue has. */
+const char *translated(const char *text) __attribute__((format_arg(1)));
+
+/* Like strerror. */
+const char *error_text(int error);
+
+/* Before any thread starts. False if the catalogue of that language, or the locale C.UTF-8, is missing. */
+bool language_load(const char *language, const char *catalogues);
+
+bool language_is_english(void);
+
+/* For all threads: English for a while, as for CSV and JSON. */
+void language_pause(bool paused);
