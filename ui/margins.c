@@ -102,8 +102,12 @@ static void draw_chapters(struct box *area, const struct sheet *sheet, const str
 {
 	const struct topic *topic = sheet->query.topic;
 	struct pen pen = pen_at(theme, *area, 0);
-	for (const struct chapter *chapter = topic->chapters; chapter < topic->chapters + chapter_count(topic);
-	     chapter++)
+	const struct chapter *first = sheet->chapter;
+	for (int width = text_width(first->view->name) + 4;
+	     first > topic->chapters && (width += text_width(first[-1].view->name) + 2) <= area->width;)
+		first--;
+	pen_repeat(&pen, STYLE_ACCENT, theme->glyphs->more_left, first > topic->chapters);
+	for (const struct chapter *chapter = first; chapter < topic->chapters + chapter_count(topic); chapter++)
 		pen_format(&pen, chapter == sheet->chapter ? STYLE_HEADER_CURSOR : STYLE_QUIET,
 			   chapter == sheet->chapter && !theme->coloured ? "[%s]" : " %s ", chapter->view->name);
 	take_top(area, 1);

@@ -293,9 +293,16 @@ void list_views(struct explorer *explorer, int amount)
 	explorer->menu =
 		(struct menu){ _("Views"), _("Enter opens the view; / finds one by name; Esc closes the list."),
 			       .accept = open_view };
-	for (size_t i = 0; i < view_count; i++)
-		if (views[i] != &csv_view)
-			VECTOR_PUSH(explorer->menu.items, (struct menu_item){ views[i]->name, _(views[i]->help) });
+	const struct dataset *dataset = explorer->context.dataset;
+	for (int idle = 0; idle < 2; idle++)
+		for (size_t i = 0; i < view_count; i++)
+			if (views[i] != &csv_view && idle == (dataset && !view_may_answer(views[i], &dataset->survey)))
+				VECTOR_PUSH(
+					explorer->menu.items,
+					(struct menu_item){ views[i]->name,
+							    idle ? intern_format(explorer->options->pool,
+										 _("(no data) %s"), _(views[i]->help)) :
+								   _(views[i]->help) });
 }
 
 void show_notes(struct explorer *explorer, int amount)

@@ -9,7 +9,7 @@ struct pane_places place_panes(struct box area, const struct pane_wishes *wishes
 		places.of[wishes->focus] = area;
 		return places;
 	}
-	int frame = places.boxed ? 2 : 1, verdict = frame + VERDICT_LINES + CLAMP(area.height / 10, 1, 5),
+	int frame = places.boxed ? 2 : 1, verdict = frame + VERDICT_LINES + CLAMP((area.height - 12) / 5, 1, 8),
 	    rest = area.height - verdict;
 	int left = CLAMP(area.width * 3 / 10 + 2, 24, 46), right = area.width - left;
 	int wanted = frame + 1 + (int)MIN(wishes->rank_count, (size_t)area.height);

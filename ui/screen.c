@@ -147,8 +147,14 @@ static void draw_level(struct explorer *explorer, struct box area)
 	struct frame frame = draw_frame(&explorer->theme, area, explorer->places.boxed ? FRAME_BOX : FRAME_RULE, true);
 	struct buffer trail = { 0 };
 	buffer_add(&trail, explorer->panes[explorer->wishes.focus]->label);
-	EACH(level, explorer->levels)
-		buffer_format(&trail, "%s%s", explorer->theme.glyphs->crumb, (*level)->label);
+	EACH(level, explorer->levels) {
+		struct buffer label = { 0 };
+		add_clean(&label, (*level)->label, CLEAN_LINE);
+		buffer_add(&trail, explorer->theme.glyphs->crumb);
+		add_fitted(&trail, buffer_text(&label), MAX(area.width / 2 - 8, 1), explorer->theme.glyphs->ellipsis,
+			   false);
+		buffer_free(&label);
+	}
 	pen_repeat(&frame.title, STYLE_PLAIN, " ", 1);
 	int room = frame.title.end - frame.title.x;
 	pen_cell(&frame.title, STYLE_ACCENT, trail.bytes,

@@ -204,9 +204,7 @@ void sheet_advance(struct sheet *sheet, const struct context *context, struct te
 struct column_choice *sheet_choice(struct sheet *sheet, size_t column)
 {
 	const char *id = sheet->result.table->columns.items[column].id;
-	size_t number = dictionary_add(&sheet->column_ids, id, strlen(id));
-	if (number == sheet->choices.count)
-		VECTOR_PUSH(sheet->choices, (struct column_choice){ 0 });
+	size_t number = NUMBER_FOR(&sheet->column_ids, id, strlen(id), sheet->choices, (struct column_choice){ 0 });
 	return &sheet->choices.items[number];
 }
 
@@ -234,9 +232,7 @@ static bool *fold_turned(struct sheet *sheet, size_t row)
 			add_cell_exact(&key, table->columns.items[i].unit, table_cell(table, row, i));
 			buffer_add(&key, "\n");
 		}
-	size_t number = dictionary_add(&sheet->fold_keys, key.bytes, key.length);
-	if (number == sheet->folds_turned.count)
-		VECTOR_PUSH(sheet->folds_turned, false);
+	size_t number = NUMBER_FOR(&sheet->fold_keys, key.bytes, key.length, sheet->folds_turned, false);
 	buffer_free(&key);
 	return &sheet->folds_turned.items[number];
 }

@@ -21,9 +21,7 @@ static void draw_shares(struct pen pen, const struct table *table)
 	double shares[PART_COUNT], sum = 0;
 	pen.x++;
 	for (enum part part = 0; part < PART_COUNT; part++) {
-		char *id = format_text("%s_pct", part_name(part));
-		shares[part] = table_real_at(table, 0, id);
-		free(id);
+		shares[part] = verdict_share(table, part);
 		pen_swatch(&pen, part);
 		pen_format(&pen, STYLE_PLAIN, " %s %.2f%%  ", _(part_name(part)), shares[part]);
 	}
@@ -71,14 +69,34 @@ static void draw_findings(const struct sheet *findings, size_t cursor, const str
 						   _("No findings, for no rule has its data; ! says what to capture."));
 }
 
+static void add_reasons(struct buffer *out, const struct sheet *verdict, const struct sheet *findings)
+{
+	add_verdict_reasons(out, verdict->result.table);
+	if (sheet_ready(findings) && findings->result.table->caption)
+		buffer_format(out, " %s", findings->result.table->caption);
+}
+
+/* Reasons that are too long for their line take another, unless that leaves the findings none. */
+static int count_verdict_lines(const struct sheet *verdict, const struct sheet *findings, struct box area)
+{
+	struct buffer reasons = { 0 };
+	bool shares = sheet_ready(verdict) && !isnan(verdict_share(verdict->result.table, PART_FREE));
+	if (shares)
+		add_reasons(&reasons, verdict, findings);
+	bool longer = text_width(buffer_text(&reasons)) > area.width - 2 && area.height > VERDICT_LINES + 1;
+	buffer_free(&reasons);
+	return VERDICT_LINES + longer;
+}
+
 void draw_verdict_pane(struct sheet *verdict, struct sheet *findings, size_t cursor, struct box area,
 		       const struct showing *showing)
 {
-	findings->area = (struct box){ area.x, area.y + VERDICT_LINES, area.width, area.height - VERDICT_LINES };
+	int own = count_verdict_lines(verdict, findings, area);
+	findings->area = (struct box){ area.x, area.y + own, area.width, area.height - own };
 	/* With neither, why there is no verdict gets all the room. */
 	if (sheet_ready(verdict) || findings_in_sight(findings)) {
 		draw_findings(findings, cursor, showing);
-		area.height = MIN(area.height, VERDICT_LINES);
+		area.height = MIN(area.height, own);
 	}
 	if (!sheet_ready(verdict)) {
 		if (findings_in_sight(findings) && findings->result.table->caption) {
@@ -92,9 +110,7 @@ void draw_verdict_pane(struct sheet *verdict, struct sheet *findings, size_t cur
 	const struct table *table = verdict->result.table;
 	struct buffer reasons = { 0 };
 	verdict->area = area;
-	if (sheet_ready(findings) && findings->result.table->caption)
-		buffer_format(&reasons, "%s ", findings->result.table->caption);
-	add_verdict_reasons(&reasons, table);
+	add_reasons(&reasons, verdict, findings);
 	draw_headline(pen_at(showing->theme, area, 0), table, showing->focused && !cursor);
 	int lines = 1 + !isnan(table_real_at(table, 0, "free_pct"));
 	if (lines > 1)

@@ -47,9 +47,9 @@ static size_t fit_columns(struct sheet *sheet, size_t sorted)
 	return end;
 }
 
-static enum alignment alignment_of(const struct column *column)
+static enum alignment alignment_of(const struct column *column, const char *text)
 {
-	return column_aligns_right(column) ? ALIGN_RIGHT : column->unit == UNIT_PATH ? ALIGN_KEEP_END : ALIGN_LEFT;
+	return column_aligns_right(column) ? ALIGN_RIGHT : cell_keeps_end(column, text) ? ALIGN_KEEP_END : ALIGN_LEFT;
 }
 
 /* Over a stacked bar, each part's colour and the start of its title. */
@@ -130,7 +130,7 @@ static void draw_row(const struct sheet *sheet, const struct showing *showing, s
 					      cell_style(sheet, showing, row, placed->column, buffer_text(text)));
 		if (placed->column == winner)
 			style = style == STYLE_CURSOR ? STYLE_CURSOR_WINNER : STYLE_WINNER;
-		pen_cell(&pen, style, buffer_text(text), placed->width, alignment_of(column));
+		pen_cell(&pen, style, buffer_text(text), placed->width, alignment_of(column, buffer_text(text)));
 	}
 	pen_fill(&pen, background);
 }

@@ -1,13 +1,8 @@
 #include "action/report.h"
 
-#include "base/path.h"
 #include "base/text.h"
-#include "output/headline.h"
-#include "output/saved_file.h"
 #include "view/pipe_columns.h"
 #include "view/topics.h"
-#include <errno.h>
-#include <sys/stat.h>
 
 enum { DEFAULT_TOP = 5, SHARES_SHOWN = 32 };
 
@@ -138,57 +133,31 @@ bool section_tells_more(const struct section *section)
 	       (result->rows.count && table_cell(result->table, result->rows.items[0], 0).text);
 }
 
-static struct excerpt whole(const struct section *section)
+void add_section_heading(struct buffer *out, const struct section *section)
 {
-	return (struct excerpt){ section->view, section->result.table, section->result.rows };
+	const struct result *result = &section->result;
+	buffer_format(out, section->title_format ? section->title_format : "%s", section->title);
+	if (result->table->coverage && !result_problem(result) && section->role != SECTION_ROW)
+		buffer_format(out, " (%s)", result->table->coverage);
 }
 
-void write_report_csv(FILE *out, const struct report *report)
+struct excerpt section_excerpt(const struct section *section, size_t most)
 {
-	const char *separator = "";
-	EACH(section, report->sections)
-		if (result_outcome(&section->result) == OUTCOME_DONE) {
-			struct excerpt excerpt = whole(section);
-			fprintf(out, "%s%s\n", separator, section->view);
-			write_csv(out, &excerpt);
-			separator = "\n";
-		}
+	const struct result *result = &section->result;
+	return (struct excerpt){
+		section->view, result->table, { result->rows.items, MIN(result->rows.count, most) }, section->columns
+	};
 }
 
-bool save_report_tables(const char *directory, const struct report *report)
+const char *section_when_empty(const struct section *section)
 {
-	bool saved = mkdir(directory, 0777) == 0 || errno == EEXIST;
-	EACH(section, report->sections) {
-		if (!saved || result_outcome(&section->result) != OUTCOME_DONE)
-			continue;
-		size_t number = 1;
-		for (const struct section *earlier = report->sections.items; earlier < section; earlier++)
-			number += earlier->view == section->view;
-		char *path = number > 1 ? format_text("%s/%s-%zu.csv", directory, section->view, number) :
-					  format_text("%s/%s.csv", directory, section->view);
-		struct excerpt excerpt = whole(section);
-		struct saved_file file;
-		if ((saved = saved_file_open(&file, path))) {
-			write_csv(file.out, &excerpt);
-			saved = saved_file_close(&file);
-		}
-		free(path);
-	}
-	return saved;
+	return section->result.table->when_empty ? section->result.table->when_empty : _("None.");
 }
 
-void write_report_json(FILE *out, const struct report *report)
+bool add_section_rest(struct buffer *out, const struct section *section, const struct excerpt *shown)
 {
-	const char *separator = "\n";
-	fputs("{\"tables\":[", out);
-	EACH(section, report->sections)
-		if (result_outcome(&section->result) == OUTCOME_DONE) {
-			struct excerpt excerpt = whole(section);
-			fputs(separator, out);
-			write_json(out, &excerpt, section->role == SECTION_ROW ? section->title : NULL);
-			separator = ",\n";
-		}
-	fputs("\n],\"notes\":", out);
-	write_json_notes(out, &report->notes);
-	fputs("}\n", out);
+	size_t more = section->result.rows.count - shown->rows.count + section->result.folded;
+	if (more)
+		buffer_format(out, shown->rows.count ? _("and %zu more") : _("%zu smaller"), more);
+	return more;
 }

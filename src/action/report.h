@@ -36,6 +36,12 @@ void report_free(struct report *report);
 /* Of SECTION_ROW: whether it has more than one row with no key, which would only repeat its parent. */
 bool section_tells_more(const struct section *section);
 
+/* What every format for people says of a section. The last adds "and 5 more", and is false if there are none. */
+void add_section_heading(struct buffer *out, const struct section *section);
+struct excerpt section_excerpt(const struct section *section, size_t most);
+const char *section_when_empty(const struct section *section);
+bool add_section_rest(struct buffer *out, const struct section *section, const struct excerpt *shown);
+
 void write_report_text(const struct page *page, const struct report *report);
 void write_report_csv(FILE *out, const struct report *report);
 void write_report_json(FILE *out, const struct report *report);

@@ -42,21 +42,18 @@ static void put(FILE *out, const struct markup *markup, const char *const around
 
 static void write_verdict(FILE *out, const struct markup *markup, const struct table *table)
 {
-	static const char *const labels[PART_COUNT] = { N_("Computing"), N_("Exposed communication"), N_("Free") };
 	struct buffer text = { 0 };
 	buffer_add(&text, _(table_text_at(table, 0, "title")));
 	put(out, markup, markup->verdict, &text);
 	markup->write_text(out, table_text_at(table, 0, "summary"));
 	fputs(markup->verdict[2], out);
 	for (enum part part = 0; part < PART_COUNT && !isnan(table_real_at(table, 0, "free_pct")); part++) {
-		char *id = format_text("%s_pct", part_name(part));
 		if (markup == &html)
-			fprintf(out, "<i class=\"swatch part%d\"></i> %s %.2f%% &emsp;\n", part, _(labels[part]),
-				table_real_at(table, 0, id));
+			fprintf(out, "<i class=\"swatch part%d\"></i> %s %.2f%% &emsp;\n", part, part_label(part),
+				verdict_share(table, part));
 		else
-			fprintf(out, "%s- %s: %.2f%%\n", part ? "" : "\n", _(labels[part]),
-				table_real_at(table, 0, id));
-		free(id);
+			fprintf(out, "%s- %s: %.2f%%\n", part ? "" : "\n", part_label(part),
+				verdict_share(table, part));
 	}
 	add_verdict_reasons(&text, table);
 	put(out, markup, markup->paragraph, &text);
@@ -64,25 +61,17 @@ static void write_verdict(FILE *out, const struct markup *markup, const struct t
 
 static void write_rows(FILE *out, const struct markup *markup, const struct section *section)
 {
-	const struct result *result = &section->result;
-	struct excerpt excerpt = { section->view,
-				   result->table,
-				   { result->rows.items,
-				     MIN(result->rows.count, markup->rows ? markup->rows : section->shown) },
-				   section->columns };
+	struct excerpt excerpt = section_excerpt(section, markup->rows ? markup->rows : section->shown);
 	struct buffer text = { 0 };
-	size_t more = result->rows.count - excerpt.rows.count + result->folded;
 	if (excerpt.rows.count) {
 		fputc('\n', out);
 		markup->write_table(out, &excerpt);
 	} else {
-		buffer_add(&text, result->table->when_empty ? result->table->when_empty : _("None."));
+		buffer_add(&text, section_when_empty(section));
 		put(out, markup, markup->paragraph, &text);
 	}
-	if (more) {
-		buffer_format(&text, excerpt.rows.count ? _("and %zu more") : _("%zu smaller"), more);
+	if (add_section_rest(&text, section, &excerpt))
 		put(out, markup, markup->paragraph, &text);
-	}
 }
 
 static void write_sections(FILE *out, const struct markup *markup, const struct report *report)
@@ -94,9 +83,7 @@ static void write_sections(FILE *out, const struct markup *markup, const struct 
 		const struct result *result = &section->result;
 		if (section->role == SECTION_FILES || (section->role == SECTION_ROW && !section_tells_more(section)))
 			continue;
-		buffer_format(&text, section->title_format ? section->title_format : "%s", section->title);
-		if (result->table->coverage && !result_problem(result) && section->role != SECTION_ROW)
-			buffer_format(&text, " (%s)", result->table->coverage);
+		add_section_heading(&text, section);
 		put(out, markup, section->role == SECTION_ROW ? markup->subheading : markup->heading, &text);
 		if (result_problem(result)) {
 			buffer_add(&text, result_problem(result));

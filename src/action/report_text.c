@@ -17,7 +17,6 @@ static void flush(const struct page *page, struct buffer *text, int indent, int 
 
 static void write_verdict(const struct page *page, const struct table *table)
 {
-	static const char *const labels[PART_COUNT] = { N_("Computing"), N_("Exposed communication"), N_("Free") };
 	struct buffer text = { 0 };
 	buffer_format(&text, "%s: %s", _(table_text_at(table, 0, "title")), table_text_at(table, 0, "summary"));
 	flush(page, &text, INDENT, INDENT);
@@ -36,11 +35,11 @@ static void write_verdict(const struct page *page, const struct table *table)
 	parts->root = table->root;
 	table_add_columns(parts, columns, COUNT_OF(columns));
 	for (enum part part = 0; part < PART_COUNT; part++) {
-		double share = table_real_at(table, 0, table_format(parts, "%s_pct", part_name(part)));
+		double share = verdict_share(table, part);
 		const char *highest = table_text_at(table, 0, table_format(parts, "max_%s", part_name(part)));
 		char *output = path_parent(highest), *capture = path_parent(output);
 		union cell *row = table_add_row(parts);
-		row[0].text = _(labels[part]);
+		row[0].text = part_label(part);
 		row[1].real = share;
 		if (table_integer_at(table, 0, "files") > 1 && share > 0) {
 			row[2].integer =
@@ -82,18 +81,13 @@ static void write_files(const struct page *page, const struct result *result)
 static void write_rows(const struct page *page, const struct section *section, int indent)
 {
 	const struct result *result = &section->result;
-	struct excerpt excerpt = { section->view,
-				   result->table,
-				   { result->rows.items, MIN(result->rows.count, section->shown) },
-				   section->columns };
+	struct excerpt excerpt = section_excerpt(section, section->shown);
 	struct buffer text = { 0 };
 	if (excerpt.rows.count)
 		write_text(page, &excerpt, indent);
 	else
-		write_paragraph(page, result->table->when_empty ? result->table->when_empty : _("None."), indent, 0);
-	size_t more = result->rows.count - excerpt.rows.count + result->folded;
-	if (more) {
-		buffer_format(&text, excerpt.rows.count ? _("and %zu more") : _("%zu smaller"), more);
+		write_paragraph(page, section_when_empty(section), indent, 0);
+	if (add_section_rest(&text, section, &excerpt)) {
 		if (section->role != SECTION_ROW)
 			buffer_format(&text, ": npuscope show %s%s", section->view, result->folded ? " --all" : "");
 		flush(page, &text, indent, 0);
@@ -106,9 +100,7 @@ static void write_section(const struct page *page, const struct section *section
 	int indent = section->role == SECTION_ROW ? INDENT : 0;
 	struct buffer text = { 0 };
 	fputc('\n', page->out);
-	buffer_format(&text, section->title_format ? section->title_format : "%s", section->title);
-	if (result->table->coverage && !result_problem(result) && section->role != SECTION_ROW)
-		buffer_format(&text, " (%s)", result->table->coverage);
+	add_section_heading(&text, section);
 	flush(page, &text, indent, 0);
 	if (result_problem(result))
 		write_paragraph(page, result_problem(result), indent + INDENT, 0);

@@ -34,9 +34,8 @@ struct summary {
 static uint32_t party_for(struct summary *summary, const struct capture *capture, int64_t rank, int64_t device)
 {
 	int64_t key[] = { rank, rank == NONE ? device : NONE };
-	size_t number = dictionary_add(&summary->known, key, sizeof(key));
-	if (!summary->parties.items || number == summary->parties.count)
-		VECTOR_PUSH(summary->parties, (struct party){ capture, rank, device });
+	size_t number = NUMBER_FOR(&summary->known, key, sizeof(key), summary->parties,
+				   (struct party){ capture, rank, device });
 	return (uint32_t)number;
 }
 

@@ -65,8 +65,8 @@ bool call_filter_tests(const struct call_filter *filter, enum call_key key);
 void call_filter_choose_captures(const struct call_filter *filter, struct selection *selection, bool side_by_side);
 
 /*
- * A call passes if it passes all three. The place (rank, device, step) is what shares and per-step figures are taken
- * of; the answer for a signature can be remembered; the rest is stream and range.
+ * A call passes if it passes all three. The place (capture, rank, device, step, phase, time) is what shares and
+ * per-step figures are taken of; the answer for a signature can be remembered; the rest is stream and range.
  */
 bool call_filter_passes_rest(const struct call_filter *filter, const struct call_source *source,
 			     const struct kernel *kernel);

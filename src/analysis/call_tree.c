@@ -10,9 +10,7 @@
 uint32_t call_tree_child(struct call_tree *tree, uint32_t parent, const char *name)
 {
 	int64_t key[] = { parent, (intptr_t)name };
-	size_t number = dictionary_add(&tree->known, key, sizeof(key));
-	if (!tree->nodes.items || number == tree->nodes.count)
-		VECTOR_PUSH(tree->nodes, (struct call_node){ name, parent });
+	size_t number = NUMBER_FOR(&tree->known, key, sizeof(key), tree->nodes, (struct call_node){ name, parent });
 	return (uint32_t)number;
 }
 

@@ -22,7 +22,7 @@ struct chip chip_of(const struct capture *capture, const struct records *kernels
 void chip_merge(struct chip *into, const struct chip *from);
 /* NAN if it, or the operations of a core in a cycle, are unknown. */
 double chip_peak_tflops(const struct chip *chip, double operations);
-/* "20 cube cores at 1650 MHz (inferred ...)" */
+/* "the peak is that of 20 cube cores at 1650 MHz (inferred ...)" */
 void add_chip_description(struct buffer *out, const struct chip *chip);
 /* A signature's Block Dim or Mix Block Dim, or 0. */
 int64_t signature_blocks(const struct signature *signature, enum signature_text which);

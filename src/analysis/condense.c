@@ -40,7 +40,7 @@ static void take_file_notes(struct records *records, const struct table *table)
 {
 	EACH(note, table->notes.list)
 		if (note->path)
-			notes_append(&records->notes, &(struct notes){ { note, 1 } });
+			notes_add_copy(&records->notes, note);
 	notes_drop_repeats(&records->notes);
 }
 

@@ -30,14 +30,13 @@ const char *run_name(const struct selection *selection, const struct capture *ca
 
 static struct core *core_for(struct cores *cores, const char *run, const char *name)
 {
-	size_t number = dictionary_add(&cores->known, (const char *[]){ run, name }, 2 * sizeof(name));
-	if (!cores->list.items || number == cores->list.count)
-		VECTOR_PUSH(cores->list, (struct core){ run, name,
-							!name		     ? NULL :
-							strstr(name, "cube") ? "cube" :
-							strstr(name, "vec")  ? "vector" :
-									       NULL,
-							NAN, NAN, NAN, NAN, NAN, NAN, NAN });
+	size_t number = NUMBER_FOR(&cores->known, ((const char *[]){ run, name }), 2 * sizeof(name), cores->list,
+				   (struct core){ run, name,
+						  !name		       ? NULL :
+						  strstr(name, "cube") ? "cube" :
+						  strstr(name, "vec")  ? "vector" :
+									 NULL,
+						  NAN, NAN, NAN, NAN, NAN, NAN, NAN });
 	return &cores->list.items[number];
 }
 

@@ -59,9 +59,8 @@ static void compare(struct excess *excess, const struct pivot *pivot)
 {
 	struct dictionary types = { 0 };
 	EACH(group, pivot->groups) {
-		size_t number = dictionary_add(&types, &group->keys[0], sizeof(group->keys[0]));
-		if (!excess->list.items || number == excess->list.count)
-			VECTOR_PUSH(excess->list, (struct operator_excess){ group->keys[0].text });
+		size_t number = NUMBER_FOR(&types, &group->keys[0], sizeof(group->keys[0]), excess->list,
+					   (struct operator_excess){ group->keys[0].text });
 		size_t side = group->keys[1].integer != excess->own;
 		excess->list.items[number].time[side] = group->per_step;
 		excess->list.items[number].calls[side] =

@@ -11,9 +11,8 @@ struct run {
 static struct clock_time *clock_for(struct clocks *clocks, struct dictionary *known, const struct track *track,
 				    double mhz)
 {
-	size_t number = dictionary_add(known, &mhz, sizeof(mhz));
-	if (!clocks->list.items || number == clocks->list.count)
-		VECTOR_PUSH(clocks->list, (struct clock_time){ wide_id(track->device), .mhz = mhz });
+	size_t number = NUMBER_FOR(known, &mhz, sizeof(mhz), clocks->list,
+				   (struct clock_time){ wide_id(track->device), .mhz = mhz });
 	return &clocks->list.items[number];
 }
 

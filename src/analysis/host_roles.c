@@ -61,10 +61,9 @@ static struct meaning meaning_of_name(const struct span *span)
 static struct meaning look_up(struct meanings *meanings, const struct span *span, bool of_stack, struct text_pool *pool)
 {
 	int64_t key[] = { (intptr_t)(of_stack ? span->stack : span->name), of_stack ? LEVEL_COUNT : span->level };
-	size_t number = dictionary_add(&meanings->known, key, sizeof(key));
-	if (!meanings->list.items || number == meanings->list.count)
-		VECTOR_PUSH(meanings->list,
-			    of_stack ? (struct meaning){ user_frame_in(span->stack, pool) } : meaning_of_name(span));
+	size_t number =
+		NUMBER_FOR(&meanings->known, key, sizeof(key), meanings->list,
+			   of_stack ? (struct meaning){ user_frame_in(span->stack, pool) } : meaning_of_name(span));
 	return meanings->list.items[number];
 }
 

@@ -102,10 +102,8 @@ static struct stretch commonest_stretch(const struct text *text)
 		*seen = i + 1;
 		if (!usable)
 			continue;
-		size_t number = dictionary_add(&known, (uint64_t[]){ hash_of(text, stretch), stretch.length },
-					       2 * sizeof(uint64_t));
-		if (!tallies.items || number == tallies.count)
-			VECTOR_PUSH(tallies, (struct tally_of_stretch){ 0 });
+		size_t number = NUMBER_FOR(&known, ((uint64_t[]){ hash_of(text, stretch), stretch.length }),
+					   2 * sizeof(uint64_t), tallies, (struct tally_of_stretch){ 0 });
 		struct tally_of_stretch *tally = &tallies.items[number];
 		tally->count++;
 		tally->run = tally->last_end == stretch.start ? tally->run + 1 : 1;

@@ -44,9 +44,8 @@ static size_t total_for(struct links *links, struct dictionary *known, const str
 			group || own == NONE ? roster_rank(&run->roster, group, link->communicator, link->source) : own;
 		key[1] = roster_rank(&run->roster, group, link->communicator, link->target);
 	}
-	size_t number = dictionary_add(known, key, sizeof(key));
-	if (!links->list.items || number == links->list.count)
-		VECTOR_PUSH(links->list, (struct link_total){ key[0], key[1], link->transport });
+	size_t number = NUMBER_FOR(known, key, sizeof(key), links->list,
+				   (struct link_total){ key[0], key[1], link->transport });
 	traffic_add(&links->list.items[number].traffic, link->traffic);
 	return number;
 }

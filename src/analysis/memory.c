@@ -32,9 +32,7 @@ static struct starts step_starts(const struct records *kernels, int64_t device)
 		if (kernel->step == NO_ID || kernel->start == NONE ||
 		    (kernel->device != NO_ID && device != NONE && kernel->device != device))
 			continue;
-		size_t number = dictionary_add(&steps, &kernel->step, sizeof(kernel->step));
-		if (!starts.list.items || number == starts.list.count)
-			VECTOR_PUSH(starts.list, kernel->start);
+		size_t number = NUMBER_FOR(&steps, &kernel->step, sizeof(kernel->step), starts.list, kernel->start);
 		starts.list.items[number] = MIN(starts.list.items[number], kernel->start);
 		end = MAX(end, kernel->start + kernel->duration);
 	}
@@ -78,11 +76,10 @@ static void reduce(const void *context, const struct capture *capture, struct re
 		origin = origin == NONE ? level->time : origin;
 		if (!scope_has_device(run->selection->scope, capture_rank(capture, level->device), level->device))
 			continue;
-		size_t number = dictionary_add(&known, (int64_t[]){ (intptr_t)level->component, level->device },
-					       2 * sizeof(int64_t));
-		if (!summary->list.items || number == summary->list.count)
-			VECTOR_PUSH(summary->list, (struct memory_peak){ capture, level->component, level->device, NAN,
-									 NAN, NONE, NONE, NAN });
+		size_t number = NUMBER_FOR(
+			&known, ((int64_t[]){ (intptr_t)level->component, level->device }), 2 * sizeof(int64_t),
+			summary->list,
+			(struct memory_peak){ capture, level->component, level->device, NAN, NAN, NONE, NONE, NAN });
 		struct memory_peak *peak = &summary->list.items[number];
 		peak->time = level->allocated > fmax(peak->allocated, -1) ? level->time : peak->time;
 		peak->allocated = fmax(peak->allocated, level->allocated);

@@ -87,7 +87,7 @@ static void add_lanes(void *context, const struct capture *capture, const struct
 	free(order);
 }
 
-bool timeline_gather_pipeline(struct timeline *timeline, struct selection *selection, const char *core)
+void timeline_gather_pipeline(struct timeline *timeline, struct selection *selection, const char *core)
 {
 	struct cores cores = { 0 };
 	struct run run = { timeline, selection, NULL };
@@ -102,9 +102,10 @@ bool timeline_gather_pipeline(struct timeline *timeline, struct selection *selec
 	if (run.core && selection_visit(selection, RECORDS_PIPELINE, add_lanes, &run) && timeline->row_count)
 		selection->table->caption = table_format(selection->table, _("%s, from its first instruction."),
 							 run.core->name ? run.core->name : _("The core"));
+	else if (selection->table->outcome == OUTCOME_DONE && !core)
+		refuse_for_lack(selection->table, RECORDS_PIPELINE);
 	else if (selection->table->outcome == OUTCOME_DONE)
 		table_fail(selection->table, OUTCOME_NO_DATA,
 			   _("There is no pipeline of that core; npuscope show cores lists them."));
 	cores_free(&cores);
-	return timeline->row_count > 0;
 }

@@ -5,4 +5,4 @@
 #include "model/selection.h"
 
 /* `core` is a name, with "LAUNCH/" before it if need be, or NULL for the slowest. False if that failed the table. */
-bool timeline_gather_pipeline(struct timeline *timeline, struct selection *selection, const char *core);
+void timeline_gather_pipeline(struct timeline *timeline, struct selection *selection, const char *core);

@@ -73,13 +73,12 @@ struct chosen_profile choose_profile(struct selection *selection, const struct c
 	if (choice.chosen.records)
 		return choice.chosen;
 	if (selection->table->deferred_bytes)
-		table_fail(selection->table, OUTCOME_NO_DATA, _("The data is large, and has not been read yet."));
+		refuse_unread(selection->table);
 	else if (choice.chosen.others)
 		table_fail(selection->table, OUTCOME_NO_DATA,
 			   _("No profile has samples of that run and event; the view profiles lists them."));
 	else
-		table_fail(selection->table, OUTCOME_NO_DATA, _("Found %s. %s"), records_lack(RECORDS_FRAMES),
-			   records_remedy(RECORDS_FRAMES));
+		refuse_for_lack(selection->table, RECORDS_FRAMES);
 	return choice.chosen;
 }
 

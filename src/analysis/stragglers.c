@@ -115,9 +115,7 @@ static void charge(struct run *run, const struct meeting *meeting, uint32_t part
 	if (!(ns > 0))
 		return;
 	uint32_t key[] = { party, meeting->team };
-	size_t number = dictionary_add(&run->pairs, key, sizeof(key));
-	if (!run->debts.items || number == run->debts.count)
-		VECTOR_PUSH(run->debts, (struct debt){ party });
+	size_t number = NUMBER_FOR(&run->pairs, key, sizeof(key), run->debts, (struct debt){ party });
 	double per_step = ns / run->meetings->parties.items[party].steps;
 	run->debts.items[number].whole += per_step;
 	run->debts.items[number].share += per_step / (double)together;

@@ -26,7 +26,7 @@ struct verdict verdict_reach(const struct splits *splits, const struct limits *l
 const char *verdict_name(enum part part);
 const char *verdict_title(enum part part);
 
-/* "exposed communication is 43.25% of a step of 810.0 ms" */
+/* "exposed communication is 43.25% of the 810.0 ms step" */
 void add_verdict_summary(struct buffer *out, const struct verdict *verdict);
 
 /* The rules in order with their numbers, up to the one that matched; and the later ones that match too. */

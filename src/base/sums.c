@@ -4,9 +4,7 @@
 
 double *sum_for(struct sums *sums, const char *text)
 {
-	size_t number = dictionary_add(&sums->known, &text, sizeof(text));
-	if (!sums->totals.items || number == sums->totals.count)
-		VECTOR_PUSH(sums->totals, 0);
+	size_t number = NUMBER_FOR(&sums->known, &text, sizeof(text), sums->totals, 0);
 	return &sums->totals.items[number];
 }
 

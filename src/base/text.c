@@ -1,8 +1,11 @@
 #include "base/text.h"
 
+#include <ctype.h>
 #include <string.h>
 #include <strings.h>
 #include <wchar.h>
+
+#include "base/memory.h"
 
 bool text_equal(const char *a, const char *b)
 {
@@ -47,8 +50,8 @@ bool list_has(const char *list, const char *word)
 	return false;
 }
 
-/* Not mbrtowc: captures are UTF-8 whatever the locale. */
-size_t utf8_decode(const char *text, uint32_t *character)
+/* The length of the first character, or 0 if it is invalid. Not mbrtowc: captures are UTF-8 whatever the locale. */
+static size_t utf8_decode(const char *text, uint32_t *character)
 {
 	static const uint32_t smallest[] = { 0, 0, 0x80, 0x800, 0x10000 };
 	const unsigned char *bytes = (const unsigned char *)text;
@@ -154,15 +157,28 @@ void add_fitted(struct buffer *out, const char *text, int width, const char *ell
 	}
 }
 
+/* Chinese has no spaces: a line may end at any wide character, but not start with a closing mark. */
+static bool may_break_at(const char *before, const char *after)
+{
+	static const char closing_marks[] = "，。；：、！？）,.;:)";
+	const char *past_before = before, *past_after = after;
+	bool wide = advance(&past_before) > 1;
+	wide |= advance(&past_after) > 1;
+	size_t length = (size_t)(past_after - after);
+	if (*after == ' ' || *before == ' ')
+		return *after == ' ';
+	return wide && !memmem(closing_marks, strlen(closing_marks), after, length) && !starts_with(before, "（");
+}
+
 size_t take_line(const char **text, int width)
 {
 	const char *start = *text;
-	size_t length = text_prefix(start, MAX(width, 2));
-	if (start[length] && start[length] != ' ') {
-		const char *space = memrchr(start, ' ', length);
-		if (space && space > start)
-			length = (size_t)(space - start);
+	size_t most = text_prefix(start, MAX(width, 2)), length = start[most] ? 0 : most;
+	for (const char *at = start, *next = at; start[most] && at < start + most; at = next) {
+		advance(&next);
+		length = may_break_at(at, next) ? (size_t)(next - start) : length;
 	}
+	length = length ? length : most;
 	*text = start + length + strspn(start + length, " ");
 	return length;
 }
@@ -175,4 +191,12 @@ bool contains_any(const char *text, const char *list)
 			if (strncasecmp(at, item, length) == 0)
 				return true;
 	return false;
+}
+
+char *in_lower_case(const char *text)
+{
+	char *copy = copy_text(text);
+	for (char *at = copy; *at; at++)
+		*at = (char)tolower((unsigned char)*at);
+	return copy;
 }

@@ -24,8 +24,12 @@ size_t next_item(const char **list, const char **item);
 bool item_is(const char *item, size_t length, const char *word);
 bool list_has(const char *list, const char *word);
 
-/* The length in bytes of the first character, or 0 if it is not valid UTF-8. */
-size_t utf8_decode(const char *text, uint32_t *character);
+/* Whether it has any item of the list in it, in any case. */
+bool contains_any(const char *text, const char *list);
+
+/* The caller frees it. */
+char *in_lower_case(const char *text);
+
 bool utf8_valid(const char *text);
 
 enum cleaning {
@@ -47,5 +51,3 @@ void add_fitted(struct buffer *out, const char *text, int width, const char *ell
 
 /* Takes one line of at most `width` cells off `*text`, between words if it can. Returns its length in bytes. */
 size_t take_line(const char **text, int width);
-/* Whether it has any item of the list in it, in any case. */
-bool contains_any(const char *text, const char *list);

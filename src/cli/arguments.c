@@ -1,4 +1,5 @@
 /* Reads the command line against the tables of commands and options. */
+#include "base/path.h"
 #include "base/suggestion.h"
 #include "base/text.h"
 #include "cli/options.h"
@@ -54,6 +55,21 @@ static void refuse_value(const struct option *option, const char *value, const c
 	free(suggestion);
 }
 
+static const struct option *keep_if_lasting(struct invocation *invocation, const struct option *option,
+					    const char *value)
+{
+	if (!list_has("force chip rules encoding iteration-marker source-dir", option->name))
+		return option;
+	struct buffer words = { 0 };
+	buffer_format(&words, "%s --%s%s", invocation->lasting ? invocation->lasting : "", option->name,
+		      value ? " " : "");
+	if (value)
+		add_shell_word(&words, value);
+	invocation->lasting = intern(invocation->pool, words.bytes);
+	buffer_free(&words);
+	return option;
+}
+
 /* Moves `*at` past a separate value. */
 static const struct option *take_option(struct invocation *invocation, char ***at)
 {
@@ -69,7 +85,7 @@ static const struct option *take_option(struct invocation *invocation, char ***a
 	else if ((wanted = option->take(invocation, (char *)invocation + option->offset, value)))
 		refuse_value(option, value ? value : "", wanted);
 	else
-		return option;
+		return keep_if_lasting(invocation, option, value);
 	return NULL;
 }
 

@@ -160,7 +160,8 @@ static int run_sql(struct invocation *invocation)
 
 static int run_views(struct invocation *invocation)
 {
-	static const struct column columns[] = { { "name", "", "", UNIT_TEXT }, { "help", "", "", UNIT_TEXT } };
+	static const struct column columns[] = { { "name", N_("View"), "", UNIT_TEXT },
+						 { "help", N_("Help"), "", UNIT_TEXT } };
 	struct table *table = table_new(SHAPE_FIELDS);
 	table_add_columns(table, columns, COUNT_OF(columns));
 	for (size_t i = 0; i < view_count; i++) {

@@ -89,6 +89,21 @@ static bool suggest_command(const char *word)
 	return misspelt;
 }
 
+static const char *spell_input(const struct invocation *invocation)
+{
+	const struct survey_request *input = &invocation->input.input;
+	struct buffer spelling = { 0 };
+	buffer_add(&spelling, invocation->demo ? invocation->input.spelling : "");
+	for (size_t i = 0; !invocation->demo && i < input->path_count; i++) {
+		buffer_separate(&spelling, " ");
+		add_shell_word(&spelling, input->paths[i]);
+	}
+	buffer_add(&spelling, invocation->lasting ? invocation->lasting : "");
+	const char *kept = intern(invocation->pool, spelling.bytes);
+	buffer_free(&spelling);
+	return kept;
+}
+
 /* Sets the view and the paths. False, with a message, for wrong usage. */
 static bool take_operands(struct invocation *invocation)
 {
@@ -128,14 +143,7 @@ static bool take_operands(struct invocation *invocation)
 	struct survey_request *input = &invocation->input.input;
 	input->paths = count ? operands : here;
 	input->path_count = MAX(count, 1);
-	struct buffer spelling = { 0 };
-	for (size_t i = 0; i < input->path_count; i++) {
-		buffer_separate(&spelling, " ");
-		add_shell_word(&spelling, input->paths[i]);
-	}
-	invocation->input.spelling =
-		invocation->demo ? invocation->input.spelling : intern(invocation->pool, spelling.bytes);
-	buffer_free(&spelling);
+	invocation->input.spelling = spell_input(invocation);
 	return true;
 }
 

@@ -33,6 +33,7 @@ struct invocation {
 	const char *analysis, *columns, *rules, *output, *nodes, *program, *language;
 	double fail_over; /* percent, or NAN */
 	int64_t width, top, jobs, timeout, memory_limit; /* 0 if not given */
+	const char *lasting; /* the options that a suggested command must repeat, as typed; or NULL */
 	const char *demo; /* its recipe, or NULL */
 	bool all, yes, mouse, ascii, help, version;
 };

@@ -30,12 +30,10 @@ int refuse_output(const struct invocation *invocation, const char *reason)
 static bool is_profiler_file(const struct invocation *invocation)
 {
 	struct stat status;
-	struct notes unwanted = { 0 };
 	struct data_file file;
-	bool known = stat(invocation->output, &status) == 0 && S_ISREG(status.st_mode) &&
-		     data_file_recognise_content(&file, &(struct reading){ invocation->output, .pool = invocation->pool,
-									   .notes = &unwanted });
-	notes_free(&unwanted);
+	bool known =
+		stat(invocation->output, &status) == 0 && S_ISREG(status.st_mode) &&
+		data_file_recognise_content(&file, &(struct reading){ invocation->output, .pool = invocation->pool });
 	return known && file.kind != FILE_OTHER_CSV && (!*file.label || file_kind_is_foreign(file.kind));
 }
 

@@ -3,7 +3,7 @@
 
 #include "cli/options.h"
 
-/* Whether it names a directory for a report's tables. */
+/* Whether it names a directory for a report's tables or gather's digests. */
 bool writes_directory(const struct invocation *invocation);
 /* Says why, and returns the exit status. */
 int refuse_output(const struct invocation *invocation, const char *reason);

@@ -61,7 +61,7 @@ static void write_table(const struct invocation *invocation, const struct view *
 	else if (invocation->command->bit & (FOR_CHECK | FOR_PARSE) && !invocation->columns && !language_is_english())
 		write_check_lines(stdout, &excerpt);
 	else if (view->cards && !invocation->columns)
-		write_cards(&page, &excerpt, 0);
+		write_cards(&page, &excerpt);
 	else
 		left_out = write_text(&page, &excerpt, 0);
 	fflush(stdout);

@@ -7,7 +7,7 @@ int64_t made_peer(const struct made_rank *rank, const struct made_group *group)
 	return (group_place(group, rank->rank) + 1) % group->size;
 }
 
-bool made_crosses_hosts(const struct made_rank *rank, const struct made_group *group)
+static bool made_crosses_hosts(const struct made_rank *rank, const struct made_group *group)
 {
 	return group_member(group, rank->rank, made_peer(rank, group)) / MADE_DEVICES_PER_HOST !=
 	       rank->rank / MADE_DEVICES_PER_HOST;

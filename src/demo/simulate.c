@@ -18,7 +18,7 @@ struct simulation {
 	int64_t step;
 };
 
-int64_t lateness_of(const struct recipe *recipe, int64_t rank, const char *cause)
+static int64_t lateness_of(const struct recipe *recipe, int64_t rank, const char *cause)
 {
 	EACH(late, recipe->late)
 		if (late->rank == rank && text_equal(late->cause, cause))

@@ -22,8 +22,5 @@ struct made_rank {
 /* One for each rank. The caller frees the array and each rank's calls. */
 struct made_rank *simulate(const struct recipe *recipe);
 
-/* A rank's delay from that cause, or 0. */
-int64_t lateness_of(const struct recipe *recipe, int64_t rank, const char *cause);
-
 /* The split of the step whose calls start at `*next`, which moves on to the following step's. */
 struct step made_step(const struct made_rank *rank, size_t *next);

@@ -23,7 +23,6 @@ void write_made_analysis(FILE *out, const struct made_rank *rank);
 
 /* The place in the group that a rank sends to, and whether that is on another host. */
 int64_t made_peer(const struct made_rank *rank, const struct made_group *group);
-bool made_crosses_hosts(const struct made_rank *rank, const struct made_group *group);
 
 /* The core frequency during a call. */
 static inline int64_t made_clock(const struct made_call *call)

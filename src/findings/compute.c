@@ -92,6 +92,11 @@ void show_suspects(struct inquiry *inquiry, const struct compute *compute, struc
 		finding->group_by = "type,shapes";
 }
 
+const char *brief_type(const struct inquiry *inquiry, const struct suspect *suspect)
+{
+	return brief_name(inquiry->selection->table, suspect->texts[SIGNATURE_TYPE]);
+}
+
 const char *suspect_text(const struct inquiry *inquiry, const struct suspect *suspect)
 {
 	const char *shapes = suspect->texts[SIGNATURE_SHAPES];

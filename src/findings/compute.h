@@ -44,6 +44,7 @@ struct claim claim_time(struct inquiry *inquiry, struct compute *compute, estima
 /* Leads the latest finding to the latest claim's suspects in that view, by type or also by shapes. */
 void show_suspects(struct inquiry *inquiry, const struct compute *compute, struct finding *finding, const char *view,
 		   bool by_shapes);
+const char *brief_type(const struct inquiry *inquiry, const struct suspect *suspect);
 /* "MatMulV3 (4096,1024;4096,3072)" */
 const char *suspect_text(const struct inquiry *inquiry, const struct suspect *suspect);
 

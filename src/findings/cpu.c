@@ -63,7 +63,7 @@ static double waits_for_memory(const struct inquiry *inquiry, const struct cpu_r
 	return of[CPU_IPC] < threshold(inquiry, "ipc") ? of[CPU_CACHE_MISSES] - threshold(inquiry, "miss_pct") : NAN;
 }
 
-static void find_memory_bound(struct inquiry *inquiry, void *facts)
+static void find_memory_stalls(struct inquiry *inquiry, void *facts)
 {
 	const struct cpu_run *run = worst_run(inquiry, facts, waits_for_memory);
 	if (!run)
@@ -162,8 +162,8 @@ static void find_hot_function(struct inquiry *inquiry, void *context)
 	if (first && first->self >= threshold(inquiry, "share_pct") && !contains_any(first->name, spinners) &&
 	    !text_equal(first->name, "[unknown]"))
 		show_profile(inquiry,
-			     raise_finding(inquiry, NAN, _("One function has %.0f%% of the host's samples: %.60s"),
-					   first->self, first->name),
+			     raise_finding(inquiry, NAN, _("One function has %.0f%% of the host's samples: %s"),
+					   first->self, brief_name(inquiry->selection->table, first->name)),
 			     facts, first);
 }
 
@@ -218,7 +218,7 @@ void find_cpu_faults(struct inquiry *inquiry)
 		{ "low-cpu-use", NEEDS_COUNTS, find_low_use },
 		{ "spinning", NEEDS_CPU_FILES, find_spinning },
 		{ "hot-function", NEEDS_FRAMES, find_hot_function },
-		{ "cpu-memory-bound", NEEDS_COUNTS, find_memory_bound },
+		{ "cpu-memory-bound", NEEDS_COUNTS, find_memory_stalls },
 		{ "front-end-bound", NEEDS_COUNTS, find_front_end_bound },
 		{ "bad-speculation", NEEDS_COUNTS, find_bad_speculation },
 		{ "multiplexing", NEEDS_COUNTS, find_multiplexing },

@@ -155,7 +155,7 @@ void find_low_mfu(struct inquiry *inquiry, void *compute)
 		return;
 	struct finding *finding =
 		raise_finding(inquiry, claim.stake, _("%s reaches only %.0f%% of the cube's peak"),
-			      claim.largest->texts[SIGNATURE_TYPE], 100 * claim.largest->efficiency.mfu);
+			      brief_type(inquiry, claim.largest), 100 * claim.largest->efficiency.mfu);
 	describe_largest(inquiry, &claim);
 	show_suspects(inquiry, compute, finding, "matmuls", true);
 }

@@ -2,6 +2,7 @@
 
 #include "analysis/splits.h"
 #include "base/sort.h"
+#include "base/text.h"
 #include "findings/inquiry.h"
 
 static void measure_step(struct inquiry *inquiry)
@@ -74,16 +75,20 @@ bool findings_seek(struct findings *findings, struct selection *selection, const
 		find_cpu_faults(&inquiry);
 		find_memory_faults(&inquiry);
 	}
-	if (findings->list.count && capture_is_gpu(selection->captures.items[0]))
+	bool for_ascend = false;
+	EACH(finding, findings->list)
+		for_ascend |= contains_any(finding->advice, "npu. npu_ npu- ascend hccl hccn CPU_AFFINITY");
+	if (for_ascend && capture_is_gpu(selection->captures.items[0]))
 		notes_add(&selection->table->notes, SEVERITY_INFO, NULL,
-			  _("this is a GPU capture, and the advice names Ascend's settings"));
+			  _("this is a GPU capture, and some advice names Ascend's settings"));
 	dictionary_free(&inquiry.late_hosts);
 	sort_by_stake(findings);
 	if (note_attempts(findings, selection->table) || findings->provisional)
 		return true;
-	table_fail(selection->table, OUTCOME_NO_DATA,
-		   selection->table->deferred_bytes ? _("The data is large, and has not been read yet.") :
-						      _("No rule has the data that it needs."));
+	if (selection->table->deferred_bytes)
+		refuse_unread(selection->table);
+	else
+		table_fail(selection->table, OUTCOME_NO_DATA, _("No rule has the data that it needs."));
 	return false;
 }
 

@@ -52,6 +52,7 @@ static struct idle_claim sweep(const struct inquiry *inquiry, struct host *facts
 				continue;
 			facts->claimed[i][j] = taking;
 			claim.stake += (double)piece->time * weight;
+			claim.unexplained += piece->cause == IDLE_UNKNOWN ? (double)piece->time * weight : 0;
 			claim.gaps += piece->gap == counted ? 0 : weight * (double)idler->gaps.items[piece->gap].count;
 			counted = piece->gap;
 			if (taking && piece->host)

@@ -18,6 +18,7 @@ typedef bool piece_test(const struct inquiry *inquiry, const struct gap *gap, co
 /* Per step and rank. */
 struct idle_claim {
 	double stake, gaps;
+	double unexplained; /* of the stake: in pieces with no known cause */
 	const char *host, *code; /* the function and the line with most of it; or NULL */
 };
 

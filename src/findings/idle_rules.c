@@ -240,11 +240,21 @@ void find_tiny_launches(struct inquiry *inquiry, void *context)
 	double gaps = 0;
 	EACH(idler, facts->gaps.idlers)
 		gaps += (double)idler_gap_count(idler) / (double)idler->total.steps / (double)facts->gaps.idlers.count;
-	raise_idle(inquiry, claim_idle(inquiry, facts, is_brief, threshold(inquiry, "share_pct")),
-		   gaps >= threshold(inquiry, "least_gaps") ?
-			   _("Many small kernels finish faster than the host launches them") :
-			   _("The device waits for the host to launch kernels"),
-		   NULL);
+	struct idle_claim claim = claim_idle(inquiry, facts, is_brief, threshold(inquiry, "share_pct"));
+	bool inferred = claim.unexplained > claim.stake / 2;
+	struct finding *finding =
+		raise_idle(inquiry, claim,
+			   inferred ? _("The device idles in short gaps, probably for want of launches") :
+			   gaps >= threshold(inquiry, "least_gaps") ?
+				      _("Many small kernels finish faster than the host launches them") :
+				      _("The device waits for the host to launch kernels"),
+			   NULL);
+	if (finding && inferred)
+		add_evidence(inquiry,
+			     _("No host call explains %s of that. The cause is inferred from the gaps' lengths, and "
+			       "may also "
+			       "be synchronisation."),
+			     time_text(inquiry, claim.unexplained));
 }
 
 static bool is_brief_in_decode(const struct inquiry *inquiry, const struct gap *gap, const struct piece *piece)

@@ -77,16 +77,13 @@ double threshold(const struct inquiry *inquiry, const char *key)
 
 const char *kept_text(const struct inquiry *inquiry, struct buffer *text)
 {
-	const char *kept = table_text(inquiry->selection->table, buffer_text(text));
-	buffer_free(text);
-	return kept;
+	buffer_add(text, "");
+	return table_take_text(inquiry->selection->table, text);
 }
 
 const char *time_text(const struct inquiry *inquiry, double ns)
 {
-	struct buffer text = { 0 };
-	add_duration(&text, isfinite(ns) ? llround(ns) : 0);
-	return kept_text(inquiry, &text);
+	return duration_text(inquiry->selection->table, isfinite(ns) ? llround(ns) : 0);
 }
 
 static struct finding *latest(const struct inquiry *inquiry)
@@ -103,13 +100,16 @@ struct finding *raise_finding(struct inquiry *inquiry, double stake, const char 
 	buffer_vformat(&title, title_format, values);
 	va_end(values);
 	attempt->found++;
+	bool for_gpu = capture_is_gpu(inquiry->selection->captures.items[0]) &&
+		       rules_have(inquiry->rules, attempt->id, "gpu_advice");
 	/* Kernels on several streams can add up to more than the step. */
 	double step = inquiry->findings->step;
-	VECTOR_PUSH(inquiry->findings->list,
-		    (struct finding){
-			    attempt->id, kept_text(inquiry, &title), NULL,
-			    table_text(inquiry->selection->table, rules_text(inquiry->rules, attempt->id, "advice")),
-			    attempt->area, stake > step ? step : stake });
+	VECTOR_PUSH(
+		inquiry->findings->list,
+		(struct finding){ attempt->id, kept_text(inquiry, &title), NULL,
+				  table_text(inquiry->selection->table, rules_text(inquiry->rules, attempt->id,
+										   for_gpu ? "gpu_advice" : "advice")),
+				  attempt->area, stake > step ? step : stake });
 	return latest(inquiry);
 }
 

@@ -62,8 +62,8 @@ bool inquiry_may_read(struct inquiry *inquiry, enum record_kind kind);
 
 /* Of the running rule, in the unit that its key names. */
 double threshold(const struct inquiry *inquiry, const char *key);
-/* With the rule's advice. Valid until the next is raised. */
 
+/* With the rule's advice. Valid until the next is raised. */
 struct finding *raise_finding(struct inquiry *inquiry, double stake, const char *title_format, ...) PRINTF_LIKE(3, 4);
 /* Adds a sentence to the latest finding's evidence. */
 void add_evidence(struct inquiry *inquiry, const char *format, ...) PRINTF_LIKE(2, 3);

@@ -9,7 +9,7 @@
 
 static void describe_share(struct inquiry *inquiry, const struct claim *claim)
 {
-	add_evidence(inquiry, _("They take %s a step, %.1f%% of computing: %s."), time_text(inquiry, claim->time),
+	add_evidence(inquiry, _("They take %s a step, %.1f%% of all kernel time: %s."), time_text(inquiry, claim->time),
 		     claim->share_pct, claim->types);
 }
 
@@ -18,6 +18,12 @@ static bool is_hot(const struct inquiry *inquiry, const struct compute *compute,
 	return 100 * suspect->type_time >= threshold(inquiry, "type_share_pct") * compute->pivot.compute_per_step &&
 	       suspect->mean >= 1e3 * rules_number(inquiry->rules, NULL, "brief_us") &&
 	       suspect->category != CATEGORY_FUSED_COMMUNICATION;
+}
+
+/* As in the test of one hand-written kernel, where advice on the model does not apply. */
+static bool runs_alone(const struct compute *compute, const struct suspect *suspect)
+{
+	return suspect->type_time > 0.9999 * compute->pivot.compute_per_step;
 }
 
 static double on_ai_cpu(const struct inquiry *inquiry, const struct compute *compute, const struct suspect *suspect)
@@ -32,7 +38,7 @@ void find_ai_cpu(struct inquiry *inquiry, void *compute)
 	if (!claim.largest)
 		return;
 	struct finding *finding = raise_finding(inquiry, claim.stake, _("Operators such as %s run on the AI CPU"),
-						claim.largest->texts[SIGNATURE_TYPE]);
+						brief_type(inquiry, claim.largest));
 	describe_share(inquiry, &claim);
 	show_suspects(inquiry, compute, finding, "operators", false);
 	narrow_evidence(inquiry, "category", RELATION_EQUAL, category_name(CATEGORY_AI_CPU));
@@ -79,9 +85,9 @@ void find_frequency_drop(struct inquiry *inquiry, void *facts)
 static double compiled_dynamic(const struct inquiry *inquiry, const struct compute *compute,
 			       const struct suspect *suspect)
 {
-	(void)compute;
 	const char *name = suspect->texts[SIGNATURE_NAME];
-	if (!text_equal(suspect->texts[SIGNATURE_STATE], "dynamic") || (name && starts_with(name, "aclnn")))
+	if (!text_equal(suspect->texts[SIGNATURE_STATE], "dynamic") || (name && starts_with(name, "aclnn")) ||
+	    runs_alone(compute, suspect))
 		return 0;
 	return threshold(inquiry, "saving_pct") / 100;
 }
@@ -150,7 +156,7 @@ void find_scalar_bound(struct inquiry *inquiry, void *compute)
 	if (!claim.largest)
 		return;
 	struct finding *finding = raise_finding(inquiry, claim.stake, _("%s is limited by the scalar unit"),
-						claim.largest->texts[SIGNATURE_TYPE]);
+						brief_type(inquiry, claim.largest));
 	add_evidence(inquiry, _("In %s the scalar unit is %.0f%% busy."), suspect_text(inquiry, claim.largest),
 		     100 * claim.largest->busy);
 	describe_share(inquiry, &claim);
@@ -208,7 +214,7 @@ void find_unstable_durations(struct inquiry *inquiry, void *compute)
 	const struct tally *tally = &claim.largest->group->tally;
 	struct finding *finding =
 		raise_finding(inquiry, claim.stake, _("%s is at times much slower on the same shapes"),
-			      claim.largest->texts[SIGNATURE_TYPE]);
+			      brief_type(inquiry, claim.largest));
 	add_evidence(inquiry, _("%s has a median of %s and a 99th percentile of %s over %" PRId64 " calls."),
 		     suspect_text(inquiry, claim.largest), time_text(inquiry, (double)tally_percentile(tally, 50)),
 		     time_text(inquiry, (double)tally_percentile(tally, 99)), tally->calls);
@@ -233,8 +239,8 @@ static double dominating(const struct inquiry *inquiry, const struct compute *co
 	if (100 * suspect->type_time < threshold(inquiry, "share_pct") * compute->pivot.compute_per_step)
 		return 0;
 	if (suspect->bound == BOUND_UNKNOWN || suspect->category == CATEGORY_FUSED_COMMUNICATION)
-		return suspect->category > CATEGORY_CONVOLUTION ||
-		       !is_stock_cube_operator(suspect->texts[SIGNATURE_TYPE]);
+		return !runs_alone(compute, suspect) && (suspect->category > CATEGORY_CONVOLUTION ||
+							 !is_stock_cube_operator(suspect->texts[SIGNATURE_TYPE]));
 	return 1 - 100 * suspect->busy / threshold(inquiry, "busy_pct");
 }
 
@@ -245,9 +251,10 @@ void find_dominant_operator(struct inquiry *inquiry, void *facts)
 	if (!claim.largest)
 		return;
 	const struct suspect *worst = claim.largest;
-	struct finding *finding =
-		raise_finding(inquiry, claim.stake, _("%s alone takes %.0f%% of computing"),
-			      worst->texts[SIGNATURE_TYPE], 100 * worst->type_time / compute->pivot.compute_per_step);
+	struct finding *finding = raise_finding(
+		inquiry, claim.stake,
+		runs_alone(compute, worst) ? _("%s leaves its pipes idle") : _("%s alone takes %.0f%% of computing"),
+		brief_type(inquiry, worst), 100 * worst->type_time / compute->pivot.compute_per_step);
 	add_evidence(inquiry, _("It takes %s a step."), time_text(inquiry, worst->type_time));
 	if (worst->category == CATEGORY_FUSED_COMMUNICATION) {
 		add_evidence(inquiry, _("It communicates, so that includes waiting for other ranks."));

@@ -48,6 +48,9 @@ static void override(struct reading *reading, cJSON *into, const cJSON *from)
 			cJSON_ReplaceItemInObjectCaseSensitive(into, given->string,
 							       allocated(cJSON_Duplicate(given, false)));
 	}
+	/* The user's advice holds on GPUs too, unless they gave other. */
+	if (json_at(from, "advice") && !json_at(from, "gpu_advice"))
+		cJSON_DeleteItemFromObjectCaseSensitive(into, "gpu_advice");
 }
 
 struct rules *rules_load(const char *path, struct notes *notes)
@@ -95,6 +98,11 @@ double rules_number(const struct rules *rules, const char *id, const char *key)
 const char *rules_text(const struct rules *rules, const char *id, const char *key)
 {
 	return _(json_text(setting(rules, id, key)));
+}
+
+bool rules_have(const struct rules *rules, const char *id, const char *key)
+{
+	return json_at(json_at(json_at(rules->root, "rules"), id), key) != NULL;
 }
 
 bool rules_enable(const struct rules *rules, const char *id)

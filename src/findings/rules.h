@@ -15,6 +15,7 @@ void rules_free(struct rules *rules);
 /* With a NULL id, a setting of all rules. The key must be one of data/rules.json. */
 double rules_number(const struct rules *rules, const char *id, const char *key);
 const char *rules_text(const struct rules *rules, const char *id, const char *key);
+bool rules_have(const struct rules *rules, const char *id, const char *key);
 bool rules_enable(const struct rules *rules, const char *id);
 /* "share_pct=5 least_us=20" */
 void add_rule_thresholds(struct buffer *out, const struct rules *rules, const char *id);

@@ -4,6 +4,7 @@
 
 #include "analysis/scheduling.h"
 #include "base/number.h"
+#include "base/text.h"
 #include "findings/host.h"
 
 void find_harmful_environment(struct inquiry *inquiry, void *facts)
@@ -70,7 +71,9 @@ void find_thread_strain(struct inquiry *inquiry, void *context)
 	size_t count = 0;
 	EACH(thread, facts->threads) {
 		int64_t events = strain == STRAIN_MIGRATIONS ? thread->migrations : thread->switches;
-		if (!(strain_rate(thread, strain) >= threshold(inquiry, "warning")) ||
+		/* The tracer wakes for every buffer, and is no part of the job. */
+		if (text_equal(thread->name, "trace-cmd") ||
+		    !(strain_rate(thread, strain) >= threshold(inquiry, "warning")) ||
 		    (strain != STRAIN_INTERRUPTS && (double)events < threshold(inquiry, "least_events")))
 			continue;
 		worst = worst && strain_rate(worst, strain) >= strain_rate(thread, strain) ? worst : thread;

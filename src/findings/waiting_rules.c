@@ -182,7 +182,8 @@ void find_pipeline_wait(struct inquiry *inquiry, void *context)
 			waited += wait;
 			*sum_for(&ops, own->call.op) += wait;
 		}
-	if (meetings->ranks_with_steps > meetings->captured_count && meetings->bubble > waited)
+	bool from_steps = meetings->ranks_with_steps > meetings->captured_count && meetings->bubble > waited;
+	if (from_steps)
 		*sum_for(&ops, "receive") = waited = meetings->bubble;
 	struct keyed *order = sums_in_order(&ops);
 	struct stage light = { 0 }, heavy = { 0 };
@@ -194,7 +195,9 @@ void find_pipeline_wait(struct inquiry *inquiry, void *context)
 			uneven ? _("Pipeline stages wait for each other; stage %" PRId64 " has most work") :
 				 _("Pipeline stages wait for each other"),
 			heavy.number);
-		add_evidence(inquiry, _("A rank waits %s a step in calls between stages, most of it in %s."),
+		add_evidence(inquiry,
+			     from_steps ? _("The step files have a bubble of %s a step, averaged over all ranks.") :
+					  _("A rank waits %s a step in calls between stages, most of it in %s."),
 			     time_text(inquiry, waited), sums_text(&ops, order[0].index));
 		if (uneven) {
 			add_evidence(inquiry,
@@ -204,9 +207,9 @@ void find_pipeline_wait(struct inquiry *inquiry, void *context)
 				     time_text(inquiry, light.computing));
 			change_advice(inquiry, "uneven_advice");
 		}
-		finding->view = "collectives";
-		finding->group_by = "op,group,rank";
-		finding->sort = "-late_us";
+		finding->view = from_steps ? "ranks" : "collectives";
+		finding->group_by = from_steps ? NULL : "op,group,rank";
+		finding->sort = from_steps ? "-bubble_us" : "-late_us";
 	}
 	free(order);
 	sums_free(&ops);

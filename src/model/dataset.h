@@ -5,7 +5,7 @@
 
 struct dataset_options {
 	struct survey_request input;
-	const char *spelling; /* the input as it would be typed again */
+	const char *spelling; /* the input as it would be typed again, with the options that change answers */
 	const char *iteration_marker; /* the kernel that starts one, or NULL */
 	bool force; /* analyse invalid captures too */
 	int64_t memory_limit; /* bytes of rows past which those that nobody uses are dropped; 0 is no limit */
@@ -20,7 +20,7 @@ struct dataset {
 	struct store *store;
 };
 
-/* Scans the input, and reads no data. The options' texts must outlive the dataset. */
+/* Scans the input, and reads no records. The options' texts must outlive the dataset. */
 struct dataset *dataset_open(const struct dataset_options *options, struct text_pool *pool, const struct job *job);
 void dataset_close(struct dataset *dataset);
 

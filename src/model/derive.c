@@ -175,10 +175,9 @@ enum read_result derive_api_totals(struct reading *reading, const struct records
 		int64_t key[] = { span->level, (intptr_t)span->name }, length = span->end - span->start;
 		if (span->level < LEVEL_ACL || !records_admit_time(records, length))
 			continue;
-		size_t number = dictionary_add(&known, key, sizeof(key));
-		if (!records->api_totals.items || number == records->api_totals.count)
-			VECTOR_PUSH(records->api_totals,
-				    (struct api_total){ intern(reading->pool, level_name(span->level)), span->name });
+		size_t number =
+			NUMBER_FOR(&known, key, sizeof(key), records->api_totals,
+				   (struct api_total){ intern(reading->pool, level_name(span->level)), span->name });
 		struct api_total *total = &records->api_totals.items[number];
 		total->calls++;
 		total->total += length;

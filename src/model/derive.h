@@ -1,4 +1,4 @@
-/* Records that the profiler did not write, worked out from its kernels. */
+/* Records that a capture has no file for, worked out from others that it has. */
 #pragma once
 
 #include "read/reading.h"

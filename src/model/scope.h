@@ -15,7 +15,7 @@ struct scope {
 
 bool scope_equal(const struct scope *a, const struct scope *b);
 
-/* Whether it names ranks, devices or steps. */
+/* Whether it names ranks, devices, steps, a phase or a time. */
 bool scope_is_narrow(const struct scope *scope);
 
 /* Takes over whatever `narrower` sets. */

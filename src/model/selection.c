@@ -9,12 +9,30 @@
 
 enum { LIST_LIMIT = 6 };
 
-void add_capture_list(struct buffer *out, const struct capture *const *captures, size_t count)
+/* In order, for the caller to free; NULL unless they tell the captures apart. */
+static int64_t *distinct_ranks(const struct capture *const *captures, size_t count)
 {
 	int64_t *ranks = allocate(count, sizeof(*ranks));
 	for (size_t i = 0; i < count; i++)
 		ranks[i] = captures[i]->settings.rank;
-	if (count && sort_distinct(ranks, count) == count && ranks[0] != NONE) {
+	if (count && sort_distinct(ranks, count) == count && ranks[0] != NONE)
+		return ranks;
+	free(ranks);
+	return NULL;
+}
+
+bool ranks_tell_apart(const struct capture *const *captures, size_t count)
+{
+	int64_t *ranks = distinct_ranks(captures, count);
+	bool apart = ranks != NULL;
+	free(ranks);
+	return apart;
+}
+
+void add_capture_list(struct buffer *out, const struct capture *const *captures, size_t count)
+{
+	int64_t *ranks = distinct_ranks(captures, count);
+	if (ranks) {
 		buffer_add(out, count == 1 ? _("rank ") : _("ranks "));
 		add_number_list(out, ranks, count, LIST_LIMIT);
 	} else if (count) {
@@ -186,9 +204,7 @@ struct selection selection_fork(const struct selection *selection)
 void selection_join(struct selection *selection, struct selection *fork)
 {
 	struct table *table = selection->table;
-	EACH(note, fork->table->notes.list)
-		if (note->severity > SEVERITY_INFO)
-			notes_append(&table->notes, &(struct notes){ { note, 1 } });
+	notes_append_warnings(&table->notes, &fork->table->notes);
 	table->deferred_bytes = MAX(table->deferred_bytes, fork->table->deferred_bytes);
 	table_release(fork->table);
 	selection_close(fork);
@@ -233,4 +249,14 @@ void selection_keep_newest(struct selection *selection, enum record_kind kind)
 	}
 	selection->captures.count = kept;
 	dictionary_free(&identities);
+}
+
+void refuse_for_lack(struct table *table, enum record_kind kind)
+{
+	table_fail(table, OUTCOME_NO_DATA, _("Found %s. %s"), records_lack(kind), records_remedy(kind));
+}
+
+void refuse_unread(struct table *table)
+{
+	table_fail(table, OUTCOME_NO_DATA, _("The data is large, and has not been read yet."));
 }

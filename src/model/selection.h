@@ -63,3 +63,10 @@ void refuse_digest(struct table *table, const struct capture *capture);
 
 /* "ranks 1, 3", or the captures' names where they have no rank. */
 void add_capture_list(struct buffer *out, const struct capture *const *captures, size_t count);
+
+/* These fail the table. The second is for data that was left unread to keep within a budget. */
+void refuse_for_lack(struct table *table, enum record_kind kind);
+void refuse_unread(struct table *table);
+
+/* Whether each has a rank, and no two the same. */
+bool ranks_tell_apart(const struct capture *const *captures, size_t count);

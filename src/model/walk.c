@@ -125,7 +125,7 @@ static void state_coverage(const struct walk *walk)
 	if (job_unwanted(walk->selection->job))
 		table_fail(table, OUTCOME_CANCELLED, _("Cancelled."));
 	else if (!walk->used && table->deferred_bytes)
-		table_fail(table, OUTCOME_NO_DATA, _("The data is large, and has not been read yet."));
+		refuse_unread(table);
 	else if (!walk->used && walk->digested.count > 1)
 		table_fail(table, OUTCOME_NO_DATA,
 			   _("That needs the raw data, and a digest holds only totals. Open a capture on its host, or "
@@ -139,7 +139,7 @@ static void state_coverage(const struct walk *walk)
 		table_fail(table, OUTCOME_NO_DATA, _("Found %s in %s. %s"), records_lack(kind),
 			   walk->lacking.items[0]->name, records_remedy(kind));
 	else if (!walk->used)
-		table_fail(table, OUTCOME_NO_DATA, _("Found %s. %s"), records_lack(kind), records_remedy(kind));
+		refuse_for_lack(table, kind);
 }
 
 bool selection_reduce(struct selection *selection, const struct reducer *reducer, void *context)

@@ -39,9 +39,7 @@ struct canvas canvas_with_axes(int width, int height, const struct glyphs *glyph
 
 double plotted_value(const struct table *table, size_t row, size_t column)
 {
-	enum unit unit = table->columns.items[column].unit;
-	union cell cell = table_cell(table, row, column);
-	return cell_is_missing(unit, cell) ? NAN : unit_storage(unit) == STORED_REAL ? cell.real : (double)cell.integer;
+	return cell_number(table->columns.items[column].unit, table_cell(table, row, column));
 }
 
 enum ink row_ink(const struct table *table, size_t row)

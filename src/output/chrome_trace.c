@@ -58,9 +58,8 @@ static size_t track_of(struct writer *writer, size_t row, int64_t start)
 {
 	enum { MOST_TRIES = 64 };
 	int64_t key[] = { process_of(writer, row), table_integer_at(writer->table, row, "stream") };
-	size_t number = dictionary_add(&writer->streams, key, sizeof(key));
-	if (number == writer->first_tracks.count)
-		VECTOR_PUSH(writer->first_tracks, add_track(writer, key[0], key[1]));
+	size_t number =
+		NUMBER_FOR(&writer->streams, key, sizeof(key), writer->first_tracks, add_track(writer, key[0], key[1]));
 	size_t track = writer->first_tracks.items[number];
 	for (int tries = 0; writer->tracks.items[track].end > start && tries < MOST_TRIES; tries++) {
 		size_t next = writer->tracks.items[track].overflow ? writer->tracks.items[track].overflow :

@@ -4,14 +4,13 @@
 
 #include "analysis/verdict.h"
 #include "base/number.h"
-#include "base/sort.h"
 #include "base/text.h"
 
 void add_input_summary(struct buffer *out, const struct survey *survey, const struct table *verdict,
 		       const struct glyphs *glyphs)
 {
 	size_t count = 0, asides = 0;
-	int64_t *ranks = allocate(survey->captures.count, sizeof(*ranks));
+	const struct capture **counted = allocate(survey->captures.count, sizeof(struct capture *));
 	bool kinds[CAPTURE_KIND_COUNT + 1] = { false };
 	EACH(each, survey->captures) {
 		const struct capture *capture = *each;
@@ -23,17 +22,16 @@ void add_input_summary(struct buffer *out, const struct survey *survey, const st
 			buffer_format(out, "%s%s", count ? " + " : "",
 				      kind == capture->kind ? capture_kind_title(kind) : "GPU");
 		kinds[kind] = true;
-		ranks[count++] = capture->settings.rank;
+		counted[count++] = capture;
 	}
 	if (asides)
 		buffer_format(out, "%s%s", count ? " + " : "", _("host files"));
 	if (count > 1) {
 		buffer_add(out, glyphs->separator);
 		add_grouped(out, (int64_t)count);
-		buffer_add(out,
-			   sort_distinct(ranks, count) == count && ranks[0] != NONE ? _(" ranks") : _(" captures"));
+		buffer_add(out, ranks_tell_apart(counted, count) ? _(" ranks") : _(" captures"));
 	}
-	free(ranks);
+	free(counted);
 	const char *steps = verdict && verdict->row_count ? table_text_at(verdict, 0, "steps") : NULL;
 	if (steps)
 		buffer_format(out, strchr(steps, '-') ? _("%ssteps %s") : _("%sstep %s"), glyphs->separator, steps);
@@ -55,4 +53,18 @@ void add_verdict_reasons(struct buffer *out, const struct table *verdict)
 		buffer_format(out, _(" Also: %s."), also);
 	if (!text_equal(table_text_at(verdict, 0, "source"), "reported"))
 		buffer_add(out, _(" Derived from kernel times."));
+}
+
+double verdict_share(const struct table *verdict, enum part part)
+{
+	char *id = format_text("%s_pct", part_name(part));
+	double share = table_real_at(verdict, 0, id);
+	free(id);
+	return share;
+}
+
+const char *part_label(enum part part)
+{
+	static const char *const labels[PART_COUNT] = { N_("Computing"), N_("Exposed communication"), N_("Free") };
+	return _(labels[part]);
 }

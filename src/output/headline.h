@@ -13,3 +13,7 @@ void add_input_summary(struct buffer *out, const struct survey *survey, const st
 /* These take the verdict view's table, with its one row. */
 enum part verdict_part(const struct table *verdict);
 void add_verdict_reasons(struct buffer *out, const struct table *verdict);
+
+/* NAN unless the verdict is a job's. */
+double verdict_share(const struct table *verdict, enum part part);
+const char *part_label(enum part part);

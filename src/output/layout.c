@@ -1,5 +1,7 @@
 #include "output/layout.h"
 
+#include <math.h>
+
 #include "base/text.h"
 #include "output/cell_text.h"
 
@@ -61,13 +63,9 @@ bool column_aligns_right(const struct column *column)
 double bar_part(const struct table *table, size_t row, size_t column, size_t part)
 {
 	size_t source = table_column(table, table->columns.items[column].parts[part]);
-	if (source == NO_COLUMN)
-		return 0;
-	enum unit unit = table->columns.items[source].unit;
-	union cell cell = table_cell(table, row, source);
-	if (cell_is_missing(unit, cell))
-		return 0;
-	return MAX(unit_storage(unit) == STORED_REAL ? cell.real : (double)cell.integer, 0);
+	return source == NO_COLUMN ?
+		       0 :
+		       fmax(cell_number(table->columns.items[source].unit, table_cell(table, row, source)), 0);
 }
 
 static void measure_bar(struct placed *placed, const struct table *table, size_t row)
@@ -165,4 +163,9 @@ size_t layout_fit(struct layout *layout, const struct table *table, int width, s
 				room -= extra;
 			}
 	return end;
+}
+
+bool cell_keeps_end(const struct column *column, const char *text)
+{
+	return column->unit == UNIT_PATH || is_scoped_name(text);
 }

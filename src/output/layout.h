@@ -15,6 +15,7 @@ struct placed {
 struct layout {
 	VECTOR(struct placed) columns;
 	int gap;
+	bool indented; /* names, by their depth in a tree */
 	bool squeezed; /* text and bars give way before a column is left out */
 };
 
@@ -36,3 +37,6 @@ bool column_aligns_right(const struct column *column);
 
 /* One part's value; 0 if it is missing. */
 double bar_part(const struct table *table, size_t row, size_t column, size_t part);
+
+/* Whether a cell that must be cut says most at its end, as a path or a scoped name does. */
+bool cell_keeps_end(const struct column *column, const char *text);

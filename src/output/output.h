@@ -24,7 +24,7 @@ struct excerpt {
 size_t write_text(const struct page *page, const struct excerpt *excerpt, int indent);
 
 /* Each row as a label and a value to a line. */
-void write_cards(const struct page *page, const struct excerpt *excerpt, int indent);
+void write_cards(const struct page *page, const struct excerpt *excerpt);
 
 /* Cleans and wraps it. Lines after the first are indented by `hang` more. */
 void write_paragraph(const struct page *page, const char *text, int indent, int hang);

@@ -5,18 +5,28 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/buffer.h"
+#include "base/memory.h"
+#include "base/text.h"
+
+/* Such a link leads to a file that someone has open. */
+static bool is_descriptor(const char *path)
+{
+	return starts_with(path, "/dev/std") || starts_with(path, "/dev/fd/") || starts_with(path, "/proc/");
+}
 
 bool saved_file_open(struct saved_file *file, const char *path)
 {
 	struct stat status;
-	/* A rename would replace a device or a link, not write to it. */
-	bool in_place = lstat(path, &status) == 0 && !S_ISREG(status.st_mode);
-	*file = (struct saved_file){ .path = path,
-				     .draft = in_place ? NULL : format_text("%s.%ld.part", path, (long)getpid()) };
-	file->out = in_place ? fopen(path, "we") : fopen(file->draft, "wxe");
-	if (!file->out)
+	/* A rename would replace a device, a pipe or a link that leads nowhere, and not write to it. */
+	bool exists = lstat(path, &status) == 0, regular = stat(path, &status) == 0 && S_ISREG(status.st_mode);
+	char *target = regular && !is_descriptor(path) ? realpath(path, NULL) : NULL;
+	*file = (struct saved_file){ .path = target ? target : copy_text(path) };
+	file->draft = target || !exists ? format_text("%s.%ld.part", file->path, (long)getpid()) : NULL;
+	file->out = file->draft ? fopen(file->draft, "wxe") : fopen(path, "we");
+	if (!file->out) {
 		free(file->draft);
+		free(file->path);
+	}
 	return file->out != NULL;
 }
 
@@ -28,6 +38,7 @@ bool saved_file_close(struct saved_file *file)
 	if (!written && file->draft)
 		unlink(file->draft);
 	free(file->draft);
+	free(file->path);
 	errno = cause;
 	return written;
 }
@@ -38,4 +49,5 @@ void saved_file_discard(struct saved_file *file)
 	if (file->draft)
 		unlink(file->draft);
 	free(file->draft);
+	free(file->path);
 }

@@ -6,8 +6,7 @@
 
 struct saved_file {
 	FILE *out;
-	const char *path;
-	char *draft;
+	char *path, *draft; /* a device or a pipe has no draft */
 };
 
 bool saved_file_open(struct saved_file *file, const char *path);

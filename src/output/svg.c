@@ -5,6 +5,7 @@
 #include "base/number.h"
 #include "base/sort.h"
 #include "base/text.h"
+#include "output/canvas.h"
 #include "output/cell_text.h"
 #include "output/output.h"
 
@@ -12,10 +13,7 @@ enum { WIDTH = 720, HEIGHT = 340, LEFT = 70, BOTTOM = 40, MARGIN = 14, MAP_SIDE 
 
 static double number_at(const struct table *table, size_t row, const char *id)
 {
-	size_t column = table_column(table, id);
-	enum unit unit = table->columns.items[column].unit;
-	union cell cell = table_cell(table, row, column);
-	return cell_is_missing(unit, cell) ? NAN : unit_storage(unit) == STORED_REAL ? cell.real : (double)cell.integer;
+	return plotted_value(table, row, table_column(table, id));
 }
 
 /* Ends a mark with the row's first columns as its tooltip. */

@@ -19,7 +19,7 @@ static void add_aligned(struct buffer *line, const struct page *page, const char
 			const struct column *column)
 {
 	struct buffer fitted = { 0 };
-	add_fitted(&fitted, text, width, page->glyphs->ellipsis, column->unit == UNIT_PATH);
+	add_fitted(&fitted, text, width, page->glyphs->ellipsis, cell_keeps_end(column, text));
 	int padding = width - text_width(buffer_text(&fitted));
 	buffer_repeat(line, " ", column_aligns_right(column) ? padding : 0);
 	buffer_add(line, buffer_text(&fitted));
@@ -51,7 +51,7 @@ static void add_row(struct buffer *line, const struct page *page, const struct t
 			add_clean(&text, *column->title ? _(column->title) : "", CLEAN_LINE);
 		else if (column->unit == UNIT_BAR)
 			add_bar(&text, page, table, row, placed);
-		else if (table->shape == SHAPE_TREE && placed->column == TREE_NAME)
+		else if (layout->indented && placed->column == TREE_NAME)
 			buffer_repeat(&text, "  ", (int)table_cell(table, row, TREE_DEPTH).integer);
 		buffer_add(&text, placed->column == winner ? "*" : "");
 		if (row != SIZE_MAX)
@@ -66,7 +66,11 @@ static void make_room_for_marks(struct layout *layout, const struct page *page, 
 {
 	const struct table *table = excerpt->table;
 	int deepest = 0;
-	for (size_t i = 0; table->shape == SHAPE_TREE && i < excerpt->rows.count; i++)
+	/* Out of their order, indents would show false parents. */
+	layout->indented = table->shape == SHAPE_TREE;
+	for (size_t i = 1; layout->indented && i < excerpt->rows.count; i++)
+		layout->indented = excerpt->rows.items[i - 1] < excerpt->rows.items[i];
+	for (size_t i = 0; layout->indented && i < excerpt->rows.count; i++)
 		deepest = MAX(deepest, (int)table_cell(table, excerpt->rows.items[i], TREE_DEPTH).integer);
 	EACH(placed, layout->columns) {
 		const struct column *column = &table->columns.items[placed->column];
@@ -162,13 +166,13 @@ size_t write_text(const struct page *page, const struct excerpt *excerpt, int in
 	return left_out;
 }
 
-void write_cards(const struct page *page, const struct excerpt *excerpt, int indent)
+void write_cards(const struct page *page, const struct excerpt *excerpt)
 {
 	for (size_t i = 0; i < excerpt->rows.count; i++) {
 		struct table *fields = row_as_fields(excerpt->table, excerpt->rows.items[i], false);
 		struct rows rows = rows_all(fields);
 		fputs(i ? "\n" : "", page->out);
-		write_fields(page, fields, rows, indent);
+		write_fields(page, fields, rows, 0);
 		free(rows.items);
 		table_release(fields);
 	}

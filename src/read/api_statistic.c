@@ -21,10 +21,7 @@ static void take_row(struct csv_file *file, struct reading *reading)
 	total.longest = possible_part(csv_file_fixed(file, LONGEST, 3), total.total);
 	if (!total.level || !total.name)
 		csv_file_reject(file, _("no level or name, but perhaps a row of totals"));
-	if (!file->row_bad &&
-	    (total.calls <= 0 || total.calls > UINT32_MAX || !records_admit_time(reading->records, total.total)))
-		csv_file_reject(file, _("the count or the time is impossible"));
-	if (!file->row_bad)
+	if (csv_file_admit_total(file, total.calls, total.total))
 		VECTOR_PUSH(reading->records->api_totals, total);
 }
 

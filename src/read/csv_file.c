@@ -196,6 +196,27 @@ bool csv_file_has_fields(struct reading *reading, const struct csv_field *fields
 	return found;
 }
 
+bool csv_file_spoilt(const struct csv_file *file)
+{
+	return file->rows.reading->line_notes || file->rows.too_large || stream_broken(file->rows.stream);
+}
+
+void csv_file_give_row(const struct csv_file *file, field_sink *sink, void *context)
+{
+	for (size_t i = 0; i < file->header.count; i++) {
+		const char *value = csv_rows_cell(&file->rows, i);
+		sink(context, file->header.items[i], is_missing_text(value) ? NULL : value);
+	}
+}
+
+bool csv_file_admit_total(struct csv_file *file, int64_t calls, int64_t total)
+{
+	if (!file->row_bad &&
+	    (calls <= 0 || calls > UINT32_MAX || !records_admit_time(file->rows.reading->records, total)))
+		csv_file_reject(file, _("the count or the total time is impossible"));
+	return !file->row_bad;
+}
+
 enum read_result csv_file_each(struct reading *reading, const struct csv_field *fields, size_t count,
 			       void (*take)(struct csv_file *file, struct reading *reading))
 {
@@ -207,7 +228,7 @@ enum read_result csv_file_each(struct reading *reading, const struct csv_field *
 		take(&file, reading);
 		taken |= !file.row_bad;
 	}
-	bool spoilt = reading->line_notes || file.rows.too_large || stream_broken(file.rows.stream);
+	bool spoilt = csv_file_spoilt(&file);
 	csv_file_close(&file);
 	return spoilt && !taken ? READ_FAILED : READ_DONE;
 }

@@ -41,11 +41,16 @@ bool csv_file_has_fields(struct reading *reading, const struct csv_field *fields
 enum read_result csv_file_each(struct reading *reading, const struct csv_field *fields, size_t count,
 			       void (*take)(struct csv_file *file, struct reading *reading));
 
+/* Whether a row or the rest of the file was lost. */
+bool csv_file_spoilt(const struct csv_file *file);
+
 /* Skips, with a note, a row whose cells do not match the header's. */
 bool csv_file_next(struct csv_file *file);
 
 /* Makes the row at `offset` current. */
 bool csv_file_row_at(struct csv_file *file, int64_t offset);
+
+void csv_file_give_row(const struct csv_file *file, field_sink *sink, void *context);
 
 bool csv_file_has(const struct csv_file *file, size_t field);
 
@@ -66,6 +71,9 @@ int64_t csv_file_instant(struct csv_file *file, size_t field);
 
 /* Sets `row_bad`, with a note unless it is set already. */
 void csv_file_reject(struct csv_file *file, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* Rejects a row of totals whose figures are impossible. Returns whether the row is good. */
+bool csv_file_admit_total(struct csv_file *file, int64_t calls, int64_t total);
 
 /* Whether this is a line of sums that someone added in a spreadsheet. */
 bool is_total_label(const char *text);

@@ -54,9 +54,7 @@ static struct sizes read_sizes(struct database *database, const char *table)
 		     CALL_COLUMNS "transport_type|band_type transit_size transit_time ?package_size ?total_duration");
 	     cursor_next(&row);) {
 		struct call_identity call = identify(&row);
-		size_t number = dictionary_add(&sizes.calls, &call, sizeof(call));
-		if (!sizes.list.items || number == sizes.list.count)
-			VECTOR_PUSH(sizes.list, (struct moved){ 0 });
+		size_t number = NUMBER_FOR(&sizes.calls, &call, sizeof(call), sizes.list, (struct moved){ 0 });
 		struct moved *moved = &sizes.list.items[number];
 		const char *transport = cursor_text(&row, TRANSPORT);
 		if (text_equal(transport, "SDMA") || text_equal(transport, "RDMA"))

@@ -117,9 +117,7 @@ static void gather_counters(struct pass *pass, struct cursor *row, struct gather
 	VECTOR(size_t) counters = { 0 };
 	do {
 		const char *name = cursor_string(row, 1);
-		size_t number = dictionary_add(&names, &name, sizeof(name));
-		if (!counters.items || number == counters.count)
-			VECTOR_PUSH(counters, counter_named(name));
+		size_t number = NUMBER_FOR(&names, &name, sizeof(name), counters, counter_named(name));
 		size_t counter = counters.items[number];
 		const struct task_info *info = counter < COUNTER_COUNT ? info_of(pass, cursor_integer(row, 0)) : NULL;
 		uint32_t *taker = info ? &takers[(size_t)(info - pass->infos.items) * COUNTER_COUNT + counter] : NULL;

@@ -33,9 +33,8 @@ struct pass {
 
 static struct thread *thread_for(struct pass *pass, int64_t id)
 {
-	size_t number = dictionary_add(&pass->thread_ids, &id, sizeof(id));
-	if (!pass->threads.items || number == pass->threads.count)
-		VECTOR_PUSH(pass->threads, (struct thread){ { pass->reading->path, .id = id }, NONE, NONE });
+	size_t number = NUMBER_FOR(&pass->thread_ids, &id, sizeof(id), pass->threads,
+				   (struct thread){ { pass->reading->path, .id = id }, NONE, NONE });
 	return &pass->threads.items[number];
 }
 
@@ -49,9 +48,7 @@ static struct thread *named_thread(struct pass *pass, const struct ftrace_task *
 
 static struct cpu *cpu_for(struct pass *pass, int64_t id)
 {
-	size_t number = dictionary_add(&pass->cpu_ids, &id, sizeof(id));
-	if (!pass->cpus.items || number == pass->cpus.count)
-		VECTOR_PUSH(pass->cpus, (struct cpu){ NONE });
+	size_t number = NUMBER_FOR(&pass->cpu_ids, &id, sizeof(id), pass->cpus, (struct cpu){ NONE });
 	return &pass->cpus.items[number];
 }
 
@@ -127,9 +124,8 @@ static bool take_exit(struct pass *pass, const struct ftrace_line *line)
 	cpu->handlers[1].nested += soft ? 0 : length;
 	thread_for(pass, line->thread)->total.interrupted += length;
 	int64_t key[] = { (intptr_t)name, soft, line->cpu };
-	size_t number = dictionary_add(&pass->interrupt_ids, key, sizeof(key));
-	if (!pass->interrupts.items || number == pass->interrupts.count)
-		VECTOR_PUSH(pass->interrupts, (struct interrupt_total){ pass->reading->path, name, soft, line->cpu });
+	size_t number = NUMBER_FOR(&pass->interrupt_ids, key, sizeof(key), pass->interrupts,
+				   (struct interrupt_total){ pass->reading->path, name, soft, line->cpu });
 	struct interrupt_total *total = &pass->interrupts.items[number];
 	total->count++;
 	total->total += length;

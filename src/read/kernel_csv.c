@@ -196,7 +196,7 @@ enum read_result read_kernel_csv(struct reading *reading)
 	if (starts_lack_unit(&file))
 		settle_start_unit(&file);
 	note_damage(&file);
-	bool spoilt = reading->line_notes || file.csv.rows.too_large || stream_broken(file.csv.rows.stream);
+	bool spoilt = csv_file_spoilt(&file.csv);
 	if (!rows && !spoilt)
 		reading_note(reading, SEVERITY_ERROR,
 			     _("no call below the header: no device work was recorded, or the file is cut short"));
@@ -219,10 +219,8 @@ bool reread_kernel_csv(struct reading *reading, const struct kernel *kernel, fie
 	bool same = csv_file_row_at(&file.csv, kernel->place) &&
 		    csv_file_fixed(&file.csv, DURATION, 3) == kernel->duration &&
 		    (starts_lack_unit(&file) || read_start(&file) == kernel->start);
-	for (size_t i = 0; same && i < file.csv.header.count; i++) {
-		const char *value = csv_rows_cell(&file.csv.rows, i);
-		sink(context, file.csv.header.items[i], is_missing_text(value) ? NULL : value);
-	}
+	if (same)
+		csv_file_give_row(&file.csv, sink, context);
 	csv_file_close(&file.csv);
 	return same;
 }

@@ -45,8 +45,9 @@ enum read_result read_nsight_trace(struct reading *reading)
 			gpu_add_kernel(&signatures, name, kernel);
 	}
 	signatures_free(&signatures);
+	bool spoilt = csv_file_spoilt(&file);
 	csv_file_close(&file);
-	return reading->records->kernels.count ? READ_DONE : reading->line_notes ? READ_FAILED : READ_ABSENT;
+	return reading->records->kernels.count ? READ_DONE : spoilt ? READ_FAILED : READ_ABSENT;
 }
 
 bool reread_nsight_trace(struct reading *reading, const struct kernel *kernel, field_sink *sink, void *context)
@@ -55,10 +56,8 @@ bool reread_nsight_trace(struct reading *reading, const struct kernel *kernel, f
 	if (!csv_file_open(&file, reading, trace_fields, COUNT_OF(trace_fields)))
 		return false;
 	bool same = csv_file_row_at(&file, kernel->place) && read_time(&file, START) == kernel->start;
-	for (size_t i = 0; same && i < file.header.count; i++) {
-		const char *value = csv_rows_cell(&file.rows, i);
-		sink(context, file.header.items[i], is_missing_text(value) ? NULL : value);
-	}
+	if (same)
+		csv_file_give_row(&file, sink, context);
 	csv_file_close(&file);
 	return same;
 }
@@ -80,10 +79,7 @@ static bool take_sums(struct csv_file *file, struct kernel_total *total)
 	total->longest = possible_part(read_time(file, LONGEST), total->total);
 	if (!csv_file_text(file, SUM_NAME) || is_total_label(csv_file_text(file, SUM_NAME)))
 		csv_file_reject(file, _("no name, but perhaps a row of totals"));
-	if (!file->row_bad && (total->calls <= 0 || total->calls > UINT32_MAX ||
-			       !records_admit_time(file->rows.reading->records, total->total)))
-		csv_file_reject(file, _("the count or the total time is impossible"));
-	return !file->row_bad;
+	return csv_file_admit_total(file, total->calls, total->total);
 }
 
 enum read_result read_nsight_kernel_sums(struct reading *reading)
@@ -107,8 +103,9 @@ enum read_result read_nsight_kernel_sums(struct reading *reading)
 			       "has their calls"),
 			     (double)communication / 1e6);
 	signatures_free(&signatures);
+	bool spoilt = csv_file_spoilt(&file);
 	csv_file_close(&file);
-	return reading->line_notes && !reading->records->totals.count ? READ_FAILED : READ_DONE;
+	return spoilt && !reading->records->totals.count ? READ_FAILED : READ_DONE;
 }
 
 static void take_call(struct csv_file *file, struct reading *reading)

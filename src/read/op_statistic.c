@@ -29,10 +29,8 @@ static void read_total(struct csv_file *file, struct signatures *signatures)
 	total.shortest = possible_part(csv_file_fixed(file, SHORTEST, 3), total.total);
 	total.longest = possible_part(csv_file_fixed(file, LONGEST, 3), total.total);
 	total.device = reading_device(reading, csv_file_fixed(file, DEVICE, 0));
-	if (!file->row_bad &&
-	    (total.calls <= 0 || total.calls > UINT32_MAX || !records_admit_time(reading->records, total.total)))
-		csv_file_reject(file, _("the count or the total time is impossible"));
-	if (!file->row_bad && (total.signature = signatures_add(signatures, texts)) != NO_SIGNATURE)
+	if (csv_file_admit_total(file, total.calls, total.total) &&
+	    (total.signature = signatures_add(signatures, texts)) != NO_SIGNATURE)
 		VECTOR_PUSH(reading->records->totals, total);
 }
 
@@ -45,8 +43,9 @@ enum read_result read_op_statistic(struct reading *reading)
 	while (csv_file_next(&file))
 		read_total(&file, &signatures);
 	signatures_free(&signatures);
+	bool spoilt = csv_file_spoilt(&file);
 	csv_file_close(&file);
-	return reading->line_notes && !reading->records->totals.count ? READ_FAILED : READ_DONE;
+	return spoilt && !reading->records->totals.count ? READ_FAILED : READ_DONE;
 }
 
 bool looks_like_op_statistic(struct reading *reading)

@@ -54,8 +54,9 @@ static enum read_result read_costs(struct reading *reading, const struct csv_fie
 		if (!file.row_bad)
 			VECTOR_PUSH(reading->records->costs, cost);
 	}
+	bool spoilt = csv_file_spoilt(&file);
 	csv_file_close(&file);
-	return reading->records->costs.count > first ? READ_DONE : reading->line_notes ? READ_FAILED : READ_ABSENT;
+	return reading->records->costs.count > first ? READ_DONE : spoilt ? READ_FAILED : READ_ABSENT;
 }
 
 enum read_result read_instruction_csv(struct reading *reading)

@@ -1,6 +1,7 @@
 /* Samples with their stacks: the output of perf script, from a file or from perf itself, and folded stacks. */
 #include <errno.h>
 #include <math.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
@@ -161,6 +162,22 @@ bool starts_like_perf_script(const char *head)
 	return any_line(head, is_heading) && any_line(head, is_frame);
 }
 
+struct child_output {
+	int descriptor;
+	const struct job *job;
+};
+
+/* perf can be silent for minutes while it loads symbols, and a cancel must not wait for that. */
+static ssize_t read_unless_cancelled(void *context, char *bytes, size_t room)
+{
+	enum { PATIENCE_MS = 50 };
+	const struct child_output *output = context;
+	while (!job_cancelled(output->job))
+		if (poll(&(struct pollfd){ output->descriptor, POLLIN }, 1, PATIENCE_MS) > 0)
+			return read(output->descriptor, bytes, room);
+	return -1;
+}
+
 static bool run_perf(struct pass *pass, char *complaint, size_t room)
 {
 	struct reading *reading = pass->profiler.reading;
@@ -168,10 +185,11 @@ static bool run_perf(struct pass *pass, char *complaint, size_t room)
 	pid_t child = 0;
 	int error = spawn_for_output((const char *[]){ "perf", "script", "-i", reading->path, NULL }, errors, &child,
 				     &output);
-	FILE *lines = fdopen(output, "r");
+	struct child_output source = { output, reading->job };
+	FILE *lines = error ? NULL : fopencookie(&source, "r", (cookie_io_functions_t){ read_unless_cancelled });
 	char *line = NULL;
 	size_t size = 0;
-	for (int64_t number = 1; lines && !job_cancelled(reading->job) && getline(&line, &size, lines) > 0; number++) {
+	for (int64_t number = 1; lines && getline(&line, &size, lines) > 0; number++) {
 		line[strcspn(line, "\n")] = '\0';
 		take_line_of_script(pass, line, number);
 	}
@@ -183,6 +201,7 @@ static bool run_perf(struct pass *pass, char *complaint, size_t room)
 		snprintf(complaint, room, "%s", error ? error_text(error) : _("no reason given"));
 	if (lines)
 		fclose(lines);
+	close(output);
 	close(errors);
 	free(line);
 	return status == 0;

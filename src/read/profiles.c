@@ -9,9 +9,8 @@ uint32_t profile_for(struct profiler *profiler, const char *event)
 {
 	struct reading *reading = profiler->reading;
 	event = intern(reading->pool, event);
-	size_t number = dictionary_add(&profiler->events, &event, sizeof(event));
-	if (number == reading->records->profiles.count)
-		VECTOR_PUSH(reading->records->profiles, (struct profile){ reading->path, event });
+	size_t number = NUMBER_FOR(&profiler->events, &event, sizeof(event), reading->records->profiles,
+				   (struct profile){ reading->path, event });
 	return (uint32_t)number;
 }
 
@@ -30,9 +29,7 @@ uint32_t add_frame(struct profiler *profiler, struct stack_frame frame)
 				   frame.profile,
 				   frame.parent,
 				   .id = frame.id };
-	size_t number = dictionary_add(&profiler->frames, &key, sizeof(key));
-	if (!records->frames.items || number == records->frames.count)
-		VECTOR_PUSH(records->frames, key);
+	size_t number = NUMBER_FOR(&profiler->frames, &key, sizeof(key), records->frames, key);
 	records->frames.items[number].self += frame.self;
 	records->frames.items[number].total += frame.total;
 	records->profiles.items[frame.profile].whole += frame.self;

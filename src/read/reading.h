@@ -7,7 +7,7 @@
 
 struct reading {
 	const char *path;
-	const char *encoding; /* of CSV files, for iconv; NULL means UTF-8 */
+	const char *encoding; /* of CSV and other text files, for iconv; NULL means UTF-8 */
 	int64_t device; /* for rows that name none; may be NONE */
 	int64_t iteration; /* from the name of an old export; may be NONE */
 	struct text_pool *pool;

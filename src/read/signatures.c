@@ -35,9 +35,8 @@ static const char *intern_shapes(struct text_pool *pool, const char *text)
 static enum category category_for(struct signatures *signatures, const char *type, const char *core)
 {
 	const char *key[] = { type, core };
-	size_t number = dictionary_add(&signatures->types, key, sizeof(key));
-	if (number == signatures->categories.count)
-		VECTOR_PUSH(signatures->categories, category_of(type, core));
+	size_t number =
+		NUMBER_FOR(&signatures->types, key, sizeof(key), signatures->categories, category_of(type, core));
 	return signatures->categories.items[number];
 }
 
@@ -71,9 +70,8 @@ uint32_t signatures_add(struct signatures *signatures, const char *const texts[S
 	buffer_clear(&signatures->key);
 	for (size_t i = 0; i < SIGNATURE_TEXT_COUNT; i++)
 		buffer_add_bytes(&signatures->key, texts[i] ? texts[i] : "", texts[i] ? strlen(texts[i]) + 1 : 1);
-	size_t known = dictionary_add(&signatures->known, signatures->key.bytes, signatures->key.length);
-	if (known == signatures->numbers.count)
-		VECTOR_PUSH(signatures->numbers, add_new(signatures, texts));
+	size_t known = NUMBER_FOR(&signatures->known, signatures->key.bytes, signatures->key.length,
+				  signatures->numbers, add_new(signatures, texts));
 	return signatures->numbers.items[known];
 }
 

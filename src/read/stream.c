@@ -174,9 +174,8 @@ void stream_close(struct stream *stream)
 char *stream_head(const struct reading *reading, size_t size)
 {
 	static const char byte_order_mark[] = "\xef\xbb\xbf";
-	struct notes unwanted = { 0 };
 	struct reading trial = *reading;
-	trial.notes = &unwanted;
+	trial.notes = NULL;
 	char *head = allocate(size + 1, 1);
 	struct stream *stream = stream_open(&trial, reading->encoding);
 	if (stream) {
@@ -184,7 +183,6 @@ char *stream_head(const struct reading *reading, size_t size)
 			count = stream_read(stream, head + length, size - length);
 		stream_close(stream);
 	}
-	notes_free(&unwanted);
 	if (starts_with(head, byte_order_mark))
 		memset(head, '\n', strlen(byte_order_mark));
 	return head;

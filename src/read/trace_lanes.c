@@ -8,9 +8,8 @@
 static struct lane *find_lane(struct lanes *lanes, int64_t process, int64_t thread)
 {
 	int64_t key[] = { process, thread };
-	size_t number = dictionary_add(&lanes->known, key, sizeof(key));
-	if (number == lanes->list.count)
-		VECTOR_PUSH(lanes->list, (struct lane){ process, thread, .device = NONE });
+	size_t number = NUMBER_FOR(&lanes->known, key, sizeof(key), lanes->list,
+				   (struct lane){ process, thread, .device = NONE });
 	return &lanes->list.items[number];
 }
 

@@ -15,9 +15,8 @@ void trace_links_add_mark(struct trace_links *links, const char *name, int64_t s
 
 static size_t number_of(struct trace_links *links, int64_t correlation)
 {
-	size_t number = dictionary_add(&links->correlations, &correlation, sizeof(correlation));
-	if (!links->calls.items || number == links->calls.count)
-		VECTOR_PUSH(links->calls, (struct moment){ NONE, NONE });
+	size_t number = NUMBER_FOR(&links->correlations, &correlation, sizeof(correlation), links->calls,
+				   (struct moment){ NONE, NONE });
 	return number;
 }
 
@@ -80,9 +79,7 @@ static struct launch *flow_for(struct flows *flows, const char *id)
 	struct launch *launch = rising_flow(flows, id);
 	if (launch)
 		return launch;
-	size_t number = dictionary_add(&flows->other_ids, id, strlen(id));
-	if (!flows->others.items || number == flows->others.count)
-		VECTOR_PUSH(flows->others, unknown_launch);
+	size_t number = NUMBER_FOR(&flows->other_ids, id, strlen(id), flows->others, unknown_launch);
 	return &flows->others.items[number];
 }
 

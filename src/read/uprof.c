@@ -108,12 +108,10 @@ enum read_result read_uprof_functions(struct reading *reading)
 static struct count *count_named(struct pass *pass, const char *name, const char *unit)
 {
 	struct reading *reading = pass->profiler.reading;
-	size_t number = dictionary_add(&pass->profiler.events, name, strlen(name));
-	if (number == reading->records->counts.count)
-		VECTOR_PUSH(reading->records->counts,
-			    (struct count){ reading->path, NULL, 1, intern(reading->pool, name),
-					    unit && *unit ? intern(reading->pool, unit) : NULL, .value = NAN,
-					    .least = NAN, .most = NAN, .active_pct = NAN });
+	size_t number = NUMBER_FOR(&pass->profiler.events, name, strlen(name), reading->records->counts,
+				   (struct count){ reading->path, NULL, 1, intern(reading->pool, name),
+						   unit && *unit ? intern(reading->pool, unit) : NULL, .value = NAN,
+						   .least = NAN, .most = NAN, .active_pct = NAN });
 	return &reading->records->counts.items[number];
 }
 

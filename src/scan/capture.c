@@ -145,11 +145,8 @@ static void examine_markers(struct capture *capture, struct text_pool *pool)
 static void examine_database(struct capture *capture, struct text_pool *pool)
 {
 	const struct data_file *database = capture_database(capture);
-	struct notes unwanted = { 0 };
 	if (database && !capture->devices.count && !capture_file(capture, FILE_STEP_CSV))
-		read_db_identity(&(struct reading){ database->path, .pool = pool, .notes = &unwanted },
-				 &capture->settings);
-	notes_free(&unwanted);
+		read_db_identity(&(struct reading){ database->path, .pool = pool }, &capture->settings);
 }
 
 static bool was_stopped(const struct capture *capture)

@@ -263,12 +263,9 @@ bool data_file_recognise(struct data_file *file, const char *path, struct text_p
 
 static bool looks_like(enum file_kind kind, const struct reading *reading)
 {
-	struct notes unwanted = { 0 };
 	struct reading trial = *reading;
-	trial.notes = &unwanted;
-	bool alike = types[kind].looks_like(&trial);
-	notes_free(&unwanted);
-	return alike;
+	trial.notes = NULL;
+	return types[kind].looks_like(&trial);
 }
 
 bool data_file_may_be_foreign(const char *name)

@@ -49,7 +49,8 @@ static bool open_digest(struct digest *digest)
 		reading_note(&digest->reading, SEVERITY_ERROR, _("has changed since it was opened; open it again"));
 		return false;
 	}
-	*then = then->st_size ? *then : now;
+	if (!then->st_size)
+		*then = now;
 	if (!database_open(&digest->unpacker.database, &digest->reading)) {
 		digest->unpacker = (struct unpacker){ 0 };
 		return false;

@@ -67,16 +67,14 @@ static struct capture *capture_at(struct loose_files *loose, struct text_pool *p
 	if (number < loose->enclosing.count)
 		return loose->enclosing.items[number];
 	struct scanner aside = { .pool = pool };
-	struct notes unwanted = { 0 };
 	struct listing listing;
-	listing_read(&listing, path, &unwanted);
+	listing_read(&listing, path, NULL);
 	enum capture_kind kind = recognise_directory(path, path_name(path), &listing);
 	struct capture *found = kind == CAPTURE_FILES ? NULL : gather_capture(&aside, kind, path, &listing);
 	if (found)
 		capture_examine(found, pool);
 	VECTOR_PUSH(loose->enclosing, found);
 	listing_free(&listing);
-	notes_free(&unwanted);
 	dictionary_free(&aside.visited);
 	return found;
 }

@@ -55,14 +55,12 @@ static bool is_simulator_output(const char *path, const char *name)
 	if (!text_equal(name, "simulator"))
 		return false;
 	char *directory = path_join(path, name);
-	struct notes unwanted = { 0 };
 	struct listing listing;
 	bool found = false;
-	listing_read(&listing, directory, &unwanted);
+	listing_read(&listing, directory, NULL);
 	EACH(entry, listing.entries)
 		found |= is_core_name(entry->name) || text_equal(entry->name, "visualize_data.bin");
 	listing_free(&listing);
-	notes_free(&unwanted);
 	free(directory);
 	return found;
 }

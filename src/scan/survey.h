@@ -1,4 +1,4 @@
-/* Everything found under the paths that the user gave. Takes directory listings and markers, and no data. */
+/* Everything found under the paths that the user gave. It reads listings, markers and the heads of files. */
 #pragma once
 
 #include "scan/capture.h"

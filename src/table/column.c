@@ -44,3 +44,13 @@ void add_cell_exact(struct buffer *out, enum unit unit, union cell cell)
 	else
 		add_fixed(out, cell.integer, unit == UNIT_TIME || unit == UNIT_INSTANT ? 3 : 0);
 }
+
+double cell_number(enum unit unit, union cell cell)
+{
+	return cell_is_missing(unit, cell) ? NAN : unit_storage(unit) == STORED_REAL ? cell.real : (double)cell.integer;
+}
+
+bool is_scoped_name(const char *name)
+{
+	return starts_with(name, "Default/") || starts_with(name, "Gradients/");
+}

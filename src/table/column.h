@@ -54,3 +54,9 @@ bool cell_equal(enum unit unit, union cell a, union cell b);
 
 /* The value at full precision, as JSON, CSV and filters have it. Nothing if it is missing. */
 void add_cell_exact(struct buffer *out, enum unit unit, union cell cell);
+
+/* Of a cell that is no text. NAN if it is missing. */
+double cell_number(enum unit unit, union cell cell);
+
+/* Of a MindSpore kernel, which starts with the modules around it and so differs from others at its end. */
+bool is_scoped_name(const char *name);

@@ -35,6 +35,11 @@ bool condition_parse(struct condition *condition, const char *text, struct text_
 	return false;
 }
 
+static bool condition_equal(const struct condition *a, const struct condition *b)
+{
+	return text_equal(a->column, b->column) && a->relation == b->relation && text_equal(a->value, b->value);
+}
+
 bool conditions_add(struct conditions *conditions, struct condition condition)
 {
 	for (size_t i = 0; i < conditions->count; i++)
@@ -44,11 +49,6 @@ bool conditions_add(struct conditions *conditions, struct condition condition)
 		return false;
 	conditions->items[conditions->count++] = condition;
 	return true;
-}
-
-bool condition_equal(const struct condition *a, const struct condition *b)
-{
-	return text_equal(a->column, b->column) && a->relation == b->relation && text_equal(a->value, b->value);
 }
 
 bool conditions_equal(const struct conditions *a, const struct conditions *b)

@@ -38,7 +38,6 @@ struct test {
 
 /* False if `text` is not COLUMN, a relation and a value. */
 bool condition_parse(struct condition *condition, const char *text, struct text_pool *pool);
-bool condition_equal(const struct condition *a, const struct condition *b);
 const char *relation_sign(enum relation relation);
 
 /* False if the list is full. */

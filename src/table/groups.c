@@ -32,11 +32,9 @@ static struct call_group *group_for(struct grouper *grouper, const struct record
 	    step_key(grouper, from, &group->like) == step)
 		return group;
 	int32_t key[] = { (int32_t)kernel->signature, kernel->device, kernel->stream, step };
-	size_t number = dictionary_add(&grouper->groups, key, sizeof(key));
-	if (!into->groups.items || number == into->groups.count)
-		VECTOR_PUSH(into->groups,
-			    (struct call_group){ { NONE, .signature = kernel->signature, .step = kernel->step,
-						   .stream = kernel->stream, .device = kernel->device } });
+	size_t number = NUMBER_FOR(&grouper->groups, key, sizeof(key), into->groups,
+				   (struct call_group){ { NONE, .signature = kernel->signature, .step = kernel->step,
+							  .stream = kernel->stream, .device = kernel->device } });
 	*latest = (uint32_t)number + 1;
 	return &into->groups.items[number];
 }

@@ -9,6 +9,8 @@ void notes_add_at(struct notes *notes, enum severity severity, const char *path,
 		  va_list values)
 {
 	struct buffer message = { 0 };
+	if (!notes)
+		return;
 	if (line != NONE)
 		buffer_format(&message, _("line %" PRId64 ": "), line);
 	buffer_vformat(&message, format, values);
@@ -23,11 +25,23 @@ void notes_add(struct notes *notes, enum severity severity, const char *path, co
 	va_end(values);
 }
 
+void notes_add_copy(struct notes *notes, const struct note *note)
+{
+	VECTOR_PUSH(notes->list, (struct note){ note->severity, note->path ? copy_text(note->path) : NULL, note->line,
+						copy_text(note->message) });
+}
+
 void notes_append(struct notes *notes, const struct notes *more)
 {
 	EACH(note, more->list)
-		VECTOR_PUSH(notes->list, (struct note){ note->severity, note->path ? copy_text(note->path) : NULL,
-							note->line, copy_text(note->message) });
+		notes_add_copy(notes, note);
+}
+
+void notes_append_warnings(struct notes *notes, const struct notes *more)
+{
+	EACH(note, more->list)
+		if (note->severity > SEVERITY_INFO)
+			notes_add_copy(notes, note);
 }
 
 static void note_free(struct note *note)

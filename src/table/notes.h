@@ -18,11 +18,15 @@ struct notes {
 	VECTOR(struct note) list;
 };
 
+/* These two take NULL for notes that nobody wants. */
 void notes_add(struct notes *notes, enum severity severity, const char *path, const char *format, ...)
 	PRINTF_LIKE(4, 5);
 void notes_add_at(struct notes *notes, enum severity severity, const char *path, int64_t line, const char *format,
 		  va_list values) PRINTF_LIKE(5, 0);
+void notes_add_copy(struct notes *notes, const struct note *note);
 void notes_append(struct notes *notes, const struct notes *more);
+/* Errors too. */
+void notes_append_warnings(struct notes *notes, const struct notes *more);
 
 /* Keeps the first of each set of equal notes. */
 void notes_drop_repeats(struct notes *notes);

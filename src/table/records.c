@@ -132,9 +132,8 @@ void records_find_origins(struct records *records)
 		if (kernel->start == NONE)
 			continue;
 		if (!origin || origin->device != kernel->device) {
-			size_t number = dictionary_add(&devices, &kernel->device, sizeof(kernel->device));
-			if (!records->origins.items || number == records->origins.count)
-				VECTOR_PUSH(records->origins, (struct origin){ kernel->device, kernel->start });
+			size_t number = NUMBER_FOR(&devices, &kernel->device, sizeof(kernel->device), records->origins,
+						   (struct origin){ kernel->device, kernel->start });
 			origin = &records->origins.items[number];
 		}
 		origin->start = MIN(origin->start, kernel->start);

@@ -2,6 +2,9 @@
 
 #include <string.h>
 
+#include "base/number.h"
+#include "base/text.h"
+
 const struct column field_columns[FIELD_COLUMN_COUNT] = {
 	[FIELD_LABEL] = { "field", N_("Field"), N_("What the value is"), UNIT_TEXT, .key = true, .term = true },
 	[FIELD_VALUE] = { "value", N_("Value"), N_("The value, as text"), UNIT_TEXT },
@@ -61,6 +64,28 @@ union cell *table_row(struct table *table, size_t row)
 const char *table_text(struct table *table, const char *text)
 {
 	return text ? dictionary_key(&table->texts, dictionary_add(&table->texts, text, strlen(text))) : NULL;
+}
+
+const char *table_take_text(struct table *table, struct buffer *text)
+{
+	const char *kept = table_text(table, text->bytes);
+	buffer_free(text);
+	return kept;
+}
+
+const char *brief_name(struct table *table, const char *name)
+{
+	enum { MOST_WIDTH = 32 };
+	struct buffer text = { 0 };
+	add_fitted(&text, name, MOST_WIDTH, "...", is_scoped_name(name));
+	return table_take_text(table, &text);
+}
+
+const char *duration_text(struct table *table, int64_t ns)
+{
+	struct buffer text = { 0 };
+	add_duration(&text, ns);
+	return table_take_text(table, &text);
 }
 
 PRINTF_LIKE(2, 0) static const char *keep_formatted(struct table *table, const char *format, va_list values)

@@ -82,6 +82,12 @@ union cell *table_add_row(struct table *table);
 union cell *table_row(struct table *table, size_t row);
 const char *table_text(struct table *table, const char *text);
 const char *table_format(struct table *table, const char *format, ...) PRINTF_LIKE(2, 3);
+/* Frees the buffer. NULL if nothing was added to it. */
+const char *table_take_text(struct table *table, struct buffer *text);
+/* A name cut to fit in a headline. */
+const char *brief_name(struct table *table, const char *name);
+/* "147.6 ms" */
+const char *duration_text(struct table *table, int64_t ns);
 void table_fail(struct table *table, enum outcome outcome, const char *format, ...) PRINTF_LIKE(3, 4);
 
 struct table *table_new_fields(void);

@@ -118,7 +118,7 @@ static const struct column metric_columns[] = {
 		       "ResourceConflictRatio"),
 		    UNIT_TEXT, .key = true },
 	[NAME] = { "name", N_("Metric"), N_("As the file names it"), UNIT_TEXT, .key = true },
-	[MEAN] = { "mean", N_("Mean"), N_("Over the blocks and sub-cores that have it"), UNIT_REAL,
+	[MEAN] = { "mean", N_("Mean"), N_("Over the blocks and sub-cores that have it"), UNIT_REAL, .mixed = true,
 		   .largest_first = true },
 	[LEAST] = { "min", N_("Min"), N_("The least"), UNIT_REAL },
 	[MOST] = { "max", N_("Max"), N_("The most"), UNIT_REAL, .largest_first = true },
@@ -175,7 +175,7 @@ const struct view metrics_view = {
 	.needs = RECORDS_METRICS,
 	.columns = metric_columns,
 	.column_count = COUNT_OF(metric_columns),
-	.lead = "name mean min max text table kernel",
+	.lead = "name text mean min max table kernel",
 	.build = build_metrics,
 	.open_row = open_metric,
 };

@@ -67,14 +67,13 @@ static void describe_launch(const struct request *request, const struct calls *c
 				 launch->framework.time == NONE ?
 					 NULL :
 					 span_at(host, launch->framework.thread, launch->framework.time));
-		add_stack_fields(table, N_("CANN"), host,
+		add_stack_fields(table, capture_is_gpu(capture) ? N_("Runtime") : "CANN", host,
 				 launch->cann.time == NONE ? NULL :
 							     span_at(host, launch->cann.thread, launch->cann.time));
 	} else if (host && host->spans.count) {
 		table_fail(table, OUTCOME_NO_DATA, _("The capture has no link from this kernel to a host call."));
 	} else {
-		table_fail(table, OUTCOME_NO_DATA, _("Found %s. %s"), records_lack(RECORDS_SPANS),
-			   records_remedy(RECORDS_SPANS));
+		refuse_for_lack(table, RECORDS_SPANS);
 	}
 	records_release(host);
 }

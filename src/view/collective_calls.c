@@ -24,6 +24,7 @@ enum {
 	SPEED,
 	MISALIGNED,
 	CAPTURE,
+	MARKED_STEP,
 	ARRIVAL,
 	AHEAD,
 	TOGETHER,
@@ -56,6 +57,7 @@ static const struct column columns[] = {
 			 N_("Link time of packets whose size is no multiple of 512 bytes"), UNIT_TIME,
 			 .largest_first = true },
 	[CAPTURE] = { "capture", N_("Capture"), N_("The capture's path below the input"), UNIT_PATH, .key = true },
+	[MARKED_STEP] = { NULL, "", "", UNIT_ID, .tucked = true },
 	[ARRIVAL] = { "arrival_us", N_("Arrived"),
 		      N_("After the first rank, taking the call to end everywhere at once"), UNIT_TIME,
 		      .largest_first = true },
@@ -81,6 +83,7 @@ static union cell *add_row(const struct request *request, const struct meetings 
 	row[GROUP].text = names[meeting->team].group;
 	row[MEMBERS].text = names[meeting->team].members;
 	row[STEP].integer = call->step;
+	row[MARKED_STEP].integer = own->marked_step;
 	row[DURATION].integer = call->duration;
 	row[EXPOSED].integer = own->exposed;
 	row[TRANSIT].integer = call->transit;
@@ -114,12 +117,13 @@ static bool open_call(struct drill *drill)
 {
 	struct scope *scope = &drill->next.scope;
 	int64_t rank = table_integer_at(drill->table, drill->row, "rank"),
-		step = table_integer_at(drill->table, drill->row, "step");
+		step = table_cell(drill->table, drill->row, MARKED_STEP).integer;
 	drill->label = table_text_at(drill->table, drill->row, "name");
 	drill->next.view = &arrivals_view;
 	drill->next.item = rank == NONE ? drill->label : intern_format(drill->pool, "%s@%" PRId64, drill->label, rank);
 	scope->name = scope->ranks = scope->devices = NULL;
-	scope->steps = step == NONE ? NULL : intern_format(drill->pool, "%" PRId64, step);
+	/* Repeats of a name are numbered within a marked step, or else within the scope. */
+	scope->steps = step == NONE ? scope->steps : intern_format(drill->pool, "%" PRId64, step);
 	return true;
 }
 

@@ -47,6 +47,8 @@ static void build(const struct request *request)
 		row[BUSIEST].text = busiest ? busiest->name : NULL;
 		row[BUSY].real = busiest ? 100 * pipe_share(core, busiest) : NAN;
 	}
+	if (!timed)
+		request->table->lead = "core cycles of_mean_pct busiest busy_pct duration_us kernel";
 	table_sort(request->table, timed ? "-duration_us" : "-cycles");
 	cores_free(&cores);
 }
@@ -65,6 +67,7 @@ const struct view cores_view = {
 	.title = N_("Cores"),
 	.help = N_("A single kernel's cores, slowest first: it takes as long as that one"),
 	.needs = RECORDS_INSTRUCTIONS,
+	.resourceful = true,
 	.columns = columns,
 	.column_count = COUNT_OF(columns),
 	.lead = "core duration_us of_mean_pct busiest busy_pct cycles kernel bar",
@@ -159,6 +162,7 @@ const struct view pipes_view = {
 	.title = N_("Pipes"),
 	.help = N_("A kernel's pipes over all its cores: cycles, waits told from work, and the busy share"),
 	.needs = RECORDS_INSTRUCTIONS,
+	.resourceful = true,
 	.columns = pipe_columns,
 	.column_count = COUNT_OF(pipe_columns),
 	.lead = "cycles share_pct work_cycles wait_cycles busy_pct bar",

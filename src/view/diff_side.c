@@ -1,6 +1,5 @@
 #include "view/diff_side.h"
 
-#include <ctype.h>
 #include <math.h>
 #include <string.h>
 
@@ -10,17 +9,9 @@
 #include "base/path.h"
 #include "base/text.h"
 
-static char *folded_case(const char *key)
-{
-	char *copy = copy_text(key);
-	for (char *at = copy; *at; at++)
-		*at = (char)tolower((unsigned char)*at);
-	return copy;
-}
-
 const struct measure *measure_of(const struct measures *measures, const char *key)
 {
-	char *folded = folded_case(key);
+	char *folded = in_lower_case(key);
 	size_t number = dictionary_find(&measures->known, folded, strlen(folded));
 	free(folded);
 	return number < measures->list.count ? &measures->list.items[number] : NULL;
@@ -29,7 +20,7 @@ const struct measure *measure_of(const struct measures *measures, const char *ke
 /* Those of one key add up. */
 static void add_measure(struct measures *measures, struct measure measure)
 {
-	char *folded = folded_case(measure.key);
+	char *folded = in_lower_case(measure.key);
 	size_t number = dictionary_add(&measures->known, folded, strlen(folded));
 	free(folded);
 	if (!measures->list.items || number == measures->list.count) {
@@ -45,13 +36,6 @@ void measures_free(struct measures *measures)
 {
 	dictionary_free(&measures->known);
 	free(measures->list.items);
-}
-
-static void keep_warnings(const struct side *side, const struct table *from)
-{
-	EACH(note, from->notes.list)
-		if (note->severity > SEVERITY_INFO)
-			notes_append(&side->table->notes, &(struct notes){ { note, 1 } });
 }
 
 /* Each rank's mean counts the same, and the deviation is of its steps from that. */
@@ -124,7 +108,7 @@ bool side_open(struct side *side, struct measures *step)
 	}
 	if (open && side->family != FAMILY_HOST)
 		(side->family == FAMILY_JOB ? examine_job : examine_kernel)(side, &selection, step);
-	keep_warnings(side, selection.table);
+	notes_append_warnings(&side->table->notes, &selection.table->notes);
 	table_release(selection.table);
 	selection_close(&selection);
 	return open;
@@ -160,7 +144,7 @@ static struct result ask(const struct side *side, const struct gauge *gauge, boo
 	struct result result =
 		query_run(&(struct query){ gauge->view, side->scope, .group_by = gauge->view->keys ? keys : NULL },
 			  &side->context, side->job);
-	keep_warnings(side, result.table);
+	notes_append_warnings(&side->table->notes, &result.table->notes);
 	return result;
 }
 

@@ -70,9 +70,7 @@ static const char *remarks_on(struct table *table, const struct findings *findin
 		buffer_separate(&text, " ");
 		buffer_format(&text, _("Stakes are per iteration, of %" PRId64 " inferred."), findings->inferred);
 	}
-	const char *kept = table_text(table, text.bytes);
-	buffer_free(&text);
-	return kept;
+	return table_take_text(table, &text);
 }
 
 static void build(const struct request *request)
@@ -101,7 +99,9 @@ static void build(const struct request *request)
 	}
 	table->caption = remarks_on(table, findings);
 	table->order = "-stake_us";
-	table->when_empty = table_format(table, _("No rule found %g%% of the step at stake."), least);
+	table->when_empty = isnan(findings->step) ?
+				    _("No rule found a fault.") :
+				    table_format(table, _("No rule found %g%% of the step at stake."), least);
 }
 
 static bool open_row(struct drill *drill)
@@ -119,6 +119,7 @@ const struct view findings_view = {
 	.title = N_("Findings"),
 	.help = N_("What to change first: problems by the time at stake, with evidence and advice"),
 	.needs = RECORDS_KERNELS,
+	.resourceful = true,
 	.columns = columns,
 	.column_count = COUNT_OF(columns),
 	.lead = "stake_us stake_pct title evidence advice id",
@@ -162,6 +163,7 @@ const struct view rules_view = {
 	.title = N_("Rules"),
 	.help = N_("Each rule behind the findings: its thresholds, and whether it could run"),
 	.needs = RECORDS_KERNELS,
+	.resourceful = true,
 	.columns = rule_columns,
 	.column_count = COUNT_OF(rule_columns),
 	.lead = "id status needs thresholds area",

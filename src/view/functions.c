@@ -53,8 +53,8 @@ bool require_stacks(const struct request *request, const struct chosen_profile *
 {
 	if (chosen->records && !chosen->profile->stacks)
 		table_fail(request->table, OUTCOME_NO_DATA,
-			   _("%s has no stacks. They come from perf record -g and then perf script, or from VTune's "
-			     "top-down report."),
+			   _("%s gives no stacks. They come from perf script after perf record -g, and not from perf "
+			     "report; or from VTune's top-down report."),
 			   run_path(request->selection, chosen->profile->path));
 	return chosen->records && chosen->profile->stacks;
 }
@@ -98,6 +98,8 @@ static const char *name_group(void *context, const struct stack_frame *frame)
 static void build(const struct request *request)
 {
 	struct run run = { request, request_profile(request), grouping_start(request) };
+	if (run.grouping.places[PROFILE_KEY_COUNT - 1] != NO_COLUMN && run.grouping.chosen == 2)
+		request->table->lead = "function self_pct total_pct";
 	struct call_tree tree = run.chosen.records ? profile_tree(&run.chosen, name_group, &run) :
 						     (struct call_tree){ 0 },
 			 flat = call_tree_flatten(&tree);

@@ -123,7 +123,7 @@ static void build(const struct request *request)
 			records_release(records);
 		}
 	if (!any && table->outcome == OUTCOME_DONE)
-		table_fail(table, OUTCOME_NO_DATA, _("Found %s. %s"), records_lack(kind), records_remedy(kind));
+		refuse_for_lack(table, kind);
 	double whole = 0;
 	for (size_t row = 0; row < table->row_count; row++) {
 		double cycles = (double)grouping_cells(&run.grouping, row)[CYCLES].integer;

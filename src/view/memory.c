@@ -36,8 +36,7 @@ static void build(const struct request *request)
 	enum record_kind kind = request->query->view->needs;
 	struct memory_peaks peaks = { .with_growth = kind == RECORDS_MEMORY };
 	if (memory_peaks_collect(&peaks, request->selection, kind) && !peaks.list.count)
-		table_fail(request->table, OUTCOME_NO_DATA, _("Found %s. %s"), records_lack(kind),
-			   records_remedy(kind));
+		refuse_for_lack(request->table, kind);
 	EACH(peak, peaks.list) {
 		union cell *row = peak->reserved > 0 || peak->allocated > 0 ?
 					  add_placed_row(request, peak->capture, peak->device) :
@@ -100,8 +99,7 @@ static struct memory_peak chosen_peak(const struct request *request, const char 
 	if (!component && highest_peak(&peaks))
 		chosen = *highest_peak(&peaks);
 	if (!chosen.capture && request->table->outcome == OUTCOME_DONE)
-		table_fail(request->table, OUTCOME_NO_DATA, _("Found %s. %s"), records_lack(RECORDS_MEMORY),
-			   records_remedy(RECORDS_MEMORY));
+		refuse_for_lack(request->table, RECORDS_MEMORY);
 	if (chosen.capture && chosen.capture->digest) {
 		refuse_digest(request->table, chosen.capture);
 		chosen.capture = NULL;
@@ -213,8 +211,7 @@ static void build_allocations(const struct request *request)
 			earlier -= allocation->size;
 		}
 	if (!records->allocations.count || peak.time == NONE)
-		table_fail(table, OUTCOME_NO_DATA, _("Found %s. %s"), records_lack(RECORDS_ALLOCATIONS),
-			   records_remedy(RECORDS_ALLOCATIONS));
+		refuse_for_lack(table, RECORDS_ALLOCATIONS);
 	else if (earlier > 0.001)
 		add_alive(&grouping, &peak, (struct allocation){ NULL, peak.device, NONE, NONE, earlier });
 	table->caption = table_format(table,

@@ -1,48 +1,66 @@
 #include "view/other_verdicts.h"
 
-#include <ctype.h>
 #include <math.h>
 
 #include "analysis/cores.h"
 #include "analysis/cpu_metrics.h"
 #include "analysis/profiles.h"
 #include "base/number.h"
+#include "base/sums.h"
 #include "base/text.h"
-#include "view/stack_fields.h"
 
-static const char *in_lower_case(struct table *table, const char *text)
+/* Of the cores about as slow as the slowest, the slowest with the busiest pipe that most of them have. */
+static const struct core *typical_slow_core(const struct cores *cores)
 {
-	char *copy = copy_text(text);
-	for (char *at = copy; *at; at++)
-		*at = (char)tolower((unsigned char)*at);
-	text = table_text(table, copy);
-	free(copy);
-	return text;
+	const double near = 0.9;
+	const struct core *slowest = slowest_core(cores), *typical = slowest;
+	struct sums votes = { 0 };
+	for (int counted = 0; counted < 2; counted++)
+		EACH(core, cores->list) {
+			const struct pipe_use *pipe = busiest_pipe(core, NULL, NULL),
+					      *best = busiest_pipe(typical, NULL, NULL);
+			if (!pipe || !best || core->run != slowest->run ||
+			    !(core->duration >= near * slowest->duration))
+				continue;
+			double own = *sum_for(&votes, pipe->name) += !counted,
+			       lead = own - *sum_for(&votes, best->name);
+			if (counted && (lead > 0 || (lead == 0 && core->duration > typical->duration)))
+				typical = core;
+		}
+	sums_free(&votes);
+	return typical;
 }
 
 bool judge_kernel(const struct request *request, struct other_verdict *verdict)
 {
 	struct table *table = request->table;
 	struct cores cores = { 0 };
-	const struct core *core = cores_collect(&cores, request->selection) ? slowest_core(&cores) : NULL;
+	const struct core *core = cores_collect(&cores, request->selection) ? typical_slow_core(&cores) : NULL;
 	const struct pipe_use *pipe = core ? busiest_pipe(core, NULL, NULL) : NULL;
 	double limit = rules_number(request->context->rules, "limiting-pipe", "busy_pct"),
 	       share = pipe ? 100 * pipe_share(core, pipe) : 0;
 	/* visualize_data.bin alone has no scalar or transfer times, so idle compute units do not prove latency. */
 	if (pipe && (share >= limit || busiest_pipe(core, "SCALAR", NULL))) {
 		bool timed = !isnan(core->duration), bound = share >= limit || !timed;
-		verdict->name = bound ? in_lower_case(table, pipe->name) : "latency";
+		char *name = in_lower_case(pipe->name);
+		verdict->name = bound ? table_text(table, name) : N_("latency");
+		free(name);
 		verdict->title = bound ? table_format(table, _("%s-BOUND"), pipe->name) : _("LATENCY-BOUND");
-		verdict->duration = rounded(core->duration);
-		verdict->summary = timed ? table_format(table, _("%s works %.0f%% of the slowest core's %s"),
-							pipe->name, share, duration_text(table, verdict->duration)) :
-					   table_format(table, _("%s has %.0f%% of the busiest core's working cycles"),
-							pipe->name, share);
+		verdict->duration = rounded(slowest_core(&cores)->duration);
+		verdict->summary =
+			timed ? table_format(table,
+					     core == slowest_core(&cores) ?
+						     _("%s works %.0f%% of the slowest core's %s") :
+						     _("%s leads on most slow cores, with %.0f%% of %s"),
+					     pipe->name, share, duration_text(table, rounded(core->duration))) :
+				table_format(table, _("%s has %.0f%% of the busiest core's working cycles"), pipe->name,
+					     share);
 		verdict->rule = table_format(table,
-					     timed ? _("the busiest pipe of %s%s%s limits it from %g%%") :
-						     _("the busiest pipe of %s%s%s, for lack of a trace"),
-					     core->run ? core->run : "", core->run ? "/" : "",
+					     timed ? _("the busiest pipe of %s, if over %g%% busy") :
+						     _("the busiest pipe of %s, for lack of a trace"),
 					     core->name ? core->name : _("the core"), limit);
+		if (core->run)
+			verdict->rule = table_format(table, "%s (%s)", verdict->rule, core->run);
 	} else if (core) {
 		table_fail(table, OUTCOME_NO_DATA, _("The run lacks pipe times; they are in PipeUtilization.csv."));
 	}
@@ -61,9 +79,10 @@ static void judge_counters(const struct request *request, struct other_verdict *
 		if (verdict->name || isnan(cpus))
 			continue;
 		*verdict = (struct other_verdict){
-			cpus < limit ? "waiting" : "busy", cpus < limit ? _("MOSTLY WAITING") : _("CPU-BUSY"),
+			cpus < limit ? N_("waiting") : N_("busy"), cpus < limit ? _("MOSTLY WAITING") : _("CPU-BUSY"),
 			table_format(request->table, _("%.2f CPUs were in use"), cpus),
-			table_format(request->table, _("under %g CPUs in %s would be waiting"), limit, run->name),
+			table_format(request->table, _("a process that keeps under %g CPUs busy waits; this is %s"),
+				     limit, run->name),
 			rounded(run->elapsed * 1e9)
 		};
 	}
@@ -91,9 +110,10 @@ bool judge_host(const struct request *request, struct other_verdict *verdict)
 				"none", _("HOST PROFILE"), NULL,
 				_("samples alone do not tell waiting from computing; perf stat does"), NONE
 			};
-		verdict->summary = table_format(table, _("%s%s%.0f%% of the samples are in %.80s"),
-						verdict->summary ? verdict->summary : "", verdict->summary ? "; " : "",
-						functions.nodes.items[0].self, functions.nodes.items[0].name);
+		verdict->summary =
+			table_format(table, _("%s%s%.0f%% of the samples are in %s"),
+				     verdict->summary ? verdict->summary : "", verdict->summary ? "; " : "",
+				     functions.nodes.items[0].self, brief_name(table, functions.nodes.items[0].name));
 		if (text_equal(functions.nodes.items[0].name, "[unknown]"))
 			notes_add(&table->notes, SEVERITY_WARNING, chosen.profile->path,
 				  _("many samples have no symbol: group by module, or run perf on the machine that "
@@ -102,10 +122,10 @@ bool judge_host(const struct request *request, struct other_verdict *verdict)
 	}
 	records_release(chosen.records);
 	selection_join(request->selection, &fork);
-	if (!verdict->name)
+	if (!verdict->name && table->deferred_bytes)
+		refuse_unread(table);
+	else if (!verdict->name)
 		table_fail(table, OUTCOME_NO_DATA,
-			   table->deferred_bytes ? _("The data is large, and has not been read yet.") :
-						   _("There is no verdict: these host files have neither CPU times nor "
-						     "samples of functions."));
+			   _("There is no verdict: these host files have neither CPU times nor samples of functions."));
 	return verdict->name;
 }

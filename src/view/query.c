@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "analysis/call_keys.h"
-#include "base/sort.h"
 #include "base/suggestion.h"
 #include "base/text.h"
 
@@ -49,12 +48,8 @@ static bool add_key_columns(struct table *table, const struct query *query)
 static void tuck_captures(struct table *table, const struct selection *selection)
 {
 	size_t column = table_column(table, "capture"), count = selection->captures.count;
-	int64_t *ranks = allocate(count, sizeof(*ranks));
-	for (size_t i = 0; i < count; i++)
-		ranks[i] = selection->captures.items[i]->settings.rank;
-	if (column != NO_COLUMN && (count == 1 || (sort_distinct(ranks, count) == count && ranks[0] != NONE)))
+	if (column != NO_COLUMN && (count == 1 || ranks_tell_apart(selection->captures.items, count)))
 		table->columns.items[column].tucked = true;
-	free(ranks);
 }
 
 struct result query_run(const struct query *query, const struct context *context, const struct job *job)

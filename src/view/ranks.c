@@ -87,7 +87,7 @@ static void add_row(struct table *table, const struct split *split)
 	row[STEP_COUNT].integer = split->step_count;
 	if (split->outlier != PART_COUNT)
 		row[OUTLIER].text =
-			table_format(table, "%s +%.1f", part_name(split->outlier), (double)split->excess / 100);
+			table_format(table, "%s +%.1f", _(part_name(split->outlier)), (double)split->excess / 100);
 	row[PATH].text = split->path;
 	if (table->columns.count > STEP)
 		row[STEP].integer = split->sum.id;
@@ -135,7 +135,8 @@ static void build(const struct request *request)
 		const char *identity = identity_of(&splits);
 		const struct topic *topic = request->query->topic;
 		table->lead = table_format(
-			table, "%s step %s %s", identity,
+			table, "%s step %s %s %s", identity,
+			text_equal(request->query->sort, "-bubble_us") ? "bubble_us" : "",
 			topic && topic < topics + PART_COUNT ? columns[PARTS + (topic - topics)].id : "", table->lead);
 		table->columns.items[CAPTURE].tucked = !list_has(identity, "capture");
 		mark_sums(table, &splits);

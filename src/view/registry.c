@@ -1,4 +1,5 @@
 #include "base/text.h"
+#include "model/sources.h"
 #include "view/view.h"
 
 /* In the order in which they are listed. */
@@ -34,4 +35,13 @@ void add_view_names(struct buffer *out)
 {
 	for (size_t i = 0; i < view_count; i++)
 		buffer_format(out, " %s", views[i]->name);
+}
+
+bool view_may_answer(const struct view *view, const struct survey *survey)
+{
+	bool may = view->needs == RECORDS_NONE || view->resourceful;
+	EACH(capture, survey->captures)
+		may = may || source_size(*capture, view->needs) ||
+		      ((*capture)->digest && view->needs < RECORDS_INSTRUCTIONS);
+	return may;
 }

@@ -166,8 +166,7 @@ static void build(const struct request *request)
 	const char *item = request->query->item;
 	if (selection_visit(request->selection, RECORDS_SOURCE_LINES, add_lines, &annotation) &&
 	    !annotation.cycles.totals.count)
-		table_fail(request->table, OUTCOME_NO_DATA, _("Found %s. %s"), records_lack(RECORDS_SOURCE_LINES),
-			   records_remedy(RECORDS_SOURCE_LINES));
+		refuse_for_lack(request->table, RECORDS_SOURCE_LINES);
 	if (request->table->outcome == OUTCOME_DONE) {
 		struct keyed *order = sums_in_order(&annotation.cycles);
 		int64_t line =

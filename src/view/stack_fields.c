@@ -5,15 +5,6 @@
 #include "analysis/stacks.h"
 #include "base/number.h"
 
-const char *duration_text(struct table *table, int64_t ns)
-{
-	struct buffer text = { 0 };
-	add_duration(&text, ns);
-	const char *kept = table_text(table, text.bytes);
-	buffer_free(&text);
-	return kept;
-}
-
 static void add_frame(struct table *table, const char *label, const char *frame, size_t length)
 {
 	/* Two of these lie around every module's forward. */

@@ -6,5 +6,3 @@
 
 /* From the span outwards, with the user's own frames marked. `span` may be NULL. */
 void add_stack_fields(struct table *table, const char *heading, const struct records *host, const struct span *span);
-/* "147.6 ms", kept by the table. */
-const char *duration_text(struct table *table, int64_t ns);

@@ -105,8 +105,8 @@ static void add_row(const struct request *request, const struct meetings *meetin
 static const char *caption_for(struct table *table, const struct meetings *meetings,
 			       const struct stragglers *stragglers)
 {
-	bool slow = false, inferred = false, compared = meetings->has_peers, staged = false;
-	double doubtful = 0;
+	bool slow = false, inferred = false, compared = meetings->has_peers;
+	double doubtful = 0, staged = 0;
 	for (size_t i = 0; i < meetings->parties.count; i++) {
 		slow |= stragglers->of[i].slow;
 		inferred |= !meetings->parties.items[i].capture;
@@ -114,19 +114,27 @@ static const char *caption_for(struct table *table, const struct meetings *meeti
 	EACH(own, meetings->attendances) {
 		const struct meeting *meeting = &meetings->list.items[own->meeting];
 		compared |= meeting->count > 1 && !meeting->pipeline;
-		staged |= meeting->pipeline;
+		staged += meeting->pipeline ? meetings_per_step(meetings, own, (double)attendance_wait(meetings, own)) :
+					      0;
 		doubtful += meeting->doubtful ? meetings_per_step(meetings, own, (double)own->cost) : 0;
 	}
 	struct buffer text = { 0 };
-	if (!slow)
+	bool bubbly = staged > meetings->step / 20;
+	if (staged > 0)
+		buffer_format(&text,
+			      _("Pipeline stages wait %s a step for each other, which counts against no rank; the "
+				"collectives have those calls. "),
+			      duration_text(table, rounded(staged)));
+	if (!slow && !bubbly)
 		buffer_add(&text,
 			   compared ? _("No rank here is slow. If communication still is, check the links, and the "
 					"HCCL logs in ~/ascend/log. ") :
 				      _("Too few ranks to compare: that needs two of one group and pipeline stage. "));
 	if (doubtful > meetings->step / 20) {
-		add_duration(&text, rounded(doubtful));
-		buffer_add(&text, _(" a step is in calls that are long on every rank here, and may be waits for an "
-				    "uncaptured one; a trace or database from Level1 would name it. "));
+		buffer_format(&text,
+			      _("%s a step is in calls that are long on every rank here, and may be waits for an "
+				"uncaptured one; a trace or database from Level1 would name it. "),
+			      duration_text(table, rounded(doubtful)));
 	}
 	if (inferred)
 		buffer_add(&text, _("Ranks without times of their own are inferred from Notify_Wait tasks; in a ring, "
@@ -134,11 +142,9 @@ static const char *caption_for(struct table *table, const struct meetings *meeti
 	if (meetings->ranks_with_steps > meetings->captured_count)
 		buffer_format(&text, _("Only %zu of %zu ranks have communication calls. "), meetings->captured_count,
 			      meetings->ranks_with_steps);
-	if (staged)
-		buffer_add(&text, _("Waits between pipeline stages count against no rank. "));
-	const char *caption = text.length ? table_format(table, "%.*s", (int)text.length - 1, text.bytes) : NULL;
-	buffer_free(&text);
-	return caption;
+	if (text.length && ends_with(text.bytes, " "))
+		buffer_truncate(&text, text.length - 1);
+	return table_take_text(table, &text);
 }
 
 static void fill(const struct request *request, const struct meetings *meetings)
@@ -208,6 +214,7 @@ const struct view stragglers_view = {
 	.title = N_("Stragglers"),
 	.help = N_("How long each rank made the others wait, and why; needs no aligned clocks"),
 	.needs = RECORDS_COLLECTIVES,
+	.resourceful = true,
 	.columns = columns,
 	.column_count = COUNT_OF(columns),
 	.lead = "rank waited_for_us waited_for_pct slow cause role captured votes z communication_us card pp "

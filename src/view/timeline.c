@@ -88,6 +88,9 @@ static void build(const struct request *request)
 	request->table->source = (struct row_source){ cell_of, release, timeline };
 	if (request->selection->captures.items[0]->family == FAMILY_KERNEL)
 		timeline_gather_pipeline(timeline, request->selection, item);
+	else if (request->selection->captures.items[0]->family == FAMILY_HOST)
+		table_fail(request->table, OUTCOME_NO_DATA,
+			   _("Host files have no timeline; that needs a capture of the job."));
 	else if (timeline_gather(timeline, request->selection) && item)
 		timeline->focus = parse_fixed(item, 3, &time) && llabs(time) < INT64_MAX / 4 ?
 					  row_at_time(timeline, time) :
@@ -114,6 +117,7 @@ const struct view timeline_view = {
 		   "counters. Of a simulated kernel, the pipes of the core that --item names"),
 	.shape = SHAPE_SPANS,
 	.needs = RECORDS_KERNELS,
+	.resourceful = true,
 	.columns = columns,
 	.column_count = COUNT_OF(columns),
 	.lead = "lane name start_us duration_us rank",

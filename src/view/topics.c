@@ -8,14 +8,14 @@
 #define FUNCTION_COLUMNS "function module self_pct total_pct bar"
 #define COUNTER_COLUMNS "?run name scope value unit"
 const struct topic topics[TOPIC_COUNT] = {
-	[PART_COMPUTING] = { "computing", N_("Computing"), {
+	[PART_COMPUTING] = { "computing", {
 		{ &operators_view, N_("Top operators"), NULL,
 		  "type calls total_us share_pct mean_us bound ?rank_min_us ?rank_max_us ?slowest_rank",
 		  "shapes calls mean_us " PIPE_RATIOS, N_("%s by input shapes") },
 		{ &categories_view, N_("Time by category"), NULL, "category calls total_us share_pct bar", .whole = true },
 		{ &matmuls_view, N_("Matmul and attention sizes"), NULL, "type batch m n k total_us tflops mfu_pct gbps bound remark" },
 	} },
-	[PART_COMMUNICATION] = { "communication", N_("Communication"), {
+	[PART_COMMUNICATION] = { "communication", {
 		{ &stragglers_view, N_("Who is waited for"), NULL,
 		  "?capture rank waited_for_us waited_for_pct slow cause captured votes z card pp" },
 		{ &ranks_view, N_("Ranks by exposed communication"), "-communication_us",
@@ -27,7 +27,7 @@ const struct topic topics[TOPIC_COUNT] = {
 		{ &links_view, N_("Busiest links"), NULL, "src dst transport size_mb transit_us gbps remark", .optional = true },
 		{ &hccl_log_view, N_("HCCL errors and timeouts"), NULL, "time kind peer path line message", .optional = true },
 	} },
-	[PART_FREE] = { "hostbound", N_("Host"), {
+	[PART_FREE] = { "hostbound", {
 		{ &gap_causes_view, N_("Free time by cause"), NULL, "cause total_us share_pct per_step_us gaps bar",
 		  "host code total_us share_pct gaps", N_("%s by function"), .optional = true, .whole = true },
 		{ &gaps_view, N_("Longest gaps"), NULL, "rank step duration_us cause host code next", .optional = true },
@@ -42,14 +42,14 @@ const struct topic topics[TOPIC_COUNT] = {
 		{ &functions_view, N_("Hottest functions"), NULL, FUNCTION_COLUMNS, .optional = true },
 		{ &counters_view, N_("CPU counters"), "-derived", COUNTER_COLUMNS, .optional = true },
 	} },
-	[TOPIC_INFERENCE] = { "inference", N_("Inference"), {
+	[TOPIC_INFERENCE] = { "inference", {
 		{ &phases_view, N_("Phases"), NULL,
 		  "phase iterations p50_us p99_us max_us verdict computing_pct communication_pct free_pct slow",
 		  .optional = true, .whole = true },
 		{ &iterations_view, N_("Iterations"), .unreported = true },
 		{ &layers_view, N_("A typical layer"), .unreported = true },
 	} },
-	[TOPIC_KERNEL] = { "kernel", N_("Kernel"), {
+	[TOPIC_KERNEL] = { "kernel", {
 		{ &pipes_view, N_("Pipes"), NULL, "pipe kernel cycles share_pct work_cycles wait_cycles busy_pct bar", .whole = true,
 		  .optional = true },
 		{ &cores_view, N_("Slowest cores"), NULL, "core kernel duration_us of_mean_pct busiest busy_pct cycles", .optional = true },
@@ -59,13 +59,13 @@ const struct topic topics[TOPIC_COUNT] = {
 		{ &metrics_view, N_("Basic information"), NULL, "name mean text kernel", .optional = true },
 		{ &blocks_view, N_("Blocks"), .unreported = true },
 	} },
-	[TOPIC_MEMORY] = { "memory", N_("Memory"), {
+	[TOPIC_MEMORY] = { "memory", {
 		{ &memory_view, N_("Memory peaks"), NULL, "rank component peak_allocated_mb peak_reserved_mb unused_pct growth_mb", .optional = true },
 		{ &memory_use_view, N_("Memory over time"), .unreported = true },
 		{ &allocations_view, N_("Alive at the peak"), NULL, "name size_mb allocations share_pct", .optional = true },
 		{ &memory_modules_view, N_("Memory by module"), NULL, "rank component peak_reserved_mb", .optional = true },
 	} },
-	[TOPIC_CPU] = { "cpu", N_("CPU"), {
+	[TOPIC_CPU] = { "cpu", {
 		{ &functions_view, N_("Hottest functions"), NULL, FUNCTION_COLUMNS, .optional = true },
 		{ &flame_view, N_("Flame graph"), .unreported = true },
 		{ &counters_view, N_("CPU counters"), "-derived", COUNTER_COLUMNS, .optional = true },

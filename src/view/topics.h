@@ -18,7 +18,6 @@ enum { CHAPTER_LIMIT = 10 };
 
 struct topic {
 	const char *name; /* that of the verdict that calls for it */
-	const char *title;
 	struct chapter chapters[CHAPTER_LIMIT]; /* the explorer opens the first that has its data */
 };
 

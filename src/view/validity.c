@@ -5,6 +5,7 @@
 #include "base/number.h"
 #include "base/sort.h"
 #include "base/text.h"
+#include "model/sources.h"
 #include "scan/advice.h"
 #include "view/view.h"
 
@@ -94,6 +95,29 @@ static const char *steps_captured(const struct request *request, const struct ca
 	return kept;
 }
 
+/* A run that failed leaves every file in place, but small. Only a few captures are looked into, to stay quick. */
+static bool lacks_work(const struct request *request, const struct capture *capture)
+{
+	enum { MOST_CAPTURES = 16 };
+	int64_t bytes = source_size(capture, RECORDS_KERNELS);
+	if (capture->status != STATUS_VALID || capture->family != FAMILY_JOB || capture_reports_steps(capture) ||
+	    !bytes || bytes > MIB || request->selection->captures.count > MOST_CAPTURES)
+		return false;
+	struct records *records =
+		dataset_records(request->context->dataset, capture, RECORDS_KERNELS, request->selection->job);
+	bool lacking = records && records->failed;
+	if (lacking)
+		notes_append_warnings(&request->table->notes, &records->notes);
+	records_release(records);
+	return lacking;
+}
+
+static void add_no_work(struct buffer *out, const struct capture *capture)
+{
+	(void)capture;
+	buffer_add(out, _("Its files give no kernels. Check that the job ran on the NPU while it was profiled."));
+}
+
 static bool is_multi_card(const struct survey *survey, const struct capture *capture)
 {
 	const struct settings *settings = &capture->settings;
@@ -123,11 +147,13 @@ static void build_list(const struct request *request)
 		row[RANK].integer = capture->settings.rank;
 		row[LEVEL].text = capture->settings.level;
 		row[MISSING].text = worded(table, capture, add_missing_files);
-		row[ADVICE].text = worded(table, capture, add_advice);
+		bool idle = lacks_work(request, capture);
+		row[ADVICE].text = worded(table, capture, idle ? add_no_work : add_advice);
 		row[NEXT].text =
+			idle ? _("Capture again.") :
 			capture->status < STATUS_VALID ?
-				worded(table, capture, add_next_step) :
-				table_format(table, "npuscope report %s", request->context->dataset->options.spelling);
+			       worded(table, capture, add_next_step) :
+			       table_format(table, "npuscope report %s", request->context->dataset->options.spelling);
 		row[CARDS].text = is_multi_card(&request->context->dataset->survey, capture) ? N_("multi") :
 				  checked						     ? N_("single") :
 											       NULL;
@@ -249,6 +275,9 @@ static void build_summary(const struct request *request)
 		add_lines(request, N_("Advice"), add_advice, TONE_PLAIN);
 		table_add_field(table, N_("Next"), worded(table, worst, add_next_step), TONE_COMMAND);
 	}
+	bool idle = request->selection->captures.count == 1 && lacks_work(request, first);
+	if (idle)
+		add_lines(request, N_("Advice"), add_no_work, TONE_WARNING);
 	add_lines(request, N_("Missing"), add_missing_files, TONE_WARNING);
 	add_lines(request, N_("Kind"), add_kind, TONE_PLAIN);
 	if (first->kind != CAPTURE_FILES && first->family == FAMILY_JOB)
@@ -261,7 +290,7 @@ static void build_summary(const struct request *request)
 		table_add_field(table, N_("Steps"), steps, TONE_PLAIN);
 	add_lines(request, N_("Config"), add_flags, TONE_PLAIN);
 	add_lines(request, N_("Rules out"), add_ruled_out, TONE_PLAIN);
-	if (worst->status >= STATUS_VALID)
+	if (worst->status >= STATUS_VALID && !idle)
 		add_lines(request, N_("Advice"), add_advice, TONE_PLAIN);
 }
 

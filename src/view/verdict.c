@@ -62,9 +62,7 @@ static const char *worded(struct table *table, const struct verdict *verdict,
 {
 	struct buffer text = { 0 };
 	add(&text, verdict);
-	const char *kept = table_text(table, text.bytes);
-	buffer_free(&text);
-	return kept;
+	return table_take_text(table, &text);
 }
 
 static void describe_splits(struct table *table, union cell *row, const struct splits *splits)
@@ -156,6 +154,7 @@ const struct view verdict_view = {
 	.title = N_("Verdict"),
 	.help = N_("What limits the job, with the rule and its numbers"),
 	.needs = RECORDS_STEPS,
+	.resourceful = true,
 	.columns = columns,
 	.column_count = COUNT_OF(columns),
 	.cards = true,

@@ -42,7 +42,7 @@ struct request {
 	const struct context *context;
 	const struct query *query;
 	struct selection *selection; /* open; holds even invalid captures if the view needs no records */
-	struct table *table; /* to fill; it has the view's columns unless the view has keys */
+	struct table *table; /* to fill; it has the chosen keys, then the view's columns */
 };
 
 /* From a row to the query that looks into it. */
@@ -63,6 +63,7 @@ struct view {
 	const struct column *columns;
 	size_t column_count;
 	const char *lead; /* see table.lead */
+	bool resourceful; /* may answer without those records, from others */
 	bool cards; /* its rows are few and wide, and read best as a label and a value to a line */
 
 	/* A view with keys can be regrouped. It puts the chosen ones before its columns. */
@@ -87,6 +88,9 @@ extern const size_t view_count;
 
 /* NULL if there is none. */
 const struct view *view_named(const char *name);
+
+/* False if listings alone show that the input has nothing for it. */
+bool view_may_answer(const struct view *view, const struct survey *survey);
 
 /* A space before each. */
 void add_view_names(struct buffer *out);

@@ -100,7 +100,7 @@ END
 		same "$(jq -c '[.rows[0].module, .notes]' out)" '["[kernel]",[]]'
 	done
 	exits 1 show flame report.txt
-	has err 'has no stacks'
+	has err 'gives no stacks'
 	gives '[["report.txt",false],["stacks",true]]' '[.rows[] | [.run, .stacks]]' show profiles .
 }
 
