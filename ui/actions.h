@@ -7,15 +7,23 @@ typedef void action(struct explorer *explorer, int amount);
 
 /* navigate.c */
 action move_lines, move_to_marked, move_half_pages, move_sideways, focus_pane, focus_next, zoom, open_row, go_back,
-	close_level, quit, open_topic, turn_phase, open_findings, open_spread, open_flame, list_views, show_details,
-	show_notes, load_all, parse, reload, repaint, suspend, interrupt;
+	close_level, show_details;
+void follow_drill(struct explorer *explorer, const struct drill *drill);
+
+/* open.c */
+action open_topic, turn_phase, open_findings, open_spread, open_flame, list_views, show_notes;
+
+/* session.c */
+action load_all, parse, reload, repaint, suspend, interrupt, quit;
+
+/* mouse.c */
 void use_mouse(struct explorer *explorer, struct input input);
 
 /* arrange.c */
 action sort_by_column, start_search, search_again, start_filter, choose_grouping, hide_column, restore_columns,
 	fit_column, choose_columns, turn_folding;
 
-/* timeline.c */
+/* timeline_keys.c */
 action open_timeline, zoom_time, pan_time, fit_time, step_events, step_lanes, follow_flow, mark_range, choose_ranks;
 /* ask.c */
 action start_sql, mark_to_compare;

@@ -1,7 +1,7 @@
 /* Sorting, searching, filtering, grouping and choosing columns. */
 #include "base/text.h"
 #include "ui/actions.h"
-#include "ui/timeline.h"
+#include "ui/timeline_keys.h"
 
 /* The sheet if it is a table with columns to work on; else NULL, with a message. */
 static struct sheet *table_sheet(struct explorer *explorer)

@@ -1,6 +1,6 @@
 /* Questions that no row leads to: SQL, and the comparison of two marked rows. */
-#include "base/text.h"
 #include "ui/actions.h"
+#include "view/drill.h"
 
 static void on_statement(struct explorer *explorer, enum prompt_event event, const char *text)
 {

@@ -1,6 +1,7 @@
 #include "ui/explorer.h"
 
 #include "model/sources.h"
+#include "view/drill.h"
 #include "view/topics.h"
 
 /* What the panes read unasked: a few seconds' worth. */
@@ -301,4 +302,11 @@ void explorer_say(struct explorer *explorer, enum style style, const char *forma
 	buffer_vformat(&explorer->message, format, values);
 	va_end(values);
 	explorer->message_style = style;
+}
+
+void explorer_pop_all(struct explorer *explorer)
+{
+	while (explorer->levels.count)
+		explorer_pop(explorer);
+	explorer->search = NULL;
 }

@@ -1,7 +1,7 @@
 /* The explorer's state: the panes, the levels of drill-down above them, and whatever is being asked of the user. */
 #pragma once
 
-#include "ui/explore.h"
+#include "ui/loop.h"
 #include "ui/menu.h"
 #include "ui/panes.h"
 #include "ui/prompt.h"
@@ -59,6 +59,7 @@ struct sheet *explorer_sheet(const struct explorer *explorer);
 
 void explorer_push(struct explorer *explorer, struct sheet *sheet);
 void explorer_pop(struct explorer *explorer);
+void explorer_pop_all(struct explorer *explorer);
 /* With `passes_on`, one that lacks its data gives way to the next. */
 void explorer_open_chapter(struct explorer *explorer, const struct topic *topic, const struct chapter *chapter,
 			   struct scope scope, bool passes_on);

@@ -1,6 +1,5 @@
 /* Getting what is on the screen out: the clipboard and CSV files. */
 #include <errno.h>
-#include <string.h>
 #include <unistd.h>
 
 #include "base/path.h"

@@ -3,7 +3,7 @@
 #include "base/number.h"
 #include "base/text.h"
 #include "output/lane_cells.h"
-#include "ui/timeline.h"
+#include "ui/timeline_keys.h"
 
 enum { LABEL_WIDTH = 15, DETAIL_LINES = 1 };
 

@@ -1,6 +1,5 @@
 #include "ui/widgets.h"
 
-#include "base/number.h"
 #include "base/path.h"
 #include "ui/margins.h"
 

@@ -11,7 +11,7 @@
 #include "base/text.h"
 #include "output/output.h"
 #include "output/saved_file.h"
-#include "scan/digest.h"
+#include "scan/digest_file.h"
 
 /* A digest comes back as base64 between these lines, so nothing is left on a host and a login's chatter does no harm.
  */

@@ -1,7 +1,8 @@
 #include "action/report.h"
 
 #include "base/text.h"
-#include "view/pipe_columns.h"
+#include "view/drill.h"
+#include "view/ratio_columns.h"
 #include "view/topics.h"
 
 enum { DEFAULT_TOP = 5, SHARES_SHOWN = 32 };

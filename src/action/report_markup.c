@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "action/report.h"
-#include "analysis/splits.h"
+#include "analysis/steps/splits.h"
 #include "output/headline.h"
 
 /* The rows of one table on a page. */

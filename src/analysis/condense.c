@@ -2,11 +2,11 @@
 
 #include <string.h>
 
-#include "analysis/attendances.h"
-#include "analysis/frequency.h"
-#include "analysis/gap_summary.h"
+#include "analysis/communication/attendances.h"
+#include "analysis/host/gap_summary.h"
 #include "analysis/memory.h"
-#include "analysis/sequences.h"
+#include "analysis/operators/frequency.h"
+#include "analysis/operators/sequences.h"
 #include "table/groups.h"
 
 enum { STEPS_KEPT_APART = 8, GROUPS_KEPT_APART = 5000 };

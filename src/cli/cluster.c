@@ -7,7 +7,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "output/output.h"
-#include "scan/digest.h"
+#include "scan/digest_file.h"
 
 int run_digest(struct invocation *invocation)
 {

@@ -1,19 +1,17 @@
 #include <errno.h>
 #include <math.h>
-#include <string.h>
 #include <unistd.h>
 
 #include "action/check.h"
 #include "action/parse.h"
 #include "action/report.h"
-#include "base/text.h"
 #include "cli/cluster.h"
 #include "cli/help.h"
 #include "cli/manual.h"
 #include "cli/output_file.h"
 #include "cli/print.h"
-#include "ui/explore.h"
-#include "view/diff.h"
+#include "ui/loop.h"
+#include "view/overview/diff.h"
 
 static struct context open_context(const struct invocation *invocation)
 {

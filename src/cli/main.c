@@ -7,7 +7,6 @@
 #include <unistd.h>
 
 #include "base/available.h"
-#include "base/embedded.h"
 #include "base/installation.h"
 #include "base/path.h"
 #include "base/suggestion.h"

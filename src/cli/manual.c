@@ -6,7 +6,6 @@
 #include <unistd.h>
 
 #include "base/installation.h"
-#include "base/path.h"
 #include "base/suggestion.h"
 #include "base/text.h"
 #include "output/output.h"

@@ -1,14 +1,13 @@
 #include "cli/output_file.h"
 
 #include <errno.h>
-#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/text.h"
 #include "output/output.h"
 #include "output/saved_file.h"
-#include "scan/digest.h"
+#include "scan/digest_file.h"
 
 bool writes_directory(const struct invocation *invocation)
 {

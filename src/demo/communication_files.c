@@ -1,6 +1,6 @@
 /* Each rank sends a call's data to the next of its group. */
 #include "demo/writers.h"
-#include "read/communicator.h"
+#include "read/shared/communicator.h"
 
 int64_t made_peer(const struct made_rank *rank, const struct made_group *group)
 {

@@ -6,8 +6,8 @@
 #include "base/dictionary.h"
 #include "demo/host_side.h"
 #include "demo/writers.h"
-#include "read/counters.h"
-#include "read/db_links.h"
+#include "read/ascend/db_launches.h"
+#include "read/shared/pipe_ratios.h"
 
 struct script {
 	FILE *out;

@@ -10,7 +10,7 @@
 #include "base/text.h"
 #include "demo/simulator_files.h"
 #include "demo/writers.h"
-#include "read/json_file.h"
+#include "read/syntax/json_file.h"
 
 static const struct made_file {
 	const char *output; /* the word in the recipe's outputs that asks for it; NULL for always */

@@ -1,7 +1,7 @@
 #include "demo/recipe.h"
 
 #include "base/text.h"
-#include "read/json_file.h"
+#include "read/syntax/json_file.h"
 
 static const char *text_or(const cJSON *object, const char *key, const char *otherwise)
 {

@@ -4,7 +4,7 @@
 
 #include "base/buffer.h"
 #include "demo/writers.h"
-#include "read/json_file.h"
+#include "read/syntax/json_file.h"
 
 enum { SETUP, LOAD, SET, WAIT, ADD, STORE, STAGE_COUNT };
 enum { FIRST_ADDRESS = 0x10000, FIRST_NS = 1000, LOOP_LINE = 9 };

@@ -3,7 +3,7 @@
 
 #include "base/text.h"
 #include "demo/writers.h"
-#include "read/communicator.h"
+#include "read/shared/communicator.h"
 
 const char *made_group_id(struct buffer *out, const struct made_rank *rank, const struct made_group *group)
 {

@@ -1,8 +1,8 @@
 /* The facts behind the communication rules, and the ledger that charges a call's time to one finding. */
 #pragma once
 
-#include "analysis/links.h"
-#include "analysis/stragglers.h"
+#include "analysis/communication/links.h"
+#include "analysis/communication/stragglers.h"
 #include "findings/inquiry.h"
 
 struct communication {

@@ -1,9 +1,9 @@
 /* The facts behind the compute rules, and the ledger that charges a kernel's time to one finding. */
 #pragma once
 
-#include "analysis/efficiency.h"
-#include "analysis/frequency.h"
-#include "analysis/sequences.h"
+#include "analysis/operators/efficiency.h"
+#include "analysis/operators/frequency.h"
+#include "analysis/operators/sequences.h"
 #include "findings/inquiry.h"
 
 /* Like calls: one type on one kind of input. Times are ns per step and rank. */

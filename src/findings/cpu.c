@@ -1,8 +1,8 @@
 /* Rules on what perf, VTune and uProf saw. Those are other runs than the capture, so they have no stakes. */
 #include <math.h>
 
-#include "analysis/cpu_metrics.h"
-#include "analysis/profiles.h"
+#include "analysis/cpu/cpu_metrics.h"
+#include "analysis/cpu/profiles.h"
 #include "base/text.h"
 #include "findings/inquiry.h"
 

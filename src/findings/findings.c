@@ -1,6 +1,6 @@
 #include <math.h>
 
-#include "analysis/splits.h"
+#include "analysis/steps/splits.h"
 #include "base/sort.h"
 #include "base/text.h"
 #include "findings/inquiry.h"

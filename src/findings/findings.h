@@ -1,8 +1,8 @@
 /* Problems ranked by the time at stake, from the rules of all three sub-analyses. */
 #pragma once
 
-#include "analysis/chip.h"
-#include "findings/rules.h"
+#include "analysis/operators/chip.h"
+#include "findings/rule_file.h"
 #include "model/selection.h"
 #include "table/condition.h"
 

@@ -1,7 +1,7 @@
 /* The facts behind the host rules, and the ledger that charges a piece of a gap to one finding. */
 #pragma once
 
-#include "analysis/gaps.h"
+#include "analysis/host/gaps.h"
 #include "findings/inquiry.h"
 
 struct host {

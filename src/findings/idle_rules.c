@@ -2,7 +2,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "analysis/affinity.h"
+#include "analysis/host/affinity.h"
 #include "base/text.h"
 #include "findings/host.h"
 

@@ -2,8 +2,6 @@
 
 #include <math.h>
 
-#include "base/number.h"
-
 /* In the order of enum need. */
 static const char *const lacks[] = {
 	N_("a kernel table: capture with activities=[ProfilerActivity.NPU]"),

@@ -1,7 +1,7 @@
 /* Rules on a single kernel. They look at its slowest core, and their stakes are of that core's duration. */
 #include <math.h>
 
-#include "analysis/cores.h"
+#include "analysis/kernel/cores.h"
 #include "base/text.h"
 #include "findings/inquiry.h"
 

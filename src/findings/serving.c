@@ -1,8 +1,8 @@
 /* Rules on the latency of a serving job's iterations. They are about when time is spent, and so keep no ledger. */
 #include <math.h>
 
-#include "analysis/latency.h"
-#include "analysis/splits.h"
+#include "analysis/steps/latency.h"
+#include "analysis/steps/splits.h"
 #include "findings/inquiry.h"
 
 static void find_prefill_stalls(struct inquiry *inquiry, void *facts)

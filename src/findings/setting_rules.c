@@ -2,7 +2,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "analysis/scheduling.h"
+#include "analysis/cpu/scheduling.h"
 #include "base/number.h"
 #include "base/text.h"
 #include "findings/host.h"

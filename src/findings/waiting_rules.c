@@ -3,8 +3,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "analysis/excess.h"
-#include "analysis/pivot.h"
+#include "analysis/operators/excess.h"
+#include "analysis/operators/pivot.h"
 #include "base/path.h"
 #include "base/sums.h"
 #include "base/text.h"

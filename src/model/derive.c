@@ -5,7 +5,7 @@
 #include "base/path.h"
 #include "base/sort.h"
 #include "base/text.h"
-#include "read/signatures.h"
+#include "read/shared/signatures.h"
 #include "table/traffic.h"
 
 struct split {

@@ -1,6 +1,5 @@
 #include "model/iterations.h"
 
-#include <math.h>
 #include <string.h>
 
 #include "base/sort.h"

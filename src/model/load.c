@@ -3,7 +3,7 @@
 #include "base/path.h"
 #include "model/iterations.h"
 #include "model/sources.h"
-#include "scan/digest.h"
+#include "scan/digest_file.h"
 #include "table/groups.h"
 
 static struct reading new_reading(const struct dataset *dataset, struct notes *notes)

@@ -1,7 +1,5 @@
 #include "model/selection.h"
 
-#include <string.h>
-
 #include "base/number.h"
 #include "base/sort.h"
 #include "model/sources.h"

@@ -2,7 +2,7 @@
 
 #include "model/derive.h"
 #include "read/readers.h"
-#include "scan/digest.h"
+#include "scan/digest_file.h"
 
 /* Each framework has its own name for the one database, and msprof its own for the one trace. */
 #define IN_DATABASE(kind, ...) \

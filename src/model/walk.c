@@ -1,7 +1,7 @@
 /* Reduce, then merge: the walk over a selection's records. */
 #include "model/selection.h"
 #include "model/sources.h"
-#include "scan/digest.h"
+#include "scan/digest_file.h"
 
 enum { BATCH_SIZE = 256 };
 

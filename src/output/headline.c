@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "analysis/verdict.h"
+#include "analysis/steps/verdict.h"
 #include "base/number.h"
 #include "base/text.h"
 

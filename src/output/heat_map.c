@@ -4,7 +4,6 @@
 #include <stdio.h>
 
 #include "base/sums.h"
-#include "base/text.h"
 #include "output/canvas.h"
 
 enum { SHADES = 4, WIDEST_SQUARE = 4 };

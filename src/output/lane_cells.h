@@ -1,7 +1,7 @@
 /* One lane of a timeline as terminal cells, at a cost that follows the width and not the events. */
 #pragma once
 
-#include "analysis/timeline.h"
+#include "analysis/timeline/timeline.h"
 
 struct lane_cell {
 	const struct slice *slice; /* the one that fills it, or else some that lies in it; NULL if it is empty */

@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-#include "read/packed.h"
+#include "read/syntax/packed.h"
 
 struct packer {
 	const char *host; /* goes before each path */

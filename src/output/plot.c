@@ -1,10 +1,7 @@
 #include <math.h>
-#include <string.h>
 
 #include "base/number.h"
-#include "base/text.h"
 #include "output/canvas.h"
-#include "output/cell_text.h"
 #include "output/heat_map.h"
 
 struct axis {

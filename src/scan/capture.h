@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/buffer.h"
-#include "read/settings.h"
+#include "read/shared/settings.h"
 #include "scan/data_file.h"
 
 enum capture_kind {

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "base/path.h"
-#include "base/text.h"
 
 /* In a command, F is the file, D its directory and S the file without its extension; each follows a $. */
 static const struct closed_format {

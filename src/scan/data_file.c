@@ -6,9 +6,9 @@
 
 #include "base/path.h"
 #include "base/text.h"
-#include "read/opprof.h"
+#include "read/opprof/opprof.h"
 #include "read/readers.h"
-#include "read/stream.h"
+#include "read/syntax/stream.h"
 
 /* What numbers after the stem mean. */
 enum numbering { NUMBERS_LABEL, NUMBERS_RANK, NUMBERS_MSPROF };

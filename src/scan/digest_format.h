@@ -1,7 +1,7 @@
 /* What a digest stores: the one description that its writer and reader share. See npuscope-formats(5). */
 #pragma once
 
-#include "read/packed.h"
+#include "read/syntax/packed.h"
 #include "scan/capture.h"
 
 /* A change to any table, column or word needs a new version, and a reader for the old one. */

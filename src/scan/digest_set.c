@@ -5,8 +5,7 @@
 #include "base/dictionary.h"
 #include "base/path.h"
 #include "base/sort.h"
-#include "base/text.h"
-#include "scan/digest.h"
+#include "scan/digest_file.h"
 
 struct run {
 	const char *const *paths;

@@ -3,8 +3,7 @@
 #include <string.h>
 
 #include "base/path.h"
-#include "base/text.h"
-#include "read/opprof.h"
+#include "read/opprof/opprof.h"
 #include "scan/choose_files.h"
 
 void loose_files_add(struct loose_files *loose, struct text_pool *pool, const struct data_file *file, const char *top)

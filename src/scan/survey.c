@@ -8,9 +8,9 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "read/readers.h"
-#include "read/stream.h"
+#include "read/syntax/stream.h"
 #include "scan/closed_files.h"
-#include "scan/digest.h"
+#include "scan/digest_file.h"
 #include "scan/digest_set.h"
 #include "scan/loose_files.h"
 

@@ -1,6 +1,7 @@
 #include "table/records.h"
 #include "base/dictionary.h"
 #include "base/number.h"
+#include "base/sort.h"
 #include "table/summaries.h"
 
 struct records *records_new(void)
@@ -188,4 +189,14 @@ const char *idle_cause_name(enum idle_cause cause)
 							     N_("dataloader"), N_("gc"),	 N_("sync"),
 							     N_("compile"),    N_("allocation"), N_("copy") };
 	return names[cause];
+}
+
+void records_sort_levels(struct records *records)
+{
+	struct keyed *order = allocate(records->levels.count, sizeof(*order));
+	for (size_t i = 0; i < records->levels.count; i++)
+		order[i] = (struct keyed){ records->levels.items[i].time, i };
+	sort_keyed(order, records->levels.count);
+	VECTOR_REORDER(records->levels, order);
+	free(order);
 }

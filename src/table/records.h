@@ -395,3 +395,5 @@ const struct iteration *records_iteration(const struct records *records, int64_t
 enum phase kernel_phase(const struct records *records, const struct kernel *kernel);
 /* The sum of the three parts. */
 int64_t step_length(const struct step *step);
+/* By time. */
+void records_sort_levels(struct records *records);

@@ -60,15 +60,3 @@ void grouping_finish(struct grouping *grouping, const char *order)
 	table_sort(grouping->table, order);
 	dictionary_free(&grouping->known);
 }
-
-void drill_into_keys(struct drill *drill)
-{
-	const struct query *from = drill->from;
-	for (size_t i = 0; i < from->filters.count; i++)
-		for (size_t key = 0; key < from->view->key_count; key++)
-			if (text_equal(from->view->keys[key].id, from->filters.items[i].column))
-				conditions_add(&drill->next.filters, from->filters.items[i]);
-	EACH(column, drill->table->columns)
-		if (column->key)
-			drill_into(drill, column->id);
-}

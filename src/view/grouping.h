@@ -26,5 +26,3 @@ bool grouping_admits(const struct grouping *grouping, const union cell *keys);
 /* The row's cells after its keys. */
 union cell *grouping_cells(const struct grouping *grouping, size_t row);
 void grouping_finish(struct grouping *grouping, const char *order);
-/* Carries over the filters on the view's keys, and adds the row's own. */
-void drill_into_keys(struct drill *drill);

@@ -1,7 +1,7 @@
 /* A call tree as a table of SHAPE_TREE with figures beside its names. */
 #pragma once
 
-#include "analysis/call_tree.h"
+#include "analysis/host/call_tree.h"
 #include "table/table.h"
 
 /* Those of enum tree_column. */

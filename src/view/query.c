@@ -1,9 +1,8 @@
 #include "view/query.h"
 
-#include <inttypes.h>
 #include <string.h>
 
-#include "analysis/call_keys.h"
+#include "analysis/calls/call_keys.h"
 #include "base/suggestion.h"
 #include "base/text.h"
 
@@ -200,85 +199,4 @@ enum outcome result_outcome(const struct result *result)
 const char *result_problem(const struct result *result)
 {
 	return result->refusal ? result->refusal : result->table->problem;
-}
-
-struct drill drill_start(const struct query *query, const struct table *table, size_t row, struct text_pool *pool)
-{
-	return (struct drill){ table, row, pool, { .scope = query->scope, .topic = query->topic }, query };
-}
-
-void drill_into(struct drill *drill, const char *id)
-{
-	size_t index = table_column(drill->table, id);
-	const struct column *column = &drill->table->columns.items[index];
-	struct buffer value = { 0 };
-	add_cell_exact(&value, column->unit, table_cell(drill->table, drill->row, index));
-	struct condition condition = { column->id, RELATION_EQUAL, intern(drill->pool, buffer_text(&value)) };
-	size_t known = drill->next.filters.count;
-	if (conditions_add(&drill->next.filters, condition) && drill->next.filters.count > known) {
-		const char *text = condition.value;
-		if (!value.length)
-			text = intern_format(drill->pool, _("no %s"), id);
-		else if (column->unit == UNIT_ID)
-			text = intern_format(drill->pool, "%s %s", id, text);
-		drill->label = drill->label ? intern_format(drill->pool, "%s, %s", drill->label, text) : text;
-	}
-	buffer_free(&value);
-}
-
-void drill_keep_call_filters(struct drill *drill)
-{
-	const struct conditions *filters = &drill->from->filters;
-	for (size_t i = 0; i < filters->count; i++)
-		if (is_call_key(filters->items[i].column))
-			conditions_add(&drill->next.filters, filters->items[i]);
-}
-
-void drill_into_group(struct drill *drill)
-{
-	drill_keep_call_filters(drill);
-	EACH(column, drill->table->columns)
-		if (column->key)
-			drill_into(drill, column->id);
-	conditions_add(&drill->next.filters, (struct condition){ "class", RELATION_EQUAL, class_name(CLASS_COMPUTE) });
-}
-
-void drill_to_rank(struct drill *drill)
-{
-	struct scope *scope = &drill->next.scope;
-	int64_t rank = table_integer_at(drill->table, drill->row, "rank");
-	int64_t device = table_integer_at(drill->table, drill->row, "device");
-	drill->label = scope->name = intern(drill->pool, table_text_at(drill->table, drill->row, "capture"));
-	if (rank != NONE) {
-		scope->ranks = intern_format(drill->pool, "%" PRId64, rank);
-		drill->label = intern_format(drill->pool, _("rank %s"), scope->ranks);
-	} else if (device != NONE) {
-		scope->devices = intern_format(drill->pool, "%" PRId64, device);
-		drill->label = intern_format(drill->pool, _("device %s"), scope->devices);
-	}
-}
-
-bool request_visit(const struct request *request, records_visitor *visit)
-{
-	struct request own = *request;
-	return selection_visit(request->selection, request->query->view->needs, visit, &own);
-}
-
-bool request_visit_holders(const struct request *request, enum record_kind kind, records_visitor *visit)
-{
-	struct request own = *request;
-	selection_take_holders(request->selection, kind);
-	return selection_visit(request->selection, kind, visit, &own);
-}
-
-union cell *add_placed_row(const struct request *request, const struct capture *capture, int64_t device)
-{
-	int64_t rank = capture_rank(capture, device);
-	if (!scope_has_device(&request->query->scope, rank, device))
-		return NULL;
-	union cell *row = table_add_row(request->table);
-	row[PLACE_CAPTURE].text = capture->name;
-	row[PLACE_RANK].integer = rank;
-	row[PLACE_DEVICE].integer = device;
-	return row;
 }

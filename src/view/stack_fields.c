@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "analysis/stacks.h"
-#include "base/number.h"
+#include "analysis/host/span_search.h"
+#include "analysis/host/stacks.h"
 
 static void add_frame(struct table *table, const char *label, const char *frame, size_t length)
 {

@@ -1,7 +1,7 @@
 #include "view/topics.h"
 
 #include "base/text.h"
-#include "view/pipe_columns.h"
+#include "view/ratio_columns.h"
 
 /* clang-format off */
 #define THREAD_COLUMNS "name tid severity run_us queued_us switches migrations irq_us"

@@ -1,9 +1,9 @@
 /* A view is one constant entry. The screen, show, report, help and the manual all read the same registry. */
 #pragma once
 
-#include "analysis/chip.h"
-#include "analysis/verdict.h"
-#include "findings/rules.h"
+#include "analysis/operators/chip.h"
+#include "analysis/steps/verdict.h"
+#include "findings/rule_file.h"
 #include "table/rows.h"
 
 /* What every query of one run shares. */

@@ -6,7 +6,7 @@
 
 #include "base/random.h"
 #include "base/sort.h"
-#include "ui/timeline.h"
+#include "ui/timeline_keys.h"
 
 enum { LANES = 20, WIDTH = 200, HEIGHT = 50, FRAMES = 201 };
 

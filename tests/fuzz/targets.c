@@ -8,7 +8,7 @@
 #include "model/derive.h"
 #include "model/sources.h"
 #include "read/readers.h"
-#include "read/saved_number.h"
+#include "read/syntax/saved_number.h"
 #include "table/condition.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);

@@ -10,7 +10,7 @@
 #include "base/sort.h"
 #include "base/text.h"
 #include "demo/generate.h"
-#include "read/communicator.h"
+#include "read/shared/communicator.h"
 #include "tests/unit/unit.h"
 
 static void assert_text(struct buffer *got, const char *want)

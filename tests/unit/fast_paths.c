@@ -5,7 +5,7 @@
 
 #include "base/random.h"
 #include "read/readers.h"
-#include "read/trace_scanner.h"
+#include "read/syntax/trace_scanner.h"
 #include "tests/unit/unit.h"
 
 #define PICK(random, list) (list)[random_between(random, 0, COUNT_OF(list) - 1)]

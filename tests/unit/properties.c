@@ -4,6 +4,7 @@
 #include "base/random.h"
 #include "base/text.h"
 #include "tests/unit/unit.h"
+#include "view/drill.h"
 
 enum { SEEDS = 12 };
 

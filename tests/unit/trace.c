@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "base/random.h"
-#include "read/trace_scanner.h"
+#include "read/syntax/trace_scanner.h"
 #include "tests/unit/unit.h"
 
 struct seen {

@@ -1,0 +1,32 @@
+/* Single calls from all ranks, as references into their records. */
+#pragma once
+
+#include "analysis/calls/call_keys.h"
+
+/* A copy of what a capture's calls need, so that the list can outlive the dataset. */
+struct call_owner {
+	struct capture capture; /* only its index, name, kind, settings and devices */
+	struct records *records;
+};
+
+struct call {
+	uint32_t owner, index;
+};
+
+/* Starts zeroed. */
+struct calls {
+	VECTOR(struct call_owner) owners;
+	VECTOR(struct call) list;
+	bool totals_only; /* true of any capture */
+};
+
+/* Conditions on keys pick the calls; others are ignored. False if that failed the table. */
+bool calls_collect(struct calls *calls, struct selection *selection, const struct conditions *conditions);
+void calls_sort_by_start(struct calls *calls);
+void calls_free(struct calls *calls);
+
+const struct kernel *call_kernel(const struct calls *calls, struct call call);
+struct call_source call_source_of(const struct calls *calls, struct call call);
+
+/* From its rank's first task, or NONE. */
+int64_t call_start(const struct calls *calls, struct call call);

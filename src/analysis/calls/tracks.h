@@ -1,0 +1,39 @@
+/* Each device's calls in time order, for analyses of what follows what. */
+#pragma once
+
+#include "analysis/calls/call_keys.h"
+#include "table/summaries.h"
+
+struct track {
+	const struct capture *capture;
+	const struct records *records;
+	int32_t device;
+	int64_t rank;
+	int64_t steps; /* what per-step figures divide by: 1 at least */
+	bool marked; /* its calls have step numbers, so those with none are in no step */
+	int64_t origin; /* the start of the device's first call, in scope or not */
+	const struct track_total *total; /* from a summary, in place of the calls; else NULL */
+	VECTOR(const struct kernel *) calls; /* compute and communication, in scope, with a start; else never empty */
+};
+
+/* As struct reducer, but a summary is that of one track. The track is valid in both calls. */
+struct track_reducer {
+	size_t summary_size;
+	void (*reduce)(const void *context, const struct track *track, void *summary);
+	void (*merge)(void *context, const struct track *track, void *summary);
+	bool takes_totals; /* it can do with a summary, which serves if the scope has all steps and times */
+};
+
+/* Over the newest capture of each rank. False if that failed the table. */
+bool tracks_reduce(struct selection *selection, const struct track_reducer *reducer, void *context);
+
+static inline const struct signature *track_signature(const struct track *track, const struct kernel *call)
+{
+	return &track->records->signatures.items[call->signature];
+}
+
+/* A call's time as a part of the mean step. */
+static inline double track_per_step(const struct track *track, const struct kernel *call, double ns)
+{
+	return track->marked && call->step == NO_ID ? 0 : ns / (double)track->steps;
+}

@@ -1,0 +1,36 @@
+/* api_statistic*.csv: the whole capture's CANN calls, one row per level and name. */
+#include "read/readers.h"
+#include "read/syntax/csv_file.h"
+
+enum { LEVEL, NAME, TOTAL, COUNT, LONGEST };
+
+static const struct csv_field fields[] = {
+	[LEVEL] = { { "Level" }, .required = true },
+	[NAME] = { { "API Name" }, .required = true },
+	[TOTAL] = { { "Time(us)" }, .required = true, .numeric = true },
+	[COUNT] = { { "Count" }, .required = true, .numeric = true },
+	[LONGEST] = { { "Max(us)" }, .numeric = true },
+};
+
+static void take_row(struct csv_file *file, struct reading *reading)
+{
+	struct api_total total = { intern(reading->pool, csv_file_text(file, LEVEL)),
+				   intern(reading->pool, csv_file_text(file, NAME)) };
+	total.calls = csv_file_fixed(file, COUNT, 0);
+	total.total = csv_file_fixed(file, TOTAL, 3);
+	total.longest = possible_part(csv_file_fixed(file, LONGEST, 3), total.total);
+	if (!total.level || !total.name)
+		csv_file_reject(file, _("no level or name, but perhaps a row of totals"));
+	if (csv_file_admit_total(file, total.calls, total.total))
+		VECTOR_PUSH(reading->records->api_totals, total);
+}
+
+enum read_result read_api_statistic(struct reading *reading)
+{
+	return csv_file_each(reading, fields, COUNT_OF(fields), take_row);
+}
+
+bool looks_like_api_statistic(struct reading *reading)
+{
+	return csv_file_has_fields(reading, fields, COUNT_OF(fields));
+}

@@ -1,9 +1,0 @@
-/* For readers of host calls. */
-#pragma once
-
-#include "table/records.h"
-
-/* Leaves out one with no name or impossible times. */
-void add_span(struct records *records, struct span span);
-/* Once all are there: puts them in order, and gives each its parent. */
-void nest_spans(struct records *records);

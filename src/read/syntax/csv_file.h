@@ -1,0 +1,83 @@
+/* A CSV file read by column name, however it was saved: any delimiter, decimal mark, title rows or header case. */
+#pragma once
+
+#include "read/syntax/csv_rows.h"
+
+enum { CSV_SPELLING_LIMIT = 4 };
+
+struct csv_field {
+	const char *names[CSV_SPELLING_LIMIT]; /* matched ignoring case, spaces and underscores */
+	bool required;
+	bool numeric; /* and so shows the file's decimal mark */
+};
+
+struct csv_file {
+	struct csv_rows rows;
+	const struct csv_field *fields;
+	size_t field_count;
+	size_t *columns; /* of each field, or SIZE_MAX */
+	size_t *spellings; /* which of its names each field had */
+	VECTOR(char *) header;
+	char delimiter;
+	char decimal_mark; /* 0 if the file does not settle it */
+	bool row_bad;
+	bool last_cell_filled; /* in every row so far */
+	struct buffer number;
+	size_t mangled_instants;
+	int64_t first_mangled_line;
+};
+
+/*
+ * Finds the header that has the required fields or, given no fields, the first row that looks like one.
+ * On failure there is a note and nothing to close.
+ */
+bool csv_file_open(struct csv_file *file, struct reading *reading, const struct csv_field *fields, size_t count);
+void csv_file_close(struct csv_file *file);
+
+/* Whether csv_file_open would succeed. */
+bool csv_file_has_fields(struct reading *reading, const struct csv_field *fields, size_t count);
+
+/* Calls `take` for each row. Fails if there were faults and it took none. */
+enum read_result csv_file_each(struct reading *reading, const struct csv_field *fields, size_t count,
+			       void (*take)(struct csv_file *file, struct reading *reading));
+
+/* Whether a row or the rest of the file was lost. */
+bool csv_file_spoilt(const struct csv_file *file);
+
+/* Skips, with a note, a row whose cells do not match the header's. */
+bool csv_file_next(struct csv_file *file);
+
+/* Makes the row at `offset` current. */
+bool csv_file_row_at(struct csv_file *file, int64_t offset);
+
+void csv_file_give_row(const struct csv_file *file, field_sink *sink, void *context);
+
+bool csv_file_has(const struct csv_file *file, size_t field);
+
+/* NULL if the column is absent or the cell says nothing. Valid until the next row. */
+const char *csv_file_text(const struct csv_file *file, size_t field);
+
+/*
+ * A count of 10^-decimals, or NONE. A cell that is not a number gets a note; in a required field that, or a
+ * missing value, sets `row_bad`.
+ */
+int64_t csv_file_fixed(struct csv_file *file, size_t field, int decimals);
+
+/* The same by a column's place, for one that is repeated. Never required. */
+int64_t csv_file_cell_fixed(struct csv_file *file, size_t column, int decimals);
+
+/* Microseconds as ns. One that a spreadsheet has cut to scientific notation is NONE; closing notes how many. */
+int64_t csv_file_instant(struct csv_file *file, size_t field);
+
+/* Sets `row_bad`, with a note unless it is set already. */
+void csv_file_reject(struct csv_file *file, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* Rejects a row of totals whose figures are impossible. Returns whether the row is good. */
+bool csv_file_admit_total(struct csv_file *file, int64_t calls, int64_t total);
+
+/* Whether this is a line of sums that someone added in a spreadsheet. */
+bool is_total_label(const char *text);
+bool is_missing_text(const char *text);
+
+/* Ignoring case, spaces and underscores. */
+bool csv_names_match(const char *a, const char *b);

@@ -1,0 +1,73 @@
+/* The operators in which one rank differs from its peers. */
+#include <inttypes.h>
+#include <math.h>
+
+#include "analysis/operators/excess.h"
+#include "base/number.h"
+#include "view/communication/communication.h"
+#include "view/drill.h"
+#include "view/topics.h"
+
+enum { TYPE, EXCESS, TIMES, CALLS = TIMES + 2, RANKS = CALLS + 2, EXCESS_BAR = RANKS + 2 };
+
+static const struct column excess_columns[] = {
+	[TYPE] = { "type", N_("Type"), N_("Operator type"), UNIT_TEXT, .key = true },
+	[EXCESS] = { "excess_us", N_("Excess"), N_("Its time per step above the typical rank's"), UNIT_TIME,
+		     .largest_first = true },
+	[TIMES] = { "per_step_us", N_("Per step"), N_("On this rank"), UNIT_TIME, .largest_first = true },
+	{ "typical_us", N_("Typical"), N_("Per step on the typical rank"), UNIT_TIME, .largest_first = true },
+	[CALLS] = { "calls", N_("Calls"),
+		    N_("Per step on this rank; more means more work, and as many means slower or larger calls"),
+		    UNIT_REAL, .largest_first = true },
+	{ "typical_calls", N_("Typical calls"), N_("Per step on the typical rank"), UNIT_REAL, .largest_first = true },
+	[RANKS] = { "rank", N_("Rank"), N_("This rank"), UNIT_ID, .tucked = true },
+	{ "typical_rank", N_("Typical rank"), N_("The rank of its pipeline stage with the median computing time"),
+	  UNIT_ID, .tucked = true },
+	[EXCESS_BAR] = { "bar", "", N_("The excess"), UNIT_BAR, .parts = { "excess_us" } },
+};
+
+static void build_excess(const struct request *request)
+{
+	struct table *table = request->table;
+	struct excess excess = { NONE };
+	if (request->query->item && !parse_integer(request->query->item, &excess.own))
+		table_fail(table, OUTCOME_USAGE, _("The item is a rank's number, not \"%s\"."), request->query->item);
+	else if (excess_find(&excess, request->selection))
+		table->caption = table_format(table, _("Rank %" PRId64 " beside rank %" PRId64 ", which is typical."),
+					      excess.own, excess.typical);
+	EACH(own, excess.list) {
+		union cell *row = table_add_row(table);
+		row[TYPE].text = own->type;
+		row[EXCESS].integer = rounded(own->time[0] - own->time[1]);
+		for (size_t side = 0; side < 2; side++) {
+			row[TIMES + side].integer = rounded(own->time[side]);
+			row[CALLS + side].real = round(100 * own->calls[side]) / 100;
+			row[RANKS + side].integer = side ? excess.typical : excess.own;
+		}
+	}
+	table->order = "-excess_us";
+	free(excess.list.items);
+}
+
+static bool open_excess(struct drill *drill)
+{
+	drill_into(drill, "type");
+	drill->next.view = &operators_view;
+	drill->next.group_by = "shapes,rank";
+	drill->next.scope.ranks =
+		intern_format(drill->pool, "%" PRId64 ",%" PRId64, table_integer_at(drill->table, drill->row, "rank"),
+			      table_integer_at(drill->table, drill->row, "typical_rank"));
+	return true;
+}
+
+const struct view excess_view = {
+	.name = "excess",
+	.title = N_("Beside a typical rank"),
+	.help = N_("One rank's operators beside a typical rank's. The item is the rank; by default, the one that "
+		   "computes most"),
+	.needs = RECORDS_KERNELS,
+	.columns = excess_columns,
+	.column_count = COUNT_OF(excess_columns),
+	.build = build_excess,
+	.open_row = open_excess,
+};

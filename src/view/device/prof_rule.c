@@ -1,0 +1,39 @@
+#include "view/request.h"
+
+enum { RULE = PLACE_COLUMN_COUNT, SUGGESTION, OPERATORS };
+
+static const struct column columns[] = {
+	PLACE_COLUMNS,
+	[RULE] = { "rule", N_("Rule"), N_("The profiler's rule"), UNIT_TEXT, .key = true },
+	[SUGGESTION] = { "suggestion", N_("Suggestion"), N_("What it says, in its own words"), UNIT_TEXT, .key = true },
+	[OPERATORS] = { "operators", N_("Operators"), N_("What it says that of"), UNIT_TEXT },
+};
+
+static void add_rows(void *context, const struct capture *capture, const struct records *records)
+{
+	EACH(advice, records->vendor_advice) {
+		union cell *row = add_placed_row(context, capture, advice->device);
+		if (!row)
+			continue;
+		row[RULE].text = advice->rule;
+		row[SUGGESTION].text = advice->suggestion;
+		row[OPERATORS].text = advice->operators;
+	}
+}
+
+static void build(const struct request *request)
+{
+	request_visit(request, add_rows);
+}
+
+const struct view prof_rule_view = {
+	.name = "prof-rule",
+	.title = N_("msprof's advice"),
+	.help = N_("The advice that msprof itself wrote (prof_rule)"),
+	.needs = RECORDS_VENDOR_ADVICE,
+	.columns = columns,
+	.column_count = COUNT_OF(columns),
+	.lead = "rule suggestion operators rank device",
+	.cards = true,
+	.build = build,
+};

@@ -1,0 +1,144 @@
+/* Every idle stretch, and one of them with its stack. */
+#include "analysis/host/gaps.h"
+
+#include "base/number.h"
+#include "base/sums.h"
+#include "view/drill.h"
+#include "view/host/gap_columns.h"
+#include "view/request.h"
+#include "view/stack_fields.h"
+
+enum { START = PLACE_COLUMN_COUNT, DURATION, CAUSE, HOST, CODE, NEXT, BEFORE, STEP };
+
+static const struct column columns[] = {
+	PLACE_COLUMNS,
+	[START] = { "start_us", N_("Start us"), N_("From that rank's first task"), UNIT_INSTANT, .key = true },
+	[DURATION] = { "duration_us", N_("Idle"), N_("Its length"), UNIT_TIME, .largest_first = true },
+	[CAUSE] = CAUSE_COLUMN(),
+	[HOST] = HOST_COLUMN(),
+	[CODE] = CODE_COLUMN(),
+	[NEXT] = NEXT_COLUMN(),
+	[BEFORE] = { "before", N_("Previous kernel"), N_("The kernel or communication call before it"), UNIT_TEXT },
+	[STEP] = { "step", N_("Step"), N_("Step number"), UNIT_ID },
+};
+
+static void build(const struct request *request)
+{
+	struct gaps gaps = { 0 };
+	int64_t unlisted = 0;
+	gaps_find(&gaps, request->selection);
+	EACH(idler, gaps.idlers)
+		EACH(gap, idler->gaps) {
+			if (gap->start == NONE) {
+				unlisted += gap->count;
+				continue;
+			}
+			union cell *row = add_placed_row(request, idler->capture, idler->total.device);
+			row[START].integer = gap->start;
+			row[DURATION].integer = gap->duration;
+			row[CAUSE].text = idle_cause_name(gap->cause);
+			row[HOST].text = gap->host;
+			row[CODE].text = gap->code;
+			row[NEXT].text = gap->next;
+			row[BEFORE].text = gap->before;
+			row[STEP].integer = gap->step;
+		}
+	if (unlisted)
+		notes_add(&request->table->notes, SEVERITY_WARNING, NULL,
+			  _("a digest lists only the longest gaps; the other %" PRId64 " are in gap-causes"), unlisted);
+	request->table->caption = unlisted ? _("Only the longest: a digest has the others as totals.") : NULL;
+	request->table->when_empty = _("The device never idles.");
+	table_sort(request->table, "-duration_us");
+	gaps_free(&gaps);
+}
+
+static bool open_row(struct drill *drill)
+{
+	struct buffer start = { 0 };
+	add_fixed(&start, table_integer_at(drill->table, drill->row, "start_us"), 3);
+	drill_to_rank(drill);
+	drill->next.view = &gap_view;
+	drill->next.item = intern(drill->pool, start.bytes);
+	drill->label = intern_format(drill->pool, _("gap at %s us"), start.bytes);
+	buffer_free(&start);
+	return true;
+}
+
+const struct view gaps_view = {
+	.name = "gaps",
+	.title = N_("Gaps"),
+	.help = N_("Every stretch with no computing and no communication, longest first, with the host function that "
+		   "covers it"),
+	.needs = RECORDS_KERNELS,
+	.columns = columns,
+	.column_count = COUNT_OF(columns),
+	.lead = "rank duration_us cause host code next step start_us",
+	.build = build,
+	.open_row = open_row,
+};
+
+static void add_causes(struct table *table, const struct idler *idler, const struct gap *gap)
+{
+	struct sums causes = { 0 };
+	EACH(piece, idler->pieces)
+		if (piece->gap == (size_t)(gap - idler->gaps.items))
+			*sum_for(&causes, idle_cause_name(piece->cause)) += (double)piece->time;
+	struct keyed *order = sums_in_order(&causes);
+	struct buffer text = { 0 };
+	for (size_t i = 0; i < causes.totals.count; i++) {
+		buffer_separate(&text, ", ");
+		buffer_format(&text, "%s %s", sums_text(&causes, order[i].index),
+			      duration_text(table, rounded(causes.totals.items[order[i].index])));
+	}
+	table_add_field(table, N_("Causes"), buffer_text(&text), TONE_PLAIN);
+	buffer_free(&text);
+	free(order);
+	sums_free(&causes);
+}
+
+static void describe(struct table *table, const struct idler *idler, const struct gap *gap)
+{
+	table_add_field(table, N_("Idle"), duration_text(table, gap->duration), TONE_PLAIN);
+	table_add_field(table, N_("After"), gap->before, TONE_PLAIN);
+	table_add_field(table, N_("Before"), gap->next, TONE_PLAIN);
+	add_causes(table, idler, gap);
+	table_add_field(table, N_("Host"), gap->host, TONE_PLAIN);
+	table_add_field(table, N_("Your code"), gap->code, TONE_GOOD);
+	add_stack_fields(table, N_("Meanwhile"), idler->host, gap->span);
+	if (gap->launcher != gap->span)
+		add_stack_fields(table, N_("Next launch"), idler->host, gap->launcher);
+}
+
+static void build_gap(const struct request *request)
+{
+	const char *item = request->query->item;
+	const struct idler *owner = NULL;
+	const struct gap *chosen = NULL;
+	struct gaps gaps = { .with_stacks = true };
+	int64_t time = NONE;
+	if (item && !parse_fixed(item, 3, &time))
+		table_fail(request->table, OUTCOME_USAGE, _("The item is a time in microseconds, not \"%s\"."), item);
+	else if (gaps_find(&gaps, request->selection))
+		request->table->when_empty = _("The device does not idle then.");
+	EACH(idler, gaps.idlers)
+		EACH(gap, idler->gaps)
+			if ((!item || (gap->start <= time && time < gap->start + gap->duration)) &&
+			    (!chosen || gap->duration > chosen->duration)) {
+				owner = idler;
+				chosen = gap;
+			}
+	if (chosen)
+		describe(request->table, owner, chosen);
+	gaps_free(&gaps);
+}
+
+const struct view gap_view = {
+	.name = "gap",
+	.title = N_("One gap"),
+	.help = N_("One gap's causes and call stack: the longest, or the one at the time that --item gives"),
+	.shape = SHAPE_FIELDS,
+	.needs = RECORDS_KERNELS,
+	.columns = field_columns,
+	.column_count = FIELD_COLUMN_COUNT,
+	.build = build_gap,
+};

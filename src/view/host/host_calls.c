@@ -1,0 +1,81 @@
+/* The framework's operators on the host: by name, and as trees. */
+#include "analysis/host/call_tree.h"
+#include "analysis/host/host_tree.h"
+#include "base/number.h"
+#include "view/outline.h"
+#include "view/query.h"
+
+/* clang-format off */
+#define TIME_COLUMNS \
+	{ "calls", N_("Calls"), N_("Over all ranks"), UNIT_COUNT, .largest_first = true }, \
+	{ "total_us", N_("Total"), N_("Host time, with the operators inside it"), UNIT_TIME, .largest_first = true }, \
+	{ "self_us", N_("Self"), N_("Without those, but with its CANN calls"), UNIT_TIME, .largest_first = true }
+/* clang-format on */
+
+static const struct column operator_columns[] = {
+	{ "name", N_("Name"), N_("The framework's operator or range"), UNIT_TEXT, .key = true },
+	TIME_COLUMNS,
+};
+
+static const struct column tree_columns[] = { OUTLINE_COLUMNS, TIME_COLUMNS };
+
+static void fill_times(union cell *cells, const struct call_node *node, double whole)
+{
+	(void)whole;
+	cells[0].integer = rounded(node->calls);
+	cells[1].integer = rounded(node->total);
+	cells[2].integer = rounded(node->self);
+}
+
+static void build_operators(const struct request *request)
+{
+	const struct view *view = request->query->view;
+	struct call_tree tree = { 0 }, flat = { 0 };
+	call_tree_of_host(&tree, request->selection, view == &python_tree_view);
+	request->table->when_empty = _("No framework operator was recorded; capture with ProfilerActivity.CPU.");
+	if (view->shape == SHAPE_TREE)
+		add_outline(request->table, &tree, fill_times);
+	else
+		flat = call_tree_flatten(&tree);
+	EACH(node, flat.nodes) {
+		union cell *row = table_add_row(request->table);
+		row[0].text = node->name;
+		fill_times(row + 1, node, 0);
+	}
+	if (flat.nodes.count)
+		table_sort(request->table, "-self_us");
+	call_tree_free(&tree);
+	call_tree_free(&flat);
+}
+
+const struct view host_operators_view = {
+	.name = "host-operators",
+	.title = N_("Framework operators"),
+	.help = N_("The framework's operators by their own time on the host"),
+	.needs = RECORDS_SPANS,
+	.columns = operator_columns,
+	.column_count = COUNT_OF(operator_columns),
+	.build = build_operators,
+};
+
+const struct view call_tree_view = {
+	.name = "call-tree",
+	.title = N_("Call tree"),
+	.help = N_("The framework's operators as they call each other"),
+	.shape = SHAPE_TREE,
+	.needs = RECORDS_SPANS,
+	.columns = tree_columns,
+	.column_count = COUNT_OF(tree_columns),
+	.build = build_operators,
+};
+
+const struct view python_tree_view = {
+	.name = "python-tree",
+	.title = N_("Python call tree"),
+	.help = N_("The same with the Python frames around them, from with_stack=True"),
+	.shape = SHAPE_TREE,
+	.needs = RECORDS_SPANS,
+	.columns = tree_columns,
+	.column_count = COUNT_OF(tree_columns),
+	.build = build_operators,
+};

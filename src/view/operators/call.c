@@ -1,0 +1,123 @@
+/* One call: every column that its file has, and what launched it. */
+#include <inttypes.h>
+
+#include "analysis/calls/calls.h"
+#include "analysis/host/span_search.h"
+#include "base/number.h"
+#include "model/sources.h"
+#include "read/shared/launches.h"
+#include "view/stack_fields.h"
+#include "view/view.h"
+
+static void add_field(void *table, const char *name, const char *value)
+{
+	table_add_field(table, name, value, TONE_PLAIN);
+}
+
+static const struct call *choose(const struct calls *calls, const char *item)
+{
+	const struct call *chosen = NULL;
+	int64_t number = NONE;
+	if (item && !parse_integer(item, &number))
+		return NULL;
+	EACH(call, calls->list) {
+		if (item && call->index == number)
+			return call;
+		if (!item && (!chosen || call_kernel(calls, *call)->duration > call_kernel(calls, *chosen)->duration))
+			chosen = call;
+	}
+	return chosen;
+}
+
+static void describe(const struct request *request, const struct calls *calls, struct call call)
+{
+	struct table *table = request->table;
+	const struct kernel *kernel = call_kernel(calls, call);
+	struct call_source source = call_source_of(calls, call);
+	const char *path = source.records->files.items[kernel->file];
+	if (!dataset_reread(request->context->dataset, source.records, kernel, &table->notes, add_field, table)) {
+		table_fail(table, OUTCOME_NO_DATA, _("%s has changed since it was read; reload it."), path);
+		return;
+	}
+	int64_t rank = call_key_value(&source, kernel, KEY_RANK).integer;
+	add_field(table, N_("Rank"), rank == NONE ? NULL : table_format(table, "%" PRId64, rank));
+	add_field(table, N_("File"), path);
+}
+
+static void describe_launch(const struct request *request, const struct calls *calls, struct call call)
+{
+	struct table *table = request->table;
+	const struct kernel *kernel = call_kernel(calls, call);
+	const struct capture *capture =
+		request->context->dataset->survey.captures.items[call_source_of(calls, call).capture->index];
+	struct records *host = selection_read(request->selection, capture, RECORDS_SPANS);
+	const struct launch *launch = host ? launch_of(host, kernel->start) : NULL;
+	if (host)
+		notes_append(&table->notes, &host->notes);
+	if (launch) {
+		table_add_field(
+			table, N_("Kernel"),
+			signature_name(&call_source_of(calls, call).records->signatures.items[kernel->signature]),
+			TONE_PLAIN);
+		table_add_field(table, N_("Asked for"),
+				table_format(table, _("%s before it started"),
+					     duration_text(table, kernel->start - launch_moment(launch).time)),
+				TONE_PLAIN);
+		add_stack_fields(table, N_("Framework"), host,
+				 launch->framework.time == NONE ?
+					 NULL :
+					 span_at(host, launch->framework.thread, launch->framework.time));
+		add_stack_fields(table, capture_is_gpu(capture) ? N_("Runtime") : "CANN", host,
+				 launch->cann.time == NONE ? NULL :
+							     span_at(host, launch->cann.thread, launch->cann.time));
+	} else if (host && host->spans.count) {
+		table_fail(table, OUTCOME_NO_DATA, _("The capture has no link from this kernel to a host call."));
+	} else {
+		refuse_for_lack(table, RECORDS_SPANS);
+	}
+	records_release(host);
+}
+
+static void build(const struct request *request)
+{
+	struct calls calls = { 0 };
+	if (calls_collect(&calls, request->selection, &request->query->filters)) {
+		const struct call *call = choose(&calls, request->query->item);
+		if (call)
+			(request->query->view == &call_view ? describe : describe_launch)(request, &calls, *call);
+	}
+	calls_free(&calls);
+}
+
+static bool open_launch(struct drill *drill)
+{
+	drill->next = *drill->from;
+	drill->next.view = &launch_view;
+	drill->next.search = NULL;
+	return true;
+}
+
+const struct view launch_view = {
+	.name = "launch",
+	.title = N_("Launched by"),
+	.help = N_("The framework operator, stack and CANN call that launched one kernel, chosen as for call"),
+	.shape = SHAPE_FIELDS,
+	.needs = RECORDS_KERNELS,
+	.columns = field_columns,
+	.column_count = FIELD_COLUMN_COUNT,
+	.picks_calls = true,
+	.build = build,
+};
+
+const struct view call_view = {
+	.name = "call",
+	.title = N_("One call"),
+	.help = N_("Every column of one call: the longest that passes the filters, or the one that --item numbers"),
+	.shape = SHAPE_FIELDS,
+	.needs = RECORDS_KERNELS,
+	.columns = field_columns,
+	.column_count = FIELD_COLUMN_COUNT,
+	.picks_calls = true,
+	.build = build,
+	.open_row = open_launch,
+};
