@@ -46,6 +46,21 @@ static struct look look_of(int style)
 				     (struct look){ COLOR_BLACK, paper, 0, A_REVERSE };
 }
 
+/* COLORFGBG ends in the background's number, where a terminal or its user sets it. */
+static bool background_is_light(void)
+{
+	const char *colours = getenv("COLORFGBG");
+	return colours && (ends_with(colours, ";15") || ends_with(colours, ";7"));
+}
+
+/* Yellow and cyan letters are faint on white. Bars keep their colours. */
+static short darker_ink(int style, struct look look)
+{
+	if (style >= STYLE_PART || look.paper != DEFAULT_COLOUR)
+		return look.ink;
+	return (short)(look.ink == COLOR_YELLOW ? COLOR_MAGENTA : look.ink == COLOR_CYAN ? COLOR_BLUE : look.ink);
+}
+
 struct theme theme_load(const struct glyphs *glyphs)
 {
 	const char *unwanted = getenv("NO_COLOR");
@@ -53,6 +68,8 @@ struct theme theme_load(const struct glyphs *glyphs)
 					       use_default_colors() == OK };
 	for (int style = 0; style < STYLE_COUNT; style++) {
 		struct look look = look_of(style);
+		if (background_is_light())
+			look.ink = darker_ink(style, look);
 		bool paired = theme.coloured && style && init_pair((short)style, look.ink, look.paper) == OK;
 		theme.attributes[style] = paired ? COLOR_PAIR(style) | look.with_colour : look.without;
 	}

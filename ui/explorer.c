@@ -121,6 +121,15 @@ void explorer_start(struct explorer *explorer, const struct explore_options *opt
 			      sheet_new(&(struct query){ &diff_view, options->scope, .base = options->scope }, NULL));
 }
 
+bool explorer_is_busy(const struct explorer *explorer)
+{
+	bool busy = explorer->scan != NULL;
+	const struct sheet *sheet;
+	EACH_SHEET(sheet, explorer)
+		busy |= sheet->work != NULL;
+	return busy;
+}
+
 bool explorer_has_fresh_work(const struct explorer *explorer)
 {
 	bool fresh = work_is_fresh(explorer->scan);

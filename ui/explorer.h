@@ -48,6 +48,7 @@ void explorer_stop(struct explorer *explorer);
 /* Takes finished work and starts what is wanted. True while any is running. */
 bool explorer_advance(struct explorer *explorer);
 
+bool explorer_is_busy(const struct explorer *explorer);
 bool explorer_has_fresh_work(const struct explorer *explorer);
 
 /* Cancels all work. False if there was none. */

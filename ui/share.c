@@ -57,13 +57,46 @@ void copy_row(struct explorer *explorer, int amount)
 	send(explorer, &text);
 }
 
+static bool is_plain_ascii(const char *text)
+{
+	while (text && *text && !(*text & 0x80))
+		text++;
+	return !text || !*text;
+}
+
+/* Exports are English, so a table with sentences in another language is built again. */
+static bool needs_english(const struct sheet *sheet)
+{
+	const struct table *table = sheet->result.table;
+	for (size_t column = 0; !language_is_english() && !sheet->fixed && column < table->columns.count; column++)
+		for (size_t i = 0; table->columns.items[column].unit == UNIT_TEXT && i < sheet->result.rows.count; i++)
+			if (!is_plain_ascii(table_cell(table, sheet->result.rows.items[i], column).text))
+				return true;
+	return false;
+}
+
+/* The same rows, unless the query names something in the other language. */
+static struct table *in_english(const struct explorer *explorer, const struct sheet *sheet)
+{
+	const struct table *shown = sheet->result.table;
+	language_pause(true);
+	struct result again = query_run(&sheet->answered, &explorer->context, NULL);
+	language_pause(false);
+	bool alike = again.table->row_count == shown->row_count && again.table->columns.count == shown->columns.count;
+	struct table *table = table_retain(alike ? again.table : sheet->result.table);
+	result_free(&again);
+	return table;
+}
+
 static void write_sheet(struct explorer *explorer, enum prompt_event event, const char *path)
 {
 	struct sheet *sheet = explorer_sheet(explorer);
 	struct saved_file file;
 	if (event != PROMPT_ACCEPTED || !sheet_ready(sheet))
 		return;
-	if (sheet->work || sheet->wanted) {
+	bool again = needs_english(sheet);
+	/* The language is the whole program's, so nothing else may be at work. */
+	if (sheet->work || sheet->wanted || (again && explorer_is_busy(explorer))) {
 		explorer_say(explorer, STYLE_WARNING,
 			     _("The view is still being worked out. Export it once it shows."));
 		return;
@@ -71,7 +104,9 @@ static void write_sheet(struct explorer *explorer, enum prompt_event event, cons
 	struct layout shown = sheet_columns(sheet);
 	bool saved = saved_file_open(&file, path);
 	if (saved) {
-		write_csv_columns(file.out, sheet->result.table, sheet->result.rows, &shown);
+		struct table *table = again ? in_english(explorer, sheet) : table_retain(sheet->result.table);
+		write_csv_columns(file.out, table, sheet->result.rows, &shown);
+		table_release(table);
 		saved = saved_file_close(&file);
 	}
 	if (saved)

@@ -18,7 +18,7 @@ static void flush(const struct page *page, struct buffer *text, int indent, int 
 static void write_verdict(const struct page *page, const struct table *table)
 {
 	struct buffer text = { 0 };
-	buffer_format(&text, "%s: %s", _(table_text_at(table, 0, "title")), table_text_at(table, 0, "summary"));
+	buffer_format(&text, _("%s: %s"), _(table_text_at(table, 0, "title")), table_text_at(table, 0, "summary"));
 	flush(page, &text, INDENT, INDENT);
 	add_verdict_reasons(&text, table);
 	flush(page, &text, INDENT, INDENT);

@@ -200,3 +200,8 @@ char *in_lower_case(const char *text)
 		*at = (char)tolower((unsigned char)*at);
 	return copy;
 }
+
+void start_sentence(struct buffer *out)
+{
+	buffer_separate(out, ends_with(buffer_text(out), "。") ? "" : " ");
+}

@@ -27,6 +27,9 @@ bool list_has(const char *list, const char *word);
 /* Whether it has any item of the list in it, in any case. */
 bool contains_any(const char *text, const char *list);
 
+/* Adds the space that goes between sentences, which Chinese does without. */
+void start_sentence(struct buffer *out);
+
 /* The caller frees it. */
 char *in_lower_case(const char *text);
 

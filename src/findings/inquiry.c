@@ -1,4 +1,5 @@
 #include "findings/inquiry.h"
+#include "base/text.h"
 
 #include <math.h>
 
@@ -115,8 +116,8 @@ void add_evidence(struct inquiry *inquiry, const char *format, ...)
 {
 	struct finding *finding = latest(inquiry);
 	struct buffer text = { 0 };
-	if (finding->evidence)
-		buffer_format(&text, "%s ", finding->evidence);
+	buffer_add(&text, finding->evidence ? finding->evidence : "");
+	start_sentence(&text);
 	va_list values;
 	va_start(values, format);
 	buffer_vformat(&text, format, values);

@@ -116,7 +116,7 @@ void add_fault(struct buffer *out, const struct capture *capture)
 
 static void add_sentence(struct buffer *out, const char *sentence)
 {
-	buffer_separate(out, " ");
+	start_sentence(out);
 	buffer_add(out, sentence);
 }
 

@@ -34,6 +34,12 @@ test_a_signal_restores_the_terminal() {
 	expect_restored 143
 }
 
+test_a_fatal_error_restores_the_terminal() {
+	start_and_note_modes
+	kill -ABRT "$(explorer_pid)"
+	expect_restored 134
+}
+
 test_suspending_resizing_and_resuming() {
 	job '.ranks = 2'
 	open_shell
@@ -43,15 +49,17 @@ test_suspending_resizing_and_resuming() {
 	see Stopped
 	terminal resize-window -x 120 -y 40
 	type_line fg
-	see MatMulV3 '╭ 0 Verdict'
+	see MatMulV3 '╭ 0 Verdict' 'Enter open'
+	see_no ›
 	press 4 Enter
 	see 'Operators › MatMulV3'
 }
 
-test_it_ends_with_its_terminal_even_if_hangups_are_ignored() {
+# ends_with_its_terminal [SHELL_COMMAND]
+ends_with_its_terminal() {
 	job '.ranks = 2'
 	open_shell
-	type_line "trap '' HUP; npuscope job"
+	type_line "${1-:}; npuscope job"
 	see MatMulV3
 	local pid try
 	pid=$(explorer_pid)
@@ -64,20 +72,173 @@ test_it_ends_with_its_terminal_even_if_hangups_are_ignored() {
 	fail 'still running'
 }
 
-test_resizing_works_in_prompts_menus_and_tiny_windows() {
-	open_shell
-	type_line 'LINES=9 COLUMNS=30 npuscope --demo'
-	see MatMulV3
-	local opening size
-	for opening in / f e p C v '?' Enter; do
-		press 4 "$opening"
-		for size in 1x1 20x5 25x7 61x17 250x70 80x24; do
-			terminal resize-window -x "${size%x*}" -y "${size#*x}"
-			sleep 0.03
-		done
-		press Escape
-		see '1 Files' '2 Validity' MatMulV3
+# LeakSanitizer's check at exit can spin on the SIGCONT that comes with a hang-up.
+test_it_ends_with_its_terminal() { ends_with_its_terminal 'export ASAN_OPTIONS=detect_leaks=0'; }
+test_it_ends_with_its_terminal_even_if_hangups_are_ignored() { ends_with_its_terminal "trap '' HUP"; }
+
+resize() { terminal resize-window -x "${1%x*}" -y "${1#*x}"; }
+
+shake() {
+	local size
+	for size in 1x1 20x5 25x7 61x17 250x70 80x24; do
+		resize "$size"
+		sleep 0.03
 	done
+}
+
+test_resizing_keeps_each_prompt_menu_and_level() {
+	touch npuscope-operators.csv
+	explore --demo
+	local case
+	for case in '/ M a|Search: Ma' 'f M a|Filter.*: Ma' ': 1 2|SQL.*: 12' 'e|Export as CSV' 'e Enter|Replace it' 'p|Group by' \
+		'C|Space shows' 'v|Views' '?|This view' 'Enter|Operators ›'; do
+		# shellcheck disable=SC2086 # several keys
+		press 4 ${case%|*}
+		see "${case#*|}"
+		shake
+		see "${case#*|}"
+		press Escape
+		see '1 Files' '2 Validity' MatMulV3 help
+	done
+	press t
+	see 'w s zoom'
+	press r
+	shake
+	see 'Ranks to stack'
+}
+
+test_the_size_is_the_terminals_whatever_the_environment_says() {
+	job '.ranks = 2'
+	open_shell
+	local prefix size
+	for prefix in '' 'LINES=9 COLUMNS=30'; do
+		type_line "clear; $prefix npuscope job"
+		for size in 120x40 70x18 80x24; do
+			resize "$size"
+			see_on_line "${size#*x}" "^.{$((${size%x*} - 7))}q quit\$"
+		done
+		press q
+		see ready
+	done
+}
+
+test_every_small_window_shows_something_with_one_rank_or_a_thousand() {
+	local rank ranks size
+	for ((rank = 0; rank < 1024; rank++)); do capture "$rank" 90 5 5; done
+	open_shell
+	for ranks in job/rank0_ascend_pt job; do
+		type_line "clear; npuscope $ranks"
+		see COMPUTE-BOUND
+		for size in {1,2,5,23,24,25,59,60}x{1,2,5,6,7,15,16}; do
+			resize "$size"
+			press Tab Down
+		done
+		resize 20x5
+		see 'Too small'
+		resize 24x6
+		see npuscope
+		resize 80x24
+		see '1 Files' '2 Validity'
+		press Q
+		see ready
+	done
+}
+
+# A busy machine can stretch or swallow a pause, so these two may try again.
+at_some_try() {
+	local try
+	for try in 1 2 3 4 5; do "$@" && return; done
+	fail "never in $try tries: $*" "$(cat screen)"
+}
+
+# split_key PAUSE: sends the bytes of Down on the help screen, with a pause after the Escape.
+split_key() {
+	press 0 '?'
+	see 'This view'
+	terminal send-keys -H 1b \; run-shell "sleep $1" \; send-keys -H 4f 42
+	sleep 0.5
+	terminal capture-pane -p >screen
+}
+
+escape_acts() { split_key 0.2 && hides 'This view'; }
+arrow_stays_whole() { split_key 0.03 && shows 'This view'; }
+
+test_escape_acts_soon_but_an_arrow_may_come_in_pieces() {
+	job '.ranks = 2'
+	open_shell
+	type_line 'env -u ESCDELAY npuscope job'
+	see MatMulV3
+	at_some_try escape_acts
+	at_some_try arrow_stays_whole
+}
+
+# runs_with VARIABLE...: opens and closes the explorer, and leaves what it wrote in the file `bytes`.
+runs_with() {
+	type_line clear
+	see_no DONE
+	record
+	type_line "env $* npuscope job; echo DONE=\$?"
+	see MatMulV3 help
+	press 4 v
+	see Views
+	press Q
+	eventually grep -qa DONE=0 bytes
+	terminal pipe-pane
+}
+
+test_lines_are_never_drawn_in_the_alternate_character_set() {
+	job '.ranks = 2'
+	open_shell
+	local type locale
+	for type in vt100 linux xterm screen tmux-256color; do
+		for locale in C C.UTF-8; do
+			runs_with "TERM=$type" "LC_ALL=$locale"
+			! LC_ALL=C grep -qaP '\e\(0|\x0e' bytes || fail "$type in $locale"
+			[ $locale != C ] || ! LC_ALL=C grep -qaP '[\x80-\xff]' bytes || fail "$type is not ASCII"
+		done
+	done
+}
+
+test_a_locale_that_the_host_lacks_still_gives_utf8() {
+	job '.ranks = 2'
+	open_shell
+	runs_with LC_ALL=xx_XX.UTF-8
+	has bytes ─
+}
+
+# The ink and paper of each letter that the screens show, as pairs of colour numbers. 9 is the terminal's own.
+letter_colours() {
+	local keys
+	for keys in 0 1 2 3 4 '4 / M Enter' 'F' '!' 'c'; do
+		# shellcheck disable=SC2086 # several keys
+		press $keys
+		sleep 0.2
+		terminal capture-pane -ep
+		printf '\e[0m\n'
+	done | LC_ALL=C awk -v RS='\033' 'BEGIN { ink = paper = 9 } {
+		count = split(substr($0, 2, index($0, "m") - 2), codes, ";")
+		for (i = 1; i <= count; i++)
+			if (codes[i] == 0) ink = paper = 9
+			else if (codes[i] ~ /^3.$/) ink = codes[i] - 30
+			else if (codes[i] ~ /^4.$/) paper = codes[i] - 40
+		if (substr($0, index($0, "m") + 1) ~ /[A-Za-z0-9]/) print ink paper
+	}' | sort -u >colours
+}
+
+test_letters_stand_out_on_dark_and_on_light_backgrounds() {
+	open_shell
+	type_line 'npuscope --demo'
+	see MatMulV3 help
+	letter_colours
+	has colours 69
+	# Black or blue on the terminal's own; the terminal's own on a colour; any colour beyond the basic eight.
+	! grep -E '^(09|49|9[0-7]|.*8)' colours || fail 'faint on a dark background'
+	press Q
+	type_line "COLORFGBG='0;15' npuscope --demo"
+	see MatMulV3 help
+	letter_colours
+	has colours 49
+	! grep -E '^(39|69|79|9[0-7]|.*8)' colours || fail 'faint on a light background'
 }
 
 test_an_unknown_escape_sequence_presses_no_keys() {
@@ -108,8 +269,8 @@ test_the_c_locale_and_no_color_get_plain_output() {
 
 test_an_unusable_terminal_type_is_named() {
 	open_shell
-	type_line "for type in dumb invented; do TERM=\$type npuscope --demo; echo EXIT=\$?; done"
-	see '"dumb"' '"invented"' EXIT=1
+	type_line "for type in dumb invented; do TERM=\$type npuscope --demo; done; env -u TERM npuscope --demo; echo EXIT=\$?"
+	see '"dumb"' '"invented"' 'type ""' TERM=xterm-256color EXIT=1
 }
 
 test_keys_answer_while_a_table_loads_and_it_can_be_cancelled() {

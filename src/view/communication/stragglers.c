@@ -33,7 +33,7 @@ enum {
 static const struct column columns[] = {
 	PLACE_COLUMNS,
 	[CAPTURED] = { "captured", N_("Captured"), N_("False for a rank known only from others' waits"), UNIT_FLAG },
-	[SLOW] = { "slow", N_("Slow"), N_("It costs the others 3% of the step more than an ordinary rank does"),
+	[SLOW] = { "slow", N_("Slow"), N_("It costs the others 3 percent of the step more than an ordinary rank does"),
 		   UNIT_FLAG, .largest_first = true },
 	[WAITED_FOR] = { "waited_for_us", N_("Waited for"),
 			 N_("Per step, by each other rank of the group that it held up most"), UNIT_TIME,
@@ -53,7 +53,8 @@ static const struct column columns[] = {
 	[VOTED] = { "voted_slow", N_("Voted slow"), N_("The vendor's rule: over 20 votes, and z over 0.5"), UNIT_FLAG,
 		    .largest_first = true },
 	[SPEED] = { "card", N_("Card"),
-		    N_("slow: more computing and less communication than its stage's mean, by --speed-threshold and 1% "
+		    N_("slow: more computing and less communication than its stage's mean, by --speed-threshold and 1 "
+		       "percent "
 		       "of the step; fast: the reverse"),
 		    UNIT_TEXT },
 	[STAGE] = { "pp", N_("PP"), N_("Pipeline stage"), UNIT_ID },

@@ -23,7 +23,7 @@ static const struct column columns[] = {
 	[CALLS] = { "calls", N_("Calls"), N_("Instructions executed"), UNIT_COUNT, .largest_first = true,
 		    .tucked = true },
 	[HEAT] = { "heat", N_("Heat"), N_("That share, from one # to five"), UNIT_TEXT, .alerts = true },
-	[TEXT] = { "text", N_("Source"), N_("The line itself"), UNIT_TEXT },
+	[TEXT] = { "text", N_("Code"), N_("The line itself"), UNIT_TEXT },
 	[PATH] = { "path", N_("File"), N_("As the capture names it"), UNIT_TEXT, .tucked = true },
 };
 
@@ -193,7 +193,7 @@ static bool open_row(struct drill *drill)
 
 const struct view source_view = {
 	.name = "source",
-	.title = N_("Source"),
+	.title = N_("Source code"),
 	.help = N_("A source file with its cycles and heat. The item is PATH or PATH:LINE; by default, that of the "
 		   "costliest line"),
 	.needs = RECORDS_SOURCE_LINES,

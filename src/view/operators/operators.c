@@ -53,7 +53,7 @@ static const struct column columns[] = {
 			.largest_first = true },
 	[SLOWEST_RANK] = { "slowest_rank", N_("Slowest"), N_("The rank with that largest total"), UNIT_ID },
 	[RATIOS] = PIPE_COLUMNS,
-	[RANKS] = { "ranks", N_("Ranks"), N_("How many ranks ran it"), UNIT_COUNT, .largest_first = true },
+	[RANKS] = { "ranks", N_("On ranks"), N_("How many ranks ran it"), UNIT_COUNT, .largest_first = true },
 	[SIZES] = { "sizes", N_("Sizes"),
 		    N_("Batch, M, N and K, if the row's calls are matmuls or attention of one size"), UNIT_TEXT },
 	[BAR] = { "bar", "", N_("The share, against that of the largest row"), UNIT_BAR, .parts = { "share_pct" } },

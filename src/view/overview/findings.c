@@ -3,6 +3,7 @@
 
 #include "analysis/steps/verdict.h"
 
+#include "base/text.h"
 #include "findings/findings.h"
 #include "view/query.h"
 
@@ -67,7 +68,7 @@ static const char *remarks_on(struct table *table, const struct findings *findin
 	if (findings->fused_pct >= 1)
 		buffer_format(&text, _("Fused communication is %.0f%% of computing."), findings->fused_pct);
 	if (findings->inferred) {
-		buffer_separate(&text, " ");
+		start_sentence(&text);
 		buffer_format(&text, _("Stakes are per iteration, of %" PRId64 " inferred."), findings->inferred);
 	}
 	return table_take_text(table, &text);
@@ -110,7 +111,7 @@ static bool open_row(struct drill *drill)
 	const struct finding *finding = &findings->list.items[drill->row];
 	drill->next = evidence_query(finding, drill->from->scope);
 	drill->label = finding->id;
-	drill->banner = intern_format(drill->pool, "%s. %s\n%s", finding->title, finding->evidence, finding->advice);
+	drill->banner = intern_format(drill->pool, _("%s. %s\n%s"), finding->title, finding->evidence, finding->advice);
 	return true;
 }
 

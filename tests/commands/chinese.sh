@@ -1,0 +1,83 @@
+#!/bin/bash
+# shellcheck source=tests/lib.sh
+. "$(dirname "$0")/../lib.sh"
+
+test_every_marked_text_is_translated() {
+	"$SOURCE/data/tools/messages" >template.pot
+	[ "$(grep -c ^msgid template.pot)" -gt 1000 ]
+	msgcmp "$SOURCE/data/zh.po" template.pot 2>complaints || fail "$(head complaints)" 'Run data/tools/messages merge.'
+	lacks complaints 'not used'
+	msgfmt --check -o /dev/null "$SOURCE/data/zh.po"
+}
+
+# Three English words in a row are a sentence that nobody marked, unless they are in a command or a name.
+test_no_english_sentence_is_printed() {
+	local demo view
+	for demo in training inference simulator; do
+		npuscope report --demo="$demo" --analysis all --all --width 999 --lang zh
+	done >out 2>&1
+	job '.ranks = 2 | .outputs = "text trace memory"'
+	for view in $(npuscope views | cut -d' ' -f1); do
+		npuscope show "$view" job --top 3 --columns all --lang zh >>out 2>&1 || true
+	done
+	npuscope views --lang zh >>out
+	npuscope check job --lang zh >>out 2>&1
+	has out 快慢卡
+	! sed -E 's/npuscope [a-z][-a-z0-9 ]*|(perf|trace-cmd|msprof|npu-smi) [-a-z ]*//g' out | grep -E '\b[a-z]+ [a-z]+ [a-z]+\b'
+}
+
+test_check_has_one_line_for_each_thing_to_say() {
+	capture 0 90 5 5
+	exits 0 check job --lang zh --width 20
+	same "$(grep -o '^【[^】]*】' out | tr -d '\n') $(wc -l <out)" '【类型】【状态】【配置】【缺失】【建议】【下一步】 6'
+	has out 【状态】有效
+	rm -r job && job '.ranks = 1 | .outputs = "text trace"'
+	exits 0 check job --lang zh
+	same "$(grep -o '^【[^】]*】' out | tr -d '\n')" '【类型】【状态】【配置】【下一步】'
+	rm job/*/profiler_info*
+	exits 3 check job --lang zh
+	has out 【状态】无效
+}
+
+# speaks WORD VARIABLE...
+speaks() {
+	env -u LC_ALL -u LC_CTYPE -u LC_MESSAGES -u LANG -u LANGUAGE "${@:2}" >out 2>&1 || true
+	has out "$1"
+}
+
+test_the_locale_chooses_unless_the_option_does() {
+	speaks 命令 LANG=zh_CN.UTF-8 npuscope --help
+	speaks 命令 LANG=C.UTF-8 LC_MESSAGES=zh_CN.utf8 npuscope --help
+	speaks 命令 LANG=en_US.UTF-8 LANGUAGE=zh_CN:en npuscope --help
+	speaks 命令 LC_ALL=C npuscope --help --lang=zh
+	speaks 没有选项 LC_ALL=C npuscope --wrong --lang zh
+	speaks Commands LANG=zh_CN.UTF-8 npuscope --help --lang en
+	speaks Commands LANG=zh_CN.UTF-8 LC_ALL=C.UTF-8 LANGUAGE=zh_CN npuscope --help
+	speaks Commands LANG=zh_CN.GBK npuscope --help
+	exits 2 views --lang fr
+}
+
+test_chinese_is_wrapped_by_cells_even_in_the_c_locale() {
+	job
+	LC_ALL=C exits 0 report job --lang zh --width 50
+	[ "$(wc -L <out)" -le 50 ]
+	has out 通信未掩盖
+	lacks out '?'
+	! grep -E '^ *[，。；：、）]' out
+}
+
+test_what_programs_read_stays_english() {
+	job '.ranks = 2'
+	local format
+	for format in json csv; do
+		npuscope report job --format $format >english 2>/dev/null
+		exits 0 report job --format $format --lang zh
+		cmp english out
+	done
+	echo broken >>"job/rank0_ascend_pt/$OUT/step_trace_time.csv"
+	exits 0 digest job -o host.npuscope --lang zh
+	exits 0 show ranks host.npuscope --format json
+	noted '' 'row skipped'
+}
+
+run_tests
