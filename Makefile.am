@@ -45,10 +45,14 @@ $(manual_DATA):
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && sed 's/\\(dg/+/g; /^\.TH/a .na' $^ >$@.in && \
 		$(GROFF) -man -Tascii -P-cbou -rHY=0 -rIN=7n -rLL=79n $@.in >$@.part && rm $@.in && mv $@.part $@
 
-cataloguedir = $(pkgdatadir)/locale/C/LC_MESSAGES
-catalogue_DATA = share/npuscope/locale/C/LC_MESSAGES/zh.mo
-$(catalogue_DATA): data/zh.po
+CHINESE = share/npuscope/locale/zh_CN/LC_MESSAGES
+cataloguedir = $(pkgdatadir)/locale/zh_CN/LC_MESSAGES
+catalogue_DATA = $(CHINESE)/npuscope.mo $(CHINESE)/SYS_LC_MESSAGES
+$(CHINESE)/npuscope.mo: data/zh.po
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(MSGFMT) --check -o $@ $(srcdir)/data/zh.po
+# All that gettext needs of a locale by that name.
+$(CHINESE)/SYS_LC_MESSAGES:
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && cat $(PLAIN_MESSAGES) >$@
 
 install-data-local:
 	$(MKDIR_P) '$(DESTDIR)$(datadir)/bash-completion/completions' '$(DESTDIR)$(datadir)/zsh/site-functions'

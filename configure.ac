@@ -30,6 +30,13 @@ AC_CHECK_PROGS([GROFF], [groff])
 AS_IF([test -z "$GROFF"], [NPUSCOPE_MISSING([groff], [groff-base], [groff-base])])
 AS_IF([test -n "$missing"], [AC_MSG_ERROR([these are missing:$missing])])
 
+PLAIN_MESSAGES=/dev/null
+for file in /usr/lib/locale/C.utf8/LC_MESSAGES/SYS_LC_MESSAGES /usr/lib/locale/C.UTF-8/LC_MESSAGES/SYS_LC_MESSAGES; do
+	test ! -f $file || PLAIN_MESSAGES=$file
+done
+AC_SUBST([PLAIN_MESSAGES])
+AS_IF([test $PLAIN_MESSAGES = /dev/null], [AC_MSG_WARN([there will be no Chinese, for lack of the locale C.UTF-8])])
+
 PKG_CHECK_MODULES([CMOCKA], [cmocka], [have_cmocka=yes],
 	[AC_MSG_WARN([make check will leave out the unit tests: install libcmocka-dev (apt) or libcmocka-devel (dnf)])])
 AM_CONDITIONAL([HAVE_CMOCKA], [test "$have_cmocka" = yes])

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/common.h"
+#include "base/memory.h"
 
 /* gettext's own state is the process's too. */
 static atomic_bool loaded, on_pause;
@@ -34,15 +34,20 @@ const char *error_text(int error)
 	return translated(strerror(error));
 }
 
-/*
- * gettext picks a catalogue by the locale, but hosts seldom have zh_CN, and from glibc 2.39 C.UTF-8 ignores LANGUAGE.
- * So each language is a text domain of the locale C.UTF-8: CATALOGUES/C/LC_MESSAGES/zh.mo.
- */
-bool language_load(const char *language, const char *catalogues)
+/* Hosts seldom have the locale, and under C.UTF-8 glibc 2.39 translates nothing. So its one file is ours too. */
+bool language_load(const char *locale, const char *directory)
 {
+	const char *variable = getenv("LOCPATH");
+	char *before = variable ? copy_text(variable) : NULL;
+	setenv("LOCPATH", directory, true);
 	unsetenv("LANGUAGE");
-	loaded = setlocale(LC_MESSAGES, "C.UTF-8") && bindtextdomain(language, catalogues) &&
-		 bind_textdomain_codeset(language, "UTF-8") && textdomain(language) && *gettext("");
+	loaded = setlocale(LC_MESSAGES, locale) && bindtextdomain("npuscope", directory) &&
+		 bind_textdomain_codeset("npuscope", "UTF-8") && textdomain("npuscope") && *gettext("");
+	if (before)
+		setenv("LOCPATH", before, true);
+	else
+		unsetenv("LOCPATH");
+	free(before);
 	return loaded;
 }
 

@@ -9,8 +9,8 @@ const char *translated(const char *text) __attribute__((format_arg(1)));
 /* Like strerror. */
 const char *error_text(int error);
 
-/* Before any thread starts. False if the catalogue of that language, or the locale C.UTF-8, is missing. */
-bool language_load(const char *language, const char *catalogues);
+/* Before any thread starts. False if DIRECTORY/LOCALE/LC_MESSAGES lacks its files. */
+bool language_load(const char *locale, const char *directory);
 
 bool language_is_english(void);
 

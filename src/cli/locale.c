@@ -41,9 +41,9 @@ void use_language(const char *given, bool utf8)
 	if (given ? !text_equal(given, "zh") : !utf8 || !locale_is_chinese())
 		return;
 	char *catalogues = shared_path("locale");
-	if (!language_load("zh", catalogues))
-		write_message(stderr, "Chinese needs the locale C.UTF-8 and %s; a bundle has both.", catalogues);
-	else if (!utf8)
-		setlocale(LC_CTYPE, "C.UTF-8");
+	if (!utf8 && !setlocale(LC_CTYPE, "C.UTF-8"))
+		write_message(stderr, "Chinese needs a UTF-8 locale, and this host lacks C.UTF-8; a bundle has it.");
+	else if (!language_load("zh_CN", catalogues))
+		write_message(stderr, "The Chinese translation is missing from %s.", catalogues);
 	free(catalogues);
 }

@@ -69,4 +69,11 @@ test_impossible_times_cannot_overflow() {
 	noted kernel_details.csv 'impossibly long'
 }
 
+test_totals_that_were_all_lost_are_a_failure_and_no_empty_table() {
+	{ echo 'OP Type,Core Type,Count,Total Time(us)' && printf '"' && head -c 5000000 /dev/zero | tr '\0' a; } >op_statistic.csv
+	exits 1 show operators op_statistic.csv
+	has err 'passes the limit'
+	lacks err 'ran on the NPU'
+}
+
 run_tests

@@ -86,4 +86,28 @@ test_the_manual_has_every_rule_and_threshold() {
 	same "$(jq -sc '[.[].rows[].id] | sort' kernel.json job.json)" "$(jq -c '.rules | keys' "$SOURCE/data/rules.json")"
 }
 
+test_a_command_repeats_the_options_that_it_needs() {
+	plant '{type: "Cast", us: 500}'
+	rm job/*/profiler_info*
+	finds format-conversion 5000 --force --chip 910B2
+	has out 'job --force --chip 910B2'
+}
+
+test_one_kernel_alone_gets_no_advice_on_the_model() {
+	kernels job/kernel_details.csv "1,k,$(printf 'Long%.0s' {1..30}),AI_CORE,10,500,"
+	silent dominant-operator
+	echo '1,k,Add,AI_CORE,600,5,' >>job/kernel_details.csv
+	gives '"LongLongLongLongLongLongLongL... alone takes 99% of computing"' '.rows[0].title' show findings job \
+		--filter id=dominant-operator
+}
+
+test_a_cause_that_no_host_call_shows_is_called_probable() {
+	local call rows=()
+	for call in {1..40}; do rows+=("1,k,Add,AI_CORE,$((call * 100)),10,"); done
+	kernels job/kernel_details.csv "${rows[@]}"
+	finds tiny-launches 3510
+	has out probably
+	has out 'inferred from the gaps'
+}
+
 run_tests

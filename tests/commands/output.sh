@@ -90,4 +90,27 @@ test_a_failed_write_is_a_failure() {
 	has err 'could not be written'
 }
 
+test_a_linked_output_is_replaced_whole_or_not_at_all() {
+	capture 0 90 5 5
+	echo old >target && ln -s target link
+	exits 1 show ranks absent -o link
+	same "$(cat target)" old
+	exits 0 show ranks job --format csv -o link
+	[ -L link ]
+	has target computing_us
+}
+
+test_a_sorted_tree_is_not_indented_under_false_parents() {
+	exits 0 show call-tree --demo
+	grep -q '^  [a-zA-Z]' out
+	exits 0 show call-tree --demo --sort -self_us
+	! grep '^ ' out
+}
+
+test_a_scoped_name_is_cut_at_its_start() {
+	kernels kernel_details.csv "1,k,Default/$(printf 'network/%.0s' {1..20})Conv2D-op7,AI_CORE,10,5,"
+	exits 0 show operators kernel_details.csv --width 60
+	has out Conv2D-op7
+}
+
 run_tests

@@ -32,4 +32,11 @@ test_every_view_answers_or_explains_on_every_capture() {
 	done
 }
 
+test_findings_and_verdicts_point_at_what_the_files_show() {
+	needs_real_captures
+	gives '"mte2"' '.rows[0].verdict' show verdict "$CAPTURES/opprof-board"
+	gives '"ranks"' '.rows[0].view' show findings "$CAPTURES/cluster-16rank" --filter id=pipeline-wait
+	gives 'false' 'any(.rows[].advice; test("torch.npu|msprof"))' show findings "$CAPTURES/../host/nsys/csv-old-names-a100"
+}
+
 run_tests

@@ -131,4 +131,11 @@ test_nothing_found_is_status_one() {
 	has err 'absent: cannot be read'
 }
 
+test_a_run_without_kernels_is_told_to_capture_again() {
+	msprof PROF_1
+	kernels PROF_1/mindstudio_profiler_output/op_summary_1.csv
+	gives '["valid","Capture again."]' '.rows[0] | [.status, .next]' check PROF_1
+	has out 'give no kernels'
+}
+
 run_tests

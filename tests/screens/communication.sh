@@ -36,4 +36,15 @@ test_without_calls_it_opens_the_ranks() {
 	see 'Ranks by exposed communication'
 }
 
+test_a_repeated_call_of_an_inferred_iteration_opens() {
+	needs_real_captures
+	explore "'$CAPTURES/../host/nsys/sqlite-2026-nccl'"
+	press m
+	see Stragglers\|waited
+	press Enter
+	see 'SendRecv#'
+	press Enter
+	see Arrived
+}
+
 run_tests

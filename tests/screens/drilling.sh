@@ -137,4 +137,20 @@ test_a_thousand_ranks_scroll_sort_and_search() {
 	see_on_line 4 '^! 700 '
 }
 
+test_views_without_data_come_last_and_the_open_chapter_stays_in_sight() {
+	explore --demo=simulator
+	press v
+	see ' cores ' ' pipes '
+	see_no ' matmuls '
+	press / m a t m
+	see 'matmuls +\(no data\)'
+	press Q
+	type_line 'npuscope --demo'
+	see MatMulV3
+	press b
+	see gap-causes
+	press BTab
+	see_on_line 3 counters
+}
+
 run_tests

@@ -293,4 +293,16 @@ test_keys_answer_while_a_table_loads_and_it_can_be_cancelled() {
 	see ready
 }
 
+test_quitting_does_not_wait_for_a_silent_perf() {
+	mkdir tools
+	printf '#!/bin/sh\ntouch started\nexec sleep 600\n' >tools/perf
+	chmod +x tools/perf
+	printf 'PERFILE2%0200d' 0 >perf.data
+	open_shell
+	type_line "PATH=\$PWD/tools:\$PATH npuscope perf.data; echo EXIT=\$?"
+	eventually test -e started
+	press Q
+	see EXIT=0
+}
+
 run_tests

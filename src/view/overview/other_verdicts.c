@@ -12,7 +12,7 @@
 /* Of the cores about as slow as the slowest, the slowest with the busiest pipe that most of them have. */
 static const struct core *typical_slow_core(const struct cores *cores)
 {
-	const double near = 0.9;
+	const double near = 0.75;
 	const struct core *slowest = slowest_core(cores), *typical = slowest;
 	struct sums votes = { 0 };
 	for (int counted = 0; counted < 2; counted++)
