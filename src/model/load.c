@@ -21,14 +21,14 @@ static enum read_result read_files(const struct source *source, const struct cap
 {
 	bool done = false, failed = false;
 	EACH(file, capture->files) {
-		if (file->kind != source->file || file->superseded || job_cancelled(reading->job))
+		if (file->kind != source->file || file->superseded)
 			continue;
 		reading->path = file->path;
 		reading->device = file->device == NONE ? capture->settings.device : file->device;
 		reading->iteration = file->iteration;
 		reading->file = (uint32_t)reading->records->files.count;
 		VECTOR_PUSH(reading->records->files, file->path);
-		enum read_result result = source->read(reading);
+		enum read_result result = job_cancelled(reading->job) ? READ_FAILED : source->read(reading);
 		reading_finish(reading);
 		done |= result == READ_DONE;
 		failed |= result == READ_FAILED;

@@ -3,6 +3,7 @@
 
 #include "base/random.h"
 #include "base/text.h"
+#include "model/load.h"
 #include "tests/unit/unit.h"
 #include "view/drill.h"
 
@@ -233,4 +234,19 @@ TEST(the_explorers_findings_do_not_depend_on_the_memory_limit)
 	}
 	assert_true(stakes[0] > 0);
 	assert_int_equal(stakes[1], stakes[0]);
+}
+
+/* The cancel comes after the dataset has looked for one, and before the first file. */
+TEST(a_load_that_is_cancelled_at_once_reads_nothing)
+{
+	struct made *made = made_open(1, "{'name': 'job', 'ranks': 1, 'steps': 1, 'outputs': 'text db analysis trace', "
+					 "'blocks': [{'ops': [{'type': 'Add', 'us': 10}]}]}");
+	struct dataset *dataset = made->context.dataset;
+	for (enum record_kind kind = RECORDS_STEPS; kind < RECORD_KIND_COUNT; kind++) {
+		struct records *records = load_records(dataset, dataset->survey.captures.items[0], kind,
+						       &(struct job){ .cancelled = true }, NULL);
+		assert_int_equal(records->steps.count + records->kernels.count, 0);
+		records_release(records);
+	}
+	made_close(made);
 }
