@@ -8,6 +8,6 @@ _npuscope() {
 	# Readline replaces only what follows an equals sign.
 	[[ $COMP_WORDBREAKS != *=* ]] || COMPREPLY=("${COMPREPLY[@]##*=}")
 	# The first word may be a command or a path.
-	[[ ${#words[@]} != 2 || -z ${COMPREPLY[*]} ]] || compopt -o plusdirs
+	[[ ${#words[@]} != 2 || ${words[1]} = -* || -z ${COMPREPLY[*]} ]] || compopt -o plusdirs
 }
 complete -o default -F _npuscope npuscope

@@ -57,32 +57,40 @@ void copy_row(struct explorer *explorer, int amount)
 	send(explorer, &text);
 }
 
-static bool is_plain_ascii(const char *text)
-{
-	while (text && *text && !(*text & 0x80))
-		text++;
-	return !text || !*text;
-}
-
 /* Exports are English, so a table with sentences in another language is built again. */
 static bool needs_english(const struct sheet *sheet)
 {
 	const struct table *table = sheet->result.table;
 	for (size_t column = 0; !language_is_english() && !sheet->fixed && column < table->columns.count; column++)
 		for (size_t i = 0; table->columns.items[column].unit == UNIT_TEXT && i < sheet->result.rows.count; i++)
-			if (!is_plain_ascii(table_cell(table, sheet->result.rows.items[i], column).text))
+			if (!is_ascii(table_cell(table, sheet->result.rows.items[i], column).text))
 				return true;
 	return false;
 }
 
-/* The same rows, unless the query names something in the other language. */
+static bool differ_in_language_alone(const struct table *shown, const struct table *english, struct rows rows)
+{
+	bool alike = shown->row_count == english->row_count && shown->columns.count == english->columns.count;
+	for (size_t column = 0; alike && column < shown->columns.count; column++) {
+		enum unit unit = shown->columns.items[column].unit;
+		alike = unit == english->columns.items[column].unit;
+		for (size_t i = 0; alike && unit != UNIT_BAR && i < rows.count; i++) {
+			union cell cell = table_cell(shown, rows.items[i], column);
+			alike = (unit == UNIT_TEXT && !is_ascii(cell.text)) ||
+				cell_equal(unit, cell, table_cell(english, rows.items[i], column));
+		}
+	}
+	return alike;
+}
+
+/* Where a query picks or orders rows by their wording, it is the table that is shown. */
 static struct table *in_english(const struct explorer *explorer, const struct sheet *sheet)
 {
 	const struct table *shown = sheet->result.table;
 	language_pause(true);
 	struct result again = query_run(&sheet->answered, &explorer->context, NULL);
 	language_pause(false);
-	bool alike = again.table->row_count == shown->row_count && again.table->columns.count == shown->columns.count;
+	bool alike = differ_in_language_alone(shown, again.table, sheet->result.rows);
 	struct table *table = table_retain(alike ? again.table : sheet->result.table);
 	result_free(&again);
 	return table;

@@ -88,7 +88,7 @@ static void draw_hints(const struct explorer *explorer, struct pen pen)
 			  NULL);
 	draw_hint(&pen, "c", job ? N_("compute") : NULL);
 	draw_hint(&pen, "m", job ? N_("comm") : NULL);
-	draw_hint(&pen, "b", job ? N_("host") : NULL);
+	draw_hint(&pen, "b", job ? NC_("analysis", "host") : NULL);
 	draw_hint(&pen, "}", sheet->query.view == &source_view ? N_("next hot") : NULL);
 	draw_hint(&pen, ".", sheet->query.view == &diff_view && sheet->result.folded ? N_("all") : NULL);
 	draw_hint(&pen, "x",
@@ -114,7 +114,7 @@ static void draw_hints(const struct explorer *explorer, struct pen pen)
 	draw_hint(&pen, "v", N_("views"));
 	draw_hint(&pen, "f", rows && !headline && !sheet->result.table->flame ? N_("filter") : NULL);
 	draw_hint(&pen, "i", rows ? N_("details") : NULL);
-	draw_hint(&pen, "z", nested ? NULL : N_("zoom"));
+	draw_hint(&pen, "z", nested ? NULL : NC_("pane", "zoom"));
 	draw_hint(&pen, "e", rows ? N_("export") : NULL);
 }
 

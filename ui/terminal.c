@@ -206,7 +206,7 @@ static bool skip_unknown_sequence(void)
 	wint_t code;
 	int kind = get_wch(&code);
 	if (kind == OK && code == '[') {
-		while (get_wch(&code) == OK && code < '@')
+		while (get_wch(&code) == OK && code >= ' ' && code < '@')
 			continue;
 		return true;
 	}

@@ -72,8 +72,10 @@ static void draw_findings(const struct sheet *findings, size_t cursor, const str
 static void add_reasons(struct buffer *out, const struct sheet *verdict, const struct sheet *findings)
 {
 	add_verdict_reasons(out, verdict->result.table);
-	if (sheet_ready(findings) && findings->result.table->caption)
-		buffer_format(out, " %s", findings->result.table->caption);
+	if (!sheet_ready(findings) || !findings->result.table->caption)
+		return;
+	start_sentence(out);
+	buffer_add(out, findings->result.table->caption);
 }
 
 /* Reasons that are too long for their line take another, unless that leaves the findings none. */

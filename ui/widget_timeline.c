@@ -1,11 +1,19 @@
 #include <math.h>
 
+#include "analysis/steps/splits.h"
 #include "base/number.h"
 #include "base/text.h"
 #include "output/lane_cells.h"
 #include "ui/timeline_keys.h"
 
 enum { LABEL_WIDTH = 15, DETAIL_LINES = 1 };
+
+/* The band names its slices after the parts of a step. */
+static const char *slice_label(const struct slice *slice)
+{
+	return slice->part < PART_COUNT && text_equal(slice->name, part_name(slice->part)) ? _(slice->name) :
+											     slice->name;
+}
 
 static int label_width(const struct sheet *sheet)
 {
@@ -52,7 +60,7 @@ static void draw_slice(struct pen *pen, const struct slice *slice, int width, en
 {
 	const struct glyphs *glyphs = pen->theme->glyphs;
 	struct buffer name = { 0 };
-	add_clean(&name, slice->name, CLEAN_LINE);
+	add_clean(&name, slice_label(slice), CLEAN_LINE);
 	int end = pen->x + width;
 	pen_repeat(pen, style, glyphs->partial[1] ? glyphs->partial[1] : "|", 1);
 	pen_format(pen, style, "%.*s", (int)text_prefix(buffer_text(&name), width - 1), buffer_text(&name));
@@ -132,7 +140,7 @@ static void draw_details(struct pen pen, const struct sheet *sheet)
 	if (lane_of_row(timeline_of(sheet), sheet->cursor)->kind == LANE_COUNTER)
 		pen_format(&pen, STYLE_HEADING, " %s: %g", lane_of_row(timeline_of(sheet), sheet->cursor)->label,
 			   slice->value);
-	pen_format(&pen, STYLE_HEADING, " %s", slice->name);
+	pen_format(&pen, STYLE_HEADING, " %s", slice_label(slice));
 	buffer_free(&text);
 }
 

@@ -21,5 +21,7 @@
 
 #define _(text) translated(text)
 #define N_(text) text
+/* For a word that is translated by its context. */
+#define NC_(context, text) context "\004" text
 
 #define PRINTF_LIKE(format_at, values_at) __attribute__((format(printf, format_at, values_at)))

@@ -16,9 +16,16 @@ bool language_is_english(void)
 	return !loaded || on_pause;
 }
 
+const char *translation_of(const char *text)
+{
+	return loaded && text && *text ? gettext(text) : text;
+}
+
 const char *translated(const char *text)
 {
-	return language_is_english() || !text || !*text ? text : gettext(text);
+	const char *translation = on_pause ? text : translation_of(text);
+	const char *context_end = text && translation == text ? strchr(text, '\004') : NULL;
+	return context_end ? context_end + 1 : translation;
 }
 
 /* The C library's catalogue is seldom installed, so ours has the errors that files and programs give. */

@@ -6,6 +6,9 @@
 /* Takes NULL, and text that no catalogue has. */
 const char *translated(const char *text) __attribute__((format_arg(1)));
 
+/* Even during a pause: for matching what a user has seen. */
+const char *translation_of(const char *text);
+
 /* Like strerror. */
 const char *error_text(int error);
 

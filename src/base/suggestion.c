@@ -39,7 +39,7 @@ char *suggestion_for(const char *word, size_t length, const char *list)
 			size_t start = count_slips(word, length, item, length);
 			cost = start <= length / 5 ? MIN(cost, 2 * start + 1) : cost;
 		}
-		if (cost < least && cost < 2 * length) {
+		if (cost < least && cost < length) {
 			least = cost;
 			best = item;
 			best_length = item_length;

@@ -205,3 +205,10 @@ void start_sentence(struct buffer *out)
 {
 	buffer_separate(out, ends_with(buffer_text(out), "。") ? "" : " ");
 }
+
+bool is_ascii(const char *text)
+{
+	while (text && *text && !(*text & 0x80))
+		text++;
+	return !text || !*text;
+}

@@ -34,6 +34,8 @@ void start_sentence(struct buffer *out);
 char *in_lower_case(const char *text);
 
 bool utf8_valid(const char *text);
+/* True for NULL. */
+bool is_ascii(const char *text);
 
 enum cleaning {
 	CLEAN_ENCODING, /* only bytes that are not UTF-8 become \xNN */

@@ -111,6 +111,13 @@ const struct command *command_named(const char *word)
 	return NULL;
 }
 
+/* As in npuscope help --rank. */
+static bool is_topic(const struct invocation *invocation, const char *word, const char *next)
+{
+	return invocation->command && invocation->command->bit == FOR_HELP && !invocation->operands.count && !next &&
+	       !strchr(word, '=');
+}
+
 bool parse_arguments(struct invocation *invocation, char **arguments)
 {
 	uint64_t given = 0;
@@ -121,7 +128,7 @@ bool parse_arguments(struct invocation *invocation, char **arguments)
 			only_operands = true;
 		else if (!only_operands && !invocation->command && !invocation->operands.count && command_named(*at))
 			invocation->command = command_named(*at);
-		else if (only_operands || **at != '-')
+		else if (only_operands || **at != '-' || is_topic(invocation, *at, at[1]))
 			VECTOR_PUSH(invocation->operands, *at);
 		else if ((option = take_option(invocation, &at)))
 			given |= (uint64_t)1 << (option - options);

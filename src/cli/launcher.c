@@ -46,6 +46,11 @@ int main(int count, char **arguments)
 	const char **words = calloc((size_t)count + 6, sizeof(*words)), *terminfo = getenv("TERMINFO_DIRS");
 	if (!top || !words)
 		give_up("bin/npuscope");
+	if (strpbrk(top, ":;")) {
+		fprintf(stderr, "npuscope: %s has a colon or semicolon, at which the loader splits paths. Move it.\n",
+			top);
+		exit(CANNOT_RUN);
+	}
 	setenv(LAUNCHER_VARIABLE, own, 1);
 	/* Ascend hosts often preload a library, which was built for their C library and not for ours. */
 	replace_variable("LD_PRELOAD", NULL);

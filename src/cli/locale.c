@@ -38,7 +38,8 @@ static bool locale_is_chinese(void)
 
 void use_language(const char *given, bool utf8)
 {
-	if (given ? !text_equal(given, "zh") : !utf8 || !locale_is_chinese())
+	bool asked = given && starts_with(given, "zh");
+	if (text_equal(given, "en") || !(asked || (utf8 && locale_is_chinese())))
 		return;
 	char *catalogues = shared_path("locale");
 	if (!utf8 && !setlocale(LC_CTYPE, "C.UTF-8"))

@@ -146,6 +146,19 @@ static bool take_operands(struct invocation *invocation)
 	return true;
 }
 
+/* What programs read, now or from a digest; and what is picked by its English wording, whatever the locale. */
+static bool must_be_english(const struct invocation *invocation)
+{
+	static const char worded[] =
+		"title evidence advice summary rule also needs message next ruled_out value key lane outlier";
+	const struct conditions *filters = &invocation->query.filters;
+	bool english = invocation->command->bit & (FOR_DIGEST | FOR_SQL) || invocation->format == FORMAT_CSV ||
+		       invocation->format == FORMAT_JSON || invocation->format == FORMAT_TRACE;
+	for (size_t i = 0; !invocation->language && i < filters->count; i++)
+		english |= list_has(worded, filters->items[i].column) && is_ascii(filters->items[i].value);
+	return english;
+}
+
 static int run(struct invocation *invocation)
 {
 	struct survey_request *input = &invocation->input.input;
@@ -153,9 +166,7 @@ static int run(struct invocation *invocation)
 		return invocation->command->run(invocation);
 	if (!take_operands(invocation))
 		return OUTCOME_USAGE;
-	/* What programs read, now or from a digest, is English. */
-	language_pause(invocation->command->bit == FOR_DIGEST || invocation->format == FORMAT_CSV ||
-		       invocation->format == FORMAT_JSON || invocation->format == FORMAT_TRACE);
+	language_pause(must_be_english(invocation));
 	input->threads = invocation->jobs ? (unsigned)MIN(invocation->jobs, THREAD_LIMIT) : default_thread_count();
 	invocation->input.memory_limit = invocation->memory_limit ? invocation->memory_limit : default_memory_limit();
 	invocation->query.top = (size_t)invocation->top;

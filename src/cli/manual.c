@@ -15,16 +15,17 @@ static const char *const pages[] = { "npuscope", "npuscope-formats", "npuscope-a
 /* Where groff puts a subsection's heading, and a paragraph or the term of a list. */
 enum { HEADING_INDENT = 3, BODY_INDENT = 7 };
 
-/* False, with errno, if it cannot be read. */
-static bool add_page(struct buffer *out, const char *page)
+/* Returns an errno. */
+static int add_page(struct buffer *out, const char *page)
 {
 	char *directory = shared_path("manual"), *path = format_text("%s/%s.txt", directory, page), block[BUFSIZ];
 	FILE *file = fopen(path, "re");
+	int error = file ? 0 : errno;
 	free(directory);
 	free(path);
 	for (size_t length; file && (length = fread(block, 1, sizeof(block), file));)
 		buffer_add_bytes(out, block, length);
-	return file && fclose(file) == 0;
+	return file && fclose(file) != 0 ? errno : error;
 }
 
 static const char *next_line(const char *line)
@@ -101,7 +102,7 @@ static void try_pagers(const struct buffer *text)
 		return;
 	const char *chosen = getenv("PAGER");
 	if (chosen && *chosen)
-		execlp("sh", "sh", "-c", chosen, NULL);
+		execlp("sh", "sh", "-c", "eval \"$PAGER\" || cat", NULL);
 	execlp("less", "less", "-FX", NULL);
 	execlp("more", "more", NULL);
 }
@@ -126,9 +127,10 @@ int run_help(struct invocation *invocation)
 			buffer_format(&wanted, "%c", *at == ' ' ? '-' : tolower((unsigned char)*at));
 	}
 	search(wanted.length ? wanted.bytes : *pages, &names, &found);
-	if (!add_page(&first, *pages)) {
+	int error = add_page(&first, *pages);
+	if (error) {
 		char *directory = shared_path("manual");
-		write_message(stderr, _("The manual in %s cannot be read: %s."), directory, error_text(errno));
+		write_message(stderr, _("The manual in %s cannot be read: %s."), directory, error_text(error));
 		free(directory);
 		outcome = OUTCOME_NO_DATA;
 	} else if (!found.length) {

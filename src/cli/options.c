@@ -84,7 +84,7 @@ static const char *take_phase(struct invocation *invocation, void *field, const 
 static const char *take_language(struct invocation *invocation, void *field, const char *value)
 {
 	take_text(invocation, field, value);
-	return list_has("en zh", value) ? NULL : _("en or zh");
+	return list_has("en zh zh_CN zh-CN", value) ? NULL : _("en or zh");
 }
 
 static const char *take_demo(struct invocation *invocation, void *field, const char *value)
@@ -222,7 +222,7 @@ const struct option options[] = {
 	{ "width", "N", N_("Fit text to N columns (the terminal's width, or COLUMNS)"), FOR_ALL, take_count,
 	  AT(width) },
 	{ "lang", "LANGUAGE", N_("en, or zh for Simplified Chinese (by the locale). CSV and JSON stay English"),
-	  FOR_ALL, take_language, AT(language), "en zh" },
+	  FOR_ALL, take_language, AT(language), "zh en" },
 	{ "ascii", NULL, N_("Draw with ASCII only"), FOR_ALL, take_flag, AT(ascii) },
 	{ "mouse", NULL, N_("Let the explorer use the mouse, which stops the terminal's own selection"), FOR_EXPLORE,
 	  take_flag, AT(mouse) },

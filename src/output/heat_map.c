@@ -103,5 +103,6 @@ void add_heat_map_legend(struct buffer *out, const struct table *table, const st
 		      _("%s down, %s across. %s%s%s%s: a square's lowest %s, in quarters of the most for its %s; ! "
 			"stands out."),
 		      column_title(table, plot->y), column_title(table, plot->x), glyphs->shades[0], glyphs->shades[1],
-		      glyphs->shades[2], glyphs->shades[3], column_title(table, plot->heat), plot->series);
+		      glyphs->shades[2], glyphs->shades[3], column_title(table, plot->heat),
+		      language_is_english() ? plot->series : column_title(table, plot->series));
 }

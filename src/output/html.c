@@ -80,7 +80,7 @@ static void write_prose(FILE *out, const struct table *table, size_t row, size_t
 	struct table *prose = row_prose(table, row);
 	fprintf(out, "<tr class=\"prose\"><td colspan=\"%zu\"><dl>", span);
 	for (size_t line = 0; line < prose->row_count; line++) {
-		fprintf(out, "<dt>%s</dt><dd>", table_cell(prose, line, FIELD_LABEL).text);
+		fprintf(out, "<dt>%s</dt><dd>", _(table_cell(prose, line, FIELD_LABEL).text));
 		write_html_text(out, table_cell(prose, line, FIELD_VALUE).text);
 		fputs("</dd>", out);
 	}

@@ -63,7 +63,7 @@ static void write_list(FILE *out, const struct excerpt *excerpt, const struct la
 		}
 		struct table *prose = row_prose(table, excerpt->rows.items[i]);
 		for (size_t line = 0; line < prose->row_count; line++) {
-			fprintf(out, "\n  - %s: ", table_cell(prose, line, FIELD_LABEL).text);
+			fprintf(out, "\n  - %s: ", _(table_cell(prose, line, FIELD_LABEL).text));
 			write_markdown_text(out, table_cell(prose, line, FIELD_VALUE).text);
 		}
 		table_release(prose);

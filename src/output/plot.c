@@ -128,6 +128,6 @@ void add_plot_legend(struct buffer *out, const struct table *table, const struct
 	}
 	buffer_format(out, _("%s up, %s across"), column_title(table, plot->y), column_title(table, plot->x));
 	if (plot->series)
-		buffer_format(out, "; %s %s", glyphs->points[INK_SECOND_POINT - INK_POINT], plot->second);
-	buffer_add(out, ".");
+		buffer_format(out, _("; %s %s"), glyphs->points[INK_SECOND_POINT - INK_POINT], plot->second);
+	buffer_add(out, _("."));
 }

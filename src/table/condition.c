@@ -80,11 +80,12 @@ bool test_prepare(struct test *test, const struct condition *condition, enum uni
 {
 	const char *text = condition->value;
 	*test = (struct test){ condition->relation, unit, text, cell_missing(unit) };
+	test->foreign = unit == UNIT_TEXT && !is_ascii(text);
 	if (!*text || test->relation >= RELATION_CONTAINS)
 		return true;
 	if (unit == UNIT_FLAG) {
-		test->value.integer = list_has("true yes 1", text);
-		return test->value.integer || list_has("false no 0", text);
+		test->value.integer = list_has("true yes 1", text) || text_equal(text, translation_of("yes"));
+		return test->value.integer || list_has("false no 0", text) || text_equal(text, translation_of("no"));
 	}
 	if (unit == UNIT_TIME || unit == UNIT_INSTANT)
 		return parse_time(text, &test->value.integer);
@@ -137,7 +138,7 @@ static bool spelling_passes(const struct test *test, union cell cell)
 	return passing;
 }
 
-bool test_holds(const struct test *test, union cell cell)
+static bool holds_as_stored(const struct test *test, union cell cell)
 {
 	bool missing = cell_is_missing(test->unit, cell) || (unit_storage(test->unit) == STORED_TEXT && !*cell.text);
 	if (missing || !*test->text) {
@@ -162,4 +163,13 @@ bool test_holds(const struct test *test, union cell cell)
 		break;
 	}
 	return spelling_passes(test, cell);
+}
+
+/* A word that is shown translated may be asked for in either language. */
+bool test_holds(const struct test *test, union cell cell)
+{
+	bool holds = holds_as_stored(test, cell);
+	if (!test->foreign || !cell.text || holds != (test->relation == RELATION_UNEQUAL))
+		return holds;
+	return holds_as_stored(test, (union cell){ translation_of(cell.text) });
 }

@@ -34,6 +34,7 @@ struct test {
 	enum unit unit;
 	const char *text;
 	union cell value;
+	bool foreign; /* the text may be a translation */
 };
 
 /* False if `text` is not COLUMN, a relation and a value. */

@@ -21,7 +21,7 @@ void drill_into(struct drill *drill, const char *id)
 	struct condition condition = { column->id, RELATION_EQUAL, intern(drill->pool, buffer_text(&value)) };
 	size_t known = drill->next.filters.count;
 	if (conditions_add(&drill->next.filters, condition) && drill->next.filters.count > known) {
-		const char *text = condition.value;
+		const char *text = column->term ? _(condition.value) : condition.value;
 		if (!value.length)
 			text = intern_format(drill->pool, _("no %s"), id);
 		else if (column->unit == UNIT_ID)

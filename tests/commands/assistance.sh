@@ -51,7 +51,7 @@ test_bash_completes_commands_views_options_and_values() {
 	bash_offers 'diff digest' 'npuscope di'
 	bash_offers 'gap-causes gaps gap' 'npuscope show --top 3 gap'
 	bash_offers '--format --filter --fail-over --force --free-limit' 'npuscope diff a --f'
-	bash_offers 'en zh' 'npuscope check --lang '
+	bash_offers 'zh en' 'npuscope check --lang '
 	bash_offers 'inference' 'npuscope --demo=i'
 	bash_offers '-total_us' 'npuscope show operators . --sort -to'
 	bash_offers 'type,shapes' 'npuscope show operators --group-by=type,sh'
@@ -65,7 +65,7 @@ test_help_gives_pages_and_their_parts() {
 	exits 0 help
 	has out 'EXIT STATUS'
 	lacks out $'\b'
-	for topic in 'formats|FILES AS PEOPLE' 'gather|ClusterShell' 'sort|Order the rows' 'matmuls|mfu_pct' \
+	for topic in 'formats|FILES AS PEOPLE' 'gather|ClusterShell' '--sort|Order the rows' 'matmuls|mfu_pct' \
 		'slow-rank|share_pct' 'KEYS|Next row' 'exit status|Wrong usage'; do
 		exits 0 help "${topic%|*}"
 		has out "${topic#*|}"

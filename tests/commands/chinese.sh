@@ -80,4 +80,33 @@ test_what_programs_read_stays_english() {
 	noted '' 'row skipped'
 }
 
+test_a_filter_takes_a_word_in_either_language() {
+	job '.ranks = 2'
+	local case
+	for case in 'category=矩阵乘 category=matmul' 'category!=矩阵乘 category!=matmul' 'category~矩阵 category~matmul'; do
+		npuscope show categories job --filter "${case#* }" --format csv >english
+		[ "$(wc -l <english)" -gt 1 ]
+		exits 0 show categories job --filter "${case% *}" --format csv --lang zh
+		cmp english out
+	done
+	gives 2 '.rows | length' show stragglers job --filter captured=是 --lang zh
+}
+
+test_a_script_gets_the_same_rows_in_a_chinese_locale() {
+	export LC_ALL=zh_CN.UTF-8
+	exits 0 sql "select id from findings where title like '%wait%'" --demo
+	has out slow-rank
+	exits 0 show findings --demo --filter title~wait --columns id
+	has out slow-rank
+}
+
+test_documents_have_chinese_labels() {
+	local format
+	for format in markdown html; do
+		exits 0 report --demo --format $format --lang zh
+		has out 依据
+		lacks out Evidence
+	done
+}
+
 run_tests

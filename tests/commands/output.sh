@@ -92,11 +92,12 @@ test_a_failed_write_is_a_failure() {
 
 test_a_linked_output_is_replaced_whole_or_not_at_all() {
 	capture 0 90 5 5
-	echo old >target && ln -s target link
+	echo old >target && chmod 600 target && ln -s target link
 	exits 1 show ranks absent -o link
 	same "$(cat target)" old
 	exits 0 show ranks job --format csv -o link
 	[ -L link ]
+	same "$(stat -c %a target)" 600
 	has target computing_us
 }
 

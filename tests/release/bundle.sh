@@ -100,4 +100,11 @@ test_gather_runs_the_launcher_on_the_hosts() {
 	has seen 'moved 目录/bin/npuscope'
 }
 
+test_a_path_that_the_loader_would_split_is_refused() {
+	is_native || exit $SKIPPED
+	mkdir a:b && tar -C a:b -xzf "$BUNDLE"
+	a:b/*/bin/npuscope --version 2>err && fail 'it ran'
+	has err colon
+}
+
 run_tests

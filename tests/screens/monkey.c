@@ -138,12 +138,12 @@ int main(int count, char **arguments)
 		execvp(arguments[4], arguments + 4);
 		_exit(127);
 	}
-	/* Ctrl-L is always answered. Every few actions, it is waited for. */
+	/* Ctrl-L is always answered, but one may go to end an escape sequence. Every few actions, it is waited for. */
 	for (bool alive = drain(&session, PATIENCE_MS); alive && done < actions; done++) {
 		alive = act(&session, &random);
 		drain(&session, (int)(random_next(&random) % 4));
 		if (alive && done % 8 == 0)
-			alive = type(&session, "\f", 1) && drain(&session, PATIENCE_MS);
+			alive = type(&session, "\f\f", 2) && drain(&session, PATIENCE_MS);
 	}
 	bool survived = finish(&session) && done == actions;
 	if (!survived)

@@ -78,4 +78,19 @@ test_the_explorer_is_chinese_but_its_export_is_english() {
 	! LC_ALL=C grep -qP '[\x80-\xff]' npuscope-findings.csv
 }
 
+test_an_export_has_the_rows_shown_even_if_their_order_goes_by_the_language() {
+	open_shell
+	type_line 'npuscope --demo --lang zh'
+	see 'F 全部诊断' 帮助
+	press :
+	type_line 'select id, title from findings order by title'
+	see slow-rank
+	press f
+	type_line id=slow-rank
+	see '1 / ' 帮助
+	press e Enter
+	see 已把
+	same "$(cut -d, -f1 npuscope-sql.csv | xargs)" 'id slow-rank'
+}
+
 run_tests

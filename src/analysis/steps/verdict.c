@@ -78,7 +78,7 @@ static void add_comparison(struct buffer *out, const struct verdict *verdict, en
 void add_verdict_rule(struct buffer *out, const struct verdict *verdict)
 {
 	for (size_t i = 0; i < PART_COUNT && (!i || rule_order[i - 1] != verdict->part); i++) {
-		buffer_add(out, i ? ", " : "");
+		buffer_add(out, i ? _(", ") : "");
 		add_comparison(out, verdict, rule_order[i]);
 	}
 }

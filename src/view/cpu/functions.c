@@ -15,7 +15,7 @@
 /* clang-format on */
 
 const struct column profile_keys[PROFILE_KEY_COUNT] = {
-	{ "run", N_("Run"), N_("The file. A filter on it or on the event chooses the profile"), UNIT_TEXT,
+	{ "run", NC_("file", "Run"), N_("The file. A filter on it or on the event chooses the profile"), UNIT_TEXT,
 	  .key = true },
 	{ "event", N_("Event"), N_("What was sampled"), UNIT_TEXT, .key = true },
 	{ "thread", N_("Thread"), N_("Its name; of folded stacks, the first frame"), UNIT_TEXT, .key = true },
@@ -245,7 +245,7 @@ const struct view callers_view = {
 enum { PROFILE_RUN, PROFILE_EVENT, STACKS, HOTTEST, HOTTEST_SHARE };
 
 static const struct column profile_columns[] = {
-	[PROFILE_RUN] = { "run", N_("Run"), N_("The file"), UNIT_TEXT, .key = true },
+	[PROFILE_RUN] = { "run", NC_("file", "Run"), N_("The file"), UNIT_TEXT, .key = true },
 	[PROFILE_EVENT] = { "event", N_("Event"), N_("What was sampled"), UNIT_TEXT, .key = true },
 	[STACKS] = { "stacks", N_("Stacks"), N_("Whether it has callers and a flame graph"), UNIT_FLAG },
 	[HOTTEST] = { "hottest", N_("Hottest"), N_("The function with the most samples of its own"), UNIT_TEXT },

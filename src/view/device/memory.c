@@ -175,7 +175,8 @@ enum { ALIVE_SIZE, ALIVE_COUNT, ALIVE_SHARE, ALIVE_BAR };
 
 static const struct column allocation_columns[] = {
 	[ALIVE_SIZE] = { "size_mb", N_("MB"), N_("Alive at the peak"), UNIT_REAL, .largest_first = true },
-	[ALIVE_COUNT] = { "allocations", N_("Allocations"), N_("How many"), UNIT_COUNT, .largest_first = true },
+	[ALIVE_COUNT] = { "allocations", NC_("count", "Allocations"), N_("How many"), UNIT_COUNT,
+			  .largest_first = true },
 	[ALIVE_SHARE] = { "share_pct", N_("Share%"), N_("Of the peak"), UNIT_PERCENT, .largest_first = true },
 	[ALIVE_BAR] = { "bar", "", N_("That share"), UNIT_BAR, .parts = { "share_pct" } },
 };

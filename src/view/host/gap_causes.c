@@ -20,7 +20,7 @@ static const struct column keys[] = {
 enum { GAPS, TOTAL, SHARE, PER_STEP, LONGEST, BAR };
 
 static const struct column columns[] = {
-	[GAPS] = { "gaps", N_("Gaps"), N_("Those that it has a part in"), UNIT_COUNT, .largest_first = true },
+	[GAPS] = { "gaps", NC_("count", "Gaps"), N_("Those that it has a part in"), UNIT_COUNT, .largest_first = true },
 	[TOTAL] = { "total_us", N_("Idle"), N_("Its parts of them, over all ranks and steps"), UNIT_TIME,
 		    .largest_first = true },
 	[SHARE] = { "share_pct", N_("Share%"), N_("Of all free time"), UNIT_PERCENT, .largest_first = true },

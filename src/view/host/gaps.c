@@ -87,7 +87,7 @@ static void add_causes(struct table *table, const struct idler *idler, const str
 	struct buffer text = { 0 };
 	for (size_t i = 0; i < causes.totals.count; i++) {
 		buffer_separate(&text, ", ");
-		buffer_format(&text, "%s %s", sums_text(&causes, order[i].index),
+		buffer_format(&text, "%s %s", _(sums_text(&causes, order[i].index)),
 			      duration_text(table, rounded(causes.totals.items[order[i].index])));
 	}
 	table_add_field(table, N_("Causes"), buffer_text(&text), TONE_PLAIN);

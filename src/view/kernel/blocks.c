@@ -13,7 +13,7 @@ static const struct column columns[] = {
 	[KERNEL] = { "kernel", N_("Kernel"), N_("The operator's name"), UNIT_TEXT, .key = true },
 	[BLOCK] = { "block", N_("Block"), N_("Its number"), UNIT_ID, .key = true },
 	[SUB_BLOCK] = { "sub_block", N_("Sub-core"), N_("cube0, vector0 or vector1"), UNIT_TEXT, .key = true },
-	[TIME] = { "time_us", N_("Time"),
+	[TIME] = { "time_us", NC_("length", "Time"),
 		   N_("Blocks run side by side, so their times are not to be added. The metrics follow, by their names "
 		      "in the files"),
 		   UNIT_TIME, .largest_first = true },

@@ -9,7 +9,8 @@ enum { FROM, TO, CALLS, BAR, TOTAL, SHARE };
 enum { BIN_LIMIT = 16 };
 
 static const struct column columns[] = {
-	[FROM] = { "from_us", N_("From"), N_("The shortest duration that falls in this bin"), UNIT_TIME, .key = true },
+	[FROM] = { "from_us", NC_("bin", "From"), N_("The shortest duration that falls in this bin"), UNIT_TIME,
+		   .key = true },
 	[TO] = { "below_us", N_("Below"), N_("The first that falls in the next"), UNIT_TIME },
 	[CALLS] = { "calls", N_("Calls"), N_("Number of calls"), UNIT_COUNT, .largest_first = true },
 	[BAR] = { "bar", "", N_("The calls, against those of the fullest bin"), UNIT_BAR, .parts = { "calls" } },

@@ -130,7 +130,7 @@ static bool open_row(struct drill *drill)
 
 const struct view kernels_view = {
 	.name = "kernels",
-	.title = N_("Calls"),
+	.title = NC_("view", "Calls"),
 	.help = N_("Every kernel and communication call, in time order"),
 	.needs = RECORDS_KERNELS,
 	.columns = columns,

@@ -89,7 +89,7 @@ static void add_pair(struct table *table, const char *section, struct pair pair,
 	       ratio = isnan(either->time) ? new->share_pct / base->share_pct : new->time / base->time;
 	union cell *row = table_add_row(table);
 	row[SECTION].text = section;
-	row[KEY].text = either->key;
+	row[KEY].text = list_has("step category", section) ? _(either->key) : either->key;
 	row[BASE].integer = rounded(base->time);
 	row[NEW].integer = rounded(new->time);
 	row[DELTA].integer = isnan(either->time) ? NONE : rounded(change_in(pair));

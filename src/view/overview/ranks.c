@@ -54,7 +54,7 @@ static const struct column columns[] = {
 	{ "free_pct", N_("Free%"), N_("Free time as a share of the step"), UNIT_PERCENT, .largest_first = true },
 	[SOURCE] = { "source", N_("Source"), N_("reported by the profiler, or derived from kernel times"), UNIT_TEXT,
 		     .term = true },
-	[STEP_COUNT] = { "steps", N_("Steps"), N_("How many steps the row adds up"), UNIT_COUNT },
+	[STEP_COUNT] = { "steps", NC_("count", "Steps"), N_("How many steps the row adds up"), UNIT_COUNT },
 	[OUTLIER] = { "outlier", N_("Stands out"),
 		      N_("A share at least 5 points above the median of its pipeline stage, which needs 3 rows"),
 		      UNIT_TEXT, .alerts = true },

@@ -42,7 +42,7 @@ static const struct column columns[] = {
 	  .largest_first = true },
 	{ "free_us", N_("Free"), N_("Time with neither"), UNIT_TIME, .largest_first = true },
 	[TOKENS] = { "tokens", N_("Tokens"), N_("The most rows of its matmuls"), UNIT_COUNT, .largest_first = true },
-	[KERNELS] = { "kernels", N_("Calls"), N_("Kernels and communication calls"), UNIT_COUNT,
+	[KERNELS] = { "kernels", NC_("of kernels", "Calls"), N_("Kernels and communication calls"), UNIT_COUNT,
 		      .largest_first = true },
 	[SLOW] = { "slow", N_("Slow"), N_("An outlier among those of its rank and phase"), UNIT_FLAG,
 		   .largest_first = true },
@@ -126,7 +126,7 @@ static const struct column phase_columns[] = {
 	{ "communication_pct", N_("Comm%"), N_("Exposed communication"), UNIT_PERCENT, .largest_first = true },
 	{ "free_pct", N_("Free%"), N_("Free time"), UNIT_PERCENT, .largest_first = true },
 	[VERDICT] = { "verdict", N_("Verdict"), N_("By the same rule as the whole job's"), UNIT_TEXT, .term = true },
-	[SLOW_COUNT] = { "slow", N_("Slow"), N_("Outliers among them"), UNIT_COUNT, .largest_first = true },
+	[SLOW_COUNT] = { "slow", NC_("count", "Slow"), N_("Outliers among them"), UNIT_COUNT, .largest_first = true },
 	[PHASE_BAR] = { "split", "", N_("Computing, exposed communication and free time"), UNIT_BAR,
 			.parts = { "computing_pct", "communication_pct", "free_pct" } },
 };

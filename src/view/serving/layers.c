@@ -9,7 +9,7 @@
 
 /* clang-format off */
 #define BLOCK_COLUMNS \
-	{ "block", N_("Block"), N_("Numbers the repeating blocks, such as forward and backward, the largest first"), UNIT_ID, .key = true }, \
+	{ "block", NC_("of layers", "Block"), N_("Numbers the repeating blocks, such as forward and backward, the largest first"), UNIT_ID, .key = true }, \
 	{ "phase", N_("Phase"), N_("Of the iterations that it is in"), UNIT_TEXT }
 /* clang-format on */
 
