@@ -44,8 +44,12 @@ static void draw_finding(struct pen pen, const struct table *table, size_t row, 
 	pen_repeat(&pen, STYLE_ACCENT, selected ? pen.theme->glyphs->folded : " ", 1);
 	if (isfinite(share))
 		add_duration(&stake, table_integer_at(table, row, "stake_us"));
-	pen_cell(&pen, selected ? STYLE_CURSOR : STYLE_WARNING, buffer_text(&stake), STAKE_WIDTH, ALIGN_RIGHT);
-	pen_format(&pen, selected ? STYLE_CURSOR : STYLE_WARNING, isfinite(share) ? " %3.0f%%  " : "       ", share);
+	/* The first has the largest stake; if it has none, the titles get the room. */
+	if (isfinite(table_real_at(table, 0, "stake_pct"))) {
+		pen_cell(&pen, selected ? STYLE_CURSOR : STYLE_WARNING, buffer_text(&stake), STAKE_WIDTH, ALIGN_RIGHT);
+		pen_format(&pen, selected ? STYLE_CURSOR : STYLE_WARNING, isfinite(share) ? " %3.0f%%  " : "       ",
+			   share);
+	}
 	pen_text(&pen, selected ? STYLE_CURSOR : STYLE_PLAIN, table_text_at(table, row, "title"));
 	buffer_free(&stake);
 }

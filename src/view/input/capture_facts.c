@@ -54,7 +54,9 @@ bool lacks_work(const struct request *request, const struct capture *capture)
 		return false;
 	struct records *records =
 		dataset_records(request->context->dataset, capture, RECORDS_KERNELS, request->selection->job);
-	bool lacking = records && records->failed;
+	bool lacking = records != NULL;
+	for (size_t i = 0; lacking && i < records->signatures.count; i++)
+		lacking = records->signatures.items[i].class == CLASS_PLACEHOLDER;
 	if (lacking)
 		notes_append_warnings(&request->table->notes, &records->notes);
 	records_release(records);
