@@ -13,8 +13,8 @@ include src/sources.am
 include ui/sources.am
 libfront_a_CPPFLAGS = $(AM_CPPFLAGS) $(CURSES_CFLAGS)
 
-EMBEDDED = data/chips.json data/demo.json data/demo_inference.json data/demo_simulator.json \
-	data/report.css data/report.js data/rules.json
+EMBEDDED = data/chips.json data/demo.json data/demo_board.json data/demo_graph.json data/demo_inference.json \
+	data/demo_simulator.json data/report.css data/report.js data/rules.json
 nodist_libnpuscope_a_SOURCES = data/embedded.c
 data/embedded.c: data/tools/embed $(EMBEDDED)
 	$(AM_V_GEN)$(MKDIR_P) data && (cd $(srcdir) && sh data/tools/embed $(EMBEDDED)) >$@.part && mv $@.part $@

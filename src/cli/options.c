@@ -91,14 +91,16 @@ static const char *take_demo(struct invocation *invocation, void *field, const c
 {
 	static const char *const recipes[][2] = { { "training", embedded_demo_json },
 						  { "inference", embedded_demo_inference_json },
-						  { "simulator", embedded_demo_simulator_json } };
+						  { "simulator", embedded_demo_simulator_json },
+						  { "board", embedded_demo_board_json },
+						  { "graph", embedded_demo_graph_json } };
 	invocation->input.spelling = value ? intern_format(invocation->pool, "--demo=%s", value) : "--demo";
 	for (size_t i = 0; i < COUNT_OF(recipes); i++)
 		if (!value || text_equal(value, recipes[i][0])) {
 			*(const char **)field = recipes[i][1];
 			return NULL;
 		}
-	return _("training, inference or simulator");
+	return _("training, inference, graph, simulator or board");
 }
 
 static const char *take_format(struct invocation *invocation, void *field, const char *value)
@@ -227,8 +229,8 @@ const struct option options[] = {
 	{ "mouse", NULL, N_("Let the explorer use the mouse, which stops the terminal's own selection"), FOR_EXPLORE,
 	  take_flag, AT(mouse) },
 	{ "demo", "[KIND]",
-	  N_("Use made-up data in place of PATH: 8 training ranks, or --demo=inference or --demo=simulator"),
-	  (FOR_INPUT & ~FOR_DIFF) | FOR_DIGEST, take_demo, AT(demo), "training inference simulator" },
+	  N_("Use made-up data in place of PATH: 8 training ranks, or --demo=inference, graph, simulator or board"),
+	  (FOR_INPUT & ~FOR_DIFF) | FOR_DIGEST, take_demo, AT(demo), "training inference graph simulator board" },
 	{ "help", NULL, N_("Print this summary"), FOR_ALL, take_flag, AT(help) },
 	{ "version", NULL, N_("Print the version"), FOR_ALL, take_flag, AT(version) },
 };

@@ -111,7 +111,8 @@ char *generate_job(const char *recipe_text, const char *parent)
 	const cJSON *kernel = json_at(recipe.json, "simulator");
 	written = written && (!kernel || write_made_simulation(job, kernel));
 	for (int64_t rank = 0; rank < recipe.ranks; rank++) {
-		written = written && (kernel || write_capture(job, &ranks[rank]));
+		written =
+			written && (kernel || list_has(recipe.outputs, "nothing") || write_capture(job, &ranks[rank]));
 		free(ranks[rank].calls.items);
 	}
 	free(ranks);

@@ -13,7 +13,7 @@ test_every_marked_text_is_translated() {
 # Three English words in a row are a sentence that nobody marked, unless they are in a command or a name.
 test_no_english_sentence_is_printed() {
 	local demo view
-	for demo in training inference simulator; do
+	for demo in training inference graph simulator board; do
 		npuscope report --demo="$demo" --analysis all --all --width 999 --lang zh
 	done >out 2>&1
 	job '.ranks = 2 | .outputs = "text trace memory"'

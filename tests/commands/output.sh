@@ -33,10 +33,12 @@ test_every_view_has_rows_in_every_format_on_the_demo() {
 	RECIPE=$SOURCE/data/demo_simulator.json job && mv job kernel
 	RECIPE=$SOURCE/data/demo.json job
 	local view input
-	for view in $(npuscope views | cut -d' ' -f1 | grep -vxE 'csv|notes|hccl-log|step-trace|fusion-op|prof-rule|stack|blocks|metrics|diff'); do
+	for view in $(npuscope views | cut -d' ' -f1 | grep -vxE 'csv|notes|stack|diff'); do
 		input=job
 		[[ $view != iteration* && $view != phases ]] || input=server
 		[[ ! $view =~ ^(cores|pipes|instructions|lines|source)$ ]] || input=kernel
+		[[ ! $view =~ ^(blocks|metrics)$ ]] || input=--demo=board
+		[[ ! $view =~ ^(hccl-log|step-trace|fusion-op|prof-rule)$ ]] || input=--demo=graph
 		gives "[\"$view\",true]" '[.view, (.rows | length > 0)]' show "$view" $input --top 3
 		jq -r '.rows[0] | keys_unsorted | join(",")' out >columns
 		exits 0 show "$view" $input --format csv --top 3
