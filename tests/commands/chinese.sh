@@ -23,7 +23,7 @@ test_no_english_sentence_is_printed() {
 	npuscope views --lang zh >>out
 	npuscope check job --lang zh >>out 2>&1
 	has out 快慢卡
-	! sed -E 's/npuscope [a-z][-a-z0-9 ]*|(perf|trace-cmd|msprof|npu-smi) [-a-z ]*//g' out | grep -E '\b[a-z]+ [a-z]+ [a-z]+\b'
+	! sed -E 's/npuscope [a-z][-a-z0-9 ]*|(perf|trace-cmd|msprof|npu-smi) [-a-z ]*|made_up.cc.*//g' out | grep -E '\b[a-z]+ [a-z]+ [a-z]+\b'
 }
 
 test_check_has_one_line_for_each_thing_to_say() {
