@@ -85,7 +85,7 @@ test_programs_that_it_starts_get_the_hosts_environment() {
 	echo '{}' >raw_ascend_pt/profiler_info.json
 	printf '#!/bin/sh\nenv >"%s/seen"\n' "$PWD" >tools/python3
 	chmod +x tools/python3
-	LD_PRELOAD=libm.so.6 LOCPATH=/own PATH=$PWD/tools:$PATH root/*/bin/npuscope parse raw_ascend_pt --yes >out 2>err || true
+	LD_PRELOAD=libm.so.6 LOCPATH=/own PATH=$PWD/tools:$PATH root/'moved 目录'/bin/npuscope parse raw_ascend_pt --yes >out 2>err || true
 	same "$(grep -E '^(LD_PRELOAD|LOCPATH|GCONV_PATH|NPUSCOPE_(HOST|LAUNCHER))' seen | sort | xargs)" 'LD_PRELOAD=libm.so.6 LOCPATH=/own'
 }
 
@@ -96,14 +96,14 @@ test_gather_runs_the_launcher_on_the_hosts() {
 	printf '#!/bin/sh\necho one\n' >tools/nodeset
 	printf '#!/bin/sh\necho "$@" >"%s/seen"\n' "$PWD" >tools/clush
 	chmod +x tools/*
-	PATH=$PWD/tools:$PATH root/*/bin/npuscope gather -w one job -o digests 2>err || true
+	PATH=$PWD/tools:$PATH root/'moved 目录'/bin/npuscope gather -w one job -o digests 2>err || true
 	has seen 'moved 目录/bin/npuscope'
 }
 
 test_a_path_that_the_loader_would_split_is_refused() {
 	is_native || exit $SKIPPED
-	mkdir a:b && tar -C a:b -xzf "$BUNDLE"
-	a:b/*/bin/npuscope --version 2>err && fail 'it ran'
+	mkdir a:b && tar -C a:b --strip-components=1 -xzf "$BUNDLE"
+	a:b/bin/npuscope --version 2>err && fail 'it ran'
 	has err colon
 }
 
