@@ -19,7 +19,7 @@ const struct option *option_named(const char *word)
 
 bool option_needs_value(const struct option *option)
 {
-	return option->argument && !text_equal(option->argument, "[KIND]");
+	return option->argument && !option->optional;
 }
 
 void add_option_names(struct buffer *out, unsigned for_commands)
@@ -58,7 +58,7 @@ static void refuse_value(const struct option *option, const char *value, const c
 static const struct option *keep_if_lasting(struct invocation *invocation, const struct option *option,
 					    const char *value)
 {
-	if (!list_has("force chip rules encoding iteration-marker source-dir", option->name))
+	if (!option->lasting)
 		return option;
 	struct buffer words = { 0 };
 	buffer_format(&words, "%s --%s%s", invocation->lasting ? invocation->lasting : "", option->name,
@@ -70,14 +70,19 @@ static const struct option *keep_if_lasting(struct invocation *invocation, const
 	return option;
 }
 
-/* Moves `*at` past a separate value. */
+/* Of the option at `*at`, which is moved past a separate value. NULL if there is none. */
+static const char *take_value(const struct option *option, char ***at)
+{
+	const char *equals = strchr(**at, '=');
+	if (equals)
+		return equals + 1;
+	return option && option_needs_value(option) && (*at)[1] ? *++*at : NULL;
+}
+
 static const struct option *take_option(struct invocation *invocation, char ***at)
 {
-	const char *word = **at, *equals = strchr(word, '='), *value = equals ? equals + 1 : NULL;
-	const struct option *option = option_named(word);
-	if (option && option_needs_value(option) && !value && (*at)[1])
-		value = *++*at;
-	const char *wanted = NULL;
+	const struct option *option = option_named(**at);
+	const char *word = **at, *value = take_value(option, at), *wanted = NULL;
 	if (!option)
 		refuse_option(word);
 	else if (value ? !option->argument : option_needs_value(option))
@@ -94,9 +99,7 @@ const char *language_argument(char **arguments)
 	const char *language = NULL;
 	for (char **at = arguments; *at && !text_equal(*at, "--"); at++) {
 		const struct option *option = option_named(*at);
-		const char *equals = strchr(*at, '='), *value = equals ? equals + 1 : NULL;
-		if (option && option_needs_value(option) && !value && at[1])
-			value = *++at;
+		const char *value = take_value(option, &at);
 		if (option && text_equal(option->name, "lang"))
 			language = value;
 	}

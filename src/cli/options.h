@@ -52,6 +52,8 @@ struct option {
 	const char *(*take)(struct invocation *invocation, void *field, const char *value);
 	size_t offset;
 	const char *choices; /* its values, if they are a few words */
+	bool optional; /* its value, which then needs an equals sign */
+	bool lasting; /* it changes answers, so a suggested command repeats it */
 };
 
 extern const struct command commands[];

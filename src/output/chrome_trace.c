@@ -5,7 +5,7 @@
 #include "output/output.h"
 
 struct track {
-	int64_t process, stream;
+	int64_t process;
 	int64_t end; /* of its last slice */
 	size_t overflow; /* the track for slices that would overlap that one, or 0 */
 };
@@ -49,7 +49,7 @@ static size_t add_track(struct writer *writer, int64_t process, int64_t stream)
 {
 	write_name(writer, "thread", process, writer->tracks.count,
 		   stream == NONE ? copy_text("No stream") : format_text("Stream %" PRId64, stream));
-	VECTOR_PUSH(writer->tracks, (struct track){ process, stream, NONE });
+	VECTOR_PUSH(writer->tracks, (struct track){ process, NONE });
 	return writer->tracks.count - 1;
 }
 

@@ -113,7 +113,7 @@ static int least_width(const struct layout *layout, const struct placed *placed,
 	if (layout->squeezed && (unit <= UNIT_PATH || unit == UNIT_BAR))
 		return MIN(placed->natural, unit == UNIT_BAR ? BAR_LEAST : TEXT_LEAST / 2);
 	if (unit == UNIT_BAR)
-		return CLAMP(placed->natural == BAR_MOST ? MIN(width * 3 / 8, BAR_AMPLE) : width / 9, BAR_LEAST,
+		return CLAMP(placed->natural == BAR_MOST ? MIN(width / 3, BAR_AMPLE) : width / 9, BAR_LEAST,
 			     placed->natural);
 	bool cuttable = unit <= UNIT_PATH && !placed->whole;
 	return MIN(placed->natural, cuttable ? MAX(TEXT_LEAST, MIN(width / 3, TEXT_AMPLE)) : width);

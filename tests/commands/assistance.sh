@@ -73,4 +73,15 @@ test_help_gives_pages_and_their_parts() {
 	lacks out ENVIRONMENT
 }
 
+test_every_value_that_is_offered_is_taken() {
+	local option word count=0
+	for option in format phase analysis lang demo; do
+		for word in $(npuscope --complete "--$option="); do
+			exits 0 "$word" --version
+			count=$((count + 1))
+		done
+	done
+	[ "$count" -gt 20 ]
+}
+
 run_tests

@@ -123,4 +123,13 @@ test_wide_and_hostile_names_keep_their_columns() {
 	see '1 of 2'
 }
 
+test_a_single_device_has_its_step_length_at_80_columns() {
+	capture 0 90 5 5
+	mv job/rank0_ascend_pt/profiler_info{_0,}.json
+	echo '{}' >job/rank0_ascend_pt/profiler_info.json
+	sed -i '1s/^/Device_id,/; 2s/^/0,/' "job/rank0_ascend_pt/$OUT/step_trace_time.csv"
+	explore job
+	see 'Device Comp%.*Step len'
+}
+
 run_tests

@@ -34,7 +34,7 @@ struct summary {
 	struct notes notes;
 };
 
-bool pivot_set_keys(struct pivot *pivot, const char *list)
+void pivot_set_keys(struct pivot *pivot, const char *list)
 {
 	const char *item;
 	for (size_t length; (length = next_item(&list, &item));) {
@@ -42,12 +42,9 @@ bool pivot_set_keys(struct pivot *pivot, const char *list)
 		bool repeated = false;
 		for (size_t i = 0; i < pivot->key_count; i++)
 			repeated |= pivot->keys[i] == key;
-		if (key == KEY_COUNT)
-			return false;
-		if (!repeated)
+		if (key != KEY_COUNT && !repeated)
 			pivot->keys[pivot->key_count++] = key;
 	}
-	return true;
 }
 
 static struct member *member_for(const struct run *run, const struct call_source *source, struct summary *summary,

@@ -29,8 +29,8 @@ struct pivot {
 	bool unmarked, totals_only, names_only, inferred; /* true of any rank */
 };
 
-/* False if `list` has an unknown key. */
-bool pivot_set_keys(struct pivot *pivot, const char *list);
+/* Passes over unknown keys, which the query has refused by now. */
+void pivot_set_keys(struct pivot *pivot, const char *list);
 
 /* Conditions on keys pick calls before they are grouped; others are ignored. False if that failed the table. */
 bool pivot_run(struct pivot *pivot, struct selection *selection, const struct conditions *conditions);
