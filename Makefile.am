@@ -10,14 +10,13 @@ FRONT_LIBS = libfront.a $(MODEL_LIBS) $(CURSES_LIBS)
 # libnpuscope needs no terminal, and the unit tests link it without ncurses.
 noinst_LIBRARIES = libnpuscope.a libfront.a
 include src/sources.am
-include ui/sources.am
 libfront_a_CPPFLAGS = $(AM_CPPFLAGS) $(CURSES_CFLAGS)
 
-EMBEDDED = data/chips.json data/demo.json data/demo_board.json data/demo_graph.json data/demo_inference.json \
-	data/demo_simulator.json data/report.css data/report.js data/rules.json
+EMBEDDED = data/chips.json data/report.css data/report.js data/rules.json data/demo/board.json data/demo/graph.json \
+	data/demo/inference.json data/demo/simulator.json data/demo/training.json
 nodist_libnpuscope_a_SOURCES = data/embedded.c
-data/embedded.c: data/tools/embed $(EMBEDDED)
-	$(AM_V_GEN)$(MKDIR_P) data && (cd $(srcdir) && sh data/tools/embed $(EMBEDDED)) >$@.part && mv $@.part $@
+data/embedded.c: .scripts/embed $(EMBEDDED)
+	$(AM_V_GEN)$(MKDIR_P) data && (cd $(srcdir) && sh .scripts/embed $(EMBEDDED)) >$@.part && mv $@.part $@
 
 bin_PROGRAMS = npuscope
 npuscope_SOURCES = src/cli/main.c
@@ -67,6 +66,6 @@ launcher_LDFLAGS = -static
 
 CLEANFILES = data/embedded.c man/npuscope.1 $(manual_DATA) $(catalogue_DATA) $(EXTRA_PROGRAMS)
 EXTRA_DIST = bootstrap $(EMBEDDED) man/npuscope.1.in data/zh.po data/completion.bash data/completion.zsh \
-	data/bundle.txt data/tools/bundle data/tools/cross-build data/tools/embed data/tools/messages
+	data/bundle.txt .scripts/bundle .scripts/cross-build .scripts/embed .scripts/list-sources .scripts/messages
 
 include tests/tests.am

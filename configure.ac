@@ -1,6 +1,8 @@
 AC_INIT([npuscope], [0.1.0])
 AC_CONFIG_SRCDIR([src/cli/main.c])
 AC_CONFIG_AUX_DIR([.aux])
+dnl Automake has no wildcards, so the lists of sources are written before it reads them.
+m4_syscmd([sh .scripts/list-sources])
 AM_INIT_AUTOMAKE([1.16 foreign subdir-objects -Wall])
 AM_SILENT_RULES([yes])
 

@@ -89,7 +89,7 @@ static const char *take_language(struct invocation *invocation, void *field, con
 
 static const char *take_demo(struct invocation *invocation, void *field, const char *value)
 {
-	static const char *const recipes[][2] = { { "training", embedded_demo_json },
+	static const char *const recipes[][2] = { { "training", embedded_demo_training_json },
 						  { "inference", embedded_demo_inference_json },
 						  { "simulator", embedded_demo_simulator_json },
 						  { "board", embedded_demo_board_json },

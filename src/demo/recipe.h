@@ -1,4 +1,4 @@
-/* What a made-up job does, read from JSON like data/demo.json. Times are ns; texts belong to the JSON. */
+/* What a made-up job does, read from JSON like data/demo/training.json. Times are ns; texts belong to the JSON. */
 #pragma once
 
 #include <cJSON.h>

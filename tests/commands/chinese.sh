@@ -3,9 +3,9 @@
 . "$(dirname "$0")/../lib.sh"
 
 test_every_marked_text_is_translated() {
-	"$SOURCE/data/tools/messages" >template.pot
+	"$SOURCE/.scripts/messages" >template.pot
 	[ "$(grep -c ^msgid template.pot)" -gt 1000 ]
-	msgcmp "$SOURCE/data/zh.po" template.pot 2>complaints || fail "$(head complaints)" 'Run data/tools/messages merge.'
+	msgcmp "$SOURCE/data/zh.po" template.pot 2>complaints || fail "$(head complaints)" 'Run .scripts/messages merge.'
 	lacks complaints 'not used'
 	msgfmt --check -o /dev/null "$SOURCE/data/zh.po"
 }

@@ -55,7 +55,7 @@ test_text_and_database_of_one_run_agree() {
 }
 
 test_two_simulator_runs() {
-	RECIPE=$SOURCE/data/demo_simulator.json job && mv job base
+	RECIPE=$SOURCE/data/demo/simulator.json job && mv job base
 	cp -r base new
 	gives '[["core","instruction","line","pipe","step"],[0]]' '[([.rows[].section] | unique), ([.rows[].delta_us | numbers] | unique)]' diff base new
 }

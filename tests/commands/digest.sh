@@ -59,7 +59,7 @@ test_real_captures_give_the_same_findings() {
 }
 
 test_many_steps_are_kept_by_phase() {
-	RECIPE=$SOURCE/data/demo_inference.json job '.ranks = 1 | .groups = [] | .late = [] | .steps = 700 |
+	RECIPE=$SOURCE/data/demo/inference.json job '.ranks = 1 | .groups = [] | .late = [] | .steps = 700 |
 		.blocks[2].steps += ",120-699" | .outputs = "kernels"'
 	exits 0 digest job -o a.npuscope
 	for view in iterations operators findings; do alike job a.npuscope "$view"; done

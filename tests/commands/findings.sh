@@ -81,7 +81,7 @@ test_the_manual_has_every_rule_and_threshold() {
 			has section "$key"
 		done < <(jq -r ".rules[\"$id\"] | to_entries[] | select(.value | numbers) | \"\(.key) (\(.value))\"" "$SOURCE/data/rules.json")
 	done
-	RECIPE=$SOURCE/data/demo_simulator.json job && npuscope show rules job --format json >kernel.json && rm -r job
+	RECIPE=$SOURCE/data/demo/simulator.json job && npuscope show rules job --format json >kernel.json && rm -r job
 	job && npuscope show rules job --format json >job.json
 	same "$(jq -sc '[.[].rows[].id] | sort' kernel.json job.json)" "$(jq -c '.rules | keys' "$SOURCE/data/rules.json")"
 }

@@ -3,7 +3,7 @@
 # shellcheck source=tests/lib.sh
 . "$(dirname "$0")/../lib.sh"
 
-server() { rm -rf job && RECIPE=$SOURCE/data/demo_inference.json job ".ranks = 1 | .noise_pct = 0 | .outputs = \"kernels\" | ${1:-.}"; }
+server() { rm -rf job && RECIPE=$SOURCE/data/demo/inference.json job ".ranks = 1 | .noise_pct = 0 | .outputs = \"kernels\" | ${1:-.}"; }
 TABLE=job/rank0_ascend_pt/$OUT/kernel_details.csv
 PHASES='[.rows[] | [.phase, .iterations]]'
 

@@ -8,7 +8,7 @@ TOP=job/OPPROF_made_up
 # simulation [JQ_FILTER]: two like cores of ten tiles, with the filter applied to the recipe's figures.
 simulation() {
 	rm -rf job
-	RECIPE=$SOURCE/data/demo_simulator.json job ".simulator |= (.cores = 2 | .tiles = 10 | .tail_tiles = 0 |
+	RECIPE=$SOURCE/data/demo/simulator.json job ".simulator |= (.cores = 2 | .tiles = 10 | .tail_tiles = 0 |
 		.tile_bytes = 32768 | .scalar_ns = 100 | .load_ns = 1000 | .add_ns = 800 | .store_ns = 100 | ${1:-.})"
 }
 

@@ -29,9 +29,9 @@ test_the_demo_says_that_it_is_made_up_and_leaves_nothing() {
 }
 
 test_every_view_has_rows_in_every_format_on_the_demo() {
-	RECIPE=$SOURCE/data/demo_inference.json job && mv job server
-	RECIPE=$SOURCE/data/demo_simulator.json job && mv job kernel
-	RECIPE=$SOURCE/data/demo.json job
+	RECIPE=$SOURCE/data/demo/inference.json job && mv job server
+	RECIPE=$SOURCE/data/demo/simulator.json job && mv job kernel
+	RECIPE=$SOURCE/data/demo/training.json job
 	local view input
 	for view in $(npuscope views | cut -d' ' -f1 | grep -vxE 'csv|notes|stack|diff'); do
 		input=job

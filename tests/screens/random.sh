@@ -14,7 +14,7 @@ survives() {
 }
 
 test_a_training_job() {
-	RECIPE=$SOURCE/data/demo.json job '.ranks = 4 | .steps = 2 | .groups = [] | .late = []'
+	RECIPE=$SOURCE/data/demo/training.json job '.ranks = 4 | .steps = 2 | .groups = [] | .late = []'
 	survives --mouse
 }
 
@@ -26,12 +26,12 @@ test_databases_and_a_digest_within_a_small_memory_limit() {
 }
 
 test_a_server_in_chinese() {
-	RECIPE=$SOURCE/data/demo_inference.json job
+	RECIPE=$SOURCE/data/demo/inference.json job
 	survives --lang zh
 }
 
 test_a_simulated_kernel_in_ascii() {
-	RECIPE=$SOURCE/data/demo_simulator.json job
+	RECIPE=$SOURCE/data/demo/simulator.json job
 	survives --ascii
 }
 
