@@ -47,7 +47,7 @@ static void show_in_pane(struct explorer *explorer, enum pane pane, const struct
 	if (sheet->query.view == view)
 		return;
 	sheet->query = (struct query){ view, sheet->query.scope, .byte_budget = pane_views[pane].byte_budget,
-				       .hurried = true };
+				       .accepts_provisional = true };
 	sheet->label = _(view->title);
 	sheet->wanted = sheet->outdated = true;
 }
@@ -109,10 +109,10 @@ void explorer_start(struct explorer *explorer, const struct explore_options *opt
 	*explorer = (struct explorer){ options, options->context, work_start_scan(&options->input, options->pool),
 				       theme_load(options->glyphs) };
 	for (size_t pane = 0; pane < PANE_COUNT; pane++)
-		explorer->panes[pane] =
-			sheet_new(&(struct query){ pane_views[pane].view, options->scope,
-						   .byte_budget = pane_views[pane].byte_budget, .hurried = true },
-				  NULL);
+		explorer->panes[pane] = sheet_new(&(struct query){ pane_views[pane].view, options->scope,
+								   .byte_budget = pane_views[pane].byte_budget,
+								   .accepts_provisional = true },
+						  NULL);
 	const struct topic *topic = topic_named(options->analysis);
 	if (topic)
 		explorer_open_chapter(explorer, topic, topic->chapters, options->scope, true);

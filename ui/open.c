@@ -35,7 +35,7 @@ void open_findings(struct explorer *explorer, int amount)
 	const struct query *query = &explorer->panes[PANE_FINDINGS]->query;
 	focus_pane(explorer, PANE_VERDICT);
 	explorer_push(explorer, sheet_new(&(struct query){ query->view, query->scope, .byte_budget = query->byte_budget,
-							   .hurried = true },
+							   .accepts_provisional = true },
 					  NULL));
 }
 

@@ -1,8 +1,8 @@
 #include "ui/sheet.h"
 
 #include <string.h>
-#include <strings.h>
 
+#include "base/ascii.h"
 #include "base/text.h"
 #include "ui/widgets.h"
 
@@ -144,8 +144,8 @@ static void install(struct sheet *sheet, struct work *work)
 		sheet->scroll = sheet->cursor - MIN(sheet->cursor, LINES_OF_CONTEXT);
 	}
 	result_free(&old);
-	if (sheet->result.table->provisional && sheet->query.hurried) {
-		sheet->query.hurried = false;
+	if (sheet->result.table->provisional && sheet->query.accepts_provisional) {
+		sheet->query.accepts_provisional = false;
 		sheet->wanted = sheet->outdated = true;
 	}
 }
@@ -156,9 +156,9 @@ static const char *column_meant(const struct table *table, const char *name, str
 	for (size_t i = 0; table && i < table->columns.count; i++) {
 		const struct column *column = &table->columns.items[i];
 		const char *title = _(column->title);
-		if (column->id &&
-		    (strcasecmp(column->id, name) == 0 || (strncasecmp(title, name, strlen(name)) == 0 &&
-							   !title[strlen(name) + strspn(title + strlen(name), "%")])))
+		if (column->id && (ascii_casecmp(column->id, name) == 0 ||
+				   (ascii_ncasecmp(title, name, strlen(name)) == 0 &&
+				    !title[strlen(name) + strspn(title + strlen(name), "%")])))
 			return intern(pool, column->id);
 	}
 	return name;
@@ -214,7 +214,7 @@ struct layout sheet_columns(struct sheet *sheet)
 	struct layout layout = { 0 };
 	EACH(placed, sheet->measured.columns) {
 		const struct column_choice *choice = sheet_choice(sheet, placed->column);
-		bool usual = !table->columns.items[placed->column].tucked && (placed->filled || !table->row_count);
+		bool usual = !table->columns.items[placed->column].hidden && (placed->filled || !table->row_count);
 		placed->whole = choice->whole;
 		if (choice->visibility == VISIBLE || (choice->visibility == VISIBLE_BY_DEFAULT && usual))
 			VECTOR_PUSH(layout.columns, *placed);

@@ -31,7 +31,8 @@ static void give_way(void)
 static void *run(void *argument)
 {
 	struct work *work = argument;
-	if (!work->input && !work->table && work->query.byte_budget && work->query.view->needs > RECORDS_STEPS)
+	if (!work->input && !work->table && work->query.byte_budget &&
+	    !record_kind_info(work->query.view->needs)->small)
 		give_way();
 	if (work->input) {
 		work->dataset = dataset_open(work->input, work->pool, &work->job);

@@ -102,8 +102,7 @@ static bool pack_one(void *context, void *own)
 		add_notes(&notes, digest_kinds[i].name, &records->notes);
 		notes_append(&run->selection->table->notes, &records->notes);
 		for (const struct record_table *const *table = digest_kinds[i].tables; *table; table++) {
-			struct any_vector rows;
-			memcpy(&rows, (const char *)records + (*table)->offset, sizeof(rows));
+			struct any_vector rows = records_any_vector(records, (*table)->type);
 			pack_rows(&run->packer, &(*table)->table, run->written, rows.items, rows.count);
 		}
 	}

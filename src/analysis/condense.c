@@ -7,7 +7,7 @@
 #include "analysis/memory.h"
 #include "analysis/operators/frequency.h"
 #include "analysis/operators/sequences.h"
-#include "table/groups.h"
+#include "records/groups.h"
 
 enum { STEPS_KEPT_APART = 8, GROUPS_KEPT_APART = 5000 };
 
@@ -15,8 +15,8 @@ enum { STEPS_KEPT_APART = 8, GROUPS_KEPT_APART = 5000 };
 static struct records *operator_groups(const struct records *kernels)
 {
 	struct records *apart = group_kernels(kernels, false);
-	if (apart->groups.count <= GROUPS_KEPT_APART ||
-	    apart->marks.count <= STEPS_KEPT_APART * MAX(apart->origins.count, 1))
+	if (call_groups_in(apart).count <= GROUPS_KEPT_APART ||
+	    step_marks_in(apart).count <= STEPS_KEPT_APART * MAX(origins_in(apart).count, 1))
 		return apart;
 	records_release(apart);
 	return group_kernels(kernels, true);
@@ -49,12 +49,11 @@ static void add_calls(struct records *records, struct selection *selection)
 	struct meetings meetings = { 0 };
 	attendances_collect(&meetings, selection, true);
 	EACH(own, meetings.attendances) {
-		struct measured_call measured = { own->call,	   own->fused_count > 0,
-						  own->overlapped, own->exposed,
-						  own->own,	   own->peer,
+		struct measured_call measured = { own->call,	 own->fused_count > 0, own->overlapped,
+						  own->exposed,	 own->local_rank,      own->peer,
 						  own->peer_wait };
 		measured.call.step = own->marked_step;
-		VECTOR_PUSH(records->measured_calls, measured);
+		VECTOR_PUSH(*writable_measured_calls(records), measured);
 	}
 	meetings_free(&meetings);
 }
@@ -75,7 +74,7 @@ static void add_sequences(void *context, const struct track *track, void *summar
 		struct sequence_total total = { run->track, .count = sequence->count, .time = sequence->time };
 		memcpy(total.types, sequence->types, sizeof(total.types));
 		memcpy(total.saved, sequence->saved, sizeof(total.saved));
-		VECTOR_PUSH(run->records->sequences, total);
+		VECTOR_PUSH(*writable_sequence_totals(run->records), total);
 	}
 	run->track++;
 	sequences_free(&sequences);
@@ -85,9 +84,9 @@ static void add_tracks(struct records *records, struct selection *selection)
 {
 	struct gaps gaps = { 0 };
 	gaps_find(&gaps, selection);
-	EACH(idler, gaps.idlers) {
-		summarise_gaps(records, idler);
-		VECTOR_PUSH(records->tracks, idler->total);
+	EACH(device_gaps, gaps.devices) {
+		summarise_gaps(records, device_gaps);
+		VECTOR_PUSH(*writable_track_totals(records), device_gaps->total);
 	}
 	gaps_free(&gaps);
 	tracks_reduce(selection, &(struct track_reducer){ 1, NULL, add_sequences },
@@ -100,7 +99,7 @@ static void add_track_clocks(void *context, const struct track *track, void *sum
 	struct clocks clocks = clocks_of_track(run->selection, track);
 	(void)summary;
 	EACH(clock, clocks.list)
-		VECTOR_PUSH(run->records->clocks, *clock);
+		VECTOR_PUSH(*writable_clock_times(run->records), *clock);
 	free(clocks.list.items);
 }
 
@@ -109,7 +108,7 @@ static void add_peaks(struct records *records, struct selection *selection, enum
 	struct memory_peaks peaks = { .with_growth = true };
 	memory_peaks_collect(&peaks, selection, kind);
 	EACH(peak, peaks.list)
-		VECTOR_PUSH(records->peaks, *peak);
+		VECTOR_PUSH(*writable_memory_peaks(records), *peak);
 	free(peaks.list.items);
 }
 

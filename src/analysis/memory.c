@@ -28,7 +28,7 @@ static struct starts step_starts(const struct records *kernels, int64_t device)
 	struct starts starts = { 0 };
 	struct dictionary steps = { 0 };
 	int64_t end = NONE;
-	EACH(kernel, kernels->kernels) {
+	EACH(kernel, kernels_in(kernels)) {
 		if (kernel->step == NO_ID || kernel->start == NONE ||
 		    (kernel->device != NO_ID && device != NONE && kernel->device != device))
 			continue;
@@ -51,7 +51,7 @@ static double growth_of(const struct records *memory, const struct records *kern
 	double *floors = allocate(steps + 1, sizeof(*floors));
 	for (size_t i = 0; i <= steps; i++)
 		floors[i] = NAN;
-	EACH(level, memory->levels) {
+	EACH(level, memory_levels_in(memory)) {
 		while (step < steps && level->time >= starts.list.items[step + 1])
 			step++;
 		if (level->component == peak->component && level->device == peak->device &&
@@ -72,7 +72,7 @@ static void reduce(const void *context, const struct capture *capture, struct re
 	struct summary *summary = own;
 	struct dictionary known = { 0 };
 	int64_t origin = NONE;
-	EACH(level, records->levels) {
+	EACH(level, memory_levels_in(records)) {
 		origin = origin == NONE ? level->time : origin;
 		if (!scope_has_device(run->selection->scope, capture_rank(capture, level->device), level->device))
 			continue;
@@ -92,7 +92,7 @@ static void reduce(const void *context, const struct capture *capture, struct re
 		peak->origin = origin;
 		peak->growth = kernels && !isnan(peak->allocated) ? growth_of(records, kernels, peak) : NAN;
 	}
-	EACH(peak, records->peaks)
+	EACH(peak, memory_peaks_in(records))
 		if (scope_has_device(run->selection->scope, capture_rank(capture, peak->device), peak->device)) {
 			VECTOR_PUSH(summary->list, *peak);
 			summary->list.items[summary->list.count - 1].capture = capture;

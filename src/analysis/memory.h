@@ -2,7 +2,7 @@
 #pragma once
 
 #include "model/selection.h"
-#include "table/summaries.h"
+#include "records/memory.h"
 
 struct memory_peaks {
 	bool with_growth; /* set by the caller: that needs the kernels, for their steps */

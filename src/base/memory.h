@@ -25,10 +25,11 @@ void on_memory_exhausted(void (*restore)(void));
 
 #define VECTOR_PUSH(vector, ...) \
 	do { \
-		if (!(vector).items || (vector).count == (vector).capacity) \
-			(vector).items = vector_grow((vector).items, &(vector).capacity, sizeof(*(vector).items)); \
-		(vector).items[(vector).count] = __VA_ARGS__; \
-		(vector).count++; \
+		__typeof__(vector) *pushed = &(vector); \
+		if (!pushed->items || pushed->count == pushed->capacity) \
+			pushed->items = vector_grow(pushed->items, &pushed->capacity, sizeof(*pushed->items)); \
+		pushed->items[pushed->count] = __VA_ARGS__; \
+		pushed->count++; \
 	} while (0)
 
 #define VECTOR_SORT(vector, compare) \
@@ -37,9 +38,9 @@ void on_memory_exhausted(void (*restore)(void));
 			qsort((vector).items, (vector).count, sizeof(*(vector).items), compare); \
 	} while (0)
 
-/* Points `item` at each element in turn. The vector must not grow meanwhile. */
+/* Points `item` at each element in turn. The vector must not change its length meanwhile. */
 #define EACH(item, vector) \
-	for (__typeof__(&*(vector).items) item = (vector).items; (item) && (item) < (vector).items + (vector).count; \
-	     (item)++)
+	for (__typeof__(&*(vector).items) item = (vector).items, item##_limit = item ? item + (vector).count : NULL; \
+	     item && item < item##_limit; item++)
 
 void *vector_grow(void *items, size_t *capacity, size_t size) __attribute__((returns_nonnull));

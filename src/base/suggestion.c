@@ -1,7 +1,6 @@
 #include "base/suggestion.h"
 
-#include <ctype.h>
-
+#include "base/ascii.h"
 #include "base/memory.h"
 #include "base/text.h"
 
@@ -9,7 +8,7 @@ enum { WORD_LIMIT = 40, SHORTEST_START = 3 };
 
 static bool alike(char a, char b)
 {
-	return tolower((unsigned char)(a == '-' ? '_' : a)) == tolower((unsigned char)(b == '-' ? '_' : b));
+	return ascii_lower((unsigned char)(a == '-' ? '_' : a)) == ascii_lower((unsigned char)(b == '-' ? '_' : b));
 }
 
 /* Letters added, dropped, changed or swapped with their neighbour. */

@@ -1,10 +1,9 @@
 #include "base/text.h"
 
-#include <ctype.h>
 #include <string.h>
-#include <strings.h>
 #include <wchar.h>
 
+#include "base/ascii.h"
 #include "base/memory.h"
 
 bool text_equal(const char *a, const char *b)
@@ -23,7 +22,7 @@ bool contains_smart_case(const char *text, const char *part)
 	for (const char *at = part; *at; at++)
 		if (*at >= 'A' && *at <= 'Z')
 			return strstr(text, part) != NULL;
-	return strcasestr(text, part) != NULL;
+	return ascii_casestr(text, part) != NULL;
 }
 
 size_t next_item(const char **list, const char **item)
@@ -188,7 +187,7 @@ bool contains_any(const char *text, const char *list)
 	const char *item;
 	for (size_t length; (length = next_item(&list, &item));)
 		for (const char *at = text; *at; at++)
-			if (strncasecmp(at, item, length) == 0)
+			if (ascii_ncasecmp(at, item, length) == 0)
 				return true;
 	return false;
 }
@@ -197,7 +196,7 @@ char *in_lower_case(const char *text)
 {
 	char *copy = copy_text(text);
 	for (char *at = copy; *at; at++)
-		*at = (char)tolower((unsigned char)*at);
+		*at = (char)ascii_lower((unsigned char)*at);
 	return copy;
 }
 

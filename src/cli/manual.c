@@ -5,6 +5,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "base/ascii.h"
 #include "base/installation.h"
 #include "base/suggestion.h"
 #include "base/text.h"
@@ -48,7 +49,7 @@ static void add_topic(struct buffer *out, const char *line, const char *section)
 	/* Not a page's head or foot, nor the explorer's operands. */
 	for (size_t i = 0; i < length && !memchr(start, '(', length) && *start != '['; i++)
 		if (start[i] != '\'')
-			buffer_format(out, "%c", start[i] == ' ' ? '-' : tolower((unsigned char)start[i]));
+			buffer_format(out, "%c", start[i] == ' ' ? '-' : ascii_lower((unsigned char)start[i]));
 }
 
 /* Up to the next line that is indented no further. */
@@ -124,7 +125,7 @@ int run_help(struct invocation *invocation)
 	EACH(word, invocation->operands) {
 		buffer_separate(&wanted, "-");
 		for (const char *at = *word + strspn(*word, "-"); *at; at++)
-			buffer_format(&wanted, "%c", *at == ' ' ? '-' : tolower((unsigned char)*at));
+			buffer_format(&wanted, "%c", *at == ' ' ? '-' : ascii_lower((unsigned char)*at));
 	}
 	search(wanted.length ? wanted.bytes : *pages, &names, &found);
 	int error = add_page(&first, *pages);

@@ -1,8 +1,8 @@
 #include "cli/options.h"
 
-#include <ctype.h>
 #include <string.h>
 
+#include "base/ascii.h"
 #include "base/embedded.h"
 #include "base/number.h"
 #include "base/text.h"
@@ -40,7 +40,7 @@ static const char *take_size(struct invocation *invocation, void *field, const c
 {
 	static const char units[] = "KMGT";
 	size_t length = strspn(value, "0123456789.");
-	const char *unit = value[length] ? strchr(units, toupper((unsigned char)value[length])) : NULL;
+	const char *unit = value[length] ? strchr(units, ascii_upper((unsigned char)value[length])) : NULL;
 	int64_t thousandths, *bytes = field;
 	if (unit && (!value[length + 1] || list_has("B b iB", value + length + 1)) &&
 	    parse_fixed(intern_bytes(invocation->pool, value, length), 3, &thousandths) && thousandths < INT32_MAX)

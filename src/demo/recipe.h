@@ -3,7 +3,7 @@
 
 #include <cJSON.h>
 
-#include "table/records.h"
+#include "records/kernels.h"
 
 /* Groups of `size` ranks that lie `stride` apart. */
 struct made_group {

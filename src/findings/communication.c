@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "table/traffic.h"
+#include "records/communication.h"
 
 static const struct rule rules[] = {
 	{ "slow-rank", NEEDS_COLLECTIVES | NEEDS_PEERS, find_slow_ranks },
@@ -80,7 +80,7 @@ static void keep_log_lines(void *context, const struct capture *capture, const s
 {
 	struct communication *facts = context;
 	(void)capture;
-	EACH(line, records->log_lines)
+	EACH(line, log_lines_in(records))
 		VECTOR_PUSH(facts->log_lines, *line);
 }
 

@@ -201,8 +201,8 @@ static unsigned gather(struct inquiry *inquiry, struct cpu_facts *facts)
 	struct selection counted = selection_fork(inquiry->selection), sampled = selection_fork(inquiry->selection);
 	unsigned has = cpu_runs_collect(&facts->runs, &counted) ? NEEDS_COUNTS | NEEDS_CPU_FILES : 0;
 	selection_take_holders(&sampled, RECORDS_FRAMES);
-	inquiry->findings->provisional |= inquiry->hurried && sampled.captures.count;
-	if (!inquiry->hurried)
+	inquiry->findings->provisional |= inquiry->accepts_provisional && sampled.captures.count;
+	if (!inquiry->accepts_provisional)
 		facts->chosen = choose_profile(&sampled, NULL);
 	if (facts->chosen.records)
 		facts->functions = profile_functions(&facts->chosen);

@@ -61,9 +61,9 @@ static size_t note_attempts(const struct findings *findings, struct table *table
 }
 
 bool findings_seek(struct findings *findings, struct selection *selection, const struct rules *rules,
-		   const struct chip *chip, bool hurried)
+		   const struct chip *chip, bool accepts_provisional)
 {
-	struct inquiry inquiry = { findings, selection, rules, chip, hurried };
+	struct inquiry inquiry = { findings, selection, rules, chip, accepts_provisional };
 	if (selection->captures.items[0]->family == FAMILY_KERNEL) {
 		find_kernel_faults(&inquiry);
 	} else {

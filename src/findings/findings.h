@@ -39,5 +39,5 @@ struct findings {
 
 /* `chip` is the user's, or zeroed. False if that failed the table. */
 bool findings_seek(struct findings *findings, struct selection *selection, const struct rules *rules,
-		   const struct chip *chip, bool hurried);
+		   const struct chip *chip, bool accepts_provisional);
 void findings_free(struct findings *findings);

@@ -37,28 +37,29 @@ static const char *largest(struct sums *sums)
 	return text;
 }
 
-static struct idle_claim sweep(const struct inquiry *inquiry, struct host *facts, piece_test *test, bool taking)
+static struct idle_claim sweep(const struct inquiry *inquiry, struct host *facts, slice_test *test, bool taking)
 {
 	struct idle_claim claim = { 0 };
 	struct sums hosts = { 0 }, codes = { 0 };
-	for (size_t i = 0; i < facts->gaps.idlers.count; i++) {
-		const struct idler *idler = &facts->gaps.idlers.items[i];
-		double weight = 1 / (double)idler->total.steps / (double)facts->gaps.idlers.count;
+	for (size_t i = 0; i < facts->gaps.devices.count; i++) {
+		const struct device_gaps *device_gaps = &facts->gaps.devices.items[i];
+		double weight = 1 / (double)device_gaps->total.steps / (double)facts->gaps.devices.count;
 		int64_t counted = -1;
-		for (size_t j = 0; j < idler->pieces.count; j++) {
-			const struct piece *piece = &idler->pieces.items[j];
-			if (facts->claimed[i][j] || idler->gaps.items[piece->gap].outside ||
-			    !test(inquiry, &idler->gaps.items[piece->gap], piece))
+		for (size_t j = 0; j < device_gaps->slices.count; j++) {
+			const struct gap_slice *slice = &device_gaps->slices.items[j];
+			if (facts->claimed[i][j] || device_gaps->gaps.items[slice->gap].outside ||
+			    !test(inquiry, &device_gaps->gaps.items[slice->gap], slice))
 				continue;
 			facts->claimed[i][j] = taking;
-			claim.stake += (double)piece->time * weight;
-			claim.unexplained += piece->cause == IDLE_UNKNOWN ? (double)piece->time * weight : 0;
-			claim.gaps += piece->gap == counted ? 0 : weight * (double)idler->gaps.items[piece->gap].count;
-			counted = piece->gap;
-			if (taking && piece->host)
-				*sum_for(&hosts, piece->host) += (double)piece->time;
-			if (taking && piece->code)
-				*sum_for(&codes, piece->code) += (double)piece->time;
+			claim.stake += (double)slice->time * weight;
+			claim.unexplained += slice->cause == IDLE_UNKNOWN ? (double)slice->time * weight : 0;
+			claim.gaps +=
+				slice->gap == counted ? 0 : weight * (double)device_gaps->gaps.items[slice->gap].count;
+			counted = slice->gap;
+			if (taking && slice->host)
+				*sum_for(&hosts, slice->host) += (double)slice->time;
+			if (taking && slice->code)
+				*sum_for(&codes, slice->code) += (double)slice->time;
 		}
 	}
 	claim.host = largest(&hosts);
@@ -66,7 +67,7 @@ static struct idle_claim sweep(const struct inquiry *inquiry, struct host *facts
 	return claim;
 }
 
-struct idle_claim claim_idle(const struct inquiry *inquiry, struct host *facts, piece_test *test, double least_pct)
+struct idle_claim claim_idle(const struct inquiry *inquiry, struct host *facts, slice_test *test, double least_pct)
 {
 	double stake = sweep(inquiry, facts, test, false).stake;
 	return stake > 0 && 100 * stake >= least_pct * inquiry->findings->step ? sweep(inquiry, facts, test, true) :
@@ -86,13 +87,14 @@ const char *environment_value(const struct inquiry *inquiry, const char *name)
 	return NULL;
 }
 
-static void name_late_function(const struct inquiry *inquiry, const struct idler *idler)
+static void name_late_function(const struct inquiry *inquiry, const struct device_gaps *device_gaps)
 {
 	struct sums hosts = { 0 };
-	EACH(piece, idler->pieces)
-		if (piece->host)
-			*sum_for(&hosts, piece->host) += (double)piece->time;
-	const char *host = largest(&hosts), *rank = table_format(inquiry->selection->table, "%" PRId64, idler->rank);
+	EACH(slice, device_gaps->slices)
+		if (slice->host)
+			*sum_for(&hosts, slice->host) += (double)slice->time;
+	const char *host = largest(&hosts),
+		   *rank = table_format(inquiry->selection->table, "%" PRId64, device_gaps->rank);
 	EACH(finding, inquiry->findings->list)
 		if (host && text_equal(finding->id, "slow-rank") && text_equal(finding->ranks, rank))
 			finding->evidence =
@@ -103,26 +105,26 @@ static void name_late_function(const struct inquiry *inquiry, const struct idler
 static unsigned open_ledger(const struct inquiry *inquiry, struct host *facts)
 {
 	unsigned has = NEEDS_CALLS;
-	facts->claimed = allocate(facts->gaps.idlers.count, sizeof(*facts->claimed));
-	for (size_t i = 0; i < facts->gaps.idlers.count; i++) {
-		const struct idler *idler = &facts->gaps.idlers.items[i];
-		facts->claimed[i] = allocate(idler->pieces.count, sizeof(bool));
-		if (dictionary_find(&inquiry->late_hosts, &idler->rank, sizeof(idler->rank)) != NOT_FOUND) {
-			memset(facts->claimed[i], true, idler->pieces.count);
-			name_late_function(inquiry, idler);
+	facts->claimed = allocate(facts->gaps.devices.count, sizeof(*facts->claimed));
+	for (size_t i = 0; i < facts->gaps.devices.count; i++) {
+		const struct device_gaps *device_gaps = &facts->gaps.devices.items[i];
+		facts->claimed[i] = allocate(device_gaps->slices.count, sizeof(bool));
+		if (dictionary_find(&inquiry->late_hosts, &device_gaps->rank, sizeof(device_gaps->rank)) != NOT_FOUND) {
+			memset(facts->claimed[i], true, device_gaps->slices.count);
+			name_late_function(inquiry, device_gaps);
 		}
-		if (!idler->total.explained)
+		if (!device_gaps->total.explained)
 			continue;
 		has |= NEEDS_HOST;
-		facts->steps += (double)idler->total.steps;
-		facts->counts.launches += idler->total.counts.launches;
-		facts->counts.stream_syncs += idler->total.counts.stream_syncs;
-		facts->counts.compiles += idler->total.counts.compiles;
-		facts->counts.replays += idler->total.counts.replays;
-		facts->counts.optimizer =
-			idler->total.counts.optimizer ? idler->total.counts.optimizer : facts->counts.optimizer;
-		for (size_t habit = 0; habit < HABIT_LIMIT; habit++)
-			facts->counts.habits[habit] += idler->total.counts.habits[habit];
+		facts->steps += (double)device_gaps->total.steps;
+		facts->counts.launches += device_gaps->total.counts.launches;
+		facts->counts.stream_syncs += device_gaps->total.counts.stream_syncs;
+		facts->counts.compiles += device_gaps->total.counts.compiles;
+		facts->counts.replays += device_gaps->total.counts.replays;
+		facts->counts.optimizer = device_gaps->total.counts.optimizer ? device_gaps->total.counts.optimizer :
+										facts->counts.optimizer;
+		for (size_t fusable = 0; fusable < FUSABLE_LIMIT; fusable++)
+			facts->counts.fusable[fusable] += device_gaps->total.counts.fusable[fusable];
 	}
 	return has;
 }
@@ -131,9 +133,9 @@ static void keep_threads(void *context, const struct capture *capture, const str
 {
 	struct host *facts = context;
 	(void)capture;
-	EACH(thread, records->threads)
+	EACH(thread, thread_totals_in(records))
 		VECTOR_PUSH(facts->threads, *thread);
-	EACH(interrupt, records->interrupts)
+	EACH(interrupt, interrupt_totals_in(records))
 		VECTOR_PUSH(facts->interrupts, *interrupt);
 }
 
@@ -159,7 +161,7 @@ void find_host_faults(struct inquiry *inquiry)
 {
 	struct host facts = { 0 };
 	inquiry_run(inquiry, PART_FREE, rules, COUNT_OF(rules), gather(inquiry, &facts), &facts);
-	for (size_t i = 0; facts.claimed && i < facts.gaps.idlers.count; i++)
+	for (size_t i = 0; facts.claimed && i < facts.gaps.devices.count; i++)
 		free(facts.claimed[i]);
 	free(facts.claimed);
 	free(facts.threads.items);

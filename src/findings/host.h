@@ -3,6 +3,7 @@
 
 #include "analysis/host/gaps.h"
 #include "findings/inquiry.h"
+#include "records/cpu.h"
 
 struct host {
 	struct gaps gaps;
@@ -13,7 +14,7 @@ struct host {
 	VECTOR(struct interrupt_total) interrupts;
 };
 
-typedef bool piece_test(const struct inquiry *inquiry, const struct gap *gap, const struct piece *piece);
+typedef bool slice_test(const struct inquiry *inquiry, const struct gap *gap, const struct gap_slice *slice);
 
 /* Per step and rank. */
 struct idle_claim {
@@ -23,7 +24,7 @@ struct idle_claim {
 };
 
 /* Takes the pieces that pass and are still free, unless they are below `least_pct` of the step. */
-struct idle_claim claim_idle(const struct inquiry *inquiry, struct host *facts, piece_test *test, double least_pct);
+struct idle_claim claim_idle(const struct inquiry *inquiry, struct host *facts, slice_test *test, double least_pct);
 /* Of the first capture that sets it, kept by the table; or NULL. */
 const char *environment_value(const struct inquiry *inquiry, const char *name);
 

@@ -28,9 +28,9 @@ static struct finding *raise_idle(struct inquiry *inquiry, struct idle_claim cla
 	return finding;
 }
 
-static bool any_piece(const struct inquiry *inquiry, const struct gap *gap, const struct piece *piece)
+static bool any_piece(const struct inquiry *inquiry, const struct gap *gap, const struct gap_slice *slice)
 {
-	(void)inquiry, (void)gap, (void)piece;
+	(void)inquiry, (void)gap, (void)slice;
 	return true;
 }
 
@@ -38,8 +38,8 @@ void find_unrecorded_graph(struct inquiry *inquiry, void *context)
 {
 	struct host *facts = context;
 	bool missing = false;
-	EACH(idler, facts->gaps.idlers)
-		missing |= idler_misses_graph_work(idler);
+	EACH(device_gaps, facts->gaps.devices)
+		missing |= device_misses_graph_work(device_gaps);
 	const char *title = _("Free time may be graph work that was not recorded");
 	if (missing &&
 	    raise_idle(inquiry, claim_idle(inquiry, facts, any_piece, threshold(inquiry, "share_pct")), title, NULL)) {
@@ -69,10 +69,10 @@ static enum idle_cause cause_of_rule(const struct inquiry *inquiry)
 	return causes[i].cause;
 }
 
-static bool has_rule_cause(const struct inquiry *inquiry, const struct gap *gap, const struct piece *piece)
+static bool has_rule_cause(const struct inquiry *inquiry, const struct gap *gap, const struct gap_slice *slice)
 {
 	(void)gap;
-	return piece->cause == cause_of_rule(inquiry);
+	return slice->cause == cause_of_rule(inquiry);
 }
 
 static struct finding *raise_cause(struct inquiry *inquiry, struct host *facts, const char *title)
@@ -127,15 +127,15 @@ void find_unexplained_idle(struct inquiry *inquiry, void *facts)
 }
 
 /* The host's ordinary work of getting a kernel out. */
-static bool is_dispatch(const struct piece *piece)
+static bool is_dispatch(const struct gap_slice *slice)
 {
-	return piece->cause == IDLE_PYTHON || piece->cause == IDLE_LAUNCH;
+	return slice->cause == IDLE_PYTHON || slice->cause == IDLE_LAUNCH;
 }
 
-static bool is_blocked(const struct inquiry *inquiry, const struct gap *gap, const struct piece *piece)
+static bool is_blocked(const struct inquiry *inquiry, const struct gap *gap, const struct gap_slice *slice)
 {
 	(void)inquiry, (void)gap;
-	return piece->cause <= IDLE_LAUNCH || piece->cause == IDLE_SYNC;
+	return slice->cause <= IDLE_LAUNCH || slice->cause == IDLE_SYNC;
 }
 
 void find_launch_blocking(struct inquiry *inquiry, void *context)
@@ -154,16 +154,16 @@ void find_launch_blocking(struct inquiry *inquiry, void *context)
 }
 
 /* A synchronisation empties the queue, so the device also waits for the next launch. */
-static bool follows_sync(const struct inquiry *inquiry, const struct gap *gap, const struct piece *piece)
+static bool follows_sync(const struct inquiry *inquiry, const struct gap *gap, const struct gap_slice *slice)
 {
 	(void)inquiry;
-	return piece->cause == IDLE_SYNC || (gap->drained && is_dispatch(piece));
+	return slice->cause == IDLE_SYNC || (gap->drained && is_dispatch(slice));
 }
 
-static bool is_sync(const struct inquiry *inquiry, const struct gap *gap, const struct piece *piece)
+static bool is_sync(const struct inquiry *inquiry, const struct gap *gap, const struct gap_slice *slice)
 {
 	(void)inquiry, (void)gap;
-	return piece->cause == IDLE_SYNC;
+	return slice->cause == IDLE_SYNC;
 }
 
 void find_host_sync(struct inquiry *inquiry, void *facts)
@@ -177,26 +177,26 @@ void find_host_sync(struct inquiry *inquiry, void *facts)
 			     time_text(inquiry, claim.stake - after.stake), time_text(inquiry, after.stake));
 }
 
-static bool in_sync_batch_norm(const struct inquiry *inquiry, const struct gap *gap, const struct piece *piece)
+static bool in_sync_batch_norm(const struct inquiry *inquiry, const struct gap *gap, const struct gap_slice *slice)
 {
 	(void)inquiry, (void)gap;
-	return piece->habit == HABIT_SYNC_BATCH_NORM;
+	return slice->fusable == FUSABLE_SYNC_BATCH_NORM;
 }
 
 void find_sync_batch_norm(struct inquiry *inquiry, void *context)
 {
 	struct host *facts = context;
-	double calls = (double)facts->counts.habits[HABIT_SYNC_BATCH_NORM] / facts->steps;
+	double calls = (double)facts->counts.fusable[FUSABLE_SYNC_BATCH_NORM] / facts->steps;
 	if (calls >= threshold(inquiry, "least_calls") &&
 	    raise_idle(inquiry, claim_idle(inquiry, facts, in_sync_batch_norm, 0),
 		       _("SyncBatchNorm keeps the host busy"), NULL))
 		add_evidence(inquiry, _("A step calls it %.0f times."), calls);
 }
 
-static bool in_optimizer(const struct inquiry *inquiry, const struct gap *gap, const struct piece *piece)
+static bool in_optimizer(const struct inquiry *inquiry, const struct gap *gap, const struct gap_slice *slice)
 {
 	(void)inquiry, (void)gap;
-	return piece->habit == HABIT_OPTIMIZER;
+	return slice->fusable == FUSABLE_OPTIMIZER;
 }
 
 void find_plain_optimizer(struct inquiry *inquiry, void *context)
@@ -209,10 +209,10 @@ void find_plain_optimizer(struct inquiry *inquiry, void *context)
 			     (int)strcspn(name, "."), name);
 }
 
-static bool in_affinity(const struct inquiry *inquiry, const struct gap *gap, const struct piece *piece)
+static bool in_affinity(const struct inquiry *inquiry, const struct gap *gap, const struct gap_slice *slice)
 {
 	(void)inquiry, (void)gap;
-	return piece->habit >= HABIT_AFFINITY;
+	return slice->fusable >= FUSABLE_AFFINITY;
 }
 
 void find_affinity_apis(struct inquiry *inquiry, void *context)
@@ -221,16 +221,16 @@ void find_affinity_apis(struct inquiry *inquiry, void *context)
 	if (!raise_idle(inquiry, claim_idle(inquiry, facts, in_affinity, threshold(inquiry, "share_pct")),
 			_("Runs of operators have fused replacements"), NULL))
 		return;
-	for (size_t habit = HABIT_AFFINITY; habit < HABIT_LIMIT; habit++)
-		if (facts->counts.habits[habit] && affinity_function(habit))
-			add_evidence(inquiry, _("%s fits %.0f times a step."), affinity_function(habit),
-				     ceil((double)facts->counts.habits[habit] / facts->steps));
+	for (size_t fusable = FUSABLE_AFFINITY; fusable < FUSABLE_LIMIT; fusable++)
+		if (facts->counts.fusable[fusable] && affinity_function(fusable))
+			add_evidence(inquiry, _("%s fits %.0f times a step."), affinity_function(fusable),
+				     ceil((double)facts->counts.fusable[fusable] / facts->steps));
 }
 
-static bool is_brief(const struct inquiry *inquiry, const struct gap *gap, const struct piece *piece)
+static bool is_brief(const struct inquiry *inquiry, const struct gap *gap, const struct gap_slice *slice)
 {
-	return piece->cause == IDLE_LAUNCH ||
-	       (piece->cause < IDLE_LAUNCH &&
+	return slice->cause == IDLE_LAUNCH ||
+	       (slice->cause < IDLE_LAUNCH &&
 		(double)gap->longest < 1e3 * rules_number(inquiry->rules, "tiny-launches", "gap_us"));
 }
 
@@ -238,8 +238,9 @@ void find_tiny_launches(struct inquiry *inquiry, void *context)
 {
 	struct host *facts = context;
 	double gaps = 0;
-	EACH(idler, facts->gaps.idlers)
-		gaps += (double)idler_gap_count(idler) / (double)idler->total.steps / (double)facts->gaps.idlers.count;
+	EACH(device_gaps, facts->gaps.devices)
+		gaps += (double)device_gap_count(device_gaps) / (double)device_gaps->total.steps /
+			(double)facts->gaps.devices.count;
 	struct idle_claim claim = claim_idle(inquiry, facts, is_brief, threshold(inquiry, "share_pct"));
 	bool inferred = claim.unexplained > claim.stake / 2;
 	struct finding *finding =
@@ -257,9 +258,9 @@ void find_tiny_launches(struct inquiry *inquiry, void *context)
 			     time_text(inquiry, claim.unexplained));
 }
 
-static bool is_brief_in_decode(const struct inquiry *inquiry, const struct gap *gap, const struct piece *piece)
+static bool is_brief_in_decode(const struct inquiry *inquiry, const struct gap *gap, const struct gap_slice *slice)
 {
-	return gap->phase == PHASE_DECODE && is_brief(inquiry, gap, piece);
+	return gap->phase == PHASE_DECODE && is_brief(inquiry, gap, slice);
 }
 
 void find_launch_bound_decode(struct inquiry *inquiry, void *facts)

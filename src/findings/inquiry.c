@@ -64,7 +64,7 @@ bool inquiry_may_read(struct inquiry *inquiry, enum record_kind kind)
 {
 	bool unread = false;
 	EACH(capture, inquiry->selection->captures)
-		unread |= inquiry->hurried && dataset_cost(inquiry->selection->dataset, *capture, kind) > 0;
+		unread |= inquiry->accepts_provisional && dataset_cost(inquiry->selection->dataset, *capture, kind) > 0;
 	inquiry->findings->provisional |= unread;
 	return !unread;
 }

@@ -40,7 +40,7 @@ struct inquiry {
 	struct selection *selection; /* to be forked for each kind of fact */
 	const struct rules *rules;
 	const struct chip *chip;
-	bool hurried;
+	bool accepts_provisional;
 	double parts[PART_COUNT]; /* ns of the mean step; NAN without step times */
 	unsigned has; /* the needs that the areas so far have met */
 	struct dictionary late_hosts; /* ranks whose idle time slow-rank has */

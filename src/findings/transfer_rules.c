@@ -5,7 +5,7 @@
 #include "base/sort.h"
 #include "base/sums.h"
 #include "findings/communication.h"
-#include "table/traffic.h"
+#include "records/communication.h"
 
 static double reference_gbps(const struct inquiry *inquiry, enum route route)
 {
@@ -13,7 +13,7 @@ static double reference_gbps(const struct inquiry *inquiry, enum route route)
 }
 
 /* The one that it spent longer on. */
-static enum route main_route(const struct collective *call)
+static enum route main_route(const struct collective_call *call)
 {
 	return call->traffic[ROUTE_RDMA].bytes > 0 &&
 			       !(call->traffic[ROUTE_RDMA].time < call->traffic[ROUTE_SDMA].time) ?
@@ -21,7 +21,7 @@ static enum route main_route(const struct collective *call)
 		       ROUTE_SDMA;
 }
 
-static bool is_small(const struct inquiry *inquiry, const struct collective *call)
+static bool is_small(const struct inquiry *inquiry, const struct collective_call *call)
 {
 	enum route route = main_route(call);
 	return call->traffic[route].bytes > 0 &&
@@ -170,7 +170,7 @@ void find_slow_link(struct inquiry *inquiry, void *context)
 }
 
 /* The share of a call's time on its links that was on the clock, where they ran side by side. */
-static double serial_share(const struct collective *call)
+static double serial_share(const struct collective_call *call)
 {
 	return fmin((double)call->transit / collective_traffic(call).time, 1);
 }
@@ -241,7 +241,7 @@ void find_low_bandwidth(struct inquiry *inquiry, void *facts)
 	struct call_claim claim = claim_calls(inquiry, facts, below_reference);
 	if (!claim.largest)
 		return;
-	const struct collective *call = &claim.largest->call;
+	const struct collective_call *call = &claim.largest->call;
 	enum route route = main_route(call);
 	struct finding *finding = raise_finding(inquiry, claim.stake,
 						route == ROUTE_RDMA ? _("Large transfers between hosts are slow") :

@@ -4,7 +4,7 @@
 
 #include "model/load.h"
 #include "model/sources.h"
-#include "table/groups.h"
+#include "records/groups.h"
 
 /* One kind of record of one capture. */
 struct slot {

@@ -1,6 +1,7 @@
 /* The input: its captures, and their records, each read on first use. Safe to use from any thread. */
 #pragma once
 
+#include "records/kernels.h"
 #include "scan/survey.h"
 
 struct dataset_options {

@@ -6,7 +6,8 @@
 #include "base/sort.h"
 #include "base/text.h"
 #include "read/shared/signatures.h"
-#include "table/traffic.h"
+#include "records/communication.h"
+#include "records/host.h"
 
 struct split {
 	int32_t device, step;
@@ -56,7 +57,7 @@ static struct iteration finish_step(struct split *split, const struct kernel *ne
 /* Into the records' iterations if they are `from` itself; else into their steps, which inferred ones are not. */
 static void split_steps(struct records *records, const struct records *from, struct keyed *order, size_t count)
 {
-	const struct kernel *kernels = from->kernels.items;
+	const struct kernel *kernels = kernels_in(from).items;
 	bool serving = records == from, whole = from->inferred && !serving;
 	sort_keyed(order, count);
 	for (size_t i = 0; i < count; i++)
@@ -68,7 +69,7 @@ static void split_steps(struct records *records, const struct records *from, str
 		const struct kernel *kernel = &kernels[order[i].index];
 		split.device = kernel->device;
 		split.step = whole ? NO_ID : kernel->step;
-		add_call(&split, kernel, &from->signatures.items[kernel->signature]);
+		add_call(&split, kernel, &signatures_in(from).items[kernel->signature]);
 		if (i + 1 < count && order[i + 1].key == order[i].key)
 			continue;
 		struct iteration step =
@@ -76,9 +77,9 @@ static void split_steps(struct records *records, const struct records *from, str
 		if (!records_admit_time(records, step_length(&step.split)))
 			continue;
 		if (serving)
-			VECTOR_PUSH(records->iterations, step);
+			VECTOR_PUSH(*writable_iterations(records), step);
 		else
-			VECTOR_PUSH(records->steps, step.split);
+			VECTOR_PUSH(*writable_steps(records), step.split);
 	}
 	free(split.compute.list.items);
 	free(split.communication.list.items);
@@ -87,12 +88,12 @@ static void split_steps(struct records *records, const struct records *from, str
 
 void split_iterations(struct records *records)
 {
-	struct keyed *order = allocate(records->kernels.count, sizeof(*order));
+	struct keyed *order = allocate(kernels_in(records).count, sizeof(*order));
 	size_t count = 0;
-	EACH(kernel, records->kernels)
+	EACH(kernel, kernels_in(records))
 		if (kernel->start != NONE && kernel->step != NO_ID &&
-		    records->signatures.items[kernel->signature].class != CLASS_CARRIER)
-			order[count++] = (struct keyed){ kernel->start, (size_t)(kernel - records->kernels.items) };
+		    signatures_in(records).items[kernel->signature].class != CLASS_CARRIER)
+			order[count++] = (struct keyed){ kernel->start, (size_t)(kernel - kernels_in(records).items) };
 	split_steps(records, records, order, count);
 	free(order);
 }
@@ -100,27 +101,27 @@ void split_iterations(struct records *records)
 enum read_result derive_steps(struct reading *reading, const struct records *kernels)
 {
 	enum { TOLERATED_PART = 100 };
-	if (kernels->totals.count)
+	if (kernel_totals_in(kernels).count)
 		return READ_ABSENT;
 	bool marked = false;
-	EACH(kernel, kernels->kernels)
+	EACH(kernel, kernels_in(kernels))
 		marked |= kernel->step != NO_ID && !kernels->inferred;
-	struct keyed *order = allocate(kernels->kernels.count, sizeof(*order));
+	struct keyed *order = allocate(kernels_in(kernels).count, sizeof(*order));
 	size_t count = 0, untimed = 0, outside = 0;
-	EACH(kernel, kernels->kernels) {
-		if (kernels->signatures.items[kernel->signature].class == CLASS_CARRIER)
+	EACH(kernel, kernels_in(kernels)) {
+		if (signatures_in(kernels).items[kernel->signature].class == CLASS_CARRIER)
 			continue;
 		if (kernel->start == NONE)
 			untimed++;
 		else if (marked && kernel->step == NO_ID)
 			outside++;
 		else
-			order[count++] = (struct keyed){ kernel->start, (size_t)(kernel - kernels->kernels.items) };
+			order[count++] = (struct keyed){ kernel->start, (size_t)(kernel - kernels_in(kernels).items) };
 	}
 	if (untimed * TOLERATED_PART <= count)
 		split_steps(reading->records, kernels, order, count);
 	free(order);
-	bool done = reading->records->steps.count > 0;
+	bool done = steps_in(reading->records).count > 0;
 	if (untimed)
 		reading_note(reading, done ? SEVERITY_WARNING : SEVERITY_ERROR,
 			     done ? _("%zu calls have no start time, and count as free time") :
@@ -141,48 +142,48 @@ enum read_result derive_steps(struct reading *reading, const struct records *ker
 
 enum read_result derive_collectives(struct reading *reading, const struct records *kernels)
 {
-	EACH(kernel, kernels->kernels) {
-		const struct signature *signature = &kernels->signatures.items[kernel->signature];
+	EACH(kernel, kernels_in(kernels)) {
+		const struct signature *signature = &signatures_in(kernels).items[kernel->signature];
 		const char *name = signature_name(signature);
 		if (signature->class != CLASS_COMMUNICATION)
 			continue;
-		struct collective call = bare_collective(name, collective_op(reading->pool, name));
+		struct collective_call call = bare_collective_call(name, collective_op(reading->pool, name));
 		call.step = kernels->inferred ? NONE : wide_id(kernel->step);
 		call.device = wide_id(kernel->device);
 		call.start = kernel->start;
 		call.duration = kernel->duration;
-		VECTOR_PUSH(reading->records->collectives, call);
+		VECTOR_PUSH(*writable_collective_calls(reading->records), call);
 	}
-	return kernels->totals.count ? READ_ABSENT : READ_DONE;
+	return kernel_totals_in(kernels).count ? READ_ABSENT : READ_DONE;
 }
 
 enum read_result derive_links(struct reading *reading, const struct records *from)
 {
-	EACH(exchange, from->exchanges)
-		if (exchange->transport != TRANSPORT_COUNT && exchange->own != NONE)
-			VECTOR_PUSH(reading->records->links,
+	EACH(exchange, exchanges_in(from))
+		if (exchange->transport != TRANSPORT_COUNT && exchange->local_rank != NONE)
+			VECTOR_PUSH(*writable_links(reading->records),
 				    (struct link){ collective_op(reading->pool, exchange->call), exchange->communicator,
-						   NONE, exchange->device, exchange->own, exchange->peer, false,
+						   NONE, exchange->device, exchange->local_rank, exchange->peer, false,
 						   exchange->transport, exchange->traffic });
-	return reading->records->links.count ? READ_DONE : READ_ABSENT;
+	return links_in(reading->records).count ? READ_DONE : READ_ABSENT;
 }
 
 enum read_result derive_api_totals(struct reading *reading, const struct records *from)
 {
 	struct records *records = reading->records;
 	struct dictionary known = { 0 };
-	EACH(span, from->spans) {
+	EACH(span, spans_in(from)) {
 		int64_t key[] = { span->level, (intptr_t)span->name }, length = span->end - span->start;
-		if (span->level < LEVEL_ACL || !records_admit_time(records, length))
+		if (!level_is_cann(span->level) || !records_admit_time(records, length))
 			continue;
 		size_t number =
-			NUMBER_FOR(&known, key, sizeof(key), records->api_totals,
+			NUMBER_FOR(&known, key, sizeof(key), *writable_api_totals(records),
 				   (struct api_total){ intern(reading->pool, level_name(span->level)), span->name });
-		struct api_total *total = &records->api_totals.items[number];
+		struct api_total *total = &api_totals_in(records).items[number];
 		total->calls++;
 		total->total += length;
 		total->longest = MAX(total->longest, length);
 	}
 	dictionary_free(&known);
-	return records->api_totals.count ? READ_DONE : READ_ABSENT;
+	return api_totals_in(records).count ? READ_DONE : READ_ABSENT;
 }

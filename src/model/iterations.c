@@ -9,17 +9,17 @@
 
 static void number_device(struct records *records, const struct keyed *order, size_t count, const char *marker)
 {
-	struct kernel *kernels = records->kernels.items;
+	struct kernel *kernels = kernels_in(records).items;
 	VECTOR(const struct kernel *) computing = { 0 };
 	for (size_t i = 0; i < count; i++)
-		if (records->signatures.items[kernels[order[i].index].signature].class == CLASS_COMPUTE)
+		if (signatures_in(records).items[kernels[order[i].index].signature].class == CLASS_COMPUTE)
 			VECTOR_PUSH(computing, &kernels[order[i].index]);
 	struct cuts cuts = find_cuts(records, computing.items, computing.count, marker);
 	records->inferred |= cuts.list.count > 1;
 	/* Communication goes with the kernel before it. */
 	for (size_t i = 0, seen = 0, passed = 0; cuts.list.count > 1 && i < count; i++) {
 		struct kernel *kernel = &kernels[order[i].index];
-		seen += records->signatures.items[kernel->signature].class == CLASS_COMPUTE;
+		seen += signatures_in(records).items[kernel->signature].class == CLASS_COMPUTE;
 		passed += passed < cuts.list.count && cuts.list.items[passed] < seen;
 		kernel->step = passed && passed < cuts.list.count ? (int32_t)passed - 1 : NO_ID;
 	}
@@ -29,14 +29,14 @@ static void number_device(struct records *records, const struct keyed *order, si
 
 static void infer_steps(struct records *records, const char *marker)
 {
-	struct keyed *order = allocate(records->kernels.count, sizeof(*order));
+	struct keyed *order = allocate(kernels_in(records).count, sizeof(*order));
 	size_t count = 0;
-	EACH(kernel, records->kernels)
+	EACH(kernel, kernels_in(records))
 		if (kernel->start != NONE)
-			order[count++] = (struct keyed){ kernel->start, (size_t)(kernel - records->kernels.items) };
+			order[count++] = (struct keyed){ kernel->start, (size_t)(kernel - kernels_in(records).items) };
 	sort_keyed(order, count);
 	for (size_t i = 0; i < count; i++)
-		order[i].key = records->kernels.items[order[i].index].device;
+		order[i].key = kernels_in(records).items[order[i].index].device;
 	sort_keyed(order, count);
 	for (size_t first = 0, end = 0; first < count; first = end) {
 		while (end < count && order[end].key == order[first].key)
@@ -100,11 +100,11 @@ static enum phase phase_of(unsigned signs, double tokens, double usual)
 /* The output head sees one row for each request, so the most rows are the tokens. Returns whether any has a phase. */
 static bool label_phases(struct records *records, const struct clue *clues)
 {
-	size_t count = records->iterations.count, known = 0;
+	size_t count = iterations_in(records).count, known = 0;
 	unsigned *signs = allocate(count, sizeof(*signs));
 	double *tokens = allocate(count, sizeof(*tokens));
 	struct iteration *iteration = NULL;
-	EACH(kernel, records->kernels) {
+	EACH(kernel, kernels_in(records)) {
 		if (!iteration || iteration->split.id != kernel->step ||
 		    iteration->split.device != wide_id(kernel->device))
 			iteration = (struct iteration *)records_iteration(records, wide_id(kernel->device),
@@ -112,16 +112,16 @@ static bool label_phases(struct records *records, const struct clue *clues)
 		struct clue clue = clues[kernel->signature];
 		if (!iteration)
 			continue;
-		signs[iteration - records->iterations.items] |= clue.signs;
+		signs[iteration - iterations_in(records).items] |= clue.signs;
 		iteration->tokens = clue.rows ? MAX(iteration->tokens, clue.rows) : iteration->tokens;
 	}
-	EACH(each, records->iterations)
+	EACH(each, iterations_in(records))
 		if (each->tokens != NONE)
 			tokens[known++] = (double)each->tokens;
 	double usual = lower_median(tokens, known);
 	bool any = false;
 	for (size_t i = 0; i < count; i++) {
-		iteration = &records->iterations.items[i];
+		iteration = &iterations_in(records).items[i];
 		iteration->phase =
 			signs[i] & SIGN_TRAINING ? PHASE_UNKNOWN : phase_of(signs[i], (double)iteration->tokens, usual);
 		any |= iteration->phase != PHASE_UNKNOWN;
@@ -134,13 +134,13 @@ static bool label_phases(struct records *records, const struct clue *clues)
 void find_iterations(struct reading *reading, bool may_infer, const char *marker)
 {
 	struct records *records = reading->records;
-	struct clue *clues = allocate(records->signatures.count, sizeof(*clues));
+	struct clue *clues = allocate(signatures_in(records).count, sizeof(*clues));
 	unsigned signs = 0;
 	bool marked = false;
-	for (size_t i = 0; i < records->signatures.count; i++)
-		signs |= (clues[i] = clue_of(&records->signatures.items[i])).signs;
-	for (size_t i = 0; i < records->kernels.count && !marked; i++)
-		marked = records->kernels.items[i].step != NO_ID;
+	for (size_t i = 0; i < signatures_in(records).count; i++)
+		signs |= (clues[i] = clue_of(&signatures_in(records).items[i])).signs;
+	for (size_t i = 0; i < kernels_in(records).count && !marked; i++)
+		marked = kernels_in(records).items[i].step != NO_ID;
 	if (!marked && (may_infer || marker))
 		infer_steps(records, marker);
 	if (marker && !records->inferred)
@@ -151,7 +151,7 @@ void find_iterations(struct reading *reading, bool may_infer, const char *marker
 	if (records->inferred || (marked && signs & SIGN_ATTENTION && !(signs & SIGN_TRAINING))) {
 		split_iterations(records);
 		if (!label_phases(records, clues) && !records->inferred)
-			records->iterations.count = 0;
+			writable_iterations(records)->count = 0;
 	}
 	free(clues);
 }

@@ -3,8 +3,8 @@
 #include "base/path.h"
 #include "model/iterations.h"
 #include "model/sources.h"
+#include "records/groups.h"
 #include "scan/digest_file.h"
-#include "table/groups.h"
 
 static struct reading new_reading(const struct dataset *dataset, struct notes *notes)
 {
@@ -73,10 +73,10 @@ static bool reports_step_numbers(const struct dataset *dataset, const struct cap
 	struct records *records = records_new();
 	struct reading reading = new_reading(dataset, &records->notes);
 	reading.records = records;
-	for (size_t i = 0; i < source_count && !records->steps.count; i++)
+	for (size_t i = 0; i < source_count && !steps_in(records).count; i++)
 		if (sources[i].gives == RECORDS_STEPS && sources[i].read)
 			read_files(&sources[i], capture, &reading);
-	bool numbered = records->steps.count && records->steps.items[0].id != NONE;
+	bool numbered = steps_in(records).count && steps_in(records).items[0].id != NONE;
 	records_release(records);
 	return numbered;
 }
@@ -87,8 +87,8 @@ static void finish_grouping(struct grouper *grouper)
 	struct records *records = grouper->into;
 	records->steps_folded = grouper->latest.items != NULL;
 	if (records->steps_folded) {
-		grouper_take(grouper, records, records->kernels.count);
-		records->kernels.count = 0;
+		grouper_take(grouper, records, kernels_in(records).count);
+		writable_kernels(records)->count = 0;
 	}
 }
 
@@ -119,12 +119,12 @@ struct records *load_records(struct dataset *dataset, const struct capture *capt
 							   read_files(source, capture, &reading);
 		finish_grouping(&grouper);
 		records_find_origins(records);
-		if (records->kernels.count)
+		if (kernels_in(records).count)
 			find_iterations(&reading,
-					records->kernels.items[0].step == NO_ID &&
+					kernels_in(records).items[0].step == NO_ID &&
 						!reports_step_numbers(dataset, capture),
 					dataset->options.iteration_marker);
-		grouper_mark_steps(&grouper, records, records->kernels.count);
+		grouper_mark_steps(&grouper, records, kernels_in(records).count);
 		grouper_free(&grouper);
 		records->source = i;
 		records->failed = result == READ_FAILED;

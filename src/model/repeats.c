@@ -33,7 +33,7 @@ struct sequence {
 
 static const struct signature *signature_at(const struct sequence *sequence, size_t place)
 {
-	return &sequence->records->signatures.items[sequence->calls[place]->signature];
+	return &signatures_in(sequence->records).items[sequence->calls[place]->signature];
 }
 
 static bool is_alike(double length, double usual)
@@ -125,9 +125,9 @@ static void cut_at_period(struct cuts *cuts, const struct sequence *sequence, co
 static void cut_by_repeat(struct cuts *cuts, struct sequence *sequence)
 {
 	struct dictionary types = { 0 };
-	uint32_t *numbers = allocate(sequence->records->signatures.count, sizeof(*numbers));
-	EACH(signature, sequence->records->signatures)
-		numbers[signature - sequence->records->signatures.items] =
+	uint32_t *numbers = allocate(signatures_in(sequence->records).count, sizeof(*numbers));
+	EACH(signature, signatures_in(sequence->records))
+		numbers[signature - signatures_in(sequence->records).items] =
 			(uint32_t)dictionary_add(&types, &signature->texts[SIGNATURE_TYPE], sizeof(const char *));
 	struct keyed *places = allocate(sequence->count, sizeof(*places));
 	for (size_t i = 0; i < sequence->count; i++) {

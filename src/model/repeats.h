@@ -1,7 +1,7 @@
 /* Finds where the iterations of an unmarked capture start, from the order of its kernels alone. */
 #pragma once
 
-#include "table/records.h"
+#include "records/kernels.h"
 
 /* Positions in the sequence. Iteration i runs from cut i up to cut i + 1. The owner frees them. */
 struct cuts {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/intervals.h"
+#include "records/steps.h"
 #include "scan/capture.h"
 
 struct scope {

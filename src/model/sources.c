@@ -119,82 +119,13 @@ const struct source sources[] = {
 
 const size_t source_count = COUNT_OF(sources);
 
-static const struct {
-	const char *lack, *remedy;
-} needs[RECORD_KIND_COUNT] = {
-	[RECORDS_STEPS] = { N_("no step times"), N_("They come from step_trace_time.csv, analysis.db, or the start and "
-						    "length of each kernel.") },
-	[RECORDS_KERNELS] = { N_("no kernel table"), N_("It comes from kernel_details.csv, op_summary*.csv, the "
-							"profiler database or the trace.") },
-	[RECORDS_COLLECTIVES] = { N_("no communication calls"), N_("They come from communication.json "
-								   "(profiler_level=Level1) or the kernel table.") },
-	[RECORDS_EXCHANGES] = { N_("no communication sub-tasks"),
-				N_("They are in the profiler database or the trace, from profiler_level=Level1.") },
-	[RECORDS_LINKS] = { N_("no links"), N_("They come from communication_matrix.json, analysis.db, the profiler "
-					       "database or the trace, from profiler_level=Level1.") },
-	[RECORDS_LOG_LINES] = { N_("no plog files"),
-				N_("CANN writes them below ~/ascend/log on each host; name that directory too.") },
-	[RECORDS_SPANS] = { N_("no host calls"),
-			    N_("They are in trace_view.json or the profiler database; capture with "
-			       "ProfilerActivity.CPU, and with_stack=True for Python frames.") },
-	[RECORDS_API_TOTALS] = { N_("no CANN calls"), N_("They come from api_statistic.csv, the profiler database or "
-							 "the trace, from profiler_level=Level1.") },
-	[RECORDS_MEMORY] = { N_("no memory records"),
-			     N_("They are in memory_record.csv or the profiler database, with profile_memory=True.") },
-	[RECORDS_MODULE_MEMORY] = { N_("no memory by module"), N_("It is in npu_module_mem.csv or the profiler "
-								  "database, with profile_memory=True.") },
-	[RECORDS_ALLOCATIONS] = { N_("no allocations"), N_("They are in operator_memory.csv or the profiler database, "
-							   "with profile_memory=True.") },
-	[RECORDS_THREADS] = { N_("no scheduler trace"),
-			      N_("Make one with trace-cmd record -e sched -e irq, then trace-cmd report >sched.txt.") },
-	[RECORDS_FRAMES] = { N_("no profile of host functions"),
-			     N_("Make one with perf record -g -p PID, then perf script >script.txt; VTune's hotspots "
-				"and uProf's report.csv serve too.") },
-	[RECORDS_COUNTS] = { N_("no CPU counters"), N_("Make them with perf stat -o stat.txt -p PID; VTune's summary "
-						       "and uProf's reports serve too.") },
-	[RECORDS_INSTRUCTIONS] = { N_("no simulated instructions"), N_("They come from msprof op simulator.") },
-	[RECORDS_SOURCE_LINES] = { N_("no source lines"),
-				   N_("Build the kernel with -g, and run msprof op simulator again.") },
-	[RECORDS_PIPELINE] = { N_("no instruction pipeline"),
-			       N_("It is in the simulator's trace.json files, or in visualize_data.bin.") },
-	[RECORDS_METRICS] = { N_("no on-board metrics"), N_("They come from msprof op, run on an NPU.") },
-	[RECORDS_SOURCE_TEXTS] = { N_("no source files"), N_("They are in visualize_data.bin.") },
-	[RECORDS_TASKS] = { N_("no device tasks"),
-			    N_("They come from task_time files, the profiler database or the trace.") },
-	[RECORDS_GRAPH_STEPS] = { N_("no step_trace data"), N_("msprof writes it for jobs in graph mode.") },
-	[RECORDS_FUSIONS] = { N_("no fusion_op file"), N_("msprof writes it for jobs in graph mode.") },
-	[RECORDS_VENDOR_ADVICE] = { N_("no prof_rule file"), N_("Only releases of msprof up to 2024 write it.") },
-	[RECORDS_SAMPLES] = { N_("no system counters"), N_("They are in the profiler database or the trace; msprof "
-							   "adds more with --sys-hardware-mem=on.") },
-	[RECORDS_RANGES] = { N_("no user ranges"),
-			     N_("Mark them with mstx, and capture with mstx=True or msprof --msproftx=on.") },
-};
-
-/* The rows that a summary is made from. */
-static enum record_kind rows_behind(enum record_kind kind)
-{
-	return kind == RECORDS_CLOCKS				 ? RECORDS_SAMPLES :
-	       kind >= RECORDS_TALLIES && kind <= RECORDS_TRACKS ? RECORDS_KERNELS :
-								   kind;
-}
-
 enum record_kind kind_held(const struct capture *capture, enum record_kind kind)
 {
 	if (!capture->digest)
-		return rows_behind(kind);
+		return record_kind_rows(kind);
 	return kind == RECORDS_TALLIES || (kind == RECORDS_STEP_GROUPS && !digest_folds_steps(capture)) ?
 		       RECORDS_GROUPS :
 		       kind;
-}
-
-const char *records_lack(enum record_kind kind)
-{
-	return _(needs[rows_behind(kind)].lack);
-}
-
-const char *records_remedy(enum record_kind kind)
-{
-	return _(needs[rows_behind(kind)].remedy);
 }
 
 int64_t source_bytes(const struct capture *capture, enum record_kind *kind)

@@ -1,6 +1,7 @@
 /* Where each kind of record comes from, best source first. */
 #pragma once
 
+#include "records/kernels.h"
 #include "scan/capture.h"
 
 struct source {
@@ -19,10 +20,6 @@ extern const size_t source_count;
 
 /* The kind that the capture's files answer with: only a digest holds summaries. */
 enum record_kind kind_held(const struct capture *capture, enum record_kind kind);
-
-/* What a capture lacks without such records, and how to get it: "no kernel table". */
-const char *records_lack(enum record_kind kind);
-const char *records_remedy(enum record_kind kind);
 
 /* The bytes of the files that such records will come from. For derived ones, `*kind` becomes the kind read. */
 int64_t source_bytes(const struct capture *capture, enum record_kind *kind);

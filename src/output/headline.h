@@ -2,8 +2,8 @@
 #pragma once
 
 #include "output/glyphs.h"
+#include "records/steps.h"
 #include "scan/survey.h"
-#include "table/records.h"
 #include "table/table.h"
 
 /* "PyTorch, 4 ranks, step 13". `verdict` is that view's table, or NULL. */

@@ -39,11 +39,11 @@ struct layout layout_choose(const struct table *table, const char *wanted)
 			const struct column *column = &table->columns.items[i];
 			bool optional = *item == '?';
 			if (column->id && item_is(item + optional, length - optional, column->id) &&
-			    ((wanted && !optional) || !column->tucked))
+			    ((wanted && !optional) || !column->hidden))
 				place(&layout, table, i, taken);
 		}
 	for (size_t i = 0; !listed && i < table->columns.count; i++)
-		if (table->columns.items[i].id && (all || !table->columns.items[i].tucked))
+		if (table->columns.items[i].id && (all || !table->columns.items[i].hidden))
 			place(&layout, table, i, taken);
 	free(taken);
 	return layout;

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/histogram.h"
+#include "records/kernels.h"
 
 static void check(struct packer *packer, int state)
 {

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "read/reading.h"
+#include "records/kernels.h"
 #include "table/table.h"
 
 enum read_result read_step_csv(struct reading *reading);

@@ -1,6 +1,7 @@
 #include "read/reading.h"
 
 #include "base/number.h"
+#include "records/kernels.h"
 
 enum { LINE_NOTE_LIMIT = 5 };
 

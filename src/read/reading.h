@@ -3,7 +3,9 @@
 
 #include "base/intern.h"
 #include "base/job.h"
-#include "table/records.h"
+#include "records/records.h"
+
+struct kernel;
 
 struct reading {
 	const char *path;

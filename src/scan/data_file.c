@@ -2,8 +2,8 @@
 
 #include <ctype.h>
 #include <string.h>
-#include <strings.h>
 
+#include "base/ascii.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "read/opprof/opprof.h"
@@ -140,7 +140,7 @@ static ptrdiff_t base_length(const char *name, const char *extension)
 {
 	ptrdiff_t length = (ptrdiff_t)strlen(name) - (ends_with(name, ".gz") ? 3 : 0),
 		  wanted = (ptrdiff_t)strlen(extension);
-	return length > wanted && strncasecmp(name + length - wanted, extension, (size_t)wanted) == 0 ?
+	return length > wanted && ascii_ncasecmp(name + length - wanted, extension, (size_t)wanted) == 0 ?
 		       length - wanted :
 		       -1;
 }
@@ -241,7 +241,8 @@ bool data_file_recognise(struct data_file *file, const char *path, struct text_p
 		if (!types[kind].stem || (*types[kind].stem && *types[kind].stem != (*name | 0x20)))
 			continue;
 		size_t stem = strlen(types[kind].stem);
-		if (strncasecmp(name, types[kind].stem, stem) == 0 && !(stem && isalpha((unsigned char)name[stem])) &&
+		if (ascii_ncasecmp(name, types[kind].stem, stem) == 0 &&
+		    !(stem && isalpha((unsigned char)name[stem])) &&
 		    base_length(name, types[kind].extension) >= (ptrdiff_t)stem &&
 		    (best == FILE_KIND_COUNT || stem > strlen(types[best].stem)))
 			best = kind;

@@ -76,9 +76,6 @@ enum file_kind {
 	FILE_KIND_COUNT,
 };
 
-/* What a file or capture is about. Where an input has several, the first decides how it opens. */
-enum family { FAMILY_JOB, FAMILY_KERNEL, FAMILY_HOST, FAMILY_COUNT };
-
 struct data_file {
 	const char *path;
 	enum file_kind kind;

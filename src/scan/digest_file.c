@@ -3,8 +3,11 @@
 #include <sys/stat.h>
 
 #include "base/text.h"
+#include "records/groups.h"
+#include "records/host.h"
+#include "records/kernels.h"
+#include "records/tracks.h"
 #include "scan/digest_format.h"
-#include "table/summaries.h"
 
 enum { OPEN_LIMIT = 64, MEMBER_LIMIT = 1 << 20 };
 
@@ -208,10 +211,10 @@ void digest_read_captures(struct digest_list *list, const char *path, struct tex
 /* What no single value shows: a row that points at no other, or figures that cannot be divided by. */
 static void check_references(struct unpacker *unpacker, struct records *records)
 {
-	EACH(group, records->groups) {
+	EACH(group, call_groups_in(records)) {
 		group->like.start = NONE;
 		group->like.duration = group->tally.total;
-		if (group->like.signature >= records->signatures.count)
+		if (group->like.signature >= signatures_in(records).count)
 			unpacker_refuse(unpacker, "operators", "signature");
 		if (!group->tally.calls || group->tally.calls != histogram_count(&group->tally.durations))
 			unpacker_refuse(unpacker, "operators", "calls");
@@ -219,23 +222,23 @@ static void check_references(struct unpacker *unpacker, struct records *records)
 			if (group->tally.pipes[pipe].time > group->tally.total)
 				unpacker_refuse(unpacker, "operators", "total_ns");
 	}
-	EACH(total, records->totals)
-		if (total->signature >= records->signatures.count)
+	EACH(total, kernel_totals_in(records))
+		if (total->signature >= signatures_in(records).count)
 			unpacker_refuse(unpacker, "operator_totals", "signature");
-	EACH(total, records->api_totals)
+	EACH(total, api_totals_in(records))
 		if (!total->calls)
 			unpacker_refuse(unpacker, "host_api", "calls");
-	EACH(track, records->tracks)
+	EACH(track, track_totals_in(records))
 		if (!track->steps)
 			unpacker_refuse(unpacker, "tracks", "steps");
-	EACH(gap, records->gaps)
-		if (gap->track >= records->tracks.count)
+	EACH(gap, gaps_in(records))
+		if (gap->track >= track_totals_in(records).count)
 			unpacker_refuse(unpacker, "gaps", "track");
-	EACH(piece, records->pieces)
-		if (piece->gap >= records->gaps.count)
+	EACH(slice, gap_slices_in(records))
+		if (slice->gap >= gaps_in(records).count)
 			unpacker_refuse(unpacker, "gap_causes", "gap");
-	EACH(sequence, records->sequences)
-		if (sequence->track >= records->tracks.count)
+	EACH(sequence, sequence_totals_in(records))
+		if (sequence->track >= track_totals_in(records).count)
 			unpacker_refuse(unpacker, "sequences", "track");
 }
 
@@ -246,7 +249,8 @@ static bool read_part(const struct digest_entry *entry, const struct digest_kind
 		return false;
 	read_notes(digest, entry->number, kind->name, &records->notes);
 	for (const struct record_table *const *table = kind->tables; *table; table++)
-		unpack_rows(&digest->unpacker, &(*table)->table, entry->number, (char *)records + (*table)->offset);
+		unpack_rows(&digest->unpacker, &(*table)->table, entry->number,
+			    records_writable_vector(records, (*table)->type));
 	check_references(&digest->unpacker, records);
 	bool sound = !digest->unpacker.database.failed;
 	if (!sound || ++digest->served % digest->entries == 0 || open_count > OPEN_LIMIT)

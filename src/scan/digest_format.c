@@ -1,7 +1,12 @@
 #include "scan/digest_format.h"
 
-#include "table/summaries.h"
-#include "table/traffic.h"
+#include "records/communication.h"
+#include "records/device.h"
+#include "records/groups.h"
+#include "records/host.h"
+#include "records/kernels.h"
+#include "records/memory.h"
+#include "records/tracks.h"
 
 #define AT(type, member) offsetof(struct type, member), sizeof(((struct type *)0)->member)
 #define TABLE(name, type, fields) \
@@ -93,7 +98,7 @@ static const struct packed_field steps_fields[] = {
 	{ "computing_ns communication_ns free_ns", PACK_AMOUNT, AT(step, parts[0]) },
 	{ "?overlapped_ns ?bubble_ns ?preparing_ns", PACK_OFFSET, AT(step, overlapped) },
 };
-static const struct record_table steps = { TABLE("steps", step, steps_fields), offsetof(struct records, steps) };
+static const struct record_table steps = { TABLE("steps", step, steps_fields), &steps_type };
 
 static const struct packed_field signatures_fields[] = {
 	{ "?name type ?core ?shapes ?dtypes ?output_shapes ?formats ?state ?blocks ?mix_blocks", PACK_TEXT,
@@ -101,8 +106,7 @@ static const struct packed_field signatures_fields[] = {
 	{ "class", PACK_WORD, AT(signature, class), .limit = CLASS_PLACEHOLDER, .word = class_word },
 	{ "category", PACK_WORD, AT(signature, category), .limit = CATEGORY_OTHER + 1, .word = category_word },
 };
-static const struct record_table signatures = { TABLE("signatures", signature, signatures_fields),
-						offsetof(struct records, signatures) };
+static const struct record_table signatures = { TABLE("signatures", signature, signatures_fields), &signatures_type };
 
 static const struct packed_field groups_fields[] = {
 	{ "signature", PACK_INDEX, AT(call_group, like.signature) },
@@ -116,8 +120,7 @@ static const struct packed_field groups_fields[] = {
 	  "aiv_vec_ns aiv_scalar_ns aiv_mte2_ns aiv_mte3_ns",
 	  PACK_AMOUNT, AT(call_group, tally.pipes[0].time), .stride = sizeof(((struct tally *)0)->pipes[0]) },
 };
-static const struct record_table groups = { TABLE("operators", call_group, groups_fields),
-					    offsetof(struct records, groups) };
+static const struct record_table groups = { TABLE("operators", call_group, groups_fields), &call_groups_type };
 
 static const struct packed_field totals_fields[] = {
 	{ "signature", PACK_INDEX, AT(kernel_total, signature) },
@@ -125,20 +128,19 @@ static const struct packed_field totals_fields[] = {
 	{ "calls total_ns ?min_ns ?max_ns", PACK_AMOUNT, AT(kernel_total, calls) },
 };
 static const struct record_table totals = { TABLE("operator_totals", kernel_total, totals_fields),
-					    offsetof(struct records, totals) };
+					    &kernel_totals_type };
 
 static const struct packed_field marks_fields[] = {
 	{ "step", PACK_ID, AT(kernel, step) },
 	{ "?device", PACK_ID, AT(kernel, device) },
 };
-static const struct record_table marks = { TABLE("marks", kernel, marks_fields), offsetof(struct records, marks) };
+static const struct record_table marks = { TABLE("marks", kernel, marks_fields), &step_marks_type };
 
 static const struct packed_field origins_fields[] = {
 	{ "?device", PACK_ID, AT(origin, device) },
 	{ "start_ns", PACK_INSTANT, AT(origin, start) },
 };
-static const struct record_table origins = { TABLE("origins", origin, origins_fields),
-					     offsetof(struct records, origins) };
+static const struct record_table origins = { TABLE("origins", origin, origins_fields), &origins_type };
 
 static const struct packed_field iterations_fields[] = {
 	{ "?step ?device ?rank", PACK_ID, AT(iteration, split.id) },
@@ -149,8 +151,7 @@ static const struct packed_field iterations_fields[] = {
 	{ "?tokens", PACK_ID, AT(iteration, tokens) },
 	{ "?phase", PACK_WORD, AT(iteration, phase), .limit = PHASE_COUNT, .word = phase_word },
 };
-static const struct record_table iterations = { TABLE("iterations", iteration, iterations_fields),
-						offsetof(struct records, iterations) };
+static const struct record_table iterations = { TABLE("iterations", iteration, iterations_fields), &iterations_type };
 
 static const struct packed_field calls_fields[] = {
 	{ "name op", PACK_TEXT, AT(measured_call, call.name) },
@@ -162,11 +163,10 @@ static const struct packed_field calls_fields[] = {
 	{ "?misaligned_ns", PACK_REAL, AT(measured_call, call.misaligned) },
 	{ "fused", PACK_INDEX, AT(measured_call, fused), .limit = 2 },
 	{ "?overlapped_ns ?exposed_ns", PACK_AMOUNT, AT(measured_call, overlapped) },
-	{ "?own ?peer", PACK_ID, AT(measured_call, own) },
+	{ "?own ?peer", PACK_ID, AT(measured_call, local_rank) },
 	{ "?peer_wait_ns", PACK_AMOUNT, AT(measured_call, peer_wait) },
 };
-static const struct record_table calls = { TABLE("collectives", measured_call, calls_fields),
-					   offsetof(struct records, measured_calls) };
+static const struct record_table calls = { TABLE("collectives", measured_call, calls_fields), &measured_calls_type };
 
 static const struct packed_field links_fields[] = {
 	{ "?op", PACK_TEXT, AT(link, op) },
@@ -176,7 +176,7 @@ static const struct packed_field links_fields[] = {
 	{ "transport", PACK_WORD, AT(link, transport), .limit = TRANSPORT_COUNT, .word = transport_word },
 	{ "?bytes ?transit_ns", PACK_REAL, AT(link, traffic.bytes) },
 };
-static const struct record_table links = { TABLE("links", link, links_fields), offsetof(struct records, links) };
+static const struct record_table links = { TABLE("links", link, links_fields), &links_type };
 
 static const struct packed_field tracks_fields[] = {
 	{ "?device", PACK_ID, AT(track_total, device) },
@@ -186,8 +186,7 @@ static const struct packed_field tracks_fields[] = {
 	{ "launches stream_syncs compiles replays habit*16", PACK_AMOUNT, AT(track_total, counts.launches) },
 	{ "?optimizer", PACK_TEXT, AT(track_total, counts.optimizer) },
 };
-static const struct record_table tracks = { TABLE("tracks", track_total, tracks_fields),
-					    offsetof(struct records, tracks) };
+static const struct record_table tracks = { TABLE("tracks", track_total, tracks_fields), &track_totals_type };
 
 static const struct packed_field gaps_fields[] = {
 	{ "track", PACK_INDEX, AT(gap, track) },
@@ -200,17 +199,16 @@ static const struct packed_field gaps_fields[] = {
 	{ "cause", PACK_WORD, AT(gap, cause), .limit = IDLE_CAUSE_COUNT, .word = idle_cause_word },
 	{ "outside drained", PACK_INDEX, AT(gap, outside), .limit = 2 },
 };
-static const struct record_table gaps = { TABLE("gaps", gap, gaps_fields), offsetof(struct records, gaps) };
+static const struct record_table gaps = { TABLE("gaps", gap, gaps_fields), &gaps_type };
 
-static const struct packed_field pieces_fields[] = {
-	{ "gap", PACK_INDEX, AT(piece, gap) },
-	{ "cause", PACK_WORD, AT(piece, cause), .limit = IDLE_CAUSE_COUNT, .word = idle_cause_word },
-	{ "habit", PACK_INDEX, AT(piece, habit), .limit = HABIT_LIMIT },
-	{ "?host ?code", PACK_TEXT, AT(piece, host) },
-	{ "time_ns", PACK_AMOUNT, AT(piece, time) },
+static const struct packed_field slices_fields[] = {
+	{ "gap", PACK_INDEX, AT(gap_slice, gap) },
+	{ "cause", PACK_WORD, AT(gap_slice, cause), .limit = IDLE_CAUSE_COUNT, .word = idle_cause_word },
+	{ "habit", PACK_INDEX, AT(gap_slice, fusable), .limit = FUSABLE_LIMIT },
+	{ "?host ?code", PACK_TEXT, AT(gap_slice, host) },
+	{ "time_ns", PACK_AMOUNT, AT(gap_slice, time) },
 };
-static const struct record_table pieces = { TABLE("gap_causes", piece, pieces_fields),
-					    offsetof(struct records, pieces) };
+static const struct record_table slices = { TABLE("gap_causes", gap_slice, slices_fields), &gap_slices_type };
 
 static const struct packed_field sequences_fields[] = {
 	{ "track", PACK_INDEX, AT(sequence_total, track) },
@@ -219,22 +217,20 @@ static const struct packed_field sequences_fields[] = {
 	{ "per_step_ns saved_ns*10", PACK_REAL, AT(sequence_total, time) },
 };
 static const struct record_table sequences = { TABLE("sequences", sequence_total, sequences_fields),
-					       offsetof(struct records, sequences) };
+					       &sequence_totals_type };
 
 static const struct packed_field clocks_fields[] = {
 	{ "?device", PACK_ID, AT(clock_time, device) },
 	{ "calls", PACK_AMOUNT, AT(clock_time, calls) },
 	{ "mhz per_step_ns", PACK_REAL, AT(clock_time, mhz) },
 };
-static const struct record_table clocks = { TABLE("clocks", clock_time, clocks_fields),
-					    offsetof(struct records, clocks) };
+static const struct record_table clocks = { TABLE("clocks", clock_time, clocks_fields), &clock_times_type };
 
 static const struct packed_field api_totals_fields[] = {
 	{ "?level ?name", PACK_TEXT, AT(api_total, level) },
 	{ "calls total_ns ?max_ns", PACK_AMOUNT, AT(api_total, calls) },
 };
-static const struct record_table api_totals = { TABLE("host_api", api_total, api_totals_fields),
-						offsetof(struct records, api_totals) };
+static const struct record_table api_totals = { TABLE("host_api", api_total, api_totals_fields), &api_totals_type };
 
 static const struct packed_field peaks_fields[] = {
 	{ "?component", PACK_TEXT, AT(memory_peak, component) },
@@ -243,12 +239,11 @@ static const struct packed_field peaks_fields[] = {
 	{ "?time_ns ?origin_ns", PACK_ID, AT(memory_peak, time) },
 	{ "?growth_mb", PACK_REAL, AT(memory_peak, growth) },
 };
-static const struct record_table peaks = { TABLE("memory", memory_peak, peaks_fields),
-					   offsetof(struct records, peaks) };
+static const struct record_table peaks = { TABLE("memory", memory_peak, peaks_fields), &memory_peaks_type };
 static const struct record_table module_peaks = { TABLE("module_memory", memory_peak, peaks_fields),
-						  offsetof(struct records, peaks) };
+						  &memory_peaks_type };
 
-_Static_assert(PIPE_COUNT == 9 && SIGNATURE_TEXT_COUNT == 10 && HABIT_LIMIT == 16 && SEQUENCE_MOST == 10 &&
+_Static_assert(PIPE_COUNT == 9 && SIGNATURE_TEXT_COUNT == 10 && FUSABLE_LIMIT == 16 && SEQUENCE_MOST == 10 &&
 		       SETTING_FLAG_COUNT == 4,
 	       "the columns above name each");
 
@@ -257,7 +252,7 @@ const struct digest_kind digest_kinds[] = {
 	{ "operators", RECORDS_GROUPS, { &signatures, &groups, &totals, &marks, &origins, &iterations } },
 	{ "collectives", RECORDS_COLLECTIVES, { &calls } },
 	{ "links", RECORDS_LINKS, { &links } },
-	{ "tracks", RECORDS_TRACKS, { &tracks, &gaps, &pieces, &sequences } },
+	{ "tracks", RECORDS_TRACKS, { &tracks, &gaps, &slices, &sequences } },
 	{ "clocks", RECORDS_CLOCKS, { &clocks } },
 	{ "host_api", RECORDS_API_TOTALS, { &api_totals } },
 	{ "memory", RECORDS_MEMORY, { &peaks } },

@@ -40,7 +40,7 @@ extern const struct packed_table about_table, capture_table, device_table, file_
 /* One vector of struct records. */
 struct record_table {
 	struct packed_table table;
-	size_t offset;
+	const struct record_type *type;
 };
 
 struct digest_kind {

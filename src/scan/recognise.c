@@ -10,6 +10,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "read/opprof/opprof.h"
+#include "records/kernels.h"
 #include "scan/choose_files.h"
 
 /* PROF_x/device_0/summary below a framework capture is the deepest that a profiler writes. */

@@ -39,7 +39,7 @@ struct column {
 	bool competes; /* a row's largest value among such columns is highlighted */
 	bool mixed; /* of reals in several units, so whole ones are shown as such */
 	bool alerts; /* a value here marks the row */
-	bool tucked; /* left off the screen and text until asked for */
+	bool hidden; /* left off the screen and text until asked for */
 	bool prose; /* sentences: shown below their row, or below the table for the cursor's row. Also tucked */
 	bool folds; /* true here keeps the row off the screen and text until asked for */
 	bool term; /* of fixed words, which people see translated */

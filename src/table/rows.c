@@ -55,7 +55,7 @@ bool finder_matches(struct finder *finder, size_t row)
 	parse_integer(finder->text, &number);
 	for (size_t i = 0; i < table->columns.count; i++) {
 		const struct column *column = &table->columns.items[i];
-		if (column->tucked)
+		if (column->hidden)
 			continue;
 		if (unit_storage(column->unit) == STORED_TEXT) {
 			const char *cell = table_cell(table, row, i).text;

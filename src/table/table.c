@@ -8,7 +8,7 @@
 const struct column field_columns[FIELD_COLUMN_COUNT] = {
 	[FIELD_LABEL] = { "field", N_("Field"), N_("What the value is"), UNIT_TEXT, .key = true, .term = true },
 	[FIELD_VALUE] = { "value", N_("Value"), N_("The value, as text"), UNIT_TEXT },
-	[FIELD_TONE] = { NULL, "", "", UNIT_ID, .tucked = true },
+	[FIELD_TONE] = { NULL, "", "", UNIT_ID, .hidden = true },
 };
 
 struct table *table_new(enum shape shape)

@@ -91,7 +91,8 @@ void drill_to_timeline(struct drill *drill)
 		drill_to_rank(drill);
 	else if (rank != NONE && view != &stragglers_view && !calls)
 		scope->ranks = intern_format(drill->pool, "%" PRId64, rank);
-	if (has_row && view->needs >= RECORDS_INSTRUCTIONS && table_text_at(table, drill->row, "core")) {
+	if (has_row && record_kind_info(view->needs)->family == FAMILY_KERNEL &&
+	    table_text_at(table, drill->row, "core")) {
 		const char *kernel = table_text_at(table, drill->row, "kernel");
 		buffer_format(&item, "%s%s%s", kernel ? kernel : "", kernel ? "/" : "",
 			      table_text_at(table, drill->row, "core"));

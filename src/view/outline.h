@@ -8,9 +8,9 @@
 /* clang-format off */
 #define OUTLINE_COLUMNS \
 	{ "name", N_("Name"), N_("The function, operator or range"), UNIT_TEXT }, \
-	{ "node", N_("Node"), N_("A number that tells the rows apart"), UNIT_ID, .key = true, .tucked = true }, \
+	{ "node", N_("Node"), N_("A number that tells the rows apart"), UNIT_ID, .key = true, .hidden = true }, \
 	{ "depth", N_("Depth"), N_("From 0; a row is called by the nearest one above it that is less deep"), UNIT_COUNT, \
-	  .tucked = true }, \
+	  .hidden = true }, \
 	{ NULL, "", "", UNIT_FLAG }, { NULL, "", "", UNIT_TEXT }, { NULL, "", "", UNIT_BYTES }
 /* clang-format on */
 

@@ -44,11 +44,11 @@ static bool add_key_columns(struct table *table, const struct query *query)
 }
 
 /* Captures have long names, which say nothing more where ranks tell them apart. */
-static void tuck_captures(struct table *table, const struct selection *selection)
+static void hide_captures(struct table *table, const struct selection *selection)
 {
 	size_t column = table_column(table, "capture"), count = selection->captures.count;
 	if (column != NO_COLUMN && (count == 1 || ranks_tell_apart(selection->captures.items, count)))
-		table->columns.items[column].tucked = true;
+		table->columns.items[column].hidden = true;
 }
 
 struct result query_run(const struct query *query, const struct context *context, const struct job *job)
@@ -56,7 +56,7 @@ struct result query_run(const struct query *query, const struct context *context
 	const struct view *view = query->view;
 	struct table *table = table_new(view->shape);
 	struct selection selection = { context->dataset, &query->scope, job, table, query->byte_budget };
-	selection.family = view->needs >= RECORDS_INSTRUCTIONS ? FAMILY_KERNEL : FAMILY_JOB;
+	selection.family = record_kind_info(view->needs)->family;
 	table->root = context->dataset->survey.root;
 	table->lead = view->lead;
 	if (add_key_columns(table, query)) {
@@ -64,13 +64,11 @@ struct result query_run(const struct query *query, const struct context *context
 		if (view->needs == RECORDS_NONE ? selection_open_all(&selection) : selection_open(&selection))
 			view->build(&(struct request){ context, query, &selection, table });
 	}
-	bool phased = view->needs == RECORDS_NONE || view->needs == RECORDS_STEPS || view->needs == RECORDS_KERNELS ||
-		      view->needs == RECORDS_COLLECTIVES;
-	if (query->scope.phase && !phased)
+	if (query->scope.phase && !record_kind_info(view->needs)->has_phases)
 		notes_add(&table->notes, SEVERITY_WARNING, NULL, _("%s has no iterations, and covers all phases"),
 			  view->name);
 	if (view->needs != RECORDS_NONE && !view->keys)
-		tuck_captures(table, &selection);
+		hide_captures(table, &selection);
 	if (job_unwanted(job))
 		table_fail(table, OUTCOME_CANCELLED, _("Cancelled."));
 	selection_close(&selection);

@@ -39,9 +39,9 @@ void add_view_names(struct buffer *out)
 
 bool view_may_answer(const struct view *view, const struct survey *survey)
 {
-	bool may = view->needs == RECORDS_NONE || view->resourceful;
+	bool may = view->needs == RECORDS_NONE || view->has_other_sources;
 	EACH(capture, survey->captures)
 		may = may || source_size(*capture, view->needs) ||
-		      ((*capture)->digest && view->needs < RECORDS_INSTRUCTIONS);
+		      ((*capture)->digest && record_kind_info(view->needs)->family == FAMILY_JOB);
 	return may;
 }

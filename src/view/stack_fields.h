@@ -1,7 +1,7 @@
 /* A host call's stack as fields. */
 #pragma once
 
-#include "table/records.h"
+#include "records/host.h"
 #include "table/table.h"
 
 /* From the span outwards, with the user's own frames marked. `span` may be NULL. */

@@ -27,7 +27,7 @@ struct query {
 	const char *item; /* which one, for a view of one thing */
 	const struct topic *topic; /* the sub-analysis that led here, which steers where rows lead */
 	int64_t byte_budget; /* 0 is no limit */
-	bool hurried; /* a first answer without the slowest data is welcome */
+	bool accepts_provisional; /* a first answer without the slowest data is welcome */
 	struct scope base; /* of the other side of a comparison */
 	bool within; /* that side is of the dataset itself, even if the context has a base */
 
@@ -63,7 +63,7 @@ struct view {
 	const struct column *columns;
 	size_t column_count;
 	const char *lead; /* see table.lead */
-	bool resourceful; /* may answer without those records, from others */
+	bool has_other_sources; /* may answer without those records, from others */
 	bool cards; /* its rows are few and wide, and read best as a label and a value to a line */
 
 	/* A view with keys can be regrouped. It puts the chosen ones before its columns. */

@@ -24,8 +24,8 @@ static void run_source(const struct source *source, const char *path, struct tex
 	struct reading reading = { path,	 .device = NONE,	   .iteration = NONE,
 				   .pool = pool, .notes = &records->notes, .records = records,
 				   .threads = 1 };
-	if (source->read(&reading) == READ_DONE && records->kernels.count) {
-		source->reread(&reading, records->kernels.items, ignore_field, NULL);
+	if (source->read(&reading) == READ_DONE && kernels_in(records).count) {
+		source->reread(&reading, kernels_in(records).items, ignore_field, NULL);
 		reading.records = derived;
 		derive_steps(&reading, records);
 	}

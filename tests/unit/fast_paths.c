@@ -105,13 +105,13 @@ TEST(the_vector_path_reads_kernel_tables_as_libcsv_does)
 		assert_same_notes(&got->notes, &want->notes);
 		assert_true(got->failed == want->failed && got->clock_mhz == want->clock_mhz &&
 			    got->time_admitted == want->time_admitted);
-		assert_int_equal(got->signatures.count, want->signatures.count);
-		for (size_t i = 0; i < want->signatures.count; i++)
-			assert_memory_equal(got->signatures.items[i].texts, want->signatures.items[i].texts,
-					    sizeof(want->signatures.items[i].texts));
-		assert_int_equal(got->kernels.count, want->kernels.count);
-		for (size_t i = 0; i < want->kernels.count; i++)
-			assert_memory_equal(&got->kernels.items[i], &want->kernels.items[i],
+		assert_int_equal(signatures_in(got).count, signatures_in(want).count);
+		for (size_t i = 0; i < signatures_in(want).count; i++)
+			assert_memory_equal(signatures_in(got).items[i].texts, signatures_in(want).items[i].texts,
+					    sizeof(signatures_in(want).items[i].texts));
+		assert_int_equal(kernels_in(got).count, kernels_in(want).count);
+		for (size_t i = 0; i < kernels_in(want).count; i++)
+			assert_memory_equal(&kernels_in(got).items[i], &kernels_in(want).items[i],
 					    offsetof(struct kernel, ratios[PIPE_COUNT]));
 		records_release(want);
 		records_release(got);

@@ -245,7 +245,7 @@ TEST(a_load_that_is_cancelled_at_once_reads_nothing)
 	for (enum record_kind kind = RECORDS_STEPS; kind < RECORD_KIND_COUNT; kind++) {
 		struct records *records = load_records(dataset, dataset->survey.captures.items[0], kind,
 						       &(struct job){ .cancelled = true }, NULL);
-		assert_int_equal(records->steps.count + records->kernels.count, 0);
+		assert_int_equal(steps_in(records).count + kernels_in(records).count, 0);
 		records_release(records);
 	}
 	made_close(made);

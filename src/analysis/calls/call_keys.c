@@ -57,7 +57,7 @@ union cell call_key_value(const struct call_source *source, const struct kernel 
 		[KEY_FORMATS] = SIGNATURE_FORMATS, [KEY_STATE] = SIGNATURE_STATE,
 		[KEY_BLOCKS] = SIGNATURE_BLOCKS,
 	};
-	const struct signature *signature = &source->records->signatures.items[kernel->signature];
+	const struct signature *signature = &signatures_in(source->records).items[kernel->signature];
 	switch (key) {
 	case KEY_CATEGORY:
 		return (union cell){ .text = category_name(signature->category) };
@@ -76,8 +76,9 @@ union cell call_key_value(const struct call_source *source, const struct kernel 
 	case KEY_DEVICE:
 		return (union cell){ .integer = wide_id(kernel->device) };
 	case KEY_RANGE:
-		return (union cell){ .text = source->ranges ? source->ranges[kernel - source->records->kernels.items] :
-							      NULL };
+		return (union cell){ .text = source->ranges ?
+						     source->ranges[kernel - kernels_in(source->records).items] :
+						     NULL };
 	default:
 		return (union cell){ .text = signature->texts[texts[key]] };
 	}

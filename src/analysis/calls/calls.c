@@ -30,14 +30,14 @@ static void reduce(const void *context, const struct capture *capture, struct re
 	struct summary *summary = own;
 	*summary = (struct summary){ capture, records_retain(records) };
 	check_kernels(run->selection, &source, &summary->notes);
-	unsigned char *memo = allocate(records->signatures.count, 1);
-	EACH(kernel, records->kernels) {
+	unsigned char *memo = allocate(signatures_in(records).count, 1);
+	EACH(kernel, kernels_in(records)) {
 		if (memo[kernel->signature] == UNSEEN)
 			memo[kernel->signature] =
 				call_filter_passes_signature(filter, &source, kernel) ? PASSED : REFUSED;
 		if (memo[kernel->signature] == PASSED && call_filter_passes_place(filter, &source, kernel) &&
 		    call_filter_passes_rest(filter, &source, kernel))
-			VECTOR_PUSH(summary->picked, (uint32_t)(kernel - records->kernels.items));
+			VECTOR_PUSH(summary->picked, (uint32_t)(kernel - kernels_in(records).items));
 	}
 	free(memo);
 	free(source.ranges);
@@ -58,7 +58,7 @@ static void merge(void *context, void *own)
 	EACH(index, summary->picked)
 		VECTOR_PUSH(calls->list, (struct call){ (uint32_t)calls->owners.count, *index });
 	VECTOR_PUSH(calls->owners, owner);
-	calls->totals_only |= summary->records->totals.count > 0;
+	calls->totals_only |= kernel_totals_in(summary->records).count > 0;
 	notes_append(&((struct run *)context)->selection->table->notes, &summary->notes);
 	notes_free(&summary->notes);
 	free(summary->picked.items);
@@ -85,7 +85,7 @@ bool calls_collect(struct calls *calls, struct selection *selection, const struc
 
 const struct kernel *call_kernel(const struct calls *calls, struct call call)
 {
-	return &calls->owners.items[call.owner].records->kernels.items[call.index];
+	return &kernels_in(calls->owners.items[call.owner].records).items[call.index];
 }
 
 struct call_source call_source_of(const struct calls *calls, struct call call)

@@ -23,7 +23,7 @@ static void set_fence(struct kind *kind)
 static size_t kind_number(struct dictionary *known, const struct calls *calls, struct call call)
 {
 	const char *const *texts =
-		call_source_of(calls, call).records->signatures.items[call_kernel(calls, call)->signature].texts;
+		signatures_in(call_source_of(calls, call).records).items[call_kernel(calls, call)->signature].texts;
 	const char *key[] = { texts[SIGNATURE_TYPE], texts[SIGNATURE_SHAPES], texts[SIGNATURE_OUTPUT_SHAPES],
 			      texts[SIGNATURE_DTYPES] };
 	return dictionary_add(known, key, sizeof(key));

@@ -8,9 +8,9 @@ enum matching { BY_LAUNCH, BY_DEVICE_TIME, BY_HOST_TIME };
 
 static enum matching matching_for(const struct records *records)
 {
-	if (records->launches.count)
+	if (launches_in(records).count)
 		return BY_LAUNCH;
-	EACH(range, records->ranges)
+	EACH(range, ranges_in(records))
 		if (range->device_start != NONE)
 			return BY_DEVICE_TIME;
 	return BY_HOST_TIME;
@@ -20,7 +20,7 @@ static void note_matching(void *context, const struct capture *capture, const st
 {
 	struct table *table = context;
 	(void)capture;
-	if (!records->ranges.count)
+	if (!ranges_in(records).count)
 		notes_add(&table->notes, SEVERITY_INFO, records->files.items[0],
 			  _("it has no mstx or msproftx ranges"));
 	else if (matching_for(records) == BY_HOST_TIME)
@@ -45,7 +45,7 @@ static void sweep(const char **names, const struct records *records, const struc
 		  enum matching matching)
 {
 	VECTOR(struct range) ranges = { 0 };
-	EACH(range, records->ranges)
+	EACH(range, ranges_in(records))
 		if (matching != BY_DEVICE_TIME || range->device_start != NONE)
 			VECTOR_PUSH(ranges,
 				    matching == BY_DEVICE_TIME ?
@@ -67,7 +67,7 @@ static void sweep(const char **names, const struct records *records, const struc
 const char **ranges_of_calls(const struct selection *selection, const struct capture *capture,
 			     const struct records *kernels)
 {
-	size_t count = kernels->kernels.count;
+	size_t count = kernels_in(kernels).count;
 	struct records *records =
 		count ? dataset_records(selection->dataset, capture, RECORDS_RANGES, selection->job) : NULL;
 	if (!records)
@@ -76,7 +76,7 @@ const char **ranges_of_calls(const struct selection *selection, const struct cap
 	const char **names = allocate(count, sizeof(*names));
 	struct keyed *times = allocate(count, sizeof(*times));
 	for (size_t i = 0; i < count; i++) {
-		int64_t start = kernels->kernels.items[i].start;
+		int64_t start = kernels_in(kernels).items[i].start;
 		const struct launch *launch = launch_of(records, start);
 		times[i] = (struct keyed){ matching != BY_LAUNCH ? start :
 					   launch		 ? launch_moment(launch).time :

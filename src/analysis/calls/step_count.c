@@ -1,7 +1,7 @@
 #include "analysis/calls/step_count.h"
 
 #include "analysis/calls/call_filter.h"
-#include "table/summaries.h"
+#include "records/groups.h"
 
 static int64_t count_reported(const struct selection *selection, const struct capture *capture, int32_t device)
 {
@@ -9,8 +9,8 @@ static int64_t count_reported(const struct selection *selection, const struct ca
 		return 0;
 	struct records *records = dataset_records(selection->dataset, capture, RECORDS_STEPS, selection->job);
 	int64_t count = 0;
-	for (size_t i = 0; records && i < records->steps.count; i++) {
-		const struct step *step = &records->steps.items[i];
+	for (size_t i = 0; records && i < steps_in(records).count; i++) {
+		const struct step *step = &steps_in(records).items[i];
 		count += step->id != NONE && (device == NO_ID || step->device == NONE || step->device == device);
 	}
 	records_release(records);
@@ -21,7 +21,7 @@ struct step_count count_steps(const struct selection *selection, const struct ca
 			      const struct call_source *source, int32_t device)
 {
 	struct step_count count = { 0 };
-	EACH(mark, source->records->marks)
+	EACH(mark, step_marks_in(source->records))
 		if (mark->device == device) {
 			count.on_calls = true;
 			count.steps += call_filter_passes_place(filter, source, mark);
@@ -34,19 +34,19 @@ void check_kernels(const struct selection *selection, const struct call_source *
 {
 	const struct records *kernels = source->records;
 	int64_t held = 0, reported = 0;
-	EACH(kernel, kernels->kernels)
-		held += kernels->signatures.items[kernel->signature].class == CLASS_COMPUTE ? kernel->duration : 0;
-	EACH(group, kernels->groups)
+	EACH(kernel, kernels_in(kernels))
+		held += signatures_in(kernels).items[kernel->signature].class == CLASS_COMPUTE ? kernel->duration : 0;
+	EACH(group, call_groups_in(kernels))
 		held += group->tally.total;
-	if (selection->scope->steps && !kernels->marks.count)
+	if (selection->scope->steps && !step_marks_in(kernels).count)
 		notes_add(notes, SEVERITY_WARNING, kernels->files.items[0],
 			  _("its calls have no step numbers, so choosing steps leaves them all out"));
 	struct records *steps =
-		(kernels->kernels.count || kernels->groups.count) && capture_reports_steps(source->capture) ?
+		(kernels_in(kernels).count || call_groups_in(kernels).count) && capture_reports_steps(source->capture) ?
 			dataset_records(selection->dataset, source->capture, RECORDS_STEPS, selection->job) :
 			NULL;
-	for (size_t i = 0; steps && i < steps->steps.count; i++)
-		reported += steps->steps.items[i].parts[PART_COMPUTING];
+	for (size_t i = 0; steps && i < steps_in(steps).count; i++)
+		reported += steps_in(steps).items[i].parts[PART_COMPUTING];
 	records_release(steps);
 	/* Computing is the union of these calls, so their sum cannot be less. */
 	if (held < reported - reported / 50)

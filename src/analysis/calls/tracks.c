@@ -21,15 +21,15 @@ struct summary {
 static void split_by_device(const struct run *run, const struct call_source *source, struct summary *summary)
 {
 	const struct records *records = source->records;
-	struct keyed *order = allocate(records->kernels.count, sizeof(*order));
+	struct keyed *order = allocate(kernels_in(records).count, sizeof(*order));
 	size_t count = 0;
-	EACH(kernel, records->kernels)
-		if (kernel->start != NONE && records->signatures.items[kernel->signature].class != CLASS_CARRIER &&
+	EACH(kernel, kernels_in(records))
+		if (kernel->start != NONE && signatures_in(records).items[kernel->signature].class != CLASS_CARRIER &&
 		    call_filter_passes_place(&run->filter, source, kernel))
-			order[count++] = (struct keyed){ kernel->start, (size_t)(kernel - records->kernels.items) };
+			order[count++] = (struct keyed){ kernel->start, (size_t)(kernel - kernels_in(records).items) };
 	sort_keyed(order, count);
 	for (size_t i = 0; i < count; i++)
-		order[i].key = records->kernels.items[order[i].index].device;
+		order[i].key = kernels_in(records).items[order[i].index].device;
 	sort_keyed(order, count);
 
 	for (size_t i = 0; i < count;) {
@@ -43,7 +43,7 @@ static void split_by_device(const struct run *run, const struct call_source *sou
 				       steps.on_calls,
 				       records_origin(records, device) };
 		for (; i < count && order[i].key == device; i++)
-			VECTOR_PUSH(track.calls, &records->kernels.items[order[i].index]);
+			VECTOR_PUSH(track.calls, &kernels_in(records).items[order[i].index]);
 		VECTOR_PUSH(summary->tracks, track);
 	}
 
@@ -52,7 +52,7 @@ static void split_by_device(const struct run *run, const struct call_source *sou
 
 static void take_totals(const struct run *run, const struct call_source *source, struct summary *summary)
 {
-	EACH(total, source->records->tracks) {
+	EACH(total, track_totals_in(source->records)) {
 		int64_t rank = capture_rank(source->capture, total->device);
 		if (scope_has_device(run->selection->scope, rank, total->device))
 			VECTOR_PUSH(summary->tracks,

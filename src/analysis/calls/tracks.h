@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/calls/call_keys.h"
-#include "table/summaries.h"
+#include "records/tracks.h"
 
 struct track {
 	const struct capture *capture;
@@ -29,7 +29,7 @@ bool tracks_reduce(struct selection *selection, const struct track_reducer *redu
 
 static inline const struct signature *track_signature(const struct track *track, const struct kernel *call)
 {
-	return &track->records->signatures.items[call->signature];
+	return &signatures_in(track->records).items[call->signature];
 }
 
 /* A call's time as a part of the mean step. */

@@ -3,12 +3,13 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/ascii.h"
 #include "base/intervals.h"
 #include "base/sort.h"
 #include "base/text.h"
 #include "model/sources.h"
-#include "table/summaries.h"
-#include "table/traffic.h"
+#include "records/communication.h"
+#include "records/records.h"
 
 /* Waits lie in the largest files, and a few ranks' are enough to name a missing one. */
 enum { PEER_CAPTURE_LIMIT = 16 };
@@ -42,8 +43,8 @@ static uint32_t party_for(struct summary *summary, const struct capture *capture
 /* The last to start by then. Where there are several devices, a call names its own. */
 static const struct iteration *iteration_at(const struct records *kernels, int64_t device, int64_t time)
 {
-	size_t low = 0, high = kernels ? kernels->iterations.count : 0;
-	const struct iteration *all = kernels ? kernels->iterations.items : NULL;
+	size_t low = 0, high = kernels ? iterations_in(kernels).count : 0;
+	const struct iteration *all = kernels ? iterations_in(kernels).items : NULL;
 	device = high && all[0].split.device == all[high - 1].split.device ? all[0].split.device : device;
 	while (low < high) {
 		size_t middle = (low + high) / 2;
@@ -59,7 +60,7 @@ static const struct iteration *iteration_at(const struct records *kernels, int64
 }
 
 static struct attendance *attend(const struct run *run, struct summary *summary, const struct capture *capture,
-				 struct collective call)
+				 struct collective_call call)
 {
 	const struct scope *scope = run->selection->scope;
 	const struct iteration *iteration = iteration_at(summary->kernels, call.device, call.start);
@@ -72,7 +73,7 @@ static struct attendance *attend(const struct run *run, struct summary *summary,
 	VECTOR_PUSH(summary->list,
 		    (struct attendance){ call, communicator_of(capture->settings.groups, call.communicator, call.name),
 					 marked_step, phase, party_for(summary, capture, rank, call.device),
-					 .overlapped = NONE, .exposed = NONE, .own = NONE, .peer = NONE,
+					 .overlapped = NONE, .exposed = NONE, .local_rank = NONE, .peer = NONE,
 					 .peer_wait = NONE });
 	return &summary->list.items[summary->list.count - 1];
 }
@@ -80,9 +81,9 @@ static struct attendance *attend(const struct run *run, struct summary *summary,
 static const char *role_of(const struct records *kernels)
 {
 	bool attends = false, seen[PHASE_COUNT] = { false };
-	EACH(signature, kernels->signatures)
+	EACH(signature, signatures_in(kernels))
 		attends |= signature->category == CATEGORY_ATTENTION;
-	EACH(iteration, kernels->iterations)
+	EACH(iteration, iterations_in(kernels))
 		seen[iteration->phase] = true;
 	if (!attends)
 		return kernels->inferred && seen[PHASE_UNKNOWN] ? "idle" : NULL;
@@ -94,7 +95,7 @@ static const char *role_of(const struct records *kernels)
 /* The kernel table does not say; experts are spread over the expert group, and matmuls over the tensor group. */
 static const struct communicator *group_of_fused(const struct capture *capture, const char *type)
 {
-	const char *names = strcasestr(type, "matmul") ? "tp" : "ep exp";
+	const char *names = ascii_casestr(type, "matmul") ? "tp" : "ep exp";
 	struct communicators groups = capture->settings.groups;
 	for (size_t i = 0; i < groups.count; i++)
 		if (groups.items[i].name && list_has(names, groups.items[i].name))
@@ -105,12 +106,12 @@ static const struct communicator *group_of_fused(const struct capture *capture, 
 static void attend_fused(const struct run *run, struct summary *summary, const struct capture *capture,
 			 const struct records *kernels)
 {
-	EACH(kernel, kernels->kernels) {
-		const struct signature *signature = &kernels->signatures.items[kernel->signature];
+	EACH(kernel, kernels_in(kernels)) {
+		const struct signature *signature = &signatures_in(kernels).items[kernel->signature];
 		if (signature->category != CATEGORY_FUSED_COMMUNICATION || signature->class != CLASS_COMPUTE)
 			continue;
 		const char *type = signature->texts[SIGNATURE_TYPE];
-		struct collective call = bare_collective(type, type);
+		struct collective_call call = bare_collective_call(type, type);
 		call.step = kernels->inferred ? NONE : wide_id(kernel->step);
 		call.device = wide_id(kernel->device);
 		call.start = kernel->start;
@@ -127,7 +128,7 @@ static void attend_measured(const struct run *run, struct summary *summary, cons
 			    const struct records *records)
 {
 	bool peers = run->peers && (records->derived || run->incomplete);
-	EACH(measured, records->measured_calls) {
+	EACH(measured, measured_calls_in(records)) {
 		struct attendance *own = attend(run, summary, capture, measured->call);
 		if (!own)
 			continue;
@@ -137,7 +138,7 @@ static void attend_measured(const struct run *run, struct summary *summary, cons
 		own->exposed = measured->exposed;
 		if (!peers || measured->peer_wait == NONE)
 			continue;
-		own->own = measured->own;
+		own->local_rank = measured->local_rank;
 		own->peer = measured->peer;
 		own->peer_wait = measured->peer_wait;
 		summary->has_peers = true;
@@ -180,10 +181,10 @@ static void count_repeats(struct summary *summary)
 
 static struct intervals computing_of(const struct records *kernels, int64_t device)
 {
-	struct keyed *order = allocate(kernels->kernels.count, sizeof(*order));
+	struct keyed *order = allocate(kernels_in(kernels).count, sizeof(*order));
 	size_t count = 0;
-	EACH(kernel, kernels->kernels)
-		if (kernel->start != NONE && kernels->signatures.items[kernel->signature].class == CLASS_COMPUTE &&
+	EACH(kernel, kernels_in(kernels))
+		if (kernel->start != NONE && signatures_in(kernels).items[kernel->signature].class == CLASS_COMPUTE &&
 		    (device == NONE || kernel->device == NO_ID || kernel->device == device))
 			order[count++] = (struct keyed){ kernel->start, (size_t)kernel->duration };
 	sort_keyed(order, count);
@@ -216,7 +217,7 @@ static void measure_overlap(struct summary *summary, const struct records *kerne
 }
 
 /* Links work side by side, so the busiest one's time is the transit. */
-static void take_traffic(struct collective *call, const struct exchange *exchange)
+static void take_traffic(struct collective_call *call, const struct exchange *exchange)
 {
 	if (isnan(call->misaligned)) {
 		call->traffic[ROUTE_SDMA] = call->traffic[ROUTE_RDMA] = (struct traffic){ 0 };
@@ -240,7 +241,7 @@ static void take_exchanges(struct summary *summary, const struct records *record
 		if (dictionary_add_new(&names, key, sizeof(key)))
 			VECTOR_PUSH(named, own);
 	}
-	EACH(exchange, records->exchanges) {
+	EACH(exchange, exchanges_in(records)) {
 		int64_t key[] = { (intptr_t)exchange->call, one_party ? NONE : exchange->device };
 		size_t number = dictionary_find(&names, key, sizeof(key));
 		if (number >= named.count)
@@ -248,7 +249,7 @@ static void take_exchanges(struct summary *summary, const struct records *record
 		struct attendance *own = named.items[number];
 		summary->has_peers = true;
 		if (exchange->wait > own->peer_wait) {
-			own->own = exchange->own;
+			own->local_rank = exchange->local_rank;
 			own->peer = exchange->peer;
 			own->peer_wait = exchange->wait;
 		}
@@ -280,7 +281,7 @@ static void reduce(const void *context, const struct capture *capture, struct re
 	struct records *kernels =
 		selection_borrow(run->selection, capture, capture->digest ? RECORDS_GROUPS : RECORDS_KERNELS);
 	summary->kernels = kernels;
-	EACH(call, records->collectives)
+	EACH(call, collective_calls_in(records))
 		attend(run, summary, capture, *call);
 	attend_measured(run, summary, capture, records);
 	if (kernels)

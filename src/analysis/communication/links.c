@@ -4,7 +4,7 @@
 
 #include "analysis/communication/roster.h"
 #include "base/sort.h"
-#include "table/traffic.h"
+#include "records/communication.h"
 
 struct held {
 	const struct capture *capture;
@@ -22,7 +22,7 @@ static void hold(void *context, const struct capture *capture, const struct reco
 {
 	struct run *run = context;
 	VECTOR_PUSH(run->records, records_retain((struct records *)records));
-	EACH(link, records->links) {
+	EACH(link, links_in(records)) {
 		int64_t rank = link->global ? link->source : capture_rank(capture, link->device);
 		if (!link->global)
 			roster_learn(&run->roster, link->communicator, link->source, rank);

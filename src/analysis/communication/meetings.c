@@ -9,7 +9,7 @@
 #include "base/histogram.h"
 #include "base/sort.h"
 #include "base/text.h"
-#include "table/traffic.h"
+#include "records/communication.h"
 
 int64_t party_stage(const struct party *party)
 {
@@ -197,8 +197,8 @@ static void find_latecomers(struct meetings *meetings)
 		if (dictionary_add_new(&all.ranks, &meetings->parties.items[i].rank, sizeof(int64_t)))
 			VECTOR_PUSH(all.parties, i);
 	EACH(own, meetings->attendances)
-		if (own->own != NONE && !own->group)
-			roster_learn(&roster, group_code(meetings, own), own->own,
+		if (own->local_rank != NONE && !own->group)
+			roster_learn(&roster, group_code(meetings, own), own->local_rank,
 				     meetings->parties.items[own->party].rank);
 	EACH(meeting, meetings->list) {
 		find_last(meetings, meeting);
@@ -259,7 +259,7 @@ void meetings_free(struct meetings *meetings)
 
 int64_t attendance_wait(const struct meetings *meetings, const struct attendance *attendance)
 {
-	const struct collective *call = &attendance->call;
+	const struct collective_call *call = &attendance->call;
 	/* The two ends of a transfer have names of their own, or end at different times. */
 	int64_t floor =
 		is_point_to_point(call->op) ? MAX(call->transit, 0) : meetings->list.items[attendance->meeting].floor;

@@ -17,7 +17,7 @@ struct party {
 
 /* One party's share in a meeting. */
 struct attendance {
-	struct collective call;
+	struct collective_call call;
 	const struct communicator *group; /* NULL if the metadata does not list it */
 	int64_t marked_step; /* NONE for an inferred one, whose number means nothing on another rank */
 	enum phase phase;
@@ -26,7 +26,7 @@ struct attendance {
 	uint32_t fused_count; /* for a fused kernel, how many of that name the step has; else 0 */
 	int64_t overlapped, exposed; /* NONE without kernels. An instant is exposed in the earliest call only */
 	int64_t cost; /* the exposed time, or without kernels an estimate from the step times */
-	int64_t own, peer, peer_wait; /* its longest wait, with ranks numbered within the group; or NONE */
+	int64_t local_rank, peer, peer_wait; /* its longest wait, with ranks numbered within the group; or NONE */
 };
 
 struct meeting {

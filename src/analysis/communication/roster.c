@@ -1,5 +1,7 @@
 #include "analysis/communication/roster.h"
 
+#include "records/kernels.h"
+
 void roster_learn(struct roster *roster, uint64_t group, int64_t place, int64_t rank)
 {
 	uint64_t key[] = { group, (uint64_t)place };

@@ -4,7 +4,7 @@
 
 #include "analysis/communication/votes.h"
 #include "base/sort.h"
-#include "table/traffic.h"
+#include "records/communication.h"
 
 /* Ranks within this share of the others' wait from the last came late together. */
 #define TOGETHER 0.25

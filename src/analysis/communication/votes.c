@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "table/traffic.h"
+#include "records/communication.h"
 
 enum { DIXON_LEAST = 3, DIXON_MOST = 100, LEAST_DISTINCT = 4 };
 

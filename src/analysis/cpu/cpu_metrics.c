@@ -185,10 +185,10 @@ struct collection {
 static void add_runs(void *context, const struct capture *capture, const struct records *records)
 {
 	const struct collection *collection = context;
-	const struct count *counts = records->counts.items;
+	const struct count *counts = counts_in(records).items;
 	(void)capture;
-	for (size_t first = 0, end = 0; first < records->counts.count; first = end) {
-		while (end < records->counts.count && counts[end].run == counts[first].run)
+	for (size_t first = 0, end = 0; first < counts_in(records).count; first = end) {
+		while (end < counts_in(records).count && counts[end].run == counts[first].run)
 			end++;
 		const char *path = run_path(collection->selection, counts[first].path);
 		struct cpu_run run = { first ? intern_format(collection->selection->dataset->pool, "%s #%" PRId64, path,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/selection.h"
+#include "records/cpu.h"
 
 enum cpu_metric {
 	CPU_UTILISED, /* CPUs busy on average */

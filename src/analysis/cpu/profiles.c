@@ -37,13 +37,13 @@ static void consider(void *context, const struct capture *capture, const struct 
 {
 	struct choice *choice = context;
 	(void)capture;
-	EACH(profile, records->profiles)
+	EACH(profile, profiles_in(records))
 		if (choice->chosen.records || !(profile->whole > 0) ||
 		    !passes(choice->filters, "event", profile->event))
 			choice->chosen.others++;
 		else
 			choice->chosen = (struct chosen_profile){ records_retain((struct records *)records), profile,
-								  (uint32_t)(profile - records->profiles.items),
+								  (uint32_t)(profile - profiles_in(records).items),
 								  choice->chosen.others };
 }
 
@@ -81,8 +81,8 @@ struct chosen_profile choose_profile(struct selection *selection, const struct c
 
 struct call_tree profile_tree(const struct chosen_profile *chosen, frame_namer *name, void *context)
 {
-	const struct stack_frame *frames = chosen->records->frames.items;
-	size_t count = chosen->records->frames.count;
+	const struct stack_frame *frames = stack_frames_in(chosen->records).items;
+	size_t count = stack_frames_in(chosen->records).count;
 	struct call_tree tree = { 0 };
 	uint32_t *nodes = allocate(count, sizeof(*nodes));
 	double *totals = allocate(count, sizeof(*totals)), scale = 100 / chosen->profile->whole;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/host/call_tree.h"
+#include "records/cpu.h"
 #include "table/condition.h"
 
 /* The caller releases its records. */

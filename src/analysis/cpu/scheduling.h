@@ -1,7 +1,7 @@
 /* How hard the scheduler is on a thread, by rates that do not depend on the trace's length. */
 #pragma once
 
-#include "table/records.h"
+#include "records/cpu.h"
 
 enum strain { STRAIN_SWITCHES, STRAIN_MIGRATIONS, STRAIN_INTERRUPTS, STRAIN_COUNT };
 

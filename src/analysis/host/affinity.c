@@ -22,13 +22,13 @@ static const struct {
 	{ "clip_grad_norm_fused_", "add reciprocal mul" },
 };
 
-_Static_assert(HABIT_AFFINITY + COUNT_OF(patterns) <= HABIT_LIMIT, "each pattern has a habit");
+_Static_assert(FUSABLE_AFFINITY + COUNT_OF(patterns) <= FUSABLE_LIMIT, "each pattern has a habit");
 
 static const char prefix[] = "aten::";
 
-const char *affinity_function(size_t habit)
+const char *affinity_function(size_t fusable)
 {
-	return habit - HABIT_AFFINITY < COUNT_OF(patterns) ? patterns[habit - HABIT_AFFINITY].function : NULL;
+	return fusable - FUSABLE_AFFINITY < COUNT_OF(patterns) ? patterns[fusable - FUSABLE_AFFINITY].function : NULL;
 }
 
 static bool is_one_of(const char *name, const char *choices, size_t length)
@@ -59,10 +59,10 @@ static size_t match(const char *pattern, const struct span *spans, const uint32_
 
 void mark_affinity(const struct records *host, struct role *roles, struct host_counts *counts)
 {
-	const struct span *spans = host->spans.items;
-	bool *in_operator = allocate(host->spans.count, sizeof(*in_operator));
+	const struct span *spans = spans_in(host).items;
+	bool *in_operator = allocate(spans_in(host).count, sizeof(*in_operator));
 	VECTOR(uint32_t) outermost = { 0 };
-	for (uint32_t i = 0; i < host->spans.count; i++) {
+	for (uint32_t i = 0; i < spans_in(host).count; i++) {
 		bool nested = spans[i].parent != NO_SPAN && in_operator[spans[i].parent];
 		in_operator[i] = nested || starts_with(spans[i].name, prefix);
 		if (in_operator[i] && !nested)
@@ -74,8 +74,8 @@ void mark_affinity(const struct records *host, struct role *roles, struct host_c
 		       !(taken = match(patterns[pattern].operators, spans, outermost.items + at, outermost.count - at)))
 			pattern++;
 		for (size_t i = 0; i < taken; i++)
-			roles[outermost.items[at + i]].habit = (uint8_t)(HABIT_AFFINITY + pattern);
-		counts->habits[taken ? HABIT_AFFINITY + pattern : HABIT_NONE]++;
+			roles[outermost.items[at + i]].fusable = (uint8_t)(FUSABLE_AFFINITY + pattern);
+		counts->fusable[taken ? FUSABLE_AFFINITY + pattern : FUSABLE_NONE]++;
 		at += MAX(taken, 1);
 	}
 	free(in_operator);

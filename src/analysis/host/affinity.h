@@ -2,8 +2,9 @@
 #pragma once
 
 #include "analysis/host/host_roles.h"
+#include "records/tracks.h"
 
 /* Sets the habit of the spans in such runs, and counts the runs. */
 void mark_affinity(const struct records *host, struct role *roles, struct host_counts *counts);
 /* The function for a habit from HABIT_AFFINITY up. */
-const char *affinity_function(size_t habit);
+const char *affinity_function(size_t fusable);

@@ -5,7 +5,7 @@
 #include "base/intervals.h"
 
 struct blame {
-	struct idler *idler;
+	struct device_gaps *device_gaps;
 	struct role *roles;
 	struct intervals copies; /* on the device */
 	int64_t main_thread;
@@ -14,7 +14,7 @@ struct blame {
 };
 
 /* For an idler that has host calls. */
-struct blame blame_start(struct idler *idler, struct text_pool *pool);
+struct blame blame_start(struct device_gaps *device_gaps, struct text_pool *pool);
 /* Adds the pieces of the idler's last gap, which runs from `start` to `end`, and sets its cause and host. */
 void blame_gap(struct blame *blame, int64_t start, int64_t end);
 void blame_finish(struct blame *blame);

@@ -20,18 +20,18 @@ struct merger {
 	struct buffer key;
 };
 
-static void add_gap(struct records *records, struct gap gap, const struct piece *pieces, size_t count)
+static void add_gap(struct records *records, struct gap gap, const struct gap_slice *slices, size_t count)
 {
-	gap.track = (uint32_t)records->tracks.count;
+	gap.track = (uint32_t)track_totals_in(records).count;
 	for (size_t i = 0; i < count; i++) {
-		VECTOR_PUSH(records->pieces, pieces[i]);
-		records->pieces.items[records->pieces.count - 1].gap = (uint32_t)records->gaps.count;
+		VECTOR_PUSH(*writable_gap_slices(records), slices[i]);
+		gap_slices_in(records).items[gap_slices_in(records).count - 1].gap = (uint32_t)gaps_in(records).count;
 	}
-	VECTOR_PUSH(records->gaps, gap);
+	VECTOR_PUSH(*writable_gaps(records), gap);
 }
 
 /* Gaps are alike if every rule and every grouping treats them so. */
-static void merge_gap(struct merger *merger, const struct gap *gap, const struct piece *pieces, size_t count)
+static void merge_gap(struct merger *merger, const struct gap *gap, const struct gap_slice *slices, size_t count)
 {
 	struct records *records = merger->records;
 	int64_t step = records->steps_folded ? NONE : gap->step;
@@ -41,48 +41,48 @@ static void merge_gap(struct merger *merger, const struct gap *gap, const struct
 	buffer_clear(&merger->key);
 	buffer_add_bytes(&merger->key, key, sizeof(key));
 	for (size_t i = 0; i < count; i++) {
-		int64_t identity[] = { pieces[i].cause << 8 | pieces[i].habit, (intptr_t)pieces[i].host,
-				       (intptr_t)pieces[i].code };
+		int64_t identity[] = { slices[i].cause << 8 | slices[i].fusable, (intptr_t)slices[i].host,
+				       (intptr_t)slices[i].code };
 		buffer_add_bytes(&merger->key, identity, sizeof(identity));
 	}
 	size_t number = dictionary_add(&merger->known, merger->key.bytes, merger->key.length);
 	if (!merger->first_pieces.items || number == merger->first_pieces.count) {
-		VECTOR_PUSH(merger->first_pieces, records->pieces.count);
+		VECTOR_PUSH(merger->first_pieces, gap_slices_in(records).count);
 		add_gap(records,
 			(struct gap){ NONE, gap->duration, step, 1, gap->duration, .next = gap->next,
 				      .phase = gap->phase, .cause = gap->cause, .outside = gap->outside,
 				      .drained = gap->drained },
-			pieces, count);
+			slices, count);
 		return;
 	}
-	struct piece *merged_pieces = &records->pieces.items[merger->first_pieces.items[number]];
-	struct gap *merged = &records->gaps.items[merged_pieces->gap];
+	struct gap_slice *merged_pieces = &gap_slices_in(records).items[merger->first_pieces.items[number]];
+	struct gap *merged = &gaps_in(records).items[merged_pieces->gap];
 	merged->count++;
 	merged->duration += gap->duration;
 	merged->longest = MAX(merged->longest, gap->duration);
 	for (size_t i = 0; i < count; i++)
-		merged_pieces[i].time += pieces[i].time;
+		merged_pieces[i].time += slices[i].time;
 }
 
-void summarise_gaps(struct records *records, const struct idler *idler)
+void summarise_gaps(struct records *records, const struct device_gaps *device_gaps)
 {
-	struct keyed *order = allocate(idler->gaps.count, sizeof(*order));
-	bool *apart = allocate(idler->gaps.count, sizeof(*apart));
-	for (size_t i = 0; i < idler->gaps.count; i++)
-		order[i] = (struct keyed){ -idler->gaps.items[i].duration, i };
-	sort_keyed(order, idler->gaps.count);
-	for (size_t i = 0; i < MIN(idler->gaps.count, GAPS_KEPT_APART); i++)
+	struct keyed *order = allocate(device_gaps->gaps.count, sizeof(*order));
+	bool *apart = allocate(device_gaps->gaps.count, sizeof(*apart));
+	for (size_t i = 0; i < device_gaps->gaps.count; i++)
+		order[i] = (struct keyed){ -device_gaps->gaps.items[i].duration, i };
+	sort_keyed(order, device_gaps->gaps.count);
+	for (size_t i = 0; i < MIN(device_gaps->gaps.count, GAPS_KEPT_APART); i++)
 		apart[order[i].index] = true;
 	struct merger merger = { records };
-	const struct piece *pieces = idler->pieces.items;
-	for (size_t first = 0, end = 0; first < idler->pieces.count; first = end) {
-		while (end < idler->pieces.count && pieces[end].gap == pieces[first].gap)
+	const struct gap_slice *slices = device_gaps->slices.items;
+	for (size_t first = 0, end = 0; first < device_gaps->slices.count; first = end) {
+		while (end < device_gaps->slices.count && slices[end].gap == slices[first].gap)
 			end++;
-		const struct gap *gap = &idler->gaps.items[pieces[first].gap];
-		if (apart[pieces[first].gap])
-			add_gap(records, *gap, pieces + first, end - first);
+		const struct gap *gap = &device_gaps->gaps.items[slices[first].gap];
+		if (apart[slices[first].gap])
+			add_gap(records, *gap, slices + first, end - first);
 		else
-			merge_gap(&merger, gap, pieces + first, end - first);
+			merge_gap(&merger, gap, slices + first, end - first);
 	}
 	dictionary_free(&merger.known);
 	buffer_free(&merger.key);

@@ -4,4 +4,4 @@
 #include "analysis/host/gaps.h"
 
 /* Adds the gaps and their pieces, as those of the records' next track. */
-void summarise_gaps(struct records *records, const struct idler *idler);
+void summarise_gaps(struct records *records, const struct device_gaps *device_gaps);

@@ -18,17 +18,18 @@ struct run {
 };
 
 struct summary {
-	struct idler idler;
+	struct device_gaps device_gaps;
 	struct notes notes;
 };
 
-static void add_gap(struct idler *idler, struct blame *blame, struct gap gap, int64_t origin)
+static void add_gap(struct device_gaps *device_gaps, struct blame *blame, struct gap gap, int64_t origin)
 {
-	VECTOR_PUSH(idler->gaps, gap);
-	if (idler->host)
+	VECTOR_PUSH(device_gaps->gaps, gap);
+	if (device_gaps->host)
 		blame_gap(blame, origin + gap.start, origin + gap.start + gap.duration);
 	else
-		VECTOR_PUSH(idler->pieces, (struct piece){ (uint32_t)idler->gaps.count - 1, .time = gap.duration });
+		VECTOR_PUSH(device_gaps->slices,
+			    (struct gap_slice){ (uint32_t)device_gaps->gaps.count - 1, .time = gap.duration });
 }
 
 static bool lies_in_iteration(const struct track *track, const struct kernel *before, const struct kernel *next)
@@ -45,7 +46,8 @@ static bool is_in_scope(const struct run *run, const struct track *track, const 
 }
 
 /* As in the step split, the wait for the next step belongs to this one, if that has the next number. */
-static void find_in_track(const struct run *run, const struct track *track, struct idler *idler, struct blame *blame)
+static void find_in_track(const struct run *run, const struct track *track, struct device_gaps *device_gaps,
+			  struct blame *blame)
 {
 	const struct kernel *last = NULL;
 	bool whole = track->records->inferred;
@@ -57,7 +59,7 @@ static void find_in_track(const struct run *run, const struct track *track, stru
 		int64_t end = last ? last->start + last->duration : call->start, start = end - track->origin;
 		if (last && call->start > end && (whole || call->step == last->step || call->step - 1 == last->step) &&
 		    is_in_scope(run, track, last) && start >= run->window.start && start < run->window.end)
-			add_gap(idler, blame,
+			add_gap(device_gaps, blame,
 				(struct gap){ start, call->start - end, wide_id(last->step), 1, call->start - end,
 					      .before = signature_name(track_signature(track, last)),
 					      .next = signature_name(track_signature(track, call)),
@@ -67,48 +69,49 @@ static void find_in_track(const struct run *run, const struct track *track, stru
 		last = !last || call->start + call->duration > end ? call : last;
 		if (!is_in_scope(run, track, call))
 			continue;
-		idler->total.steps += call->step > counted;
+		device_gaps->total.steps += call->step > counted;
 		counted = MAX(counted, call->step);
-		idler->total.kernels++;
-		idler->total.attention_kernels += track_signature(track, call)->category == CATEGORY_ATTENTION;
+		device_gaps->total.kernels++;
+		device_gaps->total.attention_kernels += track_signature(track, call)->category == CATEGORY_ATTENTION;
 	}
-	idler->total.steps = idler->total.steps ? idler->total.steps : track->steps;
+	device_gaps->total.steps = device_gaps->total.steps ? device_gaps->total.steps : track->steps;
 }
 
 /* How long the first step had run on the host when the device began. */
 static int64_t lead_of(const struct records *host, int64_t origin)
 {
-	for (size_t i = 0; i < host->spans.count; i++)
-		if (host->spans.items[i].start < origin && host->spans.items[i].end > origin &&
-		    is_step_mark(&host->spans.items[i]))
-			return origin - host->spans.items[i].start;
+	for (size_t i = 0; i < spans_in(host).count; i++)
+		if (spans_in(host).items[i].start < origin && spans_in(host).items[i].end > origin &&
+		    is_step_mark(&spans_in(host).items[i]))
+			return origin - spans_in(host).items[i].start;
 	return 0;
 }
 
 static void explain(const struct run *run, const struct track *track, struct summary *summary)
 {
-	struct idler *idler = &summary->idler;
+	struct device_gaps *device_gaps = &summary->device_gaps;
 	struct records *host = run->causes ? selection_read(run->selection, track->capture, RECORDS_SPANS) : NULL;
 	if (host)
 		notes_append(&summary->notes, &host->notes);
-	idler->host = host && host->spans.count && !host->failed ? host : NULL;
-	idler->total.explained = idler->host;
-	struct blame blame = idler->host ? blame_start(idler, run->selection->dataset->pool) : (struct blame){ 0 };
-	find_in_track(run, track, idler, &blame);
+	device_gaps->host = host && spans_in(host).count && !host->failed ? host : NULL;
+	device_gaps->total.explained = device_gaps->host;
+	struct blame blame =
+		device_gaps->host ? blame_start(device_gaps, run->selection->dataset->pool) : (struct blame){ 0 };
+	find_in_track(run, track, device_gaps, &blame);
 	blame_finish(&blame);
-	idler->total.lead = idler->host ? lead_of(idler->host, track->origin) : 0;
-	if (idler->host && run->gaps->with_stacks)
+	device_gaps->total.lead = device_gaps->host ? lead_of(device_gaps->host, track->origin) : 0;
+	if (device_gaps->host && run->gaps->with_stacks)
 		return;
 	records_release(host);
-	idler->host = NULL;
+	device_gaps->host = NULL;
 }
 
 static int64_t steps_in_scope(const struct run *run, const struct track *track)
 {
 	struct records *groups = selection_read(run->selection, track->capture, RECORDS_GROUPS);
 	int64_t steps = 0;
-	for (size_t i = 0; groups && i < groups->marks.count; i++) {
-		const struct kernel *mark = &groups->marks.items[i];
+	for (size_t i = 0; groups && i < step_marks_in(groups).count; i++) {
+		const struct kernel *mark = &step_marks_in(groups).items[i];
 		steps += mark->device == track->device && scope_has_step(run->scope, mark->step) &&
 			 scope_has_phase(run->scope, kernel_phase(groups, mark));
 	}
@@ -119,31 +122,31 @@ static int64_t steps_in_scope(const struct run *run, const struct track *track)
 static void restore(const struct run *run, const struct track *track, struct summary *summary)
 {
 	const struct records *records = track->records;
-	struct idler *idler = &summary->idler;
+	struct device_gaps *device_gaps = &summary->device_gaps;
 	uint32_t last = UINT32_MAX;
-	idler->total = *track->total;
-	idler->steps_folded = records->steps_folded;
+	device_gaps->total = *track->total;
+	device_gaps->steps_folded = records->steps_folded;
 	if (run->scope->steps || run->scope->phase) {
-		idler->total.steps = steps_in_scope(run, track);
-		idler->total.unlinked = 0; /* known of the whole only */
+		device_gaps->total.steps = steps_in_scope(run, track);
+		device_gaps->total.unlinked = 0; /* known of the whole only */
 	}
-	EACH(piece, records->pieces) {
-		const struct gap *gap = &records->gaps.items[piece->gap];
-		if (&records->tracks.items[gap->track] != track->total || !scope_has_step(run->scope, gap->step) ||
-		    !scope_has_phase(run->scope, gap->phase))
+	EACH(slice, gap_slices_in(records)) {
+		const struct gap *gap = &gaps_in(records).items[slice->gap];
+		if (&track_totals_in(records).items[gap->track] != track->total ||
+		    !scope_has_step(run->scope, gap->step) || !scope_has_phase(run->scope, gap->phase))
 			continue;
-		if (piece->gap != last)
-			VECTOR_PUSH(idler->gaps, *gap);
-		last = piece->gap;
-		VECTOR_PUSH(idler->pieces, *piece);
-		idler->pieces.items[idler->pieces.count - 1].gap = (uint32_t)idler->gaps.count - 1;
+		if (slice->gap != last)
+			VECTOR_PUSH(device_gaps->gaps, *gap);
+		last = slice->gap;
+		VECTOR_PUSH(device_gaps->slices, *slice);
+		device_gaps->slices.items[device_gaps->slices.count - 1].gap = (uint32_t)device_gaps->gaps.count - 1;
 	}
 }
 
 static void reduce(const void *context, const struct track *track, void *own)
 {
 	struct summary *summary = own;
-	summary->idler = (struct idler){ track->capture, track->rank, { wide_id(track->device) } };
+	summary->device_gaps = (struct device_gaps){ track->capture, track->rank, { wide_id(track->device) } };
 	(track->total ? restore : explain)(context, track, summary);
 }
 
@@ -153,9 +156,9 @@ static void merge(void *context, const struct track *track, void *own)
 	struct summary *summary = own;
 	notes_append(&run->selection->table->notes, &summary->notes);
 	notes_free(&summary->notes);
-	if (summary->idler.steps_folded && run->scope->steps)
+	if (summary->device_gaps.steps_folded && run->scope->steps)
 		refuse_digest(run->selection->table, track->capture);
-	VECTOR_PUSH(run->gaps->idlers, summary->idler);
+	VECTOR_PUSH(run->gaps->devices, summary->device_gaps);
 }
 
 /* Keeps the captures with the most free time whose host calls fit the limit. False if not even one does. */
@@ -200,31 +203,32 @@ static bool keep_idlest(struct selection *selection)
 	return kept > 0;
 }
 
-int64_t idler_gap_count(const struct idler *idler)
+int64_t device_gap_count(const struct device_gaps *device_gaps)
 {
 	int64_t count = 0;
-	EACH(gap, idler->gaps)
+	EACH(gap, device_gaps->gaps)
 		count += gap->count;
 	return count;
 }
 
-bool idler_misses_graph_work(const struct idler *idler)
+bool device_misses_graph_work(const struct device_gaps *device_gaps)
 {
 	enum { LEAST_KERNELS = 20 };
-	return idler->total.kernels >= LEAST_KERNELS && idler->total.attention_kernels * 3 > idler->total.kernels;
+	return device_gaps->total.kernels >= LEAST_KERNELS &&
+	       device_gaps->total.attention_kernels * 3 > device_gaps->total.kernels;
 }
 
 static void note_limits(const struct gaps *gaps, struct notes *notes)
 {
 	int64_t lead = 0, bare = 0, unlinked = 0, all = 0;
 	bool missing = false, replayed = false;
-	EACH(idler, gaps->idlers) {
-		bare += !idler->total.explained;
-		lead = MAX(lead, idler->total.lead);
-		unlinked += idler->total.unlinked;
-		all += idler_gap_count(idler);
-		missing |= idler_misses_graph_work(idler);
-		replayed |= idler->total.counts.replays > 0;
+	EACH(device_gaps, gaps->devices) {
+		bare += !device_gaps->total.explained;
+		lead = MAX(lead, device_gaps->total.lead);
+		unlinked += device_gaps->total.unlinked;
+		all += device_gap_count(device_gaps);
+		missing |= device_misses_graph_work(device_gaps);
+		replayed |= device_gaps->total.counts.replays > 0;
 	}
 	if (missing || replayed)
 		notes_add(
@@ -239,7 +243,7 @@ static void note_limits(const struct gaps *gaps, struct notes *notes)
 	if (bare)
 		notes_add(notes, SEVERITY_INFO, NULL,
 			  _("the gaps of %" PRId64 " of %zu ranks have no causes, for lack of host calls. %s"), bare,
-			  gaps->idlers.count, records_remedy(RECORDS_SPANS));
+			  gaps->devices.count, records_remedy(RECORDS_SPANS));
 	if (unlinked * 20 > all)
 		notes_add(notes, SEVERITY_WARNING, NULL,
 			  _("%" PRId64 " of %" PRId64
@@ -266,10 +270,10 @@ bool gaps_find(struct gaps *gaps, struct selection *selection)
 
 void gaps_free(struct gaps *gaps)
 {
-	EACH(idler, gaps->idlers) {
-		records_release(idler->host);
-		free(idler->gaps.items);
-		free(idler->pieces.items);
+	EACH(device_gaps, gaps->devices) {
+		records_release(device_gaps->host);
+		free(device_gaps->gaps.items);
+		free(device_gaps->slices.items);
 	}
-	free(gaps->idlers.items);
+	free(gaps->devices.items);
 }

@@ -29,7 +29,7 @@ static const char plain_optimizers[] =
 struct meaning {
 	const char *code;
 	enum idle_cause cause;
-	enum habit habit;
+	enum fusable fusable;
 	bool replay;
 };
 
@@ -52,9 +52,9 @@ static struct meaning meaning_of_name(const struct span *span)
 	for (size_t i = 0; i < COUNT_OF(signs) && !meaning.cause && !strstr(name, "Async"); i++)
 		meaning.cause = contains_any(name, signs[i].parts) ? signs[i].cause : IDLE_UNKNOWN;
 	if (starts_with(name, optimizer_prefix) && list_has(plain_optimizers, name + strlen(optimizer_prefix)))
-		meaning.habit = HABIT_OPTIMIZER;
+		meaning.fusable = FUSABLE_OPTIMIZER;
 	else if (starts_with(name, "SyncBatchNorm"))
-		meaning.habit = HABIT_SYNC_BATCH_NORM;
+		meaning.fusable = FUSABLE_SYNC_BATCH_NORM;
 	return meaning;
 }
 
@@ -84,18 +84,18 @@ static void count_span(struct host_counts *counts, const struct span *span, stru
 	counts->stream_syncs += span->level == LEVEL_ACL && starts_with(span->name, "aclrtSynchronizeStream");
 	counts->compiles += span->level == LEVEL_ACL && starts_with(span->name, "aclopCompile");
 	counts->replays += meaning.replay;
-	counts->habits[meaning.habit] += meaning.habit != HABIT_NONE;
+	counts->fusable[meaning.fusable] += meaning.fusable != FUSABLE_NONE;
 	counts->optimizer =
-		meaning.habit == HABIT_OPTIMIZER ? span->name + strlen(optimizer_prefix) : counts->optimizer;
+		meaning.fusable == FUSABLE_OPTIMIZER ? span->name + strlen(optimizer_prefix) : counts->optimizer;
 }
 
 struct role *host_roles(const struct records *host, struct text_pool *pool, struct host_counts *counts)
 {
-	struct role *roles = allocate(host->spans.count, sizeof(*roles));
+	struct role *roles = allocate(spans_in(host).count, sizeof(*roles));
 	struct meanings meanings = { 0 };
 	mark_affinity(host, roles, counts);
-	for (uint32_t i = 0; i < host->spans.count; i++) {
-		const struct span *span = &host->spans.items[i];
+	for (uint32_t i = 0; i < spans_in(host).count; i++) {
+		const struct span *span = &spans_in(host).items[i];
 		struct role outer = span->parent == NO_SPAN ? (struct role){ 0 } : roles[span->parent],
 			    *role = &roles[i];
 		struct meaning meaning = look_up(&meanings, span, false, pool);
@@ -104,7 +104,9 @@ struct role *host_roles(const struct records *host, struct text_pool *pool, stru
 		/* A stack has the line that is running, and a frame only that of the function's head. */
 		const char *code = span->stack ? look_up(&meanings, span, true, pool).code : meaning.code;
 		role->code = code ? code : outer.code;
-		role->habit = (uint8_t)(outer.habit ? outer.habit : meaning.habit ? meaning.habit : role->habit);
+		role->fusable = (uint8_t)(outer.fusable	  ? outer.fusable :
+					  meaning.fusable ? meaning.fusable :
+							    role->fusable);
 		bool inherits = outer.cause > IDLE_LAUNCH && cause != IDLE_GC &&
 				(!cause || cause == outer.cause || outer.cause == IDLE_LOADER);
 		role->cause = (uint8_t)(inherits ? outer.cause : cause ? cause : plain_cause(span, outer.cause));

@@ -2,12 +2,13 @@
 #pragma once
 
 #include "base/intern.h"
-#include "table/summaries.h"
+#include "records/host.h"
+#include "records/tracks.h"
 
 struct role {
 	const char *code; /* the innermost frame of the user's own code, or NULL */
 	uint32_t owner; /* the span that gives it its cause: itself or one around it */
-	uint8_t cause, habit;
+	uint8_t cause, fusable;
 };
 
 /* One for each span. The caller frees them. */

@@ -19,7 +19,7 @@ static struct intervals steps_in_scope(const struct records *host, const struct 
 {
 	struct intervals steps = { 0 };
 	int64_t step;
-	EACH(span, host->spans)
+	EACH(span, spans_in(host))
 		if (is_step_mark(span) && parse_integer(strchr(span->name, '#') + 1, &step) &&
 		    scope_has_step(scope, step) && span->start >= intervals_end(&steps))
 			intervals_add(&steps, span->start, span->end);
@@ -30,10 +30,10 @@ static void add_spans(void *context, const struct capture *capture, const struct
 {
 	const struct run *run = context;
 	struct intervals steps = steps_in_scope(host, run->scope);
-	uint32_t *nodes = allocate(host->spans.count, sizeof(*nodes));
+	uint32_t *nodes = allocate(spans_in(host).count, sizeof(*nodes));
 	(void)capture;
-	for (size_t i = 0; i < host->spans.count; i++) {
-		const struct span *span = &host->spans.items[i];
+	for (size_t i = 0; i < spans_in(host).count; i++) {
+		const struct span *span = &spans_in(host).items[i];
 		uint32_t parent = nodes[i] = span->parent == NO_SPAN ? NO_NODE : nodes[span->parent];
 		double time = (double)(run->scope->steps ? intervals_overlap(&steps, span->start, span->end) :
 							   span->end - span->start);

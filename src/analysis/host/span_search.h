@@ -1,7 +1,7 @@
 /* Finding the host's calls by thread and time. */
 #pragma once
 
-#include "table/records.h"
+#include "records/host.h"
 
 /* The innermost span of that thread that is open then, or NULL. */
 const struct span *span_at(const struct records *host, int64_t thread, int64_t time);

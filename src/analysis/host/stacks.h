@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/intern.h"
-#include "table/records.h"
+#include "records/records.h"
 
 /* Whether it is a frame of Python code that is neither an installed package's nor Python's own. */
 bool is_user_frame(const char *frame, size_t length);

@@ -6,6 +6,7 @@
 #include "base/intervals.h"
 #include "base/sort.h"
 #include "base/text.h"
+#include "records/opprof.h"
 
 struct run {
 	struct cores *cores;
@@ -67,8 +68,8 @@ static double bytes_of_transfer(const struct cost *cost)
 static void take_instructions(void *context, const struct capture *capture, const struct records *records)
 {
 	const struct run *run = context;
-	const struct cost *end = records->costs.items + records->costs.count;
-	for (const struct cost *first = records->costs.items, *cost = first; first && first < end; first = cost) {
+	const struct cost *end = costs_in(records).items + costs_in(records).count;
+	for (const struct cost *first = costs_in(records).items, *cost = first; first && first < end; first = cost) {
 		struct core *core = core_for(run->cores, run_name(run->selection, capture, first->run), first->core);
 		double bytes = 0, transfers = 0, cycles = 0, small = 0;
 		for (; cost < end && cost->run == first->run && cost->core == first->core; cost++) {
@@ -98,7 +99,7 @@ static void measure_core(struct core *core, const struct records *records, const
 	struct intervals times[PIPE_LIMIT][2] = { 0 }, moving = { 0 }, computing = { 0 }, either = { 0 };
 	int64_t end = 0;
 	for (size_t i = 0; i < count; i++) {
-		const struct pipe_event *event = &records->pipe_events.items[order[i].index];
+		const struct pipe_event *event = &pipe_events_in(records).items[order[i].index];
 		bool waits = is_wait_instruction(event->name), moves = list_has(transfer_pipes, event->pipe);
 		end = MAX(end, event->end);
 		if (list_has("CACHEMISS USERMARK", event->pipe) || core->pipes.count == PIPE_LIMIT)
@@ -111,7 +112,7 @@ static void measure_core(struct core *core, const struct records *records, const
 			intervals_add(&either, event->start, event->end);
 		}
 	}
-	core->duration = (double)(end - records->pipe_events.items[order[0].index].start);
+	core->duration = (double)(end - pipe_events_in(records).items[order[0].index].start);
 	core->overlap = (double)(moving.length + computing.length - either.length);
 	for (size_t i = 0; i < MIN(core->pipes.count, PIPE_LIMIT); i++) {
 		core->pipes.items[i].busy = (double)times[i][0].length;
@@ -127,8 +128,8 @@ static void measure_core(struct core *core, const struct records *records, const
 static void take_events(void *context, const struct capture *capture, const struct records *records)
 {
 	const struct run *run = context;
-	const struct pipe_event *events = records->pipe_events.items;
-	size_t count = records->pipe_events.count;
+	const struct pipe_event *events = pipe_events_in(records).items;
+	size_t count = pipe_events_in(records).count;
 	struct keyed *order = allocate(count, sizeof(*order));
 	struct dictionary places = { 0 };
 	for (size_t i = 0; i < count; i++)
@@ -178,9 +179,9 @@ struct loads {
 static void take_metrics(void *context, const struct capture *capture, const struct records *records)
 {
 	const struct run *run = context;
-	struct loads *loads = allocate(run->cores->list.count + records->metrics.count, sizeof(*loads));
+	struct loads *loads = allocate(run->cores->list.count + metrics_in(records).count, sizeof(*loads));
 	size_t first = run->cores->list.count;
-	EACH(metric, records->metrics) {
+	EACH(metric, metrics_in(records)) {
 		if (!metric->sub_block)
 			continue;
 		struct core *core = core_for(run->cores, run_name(run->selection, capture, metric->run),

@@ -2,8 +2,8 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <strings.h>
 
+#include "base/ascii.h"
 #include "base/embedded.h"
 #include "base/number.h"
 #include "base/text.h"
@@ -26,7 +26,7 @@ static struct chip look_up(const char *name, const struct chip *like)
 	cJSON_ArrayForEach(each, json_at(root, "chips")) {
 		struct chip chip = { CHIP_GIVEN, figure(each, "cube_cores"), figure(each, "vector_cores"),
 				     figure(each, "mhz"), figure(each, "gbps") };
-		if (name ? strcasecmp(name, each->string) == 0 :
+		if (name ? ascii_casecmp(name, each->string) == 0 :
 			   chip.cube_cores == like->cube_cores && chip.mhz == like->mhz)
 			found = chip;
 	}
@@ -45,7 +45,7 @@ static int64_t take_figure(const char **text, char separator)
 
 bool chip_parse(struct chip *chip, const char *text)
 {
-	*chip = look_up(strncasecmp(text, "Ascend", 6) == 0 ? text + 6 : text, NULL);
+	*chip = look_up(ascii_ncasecmp(text, "Ascend", 6) == 0 ? text + 6 : text, NULL);
 	if (chip->source)
 		return true;
 	chip->source = CHIP_GIVEN;
@@ -82,7 +82,7 @@ struct chip chip_of(const struct capture *capture, const struct records *kernels
 		return (struct chip){ CHIP_RECORDED, settings->cube_cores, MAX(settings->vector_cores, 0),
 				      settings->clock_mhz };
 	struct chip chip = { .mhz = kernels->clock_mhz };
-	EACH(signature, kernels->signatures) {
+	EACH(signature, signatures_in(kernels)) {
 		int64_t blocks = signature_blocks(signature, SIGNATURE_BLOCKS);
 		if (signature->category <= CATEGORY_CONVOLUTION && blocks <= MOST_CUBE_CORES)
 			chip.cube_cores = MAX(chip.cube_cores, blocks);

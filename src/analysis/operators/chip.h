@@ -2,8 +2,8 @@
 #pragma once
 
 #include "base/buffer.h"
+#include "records/kernels.h"
 #include "scan/capture.h"
-#include "table/records.h"
 
 enum chip_source { CHIP_UNKNOWN, CHIP_INFERRED, CHIP_RECORDED, CHIP_GIVEN };
 

@@ -20,12 +20,12 @@ static struct clock_time *clock_for(struct clocks *clocks, struct dictionary *kn
 static void time_clocks(struct clocks *clocks, const struct track *track, const struct records *records)
 {
 	struct dictionary known = { 0 };
-	struct keyed *order = allocate(records->samples.count, sizeof(*order));
+	struct keyed *order = allocate(samples_in(records).count, sizeof(*order));
 	size_t count = 0, next = 0;
-	EACH(sample, records->samples)
+	EACH(sample, samples_in(records))
 		if (text_equal(sample->name, "AI Core Freq") && sample->value > 0 &&
 		    (sample->device == NONE || track->device == NO_ID || sample->device == track->device)) {
-			order[count++] = (struct keyed){ sample->time, (size_t)(sample - records->samples.items) };
+			order[count++] = (struct keyed){ sample->time, (size_t)(sample - samples_in(records).items) };
 			clock_for(clocks, &known, track, sample->value);
 		}
 	sort_keyed(order, count);
@@ -37,7 +37,7 @@ static void time_clocks(struct clocks *clocks, const struct track *track, const 
 		if (!next || signature->class != CLASS_COMPUTE || signature->category == CATEGORY_AI_CPU)
 			continue;
 		struct clock_time *clock =
-			clock_for(clocks, &known, track, records->samples.items[order[next - 1].index].value);
+			clock_for(clocks, &known, track, samples_in(records).items[order[next - 1].index].value);
 		clock->calls++;
 		clock->time += track_per_step(track, call, (double)call->duration);
 	}
@@ -52,7 +52,7 @@ struct clocks clocks_of_track(const struct selection *selection, const struct tr
 	if (!records)
 		return clocks;
 	time_clocks(&clocks, track, records);
-	EACH(clock, records->clocks)
+	EACH(clock, clock_times_in(records))
 		if (clock->device == wide_id(track->device))
 			VECTOR_PUSH(clocks.list, *clock);
 	records_release(records);

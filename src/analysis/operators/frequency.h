@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/calls/tracks.h"
+#include "records/device.h"
 
 /* Starts zeroed but for the first two. */
 struct frequency_loss {

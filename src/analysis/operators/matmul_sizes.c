@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "analysis/operators/workload.h"
+#include "base/ascii.h"
 
 /* A length that is known only as rounded up to a unit. */
 struct side {
@@ -77,7 +78,7 @@ static void fold_batch(struct matrix *matrix)
 static int fit_operands(struct workload *workload, const struct tensors *tensors, const char *type, bool fractal_output)
 {
 	const struct tensor *inputs = tensors->inputs;
-	bool batched = strcasestr(type, "Batch"), grouped = strcasestr(type, "Grouped");
+	bool batched = ascii_casestr(type, "Batch"), grouped = ascii_casestr(type, "Grouped");
 	struct matrix operands[2], out = matrix_of(tensors->outputs, fractal_output);
 	for (size_t i = 0; i < 2; i++) {
 		operands[i] = matrix_of(&inputs[i], inputs[i].format_known ? inputs[i].fractal :
@@ -94,7 +95,7 @@ static int fit_operands(struct workload *workload, const struct tensors *tensors
 	}
 	struct product product;
 	int count = fit(&product, operands[0], operands[1], out);
-	bool packed = strcasestr(type, "Quant") || strcasestr(type, "Int4") ||
+	bool packed = ascii_casestr(type, "Quant") || ascii_casestr(type, "Int4") ||
 		      inputs[1].element_bytes != inputs[0].element_bytes;
 	if (!count && packed && inputs[1].element_bytes > 0 && out.batch && agree(operands[0].sides[0], out.sides[0])) {
 		product = (struct product){ out.sides[0].length, out.sides[1].length, operands[0].sides[1].length };

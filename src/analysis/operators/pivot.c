@@ -5,7 +5,7 @@
 #include "analysis/calls/step_count.h"
 #include "base/sort.h"
 #include "base/text.h"
-#include "table/summaries.h"
+#include "records/groups.h"
 
 struct run {
 	struct pivot *pivot;
@@ -56,7 +56,7 @@ static struct member *member_for(const struct run *run, const struct call_source
 	VECTOR_PUSH(summary->members,
 		    (struct member){ device, capture_rank(source->capture, wide_id(device)),
 				     count_steps(run->selection, &run->filter, source, device),
-				     .memo = allocate(source->records->signatures.count, sizeof(uint32_t)) });
+				     .memo = allocate(signatures_in(source->records).count, sizeof(uint32_t)) });
 	return &summary->members.items[summary->members.count - 1];
 }
 
@@ -74,7 +74,7 @@ static size_t find_group(const struct pivot *pivot, const struct call_source *so
 	for (size_t i = 0; i < pivot->key_count; i++)
 		keys[i] = call_key_value(source, kernel, pivot->keys[i]);
 	size_t number = dictionary_add(&member->known, keys, pivot->key_count * sizeof(*keys));
-	const struct signature *signature = &source->records->signatures.items[kernel->signature];
+	const struct signature *signature = &signatures_in(source->records).items[kernel->signature];
 	if (number == member->groups.count)
 		VECTOR_PUSH(member->groups, (struct group){ dictionary_key(&member->known, number), *signature });
 	member->groups.items[number].mixed |= differ_in_size(signature, &member->groups.items[number].example);
@@ -85,7 +85,7 @@ static size_t find_group(const struct pivot *pivot, const struct call_source *so
 static struct tally *place_call(const struct run *run, const struct call_source *source, struct summary *summary,
 				const struct kernel *kernel)
 {
-	if (source->records->signatures.items[kernel->signature].class != CLASS_COMPUTE ||
+	if (signatures_in(source->records).items[kernel->signature].class != CLASS_COMPUTE ||
 	    !call_filter_passes_place(&run->filter, source, kernel))
 		return NULL;
 	struct member *member = member_for(run, source, summary, kernel->device);
@@ -112,13 +112,13 @@ static void reduce(const void *context, const struct capture *capture, struct re
 		source.ranges = ranges_of_calls(run->selection, capture, records);
 	struct summary *summary = own;
 	struct tally *tally;
-	EACH(kernel, records->kernels)
+	EACH(kernel, kernels_in(records))
 		if ((tally = place_call(run, &source, summary, kernel)))
 			tally_add(tally, kernel);
-	EACH(group, records->groups)
+	EACH(group, call_groups_in(records))
 		if ((tally = place_call(run, &source, summary, &group->like)))
 			tally_merge(tally, &group->tally);
-	EACH(total, records->totals) {
+	EACH(total, kernel_totals_in(records)) {
 		struct kernel like = { .duration = total->total,
 				       .signature = total->signature,
 				       .step = NO_ID,
@@ -128,7 +128,7 @@ static void reduce(const void *context, const struct capture *capture, struct re
 			tally_add_total(tally, total);
 	}
 	check_kernels(run->selection, &source, &summary->notes);
-	summary->totals_only = records->totals.count > 0;
+	summary->totals_only = kernel_totals_in(records).count > 0;
 	summary->names_only = records->names_only;
 	summary->inferred = records->inferred;
 	summary->chip = chip_of(capture, records);

@@ -3,7 +3,7 @@
 
 #include "analysis/calls/call_keys.h"
 #include "analysis/operators/chip.h"
-#include "table/tally.h"
+#include "records/tally.h"
 
 struct group {
 	const union cell *keys; /* in the order of pivot.keys */

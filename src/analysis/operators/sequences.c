@@ -48,8 +48,8 @@ static void add_sequence(struct sequences *sequences, const struct sequence *fro
 
 void sequences_of_track(struct sequences *sequences, const struct track *track)
 {
-	EACH(total, track->records->sequences)
-		if (&track->records->tracks.items[total->track] == track->total) {
+	EACH(total, sequence_totals_in(track->records))
+		if (&track_totals_in(track->records).items[total->track] == track->total) {
 			struct sequence sequence = { total->types, total->count, total->time };
 			memcpy(sequence.saved, total->saved, sizeof(sequence.saved));
 			add_sequence(sequences, &sequence);

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/ascii.h"
 #include "base/text.h"
 
 /* Steps through a list set apart by semicolons, whose empty items keep their places. */
@@ -23,7 +24,7 @@ static double element_bytes(const char *type)
 		      { "DOUBLE", 8 }, { "FLOAT", 4 },	 { "INT4", 0.5 }, { "INT8", 1 },     { "INT16", 2 },
 		      { "INT32", 4 },  { "INT64", 8 },	 { "BOOL", 1 } };
 	for (size_t i = 0; i < COUNT_OF(sizes); i++)
-		if (strcasestr(type, sizes[i].part))
+		if (ascii_casestr(type, sizes[i].part))
 			return sizes[i].bytes;
 	return NAN;
 }

@@ -1,7 +1,7 @@
 /* A kernel's tensors, from the profiler's lists of shapes, data types and formats. */
 #pragma once
 
-#include "table/records.h"
+#include "records/kernels.h"
 
 enum { TENSOR_LIMIT = 24, DIMENSION_LIMIT = 8 };
 

@@ -55,7 +55,7 @@ static void add_laps(void *context, const struct capture *capture, const struct 
 	struct laps *laps = run->laps;
 	size_t first = laps->list.count;
 	laps->inferred |= records->inferred;
-	EACH(iteration, records->iterations) {
+	EACH(iteration, iterations_in(records)) {
 		struct lap lap = { *iteration, capture };
 		int64_t device = iteration->split.device;
 		lap.iteration.split.rank = capture_rank(capture, device);
@@ -63,7 +63,7 @@ static void add_laps(void *context, const struct capture *capture, const struct 
 		if (scope_has_device(run->scope, lap.iteration.split.rank, device) &&
 		    scope_has_phase(run->scope, iteration->phase))
 			VECTOR_PUSH(laps->list, lap);
-		if (iteration + 1 < records->iterations.items + records->iterations.count &&
+		if (iteration + 1 < iterations_in(records).items + iterations_in(records).count &&
 		    iteration[1].split.device == device)
 			continue;
 		for (enum phase phase = 0; phase < PHASE_COUNT; phase++)

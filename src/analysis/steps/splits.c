@@ -63,21 +63,21 @@ static void reduce(const void *context, const struct capture *capture, struct re
 	const struct collection *collection = context;
 	const struct selection *selection = collection->selection;
 	const struct scope *scope = selection->scope;
-	bool unmarked = records->steps.count && records->steps.items[0].id == NONE;
+	bool unmarked = steps_in(records).count && steps_in(records).items[0].id == NONE;
 	struct records *kernels =
 		scope->phase || (unmarked && scope->steps)   ? selection_read(selection, capture, RECORDS_GROUPS) :
 		unmarked && collection->splits->by_iteration ? selection_borrow(selection, capture, RECORDS_GROUPS) :
 							       NULL;
 	struct split like = { capture, records->files.items[0], records->derived, .last_step = NONE,
 			      .outlier = PART_COUNT };
-	if (kernels && kernels->iterations.count) {
+	if (kernels && iterations_in(kernels).count) {
 		like.path = kernels->files.items[0];
 		like.derived = true;
-		EACH(iteration, kernels->iterations)
+		EACH(iteration, iterations_in(kernels))
 			if (scope_has_phase(scope, iteration->phase))
 				take_step(collection, summary, like, &iteration->split);
 	} else if (!scope->phase) {
-		EACH(step, records->steps)
+		EACH(step, steps_in(records))
 			take_step(collection, summary, like, step);
 	}
 	dictionary_free(&((struct summary *)summary)->keys);

@@ -7,6 +7,7 @@
 #include "base/path.h"
 #include "base/sort.h"
 #include "base/text.h"
+#include "records/opprof.h"
 
 struct run {
 	struct timeline *timeline;
@@ -44,12 +45,12 @@ static void add_lanes(void *context, const struct capture *capture, const struct
 {
 	const struct run *run = context;
 	struct timeline *timeline = run->timeline;
-	const struct pipe_event *events = records->pipe_events.items;
-	struct keyed *order = allocate(records->pipe_events.count, sizeof(*order));
+	const struct pipe_event *events = pipe_events_in(records).items;
+	struct keyed *order = allocate(pipe_events_in(records).count, sizeof(*order));
 	struct dictionary pipes = { 0 };
 	const char *launch = NULL;
 	size_t count = 0;
-	EACH(event, records->pipe_events)
+	EACH(event, pipe_events_in(records))
 		if (event->core == run->core->name &&
 		    (event->run == launch || run_name(run->selection, capture, event->run) == run->core->run)) {
 			order[count++] = (struct keyed){ event->start, (size_t)(event - events) };
@@ -77,7 +78,7 @@ static void add_lanes(void *context, const struct capture *capture, const struct
 	}
 	if (count)
 		timeline_settle(timeline);
-	EACH(flag, records->flags)
+	EACH(flag, pipe_flags_in(records))
 		if (count && flag->core == run->core->name && flag->run == launch && flag->times[0] != NONE &&
 		    flag->times[1] != NONE)
 			VECTOR_PUSH(timeline->flows,

@@ -178,7 +178,7 @@ size_t timeline_follow(const struct timeline *timeline, size_t row)
 		return launch ? row_at(timeline, lane->owner, kind, kind, launch_moment(launch)) : NO_SLICE;
 	}
 	size_t found = NO_SLICE;
-	EACH(launch, owner->host->launches)
+	EACH(launch, launches_in(owner->host))
 		for (int side = 0; side < 2; side++) {
 			struct moment moment = side ? launch->cann : launch->framework;
 			if (moment.time < start || moment.time >= MIN(end, first) ||

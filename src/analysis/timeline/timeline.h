@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/intervals.h"
-#include "table/records.h"
+#include "records/steps.h"
 
 #define NO_SLICE SIZE_MAX
 

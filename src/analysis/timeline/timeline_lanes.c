@@ -2,6 +2,8 @@
 
 #include "analysis/calls/tracks.h"
 #include "base/sort.h"
+#include "records/device.h"
+#include "records/host.h"
 
 enum { RANK_LIMIT = 8, COUNTER_LIMIT = 16 };
 
@@ -108,7 +110,7 @@ static void add_streams(const struct run *run, const struct track *track, int64_
 			run->timeline, group,
 			(struct slice){ call->start - offset, call->start + call->duration - offset,
 					.name = computes ? signature->texts[SIGNATURE_TYPE] : signature_name(signature),
-					.call = (uint32_t)(call - track->records->kernels.items),
+					.call = (uint32_t)(call - kernels_in(track->records).items),
 					.part = computes ? PART_COMPUTING : PART_COMMUNICATION });
 	}
 	free(order);
@@ -119,9 +121,9 @@ static void add_host(const struct run *run, const struct records *host, enum lan
 {
 	int64_t thread = NONE;
 	size_t group = 0;
-	EACH(span, host->spans) {
+	EACH(span, spans_in(host)) {
 		if (kind != (span->level == LEVEL_PYTHON ? LANE_PYTHON :
-			     span->level < LEVEL_ACL	 ? LANE_FRAMEWORK :
+			     !level_is_cann(span->level) ? LANE_FRAMEWORK :
 							   LANE_CANN))
 			continue;
 		if (thread != span->thread)
@@ -140,22 +142,22 @@ static void add_counters(const struct run *run, const struct track *track, const
 			 int64_t offset)
 {
 	struct dictionary names = { 0 };
-	struct keyed *order = allocate(samples->samples.count, sizeof(*order));
+	struct keyed *order = allocate(samples_in(samples).count, sizeof(*order));
 	size_t count = 0;
-	EACH(sample, samples->samples)
+	EACH(sample, samples_in(samples))
 		if (sample->time != NONE &&
 		    (sample->device == NONE || track->device == NO_ID || sample->device == track->device))
-			order[count++] = (struct keyed){ sample->time, (size_t)(sample - samples->samples.items) };
+			order[count++] = (struct keyed){ sample->time, (size_t)(sample - samples_in(samples).items) };
 	sort_keyed(order, count);
 	for (size_t i = 0; i < count; i++)
-		order[i].key = (int64_t)dictionary_add(&names, &samples->samples.items[order[i].index].name,
+		order[i].key = (int64_t)dictionary_add(&names, &samples_in(samples).items[order[i].index].name,
 						       sizeof(const char *));
 	sort_keyed(order, count);
 	const struct kernel *last = track->calls.items[track->calls.count - 1];
 	for (size_t i = 0, group = 0; i < count && order[i].key < COUNTER_LIMIT; i++) {
-		const struct sample *sample = &samples->samples.items[order[i].index];
+		const struct sample *sample = &samples_in(samples).items[order[i].index];
 		bool more = i + 1 < count && order[i + 1].key == order[i].key;
-		int64_t end = more ? samples->samples.items[order[i + 1].index].time : last->start + last->duration;
+		int64_t end = more ? samples_in(samples).items[order[i + 1].index].time : last->start + last->duration;
 		if (!i || order[i].key != order[i - 1].key)
 			group = timeline_open_group(run->timeline, LANE_COUNTER, sample->name, NONE);
 		if (end > sample->time)

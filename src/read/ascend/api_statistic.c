@@ -1,6 +1,7 @@
 /* api_statistic*.csv: the whole capture's CANN calls, one row per level and name. */
 #include "read/readers.h"
 #include "read/syntax/csv_file.h"
+#include "records/host.h"
 
 enum { LEVEL, NAME, TOTAL, COUNT, LONGEST };
 
@@ -22,7 +23,7 @@ static void take_row(struct csv_file *file, struct reading *reading)
 	if (!total.level || !total.name)
 		csv_file_reject(file, _("no level or name, but perhaps a row of totals"));
 	if (csv_file_admit_total(file, total.calls, total.total))
-		VECTOR_PUSH(reading->records->api_totals, total);
+		VECTOR_PUSH(*writable_api_totals(reading->records), total);
 }
 
 enum read_result read_api_statistic(struct reading *reading)

@@ -11,7 +11,7 @@
 #include "read/shared/communicator.h"
 #include "read/shared/signatures.h"
 #include "read/syntax/json_file.h"
-#include "table/traffic.h"
+#include "records/communication.h"
 
 enum { COMMUNICATION_LIMIT_MIB = 1024, NAME_DEPTH = 2 };
 
@@ -54,8 +54,8 @@ static double misaligned_time(const cJSON *routes)
 static void add_call(struct reading *reading, const char *key, const cJSON *json, int64_t step, int64_t rank)
 {
 	const cJSON *times = json_at(json, times_key), *routes = json_at(json, "Communication Bandwidth Info");
-	struct collective call =
-		bare_collective(intern_bytes(reading->pool, key, strcspn(key, "@")), collective_op(reading->pool, key));
+	struct collective_call call = bare_collective_call(intern_bytes(reading->pool, key, strcspn(key, "@")),
+							   collective_op(reading->pool, key));
 	call.communicator = communicator_in(strchr(key, '@'));
 	call.rank = rank;
 	call.step = step;
@@ -105,7 +105,7 @@ static void take_links(const struct walk *walk, const cJSON *entry, int64_t step
 					  entry->string, pair->string);
 		else if (link.transport != TRANSPORT_COUNT && link.source != link.target &&
 			 small_id(link.target) != NO_ID)
-			VECTOR_PUSH(reading->records->links, link);
+			VECTOR_PUSH(*writable_links(reading->records), link);
 	}
 }
 
@@ -132,9 +132,9 @@ static enum read_result read_file(struct walk walk)
 		return READ_FAILED;
 	walk_level(&walk, root, 0, NONE);
 	cJSON_Delete(root);
-	return records->collectives.count || records->links.count ? READ_DONE :
-	       walk.reading->line_notes				  ? READ_FAILED :
-								    READ_ABSENT;
+	return collective_calls_in(records).count || links_in(records).count ? READ_DONE :
+	       walk.reading->line_notes					     ? READ_FAILED :
+									       READ_ABSENT;
 }
 
 enum read_result read_communication_json(struct reading *reading)

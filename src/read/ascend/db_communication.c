@@ -8,7 +8,7 @@
 #include "read/shared/communicator.h"
 #include "read/shared/signatures.h"
 #include "read/syntax/database.h"
-#include "table/traffic.h"
+#include "records/communication.h"
 
 #define CALL_COLUMNS "hccl_op_name ?group_name ?step ?rank_id "
 enum { NAME, GROUP, STEP, RANK, CALL_COLUMN_COUNT };
@@ -79,7 +79,8 @@ static enum read_result read_calls(struct reading *reading, const char *time_tab
 		struct call_identity identity = identify(&row);
 		if (!identity.name || starts_with(identity.name, "Total"))
 			continue;
-		struct collective call = bare_collective(identity.name, collective_op(reading->pool, identity.name));
+		struct collective_call call =
+			bare_collective_call(identity.name, collective_op(reading->pool, identity.name));
 		call.communicator = identity.communicator;
 		call.rank = identity.rank;
 		call.step = identity.step;
@@ -97,7 +98,7 @@ static enum read_result read_calls(struct reading *reading, const char *time_tab
 	}
 	dictionary_free(&sizes.calls);
 	free(sizes.list.items);
-	return database_close(&database, reading->records->collectives.count > 0);
+	return database_close(&database, collective_calls_in(reading->records).count > 0);
 }
 
 enum read_result read_db_collectives(struct reading *reading)
@@ -133,9 +134,9 @@ static enum read_result read_links(struct reading *reading, const char *table, b
 				     { millions(&row, SIZE), millions(&row, TIME) } };
 		if (link.transport != TRANSPORT_COUNT && link.source != link.target && link.source != NONE &&
 		    link.target != NONE && link.traffic.bytes > 0)
-			VECTOR_PUSH(reading->records->links, link);
+			VECTOR_PUSH(*writable_links(reading->records), link);
 	}
-	return database_close(&database, reading->records->links.count > 0);
+	return database_close(&database, links_in(reading->records).count > 0);
 }
 
 enum read_result read_db_links(struct reading *reading)

@@ -4,7 +4,7 @@
 #include "read/shared/communicator.h"
 #include "read/shared/trace_lanes.h"
 #include "read/syntax/database.h"
-#include "table/traffic.h"
+#include "records/communication.h"
 
 struct db_pass {
 	struct database database;
@@ -36,7 +36,7 @@ static void read_subtasks(struct db_pass *pass)
 			dictionary_find(&pass->call_ids, &(int64_t){ cursor_integer(&row, CALL) }, sizeof(int64_t));
 		int64_t link = cursor_integer(&row, LINK);
 		struct subtask task = { .bytes = cursor_integer(&row, SIZE),
-					.own = small_id(cursor_integer(&row, OWN)),
+					.local_rank = small_id(cursor_integer(&row, OWN)),
 					.peer = small_id(cursor_integer(&row, PEER)),
 					.lane = (uint32_t)call,
 					.transport = transport_named(
@@ -73,5 +73,5 @@ enum read_result read_db_exchanges(struct reading *reading)
 	dictionary_free(&pass.known);
 	free(pass.calls.items);
 	free(pass.tasks.items);
-	return database_close(&pass.database, reading->records->exchanges.count > 0);
+	return database_close(&pass.database, exchanges_in(reading->records).count > 0);
 }

@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "read/ascend/db_launches.h"
 #include "read/shared/settings.h"
+#include "records/kernels.h"
 
 void read_db_identity(struct reading *reading, struct settings *settings)
 {

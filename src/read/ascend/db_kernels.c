@@ -89,7 +89,7 @@ static void read_tasks(struct pass *pass)
 		VECTOR_PUSH(pass->next_calls, NO_CALL);
 		*(info->first_call == NO_CALL ? &info->first_call : &pass->next_calls.items[info->last_call]) = call;
 		info->last_call = call;
-		VECTOR_PUSH(reading->records->kernels, kernel);
+		VECTOR_PUSH(*writable_kernels(reading->records), kernel);
 	}
 }
 
@@ -145,7 +145,7 @@ static void read_counters(struct pass *pass)
 		gathered[i / COUNTER_COUNT].values[i % COUNTER_COUNT] = NONE;
 	gather_counters(pass, &row, gathered);
 	for (size_t i = 0; i < count; i++)
-		impossible += !counters_apply(reading->records, &reading->records->kernels.items[pass->first + i],
+		impossible += !counters_apply(reading->records, &kernels_in(reading->records).items[pass->first + i],
 					      gathered[i].values);
 	if (impossible)
 		reading_note(reading, SEVERITY_WARNING,
@@ -172,18 +172,18 @@ static void read_collectives(struct pass *pass)
 		if (device == NONE && known < pass->connection_devices.count)
 			device = pass->connection_devices.items[known];
 		else if (device == NONE && pass->next_calls.count)
-			device = wide_id(records->kernels.items[pass->first].device);
+			device = wide_id(kernels_in(records).items[pass->first].device);
 		kernel.device = small_id(reading_device(pass->database.reading, device));
 		kernel.signature = signatures_add(&pass->signatures, texts);
 		kernel.place = -1 - kernel.place;
-		VECTOR_PUSH(records->kernels, kernel);
+		VECTOR_PUSH(*writable_kernels(records), kernel);
 	}
 }
 
 enum read_result read_db_kernels(struct reading *reading)
 {
 	struct records *records = reading->records;
-	struct pass pass = { .signatures = { reading }, .first = records->kernels.count };
+	struct pass pass = { .signatures = { reading }, .first = kernels_in(records).count };
 	if (!database_open(&pass.database, reading))
 		return READ_FAILED;
 	read_infos(&pass, "COMMUNICATION_SCHEDULE_TASK_INFO");
@@ -204,8 +204,8 @@ enum read_result read_db_kernels(struct reading *reading)
 	free(pass.next_calls.items);
 	free(pass.connection_devices.items);
 	if (pass.database.failed)
-		records->kernels.count = pass.first;
-	return database_close(&pass.database, records->kernels.count > pass.first);
+		writable_kernels(records)->count = pass.first;
+	return database_close(&pass.database, kernels_in(records).count > pass.first);
 }
 
 /* Returns the integer in the column `wanted`, or NONE if there is no such row. */

@@ -56,7 +56,7 @@ void read_db_launches(struct database *database, struct records *records)
 			struct launch launch = { possible_instant(cursor_integer(&row, 0)),
 						 recall(&framework, connection), recall(&cann, connection) };
 			if (launch.task_start != NONE && launch_moment(&launch).time != NONE)
-				VECTOR_PUSH(records->launches, launch);
+				VECTOR_PUSH(*writable_launches(records), launch);
 		}
 	launches_settle(records);
 	forget(&cann);

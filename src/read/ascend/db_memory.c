@@ -5,6 +5,7 @@
 #include "read/readers.h"
 #include "read/syntax/csv_file.h"
 #include "read/syntax/database.h"
+#include "records/memory.h"
 
 static double size_at(const struct cursor *row, int column)
 {
@@ -17,7 +18,7 @@ static void add_level(const struct cursor *row, const char *component)
 {
 	struct reading *reading = row->database->reading;
 	if (component)
-		VECTOR_PUSH(reading->records->levels,
+		VECTOR_PUSH(*writable_memory_levels(reading->records),
 			    (struct memory_level){
 				    intern(reading->pool, component), reading_device(reading, cursor_integer(row, 2)),
 				    possible_instant(cursor_integer(row, 1)), size_at(row, 4), size_at(row, 3) });
@@ -36,7 +37,7 @@ enum read_result read_db_memory(struct reading *reading)
 	for (struct cursor row = database_scan(&database, "NPU_MEM", "type timestampNs ?deviceId hbm ?allocated");
 	     cursor_next(&row);)
 		add_level(&row, text_equal(cursor_string(&row, 0), "app") ? "APP" : NULL);
-	enum read_result result = database_close(&database, reading->records->levels.count > 0);
+	enum read_result result = database_close(&database, memory_levels_in(reading->records).count > 0);
 	records_sort_levels(reading->records);
 	return result;
 }
@@ -57,7 +58,7 @@ enum read_result read_db_module_memory(struct reading *reading)
 		uint64_t id = (uint64_t)cursor_integer(&row, 0);
 		add_level(&row, id < MODULE_LIMIT && names[id] ? names[id] : cursor_text(&row, 0));
 	}
-	enum read_result result = database_close(&database, reading->records->levels.count > 0);
+	enum read_result result = database_close(&database, memory_levels_in(reading->records).count > 0);
 	records_sort_levels(reading->records);
 	return result;
 }
@@ -76,7 +77,7 @@ enum read_result read_db_allocations(struct reading *reading)
 						 possible_instant(cursor_integer(&row, 2)),
 						 possible_instant(cursor_integer(&row, 3)), size_at(&row, 4) };
 		if (allocation.start != NONE && !isnan(allocation.size))
-			VECTOR_PUSH(reading->records->allocations, allocation);
+			VECTOR_PUSH(*writable_allocations(reading->records), allocation);
 	}
-	return database_close(&database, reading->records->allocations.count > 0);
+	return database_close(&database, allocations_in(reading->records).count > 0);
 }

@@ -4,6 +4,7 @@
 #include "read/ascend/db_launches.h"
 #include "read/readers.h"
 #include "read/shared/spans.h"
+#include "records/device.h"
 
 struct stacks {
 	struct dictionary ids;
@@ -79,11 +80,11 @@ enum read_result read_db_spans(struct reading *reading)
 				     .start = cursor_integer(&row, 0) };
 		copy.duration = time_between(copy.start, cursor_integer(&row, 1));
 		if (copy.duration != NONE && is_copy_task(cursor_string(&row, 2)))
-			VECTOR_PUSH(reading->records->tasks, copy);
+			VECTOR_PUSH(*writable_tasks(reading->records), copy);
 	}
 	read_db_launches(&database, reading->records);
 	nest_spans(reading->records);
 	dictionary_free(&stacks.ids);
 	free(stacks.texts.items);
-	return database_close(&database, reading->records->spans.count > 0);
+	return database_close(&database, spans_in(reading->records).count > 0);
 }

@@ -1,6 +1,6 @@
 /* The step split in analysis.db and cluster_analysis.db. Times are us. */
-#include <strings.h>
 
+#include "base/ascii.h"
 #include "read/readers.h"
 #include "read/syntax/database.h"
 
@@ -29,7 +29,7 @@ static void take_step(const struct cursor *row, int64_t rank)
 	step.overlapped = side_time(row, OVERLAPPED);
 	step.bubble = side_time(row, BUBBLE);
 	step.preparing = side_time(row, PREPARING);
-	VECTOR_PUSH(reading->records->steps, step);
+	VECTOR_PUSH(*writable_steps(reading->records), step);
 }
 
 static enum read_result read_steps(struct reading *reading, bool cluster)
@@ -41,11 +41,11 @@ static enum read_result read_steps(struct reading *reading, bool cluster)
 				      database_scan(&database, "StepTraceTime", TIME_COLUMNS);
 	while (cursor_next(&row)) {
 		const char *type = cluster ? cursor_text(&row, TYPE) : NULL;
-		if (!cluster || (type && strcasecmp(type, "rank") == 0))
+		if (!cluster || (type && ascii_casecmp(type, "rank") == 0))
 			take_step(&row, cluster ? cursor_integer(&row, INDEX) : NONE);
 	}
-	database.failed |= reading->line_notes && !reading->records->steps.count;
-	return database_close(&database, reading->records->steps.count > 0);
+	database.failed |= reading->line_notes && !steps_in(reading->records).count;
+	return database_close(&database, steps_in(reading->records).count > 0);
 }
 
 enum read_result read_db_steps(struct reading *reading)

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "read/ascend/db_launches.h"
 #include "read/readers.h"
+#include "records/device.h"
 
 enum read_result read_db_tasks(struct reading *reading)
 {
@@ -29,14 +30,14 @@ enum read_result read_db_tasks(struct reading *reading)
 				     cursor_integer(&row, START) };
 		task.duration = time_between(task.start, cursor_integer(&row, END));
 		if (records_admit_time(reading->records, task.duration))
-			VECTOR_PUSH(reading->records->tasks, task);
+			VECTOR_PUSH(*writable_tasks(reading->records), task);
 		else
 			reading_note_line(reading, NONE,
 					  _("TASK: the start or end is missing or impossible; row skipped"));
 	}
 	dictionary_free(&ids);
 	free(names.items);
-	return database_close(&database, reading->records->tasks.count > 0);
+	return database_close(&database, tasks_in(reading->records).count > 0);
 }
 
 /* Named and scaled as in traces. The name's format takes the row's kind, as a word with a capital, and its number. */
@@ -78,9 +79,9 @@ enum read_result read_db_samples(struct reading *reading)
 						 possible_instant(cursor_integer(&row, TIME)),
 						 cursor_real(&row, VALUE) / kind->divisor };
 			if (sample.time != NONE && isfinite(sample.value))
-				VECTOR_PUSH(reading->records->samples, sample);
+				VECTOR_PUSH(*writable_samples(reading->records), sample);
 		}
-	return database_close(&database, reading->records->samples.count > 0);
+	return database_close(&database, samples_in(reading->records).count > 0);
 }
 
 enum read_result read_db_ranges(struct reading *reading)
@@ -95,7 +96,7 @@ enum read_result read_db_ranges(struct reading *reading)
 	if (!database_open(&database, reading))
 		return READ_FAILED;
 	/* Where both have them, they are the same ranges. */
-	for (size_t i = 0; i < COUNT_OF(tables) && !records->ranges.count; i++)
+	for (size_t i = 0; i < COUNT_OF(tables) && !ranges_in(records).count; i++)
 		for (struct cursor row = database_scan(&database, tables[i].table, tables[i].columns);
 		     cursor_next(&row);)
 			if (cursor_integer(&row, 3) == tables[i].type)
@@ -103,7 +104,7 @@ enum read_result read_db_ranges(struct reading *reading)
 						  (struct range){ intern(reading->pool, cursor_string(&row, 0)),
 								  cursor_integer(&row, 1), cursor_integer(&row, 2),
 								  NONE, NONE });
-	if (records->ranges.count)
+	if (ranges_in(records).count)
 		read_db_launches(&database, records);
-	return database_close(&database, records->ranges.count > 0);
+	return database_close(&database, ranges_in(records).count > 0);
 }

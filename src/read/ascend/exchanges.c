@@ -4,7 +4,8 @@
 
 #include "base/text.h"
 #include "read/shared/communicator.h"
-#include "table/traffic.h"
+#include "records/communication.h"
+#include "records/kernels.h"
 
 bool classify_subtask(struct subtask *task, const char *type)
 {
@@ -14,7 +15,7 @@ bool classify_subtask(struct subtask *task, const char *type)
 		task->kind = SUBTASK_WAIT;
 	else if (text_equal(type, "RDMASend"))
 		task->kind = SUBTASK_SEND;
-	return task->kind && task->peer != NO_ID && task->peer != task->own && task->duration >= 0;
+	return task->kind && task->peer != NO_ID && task->peer != task->local_rank && task->duration >= 0;
 }
 
 void add_subtask(struct records *records, struct dictionary *known, const struct caller *call,
@@ -22,13 +23,13 @@ void add_subtask(struct records *records, struct dictionary *known, const struct
 {
 	enum { LARGEST_NOTIFY = 8 };
 	int64_t key[] = { (intptr_t)call->name, call->device, task->peer };
-	size_t first = records->exchanges.count - known->keys.count;
+	size_t first = exchanges_in(records).count - known->keys.count;
 	size_t number = first + dictionary_add(known, key, sizeof(key));
-	if (number == records->exchanges.count)
-		VECTOR_PUSH(records->exchanges,
-			    (struct exchange){ call->name, call->communicator, call->device, wide_id(task->own),
+	if (number == exchanges_in(records).count)
+		VECTOR_PUSH(*writable_exchanges(records),
+			    (struct exchange){ call->name, call->communicator, call->device, wide_id(task->local_rank),
 					       task->peer, .transport = TRANSPORT_COUNT });
-	struct exchange *exchange = &records->exchanges.items[number];
+	struct exchange *exchange = &exchanges_in(records).items[number];
 	if (task->kind == SUBTASK_WAIT) {
 		exchange->wait = MAX(exchange->wait, task->duration);
 	} else if (task->kind == SUBTASK_COPY && task->bytes > 0) {

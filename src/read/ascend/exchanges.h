@@ -2,11 +2,11 @@
 #pragma once
 
 #include "base/dictionary.h"
-#include "table/records.h"
+#include "records/communication.h"
 
 struct subtask {
 	int64_t start, duration, bytes;
-	int32_t own, peer;
+	int32_t local_rank, peer;
 	uint32_t lane;
 	enum { SUBTASK_OTHER, SUBTASK_WAIT, SUBTASK_COPY, SUBTASK_SEND } kind;
 	enum transport transport;

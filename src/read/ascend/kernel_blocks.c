@@ -234,7 +234,7 @@ static bool take_block(void *context, void *own)
 	for (size_t row = 0; row < worker->kernels.count; row++) {
 		struct kernel kernel = worker->kernels.items[row];
 		if ((kernel.signature = signature_of(file, &worker->kinds.items[kernel.signature])) != NO_SIGNATURE)
-			VECTOR_PUSH(records->kernels, kernel);
+			VECTOR_PUSH(*writable_kernels(records), kernel);
 	}
 	records->clock_mhz = records->clock_mhz ? records->clock_mhz : worker->clock_mhz;
 	file->csv.last_cell_filled &= !worker->last_cell_empty;

@@ -5,7 +5,7 @@
 #include "base/number.h"
 #include "read/ascend/kernel_file.h"
 #include "read/readers.h"
-#include "table/groups.h"
+#include "records/groups.h"
 
 enum { FIRST_UNITLESS_START = 2 };
 
@@ -83,7 +83,7 @@ static void read_call(struct kernel_file *file)
 		counters[i] = csv_file_fixed(csv, OWN_FIELD_COUNT + i, counter_decimals((enum counter)i));
 	if (!counters_apply(records, &kernel, counters) && !file->impossible_counters.count++)
 		file->impossible_counters.first_line = csv->rows.start.line;
-	VECTOR_PUSH(records->kernels, kernel);
+	VECTOR_PUSH(*writable_kernels(records), kernel);
 }
 
 /* The fast path reads ahead in vain where it stops, so after a short run libcsv keeps the file ever longer. */
@@ -104,8 +104,8 @@ static size_t read_calls(struct kernel_file *file)
 /* The oldest header has no unit. Read as us, starts in ns put even back-to-back calls a thousand lengths apart. */
 static void settle_start_unit(struct kernel_file *file)
 {
-	struct kernel *kernels = file->reading->records->kernels.items;
-	size_t end = file->reading->records->kernels.count, pairs = 0, close_pairs = 0;
+	struct kernel *kernels = kernels_in(file->reading->records).items;
+	size_t end = kernels_in(file->reading->records).count, pairs = 0, close_pairs = 0;
 	for (size_t i = file->first + 1; i < end; i++)
 		if (kernels[i - 1].start != NONE && kernels[i].start > kernels[i - 1].start) {
 			pairs++;
@@ -123,18 +123,18 @@ static bool starts_are_rounded(const struct kernel_file *file)
 {
 	enum { CONVINCING_COUNT = 8, TEN_US = 10000 };
 	const struct records *records = file->reading->records;
-	for (size_t i = file->first; i < records->kernels.count; i++)
-		if (records->kernels.items[i].start < INT64_C(1000000000000000000) ||
-		    records->kernels.items[i].start % TEN_US || records->kernels.items[i].duration % TEN_US == 0)
+	for (size_t i = file->first; i < kernels_in(records).count; i++)
+		if (kernels_in(records).items[i].start < INT64_C(1000000000000000000) ||
+		    kernels_in(records).items[i].start % TEN_US || kernels_in(records).items[i].duration % TEN_US == 0)
 			return false;
-	return !file->shed && records->kernels.count - file->first >= CONVINCING_COUNT;
+	return !file->shed && kernels_in(records).count - file->first >= CONVINCING_COUNT;
 }
 
 /* Some rows may name no device, and would otherwise count as a rank of their own. */
 static void settle_devices(struct kernel_file *file)
 {
-	struct kernel *kernels = file->reading->records->kernels.items;
-	size_t end = file->reading->records->kernels.count, unnamed = 0;
+	struct kernel *kernels = kernels_in(file->reading->records).items;
+	size_t end = kernels_in(file->reading->records).count, unnamed = 0;
 	int32_t device = NO_ID;
 	bool several = false;
 	for (size_t i = file->first; i < end; i++) {
@@ -154,10 +154,10 @@ void shed_calls(struct kernel_file *file)
 {
 	enum { LEAST_CALLS = 64 };
 	struct records *records = file->reading->records;
-	struct kernel *kernels = records->kernels.items;
-	if (!file->reading->grouper || file->keeps_calls || records->kernels.count < file->first + LEAST_CALLS)
+	struct kernel *kernels = kernels_in(records).items;
+	if (!file->reading->grouper || file->keeps_calls || kernels_in(records).count < file->first + LEAST_CALLS)
 		return;
-	size_t last = records->kernels.count - 1;
+	size_t last = kernels_in(records).count - 1;
 	file->keeps_calls =
 		starts_are_rounded(file) || (kernels[last].device == NO_ID && csv_file_has(&file->csv, DEVICE));
 	for (size_t i = file->first; i < last; i++)
@@ -167,7 +167,7 @@ void shed_calls(struct kernel_file *file)
 		return;
 	grouper_take(file->reading->grouper, records, last);
 	kernels[0] = kernels[last];
-	records->kernels.count = 1;
+	writable_kernels(records)->count = 1;
 	file->first = 0;
 	file->shed = true;
 }
@@ -190,7 +190,7 @@ enum read_result read_kernel_csv(struct reading *reading)
 	struct kernel_file file;
 	if (!open_kernel_file(&file, reading))
 		return READ_FAILED;
-	file.first = reading->records->kernels.count;
+	file.first = kernels_in(reading->records).count;
 	size_t rows = read_calls(&file);
 	settle_devices(&file);
 	if (starts_lack_unit(&file))
@@ -203,7 +203,7 @@ enum read_result read_kernel_csv(struct reading *reading)
 	spoilt |= !rows;
 	signatures_free(&file.signatures);
 	csv_file_close(&file.csv);
-	return spoilt && reading->records->kernels.count == file.first ? READ_FAILED : READ_DONE;
+	return spoilt && kernels_in(reading->records).count == file.first ? READ_FAILED : READ_DONE;
 }
 
 bool looks_like_kernel_csv(struct reading *reading)

@@ -3,6 +3,7 @@
 
 #include "read/shared/pipe_ratios.h"
 #include "read/shared/signatures.h"
+#include "records/kernels.h"
 
 enum { START = SIGNATURE_TEXT_COUNT, DURATION, STEP, STREAM, DEVICE, OWN_FIELD_COUNT };
 enum { FIELD_COUNT = OWN_FIELD_COUNT + COUNTER_COUNT };

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "read/readers.h"
 #include "read/syntax/csv_file.h"
+#include "records/memory.h"
 
 enum { NAME, TIME, DEVICE, DEVICE_ID, FIRST_OWN };
 enum { RESERVED = FIRST_OWN, ALLOCATED };
@@ -55,7 +56,7 @@ static void take_level(struct csv_file *file, struct reading *reading)
 	if (!level.component || is_total_label(level.component))
 		csv_file_reject(file, _("no component, but perhaps a row of totals"));
 	if (take_device(file, &level.device) && !file->row_bad)
-		VECTOR_PUSH(reading->records->levels, level);
+		VECTOR_PUSH(*writable_memory_levels(reading->records), level);
 }
 
 enum read_result read_memory_csv(struct reading *reading)
@@ -76,7 +77,7 @@ static void take_allocation(struct csv_file *file, struct reading *reading)
 		allocation.end = allocation.start + duration;
 	if (take_device(file, &allocation.device) && !file->row_bad && allocation.start != NONE &&
 	    !isnan(allocation.size))
-		VECTOR_PUSH(reading->records->allocations, allocation);
+		VECTOR_PUSH(*writable_allocations(reading->records), allocation);
 }
 
 enum read_result read_allocation_csv(struct reading *reading)

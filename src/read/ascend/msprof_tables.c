@@ -1,9 +1,11 @@
 /* msprof's smaller CSV files: task_time, step_trace, fusion_op, npu_mem and msprof_tx. */
-#include <strings.h>
 
+#include "base/ascii.h"
 #include "base/number.h"
 #include "read/readers.h"
 #include "read/syntax/csv_file.h"
+#include "records/device.h"
+#include "records/host.h"
 
 static const char *kept_text(const struct csv_file *file, struct reading *reading, size_t field)
 {
@@ -39,7 +41,7 @@ static void take_task(struct csv_file *file, struct reading *reading)
 	if (!file->row_bad && (!task.type || !records_admit_time(reading->records, task.duration)))
 		csv_file_reject(file, _("no task type, or an impossible duration"));
 	if (!file->row_bad)
-		VECTOR_PUSH(reading->records->tasks, task);
+		VECTOR_PUSH(*writable_tasks(reading->records), task);
 }
 
 enum read_result read_task_time_csv(struct reading *reading)
@@ -95,7 +97,7 @@ static void take_graph_step(struct csv_file *file, struct reading *reading)
 		}
 	}
 	if (!file->row_bad)
-		VECTOR_PUSH(reading->records->graph_steps, step);
+		VECTOR_PUSH(*writable_graph_steps(reading->records), step);
 }
 
 enum read_result read_step_trace_csv(struct reading *reading)
@@ -127,7 +129,7 @@ static void take_fusion(struct csv_file *file, struct reading *reading)
 	int64_t thousandths = possible_instant(csv_file_fixed(file, FUSION_KIB, 3));
 	fusion.bytes =
 		thousandths == NONE ? csv_file_fixed(file, FUSION_BYTES, 0) : scale_rounded(thousandths, KIB, 1000);
-	VECTOR_PUSH(reading->records->fusions, fusion);
+	VECTOR_PUSH(*writable_fusions(reading->records), fusion);
 }
 
 enum read_result read_fusion_csv(struct reading *reading)
@@ -157,10 +159,11 @@ static void take_memory(struct csv_file *file, struct reading *reading)
 		device = reading_device(reading, csv_file_fixed(file, MEMORY_DEVICE, 0));
 	for (size_t field = MEMORY_DDR; owner && !file->row_bad && field <= MEMORY_HBM; field++) {
 		int64_t thousandths = csv_file_fixed(file, field, 3);
-		const char *name = intern_format(reading->pool, "%s/%s", strcasecmp(owner, "app") == 0 ? "APP" : owner,
-						 field == MEMORY_DDR ? "DDR" : "HBM");
+		const char *name =
+			intern_format(reading->pool, "%s/%s", ascii_casecmp(owner, "app") == 0 ? "APP" : owner,
+				      field == MEMORY_DDR ? "DDR" : "HBM");
 		if (thousandths != NONE)
-			VECTOR_PUSH(reading->records->samples,
+			VECTOR_PUSH(*writable_samples(reading->records),
 				    (struct sample){ name, "KB", device, time, (double)thousandths / 1000 });
 	}
 }

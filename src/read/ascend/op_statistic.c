@@ -31,7 +31,7 @@ static void read_total(struct csv_file *file, struct signatures *signatures)
 	total.device = reading_device(reading, csv_file_fixed(file, DEVICE, 0));
 	if (csv_file_admit_total(file, total.calls, total.total) &&
 	    (total.signature = signatures_add(signatures, texts)) != NO_SIGNATURE)
-		VECTOR_PUSH(reading->records->totals, total);
+		VECTOR_PUSH(*writable_kernel_totals(reading->records), total);
 }
 
 enum read_result read_op_statistic(struct reading *reading)
@@ -45,7 +45,7 @@ enum read_result read_op_statistic(struct reading *reading)
 	signatures_free(&signatures);
 	bool spoilt = csv_file_spoilt(&file);
 	csv_file_close(&file);
-	return spoilt && !reading->records->totals.count ? READ_FAILED : READ_DONE;
+	return spoilt && !kernel_totals_in(reading->records).count ? READ_FAILED : READ_DONE;
 }
 
 bool looks_like_op_statistic(struct reading *reading)

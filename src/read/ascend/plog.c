@@ -1,9 +1,11 @@
 /* CANN's host logs: "[ERROR] HCCL(80812,python):2026-06-17-02:21:43.853.226 [file.cc:126] message". */
 #include <string.h>
 
+#include "base/ascii.h"
 #include "base/text.h"
 #include "read/readers.h"
 #include "read/syntax/lines.h"
+#include "records/communication.h"
 
 /* The first match decides. Case is ignored. */
 static const struct {
@@ -24,7 +26,7 @@ static int64_t peer_in(const char *message)
 {
 	static const char *const labels[] = { "remote rank", "remoteRank", "dst rank", "remote_rank" };
 	for (size_t i = 0; i < COUNT_OF(labels); i++) {
-		const char *at = strcasestr(message, labels[i]);
+		const char *at = ascii_casestr(message, labels[i]);
 		at = at ? at + strlen(labels[i]) : "";
 		at += strspn(at, ":=[ ");
 		if (*at >= '0' && *at <= '9')
@@ -39,14 +41,15 @@ static bool take_line_of_log(void *context, char *line, int64_t number)
 	struct reading *reading = context;
 	bool error = starts_with(line, "[ERROR]");
 	const char *time = strstr(line, "):");
-	if (!time || (!error && !starts_with(line, "[WARNING]")) || !(strcasestr(line, "hccl") || strstr(line, "EI00")))
+	if (!time || (!error && !starts_with(line, "[WARNING]")) ||
+	    !(ascii_casestr(line, "hccl") || strstr(line, "EI00")))
 		return true;
 	size_t kind = 0, length = strcspn(time += 2, " ");
 	const char *message = time + length + strspn(time + length, " ");
-	while (kind < COUNT_OF(kinds) && !strcasestr(message, kinds[kind].marker))
+	while (kind < COUNT_OF(kinds) && !ascii_casestr(message, kinds[kind].marker))
 		kind++;
 	if (error || kind < COUNT_OF(kinds))
-		VECTOR_PUSH(reading->records->log_lines,
+		VECTOR_PUSH(*writable_log_lines(reading->records),
 			    (struct log_line){ reading->path, intern_bytes(reading->pool, time, length),
 					       kind < COUNT_OF(kinds) ? kinds[kind].kind : "error",
 					       intern_bytes(reading->pool, message, strnlen(message, MESSAGE_BYTES)),

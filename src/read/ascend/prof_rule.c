@@ -2,6 +2,7 @@
 #include "base/buffer.h"
 #include "read/readers.h"
 #include "read/syntax/json_file.h"
+#include "records/device.h"
 
 static void take_result(struct reading *reading, const cJSON *rule, const cJSON *result)
 {
@@ -20,7 +21,7 @@ static void take_result(struct reading *reading, const cJSON *rule, const cJSON 
 		cJSON_free(printed);
 	}
 	struct text_pool *pool = reading->pool;
-	VECTOR_PUSH(reading->records->vendor_advice,
+	VECTOR_PUSH(*writable_vendor_advice(reading->records),
 		    (struct vendor_advice){ intern(pool, name.bytes),
 					    intern(pool, json_text(json_at(result, "Rule Suggestion"))),
 					    intern(pool, operators.bytes), reading->device });

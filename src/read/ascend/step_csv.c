@@ -1,6 +1,6 @@
 /* step_trace_time.csv and cluster_step_trace_time.csv. Times are us, though no header says so. */
-#include <strings.h>
 
+#include "base/ascii.h"
 #include "base/number.h"
 #include "read/readers.h"
 #include "read/syntax/csv_file.h"
@@ -44,11 +44,11 @@ static void read_step(struct csv_file *file, struct reading *reading, int64_t ra
 	step.overlapped = side_time(file, reading->records, OVERLAPPED);
 	step.bubble = side_time(file, reading->records, BUBBLE);
 	step.preparing = side_time(file, reading->records, PREPARING);
-	size_t count = reading->records->steps.count;
-	if (step.id == NONE && rank == NONE && count && reading->records->steps.items[count - 1].id != NONE)
+	size_t count = steps_in(reading->records).count;
+	if (step.id == NONE && rank == NONE && count && steps_in(reading->records).items[count - 1].id != NONE)
 		csv_file_reject(file, _("no step number after numbered steps, like a row of totals"));
 	if (!file->row_bad)
-		VECTOR_PUSH(reading->records->steps, step);
+		VECTOR_PUSH(*writable_steps(reading->records), step);
 }
 
 static enum read_result read_steps(struct reading *reading, bool cluster)
@@ -61,11 +61,11 @@ static enum read_result read_steps(struct reading *reading, bool cluster)
 		const char *type = cluster ? csv_file_text(&file, TYPE) : NULL;
 		if (!cluster)
 			read_step(&file, reading, NONE);
-		else if (type && strcasecmp(type, "rank") == 0)
+		else if (type && ascii_casecmp(type, "rank") == 0)
 			read_step(&file, reading, csv_file_fixed(&file, INDEX, 0));
 	}
 	csv_file_close(&file);
-	if (reading->records->steps.count)
+	if (steps_in(reading->records).count)
 		return READ_DONE;
 	reading_note(reading, SEVERITY_ERROR, _("no usable step below the header; file skipped"));
 	return READ_FAILED;

@@ -8,7 +8,7 @@
 #include "read/readers.h"
 #include "read/shared/communicator.h"
 #include "read/shared/trace_lanes.h"
-#include "table/traffic.h"
+#include "records/communication.h"
 
 /* A call as a trace has it. Its sub-tasks lie on the planes that follow its thread. */
 struct traced_call {

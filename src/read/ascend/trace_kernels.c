@@ -50,7 +50,7 @@ static void add_call(struct pass *pass, const struct candidate *call, const char
 		reading_note_line(pass->reading, NONE, _("byte %" PRId64 ": an impossibly long event; skipped"),
 				  call->offset);
 	else if ((kernel.signature = signatures_add(&pass->signatures, texts)) != NO_SIGNATURE)
-		VECTOR_PUSH(records->kernels, kernel);
+		VECTOR_PUSH(*writable_kernels(records), kernel);
 }
 
 static bool may_be_communication(const struct trace_event *event)
@@ -84,14 +84,14 @@ enum read_result read_trace_kernels(struct reading *reading)
 {
 	struct records *records = reading->records, *links = records_new();
 	struct pass pass = { reading, { reading }, { reading } };
-	size_t first = records->kernels.count;
+	size_t first = kernels_in(records).count;
 	enum read_result result = trace_scan(reading, 0, take_event, &pass);
 	EACH(call, pass.candidates)
 		if (lane_has_collectives(&pass.lanes, call->lane, call->name))
 			add_call(&pass, call, "COMMUNICATION", NONE);
-	for (size_t i = first; i < records->kernels.count; i++)
-		records->kernels.items[i].device =
-			small_id(lane_device(&pass.lanes, (uint32_t)records->kernels.items[i].device));
+	for (size_t i = first; i < kernels_in(records).count; i++)
+		kernels_in(records).items[i].device =
+			small_id(lane_device(&pass.lanes, (uint32_t)kernels_in(records).items[i].device));
 	trace_links_finish(&pass.links, links);
 	assign_steps(records, first, links, &pass.links.marks);
 	records->names_only = true;
@@ -100,7 +100,7 @@ enum read_result read_trace_kernels(struct reading *reading)
 	lanes_free(&pass.lanes);
 	dictionary_free(&pass.names);
 	free(pass.candidates.items);
-	return result == READ_DONE && records->kernels.count == first ? READ_ABSENT : result;
+	return result == READ_DONE && kernels_in(records).count == first ? READ_ABSENT : result;
 }
 
 struct rereading {

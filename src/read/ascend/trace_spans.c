@@ -7,6 +7,7 @@
 #include "read/shared/spans.h"
 #include "read/shared/trace_lanes.h"
 #include "read/shared/trace_launches.h"
+#include "records/device.h"
 
 struct pass {
 	struct reading *reading;
@@ -42,7 +43,7 @@ static bool take_event(void *context, const struct trace_event *event)
 	if (lanes_take(&pass->lanes, event) || trace_links_take(&pass->links, event) || event->phase != 'X')
 		return true;
 	enum level level = level_of_event(event);
-	const char *at = level >= LEVEL_ACL ? strchr(event->name, '@') : NULL,
+	const char *at = level_is_cann(level) ? strchr(event->name, '@') : NULL,
 		   *stack = trace_argument(event, "Call stack");
 	if (level != LEVEL_COUNT)
 		add_span(reading->records,
@@ -50,9 +51,10 @@ static bool take_event(void *context, const struct trace_event *event)
 					stack && *stack ? intern(reading->pool, stack) : NULL, event->start,
 					event->start + event->duration, (uint32_t)event->thread, .level = level });
 	else if (is_copy_task(trace_argument(event, "Task Type")) || is_copy_task(event->category))
-		VECTOR_PUSH(reading->records->tasks, (struct task){ .device = lane_of_event(&pass->lanes, event),
-								    .start = event->start,
-								    .duration = event->duration });
+		VECTOR_PUSH(*writable_tasks(reading->records),
+			    (struct task){ .device = lane_of_event(&pass->lanes, event),
+					   .start = event->start,
+					   .duration = event->duration });
 	return true;
 }
 
@@ -60,13 +62,14 @@ enum read_result read_trace_spans(struct reading *reading)
 {
 	struct records *records = reading->records;
 	struct pass pass = { reading, { reading } };
-	size_t first_task = records->tasks.count;
+	size_t first_task = tasks_in(records).count;
 	enum read_result result = trace_scan(reading, 0, take_event, &pass);
-	for (size_t i = first_task; i < records->tasks.count; i++)
-		records->tasks.items[i].device = lane_device(&pass.lanes, (uint32_t)records->tasks.items[i].device);
+	for (size_t i = first_task; i < tasks_in(records).count; i++)
+		tasks_in(records).items[i].device =
+			lane_device(&pass.lanes, (uint32_t)tasks_in(records).items[i].device);
 	trace_links_finish(&pass.links, records);
 	free(pass.links.marks.list.items);
 	lanes_free(&pass.lanes);
 	nest_spans(records);
-	return result == READ_DONE && !records->spans.count ? READ_ABSENT : result;
+	return result == READ_DONE && !spans_in(records).count ? READ_ABSENT : result;
 }

@@ -6,6 +6,7 @@
 #include "read/readers.h"
 #include "read/shared/trace_lanes.h"
 #include "read/shared/trace_launches.h"
+#include "records/device.h"
 
 /* Until the scan ends, a record's device is the number of its lane. */
 struct pass {
@@ -29,7 +30,7 @@ static bool take_task(void *context, const struct trace_event *event)
 	const char *type =
 		lanes_take(&pass->lanes, event) || event->phase != 'X' ? NULL : trace_argument(event, "Task Type");
 	if (type && records_admit_time(reading->records, event->duration))
-		VECTOR_PUSH(reading->records->tasks,
+		VECTOR_PUSH(*writable_tasks(reading->records),
 			    (struct task){ intern(reading->pool, event->name), intern(reading->pool, type),
 					   lane_of_event(&pass->lanes, event), event->thread,
 					   trace_fixed(event, "Task Id", 0), event->start, event->duration });
@@ -39,11 +40,12 @@ static bool take_task(void *context, const struct trace_event *event)
 enum read_result read_trace_tasks(struct reading *reading)
 {
 	struct records *records = reading->records;
-	struct pass pass = { reading, { reading }, .first = records->tasks.count };
+	struct pass pass = { reading, { reading }, .first = tasks_in(records).count };
 	enum read_result result = trace_scan(reading, 0, take_task, &pass);
-	for (size_t i = pass.first; i < records->tasks.count; i++)
-		records->tasks.items[i].device = lane_device(&pass.lanes, (uint32_t)records->tasks.items[i].device);
-	return finish(&pass, result, records->tasks.count);
+	for (size_t i = pass.first; i < tasks_in(records).count; i++)
+		tasks_in(records).items[i].device =
+			lane_device(&pass.lanes, (uint32_t)tasks_in(records).items[i].device);
+	return finish(&pass, result, tasks_in(records).count);
 }
 
 static struct graph_step *graph_step_of(struct pass *pass, const struct trace_event *event, int64_t iteration)
@@ -51,10 +53,10 @@ static struct graph_step *graph_step_of(struct pass *pass, const struct trace_ev
 	struct records *records = pass->reading->records;
 	int64_t key[] = { lane_of_event(&pass->lanes, event), iteration };
 	size_t index = pass->first + dictionary_add(&pass->iterations, key, sizeof(key));
-	if (index == records->graph_steps.count)
-		VECTOR_PUSH(records->graph_steps,
+	if (index == graph_steps_in(records).count)
+		VECTOR_PUSH(*writable_graph_steps(records),
 			    (struct graph_step){ key[0], NONE, iteration, NONE, NONE, NONE, NONE, NONE });
-	return &records->graph_steps.items[index];
+	return &graph_steps_in(records).items[index];
 }
 
 static bool take_graph_step(void *context, const struct trace_event *event)
@@ -81,15 +83,15 @@ enum read_result read_trace_graph_steps(struct reading *reading)
 {
 	static const char model_prefix[] = "Model ID:";
 	struct records *records = reading->records;
-	struct pass pass = { reading, { reading }, .first = records->graph_steps.count };
+	struct pass pass = { reading, { reading }, .first = graph_steps_in(records).count };
 	enum read_result result = trace_scan(reading, 0, take_graph_step, &pass);
-	for (size_t i = pass.first; i < records->graph_steps.count; i++) {
-		struct graph_step *step = &records->graph_steps.items[i];
+	for (size_t i = pass.first; i < graph_steps_in(records).count; i++) {
+		struct graph_step *step = &graph_steps_in(records).items[i];
 		const char *model = strstr(lane_thread_name(&pass.lanes, (uint32_t)step->device), model_prefix);
 		step->model = model ? wide_id(small_id(strtoll(model + strlen(model_prefix), NULL, 10))) : NONE;
 		step->device = lane_device(&pass.lanes, (uint32_t)step->device);
 	}
-	return finish(&pass, result, records->graph_steps.count);
+	return finish(&pass, result, graph_steps_in(records).count);
 }
 
 /* The key is "MHz", or "Read(MB/s)", or just "value". */
@@ -116,7 +118,7 @@ static bool take_sample(void *context, const struct trace_event *event)
 			continue;
 		const char *name = taken++ ? intern_format(reading->pool, "%s/%s", event->name, key) :
 					     intern(reading->pool, event->name);
-		VECTOR_PUSH(reading->records->samples,
+		VECTOR_PUSH(*writable_samples(reading->records),
 			    (struct sample){ name, unit_in(reading->pool, key), lane_of_event(&pass->lanes, event),
 					     event->start, value });
 	}
@@ -126,11 +128,12 @@ static bool take_sample(void *context, const struct trace_event *event)
 enum read_result read_trace_samples(struct reading *reading)
 {
 	struct records *records = reading->records;
-	struct pass pass = { reading, { reading }, .first = records->samples.count };
+	struct pass pass = { reading, { reading }, .first = samples_in(records).count };
 	enum read_result result = trace_scan(reading, 0, take_sample, &pass);
-	for (size_t i = pass.first; i < records->samples.count; i++)
-		records->samples.items[i].device = lane_device(&pass.lanes, (uint32_t)records->samples.items[i].device);
-	return finish(&pass, result, records->samples.count);
+	for (size_t i = pass.first; i < samples_in(records).count; i++)
+		samples_in(records).items[i].device =
+			lane_device(&pass.lanes, (uint32_t)samples_in(records).items[i].device);
+	return finish(&pass, result, samples_in(records).count);
 }
 
 struct range_pass {
@@ -158,5 +161,5 @@ enum read_result read_trace_ranges(struct reading *reading)
 	enum read_result result = trace_scan(reading, 0, take_range, &pass);
 	trace_links_finish(&pass.links, reading->records);
 	free(pass.links.marks.list.items);
-	return result == READ_DONE && !reading->records->ranges.count ? READ_ABSENT : result;
+	return result == READ_DONE && !ranges_in(reading->records).count ? READ_ABSENT : result;
 }

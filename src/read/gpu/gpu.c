@@ -38,7 +38,7 @@ void gpu_add_kernel(struct signatures *signatures, const char *name, struct kern
 		reading_note_line(reading, NONE, _("the kernel at %" PRId64 " lacks a name or possible times; skipped"),
 				  kernel.place);
 	else if ((kernel.signature = gpu_signature(signatures, name)) != NO_SIGNATURE)
-		VECTOR_PUSH(reading->records->kernels, kernel);
+		VECTOR_PUSH(*writable_kernels(reading->records), kernel);
 }
 
 const char *gpu_api_name(struct text_pool *pool, const char *name)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "read/shared/signatures.h"
+#include "records/kernels.h"
 
 /* Its type is its name without namespaces, template arguments and parameters. NCCL's kernels are communication. */
 uint32_t gpu_signature(struct signatures *signatures, const char *name);

@@ -1,6 +1,7 @@
 /* Kernels from the PyTorch profiler's GPU traces. Their host calls are read as any trace's. */
 #include <string.h>
 
+#include "base/ascii.h"
 #include "base/text.h"
 #include "read/gpu/gpu.h"
 #include "read/readers.h"
@@ -16,7 +17,8 @@ struct pass {
 static bool take_event(void *context, const struct trace_event *event)
 {
 	struct pass *pass = context;
-	if (trace_links_take(&pass->links, event) || event->phase != 'X' || strcasecmp(event->category, "kernel") != 0)
+	if (trace_links_take(&pass->links, event) || event->phase != 'X' ||
+	    ascii_casecmp(event->category, "kernel") != 0)
 		return true;
 	struct kernel kernel = bare_kernel(pass->signatures.reading, event->start, event->duration, event->offset);
 	kernel.device = small_id(trace_fixed(event, "device", 0));
@@ -34,7 +36,7 @@ enum read_result read_kineto_kernels(struct reading *reading)
 	assign_steps(records, 0, links, &pass.links.marks);
 	records_release(links);
 	signatures_free(&pass.signatures);
-	return result == READ_DONE && !records->kernels.count ? READ_ABSENT : result;
+	return result == READ_DONE && !kernels_in(records).count ? READ_ABSENT : result;
 }
 
 bool starts_like_kineto(const char *head)

@@ -5,6 +5,7 @@
 #include "read/gpu/gpu.h"
 #include "read/readers.h"
 #include "read/syntax/csv_file.h"
+#include "records/host.h"
 
 /* The spellings of a time are in the order of `decimals`. */
 #define IN_UNITS(name) \
@@ -47,7 +48,7 @@ enum read_result read_nsight_trace(struct reading *reading)
 	signatures_free(&signatures);
 	bool spoilt = csv_file_spoilt(&file);
 	csv_file_close(&file);
-	return reading->records->kernels.count ? READ_DONE : spoilt ? READ_FAILED : READ_ABSENT;
+	return kernels_in(reading->records).count ? READ_DONE : spoilt ? READ_FAILED : READ_ABSENT;
 }
 
 bool reread_nsight_trace(struct reading *reading, const struct kernel *kernel, field_sink *sink, void *context)
@@ -91,10 +92,10 @@ enum read_result read_nsight_kernel_sums(struct reading *reading)
 	for (struct kernel_total total; csv_file_next(&file);)
 		if (take_sums(&file, &total) &&
 		    (total.signature = gpu_signature(&signatures, csv_file_text(&file, SUM_NAME))) != NO_SIGNATURE)
-			VECTOR_PUSH(reading->records->totals, total);
+			VECTOR_PUSH(*writable_kernel_totals(reading->records), total);
 	int64_t communication = 0;
-	EACH(total, reading->records->totals)
-		communication += reading->records->signatures.items[total->signature].class == CLASS_COMMUNICATION ?
+	EACH(total, kernel_totals_in(reading->records))
+		communication += signatures_in(reading->records).items[total->signature].class == CLASS_COMMUNICATION ?
 					 total->total :
 					 0;
 	if (communication)
@@ -105,14 +106,14 @@ enum read_result read_nsight_kernel_sums(struct reading *reading)
 	signatures_free(&signatures);
 	bool spoilt = csv_file_spoilt(&file);
 	csv_file_close(&file);
-	return spoilt && !reading->records->totals.count ? READ_FAILED : READ_DONE;
+	return spoilt && !kernel_totals_in(reading->records).count ? READ_FAILED : READ_DONE;
 }
 
 static void take_call(struct csv_file *file, struct reading *reading)
 {
 	struct kernel_total sums;
 	if (take_sums(file, &sums))
-		VECTOR_PUSH(reading->records->api_totals,
+		VECTOR_PUSH(*writable_api_totals(reading->records),
 			    (struct api_total){ intern(reading->pool, level_name(LEVEL_RUNTIME)),
 						gpu_api_name(reading->pool, csv_file_text(file, SUM_NAME)), sums.calls,
 						sums.total, sums.longest });

@@ -7,6 +7,7 @@
 #include "read/shared/spans.h"
 #include "read/shared/trace_launches.h"
 #include "read/syntax/database.h"
+#include "records/device.h"
 
 static const char kernel_table[] = "CUPTI_ACTIVITY_KIND_KERNEL";
 
@@ -101,8 +102,8 @@ enum read_result read_nsight_kernels(struct reading *reading)
 	records_release(launches);
 	signatures_free(&signatures);
 	if (database.failed)
-		records->kernels.count = 0;
-	return database_close(&database, records->kernels.count > 0);
+		writable_kernels(records)->count = 0;
+	return database_close(&database, kernels_in(records).count > 0);
 }
 
 enum read_result read_nsight_spans(struct reading *reading)
@@ -117,12 +118,12 @@ enum read_result read_nsight_spans(struct reading *reading)
 	     cursor_next(&row);) {
 		struct task copy = { .device = cursor_integer(&row, 2), .start = cursor_integer(&row, 0) };
 		if ((copy.duration = time_between(copy.start, cursor_integer(&row, 1))) != NONE)
-			VECTOR_PUSH(reading->records->tasks, copy);
+			VECTOR_PUSH(*writable_tasks(reading->records), copy);
 	}
 	trace_links_finish(&links, reading->records);
 	free(links.marks.list.items);
 	nest_spans(reading->records);
-	return database_close(&database, reading->records->spans.count > 0);
+	return database_close(&database, spans_in(reading->records).count > 0);
 }
 
 bool reread_nsight_kernel(struct reading *reading, const struct kernel *kernel, field_sink *sink, void *context)

@@ -7,6 +7,7 @@
 #include "read/host/ftrace_line.h"
 #include "read/readers.h"
 #include "read/syntax/lines.h"
+#include "records/cpu.h"
 
 struct thread {
 	struct thread_total total;
@@ -185,11 +186,11 @@ static void add_totals(struct pass *pass)
 		thread->total.migrations = pass->has_migrations ? thread->total.migrations : thread->moves;
 		thread->total.interrupted = pass->interrupts.count ? thread->total.interrupted : NONE;
 		if (thread->total.id)
-			VECTOR_PUSH(records->threads, thread->total);
+			VECTOR_PUSH(*writable_thread_totals(records), thread->total);
 	}
 	EACH(interrupt, pass->interrupts) {
 		interrupt->traced = pass->last - pass->first;
-		VECTOR_PUSH(records->interrupts, *interrupt);
+		VECTOR_PUSH(*writable_interrupt_totals(records), *interrupt);
 	}
 }
 

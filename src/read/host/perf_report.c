@@ -64,7 +64,7 @@ enum read_result read_perf_report(struct reading *reading)
 {
 	struct pass pass = { { reading } };
 	enum read_result result = profiler_finish(&pass.profiler, read_lines(reading, take_line_of_report, &pass));
-	EACH(profile, reading->records->profiles)
+	EACH(profile, profiles_in(reading->records))
 		profile->whole = 100;
 	if (result == READ_ABSENT)
 		reading_note(reading, SEVERITY_WARNING,

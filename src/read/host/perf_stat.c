@@ -8,6 +8,8 @@
 #include "read/host/printed.h"
 #include "read/readers.h"
 #include "read/syntax/lines.h"
+#include "records/cpu.h"
+#include "records/device.h"
 
 static const char title[] = "Performance counter stats for";
 
@@ -31,13 +33,14 @@ static void add_row(struct pass *pass, const struct stat_row *row, const char *n
 	if (!dictionary_add_new(&pass->seen, key, sizeof(key)))
 		return;
 	size_t number = pass->first + dictionary_add(&pass->events, key, 2 * sizeof(*key));
-	if (number == records->counts.count) {
-		VECTOR_PUSH(records->counts, (struct count){ pass->reading->path, pass->run.command, pass->run.run,
-							     key[0], *row->unit ? intern(pool, row->unit) : NULL,
-							     key[1], NULL, NAN, NAN, NAN, NAN });
+	if (number == counts_in(records).count) {
+		VECTOR_PUSH(*writable_counts(records),
+			    (struct count){ pass->reading->path, pass->run.command, pass->run.run, key[0],
+					    *row->unit ? intern(pool, row->unit) : NULL, key[1], NULL, NAN, NAN, NAN,
+					    NAN });
 		VECTOR_PUSH(pass->samples, SIZE_MAX);
 	}
-	struct count *count = &records->counts.items[number];
+	struct count *count = &counts_in(records).items[number];
 	count->remark = isnan(count->value) && *row->remark ? row->remark : NULL;
 	if (isnan(row->value))
 		return;
@@ -45,12 +48,13 @@ static void add_row(struct pass *pass, const struct stat_row *row, const char *n
 	count->active_pct = fmin(count->active_pct, row->active_pct);
 	size_t *latest = &pass->samples.items[number];
 	int64_t time = rounded(row->time * 1e9);
-	if (time != NONE && (*latest == SIZE_MAX || records->samples.items[*latest].time != time)) {
-		*latest = records->samples.count;
-		VECTOR_PUSH(records->samples, (struct sample){ count->name, count->unit, (int64_t)number, time });
+	if (time != NONE && (*latest == SIZE_MAX || samples_in(records).items[*latest].time != time)) {
+		*latest = samples_in(records).count;
+		VECTOR_PUSH(*writable_samples(records),
+			    (struct sample){ count->name, count->unit, (int64_t)number, time });
 	}
 	if (time != NONE)
-		records->samples.items[*latest].value += row->value;
+		samples_in(records).items[*latest].value += row->value;
 }
 
 static void add_figure(struct pass *pass, const char *name, const char *unit, const char *scope, double value)
@@ -91,9 +95,9 @@ static void start_run(struct pass *pass, const char *command)
 	dictionary_free(&pass->events);
 	dictionary_free(&pass->seen);
 	pass->events = pass->seen = (struct dictionary){ 0 };
-	pass->run.run += pass->reading->records->counts.count > pass->first;
+	pass->run.run += counts_in(pass->reading->records).count > pass->first;
 	pass->run.command = command;
-	pass->first = pass->reading->records->counts.count;
+	pass->first = counts_in(pass->reading->records).count;
 	pass->time = NAN;
 }
 
@@ -159,13 +163,13 @@ enum read_result read_perf_stat(struct reading *reading)
 	struct records *records = reading->records;
 	enum read_result result = read_lines(reading, take_line_of_stat, &pass);
 	start_run(&pass, NULL);
-	EACH(sample, records->samples) {
-		struct count *count = &records->counts.items[sample->device];
+	EACH(sample, samples_in(records)) {
+		struct count *count = &counts_in(records).items[sample->device];
 		count->least = fmin(count->least, sample->value);
 		count->most = fmax(count->most, sample->value);
 	}
 	free(pass.samples.items);
-	return records->counts.count			   ? READ_DONE :
+	return counts_in(records).count			   ? READ_DONE :
 	       result == READ_DONE && !reading->line_notes ? READ_ABSENT :
 							     READ_FAILED;
 }

@@ -3,6 +3,7 @@
 
 #include "base/dictionary.h"
 #include "read/reading.h"
+#include "records/cpu.h"
 
 /* Starts zeroed but for `reading`. */
 struct profiler {

@@ -7,6 +7,7 @@
 #include "read/host/profiles.h"
 #include "read/readers.h"
 #include "read/syntax/lines.h"
+#include "records/device.h"
 
 struct pass {
 	struct profiler profiler;
@@ -93,7 +94,7 @@ enum read_result read_uprof_functions(struct reading *reading)
 {
 	struct pass pass = { { reading }, take_function };
 	enum read_result result = profiler_finish(&pass.profiler, read_sections(&pass));
-	EACH(profile, reading->records->profiles)
+	EACH(profile, profiles_in(reading->records))
 		profile->whole = fmax(profile->whole, pass.whole);
 	if (result == READ_DONE && !pass.whole)
 		reading_note(reading, SEVERITY_WARNING,
@@ -108,11 +109,11 @@ enum read_result read_uprof_functions(struct reading *reading)
 static struct count *count_named(struct pass *pass, const char *name, const char *unit)
 {
 	struct reading *reading = pass->profiler.reading;
-	size_t number = NUMBER_FOR(&pass->profiler.events, name, strlen(name), reading->records->counts,
+	size_t number = NUMBER_FOR(&pass->profiler.events, name, strlen(name), *writable_counts(reading->records),
 				   (struct count){ reading->path, NULL, 1, intern(reading->pool, name),
 						   unit && *unit ? intern(reading->pool, unit) : NULL, .value = NAN,
 						   .least = NAN, .most = NAN, .active_pct = NAN });
-	return &reading->records->counts.items[number];
+	return &counts_in(reading->records).items[number];
 }
 
 static void take_summary(struct pass *pass, int64_t line)
@@ -141,7 +142,7 @@ static enum read_result read_counts(struct pass *pass)
 {
 	enum read_result result = read_sections(pass);
 	dictionary_free(&pass->profiler.events);
-	return result == READ_DONE && !pass->profiler.reading->records->counts.count ? READ_ABSENT : result;
+	return result == READ_DONE && !counts_in(pass->profiler.reading->records).count ? READ_ABSENT : result;
 }
 
 enum read_result read_uprof_summary(struct reading *reading)
@@ -184,8 +185,8 @@ static void take_readings(struct pass *pass, int64_t line)
 		if (isnan(value))
 			continue;
 		const struct count *count = count_named(pass, cell_at(&pass->header, i), NULL);
-		VECTOR_PUSH(records->samples,
-			    (struct sample){ count->name, count->unit, count - records->counts.items, time, value });
+		VECTOR_PUSH(*writable_samples(records),
+			    (struct sample){ count->name, count->unit, count - counts_in(records).items, time, value });
 	}
 }
 
@@ -193,16 +194,16 @@ enum read_result read_uprof_timechart(struct reading *reading)
 {
 	struct records *records = reading->records;
 	enum read_result result = read_counts(&(struct pass){ { reading }, take_readings });
-	double *taken = allocate(records->counts.count, sizeof(*taken));
-	EACH(sample, records->samples) {
-		struct count *count = &records->counts.items[sample->device];
+	double *taken = allocate(counts_in(records).count, sizeof(*taken));
+	EACH(sample, samples_in(records)) {
+		struct count *count = &counts_in(records).items[sample->device];
 		count->value = ++taken[sample->device] > 1 ?
 				       count->value + (sample->value - count->value) / taken[sample->device] :
 				       sample->value;
 		count->least = fmin(count->least, sample->value);
 		count->most = fmax(count->most, sample->value);
 	}
-	EACH(count, records->counts)
+	EACH(count, counts_in(records))
 		count->remark = isnan(count->value) ? N_("no readings") : N_("mean");
 	free(taken);
 	return result;

@@ -148,10 +148,10 @@ static void take_metric(struct summary_pass *pass, size_t level, const char *nam
 		     ends_with(name, " Time") ? "s" :
 						NULL;
 	if (count.name && !isnan(count.value))
-		VECTOR_PUSH(pass->reading->records->counts, count);
+		VECTOR_PUSH(*writable_counts(pass->reading->records), count);
 	/* "0.5% (0.109 out of 20)" */
 	if (count.name && strstr(name, "Logical Core Utilization") && strchr(value, '('))
-		VECTOR_PUSH(pass->reading->records->counts,
+		VECTOR_PUSH(*writable_counts(pass->reading->records),
 			    (struct count){ count.path, NULL, count.run, intern(pool, "CPUs utilized"), NULL, NULL,
 					    count.name, printed_number(strchr(value, '(') + 1, NULL), NAN, NAN, NAN });
 }
@@ -189,5 +189,5 @@ enum read_result read_vtune_summary(struct reading *reading)
 	struct summary_pass pass = { .reading = reading };
 	enum read_result result = read_lines(reading, take_line_of_summary, &pass);
 	cells_free(&pass.row);
-	return result == READ_DONE && !reading->records->counts.count ? READ_ABSENT : result;
+	return result == READ_DONE && !counts_in(reading->records).count ? READ_ABSENT : result;
 }

@@ -7,6 +7,7 @@
 #include "read/opprof/opprof.h"
 #include "read/readers.h"
 #include "read/syntax/csv_file.h"
+#include "records/opprof.h"
 
 enum { CALLS, CYCLES, RUNNING, NAME, ADDRESS, PIPE, DETAIL, FIELD_COUNT };
 
@@ -31,7 +32,7 @@ static enum read_result read_costs(struct reading *reading, const struct csv_fie
 	if (!csv_file_open(&file, reading, fields, count))
 		return READ_FAILED;
 	const char *run = opprof_run(reading), *core = opprof_core(reading);
-	size_t first = reading->records->costs.count;
+	size_t first = costs_in(reading->records).count;
 	while (csv_file_next(&file)) {
 		struct cost cost = { run, core, .address = NONE };
 		const char *name = intern(reading->pool, csv_file_text(&file, NAME)),
@@ -51,11 +52,11 @@ static enum read_result read_costs(struct reading *reading, const struct csv_fie
 				       records_admit_time(reading->records, cost.cycles)))
 			csv_file_reject(&file, _("the count or the cycles are impossible"));
 		if (!file.row_bad)
-			VECTOR_PUSH(reading->records->costs, cost);
+			VECTOR_PUSH(*writable_costs(reading->records), cost);
 	}
 	bool spoilt = csv_file_spoilt(&file);
 	csv_file_close(&file);
-	return reading->records->costs.count > first ? READ_DONE : spoilt ? READ_FAILED : READ_ABSENT;
+	return costs_in(reading->records).count > first ? READ_DONE : spoilt ? READ_FAILED : READ_ABSENT;
 }
 
 enum read_result read_instruction_csv(struct reading *reading)
@@ -83,7 +84,7 @@ static void take_metrics(struct csv_file *file, struct metric like)
 		like.text = worded ? intern(reading->pool, text) : NULL;
 		like.value = value == NONE ? NAN : (double)value / 1e6;
 		if (worded || value != NONE)
-			VECTOR_PUSH(reading->records->metrics, like);
+			VECTOR_PUSH(*writable_metrics(reading->records), like);
 	}
 }
 

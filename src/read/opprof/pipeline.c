@@ -7,6 +7,7 @@
 #include "read/opprof/opprof.h"
 #include "read/readers.h"
 #include "read/shared/trace_lanes.h"
+#include "records/opprof.h"
 
 enum { PIPELINE_LIMIT_MIB = 2048 };
 
@@ -40,16 +41,16 @@ static void take_flag(struct pass *pass, const struct trace_event *event)
 	const char *to = strstr(event->category, "To"), *core = core_of(pass, event);
 	if (!to || event->start == NONE)
 		return;
-	size_t first = records->flags.count - pass->flag_ids.keys.count,
+	size_t first = pipe_flags_in(records).count - pass->flag_ids.keys.count,
 	       number = first + number_of(&pass->flag_ids, core, event->category, event->id);
-	if (number == records->flags.count)
-		VECTOR_PUSH(records->flags,
+	if (number == pipe_flags_in(records).count)
+		VECTOR_PUSH(*writable_pipe_flags(records),
 			    (struct flag){ pass->run,
 					   core,
 					   { intern_pipe(pool, event->category, (size_t)(to - event->category)),
 					     intern_pipe(pool, to + 2, strlen(to + 2)) },
 					   { NONE, NONE } });
-	records->flags.items[number].times[event->phase != 's'] = event->start;
+	pipe_flags_in(records).items[number].times[event->phase != 's'] = event->start;
 }
 
 static void take_instruction(struct pass *pass, const struct trace_event *event)
@@ -57,7 +58,7 @@ static void take_instruction(struct pass *pass, const struct trace_event *event)
 	struct reading *reading = pass->reading;
 	bool named = is_core_name(event->process_text);
 	VECTOR_PUSH(pass->event_lanes, lane_of_event(&pass->lanes, event));
-	VECTOR_PUSH(reading->records->pipe_events,
+	VECTOR_PUSH(*writable_pipe_events(reading->records),
 		    (struct pipe_event){
 			    pass->run, core_of(pass, event),
 			    named ? intern_pipe(reading->pool, event->thread_text, strlen(event->thread_text)) : NULL,
@@ -84,8 +85,9 @@ static bool take_event(void *context, const struct trace_event *event)
 		VECTOR_PUSH(pass->open_events, SIZE_MAX);
 	size_t *open = &pass->open_events.items[number];
 	if (event->phase == 'E' && *open != SIZE_MAX)
-		records->pipe_events.items[*open].end = MAX(event->start, records->pipe_events.items[*open].start);
-	*open = event->phase == 'B' ? records->pipe_events.count - 1 : SIZE_MAX;
+		pipe_events_in(records).items[*open].end =
+			MAX(event->start, pipe_events_in(records).items[*open].start);
+	*open = event->phase == 'B' ? pipe_events_in(records).count - 1 : SIZE_MAX;
 	return true;
 }
 
@@ -102,19 +104,19 @@ enum read_result read_pipeline_at(struct reading *reading, int64_t offset)
 			     PIPELINE_LIMIT_MIB);
 		return READ_FAILED;
 	}
-	size_t first = records->pipe_events.count;
+	size_t first = pipe_events_in(records).count;
 	enum read_result result = trace_scan_embedded(reading, offset, take_event, &pass);
 	for (size_t i = 0; i < pass.event_lanes.count; i++) {
 		const char *pipe = lane_process_name(&pass.lanes, pass.event_lanes.items[i]);
-		if (!records->pipe_events.items[first + i].pipe)
-			records->pipe_events.items[first + i].pipe = intern_pipe(reading->pool, pipe, strlen(pipe));
+		if (!pipe_events_in(records).items[first + i].pipe)
+			pipe_events_in(records).items[first + i].pipe = intern_pipe(reading->pool, pipe, strlen(pipe));
 	}
 	lanes_free(&pass.lanes);
 	dictionary_free(&pass.flag_ids);
 	dictionary_free(&pass.open_ids);
 	free(pass.open_events.items);
 	free(pass.event_lanes.items);
-	return result == READ_DONE && records->pipe_events.count == first ? READ_ABSENT : result;
+	return result == READ_DONE && pipe_events_in(records).count == first ? READ_ABSENT : result;
 }
 
 enum read_result read_pipeline(struct reading *reading)

@@ -7,10 +7,11 @@
 #include "read/opprof/visualize_blocks.h"
 #include "read/readers.h"
 #include "read/syntax/json_file.h"
+#include "records/opprof.h"
 
 static void take_source(struct reading *reading, const struct visualize_block *block)
 {
-	VECTOR_PUSH(reading->records->source_texts,
+	VECTOR_PUSH(*writable_source_texts(reading->records),
 		    (struct source_text){ intern(reading->pool, block->path), intern(reading->pool, block->text) });
 }
 
@@ -47,7 +48,7 @@ static void add_costs(struct reading *reading, const struct visualize_block *blo
 		cost.calls = json_integer(calls);
 		if (cost.calls > 0 && records_admit_time(reading->records, cost.calls) &&
 		    records_admit_time(reading->records, cost.cycles))
-			VECTOR_PUSH(reading->records->costs, cost);
+			VECTOR_PUSH(*writable_costs(reading->records), cost);
 	}
 }
 
@@ -104,7 +105,7 @@ static void add_metric(struct reading *reading, struct metric metric, const cJSO
 						NAN;
 	bool numeric = isfinite(number) && !(end && *end);
 	if (numeric || (json_text(value) && metric.block == NONE && !text_equal(json_text(value), "NA")))
-		VECTOR_PUSH(reading->records->metrics,
+		VECTOR_PUSH(*writable_metrics(reading->records),
 			    (struct metric){ metric.run, intern(pool, metric.table), intern(pool, metric.name),
 					     intern(pool, metric.sub_block),
 					     numeric ? NULL : intern(pool, json_text(value)), metric.block,

@@ -6,6 +6,7 @@
 #include "base/number.h"
 #include "base/text.h"
 #include "read/syntax/json_file.h"
+#include "records/kernels.h"
 
 enum { NAME_DIGITS = 1000 };
 
@@ -74,7 +75,7 @@ const struct communicator *communicator_of(struct communicators groups, uint64_t
 	return fitting == 1 ? found : NULL;
 }
 
-void add_collective(struct reading *reading, struct collective call, int64_t transit)
+void add_collective(struct reading *reading, struct collective_call call, int64_t transit)
 {
 	if (!records_admit_time(reading->records, call.duration)) {
 		reading_note_line(reading, NONE, _("%.80s has no usable elapsed time; call skipped"), call.name);
@@ -86,7 +87,7 @@ void add_collective(struct reading *reading, struct collective call, int64_t tra
 		transit = llround(fmin(on_links, (double)call.duration));
 	call.transit = transit < 0 ? NONE : MIN(transit, call.duration);
 	call.start = possible_instant(call.start);
-	VECTOR_PUSH(reading->records->collectives, call);
+	VECTOR_PUSH(*writable_collective_calls(reading->records), call);
 }
 
 bool is_matrix_repeat(const char *key)

@@ -4,6 +4,7 @@
 #include <cjson/cJSON.h>
 
 #include "read/reading.h"
+#include "records/communication.h"
 
 /* Its texts and members are interned, so equal groups have equal pointers. */
 struct communicator {
@@ -31,6 +32,6 @@ const struct communicator *communicator_of(struct communicators groups, uint64_t
 int64_t communicator_digits(const char *call);
 
 /* Gives a call its transit, if the profiler did not, and adds it. `transit` may be NONE. */
-void add_collective(struct reading *reading, struct collective call, int64_t transit);
+void add_collective(struct reading *reading, struct collective_call call, int64_t transit);
 /* Whether an entry of a matrix only repeats others: "Total Op Info", or a sample such as "allreduce-top1". */
 bool is_matrix_repeat(const char *key);

@@ -1,6 +1,7 @@
 #include "read/shared/launches.h"
 
 #include "base/number.h"
+#include "records/kernels.h"
 
 static int by_task_start(const void *a, const void *b)
 {
@@ -9,10 +10,10 @@ static int by_task_start(const void *a, const void *b)
 
 void launches_settle(struct records *records)
 {
-	struct launch *launches = records->launches.items;
+	struct launch *launches = launches_in(records).items;
 	size_t kept = 0;
-	VECTOR_SORT(records->launches, by_task_start);
-	EACH(launch, records->launches) {
+	VECTOR_SORT(launches_in(records), by_task_start);
+	EACH(launch, launches_in(records)) {
 		struct launch *last = kept ? &launches[kept - 1] : NULL;
 		if (!last || last->task_start != launch->task_start) {
 			launches[kept++] = *launch;
@@ -21,14 +22,14 @@ void launches_settle(struct records *records)
 		last->framework = launch->framework.time > last->framework.time ? launch->framework : last->framework;
 		last->cann = launch->cann.time > last->cann.time ? launch->cann : last->cann;
 	}
-	records->launches.count = kept;
+	writable_launches(records)->count = kept;
 }
 
 const struct launch *launch_of(const struct records *records, int64_t task_start)
 {
 	enum { ROUNDING_NS = 300 };
-	const struct launch *launches = records->launches.items;
-	size_t low = 0, high = task_start == NONE ? 0 : records->launches.count, count = high;
+	const struct launch *launches = launches_in(records).items;
+	size_t low = 0, high = task_start == NONE ? 0 : launches_in(records).count, count = high;
 	while (low < high) {
 		size_t middle = (low + high) / 2;
 		if (launches[middle].task_start < task_start)
@@ -72,8 +73,8 @@ void assign_steps(struct records *records, size_t first, const struct records *l
 	VECTOR_SORT(marks->list, by_start);
 	EACH(mark, marks->list)
 		VECTOR_PUSH(windows.list, (struct step_mark){ mark->id, INT64_MAX, mark->end });
-	for (size_t i = first; marks->list.count && i < records->kernels.count; i++) {
-		const struct kernel *kernel = &records->kernels.items[i];
+	for (size_t i = first; marks->list.count && i < kernels_in(records).count; i++) {
+		const struct kernel *kernel = &kernels_in(records).items[i];
 		const struct launch *launch = launch_of(links, kernel->start);
 		const struct step_mark *mark = launch ? mark_at(marks, launch_moment(launch).time) : NULL;
 		if (!mark)
@@ -87,9 +88,9 @@ void assign_steps(struct records *records, size_t first, const struct records *l
 	EACH(window, windows.list)
 		linked |= window->start != INT64_MAX;
 	VECTOR_SORT(windows.list, by_start);
-	for (size_t i = first; marks->list.count && i < records->kernels.count; i++) {
-		const struct step_mark *window = mark_at(linked ? &windows : marks, records->kernels.items[i].start);
-		records->kernels.items[i].step = window ? small_id(window->id) : NO_ID;
+	for (size_t i = first; marks->list.count && i < kernels_in(records).count; i++) {
+		const struct step_mark *window = mark_at(linked ? &windows : marks, kernels_in(records).items[i].start);
+		kernels_in(records).items[i].step = window ? small_id(window->id) : NO_ID;
 	}
 	free(windows.list.items);
 	free(marks->list.items);

@@ -1,7 +1,7 @@
 /* Links from host calls to device tasks, and the steps that follow from them. */
 #pragma once
 
-#include "table/records.h"
+#include "records/host.h"
 
 /* ProfilerStep#id on the host. */
 struct step_mark {

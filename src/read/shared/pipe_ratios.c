@@ -121,6 +121,6 @@ bool counters_take(struct kernel *kernel, struct core_use use, const int64_t val
 
 bool counters_apply(struct records *records, struct kernel *kernel, const int64_t values[COUNTER_COUNT])
 {
-	return counters_take(kernel, core_use_of(records->signatures.items[kernel->signature].texts), values,
+	return counters_take(kernel, core_use_of(signatures_in(records).items[kernel->signature].texts), values,
 			     &records->clock_mhz);
 }

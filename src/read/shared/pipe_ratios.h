@@ -2,6 +2,7 @@
 #pragma once
 
 #include "read/syntax/csv_file.h"
+#include "records/kernels.h"
 
 enum counter {
 	/* The first PIPE_COUNT are the ratios of chips with separate cube and vector cores. */

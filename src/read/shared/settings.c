@@ -2,9 +2,11 @@
 
 #include <string.h>
 
+#include "base/ascii.h"
 #include "base/buffer.h"
 #include "base/text.h"
 #include "read/syntax/json_file.h"
+#include "records/kernels.h"
 
 const char *const setting_flag_names[SETTING_FLAG_COUNT] = { "with_stack", "with_modules", "record_shapes",
 							     "profile_memory" };
@@ -57,8 +59,8 @@ static void take_schedule(struct settings *settings, const cJSON *schedule)
 static void take_export_type(struct settings *settings, const cJSON *value)
 {
 	const char *type = json_text(value);
-	settings->exports_text |= type && strcasestr(type, "text");
-	settings->exports_db |= type && strcasestr(type, "db");
+	settings->exports_text |= type && ascii_casestr(type, "text");
+	settings->exports_db |= type && ascii_casestr(type, "db");
 }
 
 void read_profiler_info(struct reading *reading, struct settings *settings)

@@ -61,8 +61,8 @@ static uint32_t add_new(struct signatures *signatures, const char *const texts[S
 	if (signature.class == CLASS_PLACEHOLDER)
 		return NO_SIGNATURE;
 	signature.category = category_for(signatures, *type, signature.texts[SIGNATURE_CORE]);
-	VECTOR_PUSH(reading->records->signatures, signature);
-	return (uint32_t)reading->records->signatures.count - 1;
+	VECTOR_PUSH(*writable_signatures(reading->records), signature);
+	return (uint32_t)signatures_in(reading->records).count - 1;
 }
 
 uint32_t signatures_add(struct signatures *signatures, const char *const texts[SIGNATURE_TEXT_COUNT])

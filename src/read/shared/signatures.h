@@ -4,6 +4,7 @@
 #include "base/buffer.h"
 #include "base/dictionary.h"
 #include "read/reading.h"
+#include "records/kernels.h"
 
 #define NO_SIGNATURE UINT32_MAX
 

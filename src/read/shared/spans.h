@@ -1,7 +1,7 @@
 /* For readers of host calls. */
 #pragma once
 
-#include "table/records.h"
+#include "records/host.h"
 
 /* Leaves out one with no name or impossible times. */
 void add_span(struct records *records, struct span span);

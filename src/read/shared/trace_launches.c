@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/ascii.h"
 #include "base/number.h"
 #include "base/text.h"
 
@@ -37,7 +38,7 @@ static void take_slice(struct trace_links *links, const struct trace_event *even
 		trace_links_add_call(
 			links, text_equal(event->category, "cuda_sync") ? NONE : trace_fixed(event, "correlation", 0),
 			(struct moment){ event->start, event->thread });
-	else if (strcasecmp(event->category, "kernel") == 0)
+	else if (ascii_casecmp(event->category, "kernel") == 0)
 		trace_links_add_task(links, trace_fixed(event, "correlation", 0), event->start);
 	else if (!text_equal(event->category, "gpu_user_annotation"))
 		trace_links_add_mark(links, event->name, event->start, event->start + event->duration);
@@ -105,7 +106,7 @@ static void add_whole_flows(struct records *records, struct launch *launches, si
 {
 	for (size_t i = 0; i < count; i++)
 		if (launches[i].task_start != NONE && launch_moment(&launches[i]).time != NONE)
-			VECTOR_PUSH(records->launches, launches[i]);
+			VECTOR_PUSH(*writable_launches(records), launches[i]);
 	free(launches);
 }
 
@@ -119,7 +120,7 @@ void trace_links_finish(struct trace_links *links, struct records *records)
 	}
 	EACH(task, links->tasks)
 		if (links->calls.items[task->index].time != NONE)
-			VECTOR_PUSH(records->launches,
+			VECTOR_PUSH(*writable_launches(records),
 				    (struct launch){ task->key, { NONE, NONE }, links->calls.items[task->index] });
 	dictionary_free(&links->correlations);
 	free(links->calls.items);

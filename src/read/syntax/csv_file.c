@@ -1,10 +1,9 @@
 #include "read/syntax/csv_file.h"
 
-#include <ctype.h>
 #include <inttypes.h>
 #include <string.h>
-#include <strings.h>
 
+#include "base/ascii.h"
 #include "base/number.h"
 #include "base/text.h"
 #include "read/syntax/saved_number.h"
@@ -23,7 +22,7 @@ static int next_letter(const char **text)
 		*text += strlen("\uff08");
 		return bracket;
 	}
-	return **text ? tolower((unsigned char)*(*text)++) : 0;
+	return **text ? ascii_lower((unsigned char)*(*text)++) : 0;
 }
 
 bool csv_names_match(const char *a, const char *b)
@@ -283,7 +282,7 @@ bool is_missing_text(const char *text)
 	if (*text >= '0' && *text <= '9')
 		return false;
 	for (size_t i = 0; *text && i < COUNT_OF(spellings); i++)
-		if ((*text | 0x20) == (*spellings[i] | 0x20) && strcasecmp(text, spellings[i]) == 0)
+		if ((*text | 0x20) == (*spellings[i] | 0x20) && ascii_casecmp(text, spellings[i]) == 0)
 			return true;
 	return !*text;
 }
@@ -292,7 +291,7 @@ bool is_total_label(const char *text)
 {
 	static const char *const labels[] = { "Total", "Totals", "Grand Total", "Sum", "合计", "总计" };
 	for (size_t i = 0; text && i < COUNT_OF(labels); i++)
-		if (strcasecmp(text, labels[i]) == 0)
+		if (ascii_casecmp(text, labels[i]) == 0)
 			return true;
 	return false;
 }

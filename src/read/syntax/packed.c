@@ -5,6 +5,7 @@
 
 #include "base/histogram.h"
 #include "base/text.h"
+#include "records/kernels.h"
 
 struct table_query {
 	const struct packed_table *table;

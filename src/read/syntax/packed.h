@@ -34,12 +34,6 @@ struct packed_table {
 	size_t field_count;
 };
 
-/* The layout of every VECTOR. */
-struct any_vector {
-	void *items;
-	size_t count, capacity;
-};
-
 enum { PACKED_COLUMN_LIMIT = 48 };
 
 /* A table's columns, spelt out. */

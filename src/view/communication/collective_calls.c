@@ -4,7 +4,7 @@
 
 #include "base/number.h"
 #include "base/text.h"
-#include "table/traffic.h"
+#include "records/communication.h"
 #include "view/communication/communication.h"
 
 enum {
@@ -57,7 +57,7 @@ static const struct column columns[] = {
 			 N_("Link time of packets whose size is no multiple of 512 bytes"), UNIT_TIME,
 			 .largest_first = true },
 	[CAPTURE] = { "capture", N_("Capture"), N_("The capture's path below the input"), UNIT_PATH, .key = true },
-	[MARKED_STEP] = { NULL, "", "", UNIT_ID, .tucked = true },
+	[MARKED_STEP] = { NULL, "", "", UNIT_ID, .hidden = true },
 	[ARRIVAL] = { "arrival_us", N_("Arrived"),
 		      N_("After the first rank, taking the call to end everywhere at once"), UNIT_TIME,
 		      .largest_first = true },
@@ -75,7 +75,7 @@ static union cell *add_row(const struct request *request, const struct meetings 
 {
 	const struct meeting *meeting = &meetings->list.items[own->meeting];
 	const struct party *party = &meetings->parties.items[own->party];
-	const struct collective *call = &own->call;
+	const struct collective_call *call = &own->call;
 	union cell *row = table_add_row(request->table);
 	row[RANK].integer = party->rank;
 	row[NAME].text = attendance_name(own, request->context->dataset->pool);

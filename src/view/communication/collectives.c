@@ -2,7 +2,7 @@
 
 #include "base/number.h"
 #include "base/text.h"
-#include "table/traffic.h"
+#include "records/communication.h"
 #include "view/communication/communication.h"
 #include "view/drill.h"
 #include "view/grouping.h"

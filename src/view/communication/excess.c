@@ -20,9 +20,9 @@ static const struct column excess_columns[] = {
 		    N_("Per step on this rank; more means more work, and as many means slower or larger calls"),
 		    UNIT_REAL, .largest_first = true },
 	{ "typical_calls", N_("Typical calls"), N_("Per step on the typical rank"), UNIT_REAL, .largest_first = true },
-	[RANKS] = { "rank", N_("Rank"), N_("This rank"), UNIT_ID, .tucked = true },
+	[RANKS] = { "rank", N_("Rank"), N_("This rank"), UNIT_ID, .hidden = true },
 	{ "typical_rank", N_("Typical rank"), N_("The rank of its pipeline stage with the median computing time"),
-	  UNIT_ID, .tucked = true },
+	  UNIT_ID, .hidden = true },
 	[EXCESS_BAR] = { "bar", "", N_("The excess"), UNIT_BAR, .parts = { "excess_us" } },
 };
 

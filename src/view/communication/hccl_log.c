@@ -11,14 +11,14 @@ static const struct column columns[] = {
 	[PATH] = { "path", N_("File"), N_("The log"), UNIT_PATH, .key = true },
 	[LINE] = { "line", N_("Line"), N_("Its line there"), UNIT_ID, .key = true },
 	[MESSAGE] = { "message", N_("Message"), N_("The rest of the line, up to 1,000 bytes"), UNIT_TEXT,
-		      .tucked = true, .prose = true },
+		      .hidden = true, .prose = true },
 };
 
 static void add_log_rows(void *context, const struct capture *capture, const struct records *records)
 {
 	const struct request *request = context;
 	(void)capture;
-	EACH(line, records->log_lines) {
+	EACH(line, log_lines_in(records)) {
 		union cell *row = table_add_row(request->table);
 		row[TIME].text = line->time;
 		row[KIND].text = line->kind;

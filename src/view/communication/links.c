@@ -2,7 +2,7 @@
 #include "analysis/communication/links.h"
 
 #include "base/number.h"
-#include "table/traffic.h"
+#include "records/communication.h"
 #include "view/query.h"
 
 enum { SOURCE, TARGET, TRANSPORT, SIZE, TIME, SPEED, RELATIVE, REMARK };

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "analysis/cpu/cpu_metrics.h"
+#include "records/device.h"
 #include "view/drill.h"
 
 enum { RUN, NAME, SCOPE, VALUE, UNIT, LEAST, MOST, ACTIVE, DERIVED, REMARK, COMMAND };
@@ -26,7 +27,7 @@ static const struct column columns[] = {
 	[DERIVED] = { "derived", N_("Derived"), N_("Worked out by npuscope from the counts above it"), UNIT_FLAG },
 	[REMARK] = { "remark", N_("Remark"), N_("Why it has no value, or what it is a part of"), UNIT_TEXT,
 		     .term = true },
-	[COMMAND] = { "command", N_("Command"), N_("What was measured"), UNIT_TEXT, .tucked = true },
+	[COMMAND] = { "command", N_("Command"), N_("What was measured"), UNIT_TEXT, .hidden = true },
 };
 
 static void add_count(struct table *table, const struct cpu_run *run, struct count count, bool derived)
@@ -68,7 +69,7 @@ static void build(const struct request *request)
 								  NAN },
 						  true);
 	}
-	request->table->columns.items[RUN].tucked = runs.list.count == 1;
+	request->table->columns.items[RUN].hidden = runs.list.count == 1;
 	cpu_runs_free(&runs);
 }
 
@@ -111,8 +112,8 @@ static void build_readings(const struct request *request)
 		if (run > runs.list.items && run[-1].records == run->records)
 			continue;
 		const struct cpu_run *owner = run;
-		EACH(sample, run->records->samples) {
-			const struct count *count = &run->records->counts.items[sample->device];
+		EACH(sample, samples_in(run->records)) {
+			const struct count *count = &counts_in(run->records).items[sample->device];
 			while (count >= owner->counts + owner->count)
 				owner++;
 			union cell *row = table_add_row(request->table);

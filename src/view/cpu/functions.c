@@ -256,11 +256,11 @@ static void add_profiles(void *context, const struct capture *capture, const str
 {
 	const struct request *request = context;
 	(void)capture;
-	EACH(profile, records->profiles) {
+	EACH(profile, profiles_in(records)) {
 		if (!(profile->whole > 0))
 			continue;
 		struct call_tree flat = profile_functions(&(struct chosen_profile){
-			(struct records *)records, profile, (uint32_t)(profile - records->profiles.items) });
+			(struct records *)records, profile, (uint32_t)(profile - profiles_in(records).items) });
 		union cell *row = table_add_row(request->table);
 		row[PROFILE_RUN].text = run_path(request->selection, profile->path);
 		row[PROFILE_EVENT].text = profile->event;

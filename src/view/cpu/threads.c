@@ -51,7 +51,7 @@ static void add_threads(void *context, const struct capture *capture, const stru
 	const struct request *request = context;
 	const struct rules *rules = request->context->rules;
 	(void)capture;
-	EACH(thread, records->threads) {
+	EACH(thread, thread_totals_in(records)) {
 		union cell *row = table_add_row(request->table);
 		int severity = 0;
 		row[ID].integer = thread->id;
@@ -110,7 +110,7 @@ static void add_interrupts(void *context, const struct capture *capture, const s
 {
 	const struct request *request = context;
 	(void)capture;
-	EACH(interrupt, records->interrupts) {
+	EACH(interrupt, interrupt_totals_in(records)) {
 		union cell *row = table_add_row(request->table);
 		row[IRQ_NAME].text = interrupt->name;
 		row[IRQ_KIND].text = interrupt->soft ? N_("soft") : N_("hard");

@@ -1,5 +1,6 @@
 /* What msprof says of jobs in graph mode: their iterations, and the operators that the compiler fused. */
 #include "base/number.h"
+#include "records/device.h"
 #include "view/drill.h"
 #include "view/request.h"
 
@@ -41,7 +42,7 @@ static void add_steps(void *context, const struct capture *capture, const struct
 {
 	const struct request *request = context;
 	VECTOR(struct graph_step) steps = { 0 };
-	EACH(step, records->graph_steps)
+	EACH(step, graph_steps_in(records))
 		VECTOR_PUSH(steps, *step);
 	VECTOR_SORT(steps, by_iteration);
 	EACH(step, steps) {
@@ -107,7 +108,7 @@ static const struct column fusion_columns[] = {
 
 static void add_fusions(void *context, const struct capture *capture, const struct records *records)
 {
-	EACH(fusion, records->fusions) {
+	EACH(fusion, fusions_in(records)) {
 		union cell *row = add_placed_row(context, capture, fusion->device);
 		if (!row)
 			continue;

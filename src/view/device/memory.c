@@ -131,7 +131,7 @@ static void build_use(const struct request *request)
 		peak.capture ? selection_read(request->selection, peak.capture, RECORDS_MEMORY) : NULL;
 	if (!records)
 		return;
-	EACH(level, records->levels)
+	EACH(level, memory_levels_in(records))
 		for (int kind = 0; kind < 2 && level->component == peak.component && level->device == peak.device;
 		     kind++) {
 			if (isnan(kind ? level->reserved : level->allocated))
@@ -205,13 +205,13 @@ static void build_allocations(const struct request *request)
 		return;
 	double earlier = peak.allocated;
 	notes_append(&table->notes, &records->notes);
-	EACH(allocation, records->allocations)
+	EACH(allocation, allocations_in(records))
 		if (allocation->device == peak.device && allocation->start <= peak.time &&
 		    (allocation->end == NONE || allocation->end > peak.time)) {
 			add_alive(&grouping, &peak, *allocation);
 			earlier -= allocation->size;
 		}
-	if (!records->allocations.count || peak.time == NONE)
+	if (!allocations_in(records).count || peak.time == NONE)
 		refuse_for_lack(table, RECORDS_ALLOCATIONS);
 	else if (earlier > 0.001)
 		add_alive(&grouping, &peak, (struct allocation){ NULL, peak.device, NONE, NONE, earlier });

@@ -1,3 +1,4 @@
+#include "records/device.h"
 #include "view/request.h"
 
 enum { RULE = PLACE_COLUMN_COUNT, SUGGESTION, OPERATORS };
@@ -11,7 +12,7 @@ static const struct column columns[] = {
 
 static void add_rows(void *context, const struct capture *capture, const struct records *records)
 {
-	EACH(advice, records->vendor_advice) {
+	EACH(advice, vendor_advice_in(records)) {
 		union cell *row = add_placed_row(context, capture, advice->device);
 		if (!row)
 			continue;

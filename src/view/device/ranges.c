@@ -1,4 +1,5 @@
 #include "base/number.h"
+#include "records/host.h"
 #include "view/drill.h"
 #include "view/request.h"
 
@@ -21,7 +22,7 @@ static void add_rows(void *context, const struct capture *capture, const struct 
 	struct table *table = request->table;
 	struct dictionary names = { 0 };
 	size_t first = table->row_count;
-	EACH(range, records->ranges) {
+	EACH(range, ranges_in(records)) {
 		size_t index = first + dictionary_add(&names, &range->name, sizeof(range->name));
 		if (index == table->row_count && !add_placed_row(request, capture, capture->settings.device))
 			break;

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "base/text.h"
+#include "records/device.h"
 #include "view/drill.h"
 #include "view/request.h"
 
@@ -27,7 +28,7 @@ static void add_counters(void *context, const struct capture *capture, const str
 	struct table *table = request->table;
 	struct dictionary keys = { 0 };
 	size_t first = table->row_count;
-	EACH(sample, records->samples) {
+	EACH(sample, samples_in(records)) {
 		if (!scope_has_device(&request->query->scope, capture_rank(capture, sample->device), sample->device))
 			continue;
 		union cell key[] = { { .text = sample->name }, { .integer = sample->device } };
@@ -84,9 +85,9 @@ static void add_samples(void *context, const struct capture *capture, const stru
 {
 	const struct request *request = context;
 	int64_t origin = INT64_MAX;
-	EACH(sample, records->samples)
+	EACH(sample, samples_in(records))
 		origin = sample->time == NONE ? origin : MIN(origin, sample->time);
-	EACH(sample, records->samples) {
+	EACH(sample, samples_in(records)) {
 		bool wanted = !request->query->item || text_equal(request->query->item, sample->name);
 		union cell *row = wanted ? add_placed_row(request, capture, sample->device) : NULL;
 		if (!row)

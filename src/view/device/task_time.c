@@ -1,3 +1,4 @@
+#include "records/device.h"
 #include "view/request.h"
 
 enum { NAME = PLACE_COLUMN_COUNT, TYPE, STREAM, ID, START, DURATION };
@@ -16,9 +17,9 @@ static const struct column columns[] = {
 static void add_rows(void *context, const struct capture *capture, const struct records *records)
 {
 	int64_t origin = INT64_MAX;
-	EACH(task, records->tasks)
+	EACH(task, tasks_in(records))
 		origin = task->start == NONE ? origin : MIN(origin, task->start);
-	EACH(task, records->tasks) {
+	EACH(task, tasks_in(records)) {
 		union cell *row = add_placed_row(context, capture, task->device);
 		if (!row)
 			continue;

@@ -20,7 +20,7 @@ static const struct column columns[] = {
 		    UNIT_INSTANT },
 	[DURATION] = { "duration_us", N_("Duration"), N_("Its length"), UNIT_TIME, .largest_first = true },
 	[VALUE] = { "value", N_("Value"), N_("Of a counter"), UNIT_REAL, .largest_first = true },
-	[CALL] = { "call", N_("Call"), N_("A kernel's number, for show call --item"), UNIT_ID, .tucked = true },
+	[CALL] = { "call", N_("Call"), N_("A kernel's number, for show call --item"), UNIT_ID, .hidden = true },
 };
 
 static union cell cell_of(const void *context, size_t row, size_t column)
@@ -117,7 +117,7 @@ const struct view timeline_view = {
 		   "counters. Of a simulated kernel, the pipes of the core that --item names"),
 	.shape = SHAPE_SPANS,
 	.needs = RECORDS_KERNELS,
-	.resourceful = true,
+	.has_other_sources = true,
 	.columns = columns,
 	.column_count = COUNT_OF(columns),
 	.lead = "lane name start_us duration_us rank",

@@ -37,17 +37,17 @@ struct sum {
 	double per_step;
 };
 
-static void add_piece(struct sum *sum, const struct gap *gap, const struct piece *piece, double divisor)
+static void add_piece(struct sum *sum, const struct gap *gap, const struct gap_slice *slice, double divisor)
 {
 	sum->gaps += sum->latest == gap ? 0 : gap->count;
-	sum->in_latest = (sum->latest == gap ? sum->in_latest : 0) + piece->time;
+	sum->in_latest = (sum->latest == gap ? sum->in_latest : 0) + slice->time;
 	if (gap->count == 1 || sum->in_latest == gap->duration)
 		sum->longest = MAX(sum->longest, MIN(sum->in_latest, gap->longest));
 	else
 		sum->unseen = MAX(sum->unseen, MIN(sum->in_latest, gap->longest));
 	sum->latest = gap;
-	sum->total += piece->time;
-	sum->per_step += gap->outside ? 0 : (double)piece->time / divisor;
+	sum->total += slice->time;
+	sum->per_step += gap->outside ? 0 : (double)slice->time / divisor;
 }
 
 static void build(const struct request *request)
@@ -57,23 +57,23 @@ static void build(const struct request *request)
 	VECTOR(struct sum) sums = { 0 };
 	double all = 0;
 	gaps_find(&gaps, request->selection);
-	EACH(idler, gaps.idlers) {
-		if (idler->steps_folded && grouping.places[STEP] != NO_COLUMN)
-			refuse_digest(request->table, idler->capture);
-		double divisor = (double)(grouping.places[STEP] == NO_COLUMN ? idler->total.steps : 1) *
-				 (double)(grouping.places[RANK] == NO_COLUMN ? gaps.idlers.count : 1);
-		EACH(piece, idler->pieces) {
-			const struct gap *gap = &idler->gaps.items[piece->gap];
-			size_t row = grouping_row(&grouping, (union cell[KEYS]){ { idle_cause_name(piece->cause) },
-										 { piece->host },
-										 { piece->code },
+	EACH(device_gaps, gaps.devices) {
+		if (device_gaps->steps_folded && grouping.places[STEP] != NO_COLUMN)
+			refuse_digest(request->table, device_gaps->capture);
+		double divisor = (double)(grouping.places[STEP] == NO_COLUMN ? device_gaps->total.steps : 1) *
+				 (double)(grouping.places[RANK] == NO_COLUMN ? gaps.devices.count : 1);
+		EACH(slice, device_gaps->slices) {
+			const struct gap *gap = &device_gaps->gaps.items[slice->gap];
+			size_t row = grouping_row(&grouping, (union cell[KEYS]){ { idle_cause_name(slice->cause) },
+										 { slice->host },
+										 { slice->code },
 										 { gap->next },
-										 { .integer = idler->rank },
+										 { .integer = device_gaps->rank },
 										 { .integer = gap->step } });
 			if (!sums.items || row == sums.count)
 				VECTOR_PUSH(sums, (struct sum){ 0 });
-			add_piece(&sums.items[row], gap, piece, divisor);
-			all += (double)piece->time;
+			add_piece(&sums.items[row], gap, slice, divisor);
+			all += (double)slice->time;
 		}
 	}
 	for (size_t i = 0; i < sums.count; i++) {
@@ -85,7 +85,7 @@ static void build(const struct request *request)
 		row[LONGEST].integer = sums.items[i].longest < sums.items[i].unseen ? NONE : sums.items[i].longest;
 	}
 	request->table->when_empty = _("The device never idles.");
-	if (gaps.idlers.count && !gaps.idlers.items[0].total.explained)
+	if (gaps.devices.count && !gaps.devices.items[0].total.explained)
 		request->table->caption = _("Causes need the host's calls: trace_view.json or the profiler database.");
 	grouping_finish(&grouping, "-total_us");
 	free(sums.items);

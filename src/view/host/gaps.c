@@ -27,13 +27,13 @@ static void build(const struct request *request)
 	struct gaps gaps = { 0 };
 	int64_t unlisted = 0;
 	gaps_find(&gaps, request->selection);
-	EACH(idler, gaps.idlers)
-		EACH(gap, idler->gaps) {
+	EACH(device_gaps, gaps.devices)
+		EACH(gap, device_gaps->gaps) {
 			if (gap->start == NONE) {
 				unlisted += gap->count;
 				continue;
 			}
-			union cell *row = add_placed_row(request, idler->capture, idler->total.device);
+			union cell *row = add_placed_row(request, device_gaps->capture, device_gaps->total.device);
 			row[START].integer = gap->start;
 			row[DURATION].integer = gap->duration;
 			row[CAUSE].text = idle_cause_name(gap->cause);
@@ -77,12 +77,12 @@ const struct view gaps_view = {
 	.open_row = open_row,
 };
 
-static void add_causes(struct table *table, const struct idler *idler, const struct gap *gap)
+static void add_causes(struct table *table, const struct device_gaps *device_gaps, const struct gap *gap)
 {
 	struct sums causes = { 0 };
-	EACH(piece, idler->pieces)
-		if (piece->gap == (size_t)(gap - idler->gaps.items))
-			*sum_for(&causes, idle_cause_name(piece->cause)) += (double)piece->time;
+	EACH(slice, device_gaps->slices)
+		if (slice->gap == (size_t)(gap - device_gaps->gaps.items))
+			*sum_for(&causes, idle_cause_name(slice->cause)) += (double)slice->time;
 	struct keyed *order = sums_in_order(&causes);
 	struct buffer text = { 0 };
 	for (size_t i = 0; i < causes.totals.count; i++) {
@@ -96,23 +96,23 @@ static void add_causes(struct table *table, const struct idler *idler, const str
 	sums_free(&causes);
 }
 
-static void describe(struct table *table, const struct idler *idler, const struct gap *gap)
+static void describe(struct table *table, const struct device_gaps *device_gaps, const struct gap *gap)
 {
 	table_add_field(table, N_("Idle"), duration_text(table, gap->duration), TONE_PLAIN);
 	table_add_field(table, N_("After"), gap->before, TONE_PLAIN);
 	table_add_field(table, N_("Before"), gap->next, TONE_PLAIN);
-	add_causes(table, idler, gap);
+	add_causes(table, device_gaps, gap);
 	table_add_field(table, N_("Host"), gap->host, TONE_PLAIN);
 	table_add_field(table, N_("Your code"), gap->code, TONE_GOOD);
-	add_stack_fields(table, N_("Meanwhile"), idler->host, gap->span);
+	add_stack_fields(table, N_("Meanwhile"), device_gaps->host, gap->span);
 	if (gap->launcher != gap->span)
-		add_stack_fields(table, N_("Next launch"), idler->host, gap->launcher);
+		add_stack_fields(table, N_("Next launch"), device_gaps->host, gap->launcher);
 }
 
 static void build_gap(const struct request *request)
 {
 	const char *item = request->query->item;
-	const struct idler *owner = NULL;
+	const struct device_gaps *owner = NULL;
 	const struct gap *chosen = NULL;
 	struct gaps gaps = { .with_stacks = true };
 	int64_t time = NONE;
@@ -120,11 +120,11 @@ static void build_gap(const struct request *request)
 		table_fail(request->table, OUTCOME_USAGE, _("The item is a time in microseconds, not \"%s\"."), item);
 	else if (gaps_find(&gaps, request->selection))
 		request->table->when_empty = _("The device does not idle then.");
-	EACH(idler, gaps.idlers)
-		EACH(gap, idler->gaps)
+	EACH(device_gaps, gaps.devices)
+		EACH(gap, device_gaps->gaps)
 			if ((!item || (gap->start <= time && time < gap->start + gap->duration)) &&
 			    (!chosen || gap->duration > chosen->duration)) {
-				owner = idler;
+				owner = device_gaps;
 				chosen = gap;
 			}
 	if (chosen)

@@ -1,5 +1,6 @@
 /* CANN's calls on the host, added up by level and name. */
 #include "base/number.h"
+#include "records/host.h"
 #include "view/grouping.h"
 #include "view/outline.h"
 
@@ -23,7 +24,7 @@ static const struct column api_columns[] = {
 static void add_totals(void *context, const struct capture *capture, const struct records *records)
 {
 	struct grouping *grouping = context;
-	EACH(total, records->api_totals) {
+	EACH(total, api_totals_in(records)) {
 		size_t number = grouping_row(
 			grouping,
 			(union cell[]){ { total->level }, { total->name }, { .integer = capture->settings.rank } });

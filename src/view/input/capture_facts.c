@@ -28,7 +28,7 @@ const char *steps_captured(const struct request *request, const struct capture *
 	struct buffer text = { 0 };
 	if (records) {
 		notes_append(&request->table->notes, &records->notes);
-		EACH(step, records->steps)
+		EACH(step, steps_in(records))
 			if (step->id != NONE)
 				VECTOR_PUSH(ids, step->id);
 		add_number_list(&text, ids.items, sort_distinct(ids.items, ids.count), LIST_LIMIT);
@@ -55,8 +55,8 @@ bool lacks_work(const struct request *request, const struct capture *capture)
 	struct records *records =
 		dataset_records(request->context->dataset, capture, RECORDS_KERNELS, request->selection->job);
 	bool lacking = records != NULL;
-	for (size_t i = 0; lacking && i < records->signatures.count; i++)
-		lacking = records->signatures.items[i].class == CLASS_PLACEHOLDER;
+	for (size_t i = 0; lacking && i < signatures_in(records).count; i++)
+		lacking = signatures_in(records).items[i].class == CLASS_PLACEHOLDER;
 	if (lacking)
 		notes_append_warnings(&request->table->notes, &records->notes);
 	records_release(records);

@@ -12,7 +12,7 @@ static const struct column columns[] = {
 	[PATH] = { "path", N_("Path"), N_("The file"), UNIT_PATH, .key = true },
 	[KIND] = { "kind", N_("Kind"), N_("What it holds"), UNIT_TEXT },
 	[BYTES] = { "bytes", N_("Size"), N_("Its size on disk"), UNIT_BYTES, .largest_first = true },
-	[CAPTURE] = { "capture", N_("Capture"), N_("The capture that it belongs to"), UNIT_PATH, .tucked = true },
+	[CAPTURE] = { "capture", N_("Capture"), N_("The capture that it belongs to"), UNIT_PATH, .hidden = true },
 	[SUPERSEDED] = { "superseded", N_("Superseded"),
 			 N_("Whether a newer or better placed file with the same data is read instead"), UNIT_FLAG },
 };
@@ -55,10 +55,10 @@ enum { TREE_CAPTURE = TREE_BYTES + 1 };
 
 static const struct column tree_columns[] = {
 	[TREE_NAME] = { "name", N_("Name"), N_("The directory, capture or file"), UNIT_TEXT },
-	[TREE_PATH] = { "path", N_("Path"), N_("Its path"), UNIT_PATH, .key = true, .tucked = true },
+	[TREE_PATH] = { "path", N_("Path"), N_("Its path"), UNIT_PATH, .key = true, .hidden = true },
 	[TREE_DEPTH] = { "depth", N_("Depth"), N_("Its level in the tree, from 0"), UNIT_ID, .key = true,
-			 .tucked = true },
-	[TREE_FOLDED] = { NULL, "", "", UNIT_FLAG, .tucked = true },
+			 .hidden = true },
+	[TREE_FOLDED] = { NULL, "", "", UNIT_FLAG, .hidden = true },
 	[TREE_STATUS] = { "status", N_("Status"),
 			  N_("Of a capture: valid, incomplete (valid, but lacking files), unparsed, invalid or "
 			     "unchecked"),
@@ -66,7 +66,7 @@ static const struct column tree_columns[] = {
 	[TREE_BYTES] = { "bytes", N_("Size"), N_("The size of the recognised files"), UNIT_BYTES,
 			 .largest_first = true },
 	[TREE_CAPTURE] = { "capture", N_("Capture"), N_("The capture that the row is, or belongs to"), UNIT_PATH,
-			   .key = true, .tucked = true },
+			   .key = true, .hidden = true },
 };
 
 static union cell *add_node(struct table *table, const char *name, const char *path, int64_t depth)

@@ -14,8 +14,9 @@ static void build(const struct request *request)
 	struct selection selection = { request->context->dataset, &request->query->scope, request->selection->job,
 				       scratch };
 	bool any = selection_open(&selection);
-	for (enum record_kind kind = RECORDS_STEPS; any && kind <= RECORDS_COLLECTIVES; kind++)
-		selection_visit(&selection, kind, NULL, NULL);
+	for (enum record_kind kind = 0; any && kind < RECORD_KIND_COUNT; kind++)
+		if (record_kind_info(kind)->basic)
+			selection_visit(&selection, kind, NULL, NULL);
 	notes_drop_repeats(&scratch->notes);
 	EACH(note, scratch->notes.list) {
 		union cell *row = table_add_row(table);

@@ -46,7 +46,7 @@ static const struct column columns[] = {
 		    UNIT_TEXT },
 	[RULED_OUT] = { "ruled_out", N_("Rules out"), N_("What cannot be analysed without the missing files"),
 			UNIT_TEXT },
-	[PATH] = { "path", N_("Path"), N_("The capture's directory"), UNIT_PATH, .tucked = true },
+	[PATH] = { "path", N_("Path"), N_("The capture's directory"), UNIT_PATH, .hidden = true },
 	[ORIGIN] = { "origin", N_("Digest of"), N_("For a capture in a digest, its host and path"), UNIT_TEXT },
 };
 

@@ -4,6 +4,7 @@
 #include "analysis/kernel/cores.h"
 #include "base/number.h"
 #include "base/text.h"
+#include "records/opprof.h"
 #include "view/kernel/kernel_columns.h"
 #include "view/query.h"
 
@@ -29,7 +30,7 @@ static void gather(void *context, const struct capture *capture, const struct re
 {
 	struct gathered *gathered = context;
 	const char *launch = NULL, *name = NULL;
-	EACH(metric, records->metrics) {
+	EACH(metric, metrics_in(records)) {
 		name = metric->run == launch ? name :
 					       run_name(gathered->request->selection, capture, launch = metric->run);
 		VECTOR_PUSH(gathered->list, *metric);

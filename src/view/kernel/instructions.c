@@ -4,6 +4,7 @@
 #include "analysis/kernel/cores.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "records/opprof.h"
 #include "view/drill.h"
 #include "view/grouping.h"
 #include "view/kernel/kernel_columns.h"
@@ -62,9 +63,9 @@ static struct stacks read_stacks(const struct selection *selection, const struct
 	struct stacks stacks = { 0 };
 	struct records *lines = selection_read(selection, capture, RECORDS_SOURCE_LINES);
 	struct records *pipeline =
-		lines && lines->costs.count ? selection_read(selection, capture, RECORDS_PIPELINE) : NULL;
-	for (size_t i = 0; pipeline && i < pipeline->pipe_events.count; i++) {
-		const struct pipe_event *event = &pipeline->pipe_events.items[i];
+		lines && costs_in(lines).count ? selection_read(selection, capture, RECORDS_PIPELINE) : NULL;
+	for (size_t i = 0; pipeline && i < pipe_events_in(pipeline).count; i++) {
+		const struct pipe_event *event = &pipe_events_in(pipeline).items[i];
 		if (event->code &&
 		    dictionary_add_new(&stacks.addresses, (int64_t[]){ (intptr_t)event->run, event->address },
 				       2 * sizeof(int64_t)))
@@ -81,7 +82,7 @@ static void add_costs(void *context, const struct capture *capture, const struct
 	const struct selection *selection = run->request->selection;
 	struct stacks stacks = run->lines ? (struct stacks){ 0 } : read_stacks(selection, capture);
 	const char *launch = NULL, *kernel = NULL;
-	EACH(cost, records->costs) {
+	EACH(cost, costs_in(records)) {
 		size_t stack = dictionary_find(&stacks.addresses, (int64_t[]){ (intptr_t)cost->run, cost->address },
 					       2 * sizeof(int64_t));
 		const char *code = stack < stacks.texts.count ? stacks.texts.items[stack] : cost->code;
@@ -119,7 +120,7 @@ static void build(const struct request *request)
 	if (table->outcome == OUTCOME_DONE && selection_visit(request->selection, kind, add_costs, &run))
 		EACH(capture, request->selection->captures) {
 			struct records *records = selection_read(request->selection, *capture, kind);
-			any |= records && records->costs.count;
+			any |= records && costs_in(records).count;
 			records_release(records);
 		}
 	if (!any && table->outcome == OUTCOME_DONE)

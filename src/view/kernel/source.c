@@ -8,6 +8,7 @@
 #include "base/sums.h"
 #include "model/sources.h"
 #include "read/syntax/lines.h"
+#include "records/opprof.h"
 #include "view/grouping.h"
 #include "view/kernel/kernel_columns.h"
 
@@ -19,12 +20,12 @@ static const struct column columns[] = {
 	[CYCLES] = { "cycles", N_("Cycles"), N_("Of the instructions that have it in their stack"), UNIT_COUNT,
 		     .largest_first = true },
 	[SHARE] = { "share_pct", N_("Share%"), N_("Of the file's costliest line; from 10, a line is hot"), UNIT_PERCENT,
-		    .largest_first = true, .tucked = true },
+		    .largest_first = true, .hidden = true },
 	[CALLS] = { "calls", N_("Calls"), N_("Instructions executed"), UNIT_COUNT, .largest_first = true,
-		    .tucked = true },
+		    .hidden = true },
 	[HEAT] = { "heat", N_("Heat"), N_("That share, from one # to five"), UNIT_TEXT, .alerts = true },
 	[TEXT] = { "text", N_("Code"), N_("The line itself"), UNIT_TEXT },
-	[PATH] = { "path", N_("File"), N_("As the capture names it"), UNIT_TEXT, .tucked = true },
+	[PATH] = { "path", N_("File"), N_("As the capture names it"), UNIT_TEXT, .hidden = true },
 };
 
 static const struct column keys[] = { KERNEL_COLUMN, CORE_COLUMN };
@@ -39,7 +40,7 @@ struct annotation {
 static void add_lines(void *context, const struct capture *capture, const struct records *records)
 {
 	struct annotation *annotation = context;
-	EACH(cost, records->costs)
+	EACH(cost, costs_in(records))
 		if (grouping_admits(&annotation->grouping,
 				    (union cell[]){ { run_name(annotation->request->selection, capture, cost->run) },
 						    { cost->core } })) {
@@ -77,7 +78,7 @@ static void add_kept_text(void *context, const struct capture *capture, const st
 {
 	struct annotation *annotation = context;
 	(void)capture;
-	EACH(source, records->source_texts) {
+	EACH(source, source_texts_in(records)) {
 		char *copy = source->path == annotation->path && !annotation->request->table->row_count ?
 				     copy_text(source->text) :
 				     NULL,

@@ -57,7 +57,7 @@ static void describe_launch(const struct request *request, const struct calls *c
 	if (launch) {
 		table_add_field(
 			table, N_("Kernel"),
-			signature_name(&call_source_of(calls, call).records->signatures.items[kernel->signature]),
+			signature_name(&signatures_in(call_source_of(calls, call).records).items[kernel->signature]),
 			TONE_PLAIN);
 		table_add_field(table, N_("Asked for"),
 				table_format(table, _("%s before it started"),
@@ -70,7 +70,7 @@ static void describe_launch(const struct request *request, const struct calls *c
 		add_stack_fields(table, capture_is_gpu(capture) ? N_("Runtime") : "CANN", host,
 				 launch->cann.time == NONE ? NULL :
 							     span_at(host, launch->cann.thread, launch->cann.time));
-	} else if (host && host->spans.count) {
+	} else if (host && spans_in(host).count) {
 		table_fail(table, OUTCOME_NO_DATA, _("The capture has no link from this kernel to a host call."));
 	} else {
 		refuse_for_lack(table, RECORDS_SPANS);

@@ -46,7 +46,7 @@ static const struct column columns[] = {
 	[CAPTURE] = { "capture", N_("Capture"), N_("The capture's path below the input"), UNIT_PATH, .key = true },
 	[RATIOS] = PIPE_COLUMNS,
 	[NUMBER] = { "call", N_("Call"), N_("Its number in the capture, from 0, for show call --item"), UNIT_ID,
-		     .key = true, .tucked = true },
+		     .key = true, .hidden = true },
 	[MEDIAN] = { "median_us", N_("Median"), N_("Of the calls with its type and shapes, within 1%"), UNIT_TIME,
 		     .largest_first = true },
 	[EXCESS] = { "excess_us", N_("Excess"), N_("Its duration less that median"), UNIT_TIME, .largest_first = true },

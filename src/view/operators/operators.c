@@ -57,7 +57,7 @@ static const struct column columns[] = {
 	[SIZES] = { "sizes", N_("Sizes"),
 		    N_("Batch, M, N and K, if the row's calls are matmuls or attention of one size"), UNIT_TEXT },
 	[BAR] = { "bar", "", N_("The share, against that of the largest row"), UNIT_BAR, .parts = { "share_pct" } },
-	[SHAPED] = { NULL, "", "", UNIT_FLAG, .tucked = true },
+	[SHAPED] = { NULL, "", "", UNIT_FLAG, .hidden = true },
 };
 
 static void add_row(struct table *table, const struct pivot *pivot, const struct group *group)
@@ -107,8 +107,8 @@ static void arrange_columns(struct table *table, const struct query *query, cons
 	struct buffer lead = { 0 };
 	for (size_t i = 0; i < pivot->key_count; i++) {
 		struct column *column = &table->columns.items[i];
-		column->tucked = is_fixed(query, column->id) && (lead.length || i + 1 < pivot->key_count);
-		if (!column->tucked)
+		column->hidden = is_fixed(query, column->id) && (lead.length || i + 1 < pivot->key_count);
+		if (!column->hidden)
 			buffer_format(&lead, "%s ", column->id);
 	}
 	buffer_add(
@@ -121,7 +121,7 @@ static void arrange_columns(struct table *table, const struct query *query, cons
 	buffer_free(&lead);
 	static const size_t spread[] = { RANK_LEAST, RANK_MOST, SLOWEST_RANK, RANKS };
 	for (size_t i = 0; i < COUNT_OF(spread); i++)
-		table->columns.items[pivot->key_count + spread[i]].tucked = pivot->rank_count < 2;
+		table->columns.items[pivot->key_count + spread[i]].hidden = pivot->rank_count < 2;
 }
 
 static void build(const struct request *request)

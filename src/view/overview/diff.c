@@ -50,10 +50,10 @@ static const struct column columns[] = {
 	[BASE_SHARE] = { "base_pct", N_("Base%"), N_("Of its step; of a host function, of the samples"), UNIT_PERCENT,
 			 .largest_first = true },
 	[NEW_SHARE] = { "new_pct", N_("New%"), N_("Likewise"), UNIT_PERCENT, .largest_first = true },
-	[TYPE] = { "type", N_("Type"), N_("Of an operator or shape"), UNIT_TEXT, .tucked = true },
+	[TYPE] = { "type", N_("Type"), N_("Of an operator or shape"), UNIT_TEXT, .hidden = true },
 	[FOLDED] = { "folded", N_("Folded"),
 		     N_("Past the first few of its section, and so shown only with --all or the . key"), UNIT_FLAG,
-		     .tucked = true, .folds = true },
+		     .hidden = true, .folds = true },
 };
 
 static const struct gauge gauges[] = {

@@ -16,22 +16,22 @@ enum { ID, TITLE, STAKE, SHARE, EVIDENCE, ADVICE, VIEW, AREA, COMMAND, FOLDED };
 	}
 
 static const struct column columns[] = {
-	[ID] = { "id", N_("Rule"), N_("The rule's stable name"), UNIT_TEXT, .key = true, .tucked = true,
+	[ID] = { "id", N_("Rule"), N_("The rule's stable name"), UNIT_TEXT, .key = true, .hidden = true,
 		 .prose = true },
 	[TITLE] = { "title", N_("Finding"), N_("The problem in plain words"), UNIT_TEXT, .key = true },
 	[STAKE] = { "stake_us", N_("At stake"), N_("The time per step and rank that fixing it could save at most"),
 		    UNIT_TIME, .largest_first = true },
 	[SHARE] = { "stake_pct", N_("Step%"), N_("That as a share of the step; of computing, without step times"),
 		    UNIT_PERCENT, .largest_first = true },
-	[EVIDENCE] = { "evidence", N_("Evidence"), N_("The numbers behind it"), UNIT_TEXT, .tucked = true,
+	[EVIDENCE] = { "evidence", N_("Evidence"), N_("The numbers behind it"), UNIT_TEXT, .hidden = true,
 		       .prose = true },
-	[ADVICE] = { "advice", N_("Advice"), N_("What to change"), UNIT_TEXT, .tucked = true, .prose = true },
-	[VIEW] = { "view", N_("View"), N_("The view that shows the evidence"), UNIT_TEXT, .tucked = true },
-	[AREA] = AREA_COLUMN(.tucked = true),
+	[ADVICE] = { "advice", N_("Advice"), N_("What to change"), UNIT_TEXT, .hidden = true, .prose = true },
+	[VIEW] = { "view", N_("View"), N_("The view that shows the evidence"), UNIT_TEXT, .hidden = true },
+	[AREA] = AREA_COLUMN(.hidden = true),
 	[COMMAND] = { "command", N_("Command"), N_("Prints that view, narrowed to the evidence"), UNIT_TEXT,
-		      .tucked = true, .command = true },
+		      .hidden = true, .command = true },
 	[FOLDED] = { "folded", N_("Folded"), N_("Too small for the screen and text, unless asked for"), UNIT_FLAG,
-		     .tucked = true, .folds = true },
+		     .hidden = true, .folds = true },
 };
 
 static struct query evidence_query(const struct finding *finding, struct scope scope)
@@ -55,8 +55,8 @@ static const struct findings *seek(const struct request *request)
 	const struct context *context = request->context;
 	struct findings *findings = allocate(1, sizeof(*findings));
 	request->table->source = (struct row_source){ NULL, release, findings };
-	bool done =
-		findings_seek(findings, request->selection, context->rules, &context->chip, request->query->hurried);
+	bool done = findings_seek(findings, request->selection, context->rules, &context->chip,
+				  request->query->accepts_provisional);
 	request->table->provisional = findings->provisional;
 	return done ? findings : NULL;
 }
@@ -120,7 +120,7 @@ const struct view findings_view = {
 	.title = N_("Findings"),
 	.help = N_("What to change first: problems by the time at stake, with evidence and advice"),
 	.needs = RECORDS_KERNELS,
-	.resourceful = true,
+	.has_other_sources = true,
 	.columns = columns,
 	.column_count = COUNT_OF(columns),
 	.lead = "stake_us stake_pct title evidence advice id",
@@ -164,7 +164,7 @@ const struct view rules_view = {
 	.title = N_("Rules"),
 	.help = N_("Each rule behind the findings: its thresholds, and whether it could run"),
 	.needs = RECORDS_KERNELS,
-	.resourceful = true,
+	.has_other_sources = true,
 	.columns = rule_columns,
 	.column_count = COUNT_OF(rule_columns),
 	.lead = "id status needs thresholds area",

@@ -58,7 +58,7 @@ static const struct column columns[] = {
 	[OUTLIER] = { "outlier", N_("Stands out"),
 		      N_("A share at least 5 points above the median of its pipeline stage, which needs 3 rows"),
 		      UNIT_TEXT, .alerts = true },
-	[PATH] = { "path", N_("File"), N_("The file that the figures come from"), UNIT_PATH, .tucked = true },
+	[PATH] = { "path", N_("File"), N_("The file that the figures come from"), UNIT_PATH, .hidden = true },
 	[BAR] = { "split", "", N_("Computing, exposed communication and free time"), UNIT_BAR,
 		  .parts = { "computing_pct", "communication_pct", "free_pct" } },
 	[STEP] = { "step", N_("Step"), N_("Step number; missing if the job marked none"), UNIT_ID, .key = true },
@@ -120,7 +120,7 @@ static void mark_sums(struct table *table, const struct splits *splits)
 		summed |= split->step_count > 1;
 	for (size_t i = PARTS; summed && i < SHARES; i++)
 		table->columns.items[i].title = table_format(table, _("%s sum"), _(columns[i].title));
-	table->columns.items[STEP_COUNT].tucked = !summed;
+	table->columns.items[STEP_COUNT].hidden = !summed;
 }
 
 static void build(const struct request *request)
@@ -138,7 +138,7 @@ static void build(const struct request *request)
 			table, "%s step %s %s %s", identity,
 			text_equal(request->query->sort, "-bubble_us") ? "bubble_us" : "",
 			topic && topic < topics + PART_COUNT ? columns[PARTS + (topic - topics)].id : "", table->lead);
-		table->columns.items[CAPTURE].tucked = !list_has(identity, "capture");
+		table->columns.items[CAPTURE].hidden = !list_has(identity, "capture");
 		mark_sums(table, &splits);
 	}
 	free(splits.list.items);

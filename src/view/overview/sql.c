@@ -2,6 +2,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/ascii.h"
 #include "base/number.h"
 #include "base/suggestion.h"
 #include "base/text.h"
@@ -120,7 +121,7 @@ static void refuse_statement(struct table *table, const char *statement, const c
 		char *name = sql_table_name(views[i]);
 		if (of_table)
 			buffer_format(&known, " %s", name);
-		if (of_column && strcasestr(statement, name)) {
+		if (of_column && ascii_casestr(statement, name)) {
 			add_column_ids(&known, views[i]->keys, views[i]->key_count);
 			add_column_ids(&known, views[i]->columns, views[i]->column_count);
 		}

@@ -27,7 +27,7 @@ static const struct column columns[] = {
 	[RUN] = { "run", N_("In a row"), N_("The most that follow each other directly, as in one micro-batch"),
 		  UNIT_COUNT, .largest_first = true },
 	[SHAPES] = { "shapes", N_("Input shapes"), N_("Of one of its calls"), UNIT_TEXT },
-	[RANK] = { "rank", N_("Rank"), N_("The first in scope that has kernels"), UNIT_ID, .tucked = true },
+	[RANK] = { "rank", N_("Rank"), N_("The first in scope that has kernels"), UNIT_ID, .hidden = true },
 	[BAR] = { "bar", "", N_("Its duration, then the gap"), UNIT_BAR, .parts = { "mean_us", "gap_us" } },
 };
 

@@ -2,7 +2,18 @@
 #pragma once
 
 #include "base/dictionary.h"
-#include "table/records.h"
+#include "records/tally.h"
+
+/* The compute calls that share a signature, device, stream and step. */
+struct call_group {
+	struct kernel like; /* a call that stands for them all: it has their total time, and no start */
+	struct tally tally;
+};
+
+void call_group_free(void *group);
+size_t call_group_bytes(const void *group);
+
+RECORD_VECTOR(call_groups, struct call_group, .free_record = call_group_free, .owned_bytes = call_group_bytes);
 
 /* Starts zeroed but for the first. */
 struct grouper {

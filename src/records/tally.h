@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/histogram.h"
-#include "table/records.h"
+#include "records/kernels.h"
 
 /* Starts zeroed. */
 struct tally {

@@ -1,4 +1,4 @@
-#include "table/tally.h"
+#include "records/tally.h"
 
 #include <math.h>
 

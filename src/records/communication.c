@@ -1,8 +1,9 @@
-#include "table/traffic.h"
+#include "records/communication.h"
 
 #include <math.h>
 #include <string.h>
-#include <strings.h>
+
+#include "base/ascii.h"
 
 static const char *const transport_names[TRANSPORT_COUNT] = { "HCCS", "PCIE", "SIO", "RDMA" };
 
@@ -10,8 +11,8 @@ enum transport transport_named(const char *name)
 {
 	static const char *const aliases[TRANSPORT_COUNT] = { "HCCS_SW", "PCIE", "SIO", "ROCE" };
 	enum transport transport = name ? 0 : TRANSPORT_COUNT;
-	while (transport < TRANSPORT_COUNT && strcasecmp(name, transport_names[transport]) != 0 &&
-	       strcasecmp(name, aliases[transport]) != 0)
+	while (transport < TRANSPORT_COUNT && ascii_casecmp(name, transport_names[transport]) != 0 &&
+	       ascii_casecmp(name, aliases[transport]) != 0)
 		transport++;
 	return transport;
 }
@@ -26,11 +27,11 @@ enum route route_of(enum transport transport)
 	return transport == TRANSPORT_RDMA ? ROUTE_RDMA : ROUTE_SDMA;
 }
 
-struct collective bare_collective(const char *name, const char *op)
+struct collective_call bare_collective_call(const char *name, const char *op)
 {
-	return (struct collective){
-		name, op, 0, NONE, NONE, NONE, NONE, NONE, NONE, { { NAN, NAN }, { NAN, NAN } }, NAN
-	};
+	return (struct collective_call){ name, op,   0,	   NONE, NONE,
+					 NONE, NONE, NONE, NONE, { { NAN, NAN }, { NAN, NAN } },
+					 NAN };
 }
 
 void traffic_add(struct traffic *sum, struct traffic more)
@@ -39,7 +40,7 @@ void traffic_add(struct traffic *sum, struct traffic more)
 	sum->time += more.time;
 }
 
-struct traffic collective_traffic(const struct collective *call)
+struct traffic collective_traffic(const struct collective_call *call)
 {
 	struct traffic sum = call->traffic[ROUTE_SDMA];
 	traffic_add(&sum, call->traffic[ROUTE_RDMA]);
@@ -59,5 +60,5 @@ bool is_misaligned(double bytes)
 
 bool is_point_to_point(const char *op)
 {
-	return strcasestr(op, "send") || strcasestr(op, "receive");
+	return ascii_casestr(op, "send") || ascii_casestr(op, "receive");
 }

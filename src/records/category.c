@@ -1,9 +1,9 @@
-#include "table/category.h"
+#include "records/category.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
+#include "base/ascii.h"
 #include "base/path.h"
 #include "base/text.h"
 
@@ -46,7 +46,7 @@ static char *stem_of(const char *type)
 
 static bool is_variant(const char *stem, const char *word, size_t length)
 {
-	if (strncasecmp(stem, word, length) != 0)
+	if (ascii_ncasecmp(stem, word, length) != 0)
 		return false;
 	stem += length;
 	stem += starts_with(stem, "Grad") ? strlen("Grad") : 0;
