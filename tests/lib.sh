@@ -8,7 +8,6 @@ CAPTURES=${NPUSCOPE_CAPTURES:-$SOURCE/../shared/captures/ascend}
 OUT=ASCEND_PROFILER_OUTPUT
 STEP_HEADER='Step,Computing,Communication(Not Overlapped),Overlapped,Communication,Free,Stage,Bubble'
 KERNEL_HEADER='Step Id,Name,Type,Accelerator Core,Start Time(us),Duration(us),Input Shapes'
-SKIPPED=77
 export PATH=$BUILD:$PATH LC_ALL=C.UTF-8
 unset COLUMNS LINES NO_COLOR TMUX
 
@@ -109,35 +108,69 @@ task() {
 # trace FILE: the events on standard input as a whole trace.
 trace() { { echo '[' && cat && echo '{"ph":"M","name":"process_name","pid":9,"args":{"name":"Ascend Hardware"}}]'; } >"$1"; }
 
-needs_real_captures() { [ -d "$CAPTURES" ] || exit $SKIPPED; }
+# skip REASON: ends the test without a verdict. CI accepts only the reasons that .ci/expected-skips gives.
+skip() {
+	echo "$1" >"$scratch/skip-reason"
+	exit 0
+}
 
-# Under qemu-user, posix_spawn cannot tell that a program is missing.
-needs_real_spawn() { [ -z "${EMULATED-}" ] || exit $SKIPPED; }
-
-after_test() { :; }
-
-run_tests() {
-	local names number=0 name status
-	scratch=$(mktemp -d)
-	trap 'chmod -R u+rwx "$scratch"; rm -rf "$scratch"' EXIT
-	mapfile -t names < <(compgen -A function "test_${ONLY-}")
-	echo "1..${#names[@]}"
-	for name in "${names[@]}"; do
-		number=$((number + 1))
-		mkdir "$scratch/$number"
-		(
-			set -eu
-			cd "$scratch/$number"
-			trap after_test EXIT
-			"$name"
-		) >"$scratch/log" 2>&1
-		status=$?
-		name=${name#test_}
-		case $status in
-		0) echo "ok $number - ${name//_/ }" ;;
-		"$SKIPPED") echo "ok $number - ${name//_/ } # SKIP" ;;
-		*) echo "not ok $number - ${name//_/ }" && sed 's/^/# /' "$scratch/log" ;;
-		esac
+# needs_program NAME...
+needs_program() {
+	local program
+	for program; do
+		command -v "$program" >/dev/null || skip "$program is not installed"
 	done
 }
 
+needs_real_captures() { [ -d "$CAPTURES" ] || skip 'the real captures are absent'; }
+needs_real_spawn() { [ -z "${EMULATED-}" ] || skip 'under qemu-user, posix_spawn cannot tell that a program is missing'; }
+
+# A test file may redefine this, to end the processes that a test started.
+after_test() { :; }
+
+# run_test NUMBER FUNCTION: prints the test's line of TAP, and returns 1 if it failed.
+run_test() {
+	local title=${2#test_} status
+	title="$1 - ${title//_/ }"
+	mkdir "$scratch/$1"
+	rm -f "$scratch/skip-reason"
+
+	# Bash ignores set -e within a condition, so neither this subshell nor run_test may be put in one.
+	(
+		set -eu
+		cd "$scratch/$1"
+		trap after_test EXIT
+		"$2"
+	) >"$scratch/log" 2>&1
+	status=$?
+
+	if [ $status != 0 ]; then
+		echo "not ok $title"
+		sed 's/^/# /' "$scratch/log"
+		return 1
+	elif [ -e "$scratch/skip-reason" ]; then
+		echo "ok $title # SKIP $(cat "$scratch/skip-reason")"
+	else
+		echo "ok $title"
+	fi
+}
+
+# Runs every test, or those whose names start with test_$ONLY. Exits with 1 if one fails or there is none.
+run_tests() {
+	local names number failures=0
+	mapfile -t names < <(compgen -A function "test_${ONLY-}")
+	if [ ${#names[@]} = 0 ]; then
+		echo "Bail out! No test of $0 starts with test_${ONLY-}"
+		exit 1
+	fi
+
+	scratch=$(mktemp -d)
+	trap 'chmod -R u+rwx "$scratch"; rm -rf "$scratch"' EXIT
+
+	echo "1..${#names[@]}"
+	for ((number = 1; number <= ${#names[@]}; number++)); do
+		run_test $number "${names[number - 1]}"
+		failures=$((failures + $?))
+	done
+	[ $failures = 0 ] || exit 1
+}

@@ -28,7 +28,9 @@ serve() {
 
 # hosts NAME...: each has its own disk, disks/NAME, as the working directory of ./program.
 hosts() {
-	command -v clush >/dev/null && [ -x $SSHD ] && { [ "$(id -u)" != 0 ] || [ -d /run/sshd ]; } || exit $SKIPPED
+	needs_program clush ssh $SSHD
+	[ "$(id -u)" != 0 ] || [ -d /run/sshd ] || skip 'an sshd started by root needs the directory /run/sshd'
+
 	ssh-keygen -q -t ed25519 -N '' -f key
 	echo "own $(cat key.pub)" >known_hosts
 	printf '%s\n' "IdentityFile $PWD/key" "UserKnownHostsFile $PWD/known_hosts" 'HostKeyAlias own' 'BatchMode yes' >ssh_config

@@ -7,7 +7,7 @@ ODD='<img src=x onerror=document.title=1>|*a*@b'
 
 # in_browser PAGE SCRIPT: runs the script at the end of the page, and leaves what it returns in the file result.
 in_browser() {
-	command -v chromium >/dev/null || exit $SKIPPED
+	needs_program chromium
 	local flags=(--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync)
 	[ "$(id -u)" != 0 ] || flags+=(--no-sandbox)
 	cat "$1" - >probed.html <<-PROBE

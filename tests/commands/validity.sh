@@ -117,7 +117,9 @@ test_an_unreadable_directory_costs_only_itself() {
 	mkdir -m 0 job/locked
 	local drop=()
 	[ "$(id -u)" != 0 ] || drop=(setpriv '--bounding-set=-dac_override,-dac_read_search')
-	! "${drop[@]}" ls job/locked 2>/dev/null && "${drop[@]}" true || exit "$SKIPPED"
+	if ! "${drop[@]}" true || "${drop[@]}" ls job/locked 2>/dev/null; then
+		skip 'root cannot give up its right to read every file'
+	fi
 	"${drop[@]}" npuscope show ranks job --format json >out
 	same "$(jq '.rows | length' out)" 1
 	noted locked 'Permission denied'

@@ -5,6 +5,7 @@
 . "$(dirname "$0")/../screens/lib.sh"
 
 is_native() { [[ $BUNDLE = *-$(uname -m).tar.gz ]]; }
+needs_native_bundle() { is_native || skip 'the bundle is for another architecture'; }
 
 # Leaves the command that runs it in ./bundled, which becomes npuscope for the helpers of lib.sh.
 unpack() {
@@ -79,7 +80,7 @@ test_the_explorer_runs_in_chinese_with_a_forwarded_locale() {
 }
 
 test_programs_that_it_starts_get_the_hosts_environment() {
-	is_native || exit $SKIPPED
+	needs_native_bundle
 	unpack
 	mkdir -p raw_ascend_pt tools
 	echo '{}' >raw_ascend_pt/profiler_info.json
@@ -90,7 +91,7 @@ test_programs_that_it_starts_get_the_hosts_environment() {
 }
 
 test_gather_runs_the_launcher_on_the_hosts() {
-	is_native || exit $SKIPPED
+	needs_native_bundle
 	unpack
 	mkdir tools
 	printf '#!/bin/sh\necho one\n' >tools/nodeset
@@ -101,7 +102,7 @@ test_gather_runs_the_launcher_on_the_hosts() {
 }
 
 test_a_path_that_the_loader_would_split_is_refused() {
-	is_native || exit $SKIPPED
+	needs_native_bundle
 	mkdir a:b && tar -C a:b --strip-components=1 -xzf "$BUNDLE"
 	a:b/bin/npuscope --version 2>err && fail 'it ran'
 	has err colon

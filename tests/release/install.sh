@@ -25,7 +25,7 @@ test_from_the_tarball() {
 }
 
 test_from_a_git_url() {
-	[ -e "$SOURCE/.git" ] || exit $SKIPPED
+	[ -e "$SOURCE/.git" ] || skip 'the source is not a git repository'
 	git -c safe.directory='*' clone -q "file://$SOURCE" source
 	(cd source && autoreconf -i) >log 2>&1
 	install_and_use

@@ -27,7 +27,7 @@ test_bash() {
 }
 
 test_zsh() {
-	command -v zsh >/dev/null || exit $SKIPPED
+	needs_program zsh
 	mkdir functions && cp "$SOURCE/data/completion.zsh" functions/_npuscope
 	open_shell
 	type_line 'zsh -f'
