@@ -6,76 +6,81 @@
 #include "records/groups.h"
 #include "scan/digest_file.h"
 
+/* The search for one kind of record among a capture's sources. */
+struct source_search {
+	struct dataset *dataset;
+	const struct capture *capture;
+	enum record_kind kind;
+	bool tallying; /* a reader may group the calls as it goes */
+	const struct job *job;
+	atomic_llong *progress;
+
+	/* This is the answer if no source has any. It names the first file looked into, and gathers the notes. */
+	struct records *none_found;
+};
+
 static struct reading new_reading(const struct dataset *dataset, struct notes *notes)
 {
-	return (struct reading){ .encoding = dataset->options.input.encoding,
-				 .device = NONE,
-				 .iteration = NONE,
-				 .pool = dataset->pool,
-				 .notes = notes,
-				 .threads = dataset->options.input.threads };
+	return (struct reading){
+		.encoding = dataset->options.input.encoding,
+		.device = NONE,
+		.iteration = NONE,
+		.pool = dataset->pool,
+		.notes = notes,
+		.threads = dataset->options.input.threads,
+	};
 }
 
-/* All of a source's files make one set of records: slices, devices, iterations. */
-static enum read_result read_files(const struct source *source, const struct capture *capture, struct reading *reading)
+static enum read_result read_file(struct reading *reading, const struct capture *capture, const struct data_file *file,
+				  enum record_kind kind)
 {
-	bool done = false, failed = false;
-	EACH(file, capture->files) {
-		if (file->kind != source->file || file->superseded)
-			continue;
-		reading->path = file->path;
-		reading->device = file->device == NONE ? capture->settings.device : file->device;
-		reading->iteration = file->iteration;
-		reading->file = (uint32_t)reading->records->files.count;
-		VECTOR_PUSH(reading->records->files, file->path);
-		enum read_result result = job_cancelled(reading->job) ? READ_FAILED : source->read(reading);
-		reading_finish(reading);
-		done |= result == READ_DONE;
-		failed |= result == READ_FAILED;
-	}
-	return done ? READ_DONE : failed ? READ_FAILED : READ_ABSENT;
-}
+	reading->path = file->path;
+	reading->device = file->device == NONE ? capture->settings.device : file->device;
+	reading->iteration = file->iteration;
+	reading->file = (uint32_t)reading->records->files.count;
+	VECTOR_PUSH(reading->records->files, file->path);
 
-static enum read_result derive(struct dataset *dataset, const struct source *source, const struct capture *capture,
-			       struct reading *reading)
-{
-	struct records *from = dataset_records(dataset, capture, source->from, reading->job);
-	enum read_result result = READ_ABSENT;
-	if (from && from->files.count) {
-		EACH(path, from->files)
-			VECTOR_PUSH(reading->records->files, *path);
-		notes_append(reading->notes, &from->notes);
-		reading->path = from->files.items[0];
-		reading->records->derived = true;
-		result = from->failed ? READ_FAILED : source->derive(reading, from);
-	}
-	records_release(from);
+	enum read_result result = READ_FAILED;
+	if (!job_cancelled(reading->job))
+		result = data_file_format(file)->readers[kind].read(reading);
+
+	reading_finish(reading);
 	return result;
 }
 
-static void name_alternative(struct records *records, const struct capture *capture, enum record_kind kind)
+/* All the files of one format, which may be slices, devices or iterations, make one set of records. */
+static enum read_result read_files(struct reading *reading, const struct capture *capture, enum file_kind source,
+				   enum record_kind kind)
 {
-	for (size_t i = records->source + 1; i < source_count; i++) {
-		const struct data_file *file =
-			sources[i].gives == kind && sources[i].read ? capture_file(capture, sources[i].file) : NULL;
-		if (file) {
-			notes_add(&records->notes, SEVERITY_INFO, file->path,
-				  _("may have what %s lost; name it directly to read it"),
-				  path_name(records->files.items[0]));
-			return;
-		}
+	bool done = false;
+	bool failed = false;
+
+	EACH(file, capture->files) {
+		if (file->kind != source || file->superseded)
+			continue;
+
+		enum read_result result = read_file(reading, capture, file, kind);
+		done = done || result == READ_DONE;
+		failed = failed || result == READ_FAILED;
 	}
+
+	if (done)
+		return READ_DONE;
+	return failed ? READ_FAILED : READ_ABSENT;
 }
 
-/* Read apart from its slot, whose own loading may be what waits for these kernels. */
+/* The steps are read apart from the dataset's copy, whose loading may be what waits for these kernels. */
 static bool reports_step_numbers(const struct dataset *dataset, const struct capture *capture)
 {
 	struct records *records = records_new();
 	struct reading reading = new_reading(dataset, &records->notes);
 	reading.records = records;
-	for (size_t i = 0; i < source_count && !steps_in(records).count; i++)
-		if (sources[i].gives == RECORDS_STEPS && sources[i].read)
-			read_files(&sources[i], capture, &reading);
+
+	struct file_sources sources;
+	find_file_sources(&sources, capture, RECORDS_STEPS);
+	for (size_t i = 0; i < sources.count && !steps_in(records).count; i++)
+		read_files(&reading, capture, sources.items[i], RECORDS_STEPS);
+
 	bool numbered = steps_in(records).count && steps_in(records).items[0].id != NONE;
 	records_release(records);
 	return numbered;
@@ -86,61 +91,154 @@ static void finish_grouping(struct grouper *grouper)
 {
 	struct records *records = grouper->into;
 	records->steps_folded = grouper->latest.items != NULL;
-	if (records->steps_folded) {
-		grouper_take(grouper, records, kernels_in(records).count);
-		writable_kernels(records)->count = 0;
+	if (!records->steps_folded)
+		return;
+
+	grouper_take(grouper, records, kernels_in(records).count);
+	writable_kernels(records)->count = 0;
+}
+
+/* Works out what follows from the calls just read, if there are any: their groups, origins, iterations and steps. */
+static void finish_kernels(const struct source_search *search, struct reading *reading, struct grouper *grouper)
+{
+	struct records *records = reading->records;
+	finish_grouping(grouper);
+	records_find_origins(records);
+
+	if (kernels_in(records).count) {
+		bool unmarked = kernels_in(records).items[0].step == NO_ID;
+		bool may_infer = unmarked && !reports_step_numbers(search->dataset, search->capture);
+		find_iterations(reading, may_infer, search->dataset->options.iteration_marker);
 	}
+
+	grouper_mark_steps(grouper, records, kernels_in(records).count);
+}
+
+/* The reading has new records, which start with the notes of the sources tried before. */
+static struct reading start_reading(const struct source_search *search)
+{
+	struct records *records = records_new();
+	notes_append(&records->notes, &search->none_found->notes);
+
+	struct reading reading = new_reading(search->dataset, &records->notes);
+	reading.records = records;
+	reading.job = search->job;
+	reading.progress = search->progress;
+	return reading;
+}
+
+/* Returns the records, unless the source had none. Then it keeps their notes, releases them and returns NULL. */
+static struct records *finish_reading(struct source_search *search, struct records *records, enum read_result result)
+{
+	records->failed = result == READ_FAILED;
+	if (result != READ_ABSENT)
+		return records;
+
+	notes_free(&search->none_found->notes);
+	notes_append(&search->none_found->notes, &records->notes);
+	records_release(records);
+	return NULL;
+}
+
+/* Returns NULL if the files of that format do not hold the records. */
+static struct records *try_file_source(struct source_search *search, enum file_kind source)
+{
+	struct reading reading = start_reading(search);
+	struct records *records = reading.records;
+	records->source = source;
+	records->steps_folded = search->tallying;
+
+	struct grouper grouper = { .into = records };
+	reading.grouper = search->tallying ? &grouper : NULL;
+	enum read_result result = read_files(&reading, search->capture, source, search->kind);
+	finish_kernels(search, &reading, &grouper);
+	grouper_free(&grouper);
+
+	if (result == READ_ABSENT && !search->none_found->files.count)
+		VECTOR_PUSH(search->none_found->files, records->files.items[0]);
+
+	return finish_reading(search, records, result);
+}
+
+static void note_alternative(struct records *failed, const struct data_file *alternative)
+{
+	notes_add(&failed->notes, SEVERITY_INFO, alternative->path,
+		  _("may have what %s lost; name it directly to read it"), path_name(failed->files.items[0]));
 }
 
 /* A source that exists but is bad ends the search: a silent change of source would change the figures. */
+static struct records *try_file_sources(struct source_search *search)
+{
+	struct file_sources sources;
+	find_file_sources(&sources, search->capture, search->kind);
+
+	for (size_t i = 0; i < sources.count; i++) {
+		struct records *records = try_file_source(search, sources.items[i]);
+		if (!records)
+			continue;
+
+		if (records->failed && i + 1 < sources.count)
+			note_alternative(records, capture_file(search->capture, sources.items[i + 1]));
+		return records;
+	}
+
+	return NULL;
+}
+
+/* Derived records have the files and notes of the records that they come from. */
+static enum read_result derive(struct reading *reading, const struct derived_source *source, const struct records *from)
+{
+	if (!from || !from->files.count)
+		return READ_ABSENT;
+
+	EACH(path, from->files)
+		VECTOR_PUSH(reading->records->files, *path);
+	notes_append(reading->notes, &from->notes);
+	reading->path = from->files.items[0];
+	reading->records->derived = true;
+
+	return from->failed ? READ_FAILED : source->derive(reading, from);
+}
+
+/* Returns NULL if there is nothing to derive the records from. */
+static struct records *try_derived_source(struct source_search *search)
+{
+	const struct derived_source *source = derived_source_of(search->kind);
+	if (!source)
+		return NULL;
+
+	struct reading reading = start_reading(search);
+	struct records *from = dataset_records(search->dataset, search->capture, source->from, search->job);
+	enum read_result result = derive(&reading, source, from);
+	records_release(from);
+
+	return finish_reading(search, reading.records, result);
+}
+
 struct records *load_records(struct dataset *dataset, const struct capture *capture, enum record_kind kind,
 			     const struct job *job, atomic_llong *progress)
 {
 	if (capture->digest)
 		return digest_records(capture, kind, job);
-	bool tallying = kind == RECORDS_TALLIES && !dataset->options.iteration_marker;
-	kind = kind_held(capture, kind);
-	/* If no source has any, the first that was looked into stands for "none found". */
-	struct records *none = records_new();
-	for (size_t i = 0; i < source_count; i++) {
-		const struct source *source = &sources[i];
-		if (source->gives != kind || !(source->derive || capture_file(capture, source->file)))
-			continue;
-		struct records *records = records_new();
-		struct reading reading = new_reading(dataset, &records->notes);
-		reading.job = job;
-		reading.records = records;
-		reading.progress = progress;
-		struct grouper grouper = { records };
-		reading.grouper = tallying ? &grouper : NULL;
-		records->steps_folded = tallying;
-		notes_append(&records->notes, &none->notes);
-		enum read_result result = source->derive ? derive(dataset, source, capture, &reading) :
-							   read_files(source, capture, &reading);
-		finish_grouping(&grouper);
-		records_find_origins(records);
-		if (kernels_in(records).count)
-			find_iterations(&reading,
-					kernels_in(records).items[0].step == NO_ID &&
-						!reports_step_numbers(dataset, capture),
-					dataset->options.iteration_marker);
-		grouper_mark_steps(&grouper, records, kernels_in(records).count);
-		grouper_free(&grouper);
-		records->source = i;
-		records->failed = result == READ_FAILED;
-		if (records->failed)
-			name_alternative(records, capture, kind);
-		if (result != READ_ABSENT) {
-			records_release(none);
-			return records;
-		}
-		if (!source->derive && !none->files.count)
-			VECTOR_PUSH(none->files, records->files.items[0]);
-		notes_free(&none->notes);
-		notes_append(&none->notes, &records->notes);
-		records_release(records);
-	}
-	return none;
+
+	struct source_search search = {
+		.dataset = dataset,
+		.capture = capture,
+		.kind = kind_held(capture, kind),
+		.tallying = kind == RECORDS_TALLIES && !dataset->options.iteration_marker,
+		.job = job,
+		.progress = progress,
+		.none_found = records_new(),
+	};
+
+	struct records *records = try_file_sources(&search);
+	if (!records)
+		records = try_derived_source(&search);
+	if (!records)
+		return search.none_found;
+
+	records_release(search.none_found);
+	return records;
 }
 
 bool dataset_reread(struct dataset *dataset, const struct records *records, const struct kernel *kernel,
@@ -148,5 +246,7 @@ bool dataset_reread(struct dataset *dataset, const struct records *records, cons
 {
 	struct reading reading = new_reading(dataset, notes);
 	reading.path = records->files.items[kernel->file];
-	return sources[records->source].reread(&reading, kernel, sink, context);
+
+	const struct format_reader *reader = &file_formats[records->source]->readers[RECORDS_KERNELS];
+	return reader->reread(&reading, kernel, sink, context);
 }

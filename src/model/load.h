@@ -3,6 +3,6 @@
 
 #include "model/dataset.h"
 
-/* Never NULL. `progress` grows by the bytes read. */
+/* The caller releases the records, which are never NULL. `progress` grows by the bytes read. */
 struct records *load_records(struct dataset *dataset, const struct capture *capture, enum record_kind kind,
 			     const struct job *job, atomic_llong *progress);

@@ -1,26 +1,31 @@
-/* Where each kind of record comes from, best source first. */
+/* Where a capture's records come from: its files, best first, or else other records. */
 #pragma once
 
 #include "records/kernels.h"
 #include "scan/capture.h"
 
-struct source {
-	enum record_kind gives;
-	enum file_kind file;
-	enum read_result (*read)(struct reading *reading);
-	bool (*reread)(struct reading *reading, const struct kernel *kernel, field_sink *sink, void *context);
+/* The formats among a capture's files that give one kind of record, best first. */
+struct file_sources {
+	enum file_kind items[FILE_KIND_COUNT];
+	size_t count;
+};
 
-	/* In place of a file. */
+/* How records are worked out from others, when no file gives them. */
+struct derived_source {
 	enum record_kind from;
 	enum read_result (*derive)(struct reading *reading, const struct records *from);
 };
 
-extern const struct source sources[];
-extern const size_t source_count;
+void find_file_sources(struct file_sources *sources, const struct capture *capture, enum record_kind kind);
 
-/* The kind that the capture's files answer with: only a digest holds summaries. */
+/* Returns NULL if that kind cannot be derived. */
+const struct derived_source *derived_source_of(enum record_kind kind);
+
+/* The kind that the capture's files answer with, since only a digest holds summaries. */
 enum record_kind kind_held(const struct capture *capture, enum record_kind kind);
 
-/* The bytes of the files that such records will come from. For derived ones, `*kind` becomes the kind read. */
+/* The bytes of the files that such records will come from. For derived records, `*kind` becomes the kind read. */
 int64_t source_bytes(const struct capture *capture, enum record_kind *kind);
+
+/* The bytes of the files that such records will come from. */
 int64_t source_size(const struct capture *capture, enum record_kind kind);

@@ -50,7 +50,8 @@ void add_missing_files(struct buffer *out, const struct capture *capture)
 	    !has_file(capture, capture->kind == CAPTURE_SIMULATOR ? FILE_INSTRUCTIONS : FILE_METRICS))
 		buffer_add(out, capture->kind == CAPTURE_SIMULATOR ? "core*_instr_exe.csv" : "OpBasicInfo.csv");
 	EACH(file, capture->files)
-		if (capture->family == FAMILY_KERNEL && !file->bytes && file->kind != FILE_CODE_LINES && !out->length)
+		if (capture->family == FAMILY_KERNEL && !file->bytes && !data_file_format(file)->may_be_empty &&
+		    !out->length)
 			buffer_add(out, path_name(file->path));
 	for (size_t i = 0; capture->parsed && i < COUNT_OF(expected_files); i++) {
 		const struct expected_file *file = &expected_files[i];

@@ -2,6 +2,17 @@
 
 #include "scan/digest_file.h"
 
+static const struct {
+	const char *name, *title;
+} capture_kinds[CAPTURE_KIND_COUNT] = {
+	[CAPTURE_PYTORCH] = { .name = "pytorch", .title = "PyTorch" },
+	[CAPTURE_MINDSPORE] = { .name = "mindspore", .title = "MindSpore" },
+	[CAPTURE_MSPROF] = { .name = "msprof", .title = "msprof" },
+	[CAPTURE_SIMULATOR] = { .name = N_("simulator"), .title = N_("simulator") },
+	[CAPTURE_ONBOARD] = { .name = N_("onboard"), .title = N_("on-board") },
+	[CAPTURE_FILES] = { .name = N_("files"), .title = N_("loose files") },
+};
+
 struct capture *capture_new(enum capture_kind kind, const char *path)
 {
 	struct capture *capture = allocate(1, sizeof(*capture));
@@ -23,59 +34,109 @@ const struct data_file *capture_file(const struct capture *capture, enum file_ki
 	EACH(file, capture->files)
 		if (file->kind == kind && !file->superseded)
 			return file;
+
 	return NULL;
 }
 
 const struct data_file *capture_database(const struct capture *capture)
 {
-	const struct data_file *file = capture_file(capture, FILE_PYTORCH_DB);
-	file = file ? file : capture_file(capture, FILE_MINDSPORE_DB);
-	return file ? file : capture_file(capture, FILE_MSPROF_DB);
+	EACH(file, capture->files)
+		if (data_file_format(file)->profiler_database && !file->superseded)
+			return file;
+
+	return NULL;
+}
+
+bool capture_is_usable(const struct capture *capture)
+{
+	return capture->status == STATUS_VALID || capture->status == STATUS_UNCHECKED;
 }
 
 bool capture_reports_steps(const struct capture *capture)
 {
-	return capture_file(capture, FILE_STEP_CSV) || capture_file(capture, FILE_ANALYSIS_DB);
+	EACH(file, capture->files)
+		if (data_file_format(file)->reports_steps && !file->superseded)
+			return true;
+
+	return false;
 }
 
 bool capture_is_cluster(const struct capture *capture)
 {
-	return capture->kind == CAPTURE_FILES && !capture_reports_steps(capture) &&
-	       !capture_file(capture, FILE_KERNEL_DETAILS) &&
-	       (capture_file(capture, FILE_CLUSTER_STEP_CSV) || capture_file(capture, FILE_CLUSTER_DB) ||
-		capture_file(capture, FILE_CLUSTER_COMMUNICATION) || capture_file(capture, FILE_CLUSTER_MATRIX));
+	if (capture->kind != CAPTURE_FILES)
+		return false;
+
+	/* A rank's files prevail over cluster output that lies beside them. */
+	if (capture_reports_steps(capture) || capture_file(capture, FILE_KERNEL_DETAILS))
+		return false;
+
+	EACH(file, capture->files)
+		if (data_file_format(file)->cluster_output && !file->superseded)
+			return true;
+
+	return false;
 }
 
 bool capture_is_gpu(const struct capture *capture)
 {
-	return capture->files.count && file_kind_is_gpu(capture->files.items[0].kind);
+	bool gpu = false;
+	EACH(file, capture->files) {
+		const struct file_format *format = data_file_format(file);
+		if (format->gpu)
+			gpu = true;
+		else if (format->family == FAMILY_JOB)
+			return false;
+	}
+
+	return gpu;
 }
 
 int64_t capture_rank(const struct capture *capture, int64_t device)
 {
-	if (capture->kind == CAPTURE_MSPROF && device != NONE)
-		EACH(known, capture->devices)
-			if (known->id == device)
-				return known->rank;
+	/* Only msprof records several ranks in one capture. */
+	if (capture->kind != CAPTURE_MSPROF || device == NONE)
+		return capture->settings.rank;
+
+	EACH(known, capture->devices)
+		if (known->id == device)
+			return known->rank;
+
 	return capture->settings.rank;
+}
+
+bool capture_kind_is_opprof(enum capture_kind kind)
+{
+	return kind == CAPTURE_SIMULATOR || kind == CAPTURE_ONBOARD;
+}
+
+enum family prevailing_family(enum family a, enum family b)
+{
+	if (a == FAMILY_JOB || b == FAMILY_JOB)
+		return FAMILY_JOB;
+	if (a == FAMILY_KERNEL || b == FAMILY_KERNEL)
+		return FAMILY_KERNEL;
+
+	return a == FAMILY_COUNT ? b : a;
 }
 
 const char *capture_kind_name(enum capture_kind kind)
 {
-	static const char *const names[] = { "pytorch",	      "mindspore",   "msprof",
-					     N_("simulator"), N_("onboard"), N_("files") };
-	return names[kind];
+	return capture_kinds[kind].name;
 }
 
 const char *capture_kind_title(enum capture_kind kind)
 {
-	static const char *const titles[] = { "PyTorch",       "MindSpore",    "msprof",
-					      N_("simulator"), N_("on-board"), N_("loose files") };
-	return _(titles[kind]);
+	return _(capture_kinds[kind].title);
 }
 
 const char *status_name(enum status status)
 {
-	static const char *const names[] = { N_("invalid"), N_("unparsed"), N_("valid"), N_("unchecked") };
+	static const char *const names[] = {
+		[STATUS_INVALID] = N_("invalid"),
+		[STATUS_UNPARSED] = N_("unparsed"),
+		[STATUS_VALID] = N_("valid"),
+		[STATUS_UNCHECKED] = N_("unchecked"),
+	};
+
 	return names[status];
 }

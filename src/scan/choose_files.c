@@ -1,96 +1,150 @@
 #include "scan/choose_files.h"
 
+#include <limits.h>
 #include <string.h>
 
 #include "base/number.h"
 #include "base/path.h"
 #include "base/text.h"
 
+/* What a file's place and name count against it. Of the files of one kind, those with the least are read. */
+enum {
+	PENALTY_OUTPUT = 0, /* it lies in the capture's output directory */
+	PENALTY_TOP = 1,
+	PENALTY_NESTED_OUTPUT = 2, /* it lies in the output of the msprof capture within a framework's */
+	PENALTY_OLD_DEVICE = 3, /* it lies in the old layout, below device_N */
+	PENALTY_OLD_OTHER = 4,
+	PENALTY_ELSEWHERE = 5,
+	PENALTY_LABEL = 6, /* a label marks a copy that someone made, and outweighs any place */
+};
+
 bool is_output_directory(const char *name)
 {
 	return list_has("ASCEND_PROFILER_OUTPUT mindstudio_profiler_output summary timeline analyze", name);
 }
 
-/* Where a file lies, best first. */
-enum place { PLACE_OUTPUT, PLACE_TOP, PLACE_NESTED_OUTPUT, PLACE_OLD_DEVICE, PLACE_OLD_OTHER, PLACE_ELSEWHERE };
+/* `directory` is relative to the capture. */
+static int directory_penalty(const char *directory)
+{
+	if (list_has("ASCEND_PROFILER_OUTPUT mindstudio_profiler_output", directory))
+		return PENALTY_OUTPUT;
+	if (text_equal(directory, "."))
+		return PENALTY_TOP;
 
-static enum place place_of(const struct capture *capture, const struct data_file *file)
+	const char *name = path_name(directory);
+	if (text_equal(name, "mindstudio_profiler_output"))
+		return PENALTY_NESTED_OUTPUT;
+	if (!is_output_directory(name))
+		return PENALTY_ELSEWHERE;
+
+	return strstr(directory, "device_") ? PENALTY_OLD_DEVICE : PENALTY_OLD_OTHER;
+}
+
+static int file_penalty(const struct capture *capture, const struct data_file *file)
 {
 	char *directory = path_parent(path_below(file->path, capture->path));
-	enum place place = PLACE_ELSEWHERE;
-	if (list_has("ASCEND_PROFILER_OUTPUT mindstudio_profiler_output", directory))
-		place = PLACE_OUTPUT;
-	else if (strcmp(directory, ".") == 0)
-		place = PLACE_TOP;
-	else if (strcmp(path_name(directory), "mindstudio_profiler_output") == 0)
-		place = PLACE_NESTED_OUTPUT;
-	else if (is_output_directory(path_name(directory)))
-		place = strstr(directory, "device_") ? PLACE_OLD_DEVICE : PLACE_OLD_OTHER;
+	int penalty = directory_penalty(directory);
 	free(directory);
-	return place;
+
+	return *file->label ? penalty + PENALTY_LABEL : penalty;
 }
 
-/* Lower is better. A label marks a copy that someone made. */
-static int standing(const struct capture *capture, const struct data_file *file)
+/* Only a job's files are exported more than once. Each of the others holds different data. */
+static bool may_be_repeated(const struct data_file *file)
 {
-	return (int)place_of(capture, file) + (*file->label ? PLACE_ELSEWHERE + 1 : 0);
+	return data_file_format(file)->family == FAMILY_JOB;
 }
 
+static void keep_best_placed(struct capture *capture)
+{
+	int least[FILE_KIND_COUNT];
+	for (size_t kind = 0; kind < FILE_KIND_COUNT; kind++)
+		least[kind] = INT_MAX;
+
+	EACH(file, capture->files) {
+		int penalty = file_penalty(capture, file);
+		least[file->kind] = MIN(least[file->kind], penalty);
+	}
+
+	EACH(file, capture->files)
+		file->superseded = may_be_repeated(file) && file_penalty(capture, file) > least[file->kind];
+}
+
+/* A part is the data of one kind, device, model and iteration. It may be cut into slices. */
 static int compare_parts(const struct data_file *a, const struct data_file *b)
 {
-	int order = compare_integers(a->kind, b->kind);
-	order = order ? order : compare_integers(a->device, b->device);
-	order = order ? order : compare_integers(a->model, b->model);
-	return order ? order : compare_integers(a->iteration, b->iteration);
+	if (a->kind != b->kind)
+		return compare_listed_order(a->kind, b->kind);
+	if (a->device != b->device)
+		return compare_integers(a->device, b->device);
+	if (a->model != b->model)
+		return compare_integers(a->model, b->model);
+
+	return compare_integers(a->iteration, b->iteration);
 }
 
-/* An unsliced name is slice 0. Within a slice the newest comes first. */
+/* A name without a slice is slice 0. */
+static int64_t slice_number(const struct data_file *file)
+{
+	return file->slice == NONE ? 0 : file->slice;
+}
+
+/* Within a slice the newest export comes first. */
 static int by_part_and_age(const void *left, const void *right)
 {
-	const struct data_file *a = left, *b = right;
+	const struct data_file *a = left;
+	const struct data_file *b = right;
+
 	int order = compare_parts(a, b);
-	order = order ? order : compare_integers(MAX(a->slice, 0), MAX(b->slice, 0));
-	order = order ? order : compare_integers(b->exported_at, a->exported_at);
-	return order ? order : strverscmp(a->path, b->path);
+	if (order)
+		return order;
+
+	if (slice_number(a) != slice_number(b))
+		return compare_integers(slice_number(a), slice_number(b));
+	if (a->exported_at != b->exported_at)
+		return compare_integers(b->exported_at, a->exported_at);
+
+	return strverscmp(a->path, b->path);
 }
 
-static bool stands_alone(const struct data_file *file)
+static void supersede(struct capture *capture, struct data_file *older, const struct data_file *newer)
 {
-	return file_kind_family(file->kind) != FAMILY_JOB;
+	older->superseded = true;
+
+	if (capture->kind == CAPTURE_FILES && data_file_format(older)->warns_if_superseded)
+		notes_add(&capture->notes, SEVERITY_WARNING, older->path,
+			  _("taken as an older export of %s, and not read; if it is another run, move "
+			    "it to a directory of its own"),
+			  path_name(newer->path));
 }
 
+/* Of each part, keeps one file for each slice, unless it is older than the first slice. The files are sorted. */
 static void keep_newest(struct capture *capture)
 {
-	const struct data_file *first = NULL, *last = NULL;
+	const struct data_file *first_slice = NULL;
+	const struct data_file *last_kept = NULL;
+
 	EACH(file, capture->files) {
-		if (file->superseded || stands_alone(file))
+		if (file->superseded || !may_be_repeated(file))
 			continue;
-		if (!first || compare_parts(first, file) != 0) {
-			first = file;
-		} else if (MAX(file->slice, 0) == MAX(last->slice, 0) || file->exported_at < first->exported_at) {
-			file->superseded = true;
-			if (capture->kind == CAPTURE_FILES && file->kind == FILE_OP_SUMMARY)
-				notes_add(&capture->notes, SEVERITY_WARNING, file->path,
-					  _("taken as an older export of %s, and not read; if it is another run, move "
-					    "it to a directory of its own"),
-					  path_name(last->path));
+
+		if (!first_slice || compare_parts(first_slice, file) != 0) {
+			first_slice = file;
+			last_kept = file;
 			continue;
 		}
-		last = file;
+
+		bool repeats_slice = slice_number(file) == slice_number(last_kept);
+		if (repeats_slice || file->exported_at < first_slice->exported_at)
+			supersede(capture, file, last_kept);
+		else
+			last_kept = file;
 	}
 }
 
 void choose_files(struct capture *capture)
 {
-	int best[FILE_KIND_COUNT];
-	for (size_t kind = 0; kind < FILE_KIND_COUNT; kind++)
-		best[kind] = INT32_MAX;
-	EACH(file, capture->files) {
-		int own = standing(capture, file);
-		best[file->kind] = MIN(best[file->kind], own);
-	}
-	EACH(file, capture->files)
-		file->superseded = !stands_alone(file) && standing(capture, file) > best[file->kind];
+	keep_best_placed(capture);
 	VECTOR_SORT(capture->files, by_part_and_age);
 	keep_newest(capture);
 }

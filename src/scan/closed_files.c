@@ -4,51 +4,68 @@
 
 #include "base/path.h"
 
-/* In a command, F is the file, D its directory and S the file without its extension; each follows a $. */
-static const struct closed_format {
-	enum file_kind kind, exports[2];
-	const char *command;
-} formats[] = {
-	{ FILE_NSIGHT_REPORT, { FILE_KIND_COUNT, FILE_KIND_COUNT }, "nsys export --type sqlite -o $S.sqlite $F" },
-	{ FILE_TRACE_DAT, { FILE_FTRACE, FILE_FTRACE }, "trace-cmd report -i $F >$S.txt" },
-	{ FILE_VTUNE_RESULT,
-	  { FILE_VTUNE_FUNCTIONS, FILE_VTUNE_SUMMARY },
-	  "vtune -report hotspots -r $D -format csv -csv-delimiter comma -report-output $S-hotspots.csv; "
-	  "vtune -report summary -r $D -report-output $S-summary.txt" },
-	{ FILE_UPROF_SESSION, { FILE_UPROF_REPORT, FILE_UPROF_TIMECHART }, "AMDuProfCLI report -i $D" },
-};
-
-static const struct closed_format *format_of(const struct capture *capture)
+/* Returns NULL if the capture has none, or is a job that can be read without it. */
+static const struct data_file *closed_file(const struct capture *capture)
 {
-	for (size_t i = 0; capture->family == FAMILY_HOST && i < COUNT_OF(formats); i++)
-		if (!capture->digest && capture_file(capture, formats[i].kind))
-			return &formats[i];
+	if (capture->family != FAMILY_HOST || capture->digest)
+		return NULL;
+
+	EACH(file, capture->files)
+		if (!file->superseded && data_file_format(file)->export_command)
+			return file;
+
 	return NULL;
+}
+
+/* The caller frees it. */
+static char *without_extension(const char *path)
+{
+	const char *dot = strrchr(path_name(path), '.');
+	return dot ? format_text("%.*s", (int)(dot - path), path) : copy_text(path);
 }
 
 void add_export_command(struct buffer *out, const struct capture *capture)
 {
-	const struct closed_format *format = format_of(capture);
-	if (!format)
+	const struct data_file *file = closed_file(capture);
+	if (!file)
 		return;
-	const char *path = capture_file(capture, format->kind)->path, *dot = strrchr(path_name(path), '.');
-	char *stem = format_text("%.*s", (int)(dot ? (size_t)(dot - path) : strlen(path)), path);
-	for (const char *at = format->command; *at; at++)
-		if (*at != '$')
+
+	char *stem = without_extension(file->path);
+	for (const char *at = data_file_format(file)->export_command; *at; at++) {
+		if (*at != '$') {
 			buffer_add_bytes(out, at, 1);
-		else if (*++at == 'F')
-			add_shell_word(out, path);
+			continue;
+		}
+
+		at++;
+		if (*at == 'F')
+			add_shell_word(out, file->path);
+		else if (*at == 'S')
+			add_shell_word(out, stem);
 		else
-			add_shell_word(out, *at == 'S' ? stem : capture->path);
+			add_shell_word(out, capture->path);
+	}
+
 	free(stem);
 }
 
-static bool has_export(const struct survey *survey, const struct capture *closed, const struct closed_format *format)
+static bool holds_export(const struct capture *capture, const struct file_format *closed)
 {
-	EACH(other, survey->captures)
-		if ((*other)->path == closed->path &&
-		    (capture_file(*other, format->exports[0]) || capture_file(*other, format->exports[1])))
+	EACH(file, capture->files)
+		for (size_t i = 0; i < COUNT_OF(closed->exports); i++)
+			if (!file->superseded && data_file_format(file) == closed->exports[i])
+				return true;
+
+	return false;
+}
+
+/* The directory is interned, as the paths of captures are. */
+static bool has_export_in(const struct survey *survey, const char *directory, const struct file_format *closed)
+{
+	EACH(capture, survey->captures)
+		if ((*capture)->path == directory && holds_export(*capture, closed))
 			return true;
+
 	return false;
 }
 
@@ -56,12 +73,13 @@ void note_closed_files(const struct survey *survey)
 {
 	EACH(each, survey->captures) {
 		struct capture *capture = *each;
-		const struct closed_format *format = format_of(capture);
-		if (!format || has_export(survey, capture, format))
+		const struct data_file *file = closed_file(capture);
+		if (!file || has_export_in(survey, capture->path, data_file_format(file)))
 			continue;
+
 		struct buffer command = { 0 };
 		add_export_command(&command, capture);
-		notes_add(&capture->notes, SEVERITY_WARNING, capture_file(capture, format->kind)->path,
+		notes_add(&capture->notes, SEVERITY_WARNING, file->path,
 			  _("only its own tool can read it. Export it with: %s"), command.bytes);
 		buffer_free(&command);
 	}

@@ -18,129 +18,212 @@ static void read_if_present(struct capture *capture, struct text_pool *pool, con
 		read(&reading, settings);
 }
 
-static void examine_devices(struct capture *capture, struct text_pool *pool)
+/* Adds what one device's info.json says to the capture's settings. An msprof capture takes its lowest rank. */
+static void merge_device_info(struct capture *capture, const struct settings *info)
 {
 	struct settings *settings = &capture->settings;
-	EACH(device, capture->devices) {
-		struct settings own = settings_unknown();
-		char *info = format_text("%s/info.json.%" PRId64, device->path, device->id);
-		char *end = format_text("%s/end_info.%" PRId64, device->path, device->id);
-		char *sample = path_join(device->path, "sample.json");
-		read_if_present(capture, pool, info, read_device_info, &own);
-		if (capture->kind == CAPTURE_MSPROF && !settings->level)
-			read_if_present(capture, pool, sample, read_sample_json, settings);
-		device->stopped = access(end, F_OK) == 0;
-		device->rank = own.rank;
-		settings->host = settings->host ? settings->host : own.host;
-		settings->cube_cores = MAX(settings->cube_cores, own.cube_cores);
-		settings->vector_cores = MAX(settings->vector_cores, own.vector_cores);
-		settings->clock_mhz = MAX(settings->clock_mhz, own.clock_mhz);
-		if (capture->kind == CAPTURE_MSPROF && own.rank != NONE &&
-		    (settings->rank == NONE || own.rank < settings->rank))
-			settings->rank = own.rank;
-		free(info);
-		free(end);
-		free(sample);
-	}
-	if (capture->devices.count == 1 && settings->device == NONE)
-		settings->device = capture->devices.items[0].id;
+	if (!settings->host)
+		settings->host = info->host;
+
+	settings->cube_cores = MAX(settings->cube_cores, info->cube_cores);
+	settings->vector_cores = MAX(settings->vector_cores, info->vector_cores);
+	settings->clock_mhz = MAX(settings->clock_mhz, info->clock_mhz);
+
+	bool lowest_rank = info->rank != NONE && (settings->rank == NONE || info->rank < settings->rank);
+	if (capture->kind == CAPTURE_MSPROF && lowest_rank)
+		settings->rank = info->rank;
 }
 
-/* <worker>_<pid>_<time>_ascend_pt, where the worker is the host unless the user chose a name. */
+static void examine_device(struct capture *capture, struct device *device, struct text_pool *pool)
+{
+	struct settings info = settings_unknown();
+	char *info_path = format_text("%s/info.json.%" PRId64, device->path, device->id);
+	read_if_present(capture, pool, info_path, read_device_info, &info);
+	free(info_path);
+
+	if (capture->kind == CAPTURE_MSPROF && !capture->settings.level) {
+		char *sample_path = path_join(device->path, "sample.json");
+		read_if_present(capture, pool, sample_path, read_sample_json, &capture->settings);
+		free(sample_path);
+	}
+
+	char *end_path = format_text("%s/end_info.%" PRId64, device->path, device->id);
+	device->stopped = access(end_path, F_OK) == 0;
+	free(end_path);
+
+	device->rank = info.rank;
+	merge_device_info(capture, &info);
+}
+
+static void examine_devices(struct capture *capture, struct text_pool *pool)
+{
+	EACH(device, capture->devices)
+		examine_device(capture, device, pool);
+
+	if (capture->devices.count == 1 && capture->settings.device == NONE)
+		capture->settings.device = capture->devices.items[0].id;
+}
+
+/* Where "_NUMBER" starts, if the text from `name` to `end` is a word followed by that. Otherwise it is NULL. */
+static const char *before_number(const char *name, const char *end, ptrdiff_t least_digits)
+{
+	const char *digits = end;
+	while (digits > name && digits[-1] >= '0' && digits[-1] <= '9')
+		digits--;
+
+	if (end - digits < least_digits || digits <= name + 1 || digits[-1] != '_')
+		return NULL;
+	return digits - 1;
+}
+
+/* The name is <worker>_<pid>_<time>_ascend_pt, where the worker is the host unless the user chose another word. */
 static const char *host_in_name(const char *name, struct text_pool *pool)
 {
-	const char *end = strstr(name, "_ascend_");
-	for (int part = 0; part < 2 && end; part++) {
-		const char *digits = end;
-		while (digits > name && digits[-1] >= '0' && digits[-1] <= '9')
-			digits--;
-		end = end - digits >= (part ? 1 : 14) && digits > name + 1 && digits[-1] == '_' ? digits - 1 : NULL;
-	}
-	return end ? intern_bytes(pool, name, (size_t)(end - name)) : NULL;
+	enum { TIME_DIGITS = 14 };
+
+	const char *suffix = strstr(name, "_ascend_");
+	const char *time = suffix ? before_number(name, suffix, TIME_DIGITS) : NULL;
+	const char *pid = time ? before_number(name, time, 1) : NULL;
+	return pid ? intern_bytes(pool, name, (size_t)(pid - name)) : NULL;
+}
+
+static void examine_name(struct capture *capture, struct text_pool *pool)
+{
+	if (capture->settings.host)
+		return;
+
+	/* "." and ".." hide the directory's name. */
+	char *real = *path_name(capture->path) == '.' ? realpath(capture->path, NULL) : NULL;
+	capture->settings.host = host_in_name(path_name(real ? real : capture->path), pool);
+	free(real);
 }
 
 static void examine_markers(struct capture *capture, struct text_pool *pool)
 {
-	static const struct {
-		enum file_kind kind;
-		settings_reader *read;
-	} markers[] = { { FILE_KINETO, read_kineto_identity },
-			{ FILE_PROFILER_INFO, read_profiler_info },
-			{ FILE_PROFILER_METADATA, read_profiler_metadata } };
 	struct settings *settings = &capture->settings;
 	EACH(file, capture->files)
 		if (!file->superseded && settings->rank == NONE)
 			settings->rank = file->rank;
-	for (size_t i = 0; i < COUNT_OF(markers); i++) {
-		const struct data_file *file = capture_file(capture, markers[i].kind);
-		if (file)
-			markers[i].read(&(struct reading){ file->path, .pool = pool, .notes = &capture->notes },
-					settings);
+
+	EACH(file, capture->files) {
+		settings_reader *read_settings = data_file_format(file)->read_settings;
+		if (!read_settings || file != capture_file(capture, file->kind))
+			continue;
+
+		struct reading reading = { .path = file->path, .pool = pool, .notes = &capture->notes };
+		read_settings(&reading, settings);
 	}
+
 	if (capture->kind == CAPTURE_PYTORCH && settings->mindspore && !ends_with(capture->path, "_ascend_pt"))
 		capture->kind = CAPTURE_MINDSPORE;
 }
 
-/* Its faults get their notes when its records are read. */
 static void examine_database(struct capture *capture, struct text_pool *pool)
 {
 	const struct data_file *database = capture_database(capture);
-	if (database && !capture->devices.count && !capture_file(capture, FILE_STEP_CSV))
-		read_db_identity(&(struct reading){ database->path, .pool = pool }, &capture->settings);
+	if (!database || capture->devices.count || capture_file(capture, FILE_STEP_CSV))
+		return;
+
+	/* The database's faults get their notes when its records are read. */
+	struct reading reading = { .path = database->path, .pool = pool };
+	read_db_identity(&reading, &capture->settings);
+}
+
+/* OPPROF_* is the name of both simulated and on-board captures, and only the files tell them apart. */
+static void examine_opprof_files(struct capture *capture)
+{
+	EACH(file, capture->files) {
+		if (data_file_format(file)->family == FAMILY_KERNEL)
+			capture->parsed = true;
+		if (strstr(path_below(file->path, capture->path), "simulator/"))
+			capture->kind = CAPTURE_SIMULATOR;
+	}
+}
+
+static enum family find_family(const struct capture *capture)
+{
+	if (capture_kind_is_opprof(capture->kind))
+		return FAMILY_KERNEL;
+	if (capture->kind != CAPTURE_FILES)
+		return FAMILY_JOB;
+
+	enum family family = FAMILY_COUNT;
+	EACH(file, capture->files)
+		family = prevailing_family(family, data_file_format(file)->family);
+
+	return family == FAMILY_COUNT ? FAMILY_JOB : family;
+}
+
+static void note_missing_gpu_kernels(struct capture *capture)
+{
+	if (!capture_is_gpu(capture))
+		return;
+
+	EACH(file, capture->files)
+		if (data_file_format(file)->readers[RECORDS_KERNELS].read)
+			return;
+
+	notes_add(&capture->notes, SEVERITY_INFO, capture->files.items[0].path,
+		  _("has totals of CUDA calls or copies only, for the views host-api and csv. For kernels, "
+		    "run: nsys stats -r cuda_gpu_trace -f csv -o . REPORT"));
+}
+
+static bool all_devices_stopped(const struct capture *capture)
+{
+	EACH(device, capture->devices)
+		if (!device->stopped)
+			return false;
+
+	return capture->devices.count > 0;
+}
+
+/* A framework's profiler writes profiler_info.json at the top of the capture when it stops. */
+static bool has_stop_marker(const struct capture *capture)
+{
+	EACH(file, capture->files) {
+		if (file->kind != FILE_PROFILER_INFO || *file->label)
+			continue;
+
+		if (!strchr(path_below(file->path, capture->path), '/'))
+			return true;
+	}
+
+	return false;
 }
 
 static bool was_stopped(const struct capture *capture)
 {
-	if (capture->kind == CAPTURE_MSPROF) {
-		EACH(device, capture->devices)
-			if (!device->stopped)
-				return false;
-		return capture->devices.count > 0;
-	}
-	EACH(file, capture->files)
-		if (file->kind == FILE_PROFILER_INFO && !*file->label &&
-		    !strchr(path_below(file->path, capture->path), '/'))
-			return true;
-	return false;
+	if (capture->family == FAMILY_KERNEL)
+		return true;
+
+	return capture->kind == CAPTURE_MSPROF ? all_devices_stopped(capture) : has_stop_marker(capture);
 }
 
-/* OPPROF_* is the name of both kinds, and only the files tell them apart. */
-static void examine_family(struct capture *capture)
+static enum status find_status(const struct capture *capture)
 {
-	bool kernel = capture->kind == CAPTURE_SIMULATOR || capture->kind == CAPTURE_ONBOARD;
-	enum family least = FAMILY_COUNT;
-	EACH(file, capture->files) {
-		least = MIN(least, file_kind_family(file->kind));
-		capture->parsed |= kernel && file_kind_family(file->kind) == FAMILY_KERNEL;
-		if (kernel && strstr(path_below(file->path, capture->path), "simulator/"))
-			capture->kind = CAPTURE_SIMULATOR;
-	}
-	capture->family = kernel						  ? FAMILY_KERNEL :
-			  capture->kind != CAPTURE_FILES || least == FAMILY_COUNT ? FAMILY_JOB :
-										    least;
+	if (capture->kind == CAPTURE_FILES)
+		return STATUS_UNCHECKED;
+	if (!capture->stopped)
+		return STATUS_INVALID;
+
+	return capture->parsed ? STATUS_VALID : STATUS_UNPARSED;
 }
 
 void capture_examine(struct capture *capture, struct text_pool *pool)
 {
 	choose_files(capture);
-	examine_family(capture);
+	if (capture_kind_is_opprof(capture->kind))
+		examine_opprof_files(capture);
+	capture->family = find_family(capture);
+
 	examine_markers(capture, pool);
 	examine_devices(capture, pool);
 	examine_database(capture, pool);
-	if (capture_is_gpu(capture) && capture->files.items[0].kind >= FILE_NSIGHT_API_SUMS)
-		notes_add(&capture->notes, SEVERITY_INFO, capture->files.items[0].path,
-			  _("has totals of CUDA calls or copies only, for the views host-api and csv. For kernels, "
-			    "run: nsys stats -r cuda_gpu_trace -f csv -o . REPORT"));
-	char *real = *path_name(capture->path) == '.' ? realpath(capture->path, NULL) : NULL;
-	if (!capture->settings.host)
-		capture->settings.host = host_in_name(path_name(real ? real : capture->path), pool);
-	free(real);
-	capture->stopped = capture->family == FAMILY_KERNEL || was_stopped(capture);
-	capture->parsed |= capture->kind == CAPTURE_MSPROF && capture_file(capture, FILE_MSPROF_DB);
-	if (capture->kind == CAPTURE_FILES)
-		capture->status = STATUS_UNCHECKED;
-	else
-		capture->status = !capture->stopped ? STATUS_INVALID :
-				  !capture->parsed  ? STATUS_UNPARSED :
-						      STATUS_VALID;
+	examine_name(capture, pool);
+	note_missing_gpu_kernels(capture);
+
+	if (capture->kind == CAPTURE_MSPROF && capture_file(capture, FILE_MSPROF_DB))
+		capture->parsed = true;
+	capture->stopped = was_stopped(capture);
+	capture->status = find_status(capture);
 }

@@ -81,7 +81,8 @@ enum capture_kind recognise_directory(const char *path, const char *name, const 
 					     starts_with(entry->name, "OpBasicInfo") && path_is_csv(entry->name)))
 			marked = entry->directory ? CAPTURE_SIMULATOR : CAPTURE_ONBOARD;
 		has_output |= entry->directory && is_output_directory(entry->name);
-		holds_captures |= child < CAPTURE_MSPROF || (child == named && child != CAPTURE_FILES);
+		holds_captures |= child == CAPTURE_PYTORCH || child == CAPTURE_MINDSPORE ||
+				  (child == named && child != CAPTURE_FILES);
 	}
 	/* People give the directory that collects their captures a name like PROF_runs, or leave a marker in it. */
 	if (holds_captures && !has_output && marked != CAPTURE_MSPROF)
@@ -158,7 +159,7 @@ static void gather(struct scanner *scanner, struct capture *capture, struct spot
 		bool leads_out = entry->link && !is_output_directory(entry->name) &&
 				 !starts_with(entry->name, "PROF_") && device_of_directory(entry->name) == NONE;
 		if (entry->directory && !leads_out &&
-		    spot.depth < (capture->kind > CAPTURE_MSPROF ? KERNEL_DEPTH_LIMIT : CAPTURE_DEPTH_LIMIT) &&
+		    spot.depth < (capture_kind_is_opprof(capture->kind) ? KERNEL_DEPTH_LIMIT : CAPTURE_DEPTH_LIMIT) &&
 		    !list_has(raw_directories, entry->name))
 			gather_below(scanner, capture, spot, path);
 		free(path);

@@ -196,7 +196,7 @@ static bool holds_data(const struct capture *capture, const struct input *inputs
 {
 	EACH(file, capture->files) {
 		bool doubtful = file->kind == FILE_OTHER_CSV ||
-				(*file->label && !data_file_is_csv(file) && file->kind != FILE_TRACE_VIEW &&
+				(*file->label && !data_file_is_csv(file) && !data_file_format(file)->distinctive_stem &&
 				 !file_kind_is_foreign(file->kind));
 		for (size_t i = 0; doubtful && i < count; i++)
 			doubtful = inputs[i].path != file->path;
@@ -259,7 +259,7 @@ static void number_captures(struct survey *survey, struct text_pool *pool)
 	for (size_t i = 0; i < survey->captures.count; i++) {
 		struct capture *capture = survey->captures.items[i];
 		capture->index = i;
-		survey->family = i ? MIN(survey->family, capture->family) : capture->family;
+		survey->family = i ? prevailing_family(survey->family, capture->family) : capture->family;
 		while (!dictionary_add_new(&names, capture->name, strlen(capture->name)))
 			capture->name = intern_format(pool, "%s+", capture->name);
 	}
