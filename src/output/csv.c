@@ -1,74 +1,94 @@
+/* A table as CSV that is safe to open in a spreadsheet. */
 #include <csv.h>
 #include <string.h>
 
 #include "base/text.h"
 #include "output/output.h"
+#include "output/shown_column.h"
 
-struct layout exported_columns(const struct excerpt *excerpt)
-{
-	const struct table *table = excerpt->table;
-	struct layout layout = { 0 };
-	if (excerpt->columns && !text_equal(excerpt->columns, "all"))
-		layout = layout_choose(table, excerpt->columns);
-	else
-		for (size_t i = 0; i < table->columns.count; i++)
-			VECTOR_PUSH(layout.columns, (struct placed){ i });
-	size_t kept = 0;
-	EACH(placed, layout.columns)
-		if (table->columns.items[placed->column].id && table->columns.items[placed->column].unit != UNIT_BAR)
-			layout.columns.items[kept++] = *placed;
-	layout.columns.count = kept;
-	return layout;
-}
+struct csv_output {
+	FILE *out;
+	bool line_started;
+	struct buffer exact; /* the cell in hand */
+	struct buffer clean; /* that cell as it is written, but for its quotes */
+};
 
 /* A spreadsheet runs text that starts like a formula, unless an apostrophe goes first. */
 static bool starts_formula(const char *text)
 {
-	text += strspn(text, " \t\n");
-	return *text && strchr("=+-@", *text) && text[1 + strspn(text + 1, "0123456789.,;")];
+	const char *first = text + strspn(text, " \t\n");
+	if (!*first || !strchr("=+-@", *first))
+		return false;
+
+	const char *rest = first + 1;
+	bool only_numbers = strspn(rest, "0123456789.,;") == strlen(rest);
+	return !only_numbers;
 }
 
-static void write_cell(FILE *out, struct buffer *clean, const char *text, bool free_text, bool first)
+static bool needs_quotes(const char *text)
 {
-	buffer_clear(clean);
-	buffer_add(clean, free_text && starts_formula(text) ? "'" : "");
-	add_clean(clean, text, CLEAN_CONTROLS);
-	fputs(first ? "" : ",", out);
-	if (strpbrk(clean->bytes, ",\"\n\t;") || *clean->bytes == ' ')
-		csv_fwrite(out, clean->bytes, clean->length);
+	return strpbrk(text, ",\"\n\t;") || *text == ' ';
+}
+
+static void write_cell(struct csv_output *csv, const char *text, bool free_text)
+{
+	buffer_clear(&csv->clean);
+	if (free_text && starts_formula(text))
+		buffer_add(&csv->clean, "'");
+	add_clean(&csv->clean, text, CLEAN_CONTROLS);
+
+	if (csv->line_started)
+		fputc(',', csv->out);
+	csv->line_started = true;
+
+	if (needs_quotes(csv->clean.bytes))
+		csv_fwrite(csv->out, csv->clean.bytes, csv->clean.length);
 	else
-		fputs(clean->bytes, out);
+		fputs(csv->clean.bytes, csv->out);
 }
 
-/* `row` is SIZE_MAX for the header. */
-static void write_row(FILE *out, const struct table *table, const struct layout *layout, size_t row,
-		      struct buffer scratch[2])
+static void end_line(struct csv_output *csv)
 {
-	bool first = true;
+	fputc('\n', csv->out);
+	csv->line_started = false;
+}
+
+static void write_header(struct csv_output *csv, const struct table *table, const struct layout *layout)
+{
 	EACH(placed, layout->columns) {
-		const struct column *column = &table->columns.items[placed->column];
+		const struct column *column = placed_column(table, placed);
+		if (column->unit != UNIT_BAR)
+			write_cell(csv, column->id, true);
+	}
+
+	end_line(csv);
+}
+
+static void write_row(struct csv_output *csv, const struct table *table, const struct layout *layout, size_t row)
+{
+	EACH(placed, layout->columns) {
+		const struct column *column = placed_column(table, placed);
 		if (column->unit == UNIT_BAR)
 			continue;
-		buffer_clear(&scratch[0]);
-		if (row == SIZE_MAX)
-			buffer_add(&scratch[0], column->id);
-		else
-			add_cell_exact(&scratch[0], column->unit, table_cell(table, row, placed->column));
-		write_cell(out, &scratch[1], buffer_text(&scratch[0]), row == SIZE_MAX || column->unit <= UNIT_PATH,
-			   first);
-		first = false;
+
+		buffer_clear(&csv->exact);
+		add_cell_exact(&csv->exact, column->unit, table_cell(table, row, placed->column));
+		write_cell(csv, buffer_text(&csv->exact), holds_free_text(column));
 	}
-	fputc('\n', out);
+
+	end_line(csv);
 }
 
 void write_csv_columns(FILE *out, const struct table *table, struct rows rows, const struct layout *layout)
 {
-	struct buffer scratch[2] = { 0 };
-	write_row(out, table, layout, SIZE_MAX, scratch);
+	struct csv_output csv = { .out = out };
+
+	write_header(&csv, table, layout);
 	for (size_t i = 0; i < rows.count && !ferror(out); i++)
-		write_row(out, table, layout, rows.items[i], scratch);
-	buffer_free(&scratch[0]);
-	buffer_free(&scratch[1]);
+		write_row(&csv, table, layout, rows.items[i]);
+
+	buffer_free(&csv.exact);
+	buffer_free(&csv.clean);
 }
 
 void write_csv(FILE *out, const struct excerpt *excerpt)

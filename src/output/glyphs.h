@@ -6,14 +6,27 @@
 enum { EIGHTHS = 8 };
 
 struct glyphs {
-	const char *ellipsis, *ascending, *descending, *separator, *crumb;
-	const char *folded, *unfolded, *more_left, *more_right;
-	const char *across, *down, *tee, *thumb, *corners[4]; /* top left, top right, bottom left, bottom right */
+	const char *ellipsis;
+	const char *ascending, *descending;
+	const char *separator; /* between the items of a line */
+	const char *crumb; /* between the steps of a path through the views */
+	const char *folded, *unfolded;
+	const char *more_left, *more_right;
+
+	/* These draw lines and frames. */
+	const char *across, *down, *tee;
+	const char *thumb; /* of a scroll bar */
+	const char *corners[4]; /* top left, top right, bottom left, bottom right */
+
+	/* These draw amounts. */
 	const char *fills[BAR_PARTS]; /* tell a bar's parts apart without colour */
 	const char *partial[EIGHTHS]; /* a cell's left eighths; NULL without block characters */
 	const char *shades[4]; /* light to dark */
 	const char *heights[EIGHTHS]; /* low to high */
-	const char *trail, *points[4]; /* in a chart: a slope; a point, one of another kind, a bad one, the cursor's */
+
+	/* These draw charts. */
+	const char *trail; /* a sloping line */
+	const char *points[4]; /* a plain point, one of the second series, an alert, the cursor's */
 };
 
 const struct glyphs *glyphs_for(bool only_ascii);

@@ -2,6 +2,12 @@
 
 #include <math.h>
 
+/* The time at which one cell ends and the next starts. */
+struct cell_edge {
+	int64_t time;
+	size_t index; /* of the first slice to end after that time, or the count of slices */
+};
+
 int64_t time_at_cell(struct interval view, int width, int cell)
 {
 	return view.start + llround((double)(view.end - view.start) * cell / width);
@@ -9,36 +15,64 @@ int64_t time_at_cell(struct interval view, int width, int cell)
 
 int cell_at_time(struct interval view, int width, int64_t time)
 {
-	double cell = floor((double)(time - view.start) / (double)(view.end - view.start) * width);
+	double share = (double)(time - view.start) / (double)(view.end - view.start);
+	double cell = floor(share * width);
 	return (int)CLAMP(cell, -1, width);
 }
 
-/* `index` is that of the first slice to end after then. */
-static int64_t busy_until(const struct timeline_lane *lane, size_t index, int64_t time)
+static struct cell_edge edge_at(const struct timeline_lane *lane, int64_t time)
 {
-	const struct slice *slice = &lane->slices.items[MIN(index, lane->slices.count - 1)];
-	return slice->busy + CLAMP(time, slice->start, slice->end) - slice->start;
+	return (struct cell_edge){ .time = time, .index = lane_index_after(lane, time) };
+}
+
+/* How long the lane has been busy from its start to the edge. */
+static int64_t busy_until(const struct timeline_lane *lane, struct cell_edge edge)
+{
+	const struct slice *slice = &lane->slices.items[MIN(edge.index, lane->slices.count - 1)];
+	return slice->busy + CLAMP(edge.time, slice->start, slice->end) - slice->start;
+}
+
+/* Prefers the slice that covers the cell's right half, and then the first in the cell. NULL if it is empty. */
+static const struct slice *slice_to_show(const struct timeline_lane *lane, struct cell_edge left,
+					 struct cell_edge right, int64_t middle)
+{
+	const struct slice *slices = lane->slices.items;
+	size_t count = lane->slices.count;
+
+	bool covers_right_half = right.index < count && slices[right.index].start <= middle;
+	size_t chosen = covers_right_half ? right.index : left.index;
+	if (chosen >= count || slices[chosen].start >= right.time)
+		return NULL;
+
+	return &slices[chosen];
+}
+
+static struct lane_cell cell_between(const struct timeline_lane *lane, struct cell_edge left, struct cell_edge right)
+{
+	int64_t length = right.time - left.time;
+	int64_t middle = left.time + length / 2;
+	int64_t busy = busy_until(lane, right) - busy_until(lane, left);
+
+	const struct slice *slice = slice_to_show(lane, left, right, middle);
+	bool covers_middle = slice && slice->start <= middle && middle < slice->end;
+
+	return (struct lane_cell){
+		.slice = slice,
+		.whole = covers_middle && slice->end - slice->start >= 2 * length,
+		.busy = (double)busy / (double)MAX(length, 1),
+	};
 }
 
 void lane_cells(const struct timeline_lane *lane, struct interval view, int width, struct lane_cell *cells)
 {
+	/* The slices at the edges lie far apart in memory, so all are asked for before any is read. */
 	for (int x = 0; x <= width; x++)
 		lane_prefetch(lane, time_at_cell(view, width, x));
-	int64_t from = view.start;
-	size_t first = lane_index_after(lane, from);
+
+	struct cell_edge left = edge_at(lane, view.start);
 	for (int x = 0; x < width; x++) {
-		int64_t to = time_at_cell(view, width, x + 1), middle = from + (to - from) / 2;
-		size_t next = lane_index_after(lane, to),
-		       chosen = next < lane->slices.count && lane->slices.items[next].start <= middle ? next : first;
-		const struct slice *slice = chosen < lane->slices.count && lane->slices.items[chosen].start < to ?
-						    &lane->slices.items[chosen] :
-						    NULL;
-		bool whole = slice && slice->start <= middle && middle < slice->end &&
-			     slice->end - slice->start >= 2 * (to - from);
-		cells[x] = (struct lane_cell){ slice, whole,
-					       (double)(busy_until(lane, next, to) - busy_until(lane, first, from)) /
-						       (double)MAX(to - from, 1) };
-		from = to;
-		first = next;
+		struct cell_edge right = edge_at(lane, time_at_cell(view, width, x + 1));
+		cells[x] = cell_between(lane, left, right);
+		left = right;
 	}
 }

@@ -9,7 +9,11 @@ struct lane_cell {
 	double busy; /* the share that slices cover */
 };
 
+/* Fills `width` cells, which together show the time `view`. */
 void lane_cells(const struct timeline_lane *lane, struct interval view, int width, struct lane_cell *cells);
-/* Outside the view, -1 or the width. */
+
+/* Returns -1 for a time before the view, and the width for one after it. */
 int cell_at_time(struct interval view, int width, int64_t time);
+
+/* The time at the cell's left edge. */
 int64_t time_at_cell(struct interval view, int width, int cell);

@@ -6,6 +6,7 @@
 #include "output/glyphs.h"
 #include "output/layout.h"
 
+/* Where text for a terminal goes. */
 struct page {
 	FILE *out;
 	int width; /* in cells; 0 if there is no limit */
@@ -20,20 +21,22 @@ struct excerpt {
 	const char *columns; /* as for layout_choose; NULL is each format's default */
 };
 
-/* Returns how many columns found no room. */
+/* Writes aligned columns, below the chart and caption. Returns how many columns found no room. */
 size_t write_text(const struct page *page, const struct excerpt *excerpt, int indent);
 
-/* Each row as a label and a value to a line. */
+/* Writes each row as a block, with a label and a value to a line. */
 void write_cards(const struct page *page, const struct excerpt *excerpt);
 
-/* Cleans and wraps it. Lines after the first are indented by `hang` more. */
+/* Cleans and wraps the text. Lines after the first are indented by `hang` more. */
 void write_paragraph(const struct page *page, const char *text, int indent, int hang);
 
-/* "npuscope: warning: PATH: MESSAGE", folding those that say the same of many files. */
+/* Writes lines such as "npuscope: warning: PATH: MESSAGE", and folds those that say the same of many files. */
 void write_notes(FILE *out, const struct notes *notes);
+
+/* Writes one cleaned line that starts with the program's name. */
 void write_message(FILE *out, const char *format, ...) PRINTF_LIKE(2, 3);
 
-/* The columns that CSV and JSON have: by default all, in the table's own order. */
+/* The columns that CSV and JSON have: by default all, in the table's order. */
 struct layout exported_columns(const struct excerpt *excerpt);
 
 void write_csv(FILE *out, const struct excerpt *excerpt);
@@ -41,23 +44,29 @@ void write_csv_columns(FILE *out, const struct table *table, struct rows rows, c
 
 /* `subject`, if given, says what the table is about. No line feed follows. */
 void write_json(FILE *out, const struct excerpt *excerpt, const char *subject);
+
 void write_json_notes(FILE *out, const struct notes *notes);
+
+/* Writes a JSON string, or null for NULL. */
 void write_json_text(FILE *out, const char *text);
 
-/* Of the kernels view. Returns how many calls were left out for having no start. */
+/* The table is the kernels view's. Returns how many calls were left out for having no start. */
 size_t write_chrome_trace(FILE *out, const struct excerpt *excerpt);
 
 /* The columns that people see in a document: those with a value, and no prose. */
 struct layout document_columns(const struct excerpt *excerpt);
 
-/* Cleaned, with nothing left that is markup. */
+/* These clean the text, and escape whatever would be read as markup. */
 void write_markdown_text(FILE *out, const char *text);
 void write_html_text(FILE *out, const char *text);
-/* With its caption; in HTML, with its chart too. A table with prose becomes a list. */
+
+/* These write a table with its caption, and in HTML with its chart too. A table with prose becomes a list. */
 void write_markdown(FILE *out, const struct excerpt *excerpt);
 void write_html(FILE *out, const struct excerpt *excerpt);
-/* A table's chart, as inline SVG. */
+
+/* Writes a table's chart as inline SVG. */
 void write_svg(FILE *out, const struct excerpt *excerpt);
-/* A page that needs no other file, and may load none. */
+
+/* These start and end a page that needs no other file, and may load none. */
 void write_html_start(FILE *out, const char *title);
 void write_html_end(FILE *out, const struct notes *notes);

@@ -1,4 +1,4 @@
-/* Builds, in memory, an SQLite file of the tables that read/packed.h describes. */
+/* Builds, in memory, an SQLite file of the tables that packed.h describes. */
 #pragma once
 
 #include <stdio.h>
@@ -14,8 +14,10 @@ struct packer {
 };
 
 struct packer packer_start(const char *host, int application_id, int version);
-/* Creates the table on first use. */
+
+/* Adds one capture's rows, and creates the table on first use. */
 void pack_rows(struct packer *packer, const struct packed_table *table, int64_t capture, const void *rows,
 	       size_t count);
+
 /* Writes the file unless anything failed, and frees the packer. Returns NULL, or what failed. */
 const char *packer_finish(struct packer *packer, FILE *out);

@@ -1,15 +1,31 @@
+#include "output/plot.h"
+
 #include <math.h>
 
 #include "base/number.h"
 #include "output/canvas.h"
 #include "output/heat_map.h"
 
+enum {
+	LINES_PER_TICK = 3,
+	CELLS_PER_TICK = 14,
+	OFF_AXIS = -1,
+};
+
 struct axis {
 	size_t column;
 	enum unit unit;
+	bool vertical;
 	bool logarithmic;
-	double low, high; /* as scaled */
+	double low, high; /* logarithms, on a logarithmic axis */
 	int cells;
+};
+
+struct scatter_plot {
+	const struct table *table;
+	const struct glyphs *glyphs;
+	struct canvas canvas;
+	struct axis x, y;
 };
 
 static double scaled(const struct axis *axis, double value)
@@ -23,69 +39,145 @@ static double value_at(const struct axis *axis, double cell)
 	return axis->logarithmic ? pow(10, place) : place;
 }
 
-/* Negative if it cannot be shown. */
+/* Returns OFF_AXIS if the value is missing or out of range. */
 static int cell_for(const struct axis *axis, double value)
 {
-	double place = (scaled(axis, value) - axis->low) / (axis->high - axis->low) * (axis->cells - 1);
-	return place > -0.5 && place < axis->cells - 0.5 ? (int)lround(place) : -1;
+	double share = (scaled(axis, value) - axis->low) / (axis->high - axis->low);
+	double place = share * (axis->cells - 1);
+
+	bool on_axis = place > -0.5 && place < axis->cells - 0.5;
+	return on_axis ? (int)lround(place) : OFF_AXIS;
 }
 
 static void widen(struct axis *axis, double value)
 {
-	if (!isfinite(scaled(axis, value)))
+	double place = scaled(axis, value);
+	if (!isfinite(place))
 		return;
-	axis->low = fmin(axis->low, scaled(axis, value));
-	axis->high = fmax(axis->high, scaled(axis, value));
+
+	axis->low = fmin(axis->low, place);
+	axis->high = fmax(axis->high, place);
 }
 
-/* It covers the rows and `also`. */
+/* Makes an axis that covers the rows, and `also` unless that is NAN. */
 static struct axis axis_over(const struct table *table, struct rows rows, const char *id, int cells, double also)
 {
 	size_t column = table_column(table, id);
-	struct axis axis = { column, table->columns.items[column].unit, table->plot.logarithmic, NAN, NAN, cells };
+	struct axis axis = {
+		.column = column,
+		.unit = table->columns.items[column].unit,
+		.logarithmic = table->plot.logarithmic,
+		.low = NAN,
+		.high = NAN,
+		.cells = cells,
+	};
+
 	widen(&axis, also);
 	for (size_t i = 0; i < rows.count; i++)
 		widen(&axis, plotted_value(table, rows.items[i], column));
-	axis.low = isnan(axis.low) ? 0 : axis.logarithmic ? floor(axis.low) : axis.low;
-	axis.high = axis.high > axis.low ? axis.high : axis.low + 1;
+
+	if (isnan(axis.low))
+		axis.low = 0;
+	if (axis.logarithmic)
+		axis.low = floor(axis.low);
+	if (isnan(axis.high) || axis.high <= axis.low)
+		axis.high = axis.low + 1;
+
 	return axis;
 }
 
-static void label_tick(struct canvas *canvas, const struct axis *axis, double value, bool upright)
+static void add_tick_text(struct buffer *out, enum unit unit, double value)
 {
-	struct buffer text = { 0 };
-	int cell = cell_for(axis, value);
-	if (axis->unit == UNIT_TIME || axis->unit == UNIT_INSTANT)
-		add_duration(&text, llround(value));
+	if (is_time_axis(unit))
+		add_duration(out, llround(value));
+	else if (value >= 1 && value < 1e7)
+		buffer_format(out, "%.0f", value);
 	else
-		buffer_format(&text, value >= 1 && value < 1e7 ? "%.0f" : "%.2g", value);
-	if (cell >= 0 && upright)
-		canvas_label(canvas, CANVAS_MARGIN - 1 - (int)text.length, axis->cells - 1 - cell, text.bytes);
-	else if (cell >= 0)
-		canvas_label(canvas, CANVAS_MARGIN + cell - (int)text.length / 2, canvas->height - 1, text.bytes);
+		buffer_format(out, "%.2g", value);
+}
+
+static void label_tick(struct canvas *canvas, const struct axis *axis, double value)
+{
+	int cell = cell_for(axis, value);
+	if (cell == OFF_AXIS)
+		return;
+
+	struct buffer text = { 0 };
+	add_tick_text(&text, axis->unit, value);
+	int length = (int)text.length;
+
+	if (axis->vertical)
+		canvas_label(canvas, CANVAS_MARGIN - 1 - length, axis->cells - 1 - cell, text.bytes);
+	else
+		canvas_label(canvas, CANVAS_MARGIN + cell - length / 2, canvas->height - 1, text.bytes);
+
 	buffer_free(&text);
 }
 
-static void label_axis(struct canvas *canvas, const struct axis *axis, bool upright)
+/* A vertical axis always has a label at its top. */
+static void label_axis(struct canvas *canvas, const struct axis *axis)
 {
-	int step = upright ? 3 : 14;
+	int last = axis->cells - 1;
+
 	if (axis->logarithmic) {
-		if (upright)
-			label_tick(canvas, axis, value_at(axis, axis->cells - 1), upright);
+		if (axis->vertical)
+			label_tick(canvas, axis, value_at(axis, last));
 		for (int power = (int)axis->low; power <= axis->high; power++)
-			label_tick(canvas, axis, pow(10, power), upright);
+			label_tick(canvas, axis, pow(10, power));
 		return;
 	}
-	for (int cell = upright ? (axis->cells - 1) % step : 0; cell < axis->cells; cell += step)
-		label_tick(canvas, axis, value_at(axis, cell), upright);
+
+	int step = axis->vertical ? LINES_PER_TICK : CELLS_PER_TICK;
+	int first = axis->vertical ? last % step : 0;
+	for (int cell = first; cell <= last; cell += step)
+		label_tick(canvas, axis, value_at(axis, cell));
 }
 
-static void put_point(struct canvas *canvas, const struct axis axes[2], double x, double y, const char *glyph,
-		      enum ink ink)
+static void put_point(struct scatter_plot *chart, double x, double y, const char *glyph, enum ink ink)
 {
-	int across = cell_for(&axes[0], x), up = cell_for(&axes[1], y);
-	if (across >= 0 && up >= 0)
-		canvas_put(canvas, CANVAS_MARGIN + across, axes[1].cells - 1 - up, glyph, ink);
+	int across = cell_for(&chart->x, x);
+	int up = cell_for(&chart->y, y);
+
+	if (across != OFF_AXIS && up != OFF_AXIS)
+		canvas_put(&chart->canvas, CANVAS_MARGIN + across, chart->y.cells - 1 - up, glyph, ink);
+}
+
+static void draw_roof(struct scatter_plot *chart)
+{
+	const struct plot *plot = &chart->table->plot;
+
+	for (int cell = 0; cell < chart->x.cells; cell++) {
+		double x = value_at(&chart->x, cell);
+		double y = x * plot->slope;
+
+		if (plot->ceiling && y >= plot->ceiling)
+			put_point(chart, x, plot->ceiling, chart->glyphs->across, INK_ROOF);
+		else
+			put_point(chart, x, y, chart->glyphs->trail, INK_ROOF);
+	}
+}
+
+static void draw_row(struct scatter_plot *chart, size_t row, enum ink ink)
+{
+	double x = plotted_value(chart->table, row, chart->x.column);
+	double y = plotted_value(chart->table, row, chart->y.column);
+
+	put_point(chart, x, y, point_glyph(chart->glyphs, ink), ink);
+}
+
+/* What matters most is drawn last, so that it stays on top. */
+static void draw_rows(struct scatter_plot *chart, struct rows rows, size_t cursor)
+{
+	static const enum ink layers[] = { INK_POINT, INK_SECOND_POINT, INK_ALERT };
+
+	for (size_t layer = 0; layer < COUNT_OF(layers); layer++)
+		for (size_t i = 0; i < rows.count; i++)
+			if (row_ink(chart->table, rows.items[i]) == layers[layer])
+				draw_row(chart, rows.items[i], layers[layer]);
+
+	for (size_t i = 0; i < rows.count; i++)
+		if (rows.items[i] == cursor)
+			draw_row(chart, cursor, INK_CURSOR);
 }
 
 struct canvas plot_draw(const struct table *table, struct rows rows, size_t cursor, int width, int height,
@@ -94,29 +186,25 @@ struct canvas plot_draw(const struct table *table, struct rows rows, size_t curs
 	const struct plot *plot = &table->plot;
 	if (plot->heat)
 		return heat_map_draw(table, rows, cursor, width, height, glyphs);
-	struct canvas canvas = canvas_with_axes(width, height, glyphs);
-	/* Twice the ridge leaves the ceiling in sight. */
-	struct axis axes[2] = { axis_over(table, rows, plot->x, width - CANVAS_MARGIN,
-					  plot->ceiling ? 2 * plot->ceiling / plot->slope : NAN),
-				axis_over(table, rows, plot->y, height - CANVAS_FOOT, plot->ceiling) };
-	label_axis(&canvas, &axes[0], false);
-	label_axis(&canvas, &axes[1], true);
-	for (int cell = 0; plot->slope > 0 && cell < axes[0].cells; cell++) {
-		double x = value_at(&axes[0], cell), y = x * plot->slope;
-		bool level = plot->ceiling && y >= plot->ceiling;
-		put_point(&canvas, axes, x, level ? plot->ceiling : y, level ? glyphs->across : glyphs->trail,
-			  INK_ROOF);
-	}
-	/* In this order, so that what matters most stays on top. */
-	for (enum ink ink = INK_POINT; ink <= INK_CURSOR; ink++)
-		for (size_t i = 0; i < rows.count; i++) {
-			size_t row = rows.items[i];
-			if (ink == INK_CURSOR ? row == cursor : row_ink(table, row) == ink)
-				put_point(&canvas, axes, plotted_value(table, row, axes[0].column),
-					  plotted_value(table, row, axes[1].column), glyphs->points[ink - INK_POINT],
-					  ink);
-		}
-	return canvas;
+
+	/* The slope meets the ceiling at the ridge. Going on to twice that leaves the ceiling in sight. */
+	double past_ridge = plot->ceiling ? 2 * plot->ceiling / plot->slope : NAN;
+	struct scatter_plot chart = {
+		.table = table,
+		.glyphs = glyphs,
+		.canvas = canvas_with_axes(width, height, glyphs),
+		.x = axis_over(table, rows, plot->x, width - CANVAS_MARGIN, past_ridge),
+		.y = axis_over(table, rows, plot->y, height - CANVAS_FOOT, plot->ceiling),
+	};
+	chart.y.vertical = true;
+
+	label_axis(&chart.canvas, &chart.x);
+	label_axis(&chart.canvas, &chart.y);
+	if (plot->slope > 0)
+		draw_roof(&chart);
+	draw_rows(&chart, rows, cursor);
+
+	return chart.canvas;
 }
 
 void add_plot_legend(struct buffer *out, const struct table *table, const struct glyphs *glyphs)
@@ -126,8 +214,9 @@ void add_plot_legend(struct buffer *out, const struct table *table, const struct
 		add_heat_map_legend(out, table, glyphs);
 		return;
 	}
+
 	buffer_format(out, _("%s up, %s across"), column_title(table, plot->y), column_title(table, plot->x));
 	if (plot->series)
-		buffer_format(out, _("; %s %s"), glyphs->points[INK_SECOND_POINT - INK_POINT], plot->second);
+		buffer_format(out, _("; %s %s"), point_glyph(glyphs, INK_SECOND_POINT), plot->second);
 	buffer_add(out, _("."));
 }

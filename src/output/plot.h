@@ -17,8 +17,12 @@ struct canvas {
 	struct dot *dots; /* line after line; the caller frees them */
 };
 
-/* No smaller than the least; a heat map may use fewer lines. `cursor` is a row to mark, or SIZE_MAX. */
+/*
+ * The size is at least PLOT_LEAST_WIDTH by PLOT_LEAST_HEIGHT, and a heat map may use fewer lines than it is given.
+ * `cursor` is a row to mark, or SIZE_MAX.
+ */
 struct canvas plot_draw(const struct table *table, struct rows rows, size_t cursor, int width, int height,
 			const struct glyphs *glyphs);
-/* What the axes and marks mean. */
+
+/* Adds a sentence on what the axes and marks mean. */
 void add_plot_legend(struct buffer *out, const struct table *table, const struct glyphs *glyphs);

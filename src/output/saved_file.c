@@ -9,54 +9,99 @@
 #include "base/path.h"
 #include "base/text.h"
 
+enum { PERMISSION_BITS = S_IRWXU | S_IRWXG | S_IRWXO };
+
 /* Such a link leads to a file that someone has open. */
 static bool is_descriptor(const char *path)
 {
 	return starts_with(path, "/dev/std") || starts_with(path, "/dev/fd/") || starts_with(path, "/proc/");
 }
 
-/* The file that a rename would replace; NULL if it is behind a link, and permissions forbid that. */
-static char *replaceable(const char *path, bool linked)
+static bool may_replace(const char *path)
 {
-	char *target = realpath(path, NULL), *directory = target ? path_parent(target) : NULL;
-	bool allowed = target && (!linked || (access(target, W_OK) == 0 && access(directory, W_OK) == 0));
+	char *directory = path_parent(path);
+	bool allowed = access(path, W_OK) == 0 && access(directory, W_OK) == 0;
+
 	free(directory);
-	if (allowed)
-		return target;
-	free(target);
-	return NULL;
+	return allowed;
+}
+
+/* The file that a rename would replace, or NULL if it is behind a link and permissions forbid that. */
+static char *rename_target(const char *path, bool is_link)
+{
+	char *target = realpath(path, NULL);
+	if (target && is_link && !may_replace(target)) {
+		free(target);
+		return NULL;
+	}
+
+	return target;
+}
+
+static void free_paths(struct saved_file *file)
+{
+	free(file->draft);
+	free(file->path);
+}
+
+/* Takes over `path`. */
+static bool open_draft(struct saved_file *file, char *path)
+{
+	file->path = path;
+	file->draft = format_text("%s.%ld.part", path, (long)getpid());
+	file->out = fopen(file->draft, "wxe");
+
+	if (!file->out)
+		free_paths(file);
+	return file->out != NULL;
+}
+
+static bool open_in_place(struct saved_file *file, const char *path)
+{
+	file->path = copy_text(path);
+	file->draft = NULL;
+	file->out = fopen(path, "we");
+
+	if (!file->out)
+		free_paths(file);
+	return file->out != NULL;
 }
 
 bool saved_file_open(struct saved_file *file, const char *path)
 {
 	struct stat status;
+	if (lstat(path, &status) != 0)
+		return open_draft(file, copy_text(path));
+
 	/* A rename would replace a device, a pipe or a link that leads nowhere, and not write to it. */
-	bool exists = lstat(path, &status) == 0, linked = exists && S_ISLNK(status.st_mode);
-	bool regular = stat(path, &status) == 0 && S_ISREG(status.st_mode);
-	char *target = regular && !is_descriptor(path) ? replaceable(path, linked) : NULL;
-	*file = (struct saved_file){ .path = target ? target : copy_text(path) };
-	file->draft = target || !exists ? format_text("%s.%ld.part", file->path, (long)getpid()) : NULL;
-	file->out = file->draft ? fopen(file->draft, "wxe") : fopen(path, "we");
-	if (file->out && target)
-		fchmod(fileno(file->out), status.st_mode & 0777);
-	if (!file->out) {
-		free(file->draft);
-		free(file->path);
-	}
-	return file->out != NULL;
+	bool is_link = S_ISLNK(status.st_mode);
+	bool is_regular = stat(path, &status) == 0 && S_ISREG(status.st_mode);
+	char *target = is_regular && !is_descriptor(path) ? rename_target(path, is_link) : NULL;
+	if (!target)
+		return open_in_place(file, path);
+
+	if (!open_draft(file, target))
+		return false;
+
+	fchmod(fileno(file->out), status.st_mode & PERMISSION_BITS);
+	return true;
 }
 
 bool saved_file_close(struct saved_file *file)
 {
-	bool written = !ferror(file->out);
-	written = fclose(file->out) == 0 && written && (!file->draft || rename(file->draft, file->path) == 0);
+	bool saved = !ferror(file->out);
+	if (fclose(file->out) != 0)
+		saved = false;
+	if (saved && file->draft)
+		saved = rename(file->draft, file->path) == 0;
+
 	int cause = errno;
-	if (!written && file->draft)
+	if (!saved && file->draft)
 		unlink(file->draft);
-	free(file->draft);
-	free(file->path);
+	free_paths(file);
+
 	errno = cause;
-	return written;
+	return saved;
 }
 
 void saved_file_discard(struct saved_file *file)
@@ -64,6 +109,6 @@ void saved_file_discard(struct saved_file *file)
 	fclose(file->out);
 	if (file->draft)
 		unlink(file->draft);
-	free(file->draft);
-	free(file->path);
+
+	free_paths(file);
 }
