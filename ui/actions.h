@@ -11,7 +11,7 @@ action move_lines, move_to_marked, move_half_pages, move_sideways, focus_pane, f
 void follow_drill(struct explorer *explorer, const struct drill *drill);
 
 /* open.c */
-action open_topic, turn_phase, open_findings, open_spread, open_flame, list_views, show_notes;
+action open_topic, turn_phase, open_findings, open_histogram, open_outliers, open_flame, list_views, show_notes;
 
 /* session.c */
 action load_all, parse, reload, repaint, suspend, interrupt, quit;

@@ -97,7 +97,7 @@ void start_filter(struct explorer *explorer, int amount)
 	(void)amount;
 	struct sheet *sheet = explorer_sheet(explorer);
 	if (sheet == explorer->panes[PANE_VERDICT] || sheet->query.view->shape == SHAPE_SPANS ||
-	    sheet->query.view == &flame_view)
+	    sheet->query.view->is_flame_graph)
 		explorer_say(explorer, STYLE_WARNING, _("That key works in a table, such as pane 3 or 4."));
 	else
 		prompt_open(&explorer->prompt, _("Filter (text, or calls>10):"), sheet->filter, on_filter);

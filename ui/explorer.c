@@ -1,43 +1,8 @@
 #include "ui/explorer.h"
 
-#include "model/sources.h"
+#include "ui/pane_views.h"
 #include "view/drill.h"
 #include "view/topics.h"
-
-/* What the panes read unasked: a few seconds' worth. */
-#define UNASKED_BYTES (512 * MIB)
-
-static const struct {
-	const struct view *view;
-	int64_t byte_budget;
-} pane_views[PANE_COUNT] = {
-	[PANE_VERDICT] = { &verdict_view, UNASKED_BYTES },
-	[PANE_FILES] = { &tree_view },
-	[PANE_VALIDITY] = { &summary_view },
-	[PANE_RANKS] = { &ranks_view, UNASKED_BYTES },
-	[PANE_OPERATORS] = { &operators_view, UNASKED_BYTES },
-	[PANE_STEPS] = { &steps_view, UNASKED_BYTES },
-	[PANE_FINDINGS] = { &findings_view, UNASKED_BYTES },
-};
-
-/* Of a single kernel's largest pane, to try in turn: a file may be there and yet hold no rows. */
-static const struct view *const kernel_costs[] = { &lines_view, &instructions_view, &metrics_view, NULL };
-
-/* Of host files, the panes show the first three of these whose records the input has. */
-static const struct {
-	const struct view *view;
-	enum record_kind needs;
-} host_views[] = {
-	{ &functions_view, RECORDS_FRAMES },
-	{ &counters_view, RECORDS_COUNTS },
-	{ &threads_view, RECORDS_THREADS },
-	{ &hccl_log_view, RECORDS_LOG_LINES },
-	{ &interrupts_view, RECORDS_THREADS },
-	{ &profiles_view, RECORDS_FRAMES },
-	{ &files_view },
-	{ &counter_view },
-	{ &notes_view },
-};
 
 static void show_in_pane(struct explorer *explorer, enum pane pane, const struct view *view,
 			 const struct view *const *alternatives)
@@ -46,7 +11,7 @@ static void show_in_pane(struct explorer *explorer, enum pane pane, const struct
 	sheet->alternatives = alternatives;
 	if (sheet->query.view == view)
 		return;
-	sheet->query = (struct query){ view, sheet->query.scope, .byte_budget = pane_views[pane].byte_budget,
+	sheet->query = (struct query){ view, sheet->query.scope, .byte_budget = pane_byte_budget(pane),
 				       .accepts_provisional = true };
 	sheet->label = _(view->title);
 	sheet->wanted = sheet->outdated = true;
@@ -54,19 +19,10 @@ static void show_in_pane(struct explorer *explorer, enum pane pane, const struct
 
 static void suit_panes(struct explorer *explorer)
 {
-	static const enum pane panes[] = { PANE_OPERATORS, PANE_RANKS, PANE_STEPS };
-	const struct survey *survey = &explorer->context.dataset->survey;
-	if (survey->family == FAMILY_KERNEL) {
-		show_in_pane(explorer, PANE_RANKS, &cores_view, NULL);
-		show_in_pane(explorer, PANE_STEPS, &pipes_view, NULL);
-		show_in_pane(explorer, PANE_OPERATORS, *kernel_costs, kernel_costs + 1);
-	}
-	for (size_t i = 0, filled = 0; survey->family == FAMILY_HOST && filled < COUNT_OF(panes); i++) {
-		bool has = !host_views[i].needs;
-		EACH(capture, survey->captures)
-			has = has || source_size(*capture, host_views[i].needs);
-		if (has)
-			show_in_pane(explorer, panes[filled++], host_views[i].view, NULL);
+	for (enum pane pane = 0; pane < PANE_COUNT; pane++) {
+		struct pane_choice choice = pane_choice_for(pane, &explorer->context.dataset->survey);
+		if (choice.view)
+			show_in_pane(explorer, pane, choice.view, choice.alternatives);
 	}
 }
 
@@ -109,16 +65,17 @@ void explorer_start(struct explorer *explorer, const struct explore_options *opt
 	*explorer = (struct explorer){ options, options->context, work_start_scan(&options->input, options->pool),
 				       theme_load(options->glyphs) };
 	for (size_t pane = 0; pane < PANE_COUNT; pane++)
-		explorer->panes[pane] = sheet_new(&(struct query){ pane_views[pane].view, options->scope,
-								   .byte_budget = pane_views[pane].byte_budget,
-								   .accepts_provisional = true },
-						  NULL);
+		explorer->panes[pane] =
+			sheet_new(&(struct query){ pane_default_view(pane), options->scope,
+						   .byte_budget = pane_byte_budget(pane), .accepts_provisional = true },
+				  NULL);
 	const struct topic *topic = topic_named(options->analysis);
 	if (topic)
 		explorer_open_chapter(explorer, topic, topic->chapters, options->scope, true);
-	if (options->context.base)
-		explorer_push(explorer,
-			      sheet_new(&(struct query){ &diff_view, options->scope, .base = options->scope }, NULL));
+	if (options->context.base) {
+		struct query query = comparison_query(options->scope, options->scope);
+		explorer_push(explorer, sheet_new(&query, NULL));
+	}
 }
 
 bool explorer_is_busy(const struct explorer *explorer)

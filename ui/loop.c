@@ -18,8 +18,7 @@ static bool settle(struct explorer *explorer)
 static void handle(struct explorer *explorer, struct input input)
 {
 	const struct sheet *sheet = explorer_sheet(explorer);
-	const struct binding *binding =
-		binding_for(input.key, sheet_row(sheet) == NO_ROW ? SHAPE_ROWS : sheet->result.table->shape);
+	const struct binding *binding = binding_for(input.key, sheet_key_shape(sheet));
 	bool anywhere = input.key == CONTROL('Z') || input.key == CONTROL('L') ||
 			(input.key == 'Q' && !explorer->prompt.listener);
 	if (input.key == UNKNOWN_KEY)

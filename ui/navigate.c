@@ -98,7 +98,7 @@ static bool narrow_to_row(struct explorer *explorer, size_t row)
 
 void follow_drill(struct explorer *explorer, const struct drill *drill)
 {
-	if (drill->from->view == &verdict_view && drill->next.topic) {
+	if (drill->opens_topic) {
 		explorer_open_chapter(explorer, drill->next.topic, drill->next.topic->chapters, drill->next.scope,
 				      true);
 		return;

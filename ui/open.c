@@ -6,123 +6,167 @@
 #include "view/drill.h"
 #include "view/topics.h"
 
+/* The amount is the topic's index. */
 void open_topic(struct explorer *explorer, int amount)
 {
+	const struct topic *topic = &topics[amount];
 	focus_pane(explorer, PANE_VERDICT);
-	explorer_open_chapter(explorer, &topics[amount], topics[amount].chapters, explorer_scope(explorer, PANE_COUNT),
-			      true);
+	explorer_open_chapter(explorer, topic, topic->chapters, explorer_scope(explorer, PANE_COUNT), true);
 }
 
-/* From all to decode to prefill. */
+/* The phases take turns: all of them (NULL), then decode, then prefill. */
+static const char *phase_after(const char *phase)
+{
+	if (!phase)
+		return phase_name(PHASE_DECODE);
+	if (text_equal(phase, phase_name(PHASE_DECODE)))
+		return phase_name(PHASE_PREFILL);
+	return NULL;
+}
+
 void turn_phase(struct explorer *explorer, int amount)
 {
 	(void)amount;
-	const char *now = explorer->narrowings[NARROW_PHASE].label;
-	const char *next = phase_name(!now					? PHASE_DECODE :
-				      text_equal(now, phase_name(PHASE_DECODE)) ? PHASE_PREFILL :
-										  PHASE_UNKNOWN);
-	explorer_narrow(explorer, NARROW_PHASE, (struct narrowing){ next, PANE_COUNT, { .phase = next } });
-	EACH(level, explorer->levels)
-		if (!(*level)->fixed && (*level)->query.view != &timeline_view) {
-			(*level)->query.scope.phase = next ? next : explorer->options->scope.phase;
-			(*level)->wanted = true;
-		}
+	const char *phase = phase_after(explorer->narrowings[NARROW_PHASE].label);
+	struct narrowing narrowing = { .label = phase, .pane = PANE_COUNT, .scope = { .phase = phase } };
+	explorer_narrow(explorer, NARROW_PHASE, narrowing);
+
+	EACH(level, explorer->levels) {
+		struct sheet *sheet = *level;
+
+		/* A timeline always covers the whole capture. */
+		if (sheet->fixed || sheet->query.view->shape == SHAPE_SPANS)
+			continue;
+		sheet->query.scope.phase = phase ? phase : explorer->options->scope.phase;
+		sheet->wanted = true;
+	}
 }
 
 void open_findings(struct explorer *explorer, int amount)
 {
 	(void)amount;
-	const struct query *query = &explorer->panes[PANE_FINDINGS]->query;
+	const struct query *of_pane = &explorer->panes[PANE_FINDINGS]->query;
+	struct query query = {
+		.view = of_pane->view,
+		.scope = of_pane->scope,
+		.byte_budget = of_pane->byte_budget,
+		.accepts_provisional = true,
+	};
+
 	focus_pane(explorer, PANE_VERDICT);
-	explorer_push(explorer, sheet_new(&(struct query){ query->view, query->scope, .byte_budget = query->byte_budget,
-							   .accepts_provisional = true },
-					  NULL));
+	explorer_push(explorer, sheet_new(&query, NULL));
 }
 
-/* 0 is the histogram, and 1 the outliers. */
-void open_spread(struct explorer *explorer, int amount)
+static void open_row_calls(struct explorer *explorer, bool (*drill_to_calls)(struct drill *drill))
 {
 	const struct sheet *sheet = explorer_sheet(explorer);
-	if (amount && (sheet->query.view == &iterations_view || sheet->query.view == &phases_view)) {
-		struct query query = { &iterations_view,
-				       sheet->query.scope,
-				       { { { "slow", RELATION_EQUAL, "true" } }, 1 },
-				       .sort = "-excess_us" };
-		explorer_push(explorer, sheet_new(&query, _("Slow iterations")));
-		return;
-	}
-	if (sheet_row(sheet) == NO_ROW || !sheet->query.view->pick_calls) {
-		explorer_say(explorer, STYLE_WARNING,
-			     _("That key works on a row of operators or calls, as in pane 4."));
-		return;
-	}
 	struct drill drill =
 		drill_start(&sheet->answered, sheet->result.table, sheet_row(sheet), explorer->options->pool);
-	sheet->query.view->pick_calls(&drill);
-	drill.next.view = amount ? &outliers_view : &durations_view;
-	if (drill.label)
-		drill.label = intern_format(drill.pool, _("%s of %s"), _(drill.next.view->title), drill.label);
+
+	if (!sheet->fixed && drill_to_calls(&drill))
+		follow_drill(explorer, &drill);
+	else
+		explorer_say(explorer, STYLE_WARNING,
+			     _("That key works on a row of operators or calls, as in pane 4."));
+}
+
+void open_histogram(struct explorer *explorer, int amount)
+{
+	(void)amount;
+	open_row_calls(explorer, drill_to_histogram);
+}
+
+void open_outliers(struct explorer *explorer, int amount)
+{
+	(void)amount;
+	const struct query *query = &explorer_sheet(explorer)->query;
+	if (!query->view->open_outliers) {
+		open_row_calls(explorer, drill_to_outliers);
+		return;
+	}
+
+	struct drill drill = drill_start(query, NULL, NO_ROW, explorer->options->pool);
+	query->view->open_outliers(&drill);
 	follow_drill(explorer, &drill);
 }
 
 void open_flame(struct explorer *explorer, int amount)
 {
 	(void)amount;
-	const struct query *from = &explorer_sheet(explorer)->query;
-	struct drill drill = { .next = { &flame_view, from->scope }, from };
-	drill.next.item = from->view == &python_tree_view				      ? "python" :
-			  from->view == &call_tree_view || from->view == &host_operators_view ? "operators" :
-												NULL;
-	drill_keep_profile(&drill);
-	explorer_push(explorer, sheet_new(&drill.next, NULL));
+	struct drill drill = drill_start(&explorer_sheet(explorer)->query, NULL, NO_ROW, explorer->options->pool);
+	drill_to_flame(&drill);
+	follow_drill(explorer, &drill);
 }
 
-static void open_view(struct explorer *explorer, const struct menu *menu)
+static void open_chosen_view(struct explorer *explorer, const struct menu *menu)
 {
-	struct query query = { view_named(menu->items.items[menu->cursor].label), explorer_scope(explorer, PANE_COUNT),
-			       .base = explorer_scope(explorer, PANE_COUNT) };
+	const char *name = menu->items.items[menu->cursor].label;
+	struct scope scope = explorer_scope(explorer, PANE_COUNT);
+	struct query query = { .view = view_named(name), .scope = scope, .base = scope };
+
 	explorer_pop_all(explorer);
 	explorer_push(explorer, sheet_new(&query, NULL));
+}
+
+/* Adds to the menu either the views that the input may have data for, or the others. */
+static void add_view_items(struct explorer *explorer, bool with_data)
+{
+	const struct dataset *dataset = explorer->context.dataset;
+	for (size_t i = 0; i < view_count; i++) {
+		const struct view *view = views[i];
+		bool may_answer = !dataset || view_may_answer(view, &dataset->survey);
+		if (view->shows_one_file || may_answer != with_data)
+			continue;
+
+		const char *help = _(view->help);
+		if (!may_answer)
+			help = intern_format(explorer->options->pool, _("(no data) %s"), help);
+		VECTOR_PUSH(explorer->menu.items, (struct menu_item){ .label = view->name, .help = help });
+	}
 }
 
 void list_views(struct explorer *explorer, int amount)
 {
 	(void)amount;
-	explorer->menu =
-		(struct menu){ _("Views"), _("Enter opens the view; / finds one by name; Esc closes the list."),
-			       .accept = open_view };
-	const struct dataset *dataset = explorer->context.dataset;
-	for (int idle = 0; idle < 2; idle++)
-		for (size_t i = 0; i < view_count; i++)
-			if (views[i] != &csv_view && idle == (dataset && !view_may_answer(views[i], &dataset->survey)))
-				VECTOR_PUSH(
-					explorer->menu.items,
-					(struct menu_item){ views[i]->name,
-							    idle ? intern_format(explorer->options->pool,
-										 _("(no data) %s"), _(views[i]->help)) :
-								   _(views[i]->help) });
+	explorer->menu = (struct menu){
+		.title = _("Views"),
+		.hint = _("Enter opens the view; / finds one by name; Esc closes the list."),
+		.accept = open_chosen_view,
+	};
+
+	add_view_items(explorer, true);
+	add_view_items(explorer, false);
+}
+
+/* Adds the notes of one severity. Their paths are shown below `root`, which may be NULL. */
+static void add_notes(struct table *table, const struct notes *notes, const char *root, enum severity severity,
+		      enum tone tone)
+{
+	EACH(note, notes->list) {
+		if (note->severity != severity)
+			continue;
+
+		const char *text = note->message;
+		if (note->path)
+			text = table_format(table, "%s: %s", path_below(note->path, root), note->message);
+		table_add_field(table, severity_name(severity), text, tone);
+	}
 }
 
 void show_notes(struct explorer *explorer, int amount)
 {
-	static const enum tone tones[] = { TONE_PLAIN, TONE_WARNING, TONE_BAD };
 	(void)amount;
 	const struct dataset *dataset = explorer->context.dataset;
+	const char *root = dataset ? dataset->survey.root : NULL;
 	struct notes notes = explorer_notes(explorer);
+
 	struct table *table = table_new_fields();
-	for (int severity = SEVERITY_ERROR; severity >= 0; severity--)
-		EACH(note, notes.list)
-			if ((int)note->severity == severity)
-				table_add_field(table, severity_name(note->severity),
-						note->path ?
-							table_format(table, "%s: %s",
-								     path_below(note->path,
-										dataset ? dataset->survey.root : NULL),
-								     note->message) :
-							note->message,
-						tones[severity]);
+	add_notes(table, &notes, root, SEVERITY_ERROR, TONE_BAD);
+	add_notes(table, &notes, root, SEVERITY_WARNING, TONE_WARNING);
+	add_notes(table, &notes, root, SEVERITY_INFO, TONE_PLAIN);
 	if (!notes.list.count)
 		table_add_field(table, NULL, _("There are no notes on what has been read."), TONE_GOOD);
 	notes_free(&notes);
+
 	explorer_push(explorer, sheet_of_table(table, _("Notes")));
 }

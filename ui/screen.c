@@ -77,7 +77,7 @@ static void draw_facts(struct pen pen, const struct sheet *sheet, bool focused)
 		draw_at_end(&pen, STYLE_MATCH, text.bytes, 0);
 	}
 	buffer_clear(&text);
-	if (focused && table->shape == SHAPE_ROWS && sheet->query.view != &verdict_view && sheet->result.rows.count) {
+	if (focused && table->shape == SHAPE_ROWS && !sheet->query.view->is_headline && sheet->result.rows.count) {
 		add_grouped(&text, (int64_t)sheet->cursor + 1);
 		buffer_add(&text, "/");
 		add_grouped(&text, (int64_t)sheet->result.rows.count);
@@ -88,7 +88,7 @@ static void draw_facts(struct pen pen, const struct sheet *sheet, bool focused)
 
 static void draw_keys_in_use(struct pen *pen, const struct sheet *sheet)
 {
-	if (sheet->query.group_by || sheet->query.view == &operators_view)
+	if (sheet->query.group_by || sheet->query.view->titled_with_keys)
 		pen_format(pen, STYLE_QUIET, _("by %s "), query_keys(&sheet->query));
 }
 

@@ -65,6 +65,11 @@ size_t sheet_row(const struct sheet *sheet)
 	return sheet_row_at(sheet, sheet->cursor);
 }
 
+enum shape sheet_key_shape(const struct sheet *sheet)
+{
+	return sheet_row(sheet) == NO_ROW ? SHAPE_ROWS : sheet->result.table->shape;
+}
+
 void sheet_move(struct sheet *sheet, int64_t lines)
 {
 	sheet->cursor = (size_t)CLAMP((int64_t)sheet->cursor + lines, 0, (int64_t)sheet_line_count(sheet) - 1);

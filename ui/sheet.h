@@ -73,6 +73,9 @@ size_t sheet_row_at(const struct sheet *sheet, size_t line);
 size_t sheet_row(const struct sheet *sheet);
 #define NO_ROW SIZE_MAX
 
+/* The shape whose key bindings hold: that of the table, or SHAPE_ROWS while the cursor is on no row. */
+enum shape sheet_key_shape(const struct sheet *sheet);
+
 void sheet_move(struct sheet *sheet, int64_t lines);
 
 /* Scrolls as little as will show the cursor in so many lines. */

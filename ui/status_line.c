@@ -1,137 +1,127 @@
 #include "ui/status_line.h"
 
-#include "action/parse.h"
 #include "base/number.h"
 #include "base/text.h"
-#include "findings/findings.h"
-#include "ui/widgets.h"
+#include "ui/keys.h"
+
+enum {
+	PROGRESS_BAR_WIDTH = 20,
+	SPACES_IN_HINT = 3, /* before the key, after it, and after the text */
+};
+
+static const char *activity_name(const struct explorer *explorer, struct progress progress)
+{
+	if (explorer->scan)
+		return _("Scanning");
+	return progress.total ? _("Reading") : _("Working");
+}
+
+static void draw_bytes_read(struct pen *pen, struct progress progress)
+{
+	int end = (int)scale_rounded(progress.done, (int64_t)PROGRESS_BAR_WIDTH * EIGHTHS, progress.total);
+	pen_text(pen, STYLE_QUIET, "[");
+	pen_bar(pen, (int[BAR_PARTS]){ end, end, end }, PROGRESS_BAR_WIDTH);
+	pen_text(pen, STYLE_QUIET, "] ");
+
+	struct buffer text = { 0 };
+	add_size(&text, progress.done);
+	buffer_add(&text, _(" of "));
+	add_size(&text, progress.total);
+	pen_format(pen, STYLE_PLAIN, "%s ", text.bytes);
+	buffer_free(&text);
+}
 
 static void draw_progress(struct explorer *explorer, struct pen pen)
 {
-	enum { BAR_WIDTH = 20 };
-	struct progress progress =
-		explorer->context.dataset ? dataset_progress(explorer->context.dataset) : (struct progress){ 0 };
-	pen_format(&pen, STYLE_ACCENT, " %s ",
-		   explorer->scan ? _("Scanning") :
-		   progress.total ? _("Reading") :
-				    _("Working"));
-	if (progress.total) {
-		int end = (int)scale_rounded(progress.done, (int64_t)BAR_WIDTH * EIGHTHS, progress.total);
-		struct buffer text = { 0 };
-		pen_text(&pen, STYLE_QUIET, "[");
-		pen_bar(&pen, (int[BAR_PARTS]){ end, end, end }, BAR_WIDTH);
-		pen_text(&pen, STYLE_QUIET, "] ");
-		add_size(&text, progress.done);
-		buffer_add(&text, _(" of "));
-		add_size(&text, progress.total);
-		pen_format(&pen, STYLE_PLAIN, "%s ", text.bytes);
-		buffer_free(&text);
-	}
+	struct progress progress = { 0 };
+	if (explorer->context.dataset)
+		progress = dataset_progress(explorer->context.dataset);
+
+	pen_format(&pen, STYLE_ACCENT, " %s ", activity_name(explorer, progress));
+	if (progress.total)
+		draw_bytes_read(&pen, progress);
 	pen_text(&pen, STYLE_QUIET, explorer->scan ? _(" Ctrl-C quits") : _(" Ctrl-C cancels"));
 }
 
-static void draw_hint(struct pen *pen, const char *key, const char *action)
+/* A hint as it would be drawn now. The caller frees its keys. */
+struct worded_hint {
+	struct buffer keys;
+	const char *text; /* translated */
+	int width; /* 0 if the hint does not apply */
+};
+
+static struct worded_hint word_hint(const struct explorer *explorer, int key)
 {
-	if (!action || pen->end - pen->x < text_width(key) + text_width(_(action)) + 3)
-		return;
-	pen_format(pen, STYLE_ACCENT, " %s", key);
-	pen_format(pen, STYLE_PLAIN, " %s ", _(action));
+	const struct hint *hint = &binding_for(key, sheet_key_shape(explorer_sheet(explorer)))->hint;
+	const char *text = hint_text(hint, explorer);
+	if (!text)
+		return (struct worded_hint){ 0 };
+
+	struct worded_hint worded = { .text = _(text) };
+	if (hint->keys)
+		buffer_add(&worded.keys, hint->keys);
+	else
+		add_key_name(&worded.keys, key);
+
+	worded.width = text_width(worded.keys.bytes) + text_width(worded.text) + SPACES_IN_HINT;
+	return worded;
 }
 
-static const char *enter_hint(const struct explorer *explorer, const struct sheet *sheet)
+static int hints_width(const struct explorer *explorer, const int *keys)
 {
-	if (!explorer->levels.count) {
-		struct narrowing narrowing = narrowing_of(explorer, explorer->wishes.focus, sheet_row(sheet));
-		bool file = sheet->result.table->shape == SHAPE_TREE &&
-			    !tree_has_children(sheet->result.table, sheet_row(sheet));
-		if (narrowing.label && !file && !explorer_is_narrowed_by(explorer, &narrowing))
-			return N_("choose");
+	int width = 0;
+	for (const int *key = keys; *key; key++) {
+		struct worded_hint hint = word_hint(explorer, *key);
+		width += hint.width;
+		buffer_free(&hint.keys);
 	}
-	if (sheet->result.table->flame)
-		return N_("zoom");
-	return sheet->query.view->open_row || sheet->result.table->shape == SHAPE_ROWS ? N_("open") : NULL;
+	return width;
+}
+
+/* A hint that does not fit is left out, and a shorter one after it may still be drawn. */
+static void draw_hints_of(const struct explorer *explorer, struct pen *pen, const int *keys)
+{
+	for (const int *key = keys; *key; key++) {
+		struct worded_hint hint = word_hint(explorer, *key);
+		if (hint.width && hint.width <= pen->end - pen->x) {
+			pen_format(pen, STYLE_ACCENT, " %s", hint.keys.bytes);
+			pen_format(pen, STYLE_PLAIN, " %s ", hint.text);
+		}
+		buffer_free(&hint.keys);
+	}
 }
 
 static void draw_hints(const struct explorer *explorer, struct pen pen)
 {
-	const struct sheet *sheet = explorer_sheet(explorer);
-	bool nested = explorer->levels.count > 0, rows = sheet_row(sheet) != NO_ROW;
-	bool headline = !nested && explorer->wishes.focus == PANE_VERDICT;
-	bool narrowed = explorer->narrowings[NARROW_WHO].label || explorer->narrowings[NARROW_WHEN].label ||
-			explorer->narrowings[NARROW_PHASE].label;
-	bool job = headline && explorer->context.dataset && explorer->context.dataset->survey.family == FAMILY_JOB;
-	bool serving = sheet->query.view == &iterations_view || sheet->query.view == &phases_view;
-	struct pen tail = pen_split_end(&pen, text_width(_("help")) + text_width(_("quit")) + 8);
-	draw_hint(&tail, "?", N_("help"));
-	draw_hint(&tail, nested ? "Q" : "q", N_("quit"));
-	draw_hint(&pen, "Enter", rows ? enter_hint(explorer, sheet) : NULL);
-	draw_hint(&pen, "Esc", sheet->filter ? N_("clear") : nested ? N_("back") : narrowed ? N_("show all") : NULL);
-	draw_hint(&pen, "P",
-		  explorer->context.dataset && count_unparsed(explorer->context.dataset, &explorer->options->scope) ?
-			  N_("parse") :
-			  NULL);
-	if (rows && sheet->result.table->shape == SHAPE_SPANS) {
-		static const char *const hints[][2] = { { "w s", N_("zoom") }, { "a d", N_("pan") },
-							{ "f", N_("flow") },   { "m", N_("mark") },
-							{ "z", N_("fit") },    { "/", N_("search") },
-							{ "r", N_("ranks") } };
-		for (size_t i = 0; i < COUNT_OF(hints); i++)
-			draw_hint(&pen, hints[i][0], hints[i][1]);
-		return;
-	}
-	draw_hint(&pen, "Tab", sheet->chapter ? N_("next") : nested ? NULL : N_("pane"));
-	const struct table *findings = explorer->panes[PANE_FINDINGS]->result.table;
-	draw_hint(&pen, "I",
-		  headline && findings && findings->source.context &&
-				  ((const struct findings *)findings->source.context)->inferred ?
-			  N_("phases") :
-			  NULL);
-	draw_hint(&pen, "c", job ? N_("compute") : NULL);
-	draw_hint(&pen, "m", job ? N_("comm") : NULL);
-	draw_hint(&pen, "b", job ? NC_("analysis", "host") : NULL);
-	draw_hint(&pen, "}", sheet->query.view == &source_view ? N_("next hot") : NULL);
-	draw_hint(&pen, ".", sheet->query.view == &diff_view && sheet->result.folded ? N_("all") : NULL);
-	draw_hint(&pen, "x",
-		  rows && (explorer->marked.label || sheet->query.view == &steps_view) ? N_("compare") : NULL);
-	draw_hint(&pen, "T",
-		  list_has("functions callers function-tree call-tree python-tree", sheet->query.view->name) ?
-			  N_("flame") :
-			  NULL);
-	draw_hint(&pen, "s", rows && !headline && sheet->result.table->shape == SHAPE_ROWS ? N_("sort") : NULL);
-	draw_hint(&pen, "p", query_keys(&sheet->query) ? N_("group") : NULL);
-	draw_hint(&pen, "o", rows && (sheet->query.view == &durations_view || serving) ? N_("outliers") : NULL);
-	draw_hint(&pen, "D", serving ? N_("phase") : NULL);
-	draw_hint(&pen, "H",
-		  rows && sheet->query.view->pick_calls && sheet->query.view != &durations_view ? N_("histogram") :
-												  NULL);
-	draw_hint(&pen, "t",
-		  rows && !headline &&
-				  (table_column(sheet->result.table, "rank") != NO_COLUMN ||
-				   sheet->query.view == &cores_view) ?
-			  N_("timeline") :
-			  NULL);
-	draw_hint(&pen, "/", rows && !headline ? N_("search") : NULL);
-	draw_hint(&pen, "v", N_("views"));
-	draw_hint(&pen, "f", rows && !headline && !sheet->result.table->flame ? N_("filter") : NULL);
-	draw_hint(&pen, "i", rows ? N_("details") : NULL);
-	draw_hint(&pen, "z", nested ? NULL : NC_("pane", "zoom"));
-	draw_hint(&pen, "e", rows ? N_("export") : NULL);
+	struct pen tail = pen_split_end(&pen, hints_width(explorer, always_hinted_keys));
+	draw_hints_of(explorer, &tail, always_hinted_keys);
+
+	bool in_timeline = sheet_key_shape(explorer_sheet(explorer)) == SHAPE_SPANS;
+	draw_hints_of(explorer, &pen, in_timeline ? hinted_timeline_keys : hinted_table_keys);
+}
+
+/* Takes the end of the line to say how many rows pass the filter. */
+static void draw_filter_count(const struct sheet *sheet, struct pen *pen)
+{
+	struct buffer text = { 0 };
+	add_grouped(&text, (int64_t)sheet->result.rows.count);
+	buffer_add(&text, _(" of "));
+	add_grouped(&text, (int64_t)sheet->result.table->row_count);
+
+	struct pen tail = pen_split_end(pen, text_width(text.bytes) + 2);
+	pen_format(&tail, STYLE_WARNING, " %s", text.bytes);
+	buffer_free(&text);
 }
 
 int draw_status_line(struct explorer *explorer, struct pen pen, bool busy)
 {
 	const struct sheet *sheet = explorer_sheet(explorer);
-	if (sheet->filter && sheet_ready(sheet) && !explorer->menu.accept) {
-		struct buffer text = { 0 };
-		add_grouped(&text, (int64_t)sheet->result.rows.count);
-		buffer_add(&text, _(" of "));
-		add_grouped(&text, (int64_t)sheet->result.table->row_count);
-		struct pen tail = pen_split_end(&pen, text_width(text.bytes) + 2);
-		pen_format(&tail, STYLE_WARNING, " %s", text.bytes);
-		buffer_free(&text);
-	}
+	if (sheet->filter && sheet_ready(sheet) && !explorer->menu.accept)
+		draw_filter_count(sheet, &pen);
+
 	if (explorer->prompt.listener)
 		return prompt_draw(&explorer->prompt, pen);
+
 	if (explorer->menu.accept)
 		pen_format(&pen, STYLE_PLAIN, " %s", explorer->menu.hint);
 	else if (explorer->message.length)

@@ -147,6 +147,14 @@ void follow_flow(struct explorer *explorer, int amount)
 }
 
 /* The range covers the marked event and the cursor's. */
+/* When the first task of the cursor's rank started, in the timeline's time. */
+static int64_t cursor_origin(const struct sheet *sheet)
+{
+	const struct timeline *timeline = timeline_of(sheet);
+	size_t owner = lane_of_row(timeline, sheet->cursor)->owner;
+	return timeline->owners.items[owner].origin;
+}
+
 void mark_range(struct explorer *explorer, int amount)
 {
 	(void)amount;
@@ -161,18 +169,16 @@ void mark_range(struct explorer *explorer, int amount)
 			     _("Marked. Move to the other end and press m for the operators between."));
 		return;
 	}
-	int64_t origin = timeline->owners.items[lane_of_row(timeline, sheet->cursor)->owner].origin;
+	int64_t origin = cursor_origin(sheet);
 	struct drill drill = drill_start(&sheet->answered, sheet->result.table, sheet->cursor, explorer->options->pool);
-	struct buffer window = { 0 };
-	add_fixed(&window, MIN(viewport->mark, slice->start) - origin, 3);
-	buffer_add(&window, "-");
-	add_fixed(&window, MAX(viewport->mark_end, slice->end) - origin, 3);
-	drill_to_rank(&drill);
-	drill.next.view = &operators_view;
-	drill.next.scope.window = intern(drill.pool, window.bytes);
+	struct interval window = {
+		.start = MIN(viewport->mark, slice->start) - origin,
+		.end = MAX(viewport->mark_end, slice->end) - origin,
+	};
 	viewport->mark = NONE;
-	explorer_push(explorer, sheet_new(&drill.next, intern_format(drill.pool, _("%s us"), window.bytes)));
-	buffer_free(&window);
+
+	drill_to_window(&drill, window);
+	follow_drill(explorer, &drill);
 }
 
 static void on_ranks(struct explorer *explorer, enum prompt_event event, const char *text)
@@ -205,15 +211,12 @@ void open_timeline(struct explorer *explorer, int amount)
 			    sheet->result.table, sheet_row(sheet), explorer->options->pool);
 	drill.from = &sheet->query;
 	drill_to_timeline(&drill);
-	if (sheet->query.view == &timeline_view && sheet_row(sheet) != NO_ROW) {
-		const struct timeline *timeline = timeline_of(sheet);
-		struct buffer start = { 0 };
-		add_fixed(&start,
-			  slice_of_row(timeline, sheet->cursor)->start -
-				  timeline->owners.items[lane_of_row(timeline, sheet->cursor)->owner].origin,
-			  3);
-		drill.next.item = intern(drill.pool, start.bytes);
-		buffer_free(&start);
+
+	/* From a timeline of several ranks, the cursor's rank opens alone, where time counts from its own first task.
+	 */
+	if (sheet_key_shape(sheet) == SHAPE_SPANS) {
+		int64_t start = slice_of_row(timeline_of(sheet), sheet->cursor)->start;
+		drill.next.subject = (struct subject){ .kind = SUBJECT_MOMENT, .time = start - cursor_origin(sheet) };
 	}
 	explorer_push(explorer, sheet_new(&drill.next, NULL));
 }

@@ -60,27 +60,61 @@ static bool is_wanted(const struct report_request *request, const struct topic *
 	return topic == TOPIC_INFERENCE || &topics[topic] == (called_for ? called_for : &topics[PART_COMPUTING]);
 }
 
+/* A table that a page draws from, whichever chapters it has. */
+struct figure {
+	const struct view *view;
+	const char *title, *columns;
+	const char *group_by; /* NULL for the view's default */
+};
+
+/* No chapter regroups its view, so none can stand in for a figure that does. */
+static bool has_figure(const struct report *report, const struct figure *figure)
+{
+	if (figure->group_by)
+		return false;
+
+	EACH(section, report->sections)
+		if (text_equal(section->view, figure->view->name))
+			return true;
+	return false;
+}
+
+static void add_figure(struct report *report, const struct report_request *request, const struct figure *figure)
+{
+	struct section section = { .role = SECTION_CHAPTER, .title = _(figure->title), .columns = figure->columns };
+	struct query query = {
+		.view = figure->view,
+		.scope = request->scope,
+		.group_by = figure->group_by,
+		.top = request->top,
+	};
+
+	const struct result *result = add_section(report, request, section, query);
+	if (result->rows.count)
+		return;
+
+	report->sections.count--;
+	result_free(&report->sections.items[report->sections.count].result);
+}
+
 static void add_figures(struct report *report, const struct report_request *request)
 {
-	static const struct chapter figures[] = {
-		{ &operators_view, N_("Operators by type and shapes"), NULL,
-		  "type shapes calls total_us share_pct mean_us bound " PIPE_RATIOS },
-		{ &roofline_view, N_("Roofline"), NULL, "type batch m n k intensity tflops mfu_pct total_us" },
-		{ &links_view, N_("Links"), NULL, "src dst transport size_mb transit_us gbps remark" },
+	static const struct figure figures[] = {
+		{ .view = &operators_view,
+		  .title = N_("Operators by type and shapes"),
+		  .columns = "type shapes calls total_us share_pct mean_us bound " PIPE_RATIOS,
+		  .group_by = "type,shapes" },
+		{ .view = &roofline_view,
+		  .title = N_("Roofline"),
+		  .columns = "type batch m n k intensity tflops mfu_pct total_us" },
+		{ .view = &links_view,
+		  .title = N_("Links"),
+		  .columns = "src dst transport size_mb transit_us gbps remark" },
 	};
-	for (const struct chapter *figure = figures; figure < figures + COUNT_OF(figures); figure++) {
-		bool shown = false;
-		EACH(section, report->sections)
-			shown |= figure->view != &operators_view && text_equal(section->view, figure->view->name);
-		if (!shown &&
-		    !add_section(report, request,
-				 (struct section){ SECTION_CHAPTER, .title = _(figure->title), figure->columns },
-				 (struct query){ figure->view, request->scope,
-						 .group_by = figure->view == &operators_view ? "type,shapes" : NULL,
-						 .top = request->top })
-			     ->rows.count)
-			result_free(&report->sections.items[--report->sections.count].result);
-	}
+
+	for (size_t i = 0; i < COUNT_OF(figures); i++)
+		if (!has_figure(report, &figures[i]))
+			add_figure(report, request, &figures[i]);
 }
 
 void report_build(struct report *report, const struct report_request *request)

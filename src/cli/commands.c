@@ -152,7 +152,7 @@ static int run_diff(struct invocation *invocation)
 static int run_sql(struct invocation *invocation)
 {
 	invocation->query.view = &sql_view;
-	invocation->query.item = invocation->operands.items[0];
+	invocation->query.statement = invocation->operands.items[0];
 	return run_show(invocation);
 }
 

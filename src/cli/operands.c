@@ -61,6 +61,7 @@ bool take_operands(struct invocation *invocation)
 			refuse_view(*operands);
 		if (!invocation->query.view)
 			return false;
+		invocation->query.subject = view_subject(invocation->query.view, invocation->item, invocation->pool);
 		operands++;
 		count--;
 	}
@@ -76,7 +77,8 @@ bool take_operands(struct invocation *invocation)
 		operands++;
 		count--;
 	}
-	if (invocation->format == FORMAT_TRACE && invocation->query.view != &kernels_view) {
+	const struct view *view = invocation->query.view;
+	if (invocation->format == FORMAT_TRACE && !(view && view->prints_as_trace)) {
 		write_message(stderr, _("--format trace is for npuscope show kernels."));
 		return false;
 	}

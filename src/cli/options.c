@@ -183,7 +183,7 @@ const struct option options[] = {
 	{ "top", "N", N_("Only the first N rows; in a report, of each list"), FOR_TABLES | FOR_REPORTS, take_count,
 	  AT(top) },
 	{ "columns", "LIST", N_("Only these columns, in this order; or all"), FOR_TABLES, take_text, AT(columns) },
-	{ "item", "ID", N_("Which one, for a view of one thing"), FOR_SHOW, take_text, AT(query.item) },
+	{ "item", "ID", N_("Which one, for a view of one thing"), FOR_SHOW, take_text, AT(item) },
 	{ "analysis", "NAME",
 	  N_("computing, communication, hostbound, inference, memory, kernel, cpu or all, whatever the verdict"),
 	  FOR_REPORTS, take_analysis, AT(analysis),

@@ -27,6 +27,7 @@ struct invocation {
 	struct text_pool *pool;
 
 	struct query query;
+	const char *item; /* as typed; it becomes the query's subject once the view is known */
 	struct dataset_options input;
 	struct context context; /* without a dataset */
 	enum format format;

@@ -60,7 +60,7 @@ static void write_table(const struct invocation *invocation, const struct view *
 		write_markdown(stdout, &excerpt);
 	else if (invocation->command->bit & (FOR_CHECK | FOR_PARSE) && !invocation->columns && !language_is_english())
 		write_check_lines(stdout, &excerpt);
-	else if (view->cards && !invocation->columns)
+	else if (view->prints_as_cards && !invocation->columns)
 		write_cards(&page, &excerpt);
 	else
 		left_out = write_text(&page, &excerpt, 0);

@@ -1,34 +1,75 @@
 #include "view/drill.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 #include "analysis/calls/call_keys.h"
 #include "base/number.h"
-#include "base/text.h"
 
 struct drill drill_start(const struct query *query, const struct table *table, size_t row, struct text_pool *pool)
 {
-	return (struct drill){ table, row, pool, { .scope = query->scope, .topic = query->topic }, query };
+	return (struct drill){
+		.table = table,
+		.row = row,
+		.pool = pool,
+		.next = { .scope = query->scope, .topic = query->topic },
+		.from = query,
+	};
+}
+
+bool drill_has_row(const struct drill *drill)
+{
+	return drill->table && drill->row < drill->table->row_count;
+}
+
+/* NONE if there is no row, or no such column. */
+static int64_t row_integer(const struct drill *drill, const char *id)
+{
+	return drill_has_row(drill) ? table_integer_at(drill->table, drill->row, id) : NONE;
+}
+
+/* NULL if there is no row, or no such column. */
+static const char *row_text(const struct drill *drill, const char *id)
+{
+	return drill_has_row(drill) ? table_text_at(drill->table, drill->row, id) : NULL;
+}
+
+static const char *value_label(const struct column *column, const char *value, struct text_pool *pool)
+{
+	if (!*value)
+		return intern_format(pool, _("no %s"), column->id);
+
+	const char *shown = column->term ? _(value) : value;
+	if (column->unit == UNIT_ID)
+		return intern_format(pool, "%s %s", column->id, shown);
+	return shown;
 }
 
 void drill_into(struct drill *drill, const char *id)
 {
 	size_t index = table_column(drill->table, id);
 	const struct column *column = &drill->table->columns.items[index];
-	struct buffer value = { 0 };
-	add_cell_exact(&value, column->unit, table_cell(drill->table, drill->row, index));
-	struct condition condition = { column->id, RELATION_EQUAL, intern(drill->pool, buffer_text(&value)) };
-	size_t known = drill->next.filters.count;
-	if (conditions_add(&drill->next.filters, condition) && drill->next.filters.count > known) {
-		const char *text = column->term ? _(condition.value) : condition.value;
-		if (!value.length)
-			text = intern_format(drill->pool, _("no %s"), id);
-		else if (column->unit == UNIT_ID)
-			text = intern_format(drill->pool, "%s %s", id, text);
-		drill->label = drill->label ? intern_format(drill->pool, "%s, %s", drill->label, text) : text;
-	}
-	buffer_free(&value);
+
+	struct buffer text = { 0 };
+	add_cell_exact(&text, column->unit, table_cell(drill->table, drill->row, index));
+	const char *value = intern(drill->pool, buffer_text(&text));
+	buffer_free(&text);
+
+	/* A condition that the query has already, or has no room for, adds nothing to the label. */
+	struct conditions *filters = &drill->next.filters;
+	size_t count_before = filters->count;
+	conditions_add(filters, (struct condition){ .column = column->id, .relation = RELATION_EQUAL, .value = value });
+	if (filters->count == count_before)
+		return;
+
+	const char *label = value_label(column, value, drill->pool);
+	drill->label = drill->label ? intern_format(drill->pool, "%s, %s", drill->label, label) : label;
+}
+
+static void drill_into_key_columns(struct drill *drill)
+{
+	EACH(column, drill->table->columns)
+		if (column->key)
+			drill_into(drill, column->id);
 }
 
 void drill_keep_call_filters(struct drill *drill)
@@ -42,18 +83,32 @@ void drill_keep_call_filters(struct drill *drill)
 void drill_into_group(struct drill *drill)
 {
 	drill_keep_call_filters(drill);
-	EACH(column, drill->table->columns)
-		if (column->key)
-			drill_into(drill, column->id);
-	conditions_add(&drill->next.filters, (struct condition){ "class", RELATION_EQUAL, class_name(CLASS_COMPUTE) });
+	drill_into_key_columns(drill);
+
+	struct condition computes = { .column = "class",
+				      .relation = RELATION_EQUAL,
+				      .value = class_name(CLASS_COMPUTE) };
+	conditions_add(&drill->next.filters, computes);
+}
+
+void drill_into_keys(struct drill *drill)
+{
+	const struct conditions *filters = &drill->from->filters;
+	for (size_t i = 0; i < filters->count; i++)
+		if (view_key(drill->from->view, filters->items[i].column))
+			conditions_add(&drill->next.filters, filters->items[i]);
+
+	drill_into_key_columns(drill);
 }
 
 void drill_to_rank(struct drill *drill)
 {
 	struct scope *scope = &drill->next.scope;
+	scope->name = intern(drill->pool, table_text_at(drill->table, drill->row, "capture"));
+	drill->label = scope->name;
+
 	int64_t rank = table_integer_at(drill->table, drill->row, "rank");
 	int64_t device = table_integer_at(drill->table, drill->row, "device");
-	drill->label = scope->name = intern(drill->pool, table_text_at(drill->table, drill->row, "capture"));
 	if (rank != NONE) {
 		scope->ranks = intern_format(drill->pool, "%" PRId64, rank);
 		drill->label = intern_format(drill->pool, _("rank %s"), scope->ranks);
@@ -63,56 +118,102 @@ void drill_to_rank(struct drill *drill)
 	}
 }
 
-void drill_into_keys(struct drill *drill)
+void drill_to_call(struct drill *drill, int64_t call)
 {
-	const struct query *from = drill->from;
-	for (size_t i = 0; i < from->filters.count; i++)
-		for (size_t key = 0; key < from->view->key_count; key++)
-			if (text_equal(from->view->keys[key].id, from->filters.items[i].column))
-				conditions_add(&drill->next.filters, from->filters.items[i]);
-	EACH(column, drill->table->columns)
-		if (column->key)
-			drill_into(drill, column->id);
+	drill->next.view = &call_view;
+	drill->next.subject = (struct subject){ .kind = SUBJECT_CALL, .call = call };
+	drill->label = intern_format(drill->pool, _("call %s"), subject_text(&drill->next.subject, drill->pool));
+}
+
+static bool drill_to_row_calls(struct drill *drill, const struct view *destination)
+{
+	const struct view *view = drill->from->view;
+	if (!drill_has_row(drill) || !view->filter_to_row_calls)
+		return false;
+
+	view->filter_to_row_calls(drill);
+	drill->next.view = destination;
+	if (drill->label)
+		drill->label = intern_format(drill->pool, _("%s of %s"), _(destination->title), drill->label);
+	return true;
+}
+
+bool drill_to_histogram(struct drill *drill)
+{
+	return drill_to_row_calls(drill, &durations_view);
+}
+
+bool drill_to_outliers(struct drill *drill)
+{
+	return drill_to_row_calls(drill, &outliers_view);
+}
+
+void drill_to_window(struct drill *drill, struct interval window)
+{
+	struct buffer text = { 0 };
+	add_fixed(&text, window.start, 3);
+	buffer_add(&text, "-");
+	add_fixed(&text, window.end, 3);
+
+	drill_to_rank(drill);
+	drill->next.view = &operators_view;
+	drill->next.scope.window = intern(drill->pool, text.bytes);
+	drill->label = intern_format(drill->pool, _("%s us"), text.bytes);
+	buffer_free(&text);
+}
+
+struct subject drill_timeline_subject(const struct drill *drill)
+{
+	enum record_kind needs = drill->from->view->needs;
+	const char *core = row_text(drill, "core");
+	if (core && record_kind_info(needs)->family == FAMILY_KERNEL) {
+		return (struct subject){
+			.kind = SUBJECT_CORE,
+			.name = intern(drill->pool, core),
+			.launch = intern(drill->pool, row_text(drill, "kernel")),
+		};
+	}
+
+	/* Only the starts of kernels count from the rank's first task, as the timeline does. */
+	int64_t start = row_integer(drill, "start_us");
+	if (start != NONE && needs == RECORDS_KERNELS)
+		return (struct subject){ .kind = SUBJECT_MOMENT, .time = start };
+
+	int64_t step = row_integer(drill, "step");
+	if (step != NONE)
+		return (struct subject){ .kind = SUBJECT_STEP, .step = step };
+
+	const char *steps_in_scope = drill->next.scope.steps;
+	if (steps_in_scope)
+		return (struct subject){ .kind = SUBJECT_STEP, .step = strtoll(steps_in_scope, NULL, 10) };
+	return (struct subject){ .kind = SUBJECT_NONE };
+}
+
+void drill_aim_timeline(struct drill *drill)
+{
+	int64_t rank = row_integer(drill, "rank");
+	if (row_text(drill, "capture"))
+		drill_to_rank(drill);
+	else if (rank != NONE)
+		drill->next.scope.ranks = intern_format(drill->pool, "%" PRId64, rank);
+
+	drill->next.subject = drill_timeline_subject(drill);
 }
 
 void drill_to_timeline(struct drill *drill)
 {
-	const struct table *table = drill->table;
 	const struct view *view = drill->from->view;
+	if (view->aim_timeline)
+		view->aim_timeline(drill);
+	else
+		drill_aim_timeline(drill);
+
+	/* The timeline covers the whole capture, and only opens at its subject. */
 	struct scope *scope = &drill->next.scope;
-	bool has_row = table && drill->row < table->row_count,
-	     calls = view == &collective_calls_view || view == &arrivals_view;
-	int64_t rank = has_row ? table_integer_at(table, drill->row, "rank") : NONE,
-		step = has_row ? table_integer_at(table, drill->row, "step") : NONE;
-	int64_t start =
-		has_row && view->needs == RECORDS_KERNELS ? table_integer_at(table, drill->row, "start_us") : NONE;
-	struct buffer item = { 0 };
-	if (has_row && table_text_at(table, drill->row, "capture"))
-		drill_to_rank(drill);
-	else if (rank != NONE && view != &stragglers_view && !calls)
-		scope->ranks = intern_format(drill->pool, "%" PRId64, rank);
-	if (has_row && record_kind_info(view->needs)->family == FAMILY_KERNEL &&
-	    table_text_at(table, drill->row, "core")) {
-		const char *kernel = table_text_at(table, drill->row, "kernel");
-		buffer_format(&item, "%s%s%s", kernel ? kernel : "", kernel ? "/" : "",
-			      table_text_at(table, drill->row, "core"));
-	} else if (has_row && calls) {
-		const char *name = table_text_at(table, drill->row, "name");
-		int64_t last = table_integer_at(table, drill->row, "last");
-		buffer_add_bytes(&item, name, strcspn(name, "#"));
-		scope->name = NULL;
-		if (rank != NONE && last != NONE && last != rank)
-			scope->ranks = intern_format(drill->pool, "%" PRId64 ",%" PRId64, rank, last);
-	} else if (view == &iterations_view && has_row) {
-		buffer_format(&item, "step %" PRId64, table_integer_at(table, drill->row, "index"));
-	} else if (start != NONE) {
-		add_fixed(&item, start, 3);
-	} else if (step != NONE || scope->steps) {
-		buffer_format(&item, "step %" PRId64, step == NONE ? (int64_t)strtoll(scope->steps, NULL, 10) : step);
-	}
-	scope->steps = scope->window = scope->phase = NULL;
+	scope->steps = NULL;
+	scope->window = NULL;
+	scope->phase = NULL;
+
 	drill->next.view = &timeline_view;
-	drill->next.item = view == &gap_view ? drill->from->item : intern(drill->pool, item.bytes);
 	drill->label = NULL;
-	buffer_free(&item);
 }

@@ -13,7 +13,7 @@ struct grouping grouping_start(const struct request *request)
 				     .chosen = table->columns.count - view->column_count };
 	for (size_t key = 0; key < view->key_count; key++)
 		grouping.places[key] = table_column(table, view->keys[key].id);
-	for (size_t i = 0; view->picks_keys && i < request->query->filters.count; i++)
+	for (size_t i = 0; view->filters_before_grouping && i < request->query->filters.count; i++)
 		for (size_t key = 0; key < view->key_count; key++) {
 			const struct condition *condition = &request->query->filters.items[i];
 			if (!text_equal(view->keys[key].id, condition->column))

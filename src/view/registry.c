@@ -1,25 +1,13 @@
+/* The list of views, and what can be told from a view's declaration. */
 #include "base/text.h"
 #include "model/sources.h"
 #include "view/view.h"
 
-/* In the order in which they are listed. */
-/* clang-format off */
 const struct view *const views[] = {
-	&verdict_view, &findings_view, &ranks_view, &steps_view,
-	&operators_view, &categories_view, &matmuls_view, &roofline_view, &durations_view, &outliers_view, &sequences_view,
-	&kernels_view, &call_view, &launch_view, &timeline_view,
-	&stragglers_view, &excess_view, &collectives_view, &collective_calls_view, &arrivals_view, &links_view,
-	&hccl_log_view,
-	&gap_causes_view, &gaps_view, &gap_view, &host_api_view, &host_operators_view, &call_tree_view, &python_tree_view,
-	&threads_view, &interrupts_view,
-	&functions_view, &callers_view, &function_tree_view, &flame_view, &profiles_view, &counters_view, &counter_view,
-	&phases_view, &iterations_view, &iteration_view, &layers_view, &layer_times_view,
-	&cores_view, &pipes_view, &instructions_view, &lines_view, &source_view, &stack_view, &blocks_view, &metrics_view,
-	&memory_view, &memory_use_view, &allocations_view, &memory_modules_view, &diff_view,
-	&ranges_view, &system_view, &samples_view, &task_time_view, &step_trace_view, &fusion_view, &prof_rule_view,
-	&rules_view, &validity_view, &summary_view, &files_view, &tree_view, &csv_view, &notes_view,
+#define VIEW(name) &(name),
+#include "view/views.def"
+#undef VIEW
 };
-/* clang-format on */
 
 const size_t view_count = COUNT_OF(views);
 
@@ -37,11 +25,31 @@ void add_view_names(struct buffer *out)
 		buffer_format(out, " %s", views[i]->name);
 }
 
+const struct column *view_key(const struct view *view, const char *id)
+{
+	for (size_t i = 0; i < view->key_count; i++)
+		if (text_equal(view->keys[i].id, id))
+			return &view->keys[i];
+	return NULL;
+}
+
+struct subject view_subject(const struct view *view, const char *item, struct text_pool *pool)
+{
+	if (!item)
+		return (struct subject){ .kind = SUBJECT_NONE };
+	if (!view->parse_subject)
+		return unrecognised_subject(item, pool);
+	return view->parse_subject(item, pool);
+}
+
 bool view_may_answer(const struct view *view, const struct survey *survey)
 {
-	bool may = view->needs == RECORDS_NONE || view->has_other_sources;
+	if (view->needs == RECORDS_NONE || view->answers_from_other_records)
+		return true;
+
+	bool digest_may_answer = record_kind_info(view->needs)->family == FAMILY_JOB;
 	EACH(capture, survey->captures)
-		may = may || source_size(*capture, view->needs) ||
-		      ((*capture)->digest && record_kind_info(view->needs)->family == FAMILY_JOB);
-	return may;
+		if (source_size(*capture, view->needs) || ((*capture)->digest && digest_may_answer))
+			return true;
+	return false;
 }

@@ -3,75 +3,105 @@
 #include "base/text.h"
 #include "view/ratio_columns.h"
 
-/* clang-format off */
 #define THREAD_COLUMNS "name tid severity run_us queued_us switches migrations irq_us"
 #define FUNCTION_COLUMNS "function module self_pct total_pct bar"
 #define COUNTER_COLUMNS "?run name scope value unit"
+
+/* clang-format off */
 const struct topic topics[TOPIC_COUNT] = {
-	[PART_COMPUTING] = { "computing", {
-		{ &operators_view, N_("Top operators"), NULL,
-		  "type calls total_us share_pct mean_us bound ?rank_min_us ?rank_max_us ?slowest_rank",
-		  "shapes calls mean_us " PIPE_RATIOS, N_("%s by input shapes") },
-		{ &categories_view, N_("Time by category"), NULL, "category calls total_us share_pct bar", .whole = true },
-		{ &matmuls_view, N_("Matmul and attention sizes"), NULL, "type batch m n k total_us tflops mfu_pct gbps bound remark" },
+	[PART_COMPUTING] = { .name = "computing", .chapters = {
+		{ .view = &operators_view, .title = N_("Top operators"),
+		  .columns = "type calls total_us share_pct mean_us bound ?rank_min_us ?rank_max_us ?slowest_rank",
+		  .columns_of_rows = "shapes calls mean_us " PIPE_RATIOS,
+		  .row_title = N_("%s by input shapes") },
+		{ .view = &categories_view, .title = N_("Time by category"), .whole = true,
+		  .columns = "category calls total_us share_pct bar" },
+		{ .view = &matmuls_view, .title = N_("Matmul and attention sizes"),
+		  .columns = "type batch m n k total_us tflops mfu_pct gbps bound remark" },
 	} },
-	[PART_COMMUNICATION] = { "communication", {
-		{ &stragglers_view, N_("Who is waited for"), NULL,
-		  "?capture rank waited_for_us waited_for_pct slow cause captured votes z card pp" },
-		{ &ranks_view, N_("Ranks by exposed communication"), "-communication_us",
-		  "?capture rank device communication_us communication_pct overlapped_us bubble_us ?steps outlier" },
-		{ &collectives_view, N_("Collectives"), NULL, "op calls total_us exposed_us transit_us wait_us size_mb gbps",
-		  .optional = true, .whole = true },
-		{ &collective_calls_view, N_("Longest communication calls"), NULL,
-		  "rank name group step duration_us transit_us wait_us last size_mb", .optional = true },
-		{ &links_view, N_("Busiest links"), NULL, "src dst transport size_mb transit_us gbps remark", .optional = true },
-		{ &hccl_log_view, N_("HCCL errors and timeouts"), NULL, "time kind peer path line message", .optional = true },
+
+	[PART_COMMUNICATION] = { .name = "communication", .chapters = {
+		{ .view = &stragglers_view, .title = N_("Who is waited for"),
+		  .columns = "?capture rank waited_for_us waited_for_pct slow cause captured votes z card pp" },
+		{ .view = &ranks_view, .title = N_("Ranks by exposed communication"), .sort = "-communication_us",
+		  .columns = "?capture rank device communication_us communication_pct overlapped_us bubble_us ?steps outlier" },
+		{ .view = &collectives_view, .title = N_("Collectives"), .optional = true, .whole = true,
+		  .columns = "op calls total_us exposed_us transit_us wait_us size_mb gbps" },
+		{ .view = &collective_calls_view, .title = N_("Longest communication calls"), .optional = true,
+		  .columns = "rank name group step duration_us transit_us wait_us last size_mb" },
+		{ .view = &links_view, .title = N_("Busiest links"), .optional = true,
+		  .columns = "src dst transport size_mb transit_us gbps remark" },
+		{ .view = &hccl_log_view, .title = N_("HCCL errors and timeouts"), .optional = true,
+		  .columns = "time kind peer path line message" },
 	} },
-	[PART_FREE] = { "hostbound", {
-		{ &gap_causes_view, N_("Free time by cause"), NULL, "cause total_us share_pct per_step_us gaps bar",
-		  "host code total_us share_pct gaps", N_("%s by function"), .optional = true, .whole = true },
-		{ &gaps_view, N_("Longest gaps"), NULL, "rank step duration_us cause host code next", .optional = true },
-		{ &ranks_view, N_("Ranks by free time"), "-free_us", "?capture rank device free_us free_pct preparing_us ?steps outlier" },
-		{ &steps_view, N_("Steps with the most free time"), "-free_us",
-		  "?capture rank device step free_us free_pct step_us preparing_us" },
-		{ &stragglers_view, N_("Slow and fast cards"), NULL,
-		  "?capture rank card slow cause waited_for_us computing_us communication_us free_us", .optional = true },
-		{ &host_api_view, N_("CANN calls"), NULL, "level name calls total_us mean_us max_us", .optional = true },
-		{ &call_tree_view, N_("Call tree"), .unreported = true },
-		{ &threads_view, N_("Busiest threads"), NULL, THREAD_COLUMNS, .optional = true },
-		{ &functions_view, N_("Hottest functions"), NULL, FUNCTION_COLUMNS, .optional = true },
-		{ &counters_view, N_("CPU counters"), "-derived", COUNTER_COLUMNS, .optional = true },
+
+	[PART_FREE] = { .name = "hostbound", .chapters = {
+		{ .view = &gap_causes_view, .title = N_("Free time by cause"), .optional = true, .whole = true,
+		  .columns = "cause total_us share_pct per_step_us gaps bar",
+		  .columns_of_rows = "host code total_us share_pct gaps",
+		  .row_title = N_("%s by function") },
+		{ .view = &gaps_view, .title = N_("Longest gaps"), .optional = true,
+		  .columns = "rank step duration_us cause host code next" },
+		{ .view = &ranks_view, .title = N_("Ranks by free time"), .sort = "-free_us",
+		  .columns = "?capture rank device free_us free_pct preparing_us ?steps outlier" },
+		{ .view = &steps_view, .title = N_("Steps with the most free time"), .sort = "-free_us",
+		  .columns = "?capture rank device step free_us free_pct step_us preparing_us" },
+		{ .view = &stragglers_view, .title = N_("Slow and fast cards"), .optional = true,
+		  .columns = "?capture rank card slow cause waited_for_us computing_us communication_us free_us" },
+		{ .view = &host_api_view, .title = N_("CANN calls"), .optional = true,
+		  .columns = "level name calls total_us mean_us max_us" },
+		{ .view = &call_tree_view, .title = N_("Call tree"), .unreported = true },
+		{ .view = &threads_view, .title = N_("Busiest threads"), .optional = true,
+		  .columns = THREAD_COLUMNS },
+		{ .view = &functions_view, .title = N_("Hottest functions"), .optional = true,
+		  .columns = FUNCTION_COLUMNS },
+		{ .view = &counters_view, .title = N_("CPU counters"), .sort = "-derived", .optional = true,
+		  .columns = COUNTER_COLUMNS },
 	} },
-	[TOPIC_INFERENCE] = { "inference", {
-		{ &phases_view, N_("Phases"), NULL,
-		  "phase iterations p50_us p99_us max_us verdict computing_pct communication_pct free_pct slow",
-		  .optional = true, .whole = true },
-		{ &iterations_view, N_("Iterations"), .unreported = true },
-		{ &layers_view, N_("A typical layer"), .unreported = true },
+
+	[TOPIC_INFERENCE] = { .name = "inference", .chapters = {
+		{ .view = &phases_view, .title = N_("Phases"), .optional = true, .whole = true,
+		  .columns = "phase iterations p50_us p99_us max_us verdict computing_pct communication_pct free_pct slow" },
+		{ .view = &iterations_view, .title = N_("Iterations"), .unreported = true },
+		{ .view = &layers_view, .title = N_("A typical layer"), .unreported = true },
 	} },
-	[TOPIC_KERNEL] = { "kernel", {
-		{ &pipes_view, N_("Pipes"), NULL, "pipe kernel cycles share_pct work_cycles wait_cycles busy_pct bar", .whole = true,
-		  .optional = true },
-		{ &cores_view, N_("Slowest cores"), NULL, "core kernel duration_us of_mean_pct busiest busy_pct cycles", .optional = true },
-		{ &lines_view, N_("Costliest lines"), NULL, "code kernel cycles calls running_us bar", .optional = true },
-		{ &instructions_view, N_("Costliest instructions"), NULL, "instr pipe addr kernel cycles share_pct calls running_us",
-		  .optional = true },
-		{ &metrics_view, N_("Basic information"), NULL, "name mean text kernel", .optional = true },
-		{ &blocks_view, N_("Blocks"), .unreported = true },
+
+	[TOPIC_KERNEL] = { .name = "kernel", .chapters = {
+		{ .view = &pipes_view, .title = N_("Pipes"), .whole = true, .optional = true,
+		  .columns = "pipe kernel cycles share_pct work_cycles wait_cycles busy_pct bar" },
+		{ .view = &cores_view, .title = N_("Slowest cores"), .optional = true,
+		  .columns = "core kernel duration_us of_mean_pct busiest busy_pct cycles" },
+		{ .view = &lines_view, .title = N_("Costliest lines"), .optional = true,
+		  .columns = "code kernel cycles calls running_us bar" },
+		{ .view = &instructions_view, .title = N_("Costliest instructions"), .optional = true,
+		  .columns = "instr pipe addr kernel cycles share_pct calls running_us" },
+		{ .view = &metrics_view, .title = N_("Basic information"), .optional = true,
+		  .columns = "name mean text kernel" },
+		{ .view = &blocks_view, .title = N_("Blocks"), .unreported = true },
 	} },
-	[TOPIC_MEMORY] = { "memory", {
-		{ &memory_view, N_("Memory peaks"), NULL, "rank component peak_allocated_mb peak_reserved_mb unused_pct growth_mb", .optional = true },
-		{ &memory_use_view, N_("Memory over time"), .unreported = true },
-		{ &allocations_view, N_("Alive at the peak"), NULL, "name size_mb allocations share_pct", .optional = true },
-		{ &memory_modules_view, N_("Memory by module"), NULL, "rank component peak_reserved_mb", .optional = true },
+
+	[TOPIC_MEMORY] = { .name = "memory", .chapters = {
+		{ .view = &memory_view, .title = N_("Memory peaks"), .optional = true,
+		  .columns = "rank component peak_allocated_mb peak_reserved_mb unused_pct growth_mb" },
+		{ .view = &memory_use_view, .title = N_("Memory over time"), .unreported = true },
+		{ .view = &allocations_view, .title = N_("Alive at the peak"), .optional = true,
+		  .columns = "name size_mb allocations share_pct" },
+		{ .view = &memory_modules_view, .title = N_("Memory by module"), .optional = true,
+		  .columns = "rank component peak_reserved_mb" },
 	} },
-	[TOPIC_CPU] = { "cpu", {
-		{ &functions_view, N_("Hottest functions"), NULL, FUNCTION_COLUMNS, .optional = true },
-		{ &flame_view, N_("Flame graph"), .unreported = true },
-		{ &counters_view, N_("CPU counters"), "-derived", COUNTER_COLUMNS, .optional = true },
-		{ &threads_view, N_("Busiest threads"), NULL, THREAD_COLUMNS, .optional = true },
-		{ &interrupts_view, N_("Interrupts"), NULL, "name kind cpu calls total_us cpu_pct", .optional = true },
-		{ &hccl_log_view, N_("HCCL errors and timeouts"), NULL, "time kind peer path line message", .optional = true },
+
+	[TOPIC_CPU] = { .name = "cpu", .chapters = {
+		{ .view = &functions_view, .title = N_("Hottest functions"), .optional = true,
+		  .columns = FUNCTION_COLUMNS },
+		{ .view = &flame_view, .title = N_("Flame graph"), .unreported = true },
+		{ .view = &counters_view, .title = N_("CPU counters"), .sort = "-derived", .optional = true,
+		  .columns = COUNTER_COLUMNS },
+		{ .view = &threads_view, .title = N_("Busiest threads"), .optional = true,
+		  .columns = THREAD_COLUMNS },
+		{ .view = &interrupts_view, .title = N_("Interrupts"), .optional = true,
+		  .columns = "name kind cpu calls total_us cpu_pct" },
+		{ .view = &hccl_log_view, .title = N_("HCCL errors and timeouts"), .optional = true,
+		  .columns = "time kind peer path line message" },
 	} },
 };
 /* clang-format on */
@@ -86,7 +116,7 @@ const struct topic *topic_named(const char *name)
 
 struct query chapter_query(const struct topic *topic, const struct chapter *chapter, const struct scope *scope)
 {
-	return (struct query){ chapter->view, *scope, .topic = topic, .sort = chapter->sort };
+	return (struct query){ .view = chapter->view, .scope = *scope, .topic = topic, .sort = chapter->sort };
 }
 
 size_t chapter_count(const struct topic *topic)
@@ -99,5 +129,9 @@ size_t chapter_count(const struct topic *topic)
 
 const struct topic *topic_of_family(enum family family)
 {
-	return &topics[family == FAMILY_KERNEL ? TOPIC_KERNEL : family == FAMILY_HOST ? TOPIC_CPU : PART_COMPUTING];
+	if (family == FAMILY_KERNEL)
+		return &topics[TOPIC_KERNEL];
+	if (family == FAMILY_HOST)
+		return &topics[TOPIC_CPU];
+	return &topics[PART_COMPUTING];
 }

@@ -3,12 +3,17 @@
 
 #include "view/view.h"
 
+/* One view of a sub-analysis. */
 struct chapter {
 	const struct view *view;
 	const char *title;
-	const char *sort, *columns; /* NULL for the view's own */
-	const char *columns_of_rows; /* if set, the report opens each row, and prints these columns of what it finds */
-	const char *row_title; /* a format for that row's label */
+	const char *sort; /* NULL for the view's order */
+	const char *columns; /* that the report prints; NULL for the view's choice */
+
+	/* If these are set, the report opens each row, and prints these columns of what it finds. */
+	const char *columns_of_rows;
+	const char *row_title; /* a format for the opened row's label */
+
 	bool optional; /* the report leaves it out where its data is missing */
 	bool unreported; /* it is for the explorer alone */
 	bool whole; /* its rows are few, and the report prints them all */
@@ -21,13 +26,17 @@ struct topic {
 	struct chapter chapters[CHAPTER_LIMIT]; /* the explorer opens the first that has its data */
 };
 
-/* The first are those of enum part. */
+/* Each part of a step (enum part) is the index of its topic, and these topics follow. */
 enum { TOPIC_INFERENCE = PART_COUNT, TOPIC_KERNEL, TOPIC_CPU, TOPIC_MEMORY, TOPIC_COUNT };
+
 extern const struct topic topics[TOPIC_COUNT];
 
-/* NULL if there is none. */
+/* The topic of that name, or NULL. */
 const struct topic *topic_named(const char *name);
+
 /* Where an input of that family leads when no verdict says. */
 const struct topic *topic_of_family(enum family family);
+
 struct query chapter_query(const struct topic *topic, const struct chapter *chapter, const struct scope *scope);
+
 size_t chapter_count(const struct topic *topic);

@@ -1,9 +1,13 @@
-/* A view is one constant entry. The screen, show, report, help and the manual all read the same registry. */
+/*
+ * A view is one constant struct view, and one line of views.def.
+ * The screen, show, report, SQL, help and the manual all go by what it declares.
+ */
 #pragma once
 
 #include "analysis/operators/chip.h"
 #include "analysis/steps/verdict.h"
 #include "findings/rule_file.h"
+#include "model/subject.h"
 #include "table/rows.h"
 
 /* What every query of one run shares. */
@@ -24,11 +28,14 @@ struct query {
 	struct conditions filters;
 	const char *group_by;
 	const char *path; /* the file, for a view of one file */
-	const char *item; /* which one, for a view of one thing */
+	struct subject subject; /* which one, for a view of one thing */
+	const char *statement; /* the SQL, for the view that runs it */
 	const struct topic *topic; /* the sub-analysis that led here, which steers where rows lead */
 	int64_t byte_budget; /* 0 is no limit */
 	bool accepts_provisional; /* a first answer without the slowest data is welcome */
-	struct scope base; /* of the other side of a comparison */
+
+	/* These describe the other side of a comparison. */
+	struct scope base;
 	bool within; /* that side is of the dataset itself, even if the context has a base */
 
 	/* These only arrange the rows, and need no new table. */
@@ -38,6 +45,7 @@ struct query {
 	size_t top; /* 0 is all */
 };
 
+/* What a view's builder is given. */
 struct request {
 	const struct context *context;
 	const struct query *query;
@@ -45,7 +53,7 @@ struct request {
 	struct table *table; /* to fill; it has the chosen keys, then the view's columns */
 };
 
-/* From a row to the query that looks into it. */
+/* The way from a row to the query that looks into it. */
 struct drill {
 	const struct table *table;
 	size_t row;
@@ -54,54 +62,115 @@ struct drill {
 	const struct query *from;
 	const char *label; /* for the breadcrumb; interned or constant */
 	const char *banner; /* what to bear in mind there; interned, or NULL */
+	bool opens_topic; /* the next query is the first chapter of its topic, and the others are to follow */
 };
 
+/* What a view's reader is likely to want next. The explorer hints at the keys for these. */
+struct view_suggestions {
+	bool next_hot_row;
+	bool unfolding;
+	bool comparing; /* two of its rows */
+	bool flame_graph;
+	bool histogram; /* of the durations of a row's calls */
+	bool outliers;
+	bool choosing_phase;
+	bool timeline; /* any table with a rank column suggests it too */
+};
+
+/* Only the name, title, help and builder are required. */
 struct view {
 	const char *name, *title, *help;
 	enum shape shape;
-	enum record_kind needs;
 	const struct column *columns;
 	size_t column_count;
 	const char *lead; /* see table.lead */
-	bool has_other_sources; /* may answer without those records, from others */
-	bool cards; /* its rows are few and wide, and read best as a label and a value to a line */
+
+	/* Fills the request's table. */
+	void (*build)(const struct request *request);
+
+	/* The records that it reads. */
+	enum record_kind needs;
+
+	/* It may answer even where the input lacks the records that it needs. */
+	bool answers_from_other_records;
+
+	/* It asks each capture once, so that show need keep no rows. */
+	bool single_pass;
+
+	/* Reads the text of --item. Without it, the view ignores that option. */
+	subject_parser *parse_subject;
+
+	/* It shows the one file that the query's path names, so the explorer's list of views leaves it out. */
+	bool shows_one_file;
 
 	/* A view with keys can be regrouped. It puts the chosen ones before its columns. */
 	const struct column *keys;
 	size_t key_count;
 	const char *default_keys;
-	bool picks_calls; /* applies filters on call keys itself, whether or not they are columns */
-	bool single_pass; /* asks each capture once, so that show need keep no rows */
 
-	bool picks_keys; /* applies filters on its own keys before it groups, whether or not they are columns */
-	void (*build)(const struct request *request);
+	/* The builder applies filters on call keys as it reads the calls, whether or not they are columns. */
+	bool filters_calls;
 
-	/* Both may be NULL, and are false for a row that leads nowhere. narrow_row sets only the scope and label. */
+	/* The builder applies filters on the view's keys before it groups, whether or not they are columns. */
+	bool filters_before_grouping;
+
+	/* Its rows are few and wide, and read best as a label and a value to a line. */
+	bool prints_as_cards;
+
+	/* Its rows are calls, which --format trace can write. */
+	bool prints_as_trace;
+
+	/* Its tree is drawn as a flame graph, whose frames cannot be filtered. */
+	bool is_flame_graph;
+
+	/* It is read as one statement, so the screen does not count its rows. */
+	bool is_headline;
+
+	/* Its title on the screen names the keys in use, even while they are the default. */
+	bool titled_with_keys;
+
+	struct view_suggestions suggests;
+
+	/* Sets the query that a row leads to. False for a row that leads nowhere. */
 	bool (*open_row)(struct drill *drill);
+
+	/* Sets only the scope and label of the rank, step or capture that a row stands for. False if there is none. */
 	bool (*narrow_row)(struct drill *drill);
-	/* If set, a row stands for some calls, and this filters the next query to them. */
-	void (*pick_calls)(struct drill *drill);
+
+	/* Filters the next query to the calls that a row stands for. */
+	void (*filter_to_row_calls)(struct drill *drill);
+
+	/* Sets the query for the view's outliers, where those are not calls. It uses no row. */
+	void (*open_outliers)(struct drill *drill);
+
+	/* Sets the timeline's ranks and subject in place of drill_aim_timeline. There may be no row. */
+	void (*aim_timeline)(struct drill *drill);
+
+	/* What the flame graph is of, when it is opened from this view. */
+	struct subject flame_subject;
 };
+
+#define VIEW(name) extern const struct view name;
+#include "view/views.def"
+#undef VIEW
+
+/* This view is not listed: it runs the query's statement, and has that statement's columns. */
+extern const struct view sql_view;
 
 extern const struct view *const views[];
 extern const size_t view_count;
 
-/* NULL if there is none. */
+/* The listed view of that name, or NULL. */
 const struct view *view_named(const char *name);
 
-/* False if listings alone show that the input has nothing for it. */
+/* The subject that the view takes the text of --item for. The text is NULL if none was given. */
+struct subject view_subject(const struct view *view, const char *item, struct text_pool *pool);
+
+/* False if listings alone show that the input has nothing for the view. */
 bool view_may_answer(const struct view *view, const struct survey *survey);
 
-/* A space before each. */
-void add_view_names(struct buffer *out);
+/* The view's key with that id, or NULL. */
+const struct column *view_key(const struct view *view, const char *id);
 
-extern const struct view files_view, tree_view, validity_view, summary_view, verdict_view, ranks_view, steps_view,
-	operators_view, kernels_view, call_view, collective_calls_view, csv_view, notes_view, task_time_view,
-	step_trace_view, fusion_view, prof_rule_view, system_view, samples_view, ranges_view, findings_view, rules_view,
-	categories_view, matmuls_view, roofline_view, durations_view, outliers_view, sequences_view, stragglers_view,
-	excess_view, collectives_view, arrivals_view, links_view, hccl_log_view, gap_causes_view, gaps_view, gap_view,
-	launch_view, host_api_view, host_operators_view, call_tree_view, python_tree_view, threads_view,
-	interrupts_view, timeline_view, phases_view, iterations_view, iteration_view, layers_view, layer_times_view,
-	cores_view, pipes_view, instructions_view, lines_view, stack_view, source_view, blocks_view, metrics_view,
-	profiles_view, functions_view, callers_view, function_tree_view, flame_view, counters_view, counter_view,
-	diff_view, sql_view, memory_view, memory_use_view, allocations_view, memory_modules_view;
+/* Adds the name of each listed view, with a space before it. */
+void add_view_names(struct buffer *out);

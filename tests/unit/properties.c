@@ -136,15 +136,17 @@ TEST(opening_a_group_leads_to_exactly_its_calls)
 	for (uint64_t seed = 0; seed < SEEDS; seed++) {
 		struct made *made = random_job(seed, 2, "text");
 		struct query query = { &operators_view, .group_by = seed % 2 ? "type" : "rank,core" };
-		while (query.view == &operators_view) {
+		while (query_keys(&query)) {
 			struct result result = made_run(made, query);
 			size_t row = result.rows.count - 1;
 			struct drill drill = drill_start(&query, result.table, row, made->pool);
-			assert_true(operators_view.open_row(&drill));
+			assert_true(query.view->open_row(&drill));
 			query = drill.next;
-			assert_int_equal(
-				column_sum(made, query, query.view == &kernels_view ? "duration_us" : "total_us"),
-				table_integer_at(result.table, row, "total_us"));
+
+			/* Groups lead to smaller groups, and at last to single calls, which have no keys. */
+			const char *time = query_keys(&query) ? "total_us" : "duration_us";
+			assert_int_equal(column_sum(made, query, time),
+					 table_integer_at(result.table, row, "total_us"));
 			result_free(&result);
 		}
 		made_close(made);

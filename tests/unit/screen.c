@@ -3,11 +3,68 @@
 
 TEST(no_key_is_bound_twice)
 {
-	for (const struct binding *binding = bindings; binding < bindings + binding_count; binding++)
+	for (const struct binding *binding = bindings; binding < bindings + binding_count; binding++) {
+		enum shape shape = binding->in_timeline ? SHAPE_SPANS : SHAPE_ROWS;
 		for (size_t i = 0; i < BINDING_KEY_LIMIT && binding->keys[i]; i++)
-			assert_ptr_equal(binding_for(binding->keys[i],
-						     binding->shapes ? __builtin_ctz(binding->shapes) : SHAPE_ROWS),
-					 binding);
+			assert_ptr_equal(binding_for(binding->keys[i], shape), binding);
+	}
+}
+
+static bool has_hint(const struct binding *binding)
+{
+	return binding->hint.text || binding->hint.choose_text;
+}
+
+static void assert_hinted(const int *keys, enum shape shape)
+{
+	for (const int *key = keys; *key; key++) {
+		const struct binding *binding = binding_for(*key, shape);
+		assert_non_null(binding);
+		assert_true(has_hint(binding));
+		assert_int_equal(binding->keys[0], *key);
+	}
+}
+
+TEST(every_key_of_the_status_line_has_a_hint)
+{
+	assert_hinted(hinted_table_keys, SHAPE_ROWS);
+	assert_hinted(hinted_timeline_keys, SHAPE_SPANS);
+	assert_hinted(always_hinted_keys, SHAPE_ROWS);
+	assert_hinted(always_hinted_keys, SHAPE_SPANS);
+}
+
+static int times_listed(const int *keys, int wanted)
+{
+	int count = 0;
+	for (const int *key = keys; *key; key++)
+		if (*key == wanted)
+			count++;
+	return count;
+}
+
+TEST(every_hint_has_one_place_on_the_status_line)
+{
+	for (const struct binding *binding = bindings; binding < bindings + binding_count; binding++) {
+		if (!has_hint(binding))
+			continue;
+
+		const int *keys = binding->in_timeline ? hinted_timeline_keys : hinted_table_keys;
+		int key = binding->keys[0];
+		assert_int_equal(times_listed(keys, key) + times_listed(always_hinted_keys, key), 1);
+	}
+}
+
+TEST(no_hint_has_a_part_that_is_never_used)
+{
+	for (const struct binding *binding = bindings; binding < bindings + binding_count; binding++) {
+		const struct hint *hint = &binding->hint;
+		if (hint->choose_text)
+			assert_null(hint->text);
+		if (hint->applies)
+			assert_non_null(hint->text);
+		if (hint->keys)
+			assert_true(has_hint(binding) && hint->keys[0] == binding->keys[0]);
+	}
 }
 
 static void assert_tiled(struct box area, const struct pane_wishes *wishes)

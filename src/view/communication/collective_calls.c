@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "records/communication.h"
 #include "view/communication/communication.h"
+#include "view/drill.h"
 
 enum {
 	RANK,
@@ -120,11 +121,34 @@ static bool open_call(struct drill *drill)
 		step = table_cell(drill->table, drill->row, MARKED_STEP).integer;
 	drill->label = table_text_at(drill->table, drill->row, "name");
 	drill->next.view = &arrivals_view;
-	drill->next.item = rank == NONE ? drill->label : intern_format(drill->pool, "%s@%" PRId64, drill->label, rank);
+	drill->next.subject = (struct subject){ .kind = SUBJECT_COLLECTIVE, .name = drill->label, .rank = rank };
 	scope->name = scope->ranks = scope->devices = NULL;
 	/* Repeats of a name are numbered within a marked step, or else within the scope. */
 	scope->steps = step == NONE ? scope->steps : intern_format(drill->pool, "%" PRId64, step);
 	return true;
+}
+
+/* Shows the row's call on its rank, beside the rank that arrived last. */
+static void aim_timeline(struct drill *drill)
+{
+	if (!drill_has_row(drill)) {
+		drill_aim_timeline(drill);
+		return;
+	}
+
+	struct scope *scope = &drill->next.scope;
+	if (table_text_at(drill->table, drill->row, "capture"))
+		drill_to_rank(drill);
+	scope->name = NULL;
+
+	int64_t rank = table_integer_at(drill->table, drill->row, "rank");
+	int64_t last = table_integer_at(drill->table, drill->row, "last");
+	if (rank != NONE && last != NONE && last != rank)
+		scope->ranks = intern_format(drill->pool, "%" PRId64 ",%" PRId64, rank, last);
+
+	/* The timeline's events lack the "#2" that numbers a repeated name. */
+	const char *name = table_text_at(drill->table, drill->row, "name");
+	drill->next.subject = subject_named(intern_bytes(drill->pool, name, strcspn(name, "#")));
 }
 
 const struct view collective_calls_view = {
@@ -137,22 +161,24 @@ const struct view collective_calls_view = {
 	.lead = "name rank step duration_us transit_us wait_us last size_mb group",
 	.build = build_calls,
 	.open_row = open_call,
+	.aim_timeline = aim_timeline,
 };
 
-/* Of those that fit the item, the one with the longest wait. */
+/* Of those that fit the subject, the one with the longest wait. */
 static const struct meeting *choose_meeting(const struct request *request, const struct meetings *meetings)
 {
-	const char *item = request->query->item, *at = item ? strrchr(item, '@') : NULL;
+	const struct subject *subject = &request->query->subject;
+	const char *name = subject->name;
 	const struct meeting *chosen = NULL;
-	int64_t rank = NONE, longest = -1;
-	size_t length = at && parse_integer(at + 1, &rank) ? (size_t)(at - item) : item ? strlen(item) : 0;
+	int64_t rank = subject->kind == SUBJECT_COLLECTIVE ? subject->rank : NONE;
+	int64_t longest = -1;
 	EACH(own, meetings->attendances) {
 		const struct meeting *meeting = &meetings->list.items[own->meeting];
 		if (own->call.duration - meeting->floor <= longest ||
 		    (rank != NONE && meetings->parties.items[own->party].rank != rank))
 			continue;
-		if (!item || (starts_with(item, own->call.name) &&
-			      item_is(item, length, attendance_name(own, request->context->dataset->pool)))) {
+		if (!name || (starts_with(name, own->call.name) &&
+			      text_equal(name, attendance_name(own, request->context->dataset->pool)))) {
 			longest = own->call.duration - meeting->floor;
 			chosen = meeting;
 		}
@@ -171,9 +197,10 @@ static void fill_arrivals(const struct request *request, const struct meetings *
 {
 	struct table *table = request->table;
 	const struct meeting *meeting = choose_meeting(request, meetings);
-	if (!meeting && request->query->item)
+	const struct subject *subject = &request->query->subject;
+	if (!meeting && subject->kind != SUBJECT_NONE)
 		table_fail(table, OUTCOME_NO_DATA, _("No call is named %s; npuscope show collective-calls lists them."),
-			   request->query->item);
+			   subject_text(subject, request->context->dataset->pool));
 	if (!meeting)
 		return;
 	struct team_names *names = name_teams(request, meetings);
@@ -216,4 +243,6 @@ const struct view arrivals_view = {
 	.column_count = COUNT_OF(columns),
 	.lead = "rank arrival_us ahead_us role timeline duration_us transit_us size_mb gbps",
 	.build = build_arrivals,
+	.parse_subject = parse_collective_subject,
+	.aim_timeline = aim_timeline,
 };

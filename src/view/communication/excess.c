@@ -30,8 +30,12 @@ static void build_excess(const struct request *request)
 {
 	struct table *table = request->table;
 	struct excess excess = { NONE };
-	if (request->query->item && !parse_integer(request->query->item, &excess.own))
-		table_fail(table, OUTCOME_USAGE, _("The item is a rank's number, not \"%s\"."), request->query->item);
+	const struct subject *subject = &request->query->subject;
+	if (subject->kind == SUBJECT_RANK)
+		excess.own = subject->rank;
+
+	if (subject->kind == SUBJECT_UNRECOGNISED)
+		table_fail(table, OUTCOME_USAGE, _("The item is a rank's number, not \"%s\"."), subject->spelling);
 	else if (excess_find(&excess, request->selection))
 		table->caption = table_format(table, _("Rank %" PRId64 " beside rank %" PRId64 ", which is typical."),
 					      excess.own, excess.typical);
@@ -70,4 +74,5 @@ const struct view excess_view = {
 	.column_count = COUNT_OF(excess_columns),
 	.build = build_excess,
 	.open_row = open_excess,
+	.parse_subject = parse_rank_subject,
 };

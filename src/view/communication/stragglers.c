@@ -196,7 +196,7 @@ static bool open_row(struct drill *drill)
 		drill->next.group_by = cause ? "host,cause,code" : NULL;
 	} else if (text_equal(cause, "compute")) {
 		drill->next.view = &excess_view;
-		drill->next.item = number;
+		drill->next.subject = (struct subject){ .kind = SUBJECT_RANK, .rank = rank };
 	} else {
 		bool slow = table_integer_at(drill->table, drill->row, "slow") ||
 			    !table_text_at(drill->table, drill->row, "capture");
@@ -211,12 +211,20 @@ static bool open_row(struct drill *drill)
 	return true;
 }
 
+/* A rank that was only inferred has no capture to show, so the timeline keeps the ranks in scope. */
+static void aim_timeline(struct drill *drill)
+{
+	if (drill_has_row(drill) && table_text_at(drill->table, drill->row, "capture"))
+		drill_to_rank(drill);
+	drill->next.subject = drill_timeline_subject(drill);
+}
+
 const struct view stragglers_view = {
 	.name = "stragglers",
 	.title = N_("Stragglers"),
 	.help = N_("How long each rank made the others wait, and why; needs no aligned clocks"),
 	.needs = RECORDS_COLLECTIVES,
-	.has_other_sources = true,
+	.answers_from_other_records = true,
 	.columns = columns,
 	.column_count = COUNT_OF(columns),
 	.lead = "rank waited_for_us waited_for_pct slow cause role captured votes z communication_us card pp "
@@ -224,4 +232,5 @@ const struct view stragglers_view = {
 		"free_us bar",
 	.build = build,
 	.open_row = open_row,
+	.aim_timeline = aim_timeline,
 };

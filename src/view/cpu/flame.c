@@ -1,6 +1,5 @@
 /* Stacks as a tree and as a flame graph: a profile's samples, or else the framework's calls. */
 #include "analysis/host/host_tree.h"
-#include "base/text.h"
 #include "model/sources.h"
 #include "view/cpu/functions.h"
 #include "view/outline.h"
@@ -25,30 +24,82 @@ static bool has_profiles(const struct selection *selection)
 	return selection->dataset->survey.family == FAMILY_HOST;
 }
 
-static void build(const struct request *request)
+/* False, having failed the table, if the query has groups or an unknown item. */
+static bool check_query(const struct request *request)
 {
 	const struct query *query = request->query;
-	struct selection *selection = request->selection;
+	if (!query->group_by && query->subject.kind != SUBJECT_UNRECOGNISED)
+		return true;
+
+	table_fail(request->table, OUTCOME_USAGE, _("%s has no groups, and its item is operators or python."),
+		   query->view->name);
+	return false;
+}
+
+static struct call_tree tree_of_profile(const struct request *request, const struct grouping *grouping)
+{
+	struct call_tree tree = { 0 };
+	struct chosen_profile chosen = request_profile(request);
+	if (require_stacks(request, &chosen)) {
+		struct frame_picker picker = { .request = request, .chosen = &chosen, .grouping = grouping };
+		tree = profile_tree(&chosen, name_function, &picker);
+	}
+
+	records_release(chosen.records);
+	return tree;
+}
+
+static struct call_tree tree_of_host_calls(struct selection *selection, bool with_python)
+{
+	struct call_tree tree = { 0 };
+
+	/* The view needs no records, so its selection holds even the captures that cannot be analysed. */
+	selection->captures.count = 0;
+	if (selection_open(selection))
+		call_tree_of_host(&tree, selection, with_python);
+	return tree;
+}
+
+static struct call_tree tree_of_flame(const struct request *request, const struct grouping *grouping)
+{
+	const struct subject *subject = &request->query->subject;
+	if (subject->kind == SUBJECT_HOST_CALLS)
+		return tree_of_host_calls(request->selection, subject->with_python);
+	if (!has_profiles(request->selection))
+		return tree_of_host_calls(request->selection, true);
+	return tree_of_profile(request, grouping);
+}
+
+typedef struct call_tree tree_maker(const struct request *request, const struct grouping *grouping);
+
+static void build_tree(const struct request *request, tree_maker *make_tree)
+{
 	struct grouping grouping = grouping_start(request);
 	struct call_tree tree = { 0 };
-	if (query->group_by || (query->item && !list_has("operators python", query->item))) {
-		table_fail(request->table, OUTCOME_USAGE, _("%s has no groups, and its item is operators or python."),
-			   query->view->name);
-	} else if (query->view == &flame_view && (query->item || !has_profiles(selection))) {
-		selection->captures.count = 0;
-		if (selection_open(selection))
-			call_tree_of_host(&tree, selection, !text_equal(query->item, "operators"));
-	} else {
-		struct chosen_profile chosen = request_profile(request);
-		if (require_stacks(request, &chosen))
-			tree = profile_tree(&chosen, name_function,
-					    &(struct frame_picker){ request, &chosen, &grouping });
-		records_release(chosen.records);
-	}
+	if (check_query(request))
+		tree = make_tree(request, &grouping);
+
 	add_outline(request->table, &tree, fill_shares);
 	request->table->lead = NULL;
-	request->table->flame = query->view == &flame_view;
 	call_tree_free(&tree);
+}
+
+static void build_function_tree(const struct request *request)
+{
+	build_tree(request, tree_of_profile);
+}
+
+static void build_flame(const struct request *request)
+{
+	build_tree(request, tree_of_flame);
+	request->table->flame = true;
+}
+
+void drill_to_flame(struct drill *drill)
+{
+	const struct query *from = drill->from;
+	drill->next = (struct query){ .view = &flame_view, .scope = from->scope, .subject = from->view->flame_subject };
+	drill_keep_profile(drill);
 }
 
 const struct view function_tree_view = {
@@ -60,8 +111,10 @@ const struct view function_tree_view = {
 	.column_count = COUNT_OF(columns),
 	.keys = profile_keys,
 	.key_count = PROFILE_PICKING_KEYS,
-	.picks_keys = true,
-	.build = build,
+	.filters_before_grouping = true,
+	.build = build_function_tree,
+	.parse_subject = parse_host_calls_subject,
+	.suggests = { .flame_graph = true },
 };
 
 const struct view flame_view = {
@@ -74,6 +127,8 @@ const struct view flame_view = {
 	.column_count = COUNT_OF(columns),
 	.keys = profile_keys,
 	.key_count = PROFILE_PICKING_KEYS,
-	.picks_keys = true,
-	.build = build,
+	.filters_before_grouping = true,
+	.build = build_flame,
+	.parse_subject = parse_host_calls_subject,
+	.is_flame_graph = true,
 };

@@ -129,7 +129,8 @@ static bool open_row(struct drill *drill)
 		return true;
 	}
 	drill_keep_profile(drill);
-	drill->next.item = drill->label = function;
+	drill->next.subject = subject_named(function);
+	drill->label = function;
 	return !isnan(table_real_at(drill->table, drill->row, "total_pct"));
 }
 
@@ -142,9 +143,10 @@ const struct view functions_view = {
 	.keys = profile_keys,
 	.key_count = PROFILE_KEY_COUNT,
 	.default_keys = "function,module",
-	.picks_keys = true,
+	.filters_before_grouping = true,
 	.build = build,
 	.open_row = open_row,
+	.suggests = { .flame_graph = true },
 };
 
 enum { RELATION, RELATIVE, SHARE, SHARE_BAR };
@@ -211,9 +213,10 @@ static void build_callers(const struct request *request)
 		struct call_tree tree = profile_tree(&chosen, name_function,
 						     &(struct frame_picker){ request, &chosen, &grouping }),
 				 flat = profile_functions(&chosen);
-		relate(table, &tree,
-		       intern(request->context->dataset->pool,
-			      request->query->item ? request->query->item : flat.nodes.items[0].name));
+		const char *function = request->query->subject.name;
+		if (!function)
+			function = flat.nodes.items[0].name;
+		relate(table, &tree, intern(request->context->dataset->pool, function));
 		call_tree_free(&tree);
 		call_tree_free(&flat);
 	}
@@ -225,8 +228,9 @@ static bool open_relative(struct drill *drill)
 {
 	drill_keep_profile(drill);
 	drill->next.view = &callers_view;
-	drill->next.item = drill->label = table_text_at(drill->table, drill->row, "function");
-	return drill->label && drill->label != drill->from->item;
+	drill->label = table_text_at(drill->table, drill->row, "function");
+	drill->next.subject = subject_named(drill->label);
+	return drill->label && !text_equal(drill->label, drill->from->subject.name);
 }
 
 const struct view callers_view = {
@@ -237,9 +241,11 @@ const struct view callers_view = {
 	.column_count = COUNT_OF(caller_columns),
 	.keys = profile_keys,
 	.key_count = PROFILE_PICKING_KEYS,
-	.picks_keys = true,
+	.filters_before_grouping = true,
 	.build = build_callers,
 	.open_row = open_relative,
+	.parse_subject = parse_name_subject,
+	.suggests = { .flame_graph = true },
 };
 
 enum { PROFILE_RUN, PROFILE_EVENT, STACKS, HOTTEST, HOTTEST_SHARE };

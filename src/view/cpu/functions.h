@@ -25,3 +25,6 @@ frame_namer name_function;
 
 /* Carries the filters on those first keys over to the next query. */
 void drill_keep_profile(struct drill *drill);
+
+/* Leads to the flame graph of the profile or call tree that the query shows. It uses no row. */
+void drill_to_flame(struct drill *drill);

@@ -31,9 +31,8 @@ static const struct column columns[] = {
 		     UNIT_REAL, .largest_first = true },
 };
 
-static void build(const struct request *request)
+static void build_peaks(const struct request *request, enum record_kind kind)
 {
-	enum record_kind kind = request->query->view->needs;
 	struct memory_peaks peaks = { .with_growth = kind == RECORDS_MEMORY };
 	if (memory_peaks_collect(&peaks, request->selection, kind) && !peaks.list.count)
 		refuse_for_lack(request->table, kind);
@@ -56,11 +55,21 @@ static void build(const struct request *request)
 	free(peaks.list.items);
 }
 
+static void build_component_peaks(const struct request *request)
+{
+	build_peaks(request, RECORDS_MEMORY);
+}
+
+static void build_module_peaks(const struct request *request)
+{
+	build_peaks(request, RECORDS_MODULE_MEMORY);
+}
+
 static bool open_peak(struct drill *drill)
 {
 	drill_to_rank(drill);
 	drill->next.view = &memory_use_view;
-	drill->next.item = table_text_at(drill->table, drill->row, "component");
+	drill->next.subject = subject_named(table_text_at(drill->table, drill->row, "component"));
 	return true;
 }
 
@@ -72,7 +81,7 @@ const struct view memory_view = {
 	.columns = columns,
 	.column_count = COUNT_OF(columns),
 	.lead = "rank component peak_allocated_mb peak_reserved_mb unused_pct growth_mb",
-	.build = build,
+	.build = build_component_peaks,
 	.open_row = open_peak,
 };
 
@@ -84,10 +93,10 @@ const struct view memory_modules_view = {
 	.columns = columns,
 	.column_count = ALLOCATED,
 	.lead = "rank component peak_reserved_mb",
-	.build = build,
+	.build = build_module_peaks,
 };
 
-/* The highest peak in scope, of the item's component if there is one. Its capture is NULL if that failed the table. */
+/* The highest peak in scope, of one component unless that is NULL. Its capture is NULL if that failed the table. */
 static struct memory_peak chosen_peak(const struct request *request, const char *component)
 {
 	struct memory_peaks peaks = { 0 };
@@ -126,7 +135,7 @@ static const struct column use_columns[] = {
 static void build_use(const struct request *request)
 {
 	struct table *table = request->table;
-	struct memory_peak peak = chosen_peak(request, request->query->item);
+	struct memory_peak peak = chosen_peak(request, request->query->subject.name);
 	struct records *records =
 		peak.capture ? selection_read(request->selection, peak.capture, RECORDS_MEMORY) : NULL;
 	if (!records)
@@ -162,6 +171,7 @@ const struct view memory_use_view = {
 	.column_count = COUNT_OF(use_columns),
 	.build = build_use,
 	.open_row = open_moment,
+	.parse_subject = parse_name_subject,
 };
 
 static const struct column allocation_keys[] = {
@@ -241,7 +251,7 @@ const struct view allocations_view = {
 	.keys = allocation_keys,
 	.key_count = COUNT_OF(allocation_keys),
 	.default_keys = "name",
-	.picks_keys = true,
+	.filters_before_grouping = true,
 	.build = build_allocations,
 	.open_row = open_operator,
 };

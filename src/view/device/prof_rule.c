@@ -35,6 +35,6 @@ const struct view prof_rule_view = {
 	.columns = columns,
 	.column_count = COUNT_OF(columns),
 	.lead = "rule suggestion operators rank device",
-	.cards = true,
+	.prints_as_cards = true,
 	.build = build,
 };

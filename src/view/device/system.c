@@ -56,7 +56,8 @@ static bool open_counter(struct drill *drill)
 {
 	drill_to_rank(drill);
 	drill->next.view = &samples_view;
-	drill->label = drill->next.item = table_cell(drill->table, drill->row, NAME).text;
+	drill->label = table_cell(drill->table, drill->row, NAME).text;
+	drill->next.subject = subject_named(drill->label);
 	return true;
 }
 
@@ -84,11 +85,12 @@ static const struct column sample_columns[] = {
 static void add_samples(void *context, const struct capture *capture, const struct records *records)
 {
 	const struct request *request = context;
+	const char *counter = request->query->subject.name;
 	int64_t origin = INT64_MAX;
 	EACH(sample, samples_in(records))
 		origin = sample->time == NONE ? origin : MIN(origin, sample->time);
 	EACH(sample, samples_in(records)) {
-		bool wanted = !request->query->item || text_equal(request->query->item, sample->name);
+		bool wanted = !counter || text_equal(counter, sample->name);
 		union cell *row = wanted ? add_placed_row(request, capture, sample->device) : NULL;
 		if (!row)
 			continue;
@@ -114,4 +116,5 @@ const struct view samples_view = {
 	.column_count = COUNT_OF(sample_columns),
 	.lead = "name time_us value unit bar rank device",
 	.build = build_samples,
+	.parse_subject = parse_name_subject,
 };

@@ -80,22 +80,34 @@ static void release(void *timeline)
 	free(timeline);
 }
 
+/* The row to open at. The events of the steps lane are named as --item spells a step. */
+static size_t row_of_subject(const struct timeline *timeline, const struct subject *subject, struct text_pool *pool)
+{
+	/* Beyond this, the distance to an event could overflow. */
+	const int64_t latest = INT64_MAX / 4;
+
+	if (subject->kind == SUBJECT_MOMENT && llabs(subject->time) < latest)
+		return row_at_time(timeline, subject->time);
+	return row_named(timeline, subject_text(subject, pool));
+}
+
 static void build(const struct request *request)
 {
+	struct table *table = request->table;
 	struct timeline *timeline = allocate(1, sizeof(*timeline));
-	const char *item = request->query->item;
-	int64_t time;
-	request->table->source = (struct row_source){ cell_of, release, timeline };
-	if (request->selection->captures.items[0]->family == FAMILY_KERNEL)
-		timeline_gather_pipeline(timeline, request->selection, item);
-	else if (request->selection->captures.items[0]->family == FAMILY_HOST)
-		table_fail(request->table, OUTCOME_NO_DATA,
-			   _("Host files have no timeline; that needs a capture of the job."));
-	else if (timeline_gather(timeline, request->selection) && item)
-		timeline->focus = parse_fixed(item, 3, &time) && llabs(time) < INT64_MAX / 4 ?
-					  row_at_time(timeline, time) :
-					  row_named(timeline, item);
-	request->table->row_count = timeline->row_count;
+	table->source = (struct row_source){ .cell = cell_of, .release = release, .context = timeline };
+
+	const struct subject *subject = &request->query->subject;
+	struct text_pool *pool = request->context->dataset->pool;
+	enum family family = request->selection->captures.items[0]->family;
+	if (family == FAMILY_KERNEL)
+		timeline_gather_pipeline(timeline, request->selection, subject_text(subject, pool));
+	else if (family == FAMILY_HOST)
+		table_fail(table, OUTCOME_NO_DATA, _("Host files have no timeline; that needs a capture of the job."));
+	else if (timeline_gather(timeline, request->selection) && subject->kind != SUBJECT_NONE)
+		timeline->focus = row_of_subject(timeline, subject, pool);
+
+	table->row_count = timeline->row_count;
 }
 
 static bool open_row(struct drill *drill)
@@ -104,9 +116,7 @@ static bool open_row(struct drill *drill)
 	if (call == NONE)
 		return false;
 	drill_to_rank(drill);
-	drill->next.view = &call_view;
-	drill->next.item = intern_format(drill->pool, "%" PRId64, call);
-	drill->label = intern_format(drill->pool, _("call %s"), drill->next.item);
+	drill_to_call(drill, call);
 	return true;
 }
 
@@ -117,10 +127,11 @@ const struct view timeline_view = {
 		   "counters. Of a simulated kernel, the pipes of the core that --item names"),
 	.shape = SHAPE_SPANS,
 	.needs = RECORDS_KERNELS,
-	.has_other_sources = true,
+	.answers_from_other_records = true,
 	.columns = columns,
 	.column_count = COUNT_OF(columns),
 	.lead = "lane name start_us duration_us rank",
 	.build = build,
 	.open_row = open_row,
+	.parse_subject = parse_event_subject,
 };

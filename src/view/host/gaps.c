@@ -54,13 +54,11 @@ static void build(const struct request *request)
 
 static bool open_row(struct drill *drill)
 {
-	struct buffer start = { 0 };
-	add_fixed(&start, table_integer_at(drill->table, drill->row, "start_us"), 3);
+	int64_t start = table_integer_at(drill->table, drill->row, "start_us");
 	drill_to_rank(drill);
 	drill->next.view = &gap_view;
-	drill->next.item = intern(drill->pool, start.bytes);
-	drill->label = intern_format(drill->pool, _("gap at %s us"), start.bytes);
-	buffer_free(&start);
+	drill->next.subject = (struct subject){ .kind = SUBJECT_MOMENT, .time = start };
+	drill->label = intern_format(drill->pool, _("gap at %s us"), subject_text(&drill->next.subject, drill->pool));
 	return true;
 }
 
@@ -109,27 +107,40 @@ static void describe(struct table *table, const struct device_gaps *device_gaps,
 		add_stack_fields(table, N_("Next launch"), device_gaps->host, gap->launcher);
 }
 
+/* Without a moment, any gap does. */
+static bool gap_fits(const struct gap *gap, const struct subject *subject)
+{
+	if (subject->kind != SUBJECT_MOMENT)
+		return true;
+	return gap->start <= subject->time && subject->time < gap->start + gap->duration;
+}
+
 static void build_gap(const struct request *request)
 {
-	const char *item = request->query->item;
+	const struct subject *subject = &request->query->subject;
 	const struct device_gaps *owner = NULL;
 	const struct gap *chosen = NULL;
 	struct gaps gaps = { .with_stacks = true };
-	int64_t time = NONE;
-	if (item && !parse_fixed(item, 3, &time))
-		table_fail(request->table, OUTCOME_USAGE, _("The item is a time in microseconds, not \"%s\"."), item);
+	if (subject->kind == SUBJECT_UNRECOGNISED)
+		table_fail(request->table, OUTCOME_USAGE, _("The item is a time in microseconds, not \"%s\"."),
+			   subject->spelling);
 	else if (gaps_find(&gaps, request->selection))
 		request->table->when_empty = _("The device does not idle then.");
 	EACH(device_gaps, gaps.devices)
 		EACH(gap, device_gaps->gaps)
-			if ((!item || (gap->start <= time && time < gap->start + gap->duration)) &&
-			    (!chosen || gap->duration > chosen->duration)) {
+			if (gap_fits(gap, subject) && (!chosen || gap->duration > chosen->duration)) {
 				owner = device_gaps;
 				chosen = gap;
 			}
 	if (chosen)
 		describe(request->table, owner, chosen);
 	gaps_free(&gaps);
+}
+
+/* The rows are the gap's fields, so its moment comes from the query. */
+static void aim_timeline_at_gap(struct drill *drill)
+{
+	drill->next.subject = drill->from->subject;
 }
 
 const struct view gap_view = {
@@ -141,4 +152,6 @@ const struct view gap_view = {
 	.columns = field_columns,
 	.column_count = FIELD_COLUMN_COUNT,
 	.build = build_gap,
+	.parse_subject = parse_moment_subject,
+	.aim_timeline = aim_timeline_at_gap,
 };

@@ -27,16 +27,20 @@ static void fill_times(union cell *cells, const struct call_node *node, double w
 	cells[2].integer = rounded(node->self);
 }
 
+/* The caller frees the tree. */
+static struct call_tree read_tree(const struct request *request, bool with_python)
+{
+	struct call_tree tree = { 0 };
+	call_tree_of_host(&tree, request->selection, with_python);
+	request->table->when_empty = _("No framework operator was recorded; capture with ProfilerActivity.CPU.");
+	return tree;
+}
+
 static void build_operators(const struct request *request)
 {
-	const struct view *view = request->query->view;
-	struct call_tree tree = { 0 }, flat = { 0 };
-	call_tree_of_host(&tree, request->selection, view == &python_tree_view);
-	request->table->when_empty = _("No framework operator was recorded; capture with ProfilerActivity.CPU.");
-	if (view->shape == SHAPE_TREE)
-		add_outline(request->table, &tree, fill_times);
-	else
-		flat = call_tree_flatten(&tree);
+	struct call_tree tree = read_tree(request, false);
+	struct call_tree flat = call_tree_flatten(&tree);
+
 	EACH(node, flat.nodes) {
 		union cell *row = table_add_row(request->table);
 		row[0].text = node->name;
@@ -44,8 +48,26 @@ static void build_operators(const struct request *request)
 	}
 	if (flat.nodes.count)
 		table_sort(request->table, "-self_us");
+
 	call_tree_free(&tree);
 	call_tree_free(&flat);
+}
+
+static void build_tree(const struct request *request, bool with_python)
+{
+	struct call_tree tree = read_tree(request, with_python);
+	add_outline(request->table, &tree, fill_times);
+	call_tree_free(&tree);
+}
+
+static void build_call_tree(const struct request *request)
+{
+	build_tree(request, false);
+}
+
+static void build_python_tree(const struct request *request)
+{
+	build_tree(request, true);
 }
 
 const struct view host_operators_view = {
@@ -56,6 +78,7 @@ const struct view host_operators_view = {
 	.columns = operator_columns,
 	.column_count = COUNT_OF(operator_columns),
 	.build = build_operators,
+	.flame_subject = { .kind = SUBJECT_HOST_CALLS, .with_python = false },
 };
 
 const struct view call_tree_view = {
@@ -66,7 +89,9 @@ const struct view call_tree_view = {
 	.needs = RECORDS_SPANS,
 	.columns = tree_columns,
 	.column_count = COUNT_OF(tree_columns),
-	.build = build_operators,
+	.build = build_call_tree,
+	.flame_subject = { .kind = SUBJECT_HOST_CALLS, .with_python = false },
+	.suggests = { .flame_graph = true },
 };
 
 const struct view python_tree_view = {
@@ -77,5 +102,7 @@ const struct view python_tree_view = {
 	.needs = RECORDS_SPANS,
 	.columns = tree_columns,
 	.column_count = COUNT_OF(tree_columns),
-	.build = build_operators,
+	.build = build_python_tree,
+	.flame_subject = { .kind = SUBJECT_HOST_CALLS, .with_python = true },
+	.suggests = { .flame_graph = true },
 };

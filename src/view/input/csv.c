@@ -42,4 +42,5 @@ const struct view csv_view = {
 	.title = N_("CSV file"),
 	.help = N_("One CSV file as it stands, with its own columns"),
 	.build = build,
+	.shows_one_file = true,
 };

@@ -35,6 +35,6 @@ const struct view notes_view = {
 	.help = N_("Reads all step, kernel and communication data, and lists what is wrong with it"),
 	.columns = columns,
 	.column_count = COUNT_OF(columns),
-	.cards = true,
+	.prints_as_cards = true,
 	.build = build,
 };

@@ -93,6 +93,6 @@ const struct view validity_view = {
 	.lead = "capture kind cards rank status stopped parsed level with_stack with_modules record_shapes "
 		"profile_memory "
 		"steps missing ruled_out origin advice next",
-	.cards = true,
+	.prints_as_cards = true,
 	.build = build_list,
 };

@@ -38,10 +38,10 @@ static void gather(void *context, const struct capture *capture, const struct re
 	}
 }
 
-/* The item's table comes first, and by default the pipes' ratios. */
+/* The table that the subject names comes first, and by default the pipes' ratios. */
 static void add_metric_columns(struct table *table, const struct gathered *gathered, struct dictionary *names)
 {
-	const char *item = gathered->request->query->item;
+	const char *chosen_table = gathered->request->query->subject.name;
 	struct buffer lead = { 0 };
 	struct dictionary led = { 0 };
 	buffer_add(&lead, "block sub_block time_us");
@@ -51,9 +51,10 @@ static void add_metric_columns(struct table *table, const struct gathered *gathe
 					  &(struct column){ metric->name, metric->name, metric->table, UNIT_REAL,
 							    .largest_first = true },
 					  1);
-		bool wanted = item ? text_equal(metric->table, item) &&
+		bool wanted = chosen_table ?
+				      text_equal(metric->table, chosen_table) &&
 					      !contains_any(metric->name, "c_time v_time total_cycles") :
-				     text_equal(metric->table, "PipeUtilization") && ends_with(metric->name, "_ratio");
+				      text_equal(metric->table, "PipeUtilization") && ends_with(metric->name, "_ratio");
 		if (wanted && dictionary_add_new(&led, &metric->name, sizeof(metric->name)))
 			buffer_format(&lead, " %s", metric->name);
 	}
@@ -108,6 +109,7 @@ const struct view blocks_view = {
 	.columns = columns,
 	.column_count = COUNT_OF(columns),
 	.build = build_blocks,
+	.parse_subject = parse_name_subject,
 };
 
 enum { METRIC_KERNEL, TABLE, NAME, MEAN, LEAST, MOST, COUNT, TEXT };
@@ -162,7 +164,8 @@ static bool open_metric(struct drill *drill)
 {
 	const char *kernel = table_text_at(drill->table, drill->row, "kernel");
 	drill->next.view = &blocks_view;
-	drill->next.item = drill->label = table_text_at(drill->table, drill->row, "table");
+	drill->label = table_text_at(drill->table, drill->row, "table");
+	drill->next.subject = subject_named(drill->label);
 	if (kernel)
 		conditions_add(&drill->next.filters, (struct condition){ "launch", RELATION_EQUAL, kernel });
 	return true;

@@ -111,11 +111,12 @@ static void add_costs(void *context, const struct capture *capture, const struct
 	free(stacks.texts.items);
 }
 
-static void build(const struct request *request)
+static void build_costs(const struct request *request, enum record_kind kind)
 {
 	struct table *table = request->table;
-	struct run run = { request, grouping_start(request), request->query->view == &lines_view };
-	enum record_kind kind = request->query->view->needs;
+	struct run run = { .request = request,
+			   .grouping = grouping_start(request),
+			   .lines = kind == RECORDS_SOURCE_LINES };
 	bool any = false;
 	if (table->outcome == OUTCOME_DONE && selection_visit(request->selection, kind, add_costs, &run))
 		EACH(capture, request->selection->captures) {
@@ -139,6 +140,16 @@ static void build(const struct request *request)
 	grouping_finish(&run.grouping, "-cycles");
 }
 
+static void build_instructions(const struct request *request)
+{
+	build_costs(request, RECORDS_INSTRUCTIONS);
+}
+
+static void build_lines(const struct request *request)
+{
+	build_costs(request, RECORDS_SOURCE_LINES);
+}
+
 /* From a group to its addresses, and from an address to its line. */
 static bool open_instruction(struct drill *drill)
 {
@@ -147,7 +158,11 @@ static bool open_instruction(struct drill *drill)
 	drill->next.view = &instructions_view;
 	if (!list_has(query_keys(drill->from), "addr"))
 		return true;
-	drill->next = (struct query){ &stack_view, drill->next.scope, .item = stack };
+	drill->next = (struct query){
+		.view = &stack_view,
+		.scope = drill->next.scope,
+		.subject = { .kind = SUBJECT_STACK, .stack = stack },
+	};
 	drill->label = table_text_at(drill->table, drill->row, "addr");
 	return stack != NULL;
 }
@@ -163,8 +178,8 @@ const struct view instructions_view = {
 	.keys = keys,
 	.key_count = KEYS,
 	.default_keys = "instr,pipe,addr,kernel",
-	.picks_keys = true,
-	.build = build,
+	.filters_before_grouping = true,
+	.build = build_instructions,
 	.open_row = open_instruction,
 };
 
@@ -180,7 +195,7 @@ static bool open_line(struct drill *drill)
 		if (!text_equal(drill->next.filters.items[i].column, "code"))
 			drill->next.filters.items[kept++] = drill->next.filters.items[i];
 	drill->next.filters.count = kept;
-	drill->next.item = code;
+	drill->next.subject = parse_source_line_subject(code, drill->pool);
 	drill->label = path_name(code);
 	return true;
 }
@@ -196,8 +211,8 @@ const struct view lines_view = {
 	.keys = line_keys,
 	.key_count = COUNT_OF(line_keys),
 	.default_keys = "code,kernel",
-	.picks_keys = true,
-	.build = build,
+	.filters_before_grouping = true,
+	.build = build_lines,
 	.open_row = open_line,
 };
 
@@ -206,7 +221,7 @@ static const struct column stack_columns[] = { { "code", N_("Line"), N_("From th
 
 static void build_stack(const struct request *request)
 {
-	for (const char *at = request->query->item; at && *(at += strspn(at, "; ")); at += strcspn(at, ";"))
+	for (const char *at = request->query->subject.stack; at && *(at += strspn(at, "; ")); at += strcspn(at, ";"))
 		table_add_row(request->table)->text =
 			intern_bytes(request->context->dataset->pool, at, strcspn(at, ";"));
 	request->table->when_empty = _("Give the code of an instruction as the item.");
@@ -221,4 +236,5 @@ const struct view stack_view = {
 	.column_count = COUNT_OF(stack_columns),
 	.build = build_stack,
 	.open_row = open_line,
+	.parse_subject = parse_stack_subject,
 };

@@ -49,16 +49,6 @@ static void add_lines(void *context, const struct capture *capture, const struct
 		}
 }
 
-/* Sets the path, interned. The line is NONE if the text has none. */
-static int64_t split_code(struct text_pool *pool, const char *code, const char **path)
-{
-	const char *colon = strrchr(code, ':');
-	int64_t line = NONE;
-	*path = intern_bytes(pool, code,
-			     colon && parse_integer(colon + 1, &line) ? (size_t)(colon - code) : strlen(code));
-	return line;
-}
-
 static bool add_text(void *context, char *line, int64_t number)
 {
 	struct annotation *annotation = context;
@@ -130,8 +120,10 @@ static void annotate(struct annotation *annotation, int64_t wanted)
 	double most = 0;
 	struct keyed *order = sums_in_order(&annotation->cycles);
 	for (size_t i = 0; i < annotation->cycles.totals.count; i++) {
-		const char *path, *code = sums_text(&annotation->cycles, order[i].index);
-		int64_t line = split_code(annotation->request->context->dataset->pool, code, &path);
+		const char *code = sums_text(&annotation->cycles, order[i].index);
+		struct subject place = parse_source_line_subject(code, annotation->request->context->dataset->pool);
+		const char *path = place.path;
+		int64_t line = place.line;
 		double cycles = annotation->cycles.totals.items[order[i].index];
 		if (path != annotation->path || line < 1)
 			continue;
@@ -155,6 +147,19 @@ static void annotate(struct annotation *annotation, int64_t wanted)
 		table->first_row++;
 }
 
+/* The query's subject, or else the costliest line. */
+static struct subject chosen_line(const struct annotation *annotation)
+{
+	const struct request *request = annotation->request;
+	if (request->query->subject.kind == SUBJECT_SOURCE_LINE)
+		return request->query->subject;
+
+	struct keyed *order = sums_in_order(&annotation->cycles);
+	const char *code = sums_text(&annotation->cycles, order[0].index);
+	free(order);
+	return parse_source_line_subject(code, request->context->dataset->pool);
+}
+
 static void build(const struct request *request)
 {
 	if (request->query->group_by) {
@@ -162,18 +167,14 @@ static void build(const struct request *request)
 		return;
 	}
 	struct annotation annotation = { request, grouping_start(request) };
-	const char *item = request->query->item;
 	if (selection_visit(request->selection, RECORDS_SOURCE_LINES, add_lines, &annotation) &&
 	    !annotation.cycles.totals.count)
 		refuse_for_lack(request->table, RECORDS_SOURCE_LINES);
 	if (request->table->outcome == OUTCOME_DONE) {
-		struct keyed *order = sums_in_order(&annotation.cycles);
-		int64_t line =
-			split_code(request->context->dataset->pool,
-				   item ? item : sums_text(&annotation.cycles, order[0].index), &annotation.path);
-		free(order);
+		struct subject chosen = chosen_line(&annotation);
+		annotation.path = intern(request->context->dataset->pool, chosen.path);
 		read_source(&annotation);
-		annotate(&annotation, line);
+		annotate(&annotation, chosen.line);
 	}
 	sums_free(&annotation.cycles);
 	sums_free(&annotation.calls);
@@ -202,7 +203,9 @@ const struct view source_view = {
 	.column_count = COUNT_OF(columns),
 	.keys = keys,
 	.key_count = COUNT_OF(keys),
-	.picks_keys = true,
+	.filters_before_grouping = true,
 	.build = build,
 	.open_row = open_row,
+	.parse_subject = parse_source_line_subject,
+	.suggests = { .next_hot_row = true },
 };

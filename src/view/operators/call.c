@@ -14,22 +14,30 @@ static void add_field(void *table, const char *name, const char *value)
 	table_add_field(table, name, value, TONE_PLAIN);
 }
 
-static const struct call *choose(const struct calls *calls, const char *item)
+static const struct call *longest_call(const struct calls *calls)
 {
-	const struct call *chosen = NULL;
-	int64_t number = NONE;
-	if (item && !parse_integer(item, &number))
-		return NULL;
-	EACH(call, calls->list) {
-		if (item && call->index == number)
-			return call;
-		if (!item && (!chosen || call_kernel(calls, *call)->duration > call_kernel(calls, *chosen)->duration))
-			chosen = call;
-	}
-	return chosen;
+	const struct call *longest = NULL;
+	EACH(call, calls->list)
+		if (!longest || call_kernel(calls, *call)->duration > call_kernel(calls, *longest)->duration)
+			longest = call;
+	return longest;
 }
 
-static void describe(const struct request *request, const struct calls *calls, struct call call)
+/* The call that the subject numbers, or the longest if there is no subject; NULL if there is no such call. */
+static const struct call *choose_call(const struct calls *calls, const struct subject *subject)
+{
+	if (subject->kind == SUBJECT_NONE)
+		return longest_call(calls);
+	if (subject->kind != SUBJECT_CALL)
+		return NULL;
+
+	EACH(call, calls->list)
+		if (call->index == subject->call)
+			return call;
+	return NULL;
+}
+
+static void describe_call(const struct request *request, const struct calls *calls, struct call call)
 {
 	struct table *table = request->table;
 	const struct kernel *kernel = call_kernel(calls, call);
@@ -78,15 +86,27 @@ static void describe_launch(const struct request *request, const struct calls *c
 	records_release(host);
 }
 
-static void build(const struct request *request)
+typedef void call_describer(const struct request *request, const struct calls *calls, struct call call);
+
+static void describe_chosen_call(const struct request *request, call_describer *describe)
 {
 	struct calls calls = { 0 };
 	if (calls_collect(&calls, request->selection, &request->query->filters)) {
-		const struct call *call = choose(&calls, request->query->item);
+		const struct call *call = choose_call(&calls, &request->query->subject);
 		if (call)
-			(request->query->view == &call_view ? describe : describe_launch)(request, &calls, *call);
+			describe(request, &calls, *call);
 	}
 	calls_free(&calls);
+}
+
+static void build_call(const struct request *request)
+{
+	describe_chosen_call(request, describe_call);
+}
+
+static void build_launch(const struct request *request)
+{
+	describe_chosen_call(request, describe_launch);
 }
 
 static bool open_launch(struct drill *drill)
@@ -105,8 +125,9 @@ const struct view launch_view = {
 	.needs = RECORDS_KERNELS,
 	.columns = field_columns,
 	.column_count = FIELD_COLUMN_COUNT,
-	.picks_calls = true,
-	.build = build,
+	.filters_calls = true,
+	.build = build_launch,
+	.parse_subject = parse_call_subject,
 };
 
 const struct view call_view = {
@@ -117,7 +138,8 @@ const struct view call_view = {
 	.needs = RECORDS_KERNELS,
 	.columns = field_columns,
 	.column_count = FIELD_COLUMN_COUNT,
-	.picks_calls = true,
-	.build = build,
+	.filters_calls = true,
+	.build = build_call,
 	.open_row = open_launch,
+	.parse_subject = parse_call_subject,
 };

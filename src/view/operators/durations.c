@@ -69,7 +69,7 @@ static void build(const struct request *request)
 	calls_free(&calls);
 }
 
-static void pick_calls(struct drill *drill)
+static void filter_to_row_calls(struct drill *drill)
 {
 	drill_keep_call_filters(drill);
 }
@@ -77,7 +77,7 @@ static void pick_calls(struct drill *drill)
 static bool open_row(struct drill *drill)
 {
 	struct buffer text = { 0 };
-	pick_calls(drill);
+	filter_to_row_calls(drill);
 	for (size_t edge = FROM; edge <= TO; edge++) {
 		add_cell_exact(&text, UNIT_TIME, table_cell(drill->table, drill->row, edge));
 		conditions_add(&drill->next.filters,
@@ -99,8 +99,9 @@ const struct view durations_view = {
 	.needs = RECORDS_KERNELS,
 	.columns = columns,
 	.column_count = COUNT_OF(columns),
-	.picks_calls = true,
+	.filters_calls = true,
 	.build = build,
 	.open_row = open_row,
-	.pick_calls = pick_calls,
+	.filter_to_row_calls = filter_to_row_calls,
+	.suggests = { .outliers = true },
 };

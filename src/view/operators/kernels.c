@@ -1,4 +1,3 @@
-#include <inttypes.h>
 #include <math.h>
 
 #include "analysis/calls/calls.h"
@@ -94,26 +93,42 @@ static void release(void *context)
 	free(listing);
 }
 
-static void build(const struct request *request)
+/* Collects the calls that pass the filters, which the table then owns. NULL if that failed the table. */
+static struct listing *start_listing(const struct request *request)
 {
-	struct table *table = request->table;
 	struct listing *listing = allocate(1, sizeof(*listing));
-	table->source = (struct row_source){ cell_of, release, listing };
+	request->table->source = (struct row_source){ .cell = cell_of, .release = release, .context = listing };
+
 	if (!calls_collect(&listing->calls, request->selection, &request->query->filters))
+		return NULL;
+	return listing;
+}
+
+static void build_kernels(const struct request *request)
+{
+	struct listing *listing = start_listing(request);
+	if (!listing)
 		return;
-	if (request->query->view == &outliers_view) {
-		listing->medians = calls_keep_outliers(&listing->calls);
-		table->order = "-excess_us";
-		table->when_empty = _("No call took far longer than others of its type and shapes.");
-	} else {
-		calls_sort_by_start(&listing->calls);
-		table->order = "start_us";
-	}
-	table->row_count = listing->calls.list.count;
+
+	calls_sort_by_start(&listing->calls);
+	request->table->order = "start_us";
+	request->table->row_count = listing->calls.list.count;
+}
+
+static void build_outliers(const struct request *request)
+{
+	struct listing *listing = start_listing(request);
+	if (!listing)
+		return;
+
+	listing->medians = calls_keep_outliers(&listing->calls);
+	request->table->order = "-excess_us";
+	request->table->when_empty = _("No call took far longer than others of its type and shapes.");
+	request->table->row_count = listing->calls.list.count;
 }
 
 /* Those like the row's. */
-static void pick_calls(struct drill *drill)
+static void filter_to_row_calls(struct drill *drill)
 {
 	drill_into(drill, "type");
 	drill_into(drill, "shapes");
@@ -121,10 +136,8 @@ static void pick_calls(struct drill *drill)
 
 static bool open_row(struct drill *drill)
 {
-	drill->next.view = &call_view;
 	drill->next.scope.name = table_cell(drill->table, drill->row, CAPTURE).text;
-	drill->next.item = intern_format(drill->pool, "%" PRId64, table_cell(drill->table, drill->row, NUMBER).integer);
-	drill->label = intern_format(drill->pool, _("call %s"), drill->next.item);
+	drill_to_call(drill, table_cell(drill->table, drill->row, NUMBER).integer);
 	return true;
 }
 
@@ -136,10 +149,12 @@ const struct view kernels_view = {
 	.columns = columns,
 	.column_count = MEDIAN,
 	.lead = "name rank step start_us duration_us type shapes core " PIPE_RATIOS,
-	.picks_calls = true,
-	.build = build,
+	.filters_calls = true,
+	.build = build_kernels,
 	.open_row = open_row,
-	.pick_calls = pick_calls,
+	.filter_to_row_calls = filter_to_row_calls,
+	.prints_as_trace = true,
+	.suggests = { .histogram = true },
 };
 
 const struct view outliers_view = {
@@ -150,8 +165,9 @@ const struct view outliers_view = {
 	.columns = columns,
 	.column_count = COUNT_OF(columns),
 	.lead = "type rank step start_us duration_us median_us excess_us shapes",
-	.picks_calls = true,
-	.build = build,
+	.filters_calls = true,
+	.build = build_outliers,
 	.open_row = open_row,
-	.pick_calls = pick_calls,
+	.filter_to_row_calls = filter_to_row_calls,
+	.suggests = { .histogram = true },
 };

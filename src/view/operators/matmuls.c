@@ -113,32 +113,46 @@ static void add_roof(struct table *table, const struct chip *chip, const struct 
 				      gbps, table->caption);
 }
 
-static void build(const struct request *request)
+/* Adds a row for each shape, with the chip's description as the caption. False if that failed the table. */
+static bool add_matmuls(const struct request *request, struct pivot *pivot)
 {
 	struct table *table = request->table;
+	pivot_set_keys(pivot, "type,shapes,output_shapes,dtype,formats");
+	if (!pivot_run(pivot, request->selection, &request->query->filters))
+		return false;
+
+	EACH(group, pivot->groups)
+		if (has_workload(&group->example))
+			add_row(table, group, &pivot->chip);
+	table->order = "-total_us";
+	table->when_empty = _("No matmul or attention kernel ran.");
+
+	struct buffer chip = { 0 };
+	add_chip_description(&chip, &pivot->chip);
+	table->caption = table_text(table, chip.bytes);
+	if (table->row_count && pivot->chip.source < CHIP_RECORDED)
+		notes_add(&table->notes, SEVERITY_INFO, NULL, "%s", chip.bytes);
+	buffer_free(&chip);
+	return true;
+}
+
+static void build_matmuls(const struct request *request)
+{
 	struct pivot pivot = { .chip = request->context->chip };
-	pivot_set_keys(&pivot, "type,shapes,output_shapes,dtype,formats");
-	if (pivot_run(&pivot, request->selection, &request->query->filters)) {
-		EACH(group, pivot.groups)
-			if (has_workload(&group->example))
-				add_row(table, group, &pivot.chip);
-		struct buffer chip = { 0 };
-		add_chip_description(&chip, &pivot.chip);
-		table->order = "-total_us";
-		table->when_empty = _("No matmul or attention kernel ran.");
-		table->caption = table_text(table, chip.bytes);
-		if (table->row_count && pivot.chip.source < CHIP_RECORDED)
-			notes_add(&table->notes, SEVERITY_INFO, NULL, "%s", chip.bytes);
-		if (request->query->view == &roofline_view)
-			add_roof(table, &pivot.chip, request->context->rules);
-		else
-			table->caption = NULL;
-		buffer_free(&chip);
-	}
+	if (add_matmuls(request, &pivot))
+		request->table->caption = NULL;
 	pivot_free(&pivot);
 }
 
-static void pick_calls(struct drill *drill)
+static void build_roofline(const struct request *request)
+{
+	struct pivot pivot = { .chip = request->context->chip };
+	if (add_matmuls(request, &pivot))
+		add_roof(request->table, &pivot.chip, request->context->rules);
+	pivot_free(&pivot);
+}
+
+static void filter_to_row_calls(struct drill *drill)
 {
 	drill_into_group(drill);
 	drill->label = table_text_at(drill->table, drill->row, "type");
@@ -146,7 +160,7 @@ static void pick_calls(struct drill *drill)
 
 static bool open_row(struct drill *drill)
 {
-	pick_calls(drill);
+	filter_to_row_calls(drill);
 	drill->next.view = &kernels_view;
 	return true;
 }
@@ -154,13 +168,15 @@ static bool open_row(struct drill *drill)
 #define MATMUL_VIEW \
 	.needs = RECORDS_KERNELS, .columns = columns, .column_count = COUNT_OF(columns), \
 	.lead = "type batch m n k calls total_us tflops mfu_pct gbps bound remark mean_us shapes", \
-	.picks_calls = true, .single_pass = true, .build = build, .open_row = open_row, .pick_calls = pick_calls
+	.filters_calls = true, .single_pass = true, .suggests = { .histogram = true }, .open_row = open_row, \
+	.filter_to_row_calls = filter_to_row_calls
 
 const struct view matmuls_view = {
 	.name = "matmuls",
 	.title = N_("Matmuls"),
 	.help = N_("Sizes, FLOPs and MFU of each matmul and attention shape"),
 	MATMUL_VIEW,
+	.build = build_matmuls,
 };
 
 const struct view roofline_view = {
@@ -168,4 +184,5 @@ const struct view roofline_view = {
 	.title = N_("Roofline"),
 	.help = N_("The matmuls as points: FLOPs to a byte against TFLOPS, under the chip's limits"),
 	MATMUL_VIEW,
+	.build = build_roofline,
 };

@@ -169,8 +169,8 @@ static bool open_row(struct drill *drill)
 
 #define PIVOT_VIEW \
 	.needs = RECORDS_KERNELS, .columns = columns, .column_count = COUNT_OF(columns), .keys = call_key_columns, \
-	.key_count = KEY_COUNT, .picks_calls = true, .single_pass = true, .build = build, .open_row = open_row, \
-	.pick_calls = drill_into_group
+	.key_count = KEY_COUNT, .filters_calls = true, .single_pass = true, .build = build, .open_row = open_row, \
+	.filter_to_row_calls = drill_into_group, .suggests = { .histogram = true }
 
 const struct view operators_view = {
 	.name = "operators",
@@ -178,6 +178,7 @@ const struct view operators_view = {
 	.help = N_("Compute kernels grouped by any keys, largest total first"),
 	.default_keys = "type",
 	PIVOT_VIEW,
+	.titled_with_keys = true,
 };
 
 const struct view categories_view = {

@@ -260,4 +260,5 @@ const struct view diff_view = {
 	.lead = "section key base_us new_us delta_us ratio change",
 	.build = build,
 	.open_row = open_row,
+	.suggests = { .unfolding = true },
 };

@@ -34,13 +34,22 @@ static const struct column columns[] = {
 		     .hidden = true, .folds = true },
 };
 
-static struct query evidence_query(const struct finding *finding, struct scope scope)
+static struct query evidence_query(const struct finding *finding, struct scope scope, struct text_pool *pool)
 {
-	scope.ranks = finding->ranks ? finding->ranks : scope.ranks;
-	scope.steps = finding->steps ? finding->steps : scope.steps;
-	return (struct query){ view_named(finding->view), scope,
-			       finding->filters,	  finding->group_by,
-			       .item = finding->item,	  .sort = finding->sort };
+	if (finding->ranks)
+		scope.ranks = finding->ranks;
+	if (finding->steps)
+		scope.steps = finding->steps;
+
+	const struct view *view = view_named(finding->view);
+	return (struct query){
+		.view = view,
+		.scope = scope,
+		.filters = finding->filters,
+		.group_by = finding->group_by,
+		.subject = view_subject(view, finding->item, pool),
+		.sort = finding->sort,
+	};
 }
 
 static void release(void *findings)
@@ -82,7 +91,7 @@ static void build(const struct request *request)
 		return;
 	double least = rules_number(request->context->rules, NULL, "fold_below_pct");
 	EACH(finding, findings->list) {
-		struct query query = evidence_query(finding, request->query->scope);
+		struct query query = evidence_query(finding, request->query->scope, request->context->dataset->pool);
 		struct buffer command = { 0 };
 		add_query_command(&command, &query, request->context->dataset->options.spelling);
 		union cell *row = table_add_row(table);
@@ -109,7 +118,7 @@ static bool open_row(struct drill *drill)
 {
 	const struct findings *findings = drill->table->source.context;
 	const struct finding *finding = &findings->list.items[drill->row];
-	drill->next = evidence_query(finding, drill->from->scope);
+	drill->next = evidence_query(finding, drill->from->scope, drill->pool);
 	drill->label = finding->id;
 	drill->banner = intern_format(drill->pool, _("%s. %s\n%s"), finding->title, finding->evidence, finding->advice);
 	return true;
@@ -120,7 +129,7 @@ const struct view findings_view = {
 	.title = N_("Findings"),
 	.help = N_("What to change first: problems by the time at stake, with evidence and advice"),
 	.needs = RECORDS_KERNELS,
-	.has_other_sources = true,
+	.answers_from_other_records = true,
 	.columns = columns,
 	.column_count = COUNT_OF(columns),
 	.lead = "stake_us stake_pct title evidence advice id",
@@ -164,7 +173,7 @@ const struct view rules_view = {
 	.title = N_("Rules"),
 	.help = N_("Each rule behind the findings: its thresholds, and whether it could run"),
 	.needs = RECORDS_KERNELS,
-	.has_other_sources = true,
+	.answers_from_other_records = true,
 	.columns = rule_columns,
 	.column_count = COUNT_OF(rule_columns),
 	.lead = "id status needs thresholds area",

@@ -123,12 +123,11 @@ static void mark_sums(struct table *table, const struct splits *splits)
 	table->columns.items[STEP_COUNT].hidden = !summed;
 }
 
-static void build(const struct request *request)
+static void build_splits(const struct request *request, enum grain grain)
 {
 	struct table *table = request->table;
-	bool by_step = request->query->view == &steps_view;
 	struct splits splits = { 0 };
-	if (splits_collect(&splits, request->selection, by_step ? GRAIN_STEP : GRAIN_DEVICE)) {
+	if (splits_collect(&splits, request->selection, grain)) {
 		splits_mark_outliers(&splits);
 		EACH(split, splits.list)
 			add_row(table, split);
@@ -142,6 +141,16 @@ static void build(const struct request *request)
 		mark_sums(table, &splits);
 	}
 	free(splits.list.items);
+}
+
+static void build_ranks(const struct request *request)
+{
+	build_splits(request, GRAIN_DEVICE);
+}
+
+static void build_steps(const struct request *request)
+{
+	build_splits(request, GRAIN_STEP);
 }
 
 static bool narrow_to_rank(struct drill *drill)
@@ -192,7 +201,7 @@ const struct view ranks_view = {
 	.columns = columns,
 	.column_count = STEP,
 	.lead = lead,
-	.build = build,
+	.build = build_ranks,
 	.open_row = open_rank,
 	.narrow_row = narrow_to_rank,
 };
@@ -205,7 +214,8 @@ const struct view steps_view = {
 	.columns = columns,
 	.column_count = COUNT_OF(columns),
 	.lead = lead,
-	.build = build,
+	.build = build_steps,
 	.open_row = open_step,
 	.narrow_row = narrow_to_step,
+	.suggests = { .comparing = true },
 };

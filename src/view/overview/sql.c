@@ -150,7 +150,7 @@ static void build(const struct request *request)
 	sqlite3_set_authorizer(database, authorise, NULL);
 	sqlite3_progress_handler(database, STEPS_BETWEEN_CHECKS, on_progress, (void *)request->selection->job);
 	sql_add_tables(database, request);
-	int status = sqlite3_prepare_v2(database, request->query->item, -1, &statement, &rest);
+	int status = sqlite3_prepare_v2(database, request->query->statement, -1, &statement, &rest);
 	if (status == SQLITE_OK)
 		status = sqlite3_prepare_v2(database, rest, -1, &second, NULL);
 	if (status == SQLITE_AUTH ||
@@ -159,14 +159,13 @@ static void build(const struct request *request)
 		table_fail(table, OUTCOME_USAGE, _("Give one SELECT statement: nothing can be written or attached."));
 	else if ((status != SQLITE_OK || run_statement(table, statement) != SQLITE_OK) &&
 		 table->outcome == OUTCOME_DONE)
-		refuse_statement(table, request->query->item, sqlite3_errmsg(database));
+		refuse_statement(table, request->query->statement, sqlite3_errmsg(database));
 	table->when_empty = _("The query gave no rows.");
 	sqlite3_finalize(statement);
 	sqlite3_finalize(second);
 	sqlite3_close(database);
 }
 
-/* It is not in the registry: its item is the statement, and its columns are that one's. */
 const struct view sql_view = {
 	.name = "sql",
 	.title = "SQL",

@@ -143,6 +143,7 @@ static bool open_row(struct drill *drill)
 	if (topic) {
 		drill->next = chapter_query(topic, topic->chapters, &drill->from->scope);
 		drill->label = _(topic->chapters->title);
+		drill->opens_topic = true;
 	}
 	return true;
 }
@@ -152,10 +153,11 @@ const struct view verdict_view = {
 	.title = N_("Verdict"),
 	.help = N_("What limits the job, with the rule and its numbers"),
 	.needs = RECORDS_STEPS,
-	.has_other_sources = true,
+	.answers_from_other_records = true,
 	.columns = columns,
 	.column_count = COUNT_OF(columns),
-	.cards = true,
+	.prints_as_cards = true,
 	.build = build,
 	.open_row = open_row,
+	.is_headline = true,
 };

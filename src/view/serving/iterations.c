@@ -90,11 +90,32 @@ static void build(const struct request *request)
 
 static bool open_row(struct drill *drill)
 {
+	int64_t index = table_integer_at(drill->table, drill->row, "index");
 	drill_to_rank(drill);
 	drill->next.view = &iteration_view;
-	drill->next.item = intern_format(drill->pool, "%" PRId64, table_integer_at(drill->table, drill->row, "index"));
-	drill->label = intern_format(drill->pool, _("iteration %s"), drill->next.item);
+	drill->next.subject = (struct subject){ .kind = SUBJECT_ITERATION, .iteration = index };
+	drill->label = intern_format(drill->pool, _("iteration %s"), subject_text(&drill->next.subject, drill->pool));
 	return true;
+}
+
+static void open_slow_iterations(struct drill *drill)
+{
+	drill->next = (struct query){ .view = &iterations_view, .scope = drill->from->scope, .sort = "-excess_us" };
+	drill->label = _("Slow iterations");
+
+	struct condition is_slow = { .column = "slow", .relation = RELATION_EQUAL, .value = "true" };
+	conditions_add(&drill->next.filters, is_slow);
+}
+
+/* The timeline shows an iteration as the step with its index. */
+static void aim_timeline_at_iteration(struct drill *drill)
+{
+	drill_aim_timeline(drill);
+	if (!drill_has_row(drill))
+		return;
+
+	int64_t index = table_integer_at(drill->table, drill->row, "index");
+	drill->next.subject = (struct subject){ .kind = SUBJECT_STEP, .step = index };
 }
 
 const struct view iterations_view = {
@@ -108,6 +129,9 @@ const struct view iterations_view = {
 	.lead = "index rank phase duration_us tokens excess_us split computing_us communication_us free_us start_us",
 	.build = build,
 	.open_row = open_row,
+	.aim_timeline = aim_timeline_at_iteration,
+	.open_outliers = open_slow_iterations,
+	.suggests = { .outliers = true, .choosing_phase = true },
 };
 
 static const struct column phase_keys[] = { PHASE_COLUMN(.key = true),
@@ -207,6 +231,8 @@ const struct view phases_view = {
 	.default_keys = "phase",
 	.build = build_phases,
 	.open_row = open_phase,
+	.open_outliers = open_slow_iterations,
+	.suggests = { .outliers = true, .choosing_phase = true },
 };
 
 enum { TYPE, OVER, TIMES, CALLS = TIMES + 2, OVER_BAR = CALLS + 2 };
@@ -265,32 +291,43 @@ static void compare(const struct request *request, const struct lap *lap, const 
 	free(excess.list.items);
 }
 
+/* Without a subject, any iteration does. */
+static bool iteration_fits(int64_t index, const struct subject *subject)
+{
+	if (subject->kind == SUBJECT_NONE)
+		return true;
+	return subject->kind == SUBJECT_ITERATION && subject->iteration == index;
+}
+
 static void build_one(const struct request *request)
 {
 	struct laps laps = collect(request);
 	const struct lap *chosen = NULL;
-	int64_t index = NONE;
-	bool valid = !request->query->item || parse_integer(request->query->item, &index);
+	const struct subject *subject = &request->query->subject;
 	EACH(lap, laps.list)
-		if (valid && (index == NONE || lap->iteration.split.id == index) &&
-		    (!chosen || lap->excess > chosen->excess))
+		if (iteration_fits(lap->iteration.split.id, subject) && (!chosen || lap->excess > chosen->excess))
 			chosen = lap;
 	if (chosen)
 		compare(request, chosen, &laps.list.items[chosen->typical]);
 	else if (laps.list.count)
-		table_fail(request->table, OUTCOME_NO_DATA, _("No iteration has the index %s."), request->query->item);
+		table_fail(request->table, OUTCOME_NO_DATA, _("No iteration has the index %s."),
+			   subject_text(subject, request->context->dataset->pool));
 	free(laps.list.items);
 }
 
 static bool open_part(struct drill *drill)
 {
 	const char *type = table_text_at(drill->table, drill->row, "type");
-	drill->next.scope.steps = drill->from->item;
-	drill->next.view = text_equal(type, "(free)")	       ? &gaps_view :
-			   text_equal(type, "(communication)") ? &collective_calls_view :
-								 &kernels_view;
-	if (drill->next.view == &kernels_view)
+	drill->next.scope.steps = subject_text(&drill->from->subject, drill->pool);
+
+	if (text_equal(type, "(free)")) {
+		drill->next.view = &gaps_view;
+	} else if (text_equal(type, "(communication)")) {
+		drill->next.view = &collective_calls_view;
+	} else {
+		drill->next.view = &kernels_view;
 		drill_into(drill, "type");
+	}
 	return true;
 }
 
@@ -303,4 +340,5 @@ const struct view iteration_view = {
 	.column_count = COUNT_OF(one_columns),
 	.build = build_one,
 	.open_row = open_part,
+	.parse_subject = parse_iteration_subject,
 };

@@ -112,20 +112,38 @@ static void add_places(struct table *table, const struct layers *layers, const s
 	}
 }
 
-static void build(const struct request *request)
+/* Finds the layers, and starts the caption. The caller frees both. */
+static void find_layers(const struct request *request, struct layers *layers, struct buffer *caption)
 {
-	struct table *table = request->table;
+	if (layers_find(layers, request->selection) && layers->blocks.count && layers->rank != NONE)
+		buffer_format(caption, _("Rank %" PRId64 "."), layers->rank);
+	request->table->when_empty = _("No block of kernels repeats inside a step.");
+}
+
+static void build_layers(const struct request *request)
+{
 	struct layers layers = { 0 };
 	struct buffer caption = { 0 };
-	if (layers_find(&layers, request->selection) && layers.blocks.count && layers.rank != NONE)
-		buffer_format(&caption, _("Rank %" PRId64 "."), layers.rank);
+	find_layers(request, &layers, &caption);
+
 	EACH(block, layers.blocks)
-		if (request->query->view == &layers_view)
-			add_kernels(table, &layers, block, &caption);
-		else
-			add_places(table, &layers, block);
-	table->caption = table_text(table, caption.bytes);
-	table->when_empty = _("No block of kernels repeats inside a step.");
+		add_kernels(request->table, &layers, block, &caption);
+
+	request->table->caption = table_text(request->table, caption.bytes);
+	buffer_free(&caption);
+	layers_free(&layers);
+}
+
+static void build_layer_times(const struct request *request)
+{
+	struct layers layers = { 0 };
+	struct buffer caption = { 0 };
+	find_layers(request, &layers, &caption);
+
+	EACH(block, layers.blocks)
+		add_places(request->table, &layers, block);
+
+	request->table->caption = table_text(request->table, caption.bytes);
 	buffer_free(&caption);
 	layers_free(&layers);
 }
@@ -145,7 +163,7 @@ const struct view layers_view = {
 	.columns = columns,
 	.column_count = COUNT_OF(columns),
 	.lead = "type block phase position mean_us gap_us share_pct repeats bar",
-	.build = build,
+	.build = build_layers,
 	.open_row = open_row,
 };
 
@@ -156,5 +174,5 @@ const struct view layer_times_view = {
 	.needs = RECORDS_KERNELS,
 	.columns = time_columns,
 	.column_count = COUNT_OF(time_columns),
-	.build = build,
+	.build = build_layer_times,
 };
