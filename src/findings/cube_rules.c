@@ -1,187 +1,278 @@
 /* Rules on how matmuls and attention fit the cores. */
-#include <inttypes.h>
 #include <math.h>
 
 #include "base/text.h"
-#include "findings/compute.h"
+#include "findings/compute_facts.h"
+#include "findings/rule_list.h"
+#include "findings/serving_facts.h"
 
-static bool is_brief(const struct inquiry *inquiry, const struct suspect *suspect)
+static bool is_brief(const struct rule_context *context, const struct operator_calls *calls)
 {
-	return suspect->mean < 1e3 * rules_number(inquiry->rules, NULL, "brief_us");
+	return calls->mean < brief_call_ns(context);
 }
 
-/* How far it lies below the roof: a good MFU, or the memory bandwidth, whichever it would meet first. */
-static double headroom(const struct inquiry *inquiry, const struct compute *compute, const struct suspect *suspect)
+static double memory_gbps(struct rule_context *context)
 {
-	const struct efficiency *own = &suspect->efficiency;
-	double gbps = compute->pivot.chip.gbps ? (double)compute->pivot.chip.gbps :
-						 rules_number(inquiry->rules, NULL, "memory_gbps");
-	double of_cube = 100 * own->mfu / rules_number(inquiry->rules, NULL, "good_mfu_pct");
-	return isfinite(of_cube) && !is_brief(inquiry, suspect) ? 1 - fmax(of_cube, own->gbps / gbps) : 0;
+	int64_t of_chip = compute_facts(context)->pivot.chip.gbps;
+	return of_chip ? (double)of_chip : shared_threshold(context, "memory_gbps");
 }
 
-/* The length of the first operand's rows that are off the boundary, or 0. Shorter rows would only grow by padding. */
-static double unaligned_bytes(const struct inquiry *inquiry, const struct suspect *suspect)
+/* How far they lie below the roof: a good MFU, or the memory bandwidth, whichever they would meet first. */
+static double headroom(struct rule_context *context, const struct operator_calls *calls)
 {
-	const double *rows = suspect->efficiency.workload.row_bytes, boundary = threshold(inquiry, "boundary_bytes");
-	for (size_t i = 0; i < 2; i++)
-		if (rows[i] > boundary && fmod(rows[i], boundary) > 0)
-			return rows[i];
-	return 0;
+	double of_cube = 100 * calls->efficiency.mfu / shared_threshold(context, "good_mfu_pct");
+	if (!isfinite(of_cube) || is_brief(context, calls))
+		return 0;
+
+	double of_memory = calls->efficiency.gbps / memory_gbps(context);
+	return 1 - fmax(of_cube, of_memory);
 }
 
-static double misaligned_cube(const struct inquiry *inquiry, const struct compute *compute,
-			      const struct suspect *suspect)
-{
-	const struct group *group = suspect->group;
-	double moved = suspect->efficiency.workload.bytes * (double)group->tally.calls / (double)group->rank_count;
-	return unaligned_bytes(inquiry, suspect) > 0 && moved >= threshold(inquiry, "least_mib") * (double)MIB ?
-		       headroom(inquiry, compute, suspect) :
-		       0;
-}
-
-static const char *sizes_text(const struct inquiry *inquiry, const struct suspect *suspect)
-{
-	struct buffer text = { 0 };
-	add_workload_sizes(&text, &suspect->efficiency.workload);
-	return kept_text(inquiry, &text);
-}
-
-static void describe_largest(struct inquiry *inquiry, const struct claim *claim)
-{
-	const struct suspect *worst = claim->largest;
-	add_evidence(inquiry, _("%s, %s, takes %s a step at %.1f%% MFU."), suspect_text(inquiry, worst),
-		     sizes_text(inquiry, worst), time_text(inquiry, worst->time), 100 * worst->efficiency.mfu);
-	if (claim->groups > 1)
-		add_evidence(inquiry, _("All %zu such shapes take %s."), claim->groups,
-			     time_text(inquiry, claim->time));
-}
-
-void find_cube_alignment(struct inquiry *inquiry, void *compute)
-{
-	struct claim claim = claim_time(inquiry, compute, misaligned_cube, 0);
-	if (!claim.largest)
-		return;
-	struct finding *finding = raise_finding(inquiry, claim.stake, _("Matmul rows are not aligned to %g bytes"),
-						threshold(inquiry, "boundary_bytes"));
-	describe_largest(inquiry, &claim);
-	add_evidence(inquiry, _("An operand's rows are %.0f bytes long."), unaligned_bytes(inquiry, claim.largest));
-	show_suspects(inquiry, compute, finding, "matmuls", true);
-}
-
+/* The share that `size` fills of the next multiple of `unit`. */
 static double filled_share(int64_t size, double unit)
 {
 	return (double)size / (ceil((double)size / unit) * unit);
 }
 
-static double misaligned_attention(const struct inquiry *inquiry, const struct compute *compute,
-				   const struct suspect *suspect)
+static void describe_largest(struct rule_context *context, const struct kernel_claim *claim)
 {
-	(void)compute;
-	const struct workload *workload = &suspect->efficiency.workload;
-	double unit = threshold(inquiry, "multiple");
-	if (suspect->category != CATEGORY_ATTENTION || workload->m == NONE || is_brief(inquiry, suspect))
-		return 0;
-	return 1 - filled_share(workload->m, unit) * filled_share(workload->n, unit) * filled_share(workload->k, unit);
+	const struct operator_calls *worst = claim->largest;
+	struct buffer text = { 0 };
+	add_workload_sizes(&text, &worst->efficiency.workload);
+	const char *sizes = kept_text(context, &text);
+
+	add_evidence(context, _("%s, %s, takes %s a step at %.1f%% MFU."), type_and_shapes(context, worst), sizes,
+		     time_text(context, worst->time), 100 * worst->efficiency.mfu);
+	if (claim->groups > 1)
+		add_evidence(context, _("All %zu such shapes take %s."), claim->groups,
+			     time_text(context, claim->time));
 }
 
-void find_attention_alignment(struct inquiry *inquiry, void *compute)
+/* The length of an operand's rows that are off the boundary, or 0. Shorter rows would only grow by padding. */
+static double unaligned_row_bytes(const struct rule_context *context, const struct operator_calls *calls)
 {
-	struct claim claim = claim_time(inquiry, compute, misaligned_attention, 0);
+	const struct workload *workload = &calls->efficiency.workload;
+	double boundary = threshold(context, "boundary_bytes");
+
+	for (size_t i = 0; i < COUNT_OF(workload->row_bytes); i++) {
+		double bytes = workload->row_bytes[i];
+		if (bytes > boundary && fmod(bytes, boundary) > 0)
+			return bytes;
+	}
+
+	return 0;
+}
+
+static double share_lost_to_unaligned_rows(struct rule_context *context, const struct operator_calls *calls)
+{
+	if (unaligned_row_bytes(context, calls) == 0)
+		return 0;
+
+	const struct group *group = calls->group;
+	double moved = calls->efficiency.workload.bytes * (double)group->tally.calls / (double)group->rank_count;
+	bool moves_enough = moved >= threshold(context, "least_mib") * (double)MIB;
+	return moves_enough ? headroom(context, calls) : 0;
+}
+
+static void find_cube_alignment(struct rule_context *context)
+{
+	struct kernel_claim claim = claim_kernel_time(context, share_lost_to_unaligned_rows, 0);
 	if (!claim.largest)
 		return;
+
+	struct finding *finding = raise_finding(context, claim.stake, _("Matmul rows are not aligned to %g bytes"),
+						threshold(context, "boundary_bytes"));
+	describe_largest(context, &claim);
+	add_evidence(context, _("An operand's rows are %.0f bytes long."), unaligned_row_bytes(context, claim.largest));
+	show_claimed_shapes(context, finding);
+}
+
+const struct rule cube_alignment_rule = {
+	.id = "cube-alignment",
+	.area = PART_COMPUTING,
+	.needs = { &needs_kernels, &needs_shapes, &needs_chip },
+	.thresholds = { { .key = "boundary_bytes", .value = 512 }, { .key = "least_mib", .value = 100 } },
+	.advice = N_("Pad the inner dimension to a multiple of 256 elements of 16 bits: for a vocabulary, "
+		     "--make-vocab-size-divisible-by 256 in Megatron. Otherwise store the operand transposed, or as "
+		     "FRACTAL_NZ with torch_npu.npu_format_cast."),
+	.views = { "matmuls" },
+	.find = find_cube_alignment,
+};
+
+static double share_of_attention_padding(struct rule_context *context, const struct operator_calls *calls)
+{
+	const struct workload *sizes = &calls->efficiency.workload;
+	if (calls->category != CATEGORY_ATTENTION || sizes->m == NONE || is_brief(context, calls))
+		return 0;
+
+	double unit = threshold(context, "multiple");
+	return 1 - filled_share(sizes->m, unit) * filled_share(sizes->n, unit) * filled_share(sizes->k, unit);
+}
+
+static void find_attention_alignment(struct rule_context *context)
+{
+	struct kernel_claim claim = claim_kernel_time(context, share_of_attention_padding, 0);
+	if (!claim.largest)
+		return;
+
 	const struct workload *sizes = &claim.largest->efficiency.workload;
-	struct finding *finding = raise_finding(inquiry, claim.stake, _("Attention sizes are not multiples of %g"),
-						threshold(inquiry, "multiple"));
-	add_evidence(inquiry,
+	struct finding *finding = raise_finding(context, claim.stake, _("Attention sizes are not multiples of %g"),
+						threshold(context, "multiple"));
+	add_evidence(context,
 		     _("%s has head size %" PRId64 " and sequence lengths %" PRId64 " and %" PRId64
 		       ". Such calls take %s a step."),
 		     claim.largest->texts[SIGNATURE_TYPE], sizes->k, sizes->m, sizes->n,
-		     time_text(inquiry, claim.time));
-	show_suspects(inquiry, compute, finding, "matmuls", true);
+		     time_text(context, claim.time));
+	show_claimed_shapes(context, finding);
 }
 
-/* 0 for a core that has no blocks. Older chips have one kind of core for both. */
-static int64_t cores_for(const struct compute *compute, const struct suspect *suspect)
+const struct rule attention_alignment_rule = {
+	.id = "attention-alignment",
+	.area = PART_COMPUTING,
+	.needs = { &needs_kernels, &needs_shapes },
+	.thresholds = { { .key = "multiple", .value = 128 } },
+	.advice = N_(
+		"Choose a head size that is a multiple of 128, and pad or pack sequences to a multiple of 128 tokens."),
+	.views = { "matmuls" },
+	.find = find_attention_alignment,
+};
+
+/* 0 for a kind of core that has no blocks. Older chips have one kind of core for cube and vector work. */
+static int64_t cores_for(const struct chip *chip, const struct operator_calls *calls)
 {
-	const char *core = suspect->texts[SIGNATURE_CORE];
+	const char *core = calls->texts[SIGNATURE_CORE];
 	if (text_equal(core, "AI_CORE") || text_equal(core, "MIX_AIC"))
-		return compute->pivot.chip.cube_cores;
-	return text_equal(core, "AI_VECTOR_CORE") || text_equal(core, "MIX_AIV") ? compute->pivot.chip.vector_cores : 0;
+		return chip->cube_cores;
+	if (text_equal(core, "AI_VECTOR_CORE") || text_equal(core, "MIX_AIV"))
+		return chip->vector_cores;
+
+	return 0;
 }
 
-static double idle_cores(const struct inquiry *inquiry, const struct compute *compute, const struct suspect *suspect)
+/* Whether it is a mixed kernel whose vector blocks fill the vector cores. */
+static bool fills_vector_cores(const struct chip *chip, const struct operator_calls *calls)
 {
-	int64_t cores = cores_for(compute, suspect),
-		blocks = signature_blocks(&suspect->group->example, SIGNATURE_BLOCKS);
-	int64_t mixed = signature_blocks(&suspect->group->example, SIGNATURE_MIX_BLOCKS),
-		vectors = compute->pivot.chip.vector_cores;
-	if (!cores || !blocks || is_brief(inquiry, suspect) ||
-	    (mixed && vectors && mixed % vectors == 0 && text_equal(suspect->texts[SIGNATURE_CORE], "MIX_AIC")))
+	if (!text_equal(calls->texts[SIGNATURE_CORE], "MIX_AIC") || !chip->vector_cores)
+		return false;
+
+	int64_t blocks = signature_blocks(&calls->group->example, SIGNATURE_MIX_BLOCKS);
+	return blocks && blocks % chip->vector_cores == 0;
+}
+
+static double share_of_idle_cores(struct rule_context *context, const struct operator_calls *calls)
+{
+	const struct chip *chip = &compute_facts(context)->pivot.chip;
+	int64_t cores = cores_for(chip, calls);
+	int64_t blocks = signature_blocks(&calls->group->example, SIGNATURE_BLOCKS);
+	if (!cores || !blocks || is_brief(context, calls) || fills_vector_cores(chip, calls))
 		return 0;
+
 	double idle = 1 - filled_share(blocks, (double)cores);
-	return 100 * idle >= threshold(inquiry, "idle_pct") ? idle : 0;
+	return 100 * idle >= threshold(context, "idle_pct") ? idle : 0;
 }
 
-void find_block_dim(struct inquiry *inquiry, void *compute)
+static void find_block_dim(struct rule_context *context)
 {
-	struct claim claim = claim_time(inquiry, compute, idle_cores, 0);
-	if (!claim.largest)
+	struct kernel_claim claim = claim_kernel_time(context, share_of_idle_cores, 0);
+	const struct operator_calls *worst = claim.largest;
+	if (!worst)
 		return;
-	struct finding *finding = raise_finding(inquiry, claim.stake,
+
+	int64_t cores = cores_for(&compute_facts(context)->pivot.chip, worst);
+	struct finding *finding = raise_finding(context, claim.stake,
 						_("Kernels leave cores idle: Block Dim is no multiple of the cores"));
-	add_evidence(inquiry, _("%s runs as %s blocks on %" PRId64 " cores. Such calls take %s a step: %s."),
-		     suspect_text(inquiry, claim.largest), claim.largest->texts[SIGNATURE_BLOCKS],
-		     cores_for(compute, claim.largest), time_text(inquiry, claim.time), claim.types);
-	show_suspects(inquiry, compute, finding, "operators", true);
+	add_evidence(context, _("%s runs as %s blocks on %" PRId64 " cores. Such calls take %s a step: %s."),
+		     type_and_shapes(context, worst), worst->texts[SIGNATURE_BLOCKS], cores,
+		     time_text(context, claim.time), claim.types);
+
+	show_claimed_shapes(context, finding);
 	finding->group_by = "type,blocks,shapes";
 }
 
-/* One with few FLOPs to a byte has a low MFU by nature, and is left to the rule on memory. */
-static double underused_cube(const struct inquiry *inquiry, const struct compute *compute,
-			     const struct suspect *suspect)
+const struct rule block_dim_rule = {
+	.id = "block-dim",
+	.area = PART_COMPUTING,
+	.needs = { &needs_kernels, &needs_chip },
+	.thresholds = { { .key = "idle_pct", .value = 15 } },
+	.advice = N_("Give the kernel enough work to share out evenly: a larger batch, or a shape that tiles over all "
+		     "cores. In your own kernel, launch a multiple of the core count; for built-in ones, try AOE "
+		     "tuning (aoe --job_type=2)."),
+	.views = { "operators" },
+	.find = find_block_dim,
+};
+
+static double share_of_unused_cube(struct rule_context *context, const struct operator_calls *calls)
 {
-	const struct efficiency *own = &suspect->efficiency;
-	double least = threshold(inquiry, suspect->category == CATEGORY_ATTENTION ? "attention_mfu_pct" : "mfu_pct");
-	return 100 * own->mfu < least && own->intensity >= threshold(inquiry, "least_intensity") ?
-		       headroom(inquiry, compute, suspect) :
-		       0;
+	const char *key = calls->category == CATEGORY_ATTENTION ? "attention_mfu_pct" : "mfu_pct";
+	bool low_mfu = 100 * calls->efficiency.mfu < threshold(context, key);
+	if (!low_mfu)
+		return 0;
+
+	/* One with few FLOPs to a byte has a low MFU by nature, and is left to the rule on memory. */
+	bool many_flops = calls->efficiency.intensity >= threshold(context, "least_intensity");
+	return many_flops ? headroom(context, calls) : 0;
 }
 
-void find_low_mfu(struct inquiry *inquiry, void *compute)
+static void find_low_mfu(struct rule_context *context)
 {
-	struct claim claim = claim_time(inquiry, compute, underused_cube, 0);
+	struct kernel_claim claim = claim_kernel_time(context, share_of_unused_cube, 0);
 	if (!claim.largest)
 		return;
+
 	struct finding *finding =
-		raise_finding(inquiry, claim.stake, _("%s reaches only %.0f%% of the cube's peak"),
-			      brief_type(inquiry, claim.largest), 100 * claim.largest->efficiency.mfu);
-	describe_largest(inquiry, &claim);
-	show_suspects(inquiry, compute, finding, "matmuls", true);
+		raise_finding(context, claim.stake, _("%s reaches only %.0f%% of the cube's peak"),
+			      brief_type(context, claim.largest), 100 * claim.largest->efficiency.mfu);
+	describe_largest(context, &claim);
+	show_claimed_shapes(context, finding);
 }
 
-static double weight_reading(const struct inquiry *inquiry, const struct compute *compute,
-			     const struct suspect *suspect)
+const struct rule low_mfu_rule = {
+	.id = "low-mfu",
+	.area = PART_COMPUTING,
+	.needs = { &needs_kernels, &needs_shapes, &needs_chip },
+	.thresholds = { { .key = "mfu_pct", .value = 30 },
+			{ .key = "attention_mfu_pct", .value = 15 },
+			{ .key = "least_intensity", .value = 100 } },
+	.advice = N_("Make the matmuls larger: a larger micro-batch, less tensor parallelism, or one merged QKV or "
+		     "gate and up projection. Try weights in FRACTAL_NZ (torch_npu.npu_format_cast), and a newer CANN "
+		     "for its tilings."),
+	.views = { "matmuls" },
+	.find = find_low_mfu,
+};
+
+static double share_reading_weights(struct rule_context *context, const struct operator_calls *calls)
 {
-	const struct efficiency *efficiency = &suspect->efficiency;
-	double peak = compute->pivot.chip.gbps ? (double)compute->pivot.chip.gbps :
-						 rules_number(inquiry->rules, NULL, "memory_gbps");
-	bool decodes = suspect->category == CATEGORY_MATMUL && efficiency->workload.m != NONE &&
-		       efficiency->workload.m <= inquiry->decode_tokens;
-	return decodes && 100 * efficiency->gbps >= threshold(inquiry, "usage_pct") * peak &&
-			       efficiency->intensity < rules_number(inquiry->rules, "low-mfu", "least_intensity") ?
-		       threshold(inquiry, "saving_pct") / 100 :
-		       0;
+	const struct efficiency *efficiency = &calls->efficiency;
+	int64_t rows = efficiency->workload.m;
+	if (calls->category != CATEGORY_MATMUL || rows == NONE || rows > serving_facts(context)->decode_tokens)
+		return 0;
+
+	bool near_peak = 100 * efficiency->gbps >= threshold(context, "usage_pct") * memory_gbps(context);
+	bool few_flops = efficiency->intensity < threshold_of(context, &low_mfu_rule, "least_intensity");
+	return near_peak && few_flops ? threshold(context, "saving_pct") / 100 : 0;
 }
 
-void find_decode_bandwidth(struct inquiry *inquiry, void *compute)
+static void find_decode_bandwidth(struct rule_context *context)
 {
-	struct claim claim = claim_time(inquiry, compute, weight_reading, 0);
-	if (!claim.largest)
+	struct kernel_claim claim = claim_kernel_time(context, share_reading_weights, 0);
+	const struct operator_calls *worst = claim.largest;
+	if (!worst)
 		return;
-	struct finding *finding = raise_finding(inquiry, claim.stake, _("Decoding is limited by reading the weights"));
-	add_evidence(inquiry, _("Its matmuls take %s a step. %s has %" PRId64 " rows, and reads %.0f GB/s."),
-		     time_text(inquiry, claim.time), suspect_text(inquiry, claim.largest),
-		     claim.largest->efficiency.workload.m, claim.largest->efficiency.gbps);
-	show_suspects(inquiry, compute, finding, "matmuls", true);
+
+	struct finding *finding = raise_finding(context, claim.stake, _("Decoding is limited by reading the weights"));
+	add_evidence(context, _("Its matmuls take %s a step. %s has %" PRId64 " rows, and reads %.0f GB/s."),
+		     time_text(context, claim.time), type_and_shapes(context, worst), worst->efficiency.workload.m,
+		     worst->efficiency.gbps);
+	show_claimed_shapes(context, finding);
 }
+
+const struct rule decode_bandwidth_rule = {
+	.id = "decode-bandwidth",
+	.area = PART_COMPUTING,
+	.needs = { &needs_kernels, &needs_shapes, &needs_iterations },
+	.thresholds = { { .key = "usage_pct", .value = 40 }, { .key = "saving_pct", .value = 50 } },
+	.advice = N_("Read fewer bytes for each token: quantise the weights (W8A8 with msModelSlim, --quantization "
+		     "ascend in vLLM), raise --max-num-seqs, or decode speculatively."),
+	.views = { "matmuls" },
+	.find = find_decode_bandwidth,
+};

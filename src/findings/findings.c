@@ -1,90 +1,227 @@
+#include "findings/findings.h"
+
 #include <math.h>
 
 #include "analysis/steps/splits.h"
 #include "base/sort.h"
 #include "base/text.h"
-#include "findings/inquiry.h"
+#include "findings/rule_list.h"
 
-static void measure_step(struct inquiry *inquiry)
+/* Advice that has one of these in it names a setting or a tool that a GPU lacks. */
+static const char ascend_words[] = "npu. npu_ npu- ascend hccl hccn CPU_AFFINITY";
+
+static bool is_single_kernel(const struct rule_context *context)
 {
-	struct selection fork = selection_fork(inquiry->selection);
+	return context->selection->captures.items[0]->family == FAMILY_KERNEL;
+}
+
+static void measure_step(struct rule_context *context)
+{
+	struct selection fork = selection_fork(context->selection);
 	struct splits splits = { .by_iteration = true };
 	selection_keep_newest(&fork, RECORDS_STEPS);
 	bool known = splits_collect(&splits, &fork, GRAIN_DEVICE);
+
+	double devices = (double)splits.list.count;
 	for (enum part part = 0; part < PART_COUNT; part++) {
-		inquiry->parts[part] = known ? 0 : NAN;
+		double mean = known ? 0 : NAN;
 		EACH(split, splits.list)
-			inquiry->parts[part] +=
-				(double)split->sum.parts[part] / (double)split->step_count / (double)splits.list.count;
-		inquiry->findings->step += inquiry->parts[part];
+			mean += (double)split->sum.parts[part] / (double)split->step_count / devices;
+
+		context->step_parts[part] = mean;
+		context->findings->step += mean;
 	}
+
 	free(splits.list.items);
-	selection_join(inquiry->selection, &fork);
+	selection_join(context->selection, &fork);
 }
 
+static const char *lack_text(struct rule_context *context, const struct need *need)
+{
+	if (need->is_lost_in_digest && need->is_lost_in_digest(context))
+		return _("the raw data, since a digest does not have it by step or phase");
+
+	return _(need->lack);
+}
+
+/* A disabled rule's needs are tested too, so that disabling it changes neither the step nor the notes on the data. */
+static struct attempt test_needs(struct rule_context *context, const struct rule *rule)
+{
+	struct attempt outcome = {
+		.id = rule->id,
+		.area = rule->area,
+		.optional = context->selection->dataset->survey.family == FAMILY_HOST,
+		.disabled = !rules_enable(context->rules, rule->id),
+	};
+
+	EACH_IN_RULE(need, rule->needs, *need)
+	{
+		if (need_is_met(context, *need))
+			continue;
+
+		if ((*need)->optional)
+			outcome.optional = true;
+		if (!outcome.lacks && !outcome.disabled)
+			outcome.lacks = lack_text(context, *need);
+	}
+
+	return outcome;
+}
+
+static void run_rule(struct rule_context *context, const struct rule *rule)
+{
+	struct findings *findings = context->findings;
+	struct attempt outcome = test_needs(context, rule);
+
+	if (!outcome.lacks && !outcome.disabled && !job_unwanted(context->selection->job)) {
+		size_t count_before = findings->list.count;
+		context->rule = rule;
+		rule->find(context);
+		context->rule = NULL;
+		outcome.found = (int64_t)(findings->list.count - count_before);
+	}
+
+	VECTOR_PUSH(findings->attempts, outcome);
+}
+
+static bool are_needed_after(size_t position, const struct facts_type *facts)
+{
+	for (size_t i = position + 1; i < all_rule_count; i++) {
+		EACH_IN_RULE(need, all_rules[i]->needs, *need)
+		{
+			if ((*need)->facts == facts)
+				return true;
+		}
+	}
+
+	return false;
+}
+
+/* Facts can be as large as the captures, so those of the rule at `position` go once no later rule needs them. */
+static void drop_finished_facts(struct rule_context *context, size_t position)
+{
+	EACH_IN_RULE(need, all_rules[position]->needs, *need)
+	{
+		const struct facts_type *facts = (*need)->facts;
+		if (facts && !are_needed_after(position, facts))
+			drop_facts(&context->store, facts);
+	}
+}
+
+static void conclude_rule(struct rule_context *context, const struct rule *rule)
+{
+	context->rule = rule;
+	EACH(finding, context->findings->list)
+		if (finding->id == rule->id)
+			rule->conclude(context, finding);
+
+	context->rule = NULL;
+}
+
+static void run_rules(struct rule_context *context)
+{
+	for (size_t i = 0; i < all_rule_count; i++) {
+		if (all_rules[i]->for_single_kernel == is_single_kernel(context))
+			run_rule(context, all_rules[i]);
+		drop_finished_facts(context, i);
+	}
+
+	for (size_t i = 0; i < all_rule_count; i++)
+		if (all_rules[i]->conclude)
+			conclude_rule(context, all_rules[i]);
+}
+
+static void note_ascend_advice(const struct findings *findings, struct selection *selection)
+{
+	if (!capture_is_gpu(selection->captures.items[0]))
+		return;
+
+	EACH(finding, findings->list)
+		if (contains_any(finding->advice, ascend_words)) {
+			notes_add(&selection->table->notes, SEVERITY_INFO, NULL,
+				  _("this is a GPU capture, and some advice names Ascend's settings"));
+			return;
+		}
+}
+
+/* Findings without a stake come last. */
 static void sort_by_stake(struct findings *findings)
 {
 	size_t count = findings->list.count;
 	struct keyed *order = allocate(count, sizeof(*order));
-
 	for (size_t i = 0; i < count; i++) {
 		double stake = findings->list.items[i].stake;
-		order[i] = (struct keyed){ isfinite(stake) ? -llround(stake) : 1, i };
+		order[i] = (struct keyed){ .key = isfinite(stake) ? -llround(stake) : 1, .index = i };
 	}
+
 	sort_keyed(order, count);
 	VECTOR_REORDER(findings->list, order);
 	free(order);
 }
 
-/* A note for each thing lacked. Returns how many rules ran. */
-static size_t note_attempts(const struct findings *findings, struct table *table)
+/* Names every rule that has this lack. */
+static void note_lack(const struct findings *findings, const char *lack, struct table *table)
+{
+	struct buffer ids = { 0 };
+	EACH(outcome, findings->attempts)
+		if (text_equal(outcome->lacks, lack)) {
+			buffer_separate(&ids, ", ");
+			buffer_add(&ids, outcome->id);
+		}
+
+	notes_add(&table->notes, SEVERITY_INFO, NULL, _("not checked: %s. That needs %s"), ids.bytes, lack);
+	buffer_free(&ids);
+}
+
+static void note_lacks(const struct findings *findings, struct table *table)
 {
 	struct dictionary noted = { 0 };
-	size_t ran = 0;
-	EACH(attempt, findings->attempts) {
-		ran += !attempt->lacks;
-		if (!attempt->lacks || attempt->optional || findings->provisional ||
-		    !dictionary_add_new(&noted, &attempt->lacks, sizeof(attempt->lacks)))
+	EACH(outcome, findings->attempts) {
+		if (!outcome->lacks || outcome->optional)
 			continue;
-		struct buffer ids = { 0 };
-		EACH(other, findings->attempts)
-			if (other->lacks == attempt->lacks) {
-				buffer_separate(&ids, ", ");
-				buffer_add(&ids, other->id);
-			}
-		notes_add(&table->notes, SEVERITY_INFO, NULL, _("not checked: %s. That needs %s"), ids.bytes,
-			  attempt->lacks);
-		buffer_free(&ids);
+
+		bool is_new = dictionary_add_new(&noted, outcome->lacks, strlen(outcome->lacks));
+		if (is_new)
+			note_lack(findings, outcome->lacks, table);
 	}
+
 	dictionary_free(&noted);
-	return ran;
+}
+
+static bool all_rules_lack_data(const struct findings *findings)
+{
+	EACH(outcome, findings->attempts)
+		if (!outcome->lacks)
+			return false;
+
+	return true;
 }
 
 bool findings_seek(struct findings *findings, struct selection *selection, const struct rules *rules,
 		   const struct chip *chip, bool accepts_provisional)
 {
-	struct inquiry inquiry = { findings, selection, rules, chip, accepts_provisional };
-	if (selection->captures.items[0]->family == FAMILY_KERNEL) {
-		find_kernel_faults(&inquiry);
-	} else {
-		measure_step(&inquiry);
-		find_serving_faults(&inquiry);
-		find_compute_faults(&inquiry);
-		find_communication_faults(&inquiry);
-		find_host_faults(&inquiry);
-		find_cpu_faults(&inquiry);
-		find_memory_faults(&inquiry);
-	}
-	bool for_ascend = false;
-	EACH(finding, findings->list)
-		for_ascend |= contains_any(finding->advice, "npu. npu_ npu- ascend hccl hccn CPU_AFFINITY");
-	if (for_ascend && capture_is_gpu(selection->captures.items[0]))
-		notes_add(&selection->table->notes, SEVERITY_INFO, NULL,
-			  _("this is a GPU capture, and some advice names Ascend's settings"));
-	dictionary_free(&inquiry.late_hosts);
+	struct rule_context context = {
+		.findings = findings,
+		.selection = selection,
+		.rules = rules,
+		.chip = chip,
+		.accepts_provisional = accepts_provisional,
+	};
+
+	if (!is_single_kernel(&context))
+		measure_step(&context);
+	run_rules(&context);
+	fact_store_free(&context.store);
+
+	note_ascend_advice(findings, selection);
 	sort_by_stake(findings);
-	if (note_attempts(findings, selection->table) || findings->provisional)
+	if (findings->provisional)
 		return true;
+
+	note_lacks(findings, selection->table);
+	if (!all_rules_lack_data(findings))
+		return true;
+
 	if (selection->table->deferred_bytes)
 		refuse_unread(selection->table);
 	else

@@ -24,20 +24,20 @@ struct attempt {
 	const char *lacks; /* what it needs and how to get that, if it could not run */
 	bool optional; /* what it lacks is not worth a note */
 	bool disabled;
-	int64_t found;
+	int64_t found; /* how many findings it raised */
 };
 
-/* Starts zeroed. */
+/* It starts zeroed. */
 struct findings {
 	VECTOR(struct finding) list; /* largest stake first */
-	VECTOR(struct attempt) attempts;
+	VECTOR(struct attempt) attempts; /* in running order */
 	double step; /* ns; NAN if unknown */
 	int64_t inferred; /* iterations of one rank, if no steps are marked */
 	double fused_pct; /* of computing, in kernels that communicate too */
-	bool provisional; /* hurried, it left out rules whose data is still to be read */
+	bool provisional; /* rules whose data is still to be read were left out */
 };
 
-/* `chip` is the user's, or zeroed. False if that failed the table. */
+/* Runs the rules. `chip` is the user's, or zeroed. False if that failed the table. */
 bool findings_seek(struct findings *findings, struct selection *selection, const struct rules *rules,
 		   const struct chip *chip, bool accepts_provisional);
 void findings_free(struct findings *findings);

@@ -1,276 +1,192 @@
-/* Rules on what the host does while the device idles. */
+/* Rules that each charge idle time to one cause, or to the lack of a known one. */
 #include <math.h>
-#include <string.h>
 
-#include "analysis/host/affinity.h"
-#include "base/text.h"
-#include "findings/host.h"
+#include "findings/idle_facts.h"
 
-/* NULL if there is nothing to raise. */
-static struct finding *raise_idle(struct inquiry *inquiry, struct idle_claim claim, const char *title,
-				  const char *cause)
+static bool any_slice(const struct slice_filter *filter, const struct gap *gap, const struct gap_slice *slice)
 {
-	if (!claim.stake)
-		return NULL;
-	struct finding *finding = raise_finding(inquiry, claim.stake, "%s", title);
-	add_evidence(inquiry,
-		     claim.gaps < 1.5 ? _("The device idles %s a step.") :
-					_("The device idles %s a step, in %.0f gaps."),
-		     time_text(inquiry, claim.stake), claim.gaps);
-	if (claim.host)
-		add_evidence(inquiry, _("The costliest call is %s."), claim.host);
-	if (claim.code && claim.code != claim.host)
-		add_evidence(inquiry, _("The costliest place in your code is %s."), claim.code);
-	finding->view = "gap-causes";
-	finding->group_by = "cause,host,code";
-	if (cause)
-		narrow_evidence(inquiry, "cause", RELATION_AMONG, cause);
-	return finding;
-}
-
-static bool any_piece(const struct inquiry *inquiry, const struct gap *gap, const struct gap_slice *slice)
-{
-	(void)inquiry, (void)gap, (void)slice;
+	(void)filter, (void)gap, (void)slice;
 	return true;
 }
 
-void find_unrecorded_graph(struct inquiry *inquiry, void *context)
+static bool misses_graph_work(const struct gaps *gaps)
 {
-	struct host *facts = context;
-	bool missing = false;
-	EACH(device_gaps, facts->gaps.devices)
-		missing |= device_misses_graph_work(device_gaps);
+	EACH(device, gaps->devices)
+		if (device_misses_graph_work(device))
+			return true;
+
+	return false;
+}
+
+static void find_unrecorded_graph(struct rule_context *context)
+{
+	const struct idle_facts *facts = idle_facts(context);
 	const char *title = _("Free time may be graph work that was not recorded");
-	if (missing &&
-	    raise_idle(inquiry, claim_idle(inquiry, facts, any_piece, threshold(inquiry, "share_pct")), title, NULL)) {
-		add_evidence(inquiry, _("Over a third of the kernels are attention, as when those of the graphs "
+	double least_pct = threshold(context, "share_pct");
+
+	struct idle_claim claim = { 0 };
+	if (misses_graph_work(&facts->gaps))
+		claim = claim_idle_time(context, (struct slice_filter){ .matches = any_slice }, least_pct);
+
+	struct finding *finding = raise_idle(context, &claim, title);
+	if (finding) {
+		add_evidence(context, _("Over a third of the kernels are attention, as when those of the graphs "
 					"between them are missing."));
-	} else if (facts->counts.replays &&
-		   100 * inquiry->parts[PART_FREE] >= threshold(inquiry, "share_pct") * inquiry->findings->step) {
-		raise_finding(inquiry, NAN, "%s", title)->view = "gaps";
-		add_evidence(inquiry, _("The host replays graphs, whose kernels some releases do not record."));
+		return;
+	}
+
+	if (facts->counts.replays && 100 * context->step_parts[PART_FREE] >= least_pct * context->findings->step) {
+		raise_finding(context, NAN, "%s", title);
+		add_evidence(context, _("The host replays graphs, whose kernels some releases do not record."));
+		change_view(context, "gaps");
 	}
 }
 
-/* The rules that have one cause to themselves. */
-static const struct {
-	const char *id;
-	enum idle_cause cause;
-} causes[] = { { "slow-dataloader", IDLE_LOADER },   { "garbage-collection", IDLE_GC },
-	       { "operator-compile", IDLE_COMPILE }, { "allocator-calls", IDLE_ALLOCATION },
-	       { "host-copies", IDLE_COPY },	     { "python-code", IDLE_PYTHON },
-	       { "unexplained-idle", IDLE_UNKNOWN } };
+const struct rule unrecorded_graph_rule = {
+	.id = "unrecorded-graph",
+	.area = PART_FREE,
+	.needs = { &needs_gaps },
+	.thresholds = { { .key = "share_pct", .value = 20 } },
+	.advice = N_("Do not tune the host on this capture. Profile once in eager mode (--enforce-eager in vLLM), or "
+		     "with a CANN release that records the kernels of replayed graphs."),
+	.views = { "gap-causes", "gaps" },
+	.find = find_unrecorded_graph,
+};
 
-static enum idle_cause cause_of_rule(const struct inquiry *inquiry)
+/* Raises a finding if that cause has the running rule's share_pct of the step, and returns whether it did. */
+static bool raise_cause(struct rule_context *context, enum idle_cause cause, const char *title)
 {
-	size_t i = 0;
-	while (i + 1 < COUNT_OF(causes) && strcmp(causes[i].id, inquiry->attempt->id) != 0)
-		i++;
-	return causes[i].cause;
+	struct idle_claim claim = claim_idle_time(context, slices_caused_by(cause), threshold(context, "share_pct"));
+	struct finding *finding = raise_idle(context, &claim, title);
+	if (!finding)
+		return false;
+
+	const char *name = idle_cause_name(cause);
+	if (name)
+		narrow_evidence(context, "cause", RELATION_AMONG, name);
+	return true;
 }
 
-static bool has_rule_cause(const struct inquiry *inquiry, const struct gap *gap, const struct gap_slice *slice)
+static void find_slow_dataloader(struct rule_context *context)
 {
-	(void)gap;
-	return slice->cause == cause_of_rule(inquiry);
+	raise_cause(context, IDLE_LOADER, _("The device waits for the data loader"));
 }
 
-static struct finding *raise_cause(struct inquiry *inquiry, struct host *facts, const char *title)
+const struct rule slow_dataloader_rule = {
+	.id = "slow-dataloader",
+	.area = PART_FREE,
+	.needs = { &needs_host_calls },
+	.thresholds = { { .key = "share_pct", .value = 0.1 } },
+	.advice = N_("Raise the DataLoader's num_workers and prefetch_factor, set pin_memory=True and "
+		     "persistent_workers=True, and keep the data unpacked on a local disk."),
+	.views = { "gap-causes" },
+	.find = find_slow_dataloader,
+};
+
+static void find_garbage_collection(struct rule_context *context)
 {
-	return raise_idle(inquiry, claim_idle(inquiry, facts, has_rule_cause, threshold(inquiry, "share_pct")), title,
-			  idle_cause_name(cause_of_rule(inquiry)));
+	raise_cause(context, IDLE_GC, _("The device waits for Python's garbage collector"));
 }
 
-void find_slow_dataloader(struct inquiry *inquiry, void *facts)
-{
-	raise_cause(inquiry, facts, _("The device waits for the data loader"));
-}
+const struct rule garbage_collection_rule = {
+	.id = "garbage-collection",
+	.area = PART_FREE,
+	.needs = { &needs_host_calls },
+	.thresholds = { { .key = "share_pct", .value = 0.1 } },
+	.advice = N_("Call gc.freeze() after set-up, and gc.disable() with a gc.collect() every so many steps on all "
+		     "ranks at once (--manual-gc in Megatron)."),
+	.views = { "gap-causes" },
+	.find = find_garbage_collection,
+};
 
-void find_garbage_collection(struct inquiry *inquiry, void *facts)
+static void find_operator_compile(struct rule_context *context)
 {
-	raise_cause(inquiry, facts, _("The device waits for Python's garbage collector"));
-}
+	const struct idle_facts *facts = idle_facts(context);
+	bool raised = raise_cause(context, IDLE_COMPILE, _("The device waits for operators on the compile path"));
 
-void find_operator_compile(struct inquiry *inquiry, void *context)
-{
-	struct host *facts = context;
-	if (raise_cause(inquiry, facts, _("The device waits for operators on the compile path")) &&
-	    facts->counts.compiles)
-		add_evidence(inquiry, _("A step makes %.0f aclopCompile calls."),
+	if (raised && facts->counts.compiles)
+		add_evidence(context, _("A step makes %.0f aclopCompile calls."),
 			     (double)facts->counts.compiles / facts->steps);
 }
 
-void find_allocator_calls(struct inquiry *inquiry, void *facts)
+const struct rule operator_compile_rule = {
+	.id = "operator-compile",
+	.area = PART_FREE,
+	.needs = { &needs_host_calls },
+	.thresholds = { { .key = "share_pct", .value = 0.1 } },
+	.advice = N_("Use the prebuilt aclnn kernels: call torch_npu.npu.set_compile_mode(jit_compile=False), set "
+		     "torch.npu.config.allow_internal_format = False, and install CANN's kernels package."),
+	.views = { "gap-causes" },
+	.find = find_operator_compile,
+};
+
+static void find_allocator_calls(struct rule_context *context)
 {
-	raise_cause(inquiry, facts, _("The device waits while memory is allocated or freed"));
+	raise_cause(context, IDLE_ALLOCATION, _("The device waits while memory is allocated or freed"));
 }
 
-void find_host_copies(struct inquiry *inquiry, void *facts)
+const struct rule allocator_calls_rule = {
+	.id = "allocator-calls",
+	.area = PART_FREE,
+	.needs = { &needs_host_calls },
+	.thresholds = { { .key = "share_pct", .value = 0.1 } },
+	.advice = N_("Set PYTORCH_NPU_ALLOC_CONF=expandable_segments:True, and remove empty_cache() from the loop. If "
+		     "memory is nearly full the allocator frees and retries: use a smaller batch."),
+	.gpu_advice = N_("Allocate once and reuse the memory. In PyTorch, set "
+			 "PYTORCH_CUDA_ALLOC_CONF=expandable_segments:True and remove empty_cache() from the loop."),
+	.views = { "gap-causes" },
+	.find = find_allocator_calls,
+};
+
+static void find_host_copies(struct rule_context *context)
 {
-	raise_cause(inquiry, facts, _("The device waits for copies"));
+	raise_cause(context, IDLE_COPY, _("The device waits for copies"));
 }
 
-void find_python_code(struct inquiry *inquiry, void *facts)
+const struct rule host_copies_rule = {
+	.id = "host-copies",
+	.area = PART_FREE,
+	.needs = { &needs_host_calls },
+	.thresholds = { { .key = "share_pct", .value = 0.1 } },
+	.advice = N_("Copy from pinned memory with .to(device, non_blocking=True), a batch ahead on another stream, "
+		     "and create constants on the device once."),
+	.views = { "gap-causes" },
+	.find = find_host_copies,
+};
+
+static void find_python_code(struct rule_context *context)
 {
-	raise_cause(inquiry, facts, _("The device waits for Python code"));
+	raise_cause(context, IDLE_PYTHON, _("The device waits for Python code"));
 }
 
-void find_unexplained_idle(struct inquiry *inquiry, void *facts)
+const struct rule python_code_rule = {
+	.id = "python-code",
+	.area = PART_FREE,
+	.needs = { &needs_host_calls },
+	.thresholds = { { .key = "share_pct", .value = 1 } },
+	.advice = N_("Move that code out of the step or onto another thread, or run it less often. With "
+		     "with_stack=True, the python-tree view shows where its time goes."),
+	.views = { "gap-causes" },
+	.find = find_python_code,
+};
+
+static void find_unexplained_idle(struct rule_context *context)
 {
-	struct finding *finding = raise_cause(inquiry, facts, _("The device idles, and the capture does not say why"));
-	if (finding) {
-		finding->view = "gaps";
-		finding->group_by = NULL;
-		if (((struct host *)facts)->counts.replays)
-			add_evidence(inquiry, _("The host replays graphs, so this may be work that was not recorded."));
-	}
+	bool raised = raise_cause(context, IDLE_UNKNOWN, _("The device idles, and the capture does not say why"));
+	if (raised && idle_facts(context)->counts.replays)
+		add_evidence(context, _("The host replays graphs, so this may be work that was not recorded."));
 }
 
-/* The host's ordinary work of getting a kernel out. */
-static bool is_dispatch(const struct gap_slice *slice)
-{
-	return slice->cause == IDLE_PYTHON || slice->cause == IDLE_LAUNCH;
-}
-
-static bool is_blocked(const struct inquiry *inquiry, const struct gap *gap, const struct gap_slice *slice)
-{
-	(void)inquiry, (void)gap;
-	return slice->cause <= IDLE_LAUNCH || slice->cause == IDLE_SYNC;
-}
-
-void find_launch_blocking(struct inquiry *inquiry, void *context)
-{
-	struct host *facts = context;
-	const struct host_counts *counts = &facts->counts;
-	bool set = text_equal(environment_value(inquiry, "ASCEND_LAUNCH_BLOCKING"), "1");
-	bool seen = (double)counts->launches >= threshold(inquiry, "least_launches") &&
-		    100 * (double)counts->stream_syncs > threshold(inquiry, "sync_pct") * (double)counts->launches;
-	if ((set || seen) && raise_idle(inquiry, claim_idle(inquiry, facts, is_blocked, 0),
-					_("The host waits for every kernel that it launches"), NULL))
-		add_evidence(inquiry,
-			     set ? _("ASCEND_LAUNCH_BLOCKING is 1.") :
-				   _("There are %" PRId64 " stream synchronisations to %" PRId64 " launches."),
-			     counts->stream_syncs, counts->launches);
-}
-
-/* A synchronisation empties the queue, so the device also waits for the next launch. */
-static bool follows_sync(const struct inquiry *inquiry, const struct gap *gap, const struct gap_slice *slice)
-{
-	(void)inquiry;
-	return slice->cause == IDLE_SYNC || (gap->drained && is_dispatch(slice));
-}
-
-static bool is_sync(const struct inquiry *inquiry, const struct gap *gap, const struct gap_slice *slice)
-{
-	(void)inquiry, (void)gap;
-	return slice->cause == IDLE_SYNC;
-}
-
-void find_host_sync(struct inquiry *inquiry, void *facts)
-{
-	struct idle_claim claim = claim_idle(inquiry, facts, is_sync, 0),
-			  after = claim_idle(inquiry, facts, follows_sync, 0);
-	claim.stake += after.stake;
-	if (100 * claim.stake >= threshold(inquiry, "share_pct") * inquiry->findings->step &&
-	    raise_idle(inquiry, claim, _("The host synchronises, and the device runs dry"), idle_cause_name(IDLE_SYNC)))
-		add_evidence(inquiry, _("Of that, %s is in the synchronisations, and %s in refilling the queue."),
-			     time_text(inquiry, claim.stake - after.stake), time_text(inquiry, after.stake));
-}
-
-static bool in_sync_batch_norm(const struct inquiry *inquiry, const struct gap *gap, const struct gap_slice *slice)
-{
-	(void)inquiry, (void)gap;
-	return slice->fusable == FUSABLE_SYNC_BATCH_NORM;
-}
-
-void find_sync_batch_norm(struct inquiry *inquiry, void *context)
-{
-	struct host *facts = context;
-	double calls = (double)facts->counts.fusable[FUSABLE_SYNC_BATCH_NORM] / facts->steps;
-	if (calls >= threshold(inquiry, "least_calls") &&
-	    raise_idle(inquiry, claim_idle(inquiry, facts, in_sync_batch_norm, 0),
-		       _("SyncBatchNorm keeps the host busy"), NULL))
-		add_evidence(inquiry, _("A step calls it %.0f times."), calls);
-}
-
-static bool in_optimizer(const struct inquiry *inquiry, const struct gap *gap, const struct gap_slice *slice)
-{
-	(void)inquiry, (void)gap;
-	return slice->fusable == FUSABLE_OPTIMIZER;
-}
-
-void find_plain_optimizer(struct inquiry *inquiry, void *context)
-{
-	struct host *facts = context;
-	const char *name = facts->counts.optimizer;
-	if (name && raise_idle(inquiry, claim_idle(inquiry, facts, in_optimizer, threshold(inquiry, "share_pct")),
-			       _("The optimizer has a fused form"), NULL))
-		add_evidence(inquiry, _("That is inside %s; its fused form is torch_npu.optim.NpuFused%.*s."), name,
-			     (int)strcspn(name, "."), name);
-}
-
-static bool in_affinity(const struct inquiry *inquiry, const struct gap *gap, const struct gap_slice *slice)
-{
-	(void)inquiry, (void)gap;
-	return slice->fusable >= FUSABLE_AFFINITY;
-}
-
-void find_affinity_apis(struct inquiry *inquiry, void *context)
-{
-	struct host *facts = context;
-	if (!raise_idle(inquiry, claim_idle(inquiry, facts, in_affinity, threshold(inquiry, "share_pct")),
-			_("Runs of operators have fused replacements"), NULL))
-		return;
-	for (size_t fusable = FUSABLE_AFFINITY; fusable < FUSABLE_LIMIT; fusable++)
-		if (facts->counts.fusable[fusable] && affinity_function(fusable))
-			add_evidence(inquiry, _("%s fits %.0f times a step."), affinity_function(fusable),
-				     ceil((double)facts->counts.fusable[fusable] / facts->steps));
-}
-
-static bool is_brief(const struct inquiry *inquiry, const struct gap *gap, const struct gap_slice *slice)
-{
-	return slice->cause == IDLE_LAUNCH ||
-	       (slice->cause < IDLE_LAUNCH &&
-		(double)gap->longest < 1e3 * rules_number(inquiry->rules, "tiny-launches", "gap_us"));
-}
-
-void find_tiny_launches(struct inquiry *inquiry, void *context)
-{
-	struct host *facts = context;
-	double gaps = 0;
-	EACH(device_gaps, facts->gaps.devices)
-		gaps += (double)device_gap_count(device_gaps) / (double)device_gaps->total.steps /
-			(double)facts->gaps.devices.count;
-	struct idle_claim claim = claim_idle(inquiry, facts, is_brief, threshold(inquiry, "share_pct"));
-	bool inferred = claim.unexplained > claim.stake / 2;
-	struct finding *finding =
-		raise_idle(inquiry, claim,
-			   inferred ? _("The device idles in short gaps, probably for want of launches") :
-			   gaps >= threshold(inquiry, "least_gaps") ?
-				      _("Many small kernels finish faster than the host launches them") :
-				      _("The device waits for the host to launch kernels"),
-			   NULL);
-	if (finding && inferred)
-		add_evidence(inquiry,
-			     _("No host call explains %s of that. The cause is inferred from the gaps' lengths, and "
-			       "may also "
-			       "be synchronisation."),
-			     time_text(inquiry, claim.unexplained));
-}
-
-static bool is_brief_in_decode(const struct inquiry *inquiry, const struct gap *gap, const struct gap_slice *slice)
-{
-	return gap->phase == PHASE_DECODE && is_brief(inquiry, gap, slice);
-}
-
-void find_launch_bound_decode(struct inquiry *inquiry, void *facts)
-{
-	struct finding *finding =
-		raise_idle(inquiry, claim_idle(inquiry, facts, is_brief_in_decode, threshold(inquiry, "share_pct")),
-			   _("Decoding is bound by the host's launches"), NULL);
-	if (finding) {
-		finding->view = "layers";
-		finding->group_by = NULL;
-		narrow_evidence(inquiry, "phase", RELATION_EQUAL, phase_name(PHASE_DECODE));
-	}
-}
+const struct rule unexplained_idle_rule = {
+	.id = "unexplained-idle",
+	.area = PART_FREE,
+	.needs = { &needs_gaps },
+	.thresholds = { { .key = "share_pct", .value = 5 } },
+	.advice = N_("Capture with activities=[CPU, NPU] and with_stack=True, and keep trace_view.json or the profiler "
+		     "database. If the host's threads are in no call, record the scheduler with trace-cmd record -e "
+		     "sched -e irq."),
+	.gpu_advice = N_("Capture the host's calls too: nsys profile --trace=cuda,nvtx,osrt exported to SQLite, or "
+			 "torch.profiler with the CPU activity and with_stack=True."),
+	.views = { "gaps" },
+	.find = find_unexplained_idle,
+};

@@ -1,267 +1,257 @@
-/* Rules on operators of any kind. */
-#include <inttypes.h>
+/* Rules on how operators of any kind are chosen and run. */
 #include <math.h>
-#include <string.h>
 
-#include "base/sums.h"
 #include "base/text.h"
-#include "findings/compute.h"
+#include "findings/compute_facts.h"
 
-static void describe_share(struct inquiry *inquiry, const struct claim *claim)
+static double share_on_ai_cpu(struct rule_context *context, const struct operator_calls *calls)
 {
-	add_evidence(inquiry, _("They take %s a step, %.1f%% of all kernel time: %s."), time_text(inquiry, claim->time),
-		     claim->share_pct, claim->types);
+	if (calls->category != CATEGORY_AI_CPU)
+		return 0;
+
+	return calls->mean >= 1e3 * threshold(context, "least_us") ? 1 : 0;
 }
 
-static bool is_hot(const struct inquiry *inquiry, const struct compute *compute, const struct suspect *suspect)
+static void find_ai_cpu(struct rule_context *context)
 {
-	return 100 * suspect->type_time >= threshold(inquiry, "type_share_pct") * compute->pivot.compute_per_step &&
-	       suspect->mean >= 1e3 * rules_number(inquiry->rules, NULL, "brief_us") &&
-	       suspect->category != CATEGORY_FUSED_COMMUNICATION;
-}
-
-/* As in the test of one hand-written kernel, where advice on the model does not apply. */
-static bool runs_alone(const struct compute *compute, const struct suspect *suspect)
-{
-	return suspect->type_time > 0.9999 * compute->pivot.compute_per_step;
-}
-
-static double on_ai_cpu(const struct inquiry *inquiry, const struct compute *compute, const struct suspect *suspect)
-{
-	(void)compute;
-	return suspect->category == CATEGORY_AI_CPU && suspect->mean >= 1e3 * threshold(inquiry, "least_us");
-}
-
-void find_ai_cpu(struct inquiry *inquiry, void *compute)
-{
-	struct claim claim = claim_time(inquiry, compute, on_ai_cpu, 0);
+	struct kernel_claim claim = claim_kernel_time(context, share_on_ai_cpu, 0);
 	if (!claim.largest)
 		return;
-	struct finding *finding = raise_finding(inquiry, claim.stake, _("Operators such as %s run on the AI CPU"),
-						brief_type(inquiry, claim.largest));
-	describe_share(inquiry, &claim);
-	show_suspects(inquiry, compute, finding, "operators", false);
-	narrow_evidence(inquiry, "category", RELATION_EQUAL, category_name(CATEGORY_AI_CPU));
+
+	struct finding *finding = raise_finding(context, claim.stake, _("Operators such as %s run on the AI CPU"),
+						brief_type(context, claim.largest));
+	describe_claim(context, &claim);
+
+	show_claimed_types(context);
+	narrow_evidence(context, "category", RELATION_EQUAL, category_name(CATEGORY_AI_CPU));
 	finding->group_by = "type,dtype";
 }
 
-static double converting(const struct inquiry *inquiry, const struct compute *compute, const struct suspect *suspect)
+const struct rule ai_cpu_rule = {
+	.id = "ai-cpu",
+	.area = PART_COMPUTING,
+	.needs = { &needs_kernels },
+	.thresholds = { { .key = "least_us", .value = 20 } },
+	.advice = N_("Cast inputs from DOUBLE or INT64 to a type that the AI Core version takes, such as FLOAT or "
+		     "INT32. Rewrite boolean indexing, nonzero and index_put with masks or torch.where. A newer CANN "
+		     "moves more operators to the AI Core."),
+	.views = { "operators" },
+	.find = find_ai_cpu,
+};
+
+static double share_converting(struct rule_context *context, const struct operator_calls *calls)
 {
-	(void)inquiry, (void)compute;
-	return suspect->category == CATEGORY_CONVERSION;
+	(void)context;
+	return calls->category == CATEGORY_CONVERSION ? 1 : 0;
 }
 
-void find_format_conversion(struct inquiry *inquiry, void *compute)
+static void find_format_conversion(struct rule_context *context)
 {
-	struct claim claim = claim_time(inquiry, compute, converting, threshold(inquiry, "share_pct"));
+	struct kernel_claim claim = claim_kernel_time(context, share_converting, threshold(context, "share_pct"));
 	if (!claim.largest)
 		return;
-	raise_finding(inquiry, claim.stake, _("Converting formats and types takes %.0f%% of computing"),
-		      claim.share_pct)
-		->view = "operators";
-	describe_share(inquiry, &claim);
-	narrow_evidence(inquiry, "category", RELATION_EQUAL, category_name(CATEGORY_CONVERSION));
+
+	raise_finding(context, claim.stake, _("Converting formats and types takes %.0f%% of computing"),
+		      claim.share_pct);
+	describe_claim(context, &claim);
+	narrow_evidence(context, "category", RELATION_EQUAL, category_name(CATEGORY_CONVERSION));
 }
 
-void find_frequency_drop(struct inquiry *inquiry, void *facts)
+const struct rule format_conversion_rule = {
+	.id = "format-conversion",
+	.area = PART_COMPUTING,
+	.needs = { &needs_kernels },
+	.thresholds = { { .key = "share_pct", .value = 5 } },
+	.advice = N_("For Cast, keep one data type end to end: remove .float() and .to() around hot operators, or use "
+		     "a fused operator that converts inside. For TransData, set torch.npu.config.allow_internal_format "
+		     "= False, or cast weights once with torch_npu.npu_format_cast. For Transpose, choose a layout "
+		     "that needs no permute."),
+	.gpu_advice = N_("Keep one data type and one layout end to end: remove .float(), .to() and permutes around hot "
+			 "operators."),
+	.views = { "operators" },
+	.find = find_format_conversion,
+};
+
+static void find_frequency_drop(struct rule_context *context)
 {
-	struct compute *compute = facts;
-	const struct frequency_loss *loss = &compute->frequency;
+	struct compute_facts *facts = compute_facts(context);
+	const struct frequency_loss *loss = &facts->frequency;
 	if (loss->worst_lost <= 0)
 		return;
-	raise_finding(inquiry, loss->lost, _("The core clock drops from %.0f to %.0f MHz"), loss->usual_mhz,
-		      loss->lowest_mhz)
-		->view = "samples";
-	add_evidence(inquiry, _("%" PRId64 " calls ran below the usual clock."), loss->slowed_calls);
+
+	raise_finding(context, loss->lost, _("The core clock drops from %.0f to %.0f MHz"), loss->usual_mhz,
+		      loss->lowest_mhz);
+	add_evidence(context, _("%" PRId64 " calls ran below the usual clock."), loss->slowed_calls);
 	if (loss->rank_count > 1 && loss->worst_rank != NONE)
-		add_evidence(inquiry, _("Rank %" PRId64 " loses most, %s a step."), loss->worst_rank,
-			     time_text(inquiry, loss->worst_lost));
-	narrow_evidence(inquiry, "name", RELATION_EQUAL, "AI Core Freq");
-	EACH(suspect, compute->suspects)
-		suspect->claimed += loss->lost * suspect->time / compute->pivot.compute_per_step;
+		add_evidence(context, _("Rank %" PRId64 " loses most, %s a step."), loss->worst_rank,
+			     time_text(context, loss->worst_lost));
+	narrow_evidence(context, "name", RELATION_EQUAL, "AI Core Freq");
+
+	/* The loss is charged to all operators, in proportion to their time. */
+	EACH(calls, facts->operators)
+		calls->claimed += loss->lost * calls->time / facts->pivot.compute_per_step;
 }
 
-/* An aclnn kernel is always marked dynamic, and there is no static one to have in its place. */
-static double compiled_dynamic(const struct inquiry *inquiry, const struct compute *compute,
-			       const struct suspect *suspect)
+const struct rule frequency_drop_rule = {
+	.id = "frequency-drop",
+	.area = PART_COMPUTING,
+	.needs = { &needs_single_calls, &needs_frequency },
+	.thresholds = { { .key = "drop_pct", .value = 5 } },
+	.advice = N_("Check power and cooling with npu-smi info -t power and -t temp. A clock of 800 MHz is the idle "
+		     "state: feed the device more steadily."),
+	.views = { "samples" },
+	.find = find_frequency_drop,
+};
+
+static double share_lost_to_dynamic_shapes(struct rule_context *context, const struct operator_calls *calls)
 {
-	const char *name = suspect->texts[SIGNATURE_NAME];
-	if (!text_equal(suspect->texts[SIGNATURE_STATE], "dynamic") || (name && starts_with(name, "aclnn")) ||
-	    runs_alone(compute, suspect))
+	if (!text_equal(calls->texts[SIGNATURE_STATE], "dynamic") || runs_alone(context, calls))
 		return 0;
-	return threshold(inquiry, "saving_pct") / 100;
+
+	/* An aclnn kernel is always marked dynamic, and there is no static one to have in its place. */
+	const char *name = calls->texts[SIGNATURE_NAME];
+	if (name && starts_with(name, "aclnn"))
+		return 0;
+
+	return threshold(context, "saving_pct") / 100;
 }
 
-void find_dynamic_shapes(struct inquiry *inquiry, void *compute)
+static void find_dynamic_shapes(struct rule_context *context)
 {
-	struct claim claim = claim_time(inquiry, compute, compiled_dynamic, threshold(inquiry, "share_pct"));
+	double least_pct = threshold(context, "share_pct");
+	struct kernel_claim claim = claim_kernel_time(context, share_lost_to_dynamic_shapes, least_pct);
 	if (!claim.largest)
 		return;
-	struct finding *finding = raise_finding(inquiry, claim.stake, _("Operators are compiled for dynamic shapes"));
-	describe_share(inquiry, &claim);
-	show_suspects(inquiry, compute, finding, "operators", false);
-	narrow_evidence(inquiry, "state", RELATION_EQUAL, "dynamic");
+
+	raise_finding(context, claim.stake, _("Operators are compiled for dynamic shapes"));
+	describe_claim(context, &claim);
+	show_claimed_types(context);
+	narrow_evidence(context, "state", RELATION_EQUAL, "dynamic");
 }
 
-static bool repeats(const struct inquiry *inquiry, const struct compute *compute, const struct sequence *sequence)
-{
-	return (double)sequence->count > threshold(inquiry, "repeats") * (double)compute->sequences.rank_count;
-}
+const struct rule dynamic_shape_rule = {
+	.id = "dynamic-shape",
+	.area = PART_COMPUTING,
+	.needs = { &needs_kernels, &needs_operator_state },
+	.thresholds = { { .key = "share_pct", .value = 10 }, { .key = "saving_pct", .value = 10 } },
+	.advice = N_("If shapes never change, compile for them: torch.compile(dynamic=False) with torchair, or "
+		     "torch_npu.npu.set_compile_mode(jit_compile=True). If they do change, keep jit_compile=False, and "
+		     "set torch.npu.config.allow_internal_format = False so that more operators take the aclnn path."),
+	.views = { "operators" },
+	.find = find_dynamic_shapes,
+};
 
-void find_fusible_sequences(struct inquiry *inquiry, void *facts)
+/* Shares out what each type saves among its calls, charges that, and returns the sum. */
+static double claim_savings_by_type(struct compute_facts *facts, struct sums *savings)
 {
-	struct compute *compute = facts;
-	struct sums saved = { 0 };
-	const struct sequence *largest = NULL;
-	size_t count = 0;
-	EACH(sequence, compute->sequences.list)
-		if (repeats(inquiry, compute, sequence)) {
-			largest = count++ ? largest : sequence;
-			for (size_t i = 0; i < SEQUENCE_MOST; i++)
-				*sum_for(&saved, sequence->types[i]) += sequence->saved[i];
-		}
 	double stake = 0;
-	EACH(suspect, compute->suspects) {
-		double own = suspect->time > 0 ? *sum_for(&saved, suspect->texts[SIGNATURE_TYPE]) * suspect->time /
-							 suspect->type_time :
-						 0;
-		own = CLAMP(own, 0, suspect->time - suspect->claimed);
-		suspect->claimed += own;
-		stake += own;
+	EACH(calls, facts->operators) {
+		double saved = 0;
+		if (calls->time > 0)
+			saved = *sum_for(savings, calls->texts[SIGNATURE_TYPE]) * calls->time / calls->type_time;
+
+		saved = CLAMP(saved, 0, calls->time - calls->claimed);
+		calls->claimed += saved;
+		stake += saved;
 	}
-	sums_free(&saved);
-	if (!largest || stake < 1)
+
+	return stake;
+}
+
+static void find_fusible_sequences(struct rule_context *context)
+{
+	struct compute_facts *facts = compute_facts(context);
+	double least_repeats = threshold(context, "repeats") * (double)facts->sequences.rank_count;
+	struct sums savings = { 0 };
+	const struct sequence *costliest = NULL;
+	size_t count = 0;
+
+	EACH(sequence, facts->sequences.list) {
+		if ((double)sequence->count <= least_repeats)
+			continue;
+
+		if (!costliest)
+			costliest = sequence;
+		count++;
+		for (size_t i = 0; i < SEQUENCE_MOST; i++)
+			*sum_for(&savings, sequence->types[i]) += sequence->saved[i];
+	}
+
+	double stake = claim_savings_by_type(facts, &savings);
+	sums_free(&savings);
+	if (!costliest || stake < 1)
 		return;
+
 	struct buffer types = { 0 };
-	add_sequence_types(&types, largest, ", ");
-	raise_finding(inquiry, stake, _("Runs of elementwise kernels repeat, and could be fused"))->view = "sequences";
-	add_evidence(inquiry, _("The costliest is %s: %" PRId64 " times, %s a step."), kept_text(inquiry, &types),
-		     largest->count, time_text(inquiry, largest->time));
+	add_sequence_types(&types, costliest, ", ");
+	const char *type_list = kept_text(context, &types);
+
+	raise_finding(context, stake, _("Runs of elementwise kernels repeat, and could be fused"));
+	add_evidence(context, _("The costliest is %s: %" PRId64 " times, %s a step."), type_list, costliest->count,
+		     time_text(context, costliest->time));
 	if (count > 1)
-		add_evidence(inquiry, _("In all, %zu different runs repeat."), count);
+		add_evidence(context, _("In all, %zu different runs repeat."), count);
 }
 
-static double scalar_excess(const struct inquiry *inquiry, const struct compute *compute, const struct suspect *suspect)
-{
-	double next = 0;
-	for (enum pipe pipe = 0; pipe < PIPE_COUNT; pipe++)
-		if (pipe != PIPE_AIC_SCALAR && pipe != PIPE_AIV_SCALAR)
-			next = fmax(next, tally_ratio(&suspect->group->tally, pipe));
-	return suspect->bound == BOUND_SCALAR && is_hot(inquiry, compute, suspect) ? suspect->busy - next : 0;
-}
-
-void find_scalar_bound(struct inquiry *inquiry, void *compute)
-{
-	struct claim claim = claim_time(inquiry, compute, scalar_excess, 0);
-	if (!claim.largest)
-		return;
-	struct finding *finding = raise_finding(inquiry, claim.stake, _("%s is limited by the scalar unit"),
-						brief_type(inquiry, claim.largest));
-	add_evidence(inquiry, _("In %s the scalar unit is %.0f%% busy."), suspect_text(inquiry, claim.largest),
-		     100 * claim.largest->busy);
-	describe_share(inquiry, &claim);
-	show_suspects(inquiry, compute, finding, "operators", true);
-}
-
-/* A large matmul's loads are always busy; only one with few FLOPs to a byte waits for them. */
-static double moving_data(const struct inquiry *inquiry, const struct compute *compute, const struct suspect *suspect)
-{
-	bool cube = suspect->category <= CATEGORY_CONVOLUTION;
-	if (suspect->bound != BOUND_MEMORY || 100 * suspect->busy < threshold(inquiry, "busy_pct") ||
-	    !is_hot(inquiry, compute, suspect) ||
-	    (cube && !(suspect->efficiency.intensity < rules_number(inquiry->rules, "low-mfu", "least_intensity"))))
-		return 0;
-	return threshold(inquiry, "saving_pct") / 100;
-}
-
-void find_memory_bound(struct inquiry *inquiry, void *compute)
-{
-	struct claim claim = claim_time(inquiry, compute, moving_data, 0);
-	if (!claim.largest)
-		return;
-	struct finding *finding = raise_finding(inquiry, claim.stake,
-						_("Memory-bound operators take %.0f%% of computing"), claim.share_pct);
-	describe_share(inquiry, &claim);
-	add_evidence(inquiry, _("%s moves data %.0f%% of its time."), suspect_text(inquiry, claim.largest),
-		     100 * claim.largest->busy);
-	show_suspects(inquiry, compute, finding, "operators", true);
-}
+const struct rule fusible_sequence_rule = {
+	.id = "fusible-sequence",
+	.area = PART_COMPUTING,
+	.needs = { &needs_single_calls },
+	.thresholds = { { .key = "repeats", .value = 5 } },
+	.advice = N_("Replace the run by a fused operator, such as torch_npu.npu_rms_norm, npu_swiglu, npu_rotary_mul "
+		     "or an NpuFused optimizer, or compile that module with torch.compile and the torchair backend."),
+	.gpu_advice = N_("Replace the run by a fused kernel, or compile that module with torch.compile."),
+	.views = { "sequences" },
+	.find = find_fusible_sequences,
+};
 
 /* The work of these depends on values, or on other ranks, and not on shapes alone. */
-static bool varies_by_design(const struct suspect *suspect)
+static bool varies_by_design(const struct operator_calls *calls)
 {
-	return suspect->category == CATEGORY_FUSED_COMMUNICATION || suspect->efficiency.workload.remark ||
-	       !suspect->texts[SIGNATURE_SHAPES];
+	return calls->category == CATEGORY_FUSED_COMMUNICATION || calls->efficiency.workload.remark ||
+	       !calls->texts[SIGNATURE_SHAPES];
 }
 
-static double above_median(const struct inquiry *inquiry, const struct compute *compute, const struct suspect *suspect)
+static double share_above_median(struct rule_context *context, const struct operator_calls *calls)
 {
-	(void)compute;
-	const struct tally *tally = &suspect->group->tally;
-	double median = (double)tally_percentile(tally, 50), high = (double)tally_percentile(tally, 99);
-	if (tally->totals_only || varies_by_design(suspect) ||
-	    (double)tally->calls < threshold(inquiry, "least_calls") || high < threshold(inquiry, "factor") * median ||
-	    high - median < 1e3 * rules_number(inquiry->rules, NULL, "brief_us"))
+	const struct tally *tally = &calls->group->tally;
+	if (tally->totals_only || varies_by_design(calls) || (double)tally->calls < threshold(context, "least_calls"))
 		return 0;
-	return 1 - median / suspect->mean;
+
+	double median = (double)tally_percentile(tally, 50);
+	double high = (double)tally_percentile(tally, 99);
+	if (high < threshold(context, "factor") * median || high - median < brief_call_ns(context))
+		return 0;
+
+	return 1 - median / calls->mean;
 }
 
-void find_unstable_durations(struct inquiry *inquiry, void *compute)
+static void find_unstable_durations(struct rule_context *context)
 {
-	struct claim claim = claim_time(inquiry, compute, above_median, 0);
+	struct kernel_claim claim = claim_kernel_time(context, share_above_median, 0);
 	if (!claim.largest)
 		return;
+
 	const struct tally *tally = &claim.largest->group->tally;
+	const char *median = time_text(context, (double)tally_percentile(tally, 50));
+	const char *high = time_text(context, (double)tally_percentile(tally, 99));
+
 	struct finding *finding =
-		raise_finding(inquiry, claim.stake, _("%s is at times much slower on the same shapes"),
-			      brief_type(inquiry, claim.largest));
-	add_evidence(inquiry, _("%s has a median of %s and a 99th percentile of %s over %" PRId64 " calls."),
-		     suspect_text(inquiry, claim.largest), time_text(inquiry, (double)tally_percentile(tally, 50)),
-		     time_text(inquiry, (double)tally_percentile(tally, 99)), tally->calls);
-	show_suspects(inquiry, compute, finding, "outliers", true);
+		raise_finding(context, claim.stake, _("%s is at times much slower on the same shapes"),
+			      brief_type(context, claim.largest));
+	add_evidence(context, _("%s has a median of %s and a 99th percentile of %s over %" PRId64 " calls."),
+		     type_and_shapes(context, claim.largest), median, high, tally->calls);
+	show_claimed_shapes(context, finding);
 }
 
-static bool is_stock_cube_operator(const char *type)
-{
-	const char *list = "MatMul BatchMatMul GroupedMatmul QuantBatch WeightQuant Conv FlashAttention FusedInfer "
-			   "PromptFlash IncreFlash PagedAttention aclnn Default/ Gradients/",
-		   *prefix;
-	for (size_t length; (length = next_item(&list, &prefix));)
-		if (strncmp(type, prefix, length) == 0)
-			return true;
-	return false;
-}
-
-/* CANN's own matmuls, attention and convolutions are meant to dominate, and count only if their pipes are seen to idle.
- */
-static double dominating(const struct inquiry *inquiry, const struct compute *compute, const struct suspect *suspect)
-{
-	if (100 * suspect->type_time < threshold(inquiry, "share_pct") * compute->pivot.compute_per_step)
-		return 0;
-	if (suspect->bound == BOUND_UNKNOWN || suspect->category == CATEGORY_FUSED_COMMUNICATION)
-		return !runs_alone(compute, suspect) && (suspect->category > CATEGORY_CONVOLUTION ||
-							 !is_stock_cube_operator(suspect->texts[SIGNATURE_TYPE]));
-	return 1 - 100 * suspect->busy / threshold(inquiry, "busy_pct");
-}
-
-void find_dominant_operator(struct inquiry *inquiry, void *facts)
-{
-	struct compute *compute = facts;
-	struct claim claim = claim_time(inquiry, compute, dominating, 0);
-	if (!claim.largest)
-		return;
-	const struct suspect *worst = claim.largest;
-	struct finding *finding = raise_finding(
-		inquiry, claim.stake,
-		runs_alone(compute, worst) ? _("%s leaves its pipes idle") : _("%s alone takes %.0f%% of computing"),
-		brief_type(inquiry, worst), 100 * worst->type_time / compute->pivot.compute_per_step);
-	add_evidence(inquiry, _("It takes %s a step."), time_text(inquiry, worst->type_time));
-	if (worst->category == CATEGORY_FUSED_COMMUNICATION) {
-		add_evidence(inquiry, _("It communicates, so that includes waiting for other ranks."));
-		change_advice(inquiry, "fused_advice");
-	} else if (worst->bound) {
-		add_evidence(inquiry, _("In %s no pipe is more than %.0f%% busy."), suspect_text(inquiry, worst),
-			     100 * worst->busy);
-	}
-	show_suspects(inquiry, compute, finding, "operators", true);
-}
+const struct rule unstable_duration_rule = {
+	.id = "unstable-duration",
+	.area = PART_COMPUTING,
+	.needs = { &needs_single_calls, &needs_shapes },
+	.thresholds = { { .key = "factor", .value = 2 }, { .key = "least_calls", .value = 10 } },
+	.advice = N_("Look at what ran beside the slow calls. Communication on another stream competes for memory "
+		     "bandwidth: measure with overlap off. If they are the first calls, profile after warm-up, with "
+		     "schedule(skip_first=...)."),
+	.views = { "outliers" },
+	.find = find_unstable_durations,
+};

@@ -1,0 +1,234 @@
+/* Rules on how well communication as a whole uses the links, and hides behind computing. */
+#include <math.h>
+
+#include "findings/communication_facts.h"
+#include "findings/rule_list.h"
+#include "records/communication.h"
+
+/* What a sound link does. A GB/s is a byte per ns. */
+static double reference_gbps(const struct rule_context *context, enum route route)
+{
+	return threshold_of(context, &low_bandwidth_rule, route == ROUTE_SDMA ? "sdma_gbps" : "rdma_gbps");
+}
+
+/* The route that the call spent longer on. */
+static enum route main_route(const struct collective_call *call)
+{
+	bool uses_rdma = call->traffic[ROUTE_RDMA].bytes > 0;
+	if (!uses_rdma || call->traffic[ROUTE_RDMA].time < call->traffic[ROUTE_SDMA].time)
+		return ROUTE_SDMA;
+
+	return ROUTE_RDMA;
+}
+
+static bool is_small(const struct rule_context *context, const struct collective_call *call)
+{
+	enum route route = main_route(call);
+	const char *key = route == ROUTE_SDMA ? "sdma_mb" : "rdma_mb";
+	double bytes = call->traffic[route].bytes;
+
+	return bytes > 0 && bytes < 1e6 * threshold_of(context, &small_packets_rule, key);
+}
+
+/* The share of a call's time on its links that was on the clock, where they ran side by side. */
+static double serial_share(const struct collective_call *call)
+{
+	return fmin((double)call->transit / collective_traffic(call).time, 1);
+}
+
+static double time_lost_to_misalignment(const struct rule_context *context, const struct collective_call *call,
+					double unclaimed)
+{
+	(void)unclaimed;
+	return call->misaligned * serial_share(call) * threshold(context, "saving_pct") / 100;
+}
+
+static void find_misaligned_sizes(struct rule_context *context)
+{
+	struct call_claim claim = claim_call_time(context, time_lost_to_misalignment);
+	if (!claim.largest)
+		return;
+
+	struct finding *finding = raise_finding(context, claim.stake, _("Transfer sizes are no multiple of 512 bytes"));
+	add_evidence(context, _("Calls with such packets: %" PRId64 ". In %s they take %s on the links."), claim.calls,
+		     claim.largest->name, time_text(context, claim.largest->misaligned));
+
+	finding->sort = "-misaligned_us";
+	narrow_evidence(context, "misaligned_us", RELATION_ABOVE, "0");
+}
+
+const struct rule misaligned_size_rule = {
+	.id = "misaligned-size",
+	.area = PART_COMMUNICATION,
+	.needs = { &needs_collectives, &needs_transfer_sizes },
+	.thresholds = { { .key = "saving_pct", .value = 50 } },
+	.advice = N_("Pad the buffer so that each rank's share is a multiple of 512 bytes: for gradient buckets, "
+		     "--ddp-pad-buckets-for-high-nccl-busbw in Megatron."),
+	.views = { "collective-calls" },
+	.find = find_misaligned_sizes,
+};
+
+static double overhead_of_small_call(const struct rule_context *context, const struct collective_call *call,
+				     double unclaimed)
+{
+	if (!is_small(context, call))
+		return 0;
+
+	enum route route = main_route(call);
+	double at_full_speed = call->traffic[route].bytes / reference_gbps(context, route) * serial_share(call);
+	return unclaimed - at_full_speed;
+}
+
+static void find_small_packets(struct rule_context *context)
+{
+	const struct meetings *matched = &communication_facts(context)->meetings;
+	double sized_calls = 0;
+	double small_calls = 0;
+	double largest_small_bytes = 0;
+
+	EACH(rank_call, matched->attendances) {
+		double bytes = collective_traffic(&rank_call->call).bytes;
+		if (bytes > 0)
+			sized_calls++;
+		if (is_small(context, &rank_call->call)) {
+			small_calls++;
+			largest_small_bytes = MAX(largest_small_bytes, bytes);
+		}
+	}
+
+	if (100 * small_calls <= threshold(context, "share_pct") * sized_calls)
+		return;
+
+	struct call_claim claim = claim_call_time(context, overhead_of_small_call);
+	if (!claim.largest)
+		return;
+
+	raise_finding(context, claim.stake, _("%.0f%% of communication calls are too small to fill a link"),
+		      100 * small_calls / sized_calls);
+	add_evidence(context, _("Of %.0f calls, %.0f are small. The costliest is %s, with %.3g MB."), sized_calls,
+		     small_calls, claim.largest->name, collective_traffic(claim.largest).bytes / 1e6);
+	narrow_evidence(context, "size_mb", RELATION_AT_MOST,
+			table_format(context->selection->table, "%.6f", largest_small_bytes / 1e6));
+}
+
+const struct rule small_packets_rule = {
+	.id = "small-packets",
+	.area = PART_COMMUNICATION,
+	.needs = { &needs_collectives, &needs_transfer_sizes },
+	.thresholds = { { .key = "share_pct", .value = 20 },
+			{ .key = "sdma_mb", .value = 16 },
+			{ .key = "rdma_mb", .value = 1 } },
+	.advice = N_("Send fewer, larger messages: raise DDP's bucket_cap_mb or the batch size, accumulate gradients, "
+		     "or go from ZeRO-3 to ZeRO-2."),
+	.views = { "collective-calls" },
+	.find = find_small_packets,
+};
+
+static double time_below_reference(const struct rule_context *context, const struct collective_call *call,
+				   double unclaimed)
+{
+	if (is_small(context, call))
+		return 0;
+
+	enum route route = main_route(call);
+	double usage = traffic_gbps(call->traffic[route]) / reference_gbps(context, route);
+	if (100 * usage < threshold(context, "usage_pct"))
+		return fmin(unclaimed, (double)call->transit) * (1 - usage);
+
+	return 0;
+}
+
+static void find_low_bandwidth(struct rule_context *context)
+{
+	struct call_claim claim = claim_call_time(context, time_below_reference);
+	const struct collective_call *call = claim.largest;
+	if (!call)
+		return;
+
+	enum route route = main_route(call);
+	const char *title = route == ROUTE_RDMA ? _("Large transfers between hosts are slow") :
+						  _("Large transfers within a host are slow");
+
+	struct finding *finding = raise_finding(context, claim.stake, "%s", title);
+	add_evidence(context, _("Slow calls: %" PRId64 ". %s moves %.1f MB at %.1f GB/s, where a link does %g."),
+		     claim.calls, call->name, call->traffic[route].bytes / 1e6, traffic_gbps(call->traffic[route]),
+		     reference_gbps(context, route));
+	finding->group_by = "op,group";
+}
+
+const struct rule low_bandwidth_rule = {
+	.id = "low-bandwidth",
+	.area = PART_COMMUNICATION,
+	.needs = { &needs_collectives, &needs_transfer_sizes },
+	.thresholds = { { .key = "usage_pct", .value = 80 },
+			{ .key = "sdma_gbps", .value = 18 },
+			{ .key = "rdma_gbps", .value = 12.5 } },
+	.advice = N_(
+		"Compare with hccl_test on idle hosts. If that is fast, matmuls beside the calls are taking the memory "
+		"bandwidth, or HCCL_BUFFSIZE is too small; if not, check the HCCS or PCIe topology, or the switch."),
+	.views = { "collectives" },
+	.find = find_low_bandwidth,
+};
+
+struct overlap_totals {
+	double exposed; /* ns per step and rank that no rule has charged */
+	const char *main_op; /* the operation with most of the exposed time */
+	double all, hidden; /* ns of all calls, and the part of it that has computing beside it */
+};
+
+static struct overlap_totals measure_overlap(const struct communication_facts *facts)
+{
+	struct overlap_totals totals = { 0 };
+	struct sums by_op = { 0 };
+
+	EACH(rank_call, facts->meetings.attendances) {
+		double unclaimed = MAX(*unclaimed_time(facts, rank_call), 0);
+		double exposed = meetings_per_step(&facts->meetings, rank_call, unclaimed);
+		totals.exposed += exposed;
+		*sum_for(&by_op, rank_call->call.op) += exposed;
+
+		if (!rank_call->fused_count)
+			totals.all += (double)rank_call->call.duration;
+		totals.hidden += (double)(rank_call->call.duration - rank_call->cost);
+	}
+
+	totals.main_op = largest_sum(&by_op);
+	sums_free(&by_op);
+	return totals;
+}
+
+static void find_poor_overlap(struct rule_context *context)
+{
+	const struct communication_facts *facts = communication_facts(context);
+	struct overlap_totals totals = measure_overlap(facts);
+	double computing = context->step_parts[PART_COMPUTING];
+
+	bool much_exposed = 100 * totals.exposed > threshold(context, "share_pct") * facts->meetings.step;
+	bool little_hidden = 100 * totals.hidden < threshold(context, "hidden_pct") * totals.all;
+	bool can_hide = computing > 0;
+	if (!much_exposed || !little_hidden || !can_hide)
+		return;
+
+	struct finding *finding = raise_finding(context, MIN(totals.exposed, computing),
+						_("%.0f%% of communication has no computing beside it"),
+						100 - 100 * totals.hidden / totals.all);
+	finding->group_by = "op,group";
+	finding->sort = "-exposed_us";
+
+	add_evidence(context, _("Apart from waits for a late rank, %s a step is exposed, most of it in %s."),
+		     time_text(context, totals.exposed), totals.main_op);
+	if (facts->meetings.lacks_ranks && !facts->meetings.has_peers)
+		add_evidence(context, _("If ranks are missing here, that may include waits for them."));
+}
+
+const struct rule poor_overlap_rule = {
+	.id = "poor-overlap",
+	.area = PART_COMMUNICATION,
+	.needs = { &needs_collectives },
+	.thresholds = { { .key = "share_pct", .value = 10 }, { .key = "hidden_pct", .value = 50 } },
+	.advice = N_("For data parallelism, pass --overlap-grad-reduce and --overlap-param-gather, or use smaller DDP "
+		     "buckets. For tensor parallelism, use the fused kernels (--use-ascend-mc2). Elsewhere, call with "
+		     "async_op=True and wait later."),
+	.views = { "collectives" },
+	.find = find_poor_overlap,
+};

@@ -1,0 +1,9 @@
+/* The environment variables that the captures recorded. */
+#pragma once
+
+#include "findings/rule.h"
+
+extern const struct need needs_environment;
+
+/* The value in the first capture that sets it, which lasts as long as the table; or NULL. */
+const char *environment_value(const struct rule_context *context, const char *name);

@@ -1,0 +1,43 @@
+/* The facts behind the rules on idle devices, which also keep a slice of a gap from being charged to two findings. */
+#pragma once
+
+#include "analysis/host/gaps.h"
+#include "findings/rule.h"
+
+struct idle_facts {
+	struct gaps gaps;
+	bool has_gaps, has_host_calls;
+	bool **claimed; /* by device, then slice */
+	struct host_counts counts; /* of all ranks */
+	double steps; /* of all ranks that have host calls */
+};
+
+struct idle_facts *idle_facts(struct rule_context *context);
+
+extern const struct need needs_gaps, needs_host_calls;
+
+/* Which slices a rule is about. */
+struct slice_filter {
+	bool (*matches)(const struct slice_filter *filter, const struct gap *gap, const struct gap_slice *slice);
+
+	/* These are for the functions that need them. */
+	enum idle_cause cause;
+	double short_gap_ns;
+};
+
+/* The filter for the slices that have one cause. */
+struct slice_filter slices_caused_by(enum idle_cause cause);
+
+/* What one rule has charged. The numbers are per step and rank. */
+struct idle_claim {
+	double stake; /* ns */
+	double gaps;
+	double unexplained; /* the ns of the stake that are in slices with no known cause */
+	const char *host, *code; /* the function and the line with most of the stake; or NULL */
+};
+
+/* Charges the slices that match and are still unclaimed, unless they are below `least_pct` of the step. */
+struct idle_claim claim_idle_time(struct rule_context *context, struct slice_filter filter, double least_pct);
+
+/* Raises a finding with the claim as its evidence. Returns NULL, and raises none, if the claim has no stake. */
+struct finding *raise_idle(struct rule_context *context, const struct idle_claim *claim, const char *title);

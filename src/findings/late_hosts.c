@@ -1,0 +1,15 @@
+#include "findings/late_hosts.h"
+
+static void start_empty(struct rule_context *context, struct late_hosts *late)
+{
+	(void)context;
+	(void)late;
+}
+
+static void free_late_hosts(struct late_hosts *late)
+{
+	dictionary_free(&late->ranks);
+	free(late->costliest_calls.items);
+}
+
+DEFINE_FACTS(late_hosts, start_empty, free_late_hosts);

@@ -1,0 +1,117 @@
+/* Rules on device memory. What they threaten is running out of it, so they have no stake in time. */
+#include <math.h>
+
+#include "analysis/memory.h"
+#include "findings/rule.h"
+
+struct memory_facts {
+	struct memory_peaks peaks;
+};
+
+/* Growth shows only over all steps, so the scope's choice of steps is set aside. */
+static void gather_memory(struct rule_context *context, struct memory_facts *facts)
+{
+	if (!may_read_now(context, RECORDS_MEMORY))
+		return;
+
+	struct selection fork = selection_fork(context->selection);
+	struct scope all_steps = *fork.scope;
+	all_steps.steps = NULL;
+	fork.scope = &all_steps;
+
+	facts->peaks.with_growth = true;
+	memory_peaks_collect(&facts->peaks, &fork, RECORDS_MEMORY);
+	selection_join(context->selection, &fork);
+}
+
+static void free_memory(struct memory_facts *facts)
+{
+	free(facts->peaks.list.items);
+}
+
+DEFINE_FACTS(memory_facts, gather_memory, free_memory);
+
+static bool has_memory_records(struct rule_context *context)
+{
+	return memory_facts(context)->peaks.list.count > 0;
+}
+
+static const struct need needs_memory_records = {
+	.lack = N_("memory records: capture with profile_memory=True"),
+	.optional = true,
+	.is_met = has_memory_records,
+	.facts = &memory_facts_type,
+};
+
+static void show_peak(struct rule_context *context, const struct memory_peak *peak)
+{
+	int64_t rank = capture_rank(peak->capture, peak->device);
+	const char *place = peak->capture->name;
+	if (rank != NONE)
+		place = table_format(context->selection->table, _("rank %" PRId64), rank);
+
+	add_evidence(context, _("On %s, %s reserves %.0f MB and allocates at most %.0f."), place, peak->component,
+		     peak->reserved, peak->allocated);
+	narrow_evidence(context, "component", RELATION_EQUAL, peak->component);
+}
+
+static double unused_mb(const struct memory_peak *peak)
+{
+	return peak->reserved - peak->allocated;
+}
+
+static void find_fragmentation(struct rule_context *context)
+{
+	const struct memory_peaks *peaks = &memory_facts(context)->peaks;
+	const struct memory_peak *worst = NULL;
+
+	EACH(peak, peaks->list) {
+		double unused = unused_mb(peak);
+		bool wasteful = unused >= threshold(context, "least_mb") &&
+				100 * unused >= threshold(context, "unused_pct") * peak->reserved;
+		if (wasteful && (!worst || unused > unused_mb(worst)))
+			worst = peak;
+	}
+	if (!worst)
+		return;
+
+	raise_finding(context, NAN, _("%.0f MB of reserved memory is never used"), unused_mb(worst));
+	show_peak(context, worst);
+}
+
+const struct rule memory_fragmentation_rule = {
+	.id = "memory-fragmentation",
+	.area = PART_COMPUTING,
+	.needs = { &needs_memory_records },
+	.thresholds = { { .key = "unused_pct", .value = 25 }, { .key = "least_mb", .value = 1024 } },
+	.advice = N_("Set PYTORCH_NPU_ALLOC_CONF=expandable_segments:True, and pad inputs to a few fixed shapes. If "
+		     "the memory is left from the start of the job, call torch.npu.empty_cache() once after that."),
+	.views = { "memory" },
+	.find = find_fragmentation,
+};
+
+static void find_growth(struct rule_context *context)
+{
+	const struct memory_peaks *peaks = &memory_facts(context)->peaks;
+	const struct memory_peak *worst = NULL;
+
+	EACH(peak, peaks->list)
+		if (peak->growth >= threshold(context, "least_mb") && (!worst || peak->growth > worst->growth))
+			worst = peak;
+	if (!worst)
+		return;
+
+	raise_finding(context, NAN, _("Memory grows by %.1f MB every step"), worst->growth);
+	show_peak(context, worst);
+}
+
+const struct rule memory_growth_rule = {
+	.id = "memory-growth",
+	.area = PART_COMPUTING,
+	.needs = { &needs_memory_records },
+	.thresholds = { { .key = "least_mb", .value = 1 } },
+	.advice = N_("Something keeps tensors from each step, such as a list of losses: store loss.detach() or "
+		     "loss.item(). In the view allocations, --filter held_us= lists those that outlive the capture."),
+	.views = { "memory" },
+	.find = find_growth,
+};

@@ -1,0 +1,129 @@
+#include "findings/rule.h"
+
+#include <assert.h>
+#include <math.h>
+
+#include "base/text.h"
+
+double threshold(const struct rule_context *context, const char *key)
+{
+	return threshold_of(context, context->rule, key);
+}
+
+double threshold_of(const struct rule_context *context, const struct rule *rule, const char *key)
+{
+	return rules_number(context->rules, rule->id, key);
+}
+
+double shared_threshold(const struct rule_context *context, const char *key)
+{
+	return rules_number(context->rules, NULL, key);
+}
+
+static struct finding *latest_finding(const struct rule_context *context)
+{
+	return &context->findings->list.items[context->findings->list.count - 1];
+}
+
+static const char *advice_text(const struct rule_context *context, const char *key)
+{
+	return table_text(context->selection->table, rules_text(context->rules, context->rule->id, key));
+}
+
+static const char *usual_advice(const struct rule_context *context)
+{
+	bool on_gpu = capture_is_gpu(context->selection->captures.items[0]);
+	if (on_gpu && rules_have(context->rules, context->rule->id, "gpu_advice"))
+		return advice_text(context, "gpu_advice");
+
+	return advice_text(context, "advice");
+}
+
+struct finding *raise_finding(struct rule_context *context, double stake, const char *title_format, ...)
+{
+	struct buffer title = { 0 };
+	va_list values;
+	va_start(values, title_format);
+	buffer_vformat(&title, title_format, values);
+	va_end(values);
+
+	/* Kernels on several streams can add up to more than the step. */
+	if (stake > context->findings->step)
+		stake = context->findings->step;
+
+	struct finding finding = {
+		.id = context->rule->id,
+		.title = kept_text(context, &title),
+		.advice = usual_advice(context),
+		.area = context->rule->area,
+		.stake = stake,
+		.view = context->rule->views[0],
+	};
+	VECTOR_PUSH(context->findings->list, finding);
+	return latest_finding(context);
+}
+
+void add_evidence(struct rule_context *context, const char *format, ...)
+{
+	struct finding *finding = latest_finding(context);
+	struct buffer text = { 0 };
+	buffer_add(&text, finding->evidence ? finding->evidence : "");
+	start_sentence(&text);
+
+	va_list values;
+	va_start(values, format);
+	buffer_vformat(&text, format, values);
+	va_end(values);
+
+	finding->evidence = kept_text(context, &text);
+}
+
+void change_advice(struct rule_context *context, const char *key)
+{
+	latest_finding(context)->advice = advice_text(context, key);
+}
+
+void change_view(struct rule_context *context, const char *view)
+{
+	const char *declared = NULL;
+	EACH_IN_RULE(name, context->rule->views, *name)
+	{
+		if (text_equal(*name, view))
+			declared = *name;
+	}
+
+	assert(declared && "the rule does not declare this view");
+	latest_finding(context)->view = declared;
+}
+
+void narrow_evidence(struct rule_context *context, const char *column, enum relation relation, const char *value)
+{
+	struct condition filter = {
+		.column = column,
+		.relation = relation,
+		.value = intern(context->selection->dataset->pool, value),
+	};
+	conditions_add(&latest_finding(context)->filters, filter);
+}
+
+const char *time_text(const struct rule_context *context, double ns)
+{
+	return duration_text(context->selection->table, isfinite(ns) ? llround(ns) : 0);
+}
+
+const char *kept_text(const struct rule_context *context, struct buffer *text)
+{
+	buffer_add(text, "");
+	return table_take_text(context->selection->table, text);
+}
+
+const char *largest_sum(const struct sums *sums)
+{
+	if (!sums->totals.count)
+		return NULL;
+
+	struct keyed *order = sums_in_order(sums);
+	const char *text = sums_text(sums, order[0].index);
+	free(order);
+	return text;
+}

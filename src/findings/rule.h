@@ -1,0 +1,97 @@
+/* What a rule is, and what its function is written with. To add one, define a struct rule and list it in rules.def. */
+#pragma once
+
+#include "base/sums.h"
+#include "findings/facts.h"
+#include "findings/findings.h"
+
+/* A number that a rule file may change. Its key names the unit, as in "least_us". */
+struct rule_threshold {
+	const char *key;
+	double value;
+};
+
+/* Advice for a special case, which the rule's function picks with change_advice. */
+struct rule_advice {
+	const char *key, *text;
+};
+
+enum { RULE_LIST_LIMIT = 6 };
+
+/* Each list in it ends at its first empty item. The thresholds and the advice are the defaults of a rule file. */
+struct rule {
+	const char *id;
+	enum part area;
+
+	/* It runs on the results of msprof op, where the other rules do not. */
+	bool for_single_kernel;
+
+	/* It runs only if all are met. The user is told of the first that is not. */
+	const struct need *needs[RULE_LIST_LIMIT];
+
+	struct rule_threshold thresholds[RULE_LIST_LIMIT];
+
+	/* These are marked with N_(). The advice for GPU captures may be left out. */
+	const char *advice, *gpu_advice;
+	struct rule_advice other_advice[RULE_LIST_LIMIT];
+
+	/* The names of the views that show its evidence. A finding has the first, unless change_view picks another. */
+	const char *views[RULE_LIST_LIMIT];
+
+	/* Raises any number of findings. */
+	void (*find)(struct rule_context *context);
+
+	/* If set, it is given each of this rule's findings after all rules have run, to add what came to light since.
+	 */
+	void (*conclude)(struct rule_context *context, struct finding *finding);
+};
+
+/* Steps through one of the lists of a struct rule. `field` is an expression of `item` that is NULL past the end. */
+#define EACH_IN_RULE(item, list, field) \
+	for (__typeof__(&(list)[0]) item = (list); item < (list) + RULE_LIST_LIMIT && (field); item++)
+
+/* The state of one search for findings. */
+struct rule_context {
+	struct findings *findings;
+	struct selection *selection; /* to be forked for each thing that is read, since that may fail alone */
+	const struct rules *rules;
+	const struct chip *chip; /* the user's, or zeroed */
+	bool accepts_provisional;
+	double step_parts[PART_COUNT]; /* ns of the mean step; NAN without step times */
+	const struct rule *rule; /* the one that is running */
+	struct fact_store store;
+};
+
+/* A threshold of the running rule. A key that the rule does not declare aborts the program. */
+double threshold(const struct rule_context *context, const char *key);
+
+/* A threshold of any rule, for facts and for rules that must agree with it. */
+double threshold_of(const struct rule_context *context, const struct rule *rule, const char *key);
+
+/* A threshold that belongs to no single rule. They are listed in rule_file.c. */
+double shared_threshold(const struct rule_context *context, const char *key);
+
+/* Adds a finding with the rule's advice and first view. The stake is in ns, or NAN. It is valid until the next. */
+struct finding *raise_finding(struct rule_context *context, double stake, const char *title_format, ...)
+	PRINTF_LIKE(3, 4);
+
+/* Adds a sentence to the latest finding's evidence. */
+void add_evidence(struct rule_context *context, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* Gives the latest finding one of the rule's other advice. A key that the rule does not declare aborts. */
+void change_advice(struct rule_context *context, const char *key);
+
+/* Leads the latest finding to another of the rule's views. A view that the rule does not declare aborts. */
+void change_view(struct rule_context *context, const char *view);
+
+/* Adds a filter to the latest finding's view. */
+void narrow_evidence(struct rule_context *context, const char *column, enum relation relation, const char *value);
+
+/* A time such as "147.6 ms", which lasts as long as the table. */
+const char *time_text(const struct rule_context *context, double ns);
+
+/* Hands the text to the table, and frees the buffer. */
+const char *kept_text(const struct rule_context *context, struct buffer *text);
+
+/* The text with the largest total, or NULL if there is none. */
+const char *largest_sum(const struct sums *sums);

@@ -1,0 +1,143 @@
+/* Rules on the latency of a serving job. They are about when time is spent, so other rules may count that time too. */
+#include <math.h>
+
+#include "analysis/steps/splits.h"
+#include "findings/serving_facts.h"
+
+static int64_t iteration_ns(const struct lap *lap)
+{
+	return step_length(&lap->iteration.split);
+}
+
+static bool on_same_device(const struct lap *a, const struct lap *b)
+{
+	return a->capture == b->capture && a->iteration.split.device == b->iteration.split.device;
+}
+
+/* Long prefills that come between two decodes of one device. */
+struct prefill_stalls {
+	double time; /* ns, of all ranks */
+	int64_t count;
+	const struct lap *longest;
+	double usual_decode; /* ns */
+};
+
+static struct prefill_stalls sum_prefill_stalls(const struct laps *laps, double factor)
+{
+	struct prefill_stalls stalls = { 0 };
+	const struct lap *decode = NULL;
+
+	/* Prefills hold nothing up until another decode follows them. */
+	double pending_time = 0;
+	int64_t pending_count = 0;
+
+	EACH(lap, laps->list) {
+		if (decode && !on_same_device(decode, lap))
+			decode = NULL;
+
+		if (lap->iteration.phase == PHASE_DECODE) {
+			if (decode) {
+				stalls.time += pending_time;
+				stalls.count += pending_count;
+			}
+			pending_time = 0;
+			pending_count = 0;
+			decode = lap;
+		}
+
+		if (!decode || lap->iteration.phase != PHASE_PREFILL)
+			continue;
+
+		double usual = (double)iteration_ns(&laps->list.items[decode->typical]);
+		if ((double)iteration_ns(lap) <= factor * usual)
+			continue;
+
+		pending_time += (double)iteration_ns(lap);
+		pending_count++;
+		stalls.usual_decode = usual;
+		if (!stalls.longest || iteration_ns(lap) >= iteration_ns(stalls.longest))
+			stalls.longest = lap;
+	}
+
+	return stalls;
+}
+
+static void find_prefill_stalls(struct rule_context *context)
+{
+	const struct laps *laps = &serving_facts(context)->laps;
+	struct prefill_stalls stalls = sum_prefill_stalls(laps, threshold(context, "factor"));
+	if (!stalls.count || !stalls.longest)
+		return;
+
+	double per_rank = ceil((double)stalls.count / (double)laps->rank_count);
+	raise_finding(context, stalls.time / (double)laps->list.count, _("Prefills hold up decoding"));
+	add_evidence(context,
+		     _("Prefills between decodes: %.0f a rank. The longest takes %s, where a decode takes %s."),
+		     per_rank, time_text(context, (double)iteration_ns(stalls.longest)),
+		     time_text(context, stalls.usual_decode));
+}
+
+const struct rule prefill_stall_rule = {
+	.id = "prefill-stall",
+	.area = PART_COMPUTING,
+	.needs = { &needs_iterations },
+	.thresholds = { { .key = "factor", .value = 3 } },
+	.advice = N_("Cut prefills into chunks (--enable-chunked-prefill with a lower --max-num-batched-tokens in "
+		     "vLLM), cache shared prefixes, or run prefill on instances of its own."),
+	.views = { "iterations" },
+	.find = find_prefill_stalls,
+};
+
+static enum part part_that_grew_most(const struct step *slow, const struct step *usual)
+{
+	enum part most = PART_COMPUTING;
+	for (enum part part = 0; part < PART_COUNT; part++)
+		if (slow->parts[part] - usual->parts[part] > slow->parts[most] - usual->parts[most])
+			most = part;
+
+	return most;
+}
+
+static void find_latency_outliers(struct rule_context *context)
+{
+	const struct laps *laps = &serving_facts(context)->laps;
+	const struct lap *worst = NULL;
+	double lost = 0;
+	size_t count = 0;
+
+	EACH(lap, laps->list) {
+		if (!lap->slow)
+			continue;
+
+		lost += lap->excess;
+		count++;
+		if (!worst || lap->excess > worst->excess)
+			worst = lap;
+	}
+	if (!worst)
+		return;
+
+	const struct step *slow = &worst->iteration.split;
+	const struct step *usual = &laps->list.items[worst->typical].iteration.split;
+	const char *part = _(part_name(part_that_grew_most(slow, usual)));
+
+	struct finding *finding = raise_finding(context, lost / (double)laps->list.count,
+						_("Some iterations take far longer than their like"));
+	add_evidence(context, _("Of %zu, %zu are slow. Iteration %" PRId64 " takes %s against %s, mostly in %s time."),
+		     laps->list.count, count, slow->id, time_text(context, (double)step_length(slow)),
+		     time_text(context, (double)step_length(usual)), part);
+
+	finding->sort = "-excess_us";
+	narrow_evidence(context, "slow", RELATION_EQUAL, "true");
+}
+
+const struct rule latency_outliers_rule = {
+	.id = "latency-outliers",
+	.area = PART_COMPUTING,
+	.needs = { &needs_iterations },
+	.thresholds = { { .key = "factor", .value = 1.5 } },
+	.advice = N_("Open one beside a typical iteration. Free time points to the host, such as garbage collection or "
+		     "a graph captured for a new batch size; communication points to a late peer."),
+	.views = { "iterations" },
+	.find = find_latency_outliers,
+};

@@ -1,0 +1,188 @@
+/* The rule on ranks that the others wait for, which also says why each is late. */
+#include <math.h>
+
+#include "analysis/operators/excess.h"
+#include "base/text.h"
+#include "findings/communication_facts.h"
+#include "findings/late_hosts.h"
+#include "model/sources.h"
+
+enum { MOST_SLOW_RANKS = 16, MOST_NAMED_OPERATORS = 3 };
+
+/* The number as an option spells it, interned. */
+static const char *rank_number_text(const struct rule_context *context, int64_t rank)
+{
+	return intern_format(context->selection->dataset->pool, "%" PRId64, rank);
+}
+
+static double time_above_typical(const struct operator_excess *type)
+{
+	return type->time[0] - type->time[1];
+}
+
+/* The first few operators, as far as they have a tenth of the largest excess. */
+static const char *list_excess(const struct rule_context *context, const struct excess *excess)
+{
+	struct buffer list = { 0 };
+	for (size_t i = 0; i < MIN(excess->list.count, MOST_NAMED_OPERATORS); i++) {
+		const struct operator_excess *type = &excess->list.items[i];
+		if (time_above_typical(type) < time_above_typical(&excess->list.items[0]) / 10)
+			break;
+
+		buffer_separate(&list, ", ");
+		buffer_format(&list, _("%s %s (%.0f calls against %.0f)"), type->type,
+			      time_text(context, time_above_typical(type)), type->calls[0], type->calls[1]);
+	}
+
+	return kept_text(context, &list);
+}
+
+static void explain_long_computing(struct rule_context *context, struct finding *finding, const struct party *rank,
+				   const struct straggler *straggler)
+{
+	add_evidence(context, _("It computes %s a step more than its peers."),
+		     time_text(context, straggler->excess[PART_COMPUTING]));
+	change_advice(context, "compute_advice");
+	if (rank->rank == NONE)
+		return;
+
+	struct selection fork = selection_fork(context->selection);
+	struct excess excess = { .own = rank->rank };
+	if (excess_find(&excess, &fork)) {
+		add_evidence(context, _("Above rank %" PRId64 ": %s."), excess.typical, list_excess(context, &excess));
+		change_view(context, "excess");
+		finding->item = rank_number_text(context, rank->rank);
+	}
+
+	free(excess.list.items);
+	selection_join(context->selection, &fork);
+}
+
+static void explain_late_host(struct rule_context *context, struct finding *finding, const struct party *rank,
+			      const struct straggler *straggler)
+{
+	add_evidence(context, _("Its device idles %s a step more than its peers'."),
+		     time_text(context, straggler->excess[PART_FREE]));
+	change_advice(context, "host_advice");
+	dictionary_add(&late_hosts(context)->ranks, &rank->rank, sizeof(rank->rank));
+
+	if (rank->rank != NONE && source_size(rank->capture, RECORDS_GROUPS)) {
+		change_view(context, "gap-causes");
+		finding->group_by = "cause,host,code";
+		finding->ranks = rank_number_text(context, rank->rank);
+	}
+}
+
+static void explain_cause(struct rule_context *context, struct finding *finding, const struct party *rank,
+			  const struct straggler *straggler)
+{
+	if (!rank->capture) {
+		add_evidence(context, _("It is not among the ranks read: this is inferred from Notify_Wait tasks, and "
+					"in a ring it may only be passing on a delay."));
+		change_advice(context, "absent_advice");
+	} else if (straggler->cause == CAUSE_HOST) {
+		explain_late_host(context, finding, rank, straggler);
+	} else if (straggler->cause == CAUSE_COMPUTE) {
+		explain_long_computing(context, finding, rank, straggler);
+	} else if (straggler->cause == CAUSE_LINK) {
+		add_evidence(context, _("Its transfers take %s a step longer than its peers'."),
+			     time_text(context, straggler->on_links));
+		change_advice(context, "link_advice");
+	}
+}
+
+/* It takes the rank's label. */
+static const char *title_format(const struct party *rank, const struct straggler *straggler)
+{
+	static const char *const titles[] = {
+		[CAUSE_UNKNOWN] = N_("The others wait for %s"),
+		[CAUSE_HOST] = N_("The others wait for %s, whose host is late"),
+		[CAUSE_COMPUTE] = N_("The others wait for %s, which computes longer"),
+		[CAUSE_LINK] = N_("The others wait for %s, whose links are slow"),
+	};
+
+	if (!rank->capture)
+		return _("The others wait for %s, which has no data here");
+
+	return _(titles[straggler->cause]);
+}
+
+static void raise_slow_rank(struct rule_context *context, const struct communication_facts *facts, size_t index)
+{
+	const double nearly_all = 0.9;
+	const struct party *rank = &facts->meetings.parties.items[index];
+	const struct straggler *straggler = &facts->stragglers.of[index];
+
+	struct finding *finding =
+		raise_finding(context, straggler->share, title_format(rank, straggler), rank_label(context, rank));
+	add_evidence(context, _("They lose %s a step to it."), time_text(context, straggler->waited_for));
+	if (straggler->share < nearly_all * straggler->waited_for)
+		add_evidence(context, _("Other ranks are as late, and share the stake."));
+
+	if (straggler->worst && straggler->cause != CAUSE_LINK) {
+		double longest_wait = (double)attendance_wait(&facts->meetings, straggler->worst);
+		add_evidence(context, _("Calls that it came last to: %" PRId64 "; the longest wait is %s, in %s."),
+			     straggler->late_calls, time_text(context, longest_wait), straggler->worst->call.name);
+	}
+
+	explain_cause(context, finding, rank, straggler);
+}
+
+static void find_slow_ranks(struct rule_context *context)
+{
+	struct communication_facts *facts = communication_facts(context);
+	struct keyed *order = allocate(facts->meetings.parties.count, sizeof(*order));
+	size_t count = 0;
+
+	for (size_t i = 0; i < facts->meetings.parties.count; i++) {
+		const struct straggler *straggler = &facts->stragglers.of[i];
+		if (!straggler->slow)
+			continue;
+
+		order[count++] = (struct keyed){ .key = -llround(straggler->share), .index = i };
+		facts->slow_rank_stake += straggler->share;
+	}
+
+	sort_keyed(order, count);
+	for (size_t i = 0; i < MIN(count, MOST_SLOW_RANKS); i++)
+		raise_slow_rank(context, facts, order[i].index);
+	free(order);
+}
+
+/* The gaps are read only once the collectives are freed, so the call that makes a host late is named at the end. */
+static void name_late_call(struct rule_context *context, struct finding *finding)
+{
+	const struct late_hosts *late = late_hosts(context);
+	EACH(call, late->costliest_calls)
+		if (text_equal(finding->ranks, rank_number_text(context, call->rank)))
+			finding->evidence =
+				table_format(context->selection->table, _("%s Its costliest call then is %s."),
+					     finding->evidence, call->name);
+}
+
+const struct rule slow_rank_rule = {
+	.id = "slow-rank",
+	.area = PART_COMMUNICATION,
+	.needs = { &needs_collectives, &needs_peers },
+	.thresholds = { { .key = "share_pct", .value = 3 } },
+	.advice = N_("Its step times do not say why. Look at what it does just before those calls, and capture it with "
+		     "profiler_level=Level1 and with_stack=True."),
+	.other_advice = { { .key = "absent_advice",
+			    .text = N_("Capture that rank too, and look at its host before the call. If only the first "
+				       "call of a capture waits, that rank may just have started its profiler late: "
+				       "add a barrier before profiler.start(), or profile more steps.") },
+			  { .key = "host_advice",
+			    .text = N_("Look at that rank's gaps for the host code. The usual causes are logging or "
+				       "checkpoints on one rank, a slow data shard, garbage collection, and a shared "
+				       "CPU core: pin it with CPU_AFFINITY_CONF=1.") },
+			  { .key = "compute_advice",
+			    .text = N_("With more calls or larger shapes than its peers, balance the data: pack or "
+				       "bucket sequences by length. With the same work, check that card's clock and "
+				       "temperature with npu-smi info, and swap it with another to confirm.") },
+			  { .key = "link_advice",
+			    .text = N_("Check that card's links: npu-smi info -t hccs within a host, and hccn_tool -i "
+				       "DEVICE -link -g and -stat -g between hosts.") } },
+	.views = { "stragglers", "excess", "gap-causes" },
+	.find = find_slow_ranks,
+	.conclude = name_late_call,
+};
