@@ -13,13 +13,15 @@ struct job {
 
 /* A NULL job never stops. */
 bool job_cancelled(const struct job *job);
+
+/* Whether it is cancelled or stale. */
 bool job_unwanted(const struct job *job);
 
-/* One per usable core, capped so as to leave the host to the job that it is running. */
+/* There is one thread for each usable core, capped so as to leave the host to the job that it is running. */
 unsigned default_thread_count(void);
 
-/* Starts a thread that receives no asynchronous signal. */
-bool thread_start(pthread_t *thread, void *(*run)(void *), void *argument);
+/* Starts a thread that has this one's language, and receives no asynchronous signal. */
+bool thread_start(pthread_t *thread, void *(*function)(void *), void *argument);
 
 /*
  * Calls `work` for each index below `count` on up to `threads` threads, this one included, and waits.

@@ -2,30 +2,70 @@
 
 #include <libintl.h>
 #include <locale.h>
-#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/memory.h"
 
-/* gettext's own state is the process's too. */
-static atomic_bool loaded, on_pause;
+/* It is set once, with gettext's state, before any thread starts. */
+static bool catalogue_loaded;
+
+static _Thread_local enum language thread_language = LANGUAGE_USER;
+
+/* Hosts seldom have the locale, and under C.UTF-8 glibc 2.39 translates nothing. So we bring its one file too. */
+bool language_load(const char *locale, const char *directory)
+{
+	const char *variable = getenv("LOCPATH");
+	char *host_locale_path = variable ? copy_text(variable) : NULL;
+	setenv("LOCPATH", directory, true);
+	unsetenv("LANGUAGE");
+
+	catalogue_loaded = setlocale(LC_MESSAGES, locale) && bindtextdomain("npuscope", directory) &&
+			   bind_textdomain_codeset("npuscope", "UTF-8") && textdomain("npuscope") && *gettext("");
+
+	if (host_locale_path)
+		setenv("LOCPATH", host_locale_path, true);
+	else
+		unsetenv("LOCPATH");
+	free(host_locale_path);
+
+	return catalogue_loaded;
+}
+
+enum language language_use(enum language language)
+{
+	enum language before = thread_language;
+	thread_language = language;
+	return before;
+}
+
+enum language language_in_use(void)
+{
+	return thread_language;
+}
 
 bool language_is_english(void)
 {
-	return !loaded || on_pause;
+	return !catalogue_loaded || thread_language == LANGUAGE_ENGLISH;
 }
 
 const char *translation_of(const char *text)
 {
-	return loaded && text && *text ? gettext(text) : text;
+	return catalogue_loaded && text && *text ? gettext(text) : text;
 }
 
 const char *translated(const char *text)
 {
-	const char *translation = on_pause ? text : translation_of(text);
-	const char *context_end = text && translation == text ? strchr(text, '\004') : NULL;
-	return context_end ? context_end + 1 : translation;
+	if (!text)
+		return NULL;
+
+	const char *translation = thread_language == LANGUAGE_ENGLISH ? text : translation_of(text);
+	if (translation != text)
+		return translation;
+
+	/* An untranslated text of NC_ still starts with its context. */
+	const char *context_end = strchr(text, '\004');
+	return context_end ? context_end + 1 : text;
 }
 
 /* The C library's catalogue is seldom installed, so ours has the errors that files and programs give. */
@@ -38,27 +78,11 @@ const char *error_text(int error)
 		N_("Too many open files"),	 N_("File name too long"),    N_("Too many levels of symbolic links"),
 	};
 	(void)usual;
-	return translated(strerror(error));
-}
 
-/* Hosts seldom have the locale, and under C.UTF-8 glibc 2.39 translates nothing. So its one file is ours too. */
-bool language_load(const char *locale, const char *directory)
-{
-	const char *variable = getenv("LOCPATH");
-	char *before = variable ? copy_text(variable) : NULL;
-	setenv("LOCPATH", directory, true);
-	unsetenv("LANGUAGE");
-	loaded = setlocale(LC_MESSAGES, locale) && bindtextdomain("npuscope", directory) &&
-		 bind_textdomain_codeset("npuscope", "UTF-8") && textdomain("npuscope") && *gettext("");
-	if (before)
-		setenv("LOCPATH", before, true);
-	else
-		unsetenv("LOCPATH");
-	free(before);
-	return loaded;
+	return translated(strerror(error));
 }
 
 void language_pause(bool paused)
 {
-	on_pause = paused;
+	language_use(paused ? LANGUAGE_ENGLISH : LANGUAGE_USER);
 }

@@ -1,21 +1,30 @@
-/* The language of text for people. English until language_load. */
+/* The language of text for people. Each thread words its texts in the language of the work that it is doing. */
 #pragma once
 
 #include <stdbool.h>
 
-/* Takes NULL, and text that no catalogue has. */
-const char *translated(const char *text) __attribute__((format_arg(1)));
+enum language {
+	LANGUAGE_USER, /* the one that language_load found, and English until then */
+	LANGUAGE_ENGLISH, /* for what programs read, such as CSV and JSON */
+};
 
-/* Even during a pause: for matching what a user has seen. */
-const char *translation_of(const char *text);
-
-/* Like strerror. */
-const char *error_text(int error);
-
-/* Before any thread starts. False if DIRECTORY/LOCALE/LC_MESSAGES lacks its files. */
+/* Call it before any thread starts. False if DIRECTORY/LOCALE/LC_MESSAGES lacks its files. */
 bool language_load(const char *locale, const char *directory);
 
+/* Sets this thread's language, which the threads that it starts inherit. Returns the one to restore afterwards. */
+enum language language_use(enum language language);
+enum language language_in_use(void);
+
+/* Whether this thread's texts come out in English, for either reason. */
 bool language_is_english(void);
 
-/* For all threads: English for a while, as for CSV and JSON. */
+/* The text in this thread's language. It takes NULL, and text that no catalogue has. */
+const char *translated(const char *text) __attribute__((format_arg(1)));
+
+/* The text in the user's language, whatever this thread's, for matching what the user has seen. */
+const char *translation_of(const char *text);
+
+/* The translated text of an errno value. */
+const char *error_text(int error);
+
 void language_pause(bool paused);

@@ -3,23 +3,29 @@
 #include <string.h>
 
 #include "model/load.h"
+#include "model/result_cache.h"
 #include "model/sources.h"
 #include "records/groups.h"
 
 /* One kind of record of one capture. */
-struct slot {
+struct record_slot {
 	pthread_mutex_t lock; /* held while reading */
 	struct records *_Atomic records; /* failures are remembered too */
 	atomic_llong bytes_wanted, bytes_read;
 	atomic_int awaited;
-	atomic_bool dropped; /* it was read once */
+	atomic_bool dropped; /* it was read once, and then dropped for the memory limit */
+};
+
+struct stored_rows {
+	const struct capture *capture;
+	enum record_kind kind;
 };
 
 /* The rows that count against the memory limit. */
-struct store {
+struct row_store {
 	pthread_mutex_t lock;
-	VECTOR(struct slot *) filled; /* oldest first */
-	int64_t bytes; /* theirs, and those expected of the rows being read */
+	VECTOR(struct stored_rows) filled; /* oldest first */
+	int64_t bytes; /* those of the filled slots, and those expected of the rows being read */
 };
 
 static size_t slot_count(const struct dataset *dataset)
@@ -27,7 +33,7 @@ static size_t slot_count(const struct dataset *dataset)
 	return dataset->survey.captures.count * RECORD_KIND_COUNT;
 }
 
-static struct slot *slot_of(struct dataset *dataset, const struct capture *capture, enum record_kind kind)
+static struct record_slot *slot_of(struct dataset *dataset, const struct capture *capture, enum record_kind kind)
 {
 	return &dataset->slots[capture->index * RECORD_KIND_COUNT + kind];
 }
@@ -35,13 +41,16 @@ static struct slot *slot_of(struct dataset *dataset, const struct capture *captu
 struct dataset *dataset_open(const struct dataset_options *options, struct text_pool *pool, const struct job *job)
 {
 	struct dataset *dataset = allocate(1, sizeof(*dataset));
-	*dataset = (struct dataset){ *options, pool };
+	*dataset = (struct dataset){ .options = *options, .pool = pool, .language = language_in_use() };
 	survey_run(&dataset->survey, &options->input, pool, job);
-	dataset->store = allocate(1, sizeof(*dataset->store));
-	pthread_mutex_init(&dataset->store->lock, NULL);
+
 	dataset->slots = allocate(slot_count(dataset), sizeof(*dataset->slots));
 	for (size_t i = 0; i < slot_count(dataset); i++)
 		pthread_mutex_init(&dataset->slots[i].lock, NULL);
+
+	dataset->store = allocate(1, sizeof(*dataset->store));
+	pthread_mutex_init(&dataset->store->lock, NULL);
+	dataset->results = result_cache_new();
 	return dataset;
 }
 
@@ -49,141 +58,209 @@ void dataset_close(struct dataset *dataset)
 {
 	if (!dataset)
 		return;
+
+	result_cache_free(dataset->results);
+	pthread_mutex_destroy(&dataset->store->lock);
+	free(dataset->store->filled.items);
+	free(dataset->store);
+
 	for (size_t i = 0; i < slot_count(dataset); i++) {
 		pthread_mutex_destroy(&dataset->slots[i].lock);
 		records_release(dataset->slots[i].records);
 	}
-	pthread_mutex_destroy(&dataset->store->lock);
-	free(dataset->store->filled.items);
-	free(dataset->store);
 	free(dataset->slots);
+
 	survey_free(&dataset->survey);
 	free(dataset);
 }
 
-/* Takes out the oldest slot that nobody uses, locked; or NULL if the limit is kept. */
-static struct slot *take_surplus(struct dataset *dataset)
+/* Locks the slot if nobody is reading or using its rows. */
+static bool lock_if_unused(struct record_slot *slot)
 {
-	struct store *store = dataset->store;
-	struct slot *taken = NULL;
-	int64_t limit = dataset->options.single_pass ? 0 : dataset->options.memory_limit;
+	if (pthread_mutex_trylock(&slot->lock) != 0)
+		return false;
+	if (slot->records->references == 1)
+		return true;
+
+	pthread_mutex_unlock(&slot->lock);
+	return false;
+}
+
+/* Past the limit, takes the oldest unused rows out of the store, and locks their slot. False if none need go or can. */
+static bool take_surplus(struct dataset *dataset, struct stored_rows *surplus)
+{
+	struct row_store *store = dataset->store;
+	int64_t limit = 0;
+	if (!dataset->options.single_pass)
+		limit = dataset->options.memory_limit - result_cache_bytes(dataset->results);
+
+	bool taken = false;
 	pthread_mutex_lock(&store->lock);
 	for (size_t i = 0; !taken && i < store->filled.count && store->bytes > limit; i++) {
-		struct slot **at = &store->filled.items[i];
-		if (pthread_mutex_trylock(&(*at)->lock) != 0)
+		struct stored_rows *rows = &store->filled.items[i];
+		struct record_slot *slot = slot_of(dataset, rows->capture, rows->kind);
+		if (!lock_if_unused(slot))
 			continue;
-		if ((*at)->records->references > 1) {
-			pthread_mutex_unlock(&(*at)->lock);
-			continue;
-		}
-		taken = *at;
-		store->bytes -= records_bytes(taken->records);
-		memmove(at, at + 1, (--store->filled.count - i) * sizeof(struct slot *));
+
+		taken = true;
+		*surplus = *rows;
+		store->bytes -= records_bytes(slot->records);
+		store->filled.count--;
+		memmove(rows, rows + 1, (store->filled.count - i) * sizeof(*rows));
 	}
 	pthread_mutex_unlock(&store->lock);
+
 	return taken;
 }
 
-/* Kernels leave their groups behind, unless those are hardly smaller. */
-static void drop_rows(struct dataset *dataset, struct slot *slot)
+/* Kernels that are dropped leave their groups behind, unless those are hardly smaller. */
+static void keep_groups(struct dataset *dataset, const struct capture *capture, const struct records *kernels)
 {
-	struct records *rows = slot->records;
-	struct slot *groups = slot + (RECORDS_GROUPS - RECORDS_KERNELS);
-	if ((slot - dataset->slots) % RECORD_KIND_COUNT == RECORDS_KERNELS && !groups->records &&
-	    !dataset->options.single_pass) {
-		struct records *summary = group_kernels(rows, true);
-		if (records_bytes(summary) < records_bytes(rows) / 4)
-			groups->records = summary;
-		else
-			records_release(summary);
-	}
-	slot->dropped = true;
-	slot->records = NULL;
-	pthread_mutex_unlock(&slot->lock);
-	records_release(rows);
+	enum { LEAST_REDUCTION = 4 };
+
+	struct record_slot *slot = slot_of(dataset, capture, RECORDS_GROUPS);
+	if (slot->records || dataset->options.single_pass)
+		return;
+
+	struct records *groups = group_kernels(kernels, true);
+	if (records_bytes(groups) < records_bytes(kernels) / LEAST_REDUCTION)
+		slot->records = groups;
+	else
+		records_release(groups);
 }
 
-static void charge(struct store *store, int64_t bytes, struct slot *filled)
+static void drop_surplus_rows(struct dataset *dataset)
+{
+	struct stored_rows surplus;
+	while (take_surplus(dataset, &surplus)) {
+		struct record_slot *slot = slot_of(dataset, surplus.capture, surplus.kind);
+		struct records *rows = slot->records;
+		if (surplus.kind == RECORDS_KERNELS)
+			keep_groups(dataset, surplus.capture, rows);
+
+		slot->dropped = true;
+		slot->records = NULL;
+		pthread_mutex_unlock(&slot->lock);
+		records_release(rows);
+	}
+}
+
+/* `filled` is NULL unless the bytes are those of rows that were just read. */
+static void charge(struct row_store *store, int64_t bytes, const struct stored_rows *filled)
 {
 	pthread_mutex_lock(&store->lock);
 	store->bytes += bytes;
 	if (filled)
-		VECTOR_PUSH(store->filled, filled);
+		VECTOR_PUSH(store->filled, *filled);
 	pthread_mutex_unlock(&store->lock);
 }
 
-/* Steps and the parts of a digest are aggregates already, and stay. */
-static void fill(struct dataset *dataset, const struct capture *capture, enum record_kind kind, const struct job *job)
+/* The slot stays empty if the job was cancelled, since its records may then be incomplete. */
+static void read_into_slot(struct dataset *dataset, const struct capture *capture, enum record_kind kind,
+			   const struct job *job)
 {
-	struct slot *slot = slot_of(dataset, capture, kind);
-	bool rows = kind != RECORDS_STEPS && !capture->digest && dataset->options.memory_limit;
-	int64_t expected = rows ? dataset_weight(dataset, capture, kind) : 0;
-	charge(dataset->store, expected, NULL);
-	for (struct slot *surplus; rows && (surplus = take_surplus(dataset));)
-		drop_rows(dataset, surplus);
+	struct record_slot *slot = slot_of(dataset, capture, kind);
 	slot->bytes_read = 0;
+
+	enum language outer = language_use(dataset->language);
 	struct records *records = load_records(dataset, capture, kind, job, &slot->bytes_read);
+	language_use(outer);
+
 	if (job_cancelled(job))
 		records_release(records);
 	else
 		slot->records = records;
-	rows &= slot->records != NULL;
-	charge(dataset->store, (rows ? records_bytes(slot->records) : 0) - expected, rows ? slot : NULL);
+}
+
+static void fill_slot(struct dataset *dataset, const struct capture *capture, enum record_kind kind,
+		      const struct job *job)
+{
+	/* Small records and the parts of a digest are aggregates already, and stay. */
+	if (record_kind_info(kind)->small || capture->digest || !dataset->options.memory_limit) {
+		read_into_slot(dataset, capture, kind, job);
+		return;
+	}
+
+	int64_t expected = dataset_weight(dataset, capture, kind);
+	charge(dataset->store, expected, NULL);
+	drop_surplus_rows(dataset);
+
+	read_into_slot(dataset, capture, kind, job);
+
+	const struct records *rows = slot_of(dataset, capture, kind)->records;
+	struct stored_rows filled = { .capture = capture, .kind = kind };
+	if (rows)
+		charge(dataset->store, records_bytes(rows) - expected, &filled);
+	else
+		charge(dataset->store, -expected, NULL);
 }
 
 /* The kind that would answer now. The groups that dropped kernels leave are never dropped themselves. */
-static enum record_kind answering(struct dataset *dataset, const struct capture *capture, enum record_kind kind)
+static enum record_kind answering_kind(struct dataset *dataset, const struct capture *capture, enum record_kind kind)
 {
 	if (kind == RECORDS_TALLIES && dataset->options.single_pass && !capture->digest)
 		return kind;
-	bool grouped = (kind == RECORDS_TALLIES || kind == RECORDS_GROUPS) &&
-		       slot_of(dataset, capture, RECORDS_GROUPS)->records;
-	return grouped ? RECORDS_GROUPS : kind_held(capture, kind);
+
+	bool groups_serve = kind == RECORDS_TALLIES || kind == RECORDS_GROUPS;
+	if (groups_serve && slot_of(dataset, capture, RECORDS_GROUPS)->records)
+		return RECORDS_GROUPS;
+
+	return kind_held(capture, kind);
 }
 
 struct records *dataset_records(struct dataset *dataset, const struct capture *capture, enum record_kind kind,
 				const struct job *job)
 {
-	kind = answering(dataset, capture, kind);
-	struct slot *slot = slot_of(dataset, capture, kind);
+	kind = answering_kind(dataset, capture, kind);
+	struct record_slot *slot = slot_of(dataset, capture, kind);
+
 	pthread_mutex_lock(&slot->lock);
 	if (!slot->records && !job_cancelled(job))
-		fill(dataset, capture, kind, job);
+		fill_slot(dataset, capture, kind, job);
 	struct records *records = slot->records ? records_retain(slot->records) : NULL;
 	pthread_mutex_unlock(&slot->lock);
+
 	return records;
+}
+
+/* The slot that files are read into for such records. For derived ones it is that of their source. */
+static struct record_slot *source_slot(struct dataset *dataset, const struct capture *capture, enum record_kind kind)
+{
+	source_bytes(capture, &kind);
+	return slot_of(dataset, capture, kind);
 }
 
 static int64_t bytes_to_read(struct dataset *dataset, const struct capture *capture, enum record_kind kind)
 {
-	kind = answering(dataset, capture, kind);
-	if (slot_of(dataset, capture, kind)->records)
+	kind = answering_kind(dataset, capture, kind);
+	if (slot_of(dataset, capture, kind)->records || source_slot(dataset, capture, kind)->records)
 		return 0;
-	int64_t bytes = source_bytes(capture, &kind);
-	return slot_of(dataset, capture, kind)->records ? 0 : bytes;
+
+	return source_size(capture, kind);
 }
 
 int64_t dataset_cost(struct dataset *dataset, const struct capture *capture, enum record_kind kind)
 {
-	int64_t bytes = bytes_to_read(dataset, capture, kind);
-	source_bytes(capture, &kind);
-	return slot_of(dataset, capture, kind)->dropped ? 0 : bytes;
+	if (source_slot(dataset, capture, kind)->dropped)
+		return 0;
+
+	return bytes_to_read(dataset, capture, kind);
 }
 
 int64_t dataset_weight(struct dataset *dataset, const struct capture *capture, enum record_kind kind)
 {
 	/* A call takes 64 bytes of the 300 or so in its line, and a host call about as much of its event. */
 	enum { BYTES_READ_PER_BYTE_KEPT = 4 };
+
 	return bytes_to_read(dataset, capture, kind) / BYTES_READ_PER_BYTE_KEPT;
 }
 
 void dataset_await(struct dataset *dataset, const struct capture *capture, enum record_kind kind, int change)
 {
-	int64_t bytes = bytes_to_read(dataset, capture, kind);
-	source_bytes(capture, &kind);
-	struct slot *slot = slot_of(dataset, capture, kind);
+	struct record_slot *slot = source_slot(dataset, capture, kind);
 	if (change > 0 && !slot->awaited)
-		slot->bytes_wanted = bytes;
+		slot->bytes_wanted = bytes_to_read(dataset, capture, kind);
+
 	slot->awaited += change;
 }
 
@@ -191,10 +268,15 @@ struct progress dataset_progress(struct dataset *dataset)
 {
 	struct progress progress = { 0 };
 	for (size_t i = 0; i < slot_count(dataset); i++) {
-		struct slot *slot = &dataset->slots[i];
-		int64_t wanted = slot->awaited ? slot->bytes_wanted : 0, read = slot->bytes_read;
+		struct record_slot *slot = &dataset->slots[i];
+		if (!slot->awaited)
+			continue;
+
+		int64_t wanted = slot->bytes_wanted;
+		int64_t read = slot->bytes_read;
 		progress.total += wanted;
 		progress.done += slot->records ? wanted : MIN(read, wanted);
 	}
+
 	return progress;
 }

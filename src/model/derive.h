@@ -5,8 +5,11 @@
 
 enum read_result derive_steps(struct reading *reading, const struct records *kernels);
 enum read_result derive_collectives(struct reading *reading, const struct records *kernels);
-/* From exchanges, which have no steps. */
-enum read_result derive_links(struct reading *reading, const struct records *from);
-enum read_result derive_api_totals(struct reading *reading, const struct records *from);
-/* Adds an iteration, with no phase yet, for each step of the records' own kernels. */
+
+/* The links have no steps, since exchanges have none. */
+enum read_result derive_links(struct reading *reading, const struct records *exchanges);
+
+enum read_result derive_api_totals(struct reading *reading, const struct records *spans);
+
+/* Adds an iteration, with no phase yet, for each step of the kernels in these records. */
 void split_iterations(struct records *records);

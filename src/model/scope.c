@@ -18,15 +18,35 @@ bool scope_is_narrow(const struct scope *scope)
 	return scope->steps || scope->ranks || scope->devices || scope->window || scope->phase;
 }
 
+struct scope scope_interned(const struct scope *scope, struct text_pool *pool)
+{
+	return (struct scope){
+		.capture = intern(pool, scope->capture),
+		.name = intern(pool, scope->name),
+		.path = intern(pool, scope->path),
+		.ranks = intern(pool, scope->ranks),
+		.devices = intern(pool, scope->devices),
+		.steps = intern(pool, scope->steps),
+		.phase = intern(pool, scope->phase),
+		.window = intern(pool, scope->window),
+	};
+}
+
+static void take_if_set(const char **field, const char *narrower)
+{
+	if (narrower)
+		*field = narrower;
+}
+
 void scope_narrow(struct scope *scope, const struct scope *narrower)
 {
-	scope->name = narrower->name ? narrower->name : scope->name;
-	scope->path = narrower->path ? narrower->path : scope->path;
-	scope->ranks = narrower->ranks ? narrower->ranks : scope->ranks;
-	scope->devices = narrower->devices ? narrower->devices : scope->devices;
-	scope->steps = narrower->steps ? narrower->steps : scope->steps;
-	scope->window = narrower->window ? narrower->window : scope->window;
-	scope->phase = narrower->phase ? narrower->phase : scope->phase;
+	take_if_set(&scope->name, narrower->name);
+	take_if_set(&scope->path, narrower->path);
+	take_if_set(&scope->ranks, narrower->ranks);
+	take_if_set(&scope->devices, narrower->devices);
+	take_if_set(&scope->steps, narrower->steps);
+	take_if_set(&scope->window, narrower->window);
+	take_if_set(&scope->phase, narrower->phase);
 }
 
 static bool may_hold_rank(const struct capture *capture, const char *ranks)
@@ -34,21 +54,28 @@ static bool may_hold_rank(const struct capture *capture, const char *ranks)
 	EACH(device, capture->devices)
 		if (number_list_has(ranks, capture_rank(capture, device->id)))
 			return true;
+
 	return number_list_has(ranks, capture->settings.rank) || capture_is_cluster(capture);
 }
 
 bool scope_has_capture(const struct scope *scope, const struct capture *capture)
 {
-	return (!scope->capture || strstr(capture->name, scope->capture)) &&
-	       (!scope->name || text_equal(capture->name, scope->name)) &&
-	       (!scope->path || path_within(capture->path, scope->path)) &&
-	       (!scope->ranks || may_hold_rank(capture, scope->ranks));
+	if (scope->capture && !strstr(capture->name, scope->capture))
+		return false;
+	if (scope->name && !text_equal(capture->name, scope->name))
+		return false;
+	if (scope->path && !path_within(capture->path, scope->path))
+		return false;
+
+	return !scope->ranks || may_hold_rank(capture, scope->ranks);
 }
 
 bool scope_has_device(const struct scope *scope, int64_t rank, int64_t device)
 {
-	return (!scope->ranks || number_list_has(scope->ranks, rank)) &&
-	       (!scope->devices || device == NONE || number_list_has(scope->devices, device));
+	if (scope->ranks && !number_list_has(scope->ranks, rank))
+		return false;
+
+	return !scope->devices || device == NONE || number_list_has(scope->devices, device);
 }
 
 bool scope_has_step(const struct scope *scope, int64_t step)
@@ -56,19 +83,28 @@ bool scope_has_step(const struct scope *scope, int64_t step)
 	return !scope->steps || number_list_has(scope->steps, step);
 }
 
-bool parse_window(const char *text, struct interval *window)
-{
-	*window = (struct interval){ INT64_MIN, INT64_MAX };
-	const char *dash = text && *text ? strchr(text + 1, '-') : NULL;
-	char *from = dash ? format_text("%.*s", (int)(dash - text), text) : NULL;
-	bool valid = !text ||
-		     (from && parse_fixed(from, 3, &window->start) && parse_fixed(dash + 1, 3, &window->end) &&
-		      window->start <= window->end && window->start > -INT64_MAX / 4 && window->end < INT64_MAX / 4);
-	free(from);
-	return valid;
-}
-
 bool scope_has_phase(const struct scope *scope, enum phase phase)
 {
 	return !scope->phase || text_equal(scope->phase, phase_name(phase));
+}
+
+bool parse_window(const char *text, struct interval *window)
+{
+	/* It leaves room to add a rank's origin. */
+	const int64_t limit = INT64_MAX / 4;
+
+	*window = (struct interval){ .start = INT64_MIN, .end = INT64_MAX };
+	if (!text)
+		return true;
+
+	/* The first character may be the sign of a negative start. */
+	const char *dash = *text ? strchr(text + 1, '-') : NULL;
+	if (!dash)
+		return false;
+
+	char *start = format_text("%.*s", (int)(dash - text), text);
+	bool parsed = parse_fixed(start, 3, &window->start) && parse_fixed(dash + 1, 3, &window->end);
+	free(start);
+
+	return parsed && window->start <= window->end && window->start > -limit && window->end < limit;
 }

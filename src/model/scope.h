@@ -19,15 +19,19 @@ bool scope_equal(const struct scope *a, const struct scope *b);
 /* Whether it names ranks, devices, steps, a phase or a time. */
 bool scope_is_narrow(const struct scope *scope);
 
+/* A copy whose texts last as long as the pool. */
+struct scope scope_interned(const struct scope *scope, struct text_pool *pool);
+
 /* Takes over whatever `narrower` sets. */
 void scope_narrow(struct scope *scope, const struct scope *narrower);
 
-/* By what the scan knows: a capture that may hold several ranks is kept, and its rows are tested later. */
+/* It goes by what the scan knows: a capture that may hold several ranks is kept, and its rows are tested later. */
 bool scope_has_capture(const struct scope *scope, const struct capture *capture);
 
 /* Rows that name no device belong to whichever their capture has. */
 bool scope_has_device(const struct scope *scope, int64_t rank, int64_t device);
 bool scope_has_step(const struct scope *scope, int64_t step);
-/* Sets ns, or everything for NULL. False if the text is no such window. */
-bool parse_window(const char *text, struct interval *window);
 bool scope_has_phase(const struct scope *scope, enum phase phase);
+
+/* Sets the window in ns, or to all time for NULL. False if the text is no such window. */
+bool parse_window(const char *text, struct interval *window);

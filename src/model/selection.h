@@ -12,29 +12,43 @@ struct selection {
 	struct table *table; /* takes the notes, the coverage and any failure */
 	int64_t byte_budget; /* captures that would pass it wait for a later question; 0 is no limit */
 	VECTOR(const struct capture *) captures;
-	enum family family; /* that the question is about */
-	size_t unusable; /* in scope, but invalid or unparsed */
+	enum family family; /* what the question is about */
+	size_t unusable; /* captures that are in scope, but invalid, unparsed or left out */
 };
 
 /* Fills `captures` with those in scope that can be analysed. False if that failed the table. */
 bool selection_open(struct selection *selection);
+
+/* Fills `captures` with all in scope, whatever their status, for a question that needs no records. */
+bool selection_open_all(struct selection *selection);
+
 void selection_close(struct selection *selection);
-/* For the records of host files: changes the captures to those that have such files, whatever their status. */
+
+/* Changes the captures to those that have host files with such records, whatever their status. */
 void selection_take_holders(struct selection *selection, enum record_kind kind);
-/* The same captures with a table of its own, for a part of a question that may fail alone. */
-struct selection selection_fork(const struct selection *selection);
-/* Closes a fork, and hands its warnings and what it left unread to `selection`. */
-void selection_join(struct selection *selection, struct selection *fork);
 
 /* Of several captures of one rank, keeps the newest that has such records, so that reruns are never added up. */
 void selection_keep_newest(struct selection *selection, enum record_kind kind);
 
+/* Gives `to` the captures of `from`, and its count of unusable ones. */
+void selection_copy_captures(struct selection *to, const struct selection *from);
+
+/* The same captures with a new table, for a part of a question that may fail alone. */
+struct selection selection_fork(const struct selection *selection);
+
+/* Closes a fork, and hands its warnings and what it left unread to `selection`. */
+void selection_join(struct selection *selection, struct selection *fork);
+
 struct reducer {
 	enum record_kind needs;
 	size_t summary_size;
-	/* On any thread, with a zeroed summary. */
+
+	/* It runs on any thread, and fills a zeroed summary. */
 	void (*reduce)(const void *context, const struct capture *capture, struct records *records, void *summary);
-	/* On the caller's thread, in the captures' order, so the thread count changes nothing. Frees what reduce took.
+
+	/*
+	 * It runs on the caller's thread in the captures' order, so the thread count changes nothing. It frees what
+	 * reduce allocated.
 	 */
 	void (*merge)(void *context, void *summary);
 };
@@ -42,31 +56,35 @@ struct reducer {
 /* False if that failed the table: no capture has such records, or the job was stopped. */
 bool selection_reduce(struct selection *selection, const struct reducer *reducer, void *context);
 
-/* For questions that need no records: fills `captures` with all in scope, whatever their status. */
-bool selection_open_all(struct selection *selection);
-
-/* For a view that lists records: loads them on all threads, then visits each capture's in order. */
 typedef void records_visitor(void *context, const struct capture *capture, const struct records *records);
+
+/* Loads such records on all threads, then visits each capture's in order. `visit` may be NULL. */
 bool selection_visit(struct selection *selection, enum record_kind kind, records_visitor *visit, void *context);
+
 /* Reads such records, and keeps only the captures that have them. */
 bool selection_load(struct selection *selection, enum record_kind kind);
-/* As dataset_records, counting towards the progress. */
+
+/* Calls dataset_records, and counts the reading towards the progress. */
 struct records *selection_read(const struct selection *selection, const struct capture *capture, enum record_kind kind);
-/* Likewise, but under a budget only if they are at hand. */
+
+/* Calls selection_read, but under a byte budget gives NULL unless the records are at hand. */
 struct records *selection_borrow(const struct selection *selection, const struct capture *capture,
 				 enum record_kind kind);
 
 /* How many of these captures, from the first, can have such records in use at once within the memory limit. */
 size_t batch_size(struct dataset *dataset, const struct capture *const *captures, size_t count, enum record_kind kind);
+
 /* Fails the table, for a question that only the capture behind a digest can answer. */
 void refuse_digest(struct table *table, const struct capture *capture);
 
-/* "ranks 1, 3", or the captures' names where they have no rank. */
-void add_capture_list(struct buffer *out, const struct capture *const *captures, size_t count);
-
-/* These fail the table. The second is for data that was left unread to keep within a budget. */
+/* Fails the table, saying that such records are lacking and how to get them. */
 void refuse_for_lack(struct table *table, enum record_kind kind);
+
+/* Fails the table, for data that was left unread to keep within a budget. */
 void refuse_unread(struct table *table);
+
+/* Adds "ranks 1, 3", or the captures' names where they have no rank. */
+void add_capture_list(struct buffer *out, const struct capture *const *captures, size_t count);
 
 /* Whether each has a rank, and no two the same. */
 bool ranks_tell_apart(const struct capture *const *captures, size_t count);

@@ -3,6 +3,15 @@
 #include "base/dictionary.h"
 #include "base/number.h"
 
+bool records_have_step_numbers(const struct records *records)
+{
+	EACH(kernel, kernels_in(records))
+		if (kernel->step != NO_ID)
+			return true;
+
+	return false;
+}
+
 static int by_device(const void *a, const void *b)
 {
 	return compare_integers(((const struct origin *)a)->device, ((const struct origin *)b)->device);

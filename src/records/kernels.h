@@ -82,6 +82,9 @@ struct origin {
 /* They are in order of device. */
 RECORD_VECTOR(origins, struct origin);
 
+/* Whether any call has a step number, marked or inferred. */
+bool records_have_step_numbers(const struct records *records);
+
 /* Fills in the origins, once all the kernels are there. */
 void records_find_origins(struct records *records);
 
