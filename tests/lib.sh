@@ -20,6 +20,22 @@ same() { [ "$1" = "$2" ] || fail "got:  $1" "want: $2"; }
 has() { grep -qF -- "$2" "$1" || fail "$1 lacks: $2" "$(head -c 3000 "$1")"; }
 lacks() { ! grep -qF -- "$2" "$1" || fail "$1 has: $2" "$(head -c 3000 "$1")"; }
 
+# never_matches GREP_ARGUMENT...: unlike `! grep`, this fails when the file is missing or grep cannot take the pattern.
+never_matches() {
+	local status=0
+	grep "$@" >&2 || status=$?
+	[ $status = 1 ] || fail "grep $* exited with $status, not 1"
+}
+
+# wait_until COMMAND...: retries the command, and returns 1 if it has not succeeded within a minute.
+wait_until() {
+	local deadline=$((SECONDS + 60))
+	until "$@"; do
+		[ $SECONDS -lt $deadline ] || return 1
+		sleep 0.03
+	done
+}
+
 # exits STATUS ARG...: runs npuscope, leaving its output in the files out and err.
 exits() {
 	local want=$1 got=0
@@ -34,6 +50,13 @@ gives() {
 	shift 2
 	exits 0 "$@" --format json
 	same "$(jq -c "$filter" out)" "$want"
+}
+
+# Leaves the name of every view in the array `views`.
+list_views() {
+	exits 0 views
+	mapfile -t views < <(cut -d' ' -f1 out)
+	[ ${#views[@]} -gt 0 ] || fail 'no view is listed'
 }
 
 # noted PATH_PART MESSAGE_PART: in the JSON of the last run.

@@ -7,6 +7,8 @@ SSHD=/usr/sbin/sshd
 
 after_test() { cat ./*.pid 2>/dev/null | xargs -r kill; }
 
+started_or_failed() { [ -s "$1.pid" ] || grep -q 'Cannot bind' "$1.log"; }
+
 # serve NAME: an sshd that ssh knows by that name, and whose logins have it in NODE.
 serve() {
 	local port try
@@ -16,10 +18,7 @@ serve() {
 		"$SSHD" -f /dev/null -E "$PWD/$1.log" -h "$PWD/key" -o "ListenAddress 127.0.0.1:$port" -o "PidFile $PWD/$1.pid" \
 			-o "AuthorizedKeysFile $PWD/key.pub" -o 'StrictModes no' -o 'UsePAM no' -o 'PasswordAuthentication no' \
 			-o "SetEnv NODE=$1"
-		for _ in $(seq 200); do
-			[ -s "$1.pid" ] || grep -q 'Cannot bind' "$1.log" && break
-			sleep 0.05
-		done
+		wait_until started_or_failed "$1" || fail "$(cat "$1.log")"
 		[ ! -s "$1.pid" ] || break
 		[ "$try" != 5 ] || fail "$(cat "$1.log")"
 	done
@@ -96,7 +95,10 @@ test_wrong_usage_runs_nothing() {
 	needs_real_spawn
 	exits 2 gather job -o digests
 	has err 'gather -w NODES PATH... -o DIR'
-	PATH=$BUILD npuscope gather -w none job -o digests 2>err && fail 'it needs ClusterShell'
+
+	local status=0
+	PATH=$BUILD npuscope gather -w none job -o digests 2>err || status=$?
+	same $status 1
 	has err 'install the package clustershell'
 	[ ! -e digests ]
 }

@@ -71,8 +71,13 @@ test_the_tree_narrows_and_opens_any_csv() {
 test_every_view_is_in_the_list() {
 	explore --demo 100 90
 	press v
-	# shellcheck disable=SC2046 # a word for each view
-	see $(npuscope views | cut -d' ' -f1 | grep -vx csv)
+	list_views
+	local view
+	for view in "${views[@]}"; do
+		# The list leaves out csv, which needs a file.
+		[ "$view" = csv ] || see "$view"
+	done
+
 	press Down Enter
 	see 'Verdict › '
 	see_no '1 Files'

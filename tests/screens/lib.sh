@@ -4,11 +4,22 @@
 . "$(dirname "${BASH_SOURCE[0]}")/../lib.sh"
 
 terminal() { tmux -u -f /dev/null -S "$PWD/socket" "$@"; }
-# A hang-up comes with a SIGCONT, on which LeakSanitizer's check at exit can spin for ever.
+
+has_ended() { ! grep -qs '^State:.[RSD]' "/proc/$1/status"; }
+
+# The explorer must end before its terminal: a hang-up comes with a SIGCONT, on which LeakSanitizer's check at exit
+# can spin for ever. It is asked first, since a killed program writes no counts of coverage.
 after_test() {
 	local pid
 	terminal has-session 2>/dev/null || return 0
-	pid=$(explorer_pid) && [ "$pid" -gt 1 ] && kill -KILL "$pid" 2>/dev/null || true
+
+	pid=$(explorer_pid) || true
+	if grep -qsx npuscope "/proc/$pid/comm"; then
+		kill -TERM "$pid" 2>/dev/null || true
+		wait_until has_ended "$pid" || true
+	fi
+
+	[ "$pid" -gt 1 ] && kill -KILL "$pid" 2>/dev/null || true
 	terminal kill-server 2>/dev/null || true
 }
 
@@ -30,22 +41,22 @@ explore() {
 press() {
 	local key
 	for key; do
-		terminal send-keys -- "$key"
-		# A key hard on an Escape would be read as part of a sequence.
-		[ "$key" != Escape ] || sleep 0.15
+		if [ "$key" = Escape ]; then
+			# The next key could be read as the rest of a sequence. A NUL, which is no key, rules that out.
+			terminal send-keys -H 1b 00
+		else
+			terminal send-keys -- "$key"
+		fi
 	done
 }
 
-# Retries a command for up to 20 seconds, with the screen in the file `screen`.
-eventually() {
-	local try
-	for ((try = 0; try < 400; try++)); do
-		terminal capture-pane -p >screen
-		"$@" && return
-		sleep 0.05
-	done
-	fail "never true: $*" "$(cat screen)"
+with_screen() {
+	terminal capture-pane -p >screen || fail 'the terminal has gone'
+	"$@"
 }
+
+# Retries a command until it succeeds, with the screen in the file `screen`.
+eventually() { wait_until with_screen "$@" || fail "never true: $*" "$(cat screen)"; }
 
 shows() {
 	local pattern
@@ -61,7 +72,27 @@ see_no() { eventually hides "$1"; }
 see_on_line() { eventually line_shows "$@"; }
 
 # Records what the program writes from now on in the file `bytes`.
-record() { terminal pipe-pane "cat >'$PWD/bytes'"; }
+record() {
+	# An earlier recording may still be writing, so this one gets a new file.
+	rm -f bytes
+	touch bytes
+	terminal pipe-pane "cat >>'$PWD/bytes'"
+}
+
+# repaints_after COMMAND...: waits until the explorer has answered the command by clearing the screen.
+repaints_after() {
+	record
+	"$@"
+	eventually grep -qaF $'\e[H\e[J' bytes
+}
+
+is_idle() { line_shows '$' . && hides 'Ctrl-C (cancels|quits)'; }
+
+# Waits until the explorer has handled every key so far, finished its work and drawn the result.
+settle() {
+	repaints_after press C-l
+	eventually is_idle
+}
 
 # The terminal's foreground process, which is the explorer while it runs.
 explorer_pid() { cut -d' ' -f8 "/proc/$(terminal display -p '#{pane_pid}')/stat"; }

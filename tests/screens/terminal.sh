@@ -61,13 +61,10 @@ ends_with_its_terminal() {
 	open_shell
 	type_line "${1-:}; npuscope job"
 	see MatMulV3
-	local pid try
+	local pid
 	pid=$(explorer_pid)
 	terminal kill-server
-	for ((try = 0; try < 200; try++)); do
-		grep -qs '^State:.[RSD]' "/proc/$pid/status" || return 0
-		sleep 0.05
-	done
+	wait_until has_ended "$pid" && return
 	kill -KILL "$pid"
 	fail 'still running'
 }
@@ -78,11 +75,13 @@ test_it_ends_with_its_terminal_even_if_hangups_are_ignored() { ends_with_its_ter
 
 resize() { terminal resize-window -x "${1%x*}" -y "${1#*x}"; }
 
+# Has the explorer draw itself at several sizes. They are set on the device, as tmux drops sizes that come quickly.
 shake() {
-	local size
+	local device size
+	device=$(terminal display -p '#{pane_tty}')
 	for size in 1x1 20x5 25x7 61x17 250x70 80x24; do
-		resize "$size"
-		sleep 0.03
+		repaints_after stty -F "$device" columns "${size%x*}"
+		repaints_after stty -F "$device" rows "${size#*x}"
 	done
 }
 
@@ -144,7 +143,7 @@ test_every_small_window_shows_something_with_one_rank_or_a_thousand() {
 	done
 }
 
-# A busy machine can stretch or swallow a pause, so these two may try again.
+# A busy machine can stretch or swallow a pause, so a test of timing may try again.
 at_some_try() {
 	local try
 	for try in 1 2 3 4 5; do "$@" && return; done
@@ -156,8 +155,7 @@ split_key() {
 	press 0 '?'
 	see 'This view'
 	terminal send-keys -H 1b \; run-shell "sleep $1" \; send-keys -H 4f 42
-	sleep 0.5
-	terminal capture-pane -p >screen
+	settle
 }
 
 escape_acts() { split_key 0.2 && hides 'This view'; }
@@ -193,8 +191,9 @@ test_lines_are_never_drawn_in_the_alternate_character_set() {
 	for type in vt100 linux xterm screen tmux-256color; do
 		for locale in C C.UTF-8; do
 			runs_with "TERM=$type" "LC_ALL=$locale"
-			! LC_ALL=C grep -qaP '\e\(0|\x0e' bytes || fail "$type in $locale"
-			[ $locale != C ] || ! LC_ALL=C grep -qaP '[\x80-\xff]' bytes || fail "$type is not ASCII"
+			echo "$type in $locale:"
+			LC_ALL=C never_matches -qaP '\e\(0|\x0e' bytes
+			[ $locale != C ] || LC_ALL=C never_matches -qaP '[\x80-\xff]' bytes
 		done
 	done
 }
@@ -212,17 +211,19 @@ letter_colours() {
 	for keys in 0 1 2 3 4 '4 / M Enter' 'F' '!' 'c'; do
 		# shellcheck disable=SC2086 # several keys
 		press $keys
-		sleep 0.2
+		settle
 		terminal capture-pane -ep
 		printf '\e[0m\n'
-	done | LC_ALL=C awk -v RS='\033' 'BEGIN { ink = paper = 9 } {
+	done >screens
+
+	LC_ALL=C awk -v RS='\033' 'BEGIN { ink = paper = 9 } {
 		count = split(substr($0, 2, index($0, "m") - 2), codes, ";")
 		for (i = 1; i <= count; i++)
 			if (codes[i] == 0) ink = paper = 9
 			else if (codes[i] ~ /^3.$/) ink = codes[i] - 30
 			else if (codes[i] ~ /^4.$/) paper = codes[i] - 40
 		if (substr($0, index($0, "m") + 1) ~ /[A-Za-z0-9]/) print ink paper
-	}' | sort -u >colours
+	}' screens | sort -u >colours
 }
 
 test_letters_stand_out_on_dark_and_on_light_backgrounds() {
@@ -232,13 +233,13 @@ test_letters_stand_out_on_dark_and_on_light_backgrounds() {
 	letter_colours
 	has colours 69
 	# Black or blue on the terminal's own; the terminal's own on a colour; any colour beyond the basic eight.
-	! grep -E '^(09|49|9[0-7]|.*8)' colours || fail 'faint on a dark background'
+	never_matches -E '^(09|49|9[0-7]|.*8)' colours
 	press Q
 	type_line "COLORFGBG='0;15' npuscope --demo"
 	see MatMulV3 help
 	letter_colours
 	has colours 49
-	! grep -E '^(39|69|79|9[0-7]|.*8)' colours || fail 'faint on a light background'
+	never_matches -E '^(39|69|79|9[0-7]|.*8)' colours
 }
 
 test_an_unknown_escape_sequence_presses_no_keys() {
@@ -248,13 +249,18 @@ test_an_unknown_escape_sequence_presses_no_keys() {
 	see 'Verdict ›'
 }
 
+# Silence has no event to wait for. The pause is how long the test listens, and a busy machine cannot make it fail.
+stays_silent() {
+	settle
+	record
+	sleep 0.7
+	[ ! -s bytes ]
+}
+
 test_nothing_is_written_while_idle() {
 	explore --demo
 	see MatMulV3 help
-	sleep 0.3
-	record
-	sleep 0.7
-	[ ! -s bytes ] || fail "$(od -c bytes)"
+	at_some_try stays_silent
 }
 
 test_the_c_locale_and_no_color_get_plain_output() {
@@ -264,7 +270,7 @@ test_the_c_locale_and_no_color_get_plain_output() {
 	see MatMulV3 '#+=+'
 	press 4
 	eventually grep -qE $'\e\\[(0;)?7m' bytes
-	! LC_ALL=C grep -qP '[\x80-\xff]|\e\[[0-9;]*[34][0-7]m' bytes
+	LC_ALL=C never_matches -qP '[\x80-\xff]|\e\[[0-9;]*[34][0-7]m' bytes
 }
 
 test_an_unusable_terminal_type_is_named() {

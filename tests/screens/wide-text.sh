@@ -75,7 +75,7 @@ test_the_explorer_is_chinese_but_its_export_is_english() {
 	see 已把
 	npuscope show findings --demo --format csv --columns title | head -n 3 | tr -d '"' >titles
 	same "$(grep -cFf titles npuscope-findings.csv)" 3
-	! LC_ALL=C grep -qP '[\x80-\xff]' npuscope-findings.csv
+	LC_ALL=C never_matches -P '[\x80-\xff]' npuscope-findings.csv
 }
 
 test_an_export_has_the_rows_shown_even_if_their_order_goes_by_the_language() {
