@@ -29,6 +29,18 @@ test_header_case_spacing_titles_and_empty_rows() {
 	expect_clean
 }
 
+# In Turkish, I is not the capital of i.
+test_header_case_in_a_turkish_locale() {
+	[ -e /usr/share/i18n/locales/tr_TR ] || skip 'the sources of the locales are not installed'
+	localedef -i tr_TR -f UTF-8 ./tr_TR.UTF-8
+	local turkish=(env LOCPATH="$PWD" LC_ALL=tr_TR.UTF-8)
+	same "$("${turkish[@]}" sed 's/I/\L&/' <<<I)" ı
+
+	clean | sed '1s/Duration(us)/DURATION(US)/' >kernel_details.csv
+	"${turkish[@]}" npuscope show operators kernel_details.csv --format json >out
+	same "$(jq -c '[.rows[] | [.type, .total_us]]' out)" '[["MatMul",1234.75],["Add",0.125]]'
+}
+
 test_a_renamed_file_in_a_chinese_directory() {
 	mkdir '性能 数据'
 	clean >'性能 数据/算子 (1).txt'
