@@ -40,7 +40,7 @@ AC_SUBST([PLAIN_MESSAGES])
 AS_IF([test $PLAIN_MESSAGES = /dev/null], [AC_MSG_WARN([there will be no Chinese, for lack of the locale C.UTF-8])])
 
 PKG_CHECK_MODULES([CMOCKA], [cmocka], [have_cmocka=yes],
-	[AC_MSG_WARN([make check will leave out the unit tests: install libcmocka-dev (apt) or libcmocka-devel (dnf)])])
+	[AC_MSG_WARN([make check will skip the unit tests: install libcmocka-dev (apt) or libcmocka-devel (dnf)])])
 AM_CONDITIONAL([HAVE_CMOCKA], [test "$have_cmocka" = yes])
 
 AC_CONFIG_FILES([Makefile])

@@ -1,6 +1,8 @@
 #!/bin/bash
 # shellcheck source=tests/lib.sh
 . "$(dirname "$0")/../lib.sh"
+# shellcheck source=tests/refusals.sh
+. "$SOURCE/tests/refusals.sh"
 
 test_every_marked_text_is_translated() {
 	"$SOURCE/.scripts/messages" >template.pot
@@ -12,18 +14,25 @@ test_every_marked_text_is_translated() {
 
 # Three English words in a row are a sentence that nobody marked, unless they are in a command or a name.
 test_no_english_sentence_is_printed() {
-	local demo view
+	local demo view status
 	for demo in training inference graph simulator board; do
 		npuscope report --demo="$demo" --analysis all --all --width 999 --lang zh
-	done >out 2>&1
-	job '.ranks = 2 | .outputs = "text trace memory"'
-	for view in $(npuscope views | cut -d' ' -f1); do
-		npuscope show "$view" job --top 3 --columns all --lang zh >>out 2>&1 || true
+	done >printed 2>&1
+
+	job_with_refusals
+	list_views
+	for view in "${views[@]}"; do
+		status=$(expected_status "$view" job)
+		[ "$status" = 0 ] || answers_or_refuses "$view" job
+		exits "$status" show "$view" job --top 3 --columns all --lang zh
+		cat out err >>printed
 	done
-	npuscope views --lang zh >>out
-	npuscope check job --lang zh >>out 2>&1
-	has out 快慢卡
-	! sed -E 's/npuscope [a-z][-a-z0-9 ]*|(perf|trace-cmd|msprof|npu-smi) [-a-z ]*|made_up.cc.*//g' out | grep -E '\b[a-z]+ [a-z]+ [a-z]+\b'
+	npuscope views --lang zh >>printed
+	npuscope check job --lang zh >>printed 2>&1
+
+	has printed 快慢卡
+	sed -E 's/npuscope [a-z][-a-z0-9 ]*|(perf|trace-cmd|msprof|npu-smi) [-a-z ]*|made_up.cc.*//g' printed >prose
+	never_matches -E '\b[a-z]+ [a-z]+ [a-z]+\b' prose
 }
 
 test_check_has_one_line_for_each_thing_to_say() {
@@ -39,9 +48,11 @@ test_check_has_one_line_for_each_thing_to_say() {
 	has out 【状态】无效
 }
 
-# speaks WORD VARIABLE...
+# speaks WORD [VARIABLE...] COMMAND...: the command says that word, and exits with 0 or the status in STATUS.
 speaks() {
-	env -u LC_ALL -u LC_CTYPE -u LC_MESSAGES -u LANG -u LANGUAGE "${@:2}" >out 2>&1 || true
+	local status=0
+	env -u LC_ALL -u LC_CTYPE -u LC_MESSAGES -u LANG -u LANGUAGE "${@:2}" >out 2>&1 || status=$?
+	same $status "${STATUS-0}"
 	has out "$1"
 }
 
@@ -50,7 +61,7 @@ test_the_locale_chooses_unless_the_option_does() {
 	speaks 命令 LANG=C.UTF-8 LC_MESSAGES=zh_CN.utf8 npuscope --help
 	speaks 命令 LANG=en_US.UTF-8 LANGUAGE=zh_CN:en npuscope --help
 	speaks 命令 LC_ALL=C npuscope --help --lang=zh
-	speaks 没有选项 LC_ALL=C npuscope --wrong --lang zh
+	STATUS=2 speaks 没有选项 LC_ALL=C npuscope --wrong --lang zh
 	speaks Commands LANG=zh_CN.UTF-8 npuscope --help --lang en
 	speaks Commands LANG=zh_CN.UTF-8 LC_ALL=C.UTF-8 LANGUAGE=zh_CN npuscope --help
 	speaks Commands LANG=zh_CN.GBK npuscope --help
@@ -63,7 +74,7 @@ test_chinese_is_wrapped_by_cells_even_in_the_c_locale() {
 	[ "$(wc -L <out)" -le 50 ]
 	has out 通信未掩盖
 	lacks out '?'
-	! grep -E '^ *[，。；：、）]' out
+	never_matches -E '^ *[，。；：、）]' out
 }
 
 test_what_programs_read_stays_english() {

@@ -1,18 +1,22 @@
 #!/bin/bash
 # shellcheck source=tests/lib.sh
 . "$(dirname "$0")/../lib.sh"
+# shellcheck source=tests/refusals.sh
+. "$SOURCE/tests/refusals.sh"
 
 # The page's own lists are generated; these tests hold the result to what the program does.
 plain_manual() { sed 's/\\f[BIR]//g; s/\\&//g; s/\\-/-/g' "$BUILD/man/npuscope.1" >manual; }
 
 test_every_view_and_column_is_in_the_manual() {
 	plain_manual
-	job '.ranks = 2'
+	job_with_refusals
+	list_views
+
 	local view column
-	for view in $(npuscope views | cut -d' ' -f1); do
+	for view in "${views[@]}"; do
 		sed -n "/^.SS $view\$/,/^.S[SH] /p" manual >section
 		[ -s section ] || fail "no section on $view"
-		npuscope show "$view" job --format csv --top 1 >out || continue
+		answers_or_refuses "$view" job --format csv --top 1
 		for column in $(head -n 1 out | tr , ' '); do
 			grep -qE "^$column( |\$)" section || fail "$view lacks $column"
 		done
@@ -37,7 +41,7 @@ test_the_examples_run() {
 }
 
 test_no_placeholder_is_left() {
-	! grep -n '^@' "$BUILD/man/npuscope.1"
+	never_matches -n '^@' "$BUILD/man/npuscope.1"
 }
 
 run_tests

@@ -32,8 +32,13 @@ test_every_view_has_rows_in_every_format_on_the_demo() {
 	RECIPE=$SOURCE/data/demo/inference.json job && mv job server
 	RECIPE=$SOURCE/data/demo/simulator.json job && mv job kernel
 	RECIPE=$SOURCE/data/demo/training.json job
+	list_views
+
 	local view input
-	for view in $(npuscope views | cut -d' ' -f1 | grep -vxE 'csv|notes|stack|diff'); do
+	for view in "${views[@]}"; do
+		# These have rows only for a named file, a fault, a chosen instruction or a second input.
+		[[ ! $view =~ ^(csv|notes|stack|diff)$ ]] || continue
+
 		input=job
 		[[ $view != iteration* && $view != phases ]] || input=server
 		[[ ! $view =~ ^(cores|pipes|instructions|lines|source)$ ]] || input=kernel
@@ -63,7 +68,7 @@ test_text_fits_the_width() {
 test_the_c_locale_gets_ascii() {
 	job
 	LC_ALL=C exits 0 report job --width 60
-	! LC_ALL=C grep -n '[^ -~]' out
+	LC_ALL=C never_matches -n '[^ -~]' out
 }
 
 test_exports_keep_full_precision() {
@@ -88,7 +93,9 @@ test_any_csv_can_be_shown() {
 
 test_a_failed_write_is_a_failure() {
 	capture 0 90 5 5
-	! npuscope report job >/dev/full 2>err || fail 'exited with 0'
+	local status=0
+	npuscope report job >/dev/full 2>err || status=$?
+	same $status 1
 	has err 'could not be written'
 }
 
@@ -107,7 +114,7 @@ test_a_sorted_tree_is_not_indented_under_false_parents() {
 	exits 0 show call-tree --demo
 	grep -q '^  [a-zA-Z]' out
 	exits 0 show call-tree --demo --sort -self_us
-	! grep '^ ' out
+	never_matches '^ ' out
 }
 
 test_a_scoped_name_is_cut_at_its_start() {

@@ -137,7 +137,8 @@ test_the_top_down_rules() {
 	counted '70 topdown-retiring' '10 topdown-fe-bound' '5 topdown-bad-spec' '15 topdown-be-bound'
 	for rule in cpu-memory-bound front-end-bound bad-speculation; do silent $rule; done
 	counted '100 cycles' '50 instructions' '100 cache-references' '40 cache-misses' '100 branches' '9 branch-misses'
-	finds cpu-memory-bound null && finds bad-speculation null
+	finds cpu-memory-bound null
+	finds bad-speculation null
 }
 
 test_counters_that_cannot_be_trusted() {

@@ -86,7 +86,9 @@ test_programs_that_it_starts_get_the_hosts_environment() {
 	echo '{}' >raw_ascend_pt/profiler_info.json
 	printf '#!/bin/sh\nenv >"%s/seen"\n' "$PWD" >tools/python3
 	chmod +x tools/python3
-	LD_PRELOAD=libm.so.6 LOCPATH=/own PATH=$PWD/tools:$PATH root/'moved 目录'/bin/npuscope parse raw_ascend_pt --yes >out 2>err || true
+
+	# The stand-in parses nothing, so the capture stays unparsed.
+	LD_PRELOAD=libm.so.6 LOCPATH=/own PATH="$PWD/tools:$PWD/root/moved 目录/bin:$PATH" exits 4 parse raw_ascend_pt --yes
 	same "$(grep -E '^(LD_PRELOAD|LOCPATH|GCONV_PATH|NPUSCOPE_(HOST|LAUNCHER))' seen | sort | xargs)" 'LD_PRELOAD=libm.so.6 LOCPATH=/own'
 }
 
@@ -97,7 +99,9 @@ test_gather_runs_the_launcher_on_the_hosts() {
 	printf '#!/bin/sh\necho one\n' >tools/nodeset
 	printf '#!/bin/sh\necho "$@" >"%s/seen"\n' "$PWD" >tools/clush
 	chmod +x tools/*
-	PATH=$PWD/tools:$PATH root/'moved 目录'/bin/npuscope gather -w one job -o digests 2>err || true
+
+	PATH="$PWD/tools:$PWD/root/moved 目录/bin:$PATH" exits 1 gather -w one job -o digests
+	has err 'No digest came from one'
 	has seen 'moved 目录/bin/npuscope'
 }
 
