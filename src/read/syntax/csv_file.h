@@ -8,7 +8,7 @@ enum { CSV_SPELLING_LIMIT = 4 };
 struct csv_field {
 	const char *names[CSV_SPELLING_LIMIT]; /* matched ignoring case, spaces and underscores */
 	bool required;
-	bool numeric; /* and so shows the file's decimal mark */
+	bool numeric; /* its cells can show the file's decimal mark */
 };
 
 struct csv_file {
@@ -18,12 +18,14 @@ struct csv_file {
 	size_t *columns; /* of each field, or SIZE_MAX */
 	size_t *spellings; /* which of its names each field had */
 	VECTOR(char *) header;
+
 	char delimiter;
 	char decimal_mark; /* 0 if the file does not settle it */
-	bool row_bad;
+	bool row_bad; /* the current row has been rejected */
 	bool last_cell_filled; /* in every row so far */
-	struct buffer number;
-	size_t mangled_instants;
+	struct buffer number; /* room to rewrite a number in */
+
+	size_t mangled_instants; /* how many start times a spreadsheet has cut short */
 	int64_t first_mangled_line;
 };
 
@@ -44,14 +46,16 @@ enum read_result csv_file_each(struct reading *reading, const struct csv_field *
 /* Whether a row or the rest of the file was lost. */
 bool csv_file_spoilt(const struct csv_file *file);
 
-/* Skips, with a note, a row whose cells do not match the header's. */
+/* Moves to the next row. One whose cells do not match the header's is skipped, with a note. */
 bool csv_file_next(struct csv_file *file);
 
 /* Makes the row at `offset` current. */
 bool csv_file_row_at(struct csv_file *file, int64_t offset);
 
+/* Passes on each cell of the current row, with its column's title. */
 void csv_file_give_row(const struct csv_file *file, field_sink *sink, void *context);
 
+/* Whether the header has a column for that field. */
 bool csv_file_has(const struct csv_file *file, size_t field);
 
 /* NULL if the column is absent or the cell says nothing. Valid until the next row. */
@@ -63,10 +67,10 @@ const char *csv_file_text(const struct csv_file *file, size_t field);
  */
 int64_t csv_file_fixed(struct csv_file *file, size_t field, int decimals);
 
-/* The same by a column's place, for one that is repeated. Never required. */
+/* Reads a number as csv_file_fixed does, but by its column's place. It is never required. */
 int64_t csv_file_cell_fixed(struct csv_file *file, size_t column, int decimals);
 
-/* Microseconds as ns. One that a spreadsheet has cut to scientific notation is NONE; closing notes how many. */
+/* Reads microseconds as ns. One that a spreadsheet has cut to scientific notation is NONE; closing notes how many. */
 int64_t csv_file_instant(struct csv_file *file, size_t field);
 
 /* Sets `row_bad`, with a note unless it is set already. */
@@ -77,7 +81,9 @@ bool csv_file_admit_total(struct csv_file *file, int64_t calls, int64_t total);
 
 /* Whether this is a line of sums that someone added in a spreadsheet. */
 bool is_total_label(const char *text);
+
+/* Whether a cell is empty, or says "N/A" or the like. */
 bool is_missing_text(const char *text);
 
-/* Ignoring case, spaces and underscores. */
+/* Compares two column titles, ignoring case, spaces and underscores. */
 bool csv_names_match(const char *a, const char *b);

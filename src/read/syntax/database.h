@@ -11,19 +11,22 @@ struct database {
 	sqlite3 *handle;
 	bool failed;
 
-	/* STRING_IDS, read on first use. */
+	/* These hold the table STRING_IDS, which is read on first use. */
 	bool has_strings;
 	struct dictionary string_ids, string_texts;
-	VECTOR(const char *) strings;
+	VECTOR(const char *) strings; /* the text of each of the string_ids */
 };
 
 /* On failure there is nothing to close. */
 bool database_open(struct database *database, struct reading *reading);
 
-/* READ_FAILED after any failure, since the order of a table's rows is no order of time; else by `found`. */
+/*
+ * Returns READ_FAILED after any failure: a table's rows are in no order of time, so a part of them is of no use.
+ * Otherwise `found` chooses between READ_DONE and READ_ABSENT.
+ */
 enum read_result database_close(struct database *database, bool found);
 
-/* Opens and closes the file. */
+/* Opens the file just to see whether it has that table. */
 bool database_file_has(struct reading *reading, const char *table);
 
 struct cursor {
@@ -37,23 +40,23 @@ struct cursor {
  */
 struct cursor database_scan(struct database *database, const char *table, const char *columns);
 
-/* Every column of the rows where `column` has that value. */
+/* Selects every column of the rows where `column` has that value. */
 struct cursor database_find(struct database *database, const char *table, const char *column, int64_t value);
 
-/* Closes the cursor at its end. */
+/* Moves to the next row. After the last, it closes the cursor and returns false. */
 bool cursor_next(struct cursor *cursor);
 void cursor_close(struct cursor *cursor);
 
-/* By place in the list; NONE, NAN or NULL if missing. Numbers may be stored as text. */
+/* A column is given by its place in the list. A missing number is NONE or NAN. Numbers may be stored as text. */
 int64_t cursor_fixed(const struct cursor *cursor, int column, int decimals);
 int64_t cursor_integer(const struct cursor *cursor, int column);
 double cursor_real(const struct cursor *cursor, int column);
 
-/* Valid until the next row. */
+/* The text is valid until the next row, and NULL if missing. */
 const char *cursor_text(const struct cursor *cursor, int column);
 
-/* Looked up in STRING_IDS, unless it is text already. Valid until the database is closed. */
+/* Looks the value up in STRING_IDS, unless it is text already. It is valid until the database is closed. */
 const char *cursor_string(const struct cursor *cursor, int column);
 
-/* From "50" or "step50". */
+/* Reads a step's number from "50" or "step50". */
 int64_t cursor_step(const struct cursor *cursor, int column);

@@ -9,15 +9,18 @@ enum { SETTINGS_LIMIT_MIB = 8 };
 
 /* The file's top object, which the caller deletes; or NULL, with a note. */
 cJSON *json_file_read(struct reading *reading, int limit_mib);
-/* Likewise, but a list of whole numbers under that key, given in its quotes, comes as one string. */
+
+/* Reads as json_file_read does, but a list of whole numbers under that key, given in its quotes, becomes one string. */
 cJSON *json_file_read_quoting(struct reading *reading, int limit_mib, const char *key);
 
-/* Follows keys set apart by '/'. These all accept NULL and give missing for a value of another type. */
+/* Follows keys set apart by '/'. Returns NULL if one is absent, or if `object` is NULL. */
 const cJSON *json_at(const cJSON *object, const char *keys);
+
+/* Returns NULL unless the value is a string that is not empty. */
 const char *json_text(const cJSON *value);
 
-/* Also from a string of digits. */
+/* Reads a number or a string of digits. Anything else, NULL included, gives NONE. */
 int64_t json_integer(const cJSON *value);
 
-/* A number times `factor`, rounded. */
+/* A number times `factor`, rounded. Anything else, NULL included, gives NONE. */
 int64_t json_scaled(const cJSON *value, double factor);

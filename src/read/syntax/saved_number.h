@@ -6,7 +6,7 @@
 /* '.' or ',' if this number can only be read one way, else 0. */
 char evident_decimal_mark(const char *text);
 
-/* Like "1,234". */
+/* Whether it can be read with either decimal mark, as "1,234" can. */
 bool is_ambiguous_number(const char *text);
 
 /* Sets `plain` to the number with a dot and no grouping. False if it does not fit `mark`, which may be 0. */

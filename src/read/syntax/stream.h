@@ -19,14 +19,20 @@ void stream_seek(struct stream *stream, int64_t offset);
 
 /* The file's size if its bytes need no unpacking or converting, and the reading allows fast paths; else 0. */
 int64_t stream_plain_size(struct stream *stream);
-/* From such a file, on any thread. Gives fewer at the end or on a failure, which stream_read will then meet too. */
+
+/*
+ * Reads from a file that has a stream_plain_size, on any thread. Gives fewer bytes at the end or on a failure, which
+ * stream_read will then meet too.
+ */
 size_t stream_read_at(const struct stream *stream, int64_t offset, char *bytes, size_t size);
+
 /* Moves the progress up to that byte of the file. */
 void stream_report(struct stream *stream, int64_t offset);
 
 /* Whether reading stopped before the true end. */
 bool stream_broken(const struct stream *stream);
+
 void stream_close(struct stream *stream);
 
-/* Its first bytes as text, without a byte order mark and with no note; empty if unreadable. The caller frees it. */
+/* A file's first bytes as text, without a byte order mark and with no note, or "". The caller frees it. */
 char *stream_head(const struct reading *reading, size_t size);

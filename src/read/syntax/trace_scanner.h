@@ -25,13 +25,14 @@ struct trace_event {
 typedef bool trace_listener(void *context, const struct trace_event *event);
 
 /*
- * From the file's start if `offset` is 0, and else from the event there. A damaged stretch gets a note with its
+ * Scans from the file's start if `offset` is 0, and else from the event there. A damaged stretch gets a note with its
  * offset, and the complete events around it are kept. Fails only if there is a fault and no event.
  */
 enum read_result trace_scan(struct reading *reading, int64_t offset, trace_listener *listener, void *context);
-/* Of a whole {"traceEvents": ...} that starts there, inside another file. */
+
+/* Scans a whole {"traceEvents": ...} that starts at that offset inside another file. */
 enum read_result trace_scan_embedded(struct reading *reading, int64_t offset, trace_listener *listener, void *context);
 
-/* NULL or NONE if the event has none such. */
+/* These give NULL or NONE if the event has no such argument. */
 const char *trace_argument(const struct trace_event *event, const char *key);
 int64_t trace_fixed(const struct trace_event *event, const char *key, int decimals);

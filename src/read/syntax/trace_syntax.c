@@ -5,13 +5,24 @@
 
 #include "base/number.h"
 #include "base/text.h"
+#include "read/syntax/characters.h"
+#include "read/syntax/json_escapes.h"
 
+/* Microseconds with this many decimals are ns. */
+enum { US_DECIMALS = 3 };
+
+/* A key or a value, as it lies in the text. */
 struct token {
 	char *text; /* NULL if absent, null, a list or an object */
 	size_t length;
 	bool quoted, escaped;
 };
 
+struct argument_tokens {
+	struct token key, value;
+};
+
+/* The members of an event that are kept. */
 enum member { PHASE, NAME, CATEGORY, ID, PROCESS, THREAD, START, DURATION, MEMBER_COUNT };
 
 struct parser {
@@ -19,77 +30,104 @@ struct parser {
 	bool too_deep;
 	struct token members[MEMBER_COUNT];
 	size_t argument_count;
-	struct token arguments[TRACE_ARGUMENT_LIMIT][2];
+	struct argument_tokens arguments[TRACE_ARGUMENT_LIMIT];
 };
 
+/* Steps over any space, and then over that character if it is next. Most traces have no space to skip. */
 static inline bool take(struct parser *parser, char wanted)
 {
 	if (*parser->at != wanted)
 		parser->at = skip_json_space(parser->at);
 	if (*parser->at != wanted)
 		return false;
+
 	parser->at++;
 	return true;
 }
 
-/* The next quote, backslash or NUL. Most strings are shorter than a call to strcspn takes. */
+/* The next quote, backslash or NUL, sought eight bytes at a time. Most strings are too short to repay strcspn. */
 static inline char *find_string_mark(char *at)
 {
-	const uint64_t ones = UINT64_MAX / 255;
-	for (uint64_t word;; at += sizeof(word)) {
+	const uint64_t ones = 0x0101010101010101;
+	const uint64_t top_bits = ones << 7;
+
+	for (;; at += sizeof(uint64_t)) {
+		uint64_t word;
 		memcpy(&word, at, sizeof(word));
 		word = le64toh(word);
-		/* Only a zero byte borrows, so the lowest top bit that this sets is a true match. */
-		uint64_t marks = ((word - ones) | ((word ^ ones * '"') - ones) | ((word ^ ones * '\\') - ones)) &
-				 ~word & ones << 7;
+
+		/* XOR makes a matching byte zero, and taking 1 from a zero byte sets its top bit. */
+		uint64_t nuls = word - ones;
+		uint64_t quotes = (word ^ (ones * '"')) - ones;
+		uint64_t backslashes = (word ^ (ones * '\\')) - ones;
+
+		/* Only a zero byte borrows, so the lowest top bit that was not set before is a true match. */
+		uint64_t marks = (nuls | quotes | backslashes) & ~word & top_bits;
 		if (marks)
 			return at + __builtin_ctzll(marks) / 8;
 	}
 }
 
-/* After its opening quote. */
+/* Takes the rest of a string whose opening quote has been taken. */
 static inline bool take_string(struct parser *parser, struct token *token)
 {
-	*token = (struct token){ parser->at, .quoted = true };
+	*token = (struct token){ .text = parser->at, .quoted = true };
+
 	char *at = parser->at;
-	while (*(at = find_string_mark(at)) == '\\') {
+	for (;;) {
+		at = find_string_mark(at);
+		if (*at != '\\')
+			break;
 		token->escaped = true;
 		at += at[1] ? 2 : 1;
 	}
+
+	bool closed = *at == '"';
 	token->length = (size_t)(at - token->text);
-	parser->at = at + (*at != '\0');
-	return *at == '"';
+	parser->at = closed ? at + 1 : at;
+	return closed;
 }
 
 /* Where a file was cut inside an event and another appended, the new list looks like a value. */
-static bool starts_events(char *at)
+static bool starts_events(char *bracket)
 {
-	char *first = *at == '[' ? skip_json_space(at + 1) : at;
-	char *key = first != at && *first == '{' ? skip_json_space(first + 1) : at;
+	char *first = skip_json_space(bracket + 1);
+	if (*first != '{')
+		return false;
+
+	char *key = skip_json_space(first + 1);
 	return starts_with(key, "\"ph\"") || starts_with(key, "\"name\"");
 }
 
+/* Steps over the list or object that starts here. */
 static bool skip_nested(struct parser *parser)
 {
-	struct token unused;
-	for (int depth = 0;;) {
+	int depth = 0;
+
+	do {
 		parser->at += strcspn(parser->at, "\"[]{}");
 		char mark = *parser->at;
 		if (!mark || (mark == '[' && starts_events(parser->at)))
 			return false;
 		parser->at++;
-		if (mark == '"' && !take_string(parser, &unused))
+
+		struct token unused;
+		if (mark == '[' || mark == '{')
+			depth++;
+		else if (mark == ']' || mark == '}')
+			depth--;
+		else if (!take_string(parser, &unused))
 			return false;
-		depth += (mark == '[' || mark == '{') - (mark == ']' || mark == '}');
-		parser->too_deep = depth > TRACE_DEPTH_LIMIT;
-		if (!depth || parser->too_deep)
-			return !depth;
-	}
+	} while (depth > 0 && depth <= TRACE_DEPTH_LIMIT);
+
+	parser->too_deep = depth > TRACE_DEPTH_LIMIT;
+	return !parser->too_deep;
 }
 
+/* Whether it can be part of a number, or of a word such as true. Bit 0x20 makes a capital small. */
 static bool is_literal(char c)
 {
-	return (c >= '0' && c <= '9') || c == '.' || c == '-' || c == '+' || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z');
+	return is_decimal_digit(c) || c == '.' || c == '-' || c == '+' || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z');
 }
 
 static inline bool take_value(struct parser *parser, struct token *token)
@@ -99,11 +137,14 @@ static inline bool take_value(struct parser *parser, struct token *token)
 		return take_string(parser, token);
 	if (*parser->at == '[' || *parser->at == '{')
 		return skip_nested(parser);
+
 	char *start = parser->at;
 	while (is_literal(*parser->at))
 		parser->at++;
-	if (*start != 'n')
-		*token = (struct token){ start, (size_t)(parser->at - start) };
+
+	bool is_null = *start == 'n';
+	if (!is_null)
+		*token = (struct token){ .text = start, .length = (size_t)(parser->at - start) };
 	return parser->at > start;
 }
 
@@ -112,19 +153,24 @@ static inline bool take_key(struct parser *parser, struct token *key)
 	return take(parser, '"') && take_string(parser, key) && take(parser, ':');
 }
 
+/* Takes the rest of "args", whose opening brace has been taken. */
 static bool take_arguments(struct parser *parser)
 {
 	if (take(parser, '}'))
 		return true;
+
 	do {
 		struct token key, value;
 		if (!take_key(parser, &key) || !take_value(parser, &value))
 			return false;
+
 		if (value.text && parser->argument_count < TRACE_ARGUMENT_LIMIT) {
-			parser->arguments[parser->argument_count][0] = key;
-			parser->arguments[parser->argument_count++][1] = value;
+			parser->arguments[parser->argument_count].key = key;
+			parser->arguments[parser->argument_count].value = value;
+			parser->argument_count++;
 		}
 	} while (take(parser, ','));
+
 	return take(parser, '}');
 }
 
@@ -133,133 +179,126 @@ static inline bool key_is(const struct token *key, const char *word)
 	return key->length == strlen(word) && memcmp(key->text, word, strlen(word)) == 0;
 }
 
-/* MEMBER_COUNT for any other. Unrolled, each test is a comparison with a constant. */
+/* Returns MEMBER_COUNT for a member that is not kept. Unrolled, each test is a comparison with a constant. */
 static enum member member_named(const struct token *key)
 {
-	static const char *const keys[MEMBER_COUNT] = { "ph", "name", "cat", "id", "pid", "tid", "ts", "dur" };
+	static const char *const keys[MEMBER_COUNT] = {
+		[PHASE] = "ph",	   [NAME] = "name",  [CATEGORY] = "cat", [ID] = "id",
+		[PROCESS] = "pid", [THREAD] = "tid", [START] = "ts",	 [DURATION] = "dur",
+	};
+
 #pragma GCC unroll 8
 	for (enum member member = 0; member < MEMBER_COUNT; member++)
 		if (key_is(key, keys[member]))
 			return member;
+
 	return MEMBER_COUNT;
 }
 
+static inline bool take_member(struct parser *parser)
+{
+	struct token key;
+	if (!take_key(parser, &key))
+		return false;
+
+	enum member member = member_named(&key);
+	bool kept = member != MEMBER_COUNT;
+	if (!kept && key_is(&key, "args") && take(parser, '{'))
+		return take_arguments(parser);
+
+	struct token unused;
+	return take_value(parser, kept ? &parser->members[member] : &unused);
+}
+
+/* Takes the rest of an event whose opening brace has been taken. */
 static bool take_members(struct parser *parser)
 {
 	if (take(parser, '}'))
 		return true;
+
 	do {
-		struct token key, other;
-		if (!take_key(parser, &key))
-			return false;
-		enum member member = member_named(&key);
-		bool arguments = member == MEMBER_COUNT && key_is(&key, "args") && take(parser, '{');
-		if (arguments ? !take_arguments(parser) :
-				!take_value(parser, member < MEMBER_COUNT ? &parser->members[member] : &other))
+		if (!take_member(parser))
 			return false;
 	} while (take(parser, ','));
+
 	return take(parser, '}');
 }
 
-/* The value of \uXXXX at `at`, or -1. */
-static long code_unit(const char *at)
-{
-	if (!starts_with(at, "\\u"))
-		return -1;
-	char digits[5] = "";
-	memcpy(digits, at + 2, strnlen(at + 2, 4));
-	return strspn(digits, "0123456789abcdefABCDEF") == 4 ? strtol(digits, NULL, 16) : -1;
-}
-
-/* Writes the character of the \u escape at `*from` as UTF-8, which is never longer. */
-static char *put_character(char *to, const char **from)
-{
-	long code = code_unit(*from), low = code_unit(*from + 6);
-	bool paired = code >= 0xd800 && code < 0xdc00 && low >= 0xdc00 && low < 0xe000;
-	*from += paired ? 12 : 6;
-	if (paired)
-		code = 0x10000 + ((code & 0x3ff) << 10) + (low & 0x3ff);
-	else if (!code || (code >= 0xd800 && code < 0xe000))
-		code = 0xfffd;
-	int more = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-	*to++ = (char)(more ? (0xff80 >> more & 0xff) | code >> 6 * more : code);
-	while (more--)
-		*to++ = (char)(0x80 | (code >> 6 * more & 0x3f));
-	return to;
-}
-
-static void unescape(char *to)
-{
-	static const char letters[] = "ntrbf", meanings[] = "\n\t\r\b\f";
-	for (const char *from = to; (*to = *from);) {
-		if (*from != '\\' || !from[1]) {
-			size_t length = (size_t)(strchrnul(from + 1, '\\') - from);
-			memmove(to, from, length);
-			to += length, from += length;
-		} else if (code_unit(from) >= 0) {
-			to = put_character(to, &from);
-		} else {
-			const char *letter = strchr(letters, from[1]);
-			*to++ = *(letter ? &meanings[letter - letters] : &from[1]);
-			from += 2;
-		}
-	}
-}
-
+/* Ends the token with a NUL where it lies, and unescapes it. It may be asked for again. */
 static inline const char *text_of(struct token *token)
 {
 	if (!token->text)
 		return "";
+
 	token->text[token->length] = '\0';
 	if (token->escaped)
-		unescape(token->text);
+		json_unescape(token->text);
 	token->escaped = false;
 	return token->text;
 }
 
-static int64_t lane_of(struct token *token)
+/* A process or thread is its number, or else a hash of its name that is not negative. */
+static int64_t id_of(struct token *token)
 {
+	enum { HASH_FACTOR = 1000003 };
 	const char *text = text_of(token);
 	int64_t number;
 	if (parse_integer(text, &number))
 		return number;
+
 	uint64_t hash = 0;
 	for (; *text; text++)
-		hash = hash * 1000003 + (unsigned char)*text;
+		hash = hash * HASH_FACTOR + (unsigned char)*text;
 	return (int64_t)(hash >> 1);
 }
 
 static int64_t time_of(struct token *token)
 {
 	int64_t ns;
-	return token->text && parse_fixed(text_of(token), 3, &ns) ? possible_instant(ns) : NONE;
+	if (!token->text || !parse_fixed(text_of(token), US_DECIMALS, &ns))
+		return NONE;
+
+	return possible_instant(ns);
+}
+
+static inline void fill_event(struct trace_event *event, struct parser *parser)
+{
+	struct token *members = parser->members;
+	event->phase = *text_of(&members[PHASE]);
+	event->name = text_of(&members[NAME]);
+	event->category = text_of(&members[CATEGORY]);
+	event->id = text_of(&members[ID]);
+
+	event->process = id_of(&members[PROCESS]);
+	event->thread = id_of(&members[THREAD]);
+	event->process_text = text_of(&members[PROCESS]);
+	event->thread_text = text_of(&members[THREAD]);
+
+	event->start = time_of(&members[START]);
+	event->duration = time_of(&members[DURATION]);
+	event->start_is_text = members[START].quoted;
+
+	event->argument_count = parser->argument_count;
+	for (size_t i = 0; i < parser->argument_count; i++) {
+		event->arguments[i].key = text_of(&parser->arguments[i].key);
+		event->arguments[i].value = text_of(&parser->arguments[i].value);
+	}
 }
 
 enum parsed parse_trace_event(char **at, struct trace_event *event)
 {
+	/* An initialiser would also clear the room for arguments, which is 2 KiB for every event. */
 	struct parser parser;
 	parser.at = *at + 1;
 	parser.too_deep = false;
 	parser.argument_count = 0;
 	memset(parser.members, 0, sizeof(parser.members));
+
 	bool whole = take_members(&parser);
 	*at = parser.at;
 	if (!whole)
 		return parser.too_deep ? PARSED_TOO_DEEP : PARSED_BAD;
-	event->phase = *text_of(&parser.members[PHASE]);
-	event->name = text_of(&parser.members[NAME]);
-	event->category = text_of(&parser.members[CATEGORY]);
-	event->id = text_of(&parser.members[ID]);
-	event->process = lane_of(&parser.members[PROCESS]);
-	event->thread = lane_of(&parser.members[THREAD]);
-	event->process_text = text_of(&parser.members[PROCESS]);
-	event->thread_text = text_of(&parser.members[THREAD]);
-	event->start = time_of(&parser.members[START]);
-	event->duration = time_of(&parser.members[DURATION]);
-	event->start_is_text = parser.members[START].quoted;
-	event->argument_count = parser.argument_count;
-	for (size_t i = 0; i < parser.argument_count; i++)
-		event->arguments[i] =
-			(struct trace_argument){ text_of(&parser.arguments[i][0]), text_of(&parser.arguments[i][1]) };
+
+	fill_event(event, &parser);
 	return PARSED_EVENT;
 }

@@ -13,6 +13,7 @@ enum parsed { PARSED_EVENT, PARSED_BAD, PARSED_TOO_DEEP };
  */
 enum parsed parse_trace_event(char **at, struct trace_event *event);
 
+/* The first comparison alone settles nearly every byte. */
 static inline char *skip_json_space(char *at)
 {
 	while (*at <= ' ' && (*at == ' ' || *at == '\n' || *at == '\r' || *at == '\t'))
