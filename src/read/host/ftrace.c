@@ -1,4 +1,4 @@
-/* Scheduler and interrupt events, added up by thread and by interrupt. */
+/* Reads scheduler and interrupt events, and adds them up by thread and by interrupt. */
 #include <string.h>
 
 #include "base/buffer.h"
@@ -6,226 +6,338 @@
 #include "base/text.h"
 #include "read/host/ftrace_line.h"
 #include "read/readers.h"
+#include "read/syntax/characters.h"
 #include "read/syntax/lines.h"
 #include "records/cpu.h"
 
+/* The longest trace whose times are added up, in ns. It is nearly five hours. */
+#define TRACE_TIME_LIMIT ((int64_t)1 << 44)
+
 struct thread {
 	struct thread_total total;
-	int64_t runnable_since, cpu, moves;
+	int64_t runnable_since; /* NONE unless it is waiting for a CPU */
+	int64_t last_cpu;
+	int64_t cpu_changes; /* these stand in for migrations in a trace that records none */
+};
+
+/* An interrupt handler that has been entered. */
+struct handler {
+	const char *name; /* NULL if none is running */
+	int64_t since;
+	int64_t nested; /* the time that hard interrupts have taken from it */
 };
 
 struct cpu {
 	int64_t thread, since; /* what runs there, once a switch has shown it */
-	struct {
-		const char *name;
-		int64_t since, nested;
-	} handlers[2]; /* hard, then soft */
+	struct handler hard, soft;
 };
 
-struct pass {
+struct ftrace_reader {
 	struct reading *reading;
 	struct dictionary thread_ids, cpu_ids, interrupt_ids;
 	VECTOR(struct thread) threads;
 	VECTOR(struct cpu) cpus;
 	VECTOR(struct interrupt_total) interrupts;
-	int64_t first, last, lost;
+	int64_t first, last; /* the times of the earliest and latest events */
+	int64_t lost; /* how many events the kernel dropped */
 	bool has_migrations;
 };
 
-static struct thread *thread_for(struct pass *pass, int64_t id)
+/* The address lasts until another thread is added. */
+static struct thread *thread_for(struct ftrace_reader *reader, int64_t id)
 {
-	size_t number = NUMBER_FOR(&pass->thread_ids, &id, sizeof(id), pass->threads,
-				   (struct thread){ { pass->reading->path, .id = id }, NONE, NONE });
-	return &pass->threads.items[number];
+	struct thread fresh = {
+		.total = { .path = reader->reading->path, .id = id },
+		.runnable_since = NONE,
+		.last_cpu = NONE,
+	};
+
+	size_t number = NUMBER_FOR(&reader->thread_ids, &id, sizeof(id), reader->threads, fresh);
+	return &reader->threads.items[number];
 }
 
-static struct thread *named_thread(struct pass *pass, const struct ftrace_task *task)
+/* A thread keeps the latest name that an event gave it. */
+static struct thread *named_thread(struct ftrace_reader *reader, const struct ftrace_task *task)
 {
-	struct thread *thread = thread_for(pass, task->id);
+	struct thread *thread = thread_for(reader, task->id);
 	if (!thread->total.name || !item_is(task->name, task->name_length, thread->total.name))
-		thread->total.name = intern_bytes(pass->reading->pool, task->name, task->name_length);
+		thread->total.name = intern_bytes(reader->reading->pool, task->name, task->name_length);
+
 	return thread;
 }
 
-static struct cpu *cpu_for(struct pass *pass, int64_t id)
+static struct cpu *cpu_for(struct ftrace_reader *reader, int64_t id)
 {
-	size_t number = NUMBER_FOR(&pass->cpu_ids, &id, sizeof(id), pass->cpus, (struct cpu){ NONE });
-	return &pass->cpus.items[number];
+	size_t number = NUMBER_FOR(&reader->cpu_ids, &id, sizeof(id), reader->cpus, (struct cpu){ .thread = NONE });
+	return &reader->cpus.items[number];
 }
 
-/* 0 if the events are out of order, or too far apart to add up. */
-static int64_t since(const struct pass *pass, int64_t start, int64_t now)
+/* Returns 0 if the events are out of order, or too far apart to add up. */
+static int64_t elapsed(const struct ftrace_reader *reader, int64_t start, int64_t now)
 {
 	int64_t length = time_between(start, now);
-	return length < (int64_t)1 << 44 && pass->last - pass->first < (int64_t)1 << 44 ? MAX(length, 0) : 0;
+	if (length >= TRACE_TIME_LIMIT || reader->last - reader->first >= TRACE_TIME_LIMIT)
+		return 0;
+
+	return MAX(length, 0);
 }
 
-static bool take_switch(struct pass *pass, const struct ftrace_line *line)
+static bool is_runnable(const char *state)
 {
-	struct ftrace_task from, to;
-	if (!ftrace_task_parse(&from, line->fields, "prev_") || !ftrace_task_parse(&to, line->fields, "next_"))
-		return false;
-	struct cpu *cpu = cpu_for(pass, line->cpu);
-	struct thread *thread = named_thread(pass, &from);
 	/* Raw reports give the state as a number, in which the bits above the lowest eight mean preempted. */
-	bool runnable = *from.state == 'R' ||
-			(*from.state >= '0' && *from.state <= '9' && !(strtoll(from.state, NULL, 10) & 0xff));
-	thread->total.run += cpu->thread == from.id ? since(pass, cpu->since, line->time) : 0;
+	enum { SLEEPING_BITS = 0xff };
+	if (is_decimal_digit(*state))
+		return (strtoll(state, NULL, 10) & SLEEPING_BITS) == 0;
+
+	return *state == 'R';
+}
+
+static void switch_out(struct ftrace_reader *reader, const struct ftrace_line *line, const struct cpu *cpu,
+		       const struct ftrace_task *task)
+{
+	struct thread *thread = named_thread(reader, task);
+	if (cpu->thread == task->id)
+		thread->total.run += elapsed(reader, cpu->since, line->time);
 	thread->total.switches++;
-	thread->total.preemptions += runnable;
-	thread->runnable_since = runnable ? line->time : NONE;
-	thread->cpu = line->cpu;
-	thread = named_thread(pass, &to);
-	int64_t queued = since(pass, thread->runnable_since, line->time);
+	thread->last_cpu = line->cpu;
+
+	if (is_runnable(task->state)) {
+		thread->total.preemptions++;
+		thread->runnable_since = line->time;
+	} else {
+		thread->runnable_since = NONE;
+	}
+}
+
+static void switch_in(struct ftrace_reader *reader, const struct ftrace_line *line, struct cpu *cpu,
+		      const struct ftrace_task *task)
+{
+	struct thread *thread = named_thread(reader, task);
+	int64_t queued = elapsed(reader, thread->runnable_since, line->time);
 	thread->total.queued += queued;
 	thread->total.longest_queued = MAX(thread->total.longest_queued, queued);
-	thread->moves += thread->cpu != NONE && thread->cpu != line->cpu;
 	thread->runnable_since = NONE;
-	cpu->thread = to.id;
+
+	if (thread->last_cpu != NONE && thread->last_cpu != line->cpu)
+		thread->cpu_changes++;
+
+	cpu->thread = task->id;
 	cpu->since = line->time;
+}
+
+static bool take_switch(struct ftrace_reader *reader, const struct ftrace_line *line)
+{
+	struct ftrace_task from, to;
+	if (!ftrace_switch_parse(&from, &to, line->fields))
+		return false;
+
+	struct cpu *cpu = cpu_for(reader, line->cpu);
+	switch_out(reader, line, cpu, &from);
+	switch_in(reader, line, cpu, &to);
 	return true;
 }
 
-static bool take_wakeup(struct pass *pass, const struct ftrace_line *line)
+static bool take_wakeup(struct ftrace_reader *reader, const struct ftrace_line *line)
 {
 	struct ftrace_task task;
-	if (!ftrace_task_parse(&task, line->fields, ""))
+	if (!ftrace_task_parse(&task, line->fields))
 		return false;
-	struct thread *thread = named_thread(pass, &task);
-	if (text_equal(line->event, "sched_migrate_task")) {
-		thread->total.migrations++;
-		pass->has_migrations = true;
-	} else if (thread->runnable_since == NONE) {
+
+	struct thread *thread = named_thread(reader, &task);
+	if (thread->runnable_since == NONE)
 		thread->runnable_since = line->time;
-	}
 	return true;
 }
 
-static bool take_entry(struct pass *pass, const struct ftrace_line *line)
+static bool take_migration(struct ftrace_reader *reader, const struct ftrace_line *line)
 {
-	bool soft = *line->event == 's';
-	const char *name = strstr(line->fields, soft ? "action=" : "name=");
-	name = name ? strchr(name, '=') + 1 : line->fields;
-	struct cpu *cpu = cpu_for(pass, line->cpu);
-	cpu->handlers[soft].name = intern_bytes(pass->reading->pool, name, soft ? strcspn(name, "]") : strlen(name));
-	cpu->handlers[soft].since = line->time;
-	cpu->handlers[soft].nested = 0;
+	struct ftrace_task task;
+	if (!ftrace_task_parse(&task, line->fields))
+		return false;
+
+	named_thread(reader, &task)->total.migrations++;
+	reader->has_migrations = true;
 	return true;
 }
 
-static bool take_exit(struct pass *pass, const struct ftrace_line *line)
+/* What follows the key, or all the fields if they lack it. */
+static const char *after_key(const char *fields, const char *key)
 {
-	bool soft = *line->event == 's';
-	struct cpu *cpu = cpu_for(pass, line->cpu);
-	const char *name = cpu->handlers[soft].name;
-	if (!name)
+	const char *found = strstr(fields, key);
+	return found ? found + strlen(key) : fields;
+}
+
+static bool take_hard_entry(struct ftrace_reader *reader, const struct ftrace_line *line)
+{
+	const char *name = intern(reader->reading->pool, after_key(line->fields, "name="));
+	cpu_for(reader, line->cpu)->hard = (struct handler){ .name = name, .since = line->time };
+	return true;
+}
+
+static bool take_soft_entry(struct ftrace_reader *reader, const struct ftrace_line *line)
+{
+	const char *action = after_key(line->fields, "action=");
+	const char *name = intern_bytes(reader->reading->pool, action, strcspn(action, "]"));
+	cpu_for(reader, line->cpu)->soft = (struct handler){ .name = name, .since = line->time };
+	return true;
+}
+
+static struct interrupt_total *interrupt_for(struct ftrace_reader *reader, const char *name, bool soft, int64_t cpu)
+{
+	int64_t key[] = { (intptr_t)name, soft, cpu };
+	struct interrupt_total fresh = { .path = reader->reading->path, .name = name, .soft = soft, .cpu = cpu };
+
+	size_t number = NUMBER_FOR(&reader->interrupt_ids, key, sizeof(key), reader->interrupts, fresh);
+	return &reader->interrupts.items[number];
+}
+
+static bool take_exit(struct ftrace_reader *reader, const struct ftrace_line *line)
+{
+	bool soft = starts_with(line->event, "softirq");
+	struct cpu *cpu = cpu_for(reader, line->cpu);
+	struct handler *handler = soft ? &cpu->soft : &cpu->hard;
+	if (!handler->name)
 		return true;
-	int64_t length = MAX(since(pass, cpu->handlers[soft].since, line->time) - cpu->handlers[soft].nested, 0);
-	cpu->handlers[soft].name = NULL;
-	cpu->handlers[1].nested += soft ? 0 : length;
-	thread_for(pass, line->thread)->total.interrupted += length;
-	int64_t key[] = { (intptr_t)name, soft, line->cpu };
-	size_t number = NUMBER_FOR(&pass->interrupt_ids, key, sizeof(key), pass->interrupts,
-				   (struct interrupt_total){ pass->reading->path, name, soft, line->cpu });
-	struct interrupt_total *total = &pass->interrupts.items[number];
+
+	int64_t length = elapsed(reader, handler->since, line->time) - handler->nested;
+	length = MAX(length, 0);
+	if (!soft)
+		cpu->soft.nested += length;
+	thread_for(reader, line->thread)->total.interrupted += length;
+
+	struct interrupt_total *total = interrupt_for(reader, handler->name, soft, line->cpu);
 	total->count++;
 	total->total += length;
 	total->longest = MAX(total->longest, length);
+
+	handler->name = NULL;
 	return true;
 }
 
-/* "# entries-in-buffer/entries-written: 9/12", or "CPU:1 [3 EVENTS DROPPED]" and its like. */
-static int64_t lost_in(const char *text)
+/* The events lost, by "# entries-in-buffer/entries-written: 9/12", or by "CPU:1 [3 EVENTS DROPPED]" and its like. */
+static int64_t events_lost_in(const char *text)
 {
-	const char *written = strstr(text, "entries-written:"),
-		   *bracket = starts_with(text, "CPU:") ? strchr(text, '[') : NULL;
-	char *end;
-	if (written) {
-		int64_t kept = small_id(strtoll(strchr(written, ':') + 1, &end, 10));
-		return *end == '/' ? MAX(small_id(strtoll(end + 1, NULL, 10)) - kept, 0) : 0;
+	static const char label[] = "entries-written:";
+	const char *counts = strstr(text, label);
+	if (counts) {
+		char *end;
+		int64_t kept = small_id(strtoll(counts + strlen(label), &end, 10));
+		if (*end != '/')
+			return 0;
+
+		int64_t written = small_id(strtoll(end + 1, NULL, 10));
+		return MAX(written - kept, 0);
 	}
-	return bracket && strstr(bracket, "EVENTS") ?
-		       MAX(small_id(strtoll(bracket + strcspn(bracket, "0123456789"), NULL, 10)), 1) :
-		       0;
+
+	const char *bracket = starts_with(text, "CPU:") ? strchr(text, '[') : NULL;
+	if (!bracket || !strstr(bracket, "EVENTS"))
+		return 0;
+
+	int64_t dropped = small_id(strtoll(bracket + strcspn(bracket, DIGITS), NULL, 10));
+	return MAX(dropped, 1);
 }
+
+static const struct {
+	const char *events;
+	bool (*take)(struct ftrace_reader *reader, const struct ftrace_line *line); /* false if its fields are bad */
+} event_kinds[] = {
+	{ .events = "sched_switch", .take = take_switch },
+	{ .events = "sched_wakeup sched_waking sched_wakeup_new", .take = take_wakeup },
+	{ .events = "sched_migrate_task", .take = take_migration },
+	{ .events = "irq_handler_entry", .take = take_hard_entry },
+	{ .events = "softirq_entry", .take = take_soft_entry },
+	{ .events = "irq_handler_exit softirq_exit", .take = take_exit },
+};
 
 static bool take_line_of_trace(void *context, char *text, int64_t number)
 {
-	static const struct {
-		const char *events;
-		bool (*take)(struct pass *pass, const struct ftrace_line *line);
-	} takers[] = {
-		{ "sched_switch", take_switch },
-		{ "sched_wakeup sched_waking sched_wakeup_new sched_migrate_task", take_wakeup },
-		{ "irq_handler_entry softirq_entry", take_entry },
-		{ "irq_handler_exit softirq_exit", take_exit },
-	};
-	struct pass *pass = context;
+	struct ftrace_reader *reader = context;
 	struct ftrace_line line;
 	if (!ftrace_line_parse(&line, text) || possible_instant(line.time) == NONE) {
-		pass->lost += lost_in(text);
+		reader->lost += events_lost_in(text);
 		return true;
 	}
-	pass->first = pass->first == NONE ? line.time : MIN(pass->first, line.time);
-	pass->last = MAX(pass->last, line.time);
-	for (size_t i = 0; i < COUNT_OF(takers); i++)
-		if (list_has(takers[i].events, line.event) && !takers[i].take(pass, &line))
-			reading_note_line(pass->reading, number,
+
+	if (reader->first == NONE || line.time < reader->first)
+		reader->first = line.time;
+	reader->last = MAX(reader->last, line.time);
+
+	for (size_t i = 0; i < COUNT_OF(event_kinds); i++) {
+		if (!list_has(event_kinds[i].events, line.event))
+			continue;
+
+		if (!event_kinds[i].take(reader, &line))
+			reading_note_line(reader->reading, number,
 					  _("the fields of %s are cut short or unknown; event skipped"), line.event);
+		break;
+	}
+
 	return true;
 }
 
-static void add_totals(struct pass *pass)
+static void add_totals(struct ftrace_reader *reader)
 {
-	struct records *records = pass->reading->records;
-	EACH(cpu, pass->cpus)
+	struct records *records = reader->reading->records;
+	int64_t traced = reader->last - reader->first;
+
+	/* What was on a CPU when the trace ended has run until then. */
+	EACH(cpu, reader->cpus)
 		if (cpu->thread != NONE)
-			thread_for(pass, cpu->thread)->total.run += since(pass, cpu->since, pass->last);
-	EACH(thread, pass->threads) {
-		thread->total.traced = pass->last - pass->first;
-		thread->total.migrations = pass->has_migrations ? thread->total.migrations : thread->moves;
-		thread->total.interrupted = pass->interrupts.count ? thread->total.interrupted : NONE;
-		if (thread->total.id)
+			thread_for(reader, cpu->thread)->total.run += elapsed(reader, cpu->since, reader->last);
+
+	EACH(thread, reader->threads) {
+		thread->total.traced = traced;
+		if (!reader->has_migrations)
+			thread->total.migrations = thread->cpu_changes;
+		if (!reader->interrupts.count)
+			thread->total.interrupted = NONE;
+
+		/* Thread 0 is every CPU's idle task. */
+		if (thread->total.id != 0)
 			VECTOR_PUSH(*writable_thread_totals(records), thread->total);
 	}
-	EACH(interrupt, pass->interrupts) {
-		interrupt->traced = pass->last - pass->first;
+
+	EACH(interrupt, reader->interrupts) {
+		interrupt->traced = traced;
 		VECTOR_PUSH(*writable_interrupt_totals(records), *interrupt);
 	}
 }
 
 enum read_result read_ftrace(struct reading *reading)
 {
-	struct pass pass = { reading, .first = NONE };
-	enum read_result result = read_lines(reading, take_line_of_trace, &pass);
-	if (pass.first != NONE)
-		add_totals(&pass);
-	if (pass.lost)
-		reading_note(
-			reading, SEVERITY_WARNING,
-			_("%" PRId64
-			  " events were lost, so the figures are too low; record with a larger buffer (trace-cmd -b)"),
-			pass.lost);
-	if (result == READ_DONE && !pass.threads.count) {
+	struct ftrace_reader reader = { .reading = reading, .first = NONE };
+	enum read_result result = read_lines(reading, take_line_of_trace, &reader);
+	if (reader.first != NONE)
+		add_totals(&reader);
+
+	if (reader.lost)
+		reading_note(reading, SEVERITY_WARNING,
+			     _("%" PRId64 " events were lost, so the figures are too low; "
+			       "record with a larger buffer (trace-cmd -b)"),
+			     reader.lost);
+	if (result == READ_DONE && !reader.threads.count) {
 		reading_note(reading, SEVERITY_ERROR,
 			     _("has no scheduler events; record with trace-cmd record -e sched -e irq"));
 		result = READ_FAILED;
 	}
-	dictionary_free(&pass.thread_ids);
-	dictionary_free(&pass.cpu_ids);
-	dictionary_free(&pass.interrupt_ids);
-	free(pass.threads.items);
-	free(pass.cpus.items);
-	free(pass.interrupts.items);
+
+	dictionary_free(&reader.thread_ids);
+	dictionary_free(&reader.cpu_ids);
+	dictionary_free(&reader.interrupt_ids);
+	free(reader.threads.items);
+	free(reader.cpus.items);
+	free(reader.interrupts.items);
 	return result;
 }
 
 bool starts_like_ftrace(const char *head)
 {
+	if (starts_with(head, "# tracer:") || (starts_with(head, "cpus=") && strstr(head, ": ")))
+		return true;
+
+	char *first_line = format_text("%.*s", (int)strcspn(head, "\n"), head);
 	struct ftrace_line line;
-	char *first = format_text("%.*s", (int)strcspn(head, "\n"), head);
-	bool alike = starts_with(head, "# tracer:") || (starts_with(head, "cpus=") && strstr(head, ": ")) ||
-		     ftrace_line_parse(&line, first);
-	free(first);
-	return alike;
+	bool is_event = ftrace_line_parse(&line, first_line);
+	free(first_line);
+	return is_event;
 }

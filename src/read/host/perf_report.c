@@ -1,4 +1,4 @@
-/* perf report --stdio: a table of shares for each event. Its call trees are pruned, and are not read. */
+/* Reads perf report --stdio: a table of shares for each event. Its call trees are pruned, and are not read. */
 #include <math.h>
 #include <string.h>
 
@@ -8,73 +8,113 @@
 #include "read/readers.h"
 #include "read/syntax/lines.h"
 
-struct pass {
+struct report_reader {
 	struct profiler profiler;
-	struct buffer event, comment, ruler; /* `comment` is the line before this one */
+	struct buffer event;
+	struct buffer comment; /* the latest, which is the header if a ruler comes next */
+	struct buffer ruler; /* empty outside a table that can be read */
 	struct cells header, row;
 };
 
-static const char *field(const struct pass *pass, const char *titles)
+static const char *cell_under(const struct report_reader *reader, const char *titles)
 {
-	return cell_at(&pass->row, cells_find(&pass->header, titles));
+	return cell_at(&reader->row, cells_find(&reader->header, titles));
 }
 
-static void take_row(struct pass *pass, const char *line, int64_t number)
+/* A row of the table starts with one share or more. The lines of a call tree have dashes, or a name after theirs. */
+static bool is_table_row(const char *first_cell)
 {
-	const char *rest, *symbol;
-	cells_cut(&pass->row, line, pass->ruler.bytes);
-	if (isnan(printed_number(cell_at(&pass->row, 0), &rest)) || *rest != '%' || strstr(rest, "--") ||
-	    (rest[1] && !strchr(rest + 1, '%')))
+	const char *rest;
+	if (isnan(printed_number(first_cell, &rest)) || *rest != '%' || strstr(rest, "--"))
+		return false;
+
+	return !rest[1] || strchr(rest + 1, '%');
+}
+
+/* A symbol starts with its privilege level, such as "[k] ". */
+static const char *without_level(const char *symbol)
+{
+	size_t length = strlen("[k] ");
+	bool has_level = strlen(symbol) > length && symbol[0] == '[' && symbol[2] == ']';
+	return has_level ? symbol + length : symbol;
+}
+
+static void take_row(struct report_reader *reader, const char *line, int64_t number)
+{
+	cells_cut(&reader->row, line, reader->ruler.bytes);
+	if (!is_table_row(cell_at(&reader->row, 0)))
 		return;
-	double self = printed_number(field(pass, "Self|Overhead"), NULL);
+
+	double self = printed_number(cell_under(reader, "Self|Overhead"), NULL);
 	if (isnan(self)) {
-		reading_note_line(pass->profiler.reading, number, _("no share under Self or Overhead; row skipped"));
+		reading_note_line(reader->profiler.reading, number, _("no share under Self or Overhead; row skipped"));
 		return;
 	}
-	symbol = field(pass, "Symbol");
-	add_frame(&pass->profiler,
-		  (struct stack_frame){ symbol + (*symbol == '[' && strlen(symbol) > 4 && symbol[2] == ']' ? 4 : 0),
-					field(pass, "Shared Object"), field(pass, "Command|Pid:Command"),
-					profile_for(&pass->profiler, pass->event.bytes), NO_FRAME, self,
-					printed_number(field(pass, "Children"), NULL) });
+
+	struct stack_frame frame = {
+		.function = without_level(cell_under(reader, "Symbol")),
+		.module = cell_under(reader, "Shared Object"),
+		.thread = cell_under(reader, "Command|Pid:Command"),
+		.profile = profile_for(&reader->profiler, reader->event.bytes),
+		.parent = NO_FRAME,
+		.self = self,
+		.total = printed_number(cell_under(reader, "Children"), NULL),
+	};
+	add_frame(&reader->profiler, frame);
+}
+
+static void start_table(struct report_reader *reader, const char *ruler)
+{
+	const char *header = buffer_text(&reader->comment);
+	cells_cut(&reader->header, header, ruler);
+
+	/* With --hierarchy the titles are set apart by slashes, and the rows do not line up with them. */
+	buffer_clear(&reader->ruler);
+	if (!strstr(header, " / "))
+		buffer_add(&reader->ruler, ruler);
 }
 
 static bool take_line_of_report(void *context, char *line, int64_t number)
 {
-	struct pass *pass = context;
+	struct report_reader *reader = context;
 	const char *quote = starts_with(line, "# Samples:") ? strchr(line, '\'') : NULL;
+
 	if (quote) {
-		buffer_clear(&pass->event);
-		buffer_clear(&pass->ruler);
-		buffer_add_bytes(&pass->event, quote + 1, strcspn(quote + 1, "'"));
+		buffer_clear(&reader->ruler);
+		buffer_clear(&reader->event);
+		buffer_add_bytes(&reader->event, quote + 1, strcspn(quote + 1, "'"));
 	} else if (*line == '#' && is_ruler(line)) {
-		buffer_clear(&pass->ruler);
-		buffer_add(&pass->ruler, strstr(buffer_text(&pass->comment), " / ") ? "" : line);
-		cells_cut(&pass->header, buffer_text(&pass->comment), line);
+		start_table(reader, line);
 	} else if (*line == '#') {
-		buffer_clear(&pass->comment);
-		buffer_add(&pass->comment, line);
-	} else if (pass->ruler.length && *line == ' ') {
-		take_row(pass, line, number);
+		buffer_clear(&reader->comment);
+		buffer_add(&reader->comment, line);
+	} else if (reader->ruler.length && *line == ' ') {
+		take_row(reader, line, number);
 	}
+
 	return true;
 }
 
 enum read_result read_perf_report(struct reading *reading)
 {
-	struct pass pass = { { reading } };
-	enum read_result result = profiler_finish(&pass.profiler, read_lines(reading, take_line_of_report, &pass));
+	struct report_reader reader = { .profiler = { .reading = reading } };
+	enum read_result result = read_lines(reading, take_line_of_report, &reader);
+	result = profiler_finish(&reader.profiler, result);
+
+	/* The weights are percentages, whether or not every row is listed. */
 	EACH(profile, profiles_in(reading->records))
 		profile->whole = 100;
+
 	if (result == READ_ABSENT)
 		reading_note(reading, SEVERITY_WARNING,
 			     _("it has no table of shares; make one with perf report --stdio, without -t, -q or "
 			       "--hierarchy"));
-	buffer_free(&pass.event);
-	buffer_free(&pass.comment);
-	buffer_free(&pass.ruler);
-	cells_free(&pass.header);
-	cells_free(&pass.row);
+
+	buffer_free(&reader.event);
+	buffer_free(&reader.comment);
+	buffer_free(&reader.ruler);
+	cells_free(&reader.header);
+	cells_free(&reader.row);
 	return result;
 }
 

@@ -1,188 +1,344 @@
-/* perf stat: each run's events, added up over its intervals and CPUs. Counts come scaled, and are left so. */
+/* Reads perf stat: each run's events, added up over its intervals and CPUs. Counts come scaled, and are left so. */
 #include <math.h>
 #include <string.h>
 
+#include "base/dictionary.h"
 #include "base/number.h"
 #include "base/text.h"
+#include "read/host/counts.h"
 #include "read/host/perf_stat_line.h"
 #include "read/host/printed.h"
 #include "read/readers.h"
 #include "read/syntax/lines.h"
-#include "records/cpu.h"
 #include "records/device.h"
 
-static const char title[] = "Performance counter stats for";
+static const char run_title[] = "Performance counter stats for";
 
-struct pass {
+struct stat_reader {
 	struct reading *reading;
-	struct count run; /* what its counts share */
-	size_t first; /* the run's first count */
 	bool in_text; /* between a title and its elapsed time */
 	const char *metric_scope; /* of the top-down group that is being printed */
-	double time;
-	struct dictionary events, seen; /* the latter of this interval */
-	VECTOR(size_t) samples; /* each count's latest, or SIZE_MAX */
+	VECTOR(size_t) latest_samples; /* for each count, the number of its latest sample, or SIZE_MAX */
+
+	/* These are of the current run. */
+	int64_t run;
+	const char *command;
+	size_t first_count;
+	struct dictionary events; /* numbers its counts by name and scope */
+
+	/* These are of the current interval. */
+	double time; /* its end in seconds, or NAN if the run has no intervals */
+	struct dictionary seen_rows;
 };
 
-static void add_row(struct pass *pass, const struct stat_row *row, const char *name, const char *scope)
+/* Its texts are interned. */
+struct event_key {
+	const char *name, *scope;
+};
+
+struct row_key {
+	struct event_key event;
+	const char *place;
+};
+
+/* The number of the run's count of that event, which is added if it is new. */
+static size_t count_for(struct stat_reader *reader, struct event_key event, const char *unit)
 {
-	struct records *records = pass->reading->records;
-	struct text_pool *pool = pass->reading->pool;
-	const char *key[] = { intern(pool, name), intern(pool, scope), intern(pool, row->place) };
-	/* An event that is in two groups is printed twice. */
-	if (!dictionary_add_new(&pass->seen, key, sizeof(key)))
-		return;
-	size_t number = pass->first + dictionary_add(&pass->events, key, 2 * sizeof(*key));
-	if (number == counts_in(records).count) {
-		VECTOR_PUSH(*writable_counts(records),
-			    (struct count){ pass->reading->path, pass->run.command, pass->run.run, key[0],
-					    *row->unit ? intern(pool, row->unit) : NULL, key[1], NULL, NAN, NAN, NAN,
-					    NAN });
-		VECTOR_PUSH(pass->samples, SIZE_MAX);
+	struct reading *reading = reader->reading;
+	counts_vector *counts = writable_counts(reading->records);
+	size_t number = reader->first_count + dictionary_add(&reader->events, &event, sizeof(event));
+	if (number != counts->count)
+		return number;
+
+	struct count count = blank_count(reading, reader->run, event.name);
+	count.command = reader->command;
+	count.unit = *unit ? intern(reading->pool, unit) : NULL;
+	count.scope = event.scope;
+
+	VECTOR_PUSH(*counts, count);
+	VECTOR_PUSH(reader->latest_samples, SIZE_MAX);
+	return number;
+}
+
+/* The rows of all CPUs in one interval add up to one sample of the count with that number. */
+static void add_to_sample(struct stat_reader *reader, size_t number, int64_t time, double value)
+{
+	struct records *records = reader->reading->records;
+	samples_vector *samples = writable_samples(records);
+	size_t *latest = &reader->latest_samples.items[number];
+
+	if (*latest == SIZE_MAX || samples->items[*latest].time != time) {
+		const struct count *count = &counts_in(records).items[number];
+		struct sample sample = {
+			.name = count->name,
+			.unit = count->unit,
+			.device = (int64_t)number,
+			.time = time,
+		};
+		*latest = samples->count;
+		VECTOR_PUSH(*samples, sample);
 	}
-	struct count *count = &counts_in(records).items[number];
+
+	samples->items[*latest].value += value;
+}
+
+static void add_row(struct stat_reader *reader, const struct stat_row *row, const char *name, const char *scope)
+{
+	struct text_pool *pool = reader->reading->pool;
+	struct row_key key = {
+		.event = { .name = intern(pool, name), .scope = intern(pool, scope) },
+		.place = intern(pool, row->place),
+	};
+
+	/* An event that is in two groups is printed twice. */
+	if (!dictionary_add_new(&reader->seen_rows, &key, sizeof(key)))
+		return;
+
+	size_t number = count_for(reader, key.event, row->unit);
+	struct count *count = &counts_in(reader->reading->records).items[number];
 	count->remark = isnan(count->value) && *row->remark ? row->remark : NULL;
 	if (isnan(row->value))
 		return;
-	count->value = row->value + (isnan(count->value) ? 0 : count->value);
+
+	count_add(count, row->value);
 	count->active_pct = fmin(count->active_pct, row->active_pct);
-	size_t *latest = &pass->samples.items[number];
+
 	int64_t time = rounded(row->time * 1e9);
-	if (time != NONE && (*latest == SIZE_MAX || samples_in(records).items[*latest].time != time)) {
-		*latest = samples_in(records).count;
-		VECTOR_PUSH(*writable_samples(records),
-			    (struct sample){ count->name, count->unit, (int64_t)number, time });
-	}
 	if (time != NONE)
-		samples_in(records).items[*latest].value += row->value;
+		add_to_sample(reader, number, time, row->value);
 }
 
-static void add_figure(struct pass *pass, const char *name, const char *unit, const char *scope, double value)
+/* Adds a figure of the whole run that is no event, unless its value is NAN. */
+static void add_figure(struct stat_reader *reader, const char *name, const char *unit, const char *scope, double value)
 {
-	if (!isnan(value))
-		add_row(pass, &(struct stat_row){ name, unit, "", "", NAN, value, NAN }, name, scope);
+	if (isnan(value))
+		return;
+
+	struct stat_row row = blank_stat_row;
+	row.unit = unit;
+	row.value = value;
+	add_row(reader, &row, name, scope);
 }
 
-/* "cpu_core/cpu-cycles/u" is "cycles" in the scope "cpu_core u". Raw events and tracepoints stay whole. */
-static void add_event(struct pass *pass, const struct stat_row *row)
+/* The parts of "cpu_core/cpu-cycles/u" or "cycles:u". Those that it lacks are empty. */
+struct event_parts {
+	const char *pmu, *name, *modifiers;
+};
+
+/* Cuts the text into its parts. Raw events and tracepoints stay whole. */
+static struct event_parts split_event(char *event)
 {
-	char *copy = copy_text(row->event), *name = copy, *slash = strchr(copy, '/');
-	const char *unit = "", *modifiers = "";
-	char *end = slash ? strchr(slash + 1, '/') : strrchr(copy, ':');
-	if (end && !strchr(copy, '=') && !end[1 + strspn(end + 1, ":ukhIGHpPSDWe")]) {
-		*end = '\0';
-		modifiers = end + 1;
-		name = slash ? slash + 1 : copy;
-		unit = slash ? copy : "";
-		*(slash ? slash : end) = '\0';
+	static const char modifier_letters[] = ":ukhIGHpPSDWe";
+	struct event_parts parts = { .pmu = "", .name = event, .modifiers = "" };
+
+	char *slash = strchr(event, '/');
+	char *name_end = slash ? strchr(slash + 1, '/') : strrchr(event, ':');
+	if (!name_end || strchr(event, '='))
+		return parts;
+
+	const char *modifiers = name_end + 1;
+	if (modifiers[strspn(modifiers, modifier_letters)])
+		return parts;
+
+	*name_end = '\0';
+	parts.modifiers = modifiers;
+	if (slash) {
+		*slash = '\0';
+		parts.pmu = event;
+		parts.name = slash + 1;
 	}
-	char *scope = format_text("%s%s%s", unit, *unit && *modifiers ? " " : "", modifiers);
-	if (row->time != pass->time && !isnan(row->time)) {
-		dictionary_free(&pass->seen);
-		pass->seen = (struct dictionary){ 0 };
-		pass->time = row->time;
+	return parts;
+}
+
+/* "cpu_core/cpu-cycles/u" is "cycles" in the scope "cpu_core u". */
+static void add_event(struct stat_reader *reader, const struct stat_row *row)
+{
+	bool has_interval = !isnan(row->time);
+	if (has_interval && row->time != reader->time) {
+		dictionary_free(&reader->seen_rows);
+		reader->time = row->time;
 	}
-	add_row(pass, row, text_equal(name, "cpu-cycles") ? "cycles" : name, *scope ? scope : NULL);
-	if (isnan(row->time))
-		add_figure(pass, "CPUs utilized", "", NULL, row->cpus);
+
+	char *event = copy_text(row->event);
+	struct event_parts parts = split_event(event);
+	const char *name = text_equal(parts.name, "cpu-cycles") ? "cycles" : parts.name;
+	const char *space = *parts.pmu && *parts.modifiers ? " " : "";
+	char *scope = format_text("%s%s%s", parts.pmu, space, parts.modifiers);
+
+	add_row(reader, row, name, *scope ? scope : NULL);
+	if (!has_interval)
+		add_figure(reader, "CPUs utilized", "", NULL, row->cpus);
+
 	free(scope);
+	free(event);
+}
+
+/* A run with intervals lasted until the end of its last. */
+static void end_run(struct stat_reader *reader)
+{
+	add_figure(reader, "elapsed", "s", NULL, reader->time);
+	dictionary_free(&reader->events);
+	dictionary_free(&reader->seen_rows);
+}
+
+/* The command between a title's outermost quotes, interned; or NULL. */
+static const char *quoted_command(struct text_pool *pool, const char *title)
+{
+	const char *open = strchr(title, '\'');
+	const char *close = strrchr(title, '\'');
+	if (open == close)
+		return NULL;
+
+	return intern_bytes(pool, open + 1, (size_t)(close - open - 1));
+}
+
+static void start_run(struct stat_reader *reader, const char *title)
+{
+	end_run(reader);
+
+	/* A run that had no counts leaves its number to the next. */
+	size_t counts_so_far = counts_in(reader->reading->records).count;
+	if (counts_so_far > reader->first_count)
+		reader->run++;
+
+	reader->first_count = counts_so_far;
+	reader->command = quoted_command(reader->reading->pool, title);
+	reader->time = NAN;
+}
+
+/* Newer releases print the top-down split as metrics with no event. Intervals' metrics cannot be added up. */
+static void take_top_down(struct stat_reader *reader, const char *line)
+{
+	static const char group_label[] = "TopdownL1 (";
+	struct text_pool *pool = reader->reading->pool;
+
+	const char *group = strstr(line, group_label);
+	if (group) {
+		const char *scope = group + strlen(group_label);
+		reader->metric_scope = intern_bytes(pool, scope, strcspn(scope, ")"));
+	}
+
+	const char *metric = strstr(line, "tma_");
+	if (!metric || !isnan(reader->time))
+		return;
+
+	/* In JSON the value ends at the next key, and otherwise at the metric's name. */
+	const char *json_key = strstr(line, "\"metric-value\"");
+	const char *next_key = json_key ? strstr(json_key, ", \"") : NULL;
+	double value = stat_number_before(line, next_key ? next_key : metric);
+
+	const char *name = intern_bytes(pool, metric, strcspn(metric, " \",;"));
+	add_figure(reader, name, "%", reader->metric_scope, value);
+}
+
+/* Takes a line such as "1.25 +- 0.01 seconds time elapsed". Returns false if it is none. */
+static bool take_footer(struct stat_reader *reader, const char *line)
+{
+	static const char unit[] = " seconds ";
+	const char *seconds = strstr(line, unit);
+	if (!seconds)
+		return false;
+	if (!strstr(seconds, "time elapsed") && !ends_with(line, " user") && !ends_with(line, " sys"))
+		return false;
+
+	const char *name = "elapsed";
+	if (starts_with(seconds + strlen(unit), "user"))
+		name = "user";
+	else if (starts_with(seconds + strlen(unit), "sys"))
+		name = "sys";
+
+	const char *spread = strstr(line, "+-");
+	const char *value_end = spread && spread < seconds ? spread : seconds;
+	add_figure(reader, name, "s", NULL, stat_number_before(line, value_end));
+	reader->in_text = false;
+	return true;
+}
+
+static char first_non_space(const char *line)
+{
+	return line[strspn(line, " ")];
+}
+
+/* Returns false if the line is no row. */
+static bool take_row(struct stat_reader *reader, const char *line)
+{
+	char *copy = copy_text(line);
+	struct stat_row row;
+	bool parsed;
+
+	if (first_non_space(line) == '{')
+		parsed = parse_stat_json(copy, &row);
+	else if (reader->in_text)
+		parsed = parse_stat_text(copy, &row);
+	else
+		parsed = *line && parse_stat_csv(copy, &row);
+
+	if (parsed)
+		add_event(reader, &row);
 	free(copy);
+	return parsed;
 }
 
-static void start_run(struct pass *pass, const char *command)
+/* Whether a line that is no row was meant as one. The command's output and lines of metrics alone were not. */
+static bool is_damaged_row(const struct stat_reader *reader, const char *line)
 {
-	add_figure(pass, "elapsed", "s", NULL, pass->time);
-	dictionary_free(&pass->events);
-	dictionary_free(&pass->seen);
-	pass->events = pass->seen = (struct dictionary){ 0 };
-	pass->run.run += counts_in(pass->reading->records).count > pass->first;
-	pass->run.command = command;
-	pass->first = counts_in(pass->reading->records).count;
-	pass->time = NAN;
-}
+	bool among_rows = reader->in_text || (reader->events.keys.count && !reader->command);
+	char first = first_non_space(line);
+	bool starts_like_row = first && strchr("0123456789<{", first);
+	if (!among_rows || !starts_like_row)
+		return false;
 
-/* Newer releases print the top-down split as metrics with no event. Those of intervals cannot be added, and are left.
- */
-static void take_top_down(struct pass *pass, const char *line)
-{
-	const char *name = strstr(line, "tma_"), *group = strstr(line, "TopdownL1 ("),
-		   *value = strstr(line, "\"metric-value\"");
-	struct text_pool *pool = pass->reading->pool;
-	if (group)
-		pass->metric_scope = intern_bytes(pool, strchr(group, '(') + 1, strcspn(strchr(group, '(') + 1, ")"));
-	if (name && isnan(pass->time))
-		add_figure(pass, intern_bytes(pool, name, strcspn(name, " \",;")), "%", pass->metric_scope,
-			   stat_number_before(line, value && strstr(value, ", \"") ? strstr(value, ", \"") : name));
-}
-
-static void take_footer(struct pass *pass, const char *line, const char *seconds)
-{
-	const char *spread = strstr(line, "+-"), *kind = seconds + strlen(" seconds ");
-	add_figure(pass,
-		   starts_with(kind, "user") ? "user" :
-		   starts_with(kind, "sys")  ? "sys" :
-					       "elapsed",
-		   "s", NULL, stat_number_before(line, spread && spread < seconds ? spread : seconds));
-	pass->in_text = false;
+	return !strchr(line, '#') && !strstr(line, "metric") && !strstr(line, ",,,");
 }
 
 static bool take_line_of_stat(void *context, char *line, int64_t number)
 {
-	struct pass *pass = context;
-	struct stat_row row;
-	const char *quote = strchr(line, '\''), *seconds = strstr(line, " seconds ");
-	char first = line[strspn(line, " ")], *copy = copy_text(line);
-	if (strstr(line, title) || starts_with(line, "# started on")) {
-		start_run(pass, quote && strrchr(line, '\'') > quote ?
-					intern_bytes(pass->reading->pool, quote + 1,
-						     (size_t)(strrchr(line, '\'') - quote - 1)) :
-					NULL);
-		pass->in_text = first != '#';
-	} else if (first == '#' && strstr(line, " counts ")) {
-		pass->in_text = true;
-	} else if (seconds &&
-		   (strstr(seconds, "time elapsed") || ends_with(line, " user") || ends_with(line, " sys"))) {
-		take_footer(pass, line, seconds);
-	} else if (first == '{'	 ? parse_stat_json(copy, &row) :
-		   pass->in_text ? parse_stat_text(copy, &row) :
-				   *line && parse_stat_csv(copy, &row)) {
-		add_event(pass, &row);
-	} else if ((pass->in_text || (pass->events.keys.count && !pass->run.command)) && first &&
-		   strchr("0123456789<{", first) && !strchr(line, '#') && !strstr(line, "metric") &&
-		   !strstr(line, ",,,")) {
-		reading_note_line(pass->reading, number, _("not a row of perf stat; line skipped"));
+	struct stat_reader *reader = context;
+	bool is_comment = first_non_space(line) == '#';
+
+	if (strstr(line, run_title) || starts_with(line, "# started on")) {
+		start_run(reader, line);
+		reader->in_text = !is_comment;
+	} else if (is_comment && strstr(line, " counts ")) {
+		reader->in_text = true;
+	} else {
+		bool taken = take_footer(reader, line) || take_row(reader, line);
+		if (!taken && is_damaged_row(reader, line))
+			reading_note_line(reader->reading, number, _("not a row of perf stat; line skipped"));
 	}
-	take_top_down(pass, line);
-	free(copy);
+
+	take_top_down(reader, line);
 	return true;
 }
 
 enum read_result read_perf_stat(struct reading *reading)
 {
-	struct pass pass = { reading, { .run = 1 }, .time = NAN };
-	struct records *records = reading->records;
-	enum read_result result = read_lines(reading, take_line_of_stat, &pass);
-	start_run(&pass, NULL);
-	EACH(sample, samples_in(records)) {
-		struct count *count = &counts_in(records).items[sample->device];
-		count->least = fmin(count->least, sample->value);
-		count->most = fmax(count->most, sample->value);
-	}
-	free(pass.samples.items);
-	return counts_in(records).count			   ? READ_DONE :
-	       result == READ_DONE && !reading->line_notes ? READ_ABSENT :
-							     READ_FAILED;
+	struct stat_reader reader = { .reading = reading, .run = 1, .time = NAN };
+	enum read_result result = read_lines(reading, take_line_of_stat, &reader);
+	end_run(&reader);
+	free(reader.latest_samples.items);
+
+	counts_vector counts = counts_in(reading->records);
+	EACH(sample, samples_in(reading->records))
+		count_widen_range(&counts.items[sample->device], sample->value);
+
+	if (counts.count)
+		return READ_DONE;
+	return result == READ_DONE && !reading->line_notes ? READ_ABSENT : READ_FAILED;
 }
 
 static bool is_csv_row(char *line)
 {
-	return parse_stat_csv(line, &(struct stat_row){ 0 });
+	struct stat_row unused;
+	return parse_stat_csv(line, &unused);
 }
 
 bool starts_like_perf_stat(const char *head)
 {
-	return strstr(head, title) || strstr(head, " counts unit events") || strstr(head, "\"counter-value\"") ||
-	       ((strstr(head, "# started on") ||
-		 contains_any(head, "-clock cycles instructions -faults -misses -switches")) &&
-		any_line(head, is_csv_row));
+	if (strstr(head, run_title) || strstr(head, " counts unit events") || strstr(head, "\"counter-value\""))
+		return true;
+
+	bool may_be_csv = strstr(head, "# started on") ||
+			  contains_any(head, "-clock cycles instructions -faults -misses -switches");
+	return may_be_csv && any_line(head, is_csv_row);
 }

@@ -5,42 +5,61 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "read/syntax/characters.h"
 #include "read/syntax/saved_number.h"
 
-static void add_cell(void *bytes, size_t length, void *context)
+/* No real figure is this large, and sums of smaller ones stay finite. */
+#define NUMBER_LIMIT 1e30
+
+static void clear_cells(struct cells *cells)
 {
-	struct cells *cells = context;
-	const char *text = bytes;
+	cells->starts.count = 0;
+	buffer_clear(&cells->text);
+}
+
+static void add_cell(struct cells *cells, const char *text, size_t length)
+{
 	for (; length && *text == ' '; length--)
 		text++;
 	while (length && text[length - 1] == ' ')
 		length--;
+
 	VECTOR_PUSH(cells->starts, cells->text.length);
-	buffer_add_bytes(&cells->text, length ? text : "", length);
+	if (length)
+		buffer_add_bytes(&cells->text, text, length);
 	buffer_add_bytes(&cells->text, "", 1);
+}
+
+static void take_csv_cell(void *bytes, size_t length, void *cells)
+{
+	add_cell(cells, bytes, length);
 }
 
 void cells_split(struct cells *cells, const char *line, char separator)
 {
+	clear_cells(cells);
+
 	struct csv_parser parser;
-	cells->starts.count = 0;
-	buffer_clear(&cells->text);
 	csv_init(&parser, 0);
 	csv_set_delim(&parser, (unsigned char)separator);
-	csv_parse(&parser, line, strlen(line), add_cell, NULL, cells);
-	csv_fini(&parser, add_cell, NULL, cells);
+	csv_parse(&parser, line, strlen(line), take_csv_cell, NULL, cells);
+	csv_fini(&parser, take_csv_cell, NULL, cells);
 	csv_free(&parser);
 }
 
 void cells_cut(struct cells *cells, const char *line, const char *ruler)
 {
 	size_t length = strlen(line);
-	cells->starts.count = 0;
-	buffer_clear(&cells->text);
-	for (size_t start = strspn(ruler, "# "), end; ruler[start] && start < length; start = end) {
-		end = start + strcspn(ruler + start, " ");
-		end += strspn(ruler + end, " ");
-		add_cell((char *)line + start, (ruler[end] ? MIN(end, length) : length) - start, cells);
+	clear_cells(cells);
+
+	size_t start = strspn(ruler, "# ");
+	while (ruler[start] && start < length) {
+		size_t next = start + strcspn(ruler + start, " ");
+		next += strspn(ruler + next, " ");
+
+		size_t end = ruler[next] ? MIN(next, length) : length;
+		add_cell(cells, line + start, end - start);
+		start = next;
 	}
 }
 
@@ -51,12 +70,17 @@ const char *cell_at(const struct cells *cells, size_t index)
 
 size_t cells_find(const struct cells *cells, const char *titles)
 {
-	for (size_t length; *titles; titles += length + (titles[length] == '|')) {
-		length = strcspn(titles, "|");
+	while (*titles) {
+		size_t length = strcspn(titles, "|");
 		for (size_t i = 0; i < cells->starts.count; i++)
 			if (item_is(titles, length, cell_at(cells, i)))
 				return i;
+
+		titles += length;
+		if (*titles == '|')
+			titles++;
 	}
+
 	return SIZE_MAX;
 }
 
@@ -72,29 +96,51 @@ bool is_ruler(const char *line)
 	return (starts_with(line, "...") || starts_with(line, "---")) && !line[strspn(line, ".- ")];
 }
 
+/* The length of the digits and marks that start the text, with an exponent if that has a sign. */
+static size_t number_length(const char *text)
+{
+	size_t length = strspn(text, DIGITS ".,");
+	const char *after = text + length;
+
+	bool has_exponent = (*after == 'e' || *after == 'E') && strspn(after + 1, "+-") == 1;
+	if (has_exponent)
+		length += 2 + strspn(after + 2, DIGITS);
+	return length;
+}
+
 double printed_number(const char *text, const char **rest)
 {
-	size_t length = strspn(text, "0123456789.,");
-	if (length && strchr("eE", text[length] ? text[length] : ' ') && strspn(text + length + 1, "+-") == 1)
-		length += 2 + strspn(text + length + 2, "0123456789");
-	struct buffer plain = { 0 };
-	char *digits = format_text("%.*s", (int)length, text);
-	bool read = *text >= '0' && *text <= '9' &&
-		    plain_number(&plain, digits, evident_decimal_mark(digits) == ',' ? ',' : '.');
-	double number = read ? strtod(plain.bytes, NULL) : NAN;
 	if (rest)
-		*rest = text + (read ? length + strspn(text + length, " ") : 0);
+		*rest = text;
+	if (!is_decimal_digit(*text))
+		return NAN;
+
+	size_t length = number_length(text);
+	char *printed = format_text("%.*s", (int)length, text);
+	struct buffer plain = { 0 };
+	double number = NAN;
+
+	if (plain_number(&plain, printed, evident_decimal_mark(printed) == ',' ? ',' : '.')) {
+		number = strtod(plain.bytes, NULL);
+		if (rest)
+			*rest = text + length + strspn(text + length, " ");
+	}
+
 	buffer_free(&plain);
-	free(digits);
-	return number < 1e30 ? number : NAN;
+	free(printed);
+	return number < NUMBER_LIMIT ? number : NAN;
 }
 
 bool any_line(const char *head, bool (*test)(char *line))
 {
+	char *copy = copy_text(head);
 	bool found = false;
-	char *copy = copy_text(head), *rest = copy;
-	while (!found && rest)
-		found = test(strsep(&rest, "\r\n"));
+
+	for (char *rest = copy; rest && !found;) {
+		char *line = strsep(&rest, "\r\n");
+		found = test(line);
+	}
+
 	free(copy);
 	return found;
 }

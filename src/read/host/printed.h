@@ -4,24 +4,31 @@
 #include "base/buffer.h"
 #include "base/memory.h"
 
-/* Starts zeroed. */
+/* The cells of one line. It starts zeroed. */
 struct cells {
-	struct buffer text;
-	VECTOR(size_t) starts;
+	struct buffer text; /* the cells, each ending in a NUL */
+	VECTOR(size_t) starts; /* where each is in `text` */
 };
 
-/* As one row of CSV. */
+/* Splits the line as one row of CSV. */
 void cells_split(struct cells *cells, const char *line, char separator);
-/* At the runs of dots or dashes in `ruler`. The last cell takes the rest. */
+
+/* Cuts the line where the runs of dots or dashes start in `ruler`. The last cell takes the rest. */
 void cells_cut(struct cells *cells, const char *line, const char *ruler);
-/* Trimmed; empty past the last. */
+
+/* A cell is trimmed, and those past the last are empty. */
 const char *cell_at(const struct cells *cells, size_t index);
-/* The first with one of those texts, which are set apart by bars; or SIZE_MAX. */
+
+/* The index of the cell with the first of those titles that any has, or SIZE_MAX. Bars set the titles apart. */
 size_t cells_find(const struct cells *cells, const char *titles);
+
 void cells_free(struct cells *cells);
 
+/* Whether the line is the dots or dashes under a header. */
 bool is_ruler(const char *line);
-/* Of "1,234.5s" or "0.8% (...)"; NAN if the text starts with none. `rest`, if given, gets what follows. */
+
+/* The number that starts "1,234.5s" or "0.8% (...)", or NAN if there is none. `rest`, if given, gets what follows. */
 double printed_number(const char *text, const char **rest);
-/* Whether any whole line passes the test. It may change the line. */
+
+/* Whether any line passes the test, which may change the line. */
 bool any_line(const char *head, bool (*test)(char *line));

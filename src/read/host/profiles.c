@@ -5,35 +5,57 @@
 #include "base/ascii.h"
 #include "base/path.h"
 
+static const char unknown[] = "[unknown]";
+
 uint32_t profile_for(struct profiler *profiler, const char *event)
 {
 	struct reading *reading = profiler->reading;
-	event = intern(reading->pool, event);
-	size_t number = NUMBER_FOR(&profiler->events, &event, sizeof(event), *writable_profiles(reading->records),
-				   (struct profile){ reading->path, event });
-	return (uint32_t)number;
+	profiles_vector *profiles = writable_profiles(reading->records);
+	struct profile fresh = { .path = reading->path, .event = intern(reading->pool, event) };
+
+	return (uint32_t)NUMBER_FOR(&profiler->events, &fresh.event, sizeof(fresh.event), *profiles, fresh);
 }
 
-static const char *kept(struct text_pool *pool, const char *text)
+/* Returns NULL for a name that says nothing. */
+static const char *intern_if_known(struct text_pool *pool, const char *name)
 {
-	return text && *text && ascii_casecmp(text, "[unknown]") != 0 ? intern(pool, text) : NULL;
+	if (!name || !*name || ascii_casecmp(name, unknown) == 0)
+		return NULL;
+
+	return intern(pool, name);
+}
+
+/* The frame with interned texts and no weights, whose bytes tell it from every other. */
+static struct stack_frame frame_key(struct text_pool *pool, const struct stack_frame *frame)
+{
+	const char *function = frame->function && *frame->function ? frame->function : unknown;
+	const char *module = frame->module ? path_name(frame->module) : NULL;
+
+	return (struct stack_frame){
+		.function = intern(pool, function),
+		.module = intern_if_known(pool, module),
+		.thread = intern_if_known(pool, frame->thread),
+		.profile = frame->profile,
+		.parent = frame->parent,
+		.id = frame->id,
+	};
 }
 
 uint32_t add_frame(struct profiler *profiler, struct stack_frame frame)
 {
 	struct records *records = profiler->reading->records;
-	struct text_pool *pool = profiler->reading->pool;
-	struct stack_frame key = { intern(pool, frame.function && *frame.function ? frame.function : "[unknown]"),
-				   kept(pool, frame.module ? path_name(frame.module) : NULL),
-				   kept(pool, frame.thread),
-				   frame.profile,
-				   frame.parent,
-				   .id = frame.id };
-	size_t number = NUMBER_FOR(&profiler->frames, &key, sizeof(key), *writable_stack_frames(records), key);
-	stack_frames_in(records).items[number].self += frame.self;
-	stack_frames_in(records).items[number].total += frame.total;
-	profiles_in(records).items[frame.profile].whole += frame.self;
-	profiles_in(records).items[frame.profile].stacks |= frame.parent != NO_FRAME;
+	stack_frames_vector *frames = writable_stack_frames(records);
+	struct stack_frame key = frame_key(profiler->reading->pool, &frame);
+
+	size_t number = NUMBER_FOR(&profiler->frames, &key, sizeof(key), *frames, key);
+	frames->items[number].self += frame.self;
+	frames->items[number].total += frame.total;
+
+	struct profile *profile = &writable_profiles(records)->items[frame.profile];
+	profile->whole += frame.self;
+	if (frame.parent != NO_FRAME)
+		profile->stacks = true;
+
 	return (uint32_t)number;
 }
 
@@ -41,7 +63,10 @@ enum read_result profiler_finish(struct profiler *profiler, enum read_result res
 {
 	dictionary_free(&profiler->events);
 	dictionary_free(&profiler->frames);
-	return stack_frames_in(profiler->reading->records).count      ? READ_DONE :
-	       result == READ_FAILED || profiler->reading->line_notes ? READ_FAILED :
-									READ_ABSENT;
+
+	if (stack_frames_in(profiler->reading->records).count)
+		return READ_DONE;
+	if (result == READ_FAILED || profiler->reading->line_notes)
+		return READ_FAILED;
+	return READ_ABSENT;
 }

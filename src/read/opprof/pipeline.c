@@ -1,5 +1,7 @@
-/* The simulator's trace.json: of one core, where a process is a pipe, or of all, where it is a core and a thread a
- * pipe. */
+/*
+ * Reads the simulator's trace.json. In the trace of one core, a process is a pipe. In the trace of all cores, a
+ * process is a core and a thread is a pipe.
+ */
 #include <string.h>
 #include <sys/stat.h>
 
@@ -11,20 +13,29 @@
 
 enum { PIPELINE_LIMIT_MIB = 2048 };
 
-struct pass {
+/* The two ends of a struct flag. */
+enum { FLAG_SET, FLAG_AWAITED };
+
+struct pipeline_reader {
 	struct reading *reading;
-	const char *run, *core;
+	const char *run;
+	const char *core; /* the one that the file's path names, or NULL */
 	struct lanes lanes;
-	struct dictionary flag_ids, open_ids;
-	VECTOR(size_t) open_events;
-	VECTOR(uint32_t) event_lanes; /* of this file's events, whose pipes are named only at the end */
+
+	size_t first_flag, first_event; /* the numbers of this file's first records */
+	struct dictionary flag_ids;
+	VECTOR(uint32_t) event_lanes; /* of this file's events, whose pipes may be named only at the end */
+
+	struct dictionary open_ids;
+	VECTOR(size_t) open_events; /* for each of those ids, the event that has begun and not ended, or SIZE_MAX */
 };
 
-static const char *core_of(const struct pass *pass, const struct trace_event *event)
+static const char *core_of(const struct pipeline_reader *reader, const struct trace_event *event)
 {
-	return is_core_name(event->process_text) ? intern(pass->reading->pool, event->process_text) : pass->core;
+	return is_core_name(event->process_text) ? intern(reader->reading->pool, event->process_text) : reader->core;
 }
 
+/* An id is unique only within its core and its kind. */
 static size_t number_of(struct dictionary *ids, const char *core, const char *kind, const char *id)
 {
 	char *key = format_text("%s %s %s", core ? core : "", kind, id);
@@ -33,90 +44,142 @@ static size_t number_of(struct dictionary *ids, const char *core, const char *ki
 	return number;
 }
 
-/* Its category is like "MTE3ToMTE2". */
-static void take_flag(struct pass *pass, const struct trace_event *event)
+/* Each end of a flag is a flow event, whose category names both pipes, as "MTE3ToMTE2" does. */
+static void take_flag(struct pipeline_reader *reader, const struct trace_event *event)
 {
-	struct records *records = pass->reading->records;
-	struct text_pool *pool = pass->reading->pool;
-	const char *to = strstr(event->category, "To"), *core = core_of(pass, event);
-	if (!to || event->start == NONE)
+	const char *pipes = event->category;
+	const char *to = strstr(pipes, "To");
+	if (!to)
 		return;
-	size_t first = pipe_flags_in(records).count - pass->flag_ids.keys.count,
-	       number = first + number_of(&pass->flag_ids, core, event->category, event->id);
-	if (number == pipe_flags_in(records).count)
-		VECTOR_PUSH(*writable_pipe_flags(records),
-			    (struct flag){ pass->run,
-					   core,
-					   { intern_pipe(pool, event->category, (size_t)(to - event->category)),
-					     intern_pipe(pool, to + 2, strlen(to + 2)) },
-					   { NONE, NONE } });
-	pipe_flags_in(records).items[number].times[event->phase != 's'] = event->start;
+
+	struct text_pool *pool = reader->reading->pool;
+	pipe_flags_vector *flags = writable_pipe_flags(reader->reading->records);
+	const char *core = core_of(reader, event);
+	size_t number = reader->first_flag + number_of(&reader->flag_ids, core, pipes, event->id);
+
+	if (number == flags->count) {
+		const char *waiter = to + strlen("To");
+		struct flag flag = { .run = reader->run, .core = core, .times = { NONE, NONE } };
+		flag.pipes[FLAG_SET] = intern_pipe(pool, pipes, (size_t)(to - pipes));
+		flag.pipes[FLAG_AWAITED] = intern_pipe(pool, waiter, strlen(waiter));
+		VECTOR_PUSH(*flags, flag);
+	}
+
+	flags->items[number].times[event->phase == 's' ? FLAG_SET : FLAG_AWAITED] = event->start;
 }
 
-static void take_instruction(struct pass *pass, const struct trace_event *event)
+/* Returns the number of the new pipe event. */
+static size_t add_instruction(struct pipeline_reader *reader, const struct trace_event *event, int64_t duration)
 {
-	struct reading *reading = pass->reading;
-	bool named = is_core_name(event->process_text);
-	VECTOR_PUSH(pass->event_lanes, lane_of_event(&pass->lanes, event));
-	VECTOR_PUSH(*writable_pipe_events(reading->records),
-		    (struct pipe_event){
-			    pass->run, core_of(pass, event),
-			    named ? intern_pipe(reading->pool, event->thread_text, strlen(event->thread_text)) : NULL,
-			    intern(reading->pool, event->name),
-			    intern_code_stack(reading->pool, trace_argument(event, "code")),
-			    parse_address(trace_argument(event, "pc_addr")), event->start,
-			    event->start + (event->phase == 'X' ? event->duration : 0) });
+	struct text_pool *pool = reader->reading->pool;
+	struct pipe_event instruction = {
+		.run = reader->run,
+		.core = core_of(reader, event),
+		.name = intern(pool, event->name),
+		.code = intern_code_stack(pool, trace_argument(event, "code")),
+		.address = parse_address(trace_argument(event, "pc_addr")),
+		.start = event->start,
+		.end = event->start + duration,
+	};
+	if (is_core_name(event->process_text))
+		instruction.pipe = intern_pipe(pool, event->thread_text, strlen(event->thread_text));
+
+	pipe_events_vector *instructions = writable_pipe_events(reader->reading->records);
+	VECTOR_PUSH(*instructions, instruction);
+	VECTOR_PUSH(reader->event_lanes, lane_of_event(&reader->lanes, event));
+	return instructions->count - 1;
+}
+
+/* The entry of `open_events` that a begin event and its end event share. */
+static size_t *open_event_for(struct pipeline_reader *reader, const struct trace_event *event)
+{
+	size_t number = number_of(&reader->open_ids, core_of(reader, event), event->thread_text, event->id);
+	if (!reader->open_events.items || number == reader->open_events.count)
+		VECTOR_PUSH(reader->open_events, SIZE_MAX);
+
+	return &reader->open_events.items[number];
+}
+
+static void begin_instruction(struct pipeline_reader *reader, const struct trace_event *event)
+{
+	size_t number = add_instruction(reader, event, 0);
+	*open_event_for(reader, event) = number;
+}
+
+static void end_instruction(struct pipeline_reader *reader, const struct trace_event *event)
+{
+	size_t *open = open_event_for(reader, event);
+	if (*open == SIZE_MAX)
+		return;
+
+	struct pipe_event *instruction = &pipe_events_in(reader->reading->records).items[*open];
+	instruction->end = MAX(event->start, instruction->start);
+	*open = SIZE_MAX;
 }
 
 static bool take_event(void *context, const struct trace_event *event)
 {
-	struct pass *pass = context;
-	struct records *records = pass->reading->records;
-	if (lanes_take(&pass->lanes, event) || event->start == NONE || list_has("cache_time ccu_time", event->name))
+	struct pipeline_reader *reader = context;
+	if (lanes_take(&reader->lanes, event) || event->start == NONE || list_has("cache_time ccu_time", event->name))
 		return true;
-	if (event->phase == 's' || event->phase == 't' || event->phase == 'f')
-		take_flag(pass, event);
-	if (event->phase == 'X' || event->phase == 'B')
-		take_instruction(pass, event);
-	if (event->phase != 'B' && event->phase != 'E')
-		return true;
-	size_t number = number_of(&pass->open_ids, core_of(pass, event), event->thread_text, event->id);
-	if (!pass->open_events.items || number == pass->open_events.count)
-		VECTOR_PUSH(pass->open_events, SIZE_MAX);
-	size_t *open = &pass->open_events.items[number];
-	if (event->phase == 'E' && *open != SIZE_MAX)
-		pipe_events_in(records).items[*open].end =
-			MAX(event->start, pipe_events_in(records).items[*open].start);
-	*open = event->phase == 'B' ? pipe_events_in(records).count - 1 : SIZE_MAX;
+
+	if (event->phase == 'X')
+		add_instruction(reader, event, event->duration);
+	else if (event->phase == 'B')
+		begin_instruction(reader, event);
+	else if (event->phase == 'E')
+		end_instruction(reader, event);
+	else if (event->phase == 's' || event->phase == 't' || event->phase == 'f')
+		take_flag(reader, event);
+
 	return true;
+}
+
+/* An instruction that has no pipe yet takes its process's name. */
+static void name_pipes(struct pipeline_reader *reader)
+{
+	pipe_events_vector instructions = pipe_events_in(reader->reading->records);
+
+	for (size_t i = 0; i < reader->event_lanes.count; i++) {
+		struct pipe_event *instruction = &instructions.items[reader->first_event + i];
+		if (instruction->pipe)
+			continue;
+
+		const char *pipe = lane_process_name(&reader->lanes, reader->event_lanes.items[i]);
+		instruction->pipe = intern_pipe(reader->reading->pool, pipe, strlen(pipe));
+	}
 }
 
 enum read_result read_pipeline_at(struct reading *reading, int64_t offset)
 {
-	struct records *records = reading->records;
-	struct pass pass = { reading, opprof_run(reading), opprof_core(reading), { reading } };
 	struct stat status;
 	if (stat(reading->path, &status) == 0 && status.st_size > PIPELINE_LIMIT_MIB * MIB) {
 		reading_note(reading, SEVERITY_ERROR,
 			     _("over the limit of %d MiB for a pipeline. Put TRACE_START(0x1) and TRACE_STOP(0x1) "
-			       "around the "
-			       "code of interest, build with -DASCENDC_TRACE_ON, and simulate again"),
+			       "around the code of interest, build with -DASCENDC_TRACE_ON, and simulate again"),
 			     PIPELINE_LIMIT_MIB);
 		return READ_FAILED;
 	}
-	size_t first = pipe_events_in(records).count;
-	enum read_result result = trace_scan_embedded(reading, offset, take_event, &pass);
-	for (size_t i = 0; i < pass.event_lanes.count; i++) {
-		const char *pipe = lane_process_name(&pass.lanes, pass.event_lanes.items[i]);
-		if (!pipe_events_in(records).items[first + i].pipe)
-			pipe_events_in(records).items[first + i].pipe = intern_pipe(reading->pool, pipe, strlen(pipe));
-	}
-	lanes_free(&pass.lanes);
-	dictionary_free(&pass.flag_ids);
-	dictionary_free(&pass.open_ids);
-	free(pass.open_events.items);
-	free(pass.event_lanes.items);
-	return result == READ_DONE && pipe_events_in(records).count == first ? READ_ABSENT : result;
+
+	struct pipeline_reader reader = {
+		.reading = reading,
+		.run = opprof_run(reading),
+		.core = opprof_core(reading),
+		.lanes = { .reading = reading },
+		.first_flag = pipe_flags_in(reading->records).count,
+		.first_event = pipe_events_in(reading->records).count,
+	};
+	enum read_result result = trace_scan_embedded(reading, offset, take_event, &reader);
+	name_pipes(&reader);
+	if (result == READ_DONE && !reader.event_lanes.count)
+		result = READ_ABSENT;
+
+	lanes_free(&reader.lanes);
+	dictionary_free(&reader.flag_ids);
+	dictionary_free(&reader.open_ids);
+	free(reader.open_events.items);
+	free(reader.event_lanes.items);
+	return result;
 }
 
 enum read_result read_pipeline(struct reading *reading)

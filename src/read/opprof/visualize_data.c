@@ -1,4 +1,4 @@
-/* The records in visualize_data.bin, for captures that lack the CSV files. Many of its numbers are strings. */
+/* Reads the records in visualize_data.bin, for captures that lack the CSV files. Many of its numbers are strings. */
 #include <math.h>
 #include <string.h>
 
@@ -9,15 +9,35 @@
 #include "read/syntax/json_file.h"
 #include "records/opprof.h"
 
+/* The first item of the list under that key, or NULL. */
+static const cJSON *first_at(const cJSON *object, const char *key)
+{
+	const cJSON *list = json_at(object, key);
+	return cJSON_IsArray(list) ? list->child : NULL;
+}
+
+static const char *text_at(const cJSON *object, const char *key)
+{
+	return json_text(json_at(object, key));
+}
+
+static int64_t integer_at(const cJSON *object, const char *key)
+{
+	return json_integer(json_at(object, key));
+}
+
 static void take_source(struct reading *reading, const struct visualize_block *block)
 {
-	VECTOR_PUSH(*writable_source_texts(reading->records),
-		    (struct source_text){ intern(reading->pool, block->path), intern(reading->pool, block->text) });
+	struct source_text source = {
+		.path = intern(reading->pool, block->path),
+		.text = intern(reading->pool, block->text),
+	};
+	VECTOR_PUSH(*writable_source_texts(reading->records), source);
 }
 
 enum read_result read_visualized_sources(struct reading *reading)
 {
-	return visualize_each(reading, 1U << BLOCK_SOURCE, take_source);
+	return visualize_each(reading, BLOCK_BIT(BLOCK_SOURCE), take_source);
 }
 
 static void take_trace(struct reading *reading, const struct visualize_block *block)
@@ -27,48 +47,56 @@ static void take_trace(struct reading *reading, const struct visualize_block *bl
 
 enum read_result read_visualized_pipeline(struct reading *reading)
 {
-	return visualize_each(reading, 1U << BLOCK_TRACE, take_trace);
+	return visualize_each(reading, BLOCK_BIT(BLOCK_TRACE), take_trace);
 }
 
-static const cJSON *first_of(const cJSON *list)
-{
-	return cJSON_IsArray(list) ? list->child : NULL;
-}
-
-/* An entry has a figure for each of the block's cores, in their order. */
+/* An entry has a figure for each of the block's cores, in their order. `cost` says what they are of. */
 static void add_costs(struct reading *reading, const struct visualize_block *block, const cJSON *entry,
 		      struct cost cost)
 {
-	const cJSON *cycles = first_of(json_at(entry, "Cycles")),
-		    *calls = first_of(json_at(entry, "Instructions Executed"));
-	for (const cJSON *core = first_of(json_at(block->json, "Cores")); core && cycles && calls;
-	     core = core->next, cycles = cycles->next, calls = calls->next) {
+	struct records *records = reading->records;
+	const cJSON *core = first_at(block->json, "Cores");
+	const cJSON *cycles = first_at(entry, "Cycles");
+	const cJSON *calls = first_at(entry, "Instructions Executed");
+
+	while (core && cycles && calls) {
 		cost.core = intern(reading->pool, json_text(core));
 		cost.cycles = json_integer(cycles);
 		cost.calls = json_integer(calls);
-		if (cost.calls > 0 && records_admit_time(reading->records, cost.calls) &&
-		    records_admit_time(reading->records, cost.cycles))
-			VECTOR_PUSH(*writable_costs(reading->records), cost);
+		if (cost.calls > 0 && records_admit_time(records, cost.calls) &&
+		    records_admit_time(records, cost.cycles))
+			VECTOR_PUSH(*writable_costs(records), cost);
+
+		core = core->next;
+		cycles = cycles->next;
+		calls = calls->next;
 	}
 }
 
 static void take_lines(struct reading *reading, const struct visualize_block *block)
 {
+	struct cost cost = { .run = opprof_run(reading), .address = NONE, .running = NONE };
 	const cJSON *file, *line;
-	const char *run = opprof_run(reading);
-	cJSON_ArrayForEach(file, json_at(block->json, "Files"))
-		cJSON_ArrayForEach(line, json_at(file, "Lines"))
-			if (json_text(json_at(file, "Source")) && json_integer(json_at(line, "Line")) >= 0)
-				add_costs(reading, block, line,
-					  (struct cost){ run, .address = NONE, .running = NONE,
-							 .code = intern_format(reading->pool, "%s:%" PRId64,
-									       json_text(json_at(file, "Source")),
-									       json_integer(json_at(line, "Line"))) });
+
+	cJSON_ArrayForEach(file, json_at(block->json, "Files")) {
+		const char *path = text_at(file, "Source");
+		if (!path)
+			continue;
+
+		cJSON_ArrayForEach(line, json_at(file, "Lines")) {
+			int64_t number = integer_at(line, "Line");
+			if (number < 0)
+				continue;
+
+			cost.code = intern_format(reading->pool, "%s:%" PRId64, path, number);
+			add_costs(reading, block, line, cost);
+		}
+	}
 }
 
 enum read_result read_visualized_lines(struct reading *reading)
 {
-	return visualize_each(reading, 1U << BLOCK_LINES, take_lines);
+	return visualize_each(reading, BLOCK_BIT(BLOCK_LINES), take_lines);
 }
 
 static void take_instructions(struct reading *reading, const struct visualize_block *block)
@@ -76,147 +104,237 @@ static void take_instructions(struct reading *reading, const struct visualize_bl
 	struct text_pool *pool = reading->pool;
 	const char *run = opprof_run(reading);
 	const cJSON *entry;
+
 	cJSON_ArrayForEach(entry, json_at(block->json, "Instructions")) {
-		const char *source = json_text(json_at(entry, "Source")), *pipe = json_text(json_at(entry, "Pipe"));
-		int64_t address = parse_address(json_text(json_at(entry, "Address")));
-		size_t length = source ? strcspn(source, " ") : 0;
-		if (source && pipe && address != NONE)
-			add_costs(
-				reading, block, entry,
-				(struct cost){ run, NULL, intern_bytes(pool, source, length),
-					       intern_pipe(pool, pipe, strlen(pipe)),
-					       intern(pool, source + length + strspn(source + length, " ")),
-					       intern_code_stack(pool, json_text(json_at(entry, "AscendC Inner Code"))),
-					       address, .running = NONE });
+		const char *source = text_at(entry, "Source");
+		const char *pipe = text_at(entry, "Pipe");
+		int64_t address = parse_address(text_at(entry, "Address"));
+		if (!source || !pipe || address == NONE)
+			continue;
+
+		/* The source is the instruction's name, and then its operands. */
+		size_t name_length = strcspn(source, " ");
+		const char *operands = source + name_length + strspn(source + name_length, " ");
+
+		struct cost cost = {
+			.run = run,
+			.name = intern_bytes(pool, source, name_length),
+			.pipe = intern_pipe(pool, pipe, strlen(pipe)),
+			.detail = intern(pool, operands),
+			.code = intern_code_stack(pool, text_at(entry, "AscendC Inner Code")),
+			.address = address,
+			.running = NONE,
+		};
+		add_costs(reading, block, entry, cost);
 	}
 }
 
 enum read_result read_visualized_instructions(struct reading *reading)
 {
-	return visualize_each(reading, 1U << BLOCK_INSTRUCTIONS, take_instructions);
+	return visualize_each(reading, BLOCK_BIT(BLOCK_INSTRUCTIONS), take_instructions);
 }
 
+/* Reads a number, or a string that is nothing but one. Anything else gives NAN. */
+static double real_of(const cJSON *value)
+{
+	if (cJSON_IsNumber(value))
+		return value->valuedouble;
+
+	const char *text = json_text(value);
+	if (!text)
+		return NAN;
+
+	char *end;
+	double number = strtod(text, &end);
+	return *end ? NAN : number;
+}
+
+/* Adds the metric with that value times `factor`. Its table, name and sub-block need not be interned. */
 static void add_metric(struct reading *reading, struct metric metric, const cJSON *value, double factor)
 {
-	char *end = NULL;
 	struct text_pool *pool = reading->pool;
-	double number = cJSON_IsNumber(value) ? value->valuedouble :
-			json_text(value)      ? strtod(json_text(value), &end) :
-						NAN;
-	bool numeric = isfinite(number) && !(end && *end);
-	if (numeric || (json_text(value) && metric.block == NONE && !text_equal(json_text(value), "NA")))
-		VECTOR_PUSH(*writable_metrics(reading->records),
-			    (struct metric){ metric.run, intern(pool, metric.table), intern(pool, metric.name),
-					     intern(pool, metric.sub_block),
-					     numeric ? NULL : intern(pool, json_text(value)), metric.block,
-					     numeric ? number * factor : NAN });
+	double number = real_of(value);
+	const char *text = json_text(value);
+
+	/* Only a figure of the whole kernel may be a text. */
+	if (isfinite(number)) {
+		metric.value = number * factor;
+	} else if (text && metric.block == NONE && !text_equal(text, "NA")) {
+		metric.value = NAN;
+		metric.text = intern(pool, text);
+	} else {
+		return;
+	}
+
+	metric.table = intern(pool, metric.table);
+	metric.name = intern(pool, metric.name);
+	metric.sub_block = intern(pool, metric.sub_block);
+	VECTOR_PUSH(*writable_metrics(reading->records), metric);
 }
 
-static void take_basic(struct reading *reading, const cJSON *json, const char *run)
+static void take_kernel_facts(struct reading *reading, const cJSON *json, const char *run)
 {
-	static const char *const names[][2] = { { "name", "Op Name" },
-						{ "op_type", "Op Type" },
-						{ "duration", "Task Duration(us)" },
-						{ "block_dim", "Block Dim" },
-						{ "mix_block_dim", "Mix Block Dim" },
-						{ "device_id", "Device Id" },
-						{ "soc", "Chip" } };
-	for (size_t i = 0; i < COUNT_OF(names); i++)
-		add_metric(reading, (struct metric){ run, "OpBasicInfo", names[i][1], .block = NONE },
-			   json_at(json, names[i][0]), 1);
-	const cJSON *detail = json_at(json, "mix_block_detail") ? json_at(json, "mix_block_detail") :
-								  json_at(json, "block_detail"),
-		    *row;
-	cJSON_ArrayForEach(row, json_at(detail, "row")) {
-		const cJSON *id = first_of(json_at(row, "value")), *title = first_of(json_at(detail, "head_name"));
-		for (const cJSON *value = id; value && title; value = value->next, title = title->next) {
+	static const struct {
+		const char *key;
+		const char *name; /* as OpBasicInfo.csv has it */
+	} facts[] = {
+		{ .key = "name", .name = "Op Name" },
+		{ .key = "op_type", .name = "Op Type" },
+		{ .key = "duration", .name = "Task Duration(us)" },
+		{ .key = "block_dim", .name = "Block Dim" },
+		{ .key = "mix_block_dim", .name = "Mix Block Dim" },
+		{ .key = "device_id", .name = "Device Id" },
+		{ .key = "soc", .name = "Chip" },
+	};
+
+	for (size_t i = 0; i < COUNT_OF(facts); i++) {
+		struct metric metric = { .run = run, .table = "OpBasicInfo", .name = facts[i].name, .block = NONE };
+		add_metric(reading, metric, json_at(json, facts[i].key), 1);
+	}
+}
+
+/* Sets the name and sub-block for a column of durations. If its title names no core, the kernel's type decides. */
+static void name_duration(struct metric *metric, const char *title, bool cube_kernel)
+{
+	if (starts_with(title, "Cube") || (cube_kernel && !starts_with(title, "Vector"))) {
+		metric->name = "aic_time(us)";
+		metric->sub_block = "cube0";
+	} else {
+		metric->name = "aiv_time(us)";
+		metric->sub_block = starts_with(title, "Vector1") ? "vector1" : "vector0";
+	}
+}
+
+/* Each row of the table is a block's id, and then its figures. */
+static void take_block_durations(struct reading *reading, const cJSON *json, const char *run)
+{
+	const cJSON *table = json_at(json, "mix_block_detail");
+	if (!table)
+		table = json_at(json, "block_detail");
+
+	const cJSON *id_title = first_at(table, "head_name");
+	bool cube_kernel = text_equal(text_at(json, "op_type"), "cube");
+	const cJSON *row;
+
+	cJSON_ArrayForEach(row, json_at(table, "row")) {
+		const cJSON *id = first_at(row, "value");
+		struct metric metric = { .run = run, .table = "PipeUtilization", .block = json_integer(id) };
+		if (!id_title || !id || metric.block == NONE)
+			continue;
+
+		const cJSON *title = id_title->next;
+		for (const cJSON *value = id->next; value && title; value = value->next, title = title->next) {
 			const char *text = json_text(title);
-			if (value == id || !text || !strstr(text, "Duration") || json_integer(id) == NONE)
+			if (!text || !strstr(text, "Duration"))
 				continue;
-			bool cube =
-				starts_with(text, "Cube") || (!starts_with(text, "Vector") &&
-							      text_equal(json_text(json_at(json, "op_type")), "cube"));
-			add_metric(reading,
-				   (struct metric){ run, "PipeUtilization", cube ? "aic_time(us)" : "aiv_time(us)",
-						    cube			 ? "cube0" :
-						    starts_with(text, "Vector1") ? "vector1" :
-										   "vector0",
-						    .block = json_integer(id) },
-				   value, 1);
+
+			name_duration(&metric, text, cube_kernel);
+			add_metric(reading, metric, value, 1);
 		}
 	}
 }
 
-/* Percentages of that sub-block's own time. */
-static void take_load(struct reading *reading, const cJSON *json, const char *run)
+/* The file has percentages of each sub-block's time, where the CSV files have ratios. */
+static void take_active_ratios(struct reading *reading, const cJSON *json, const char *run)
 {
 	const cJSON *entry;
+
 	cJSON_ArrayForEach(entry, json_at(json, "subblock_detail")) {
-		const char *name = json_text(json_at(entry, "name")),
-			   *sub_block = json_text(json_at(entry, "block_type"));
-		if (name && sub_block && json_integer(json_at(entry, "block_id")) != NONE && strstr(name, "All Active"))
-			add_metric(reading,
-				   (struct metric){ run, "PipeUtilization",
-						    starts_with(name, "Cube") ? "aic_cube_ratio" : "aiv_vec_ratio",
-						    sub_block, .block = json_integer(json_at(entry, "block_id")) },
-				   json_at(entry, "value"), 0.01);
+		const char *name = text_at(entry, "name");
+		if (!name || !strstr(name, "All Active"))
+			continue;
+
+		struct metric metric = {
+			.run = run,
+			.table = "PipeUtilization",
+			.name = starts_with(name, "Cube") ? "aic_cube_ratio" : "aiv_vec_ratio",
+			.sub_block = text_at(entry, "block_type"),
+			.block = integer_at(entry, "block_id"),
+		};
+		if (metric.sub_block && metric.block != NONE)
+			add_metric(reading, metric, json_at(entry, "value"), 0.01);
 	}
 }
 
-static void take_core_load(struct reading *reading, const cJSON *json, const char *run)
+static void take_hit_rates(struct reading *reading, const cJSON *json, const char *run)
 {
 	const cJSON *block, *core;
-	cJSON_ArrayForEach(block, json_at(json, "op_detail"))
+
+	cJSON_ArrayForEach(block, json_at(json, "op_detail")) {
+		struct metric metric = { .run = run, .table = "L2Cache", .block = integer_at(block, "core_id") };
+		if (metric.block == NONE)
+			continue;
+
 		cJSON_ArrayForEach(core, json_at(block, "core_detail")) {
-			const char *type = json_text(json_at(core, "subcore_type")),
-				   *id = json_text(json_at(core, "subcore_id"));
-			if (type && id && json_integer(json_at(block, "core_id")) != NONE)
-				add_metric(reading,
-					   (struct metric){ run, "L2Cache",
-							    text_equal(type, "cube") ? "aic_total_hit_rate(%)" :
-										       "aiv_total_hit_rate(%)",
-							    intern_format(reading->pool, "%s%s", type, id),
-							    .block = json_integer(json_at(block, "core_id")) },
-					   json_at(core, "L2cache_hit_rate"), 1);
+			const char *type = text_at(core, "subcore_type");
+			const char *id = text_at(core, "subcore_id");
+			if (!type || !id)
+				continue;
+
+			metric.name = text_equal(type, "cube") ? "aic_total_hit_rate(%)" : "aiv_total_hit_rate(%)";
+			metric.sub_block = intern_format(reading->pool, "%s%s", type, id);
+			add_metric(reading, metric, json_at(core, "L2cache_hit_rate"), 1);
 		}
+	}
 }
 
-/* These are of a whole block, and so have no sub-block. */
-static void take_memory_table(struct reading *reading, const cJSON *table, struct metric like)
+/* Each cell becomes a metric named "ROW: COLUMN". The first title is that of the rows' names. */
+static void take_memory_table(struct reading *reading, const cJSON *table, struct metric metric)
 {
+	const cJSON *name_title = first_at(table, "header_name");
 	const cJSON *row;
+
 	cJSON_ArrayForEach(row, json_at(table, "row")) {
-		const cJSON *title = first_of(json_at(table, "header_name"));
-		for (const cJSON *value = first_of(json_at(row, "value")); value && title && (title = title->next);
-		     value = value->next)
-			if (json_text(title) && json_text(json_at(row, "name"))) {
-				like.name = intern_format(reading->pool, "%s: %s", json_text(json_at(row, "name")),
-							  json_text(title));
-				add_metric(reading, like, value, 1);
-			}
+		const char *name = text_at(row, "name");
+		if (!name || !name_title)
+			continue;
+
+		const cJSON *title = name_title->next;
+		const cJSON *value = first_at(row, "value");
+		for (; value && title; value = value->next, title = title->next) {
+			if (!json_text(title))
+				continue;
+
+			metric.name = intern_format(reading->pool, "%s: %s", name, json_text(title));
+			add_metric(reading, metric, value, 1);
+		}
+	}
+}
+
+/* These tables are of a whole block, and so their metrics have no sub-block. */
+static void take_memory_tables(struct reading *reading, const cJSON *json, const char *run)
+{
+	const cJSON *block, *table;
+
+	cJSON_ArrayForEach(block, json_at(json, "table_per_block")) {
+		struct metric metric = { .run = run, .table = "Memory", .block = integer_at(block, "block_id") };
+		if (metric.block == NONE)
+			continue;
+
+		cJSON_ArrayForEach(table, json_at(block, "table_detail"))
+			take_memory_table(reading, table, metric);
 	}
 }
 
 static void take_metrics(struct reading *reading, const struct visualize_block *block)
 {
 	const char *run = opprof_run(reading);
-	const cJSON *tables, *table;
-	if (block->type == BLOCK_BASIC)
-		take_basic(reading, block->json, run);
-	take_load(reading, block->type == BLOCK_LOAD ? block->json : NULL, run);
-	take_core_load(reading, block->json, run);
-	cJSON_ArrayForEach(tables, json_at(block->json, "table_per_block"))
-		cJSON_ArrayForEach(table, json_at(tables, "table_detail"))
-			if (json_integer(json_at(tables, "block_id")) != NONE)
-				take_memory_table(
-					reading, table,
-					(struct metric){ run, "Memory",
-							 .block = json_integer(json_at(tables, "block_id")) });
+
+	if (block->type == BLOCK_BASIC) {
+		take_kernel_facts(reading, block->json, run);
+		take_block_durations(reading, block->json, run);
+	} else if (block->type == BLOCK_LOAD) {
+		take_active_ratios(reading, block->json, run);
+	}
+
+	/* These are found by their keys, in a block of any type. */
+	take_hit_rates(reading, block->json, run);
+	take_memory_tables(reading, block->json, run);
 }
 
 enum read_result read_visualized_metrics(struct reading *reading)
 {
-	return visualize_each(reading,
-			      1U << BLOCK_BASIC | 1U << BLOCK_LOAD | 1U << BLOCK_MEMORY_TABLES | 1U << BLOCK_CORE_LOAD,
-			      take_metrics);
+	unsigned types = BLOCK_BIT(BLOCK_BASIC) | BLOCK_BIT(BLOCK_LOAD) | BLOCK_BIT(BLOCK_MEMORY_TABLES) |
+			 BLOCK_BIT(BLOCK_CORE_LOAD);
+	return visualize_each(reading, types, take_metrics);
 }
