@@ -18,7 +18,7 @@ struct reading {
 	struct notes *notes;
 	struct records *records;
 	uint32_t file; /* this file's number in records->files */
-	unsigned threads; /* for the fast paths; with 0, the general readers take everything */
+	unsigned threads; /* how many the fast paths may use; with 0, the general readers take everything */
 	struct grouper *grouper; /* if set, the reader may hand it calls with marked steps in place of keeping them */
 	size_t line_notes; /* how many notes on single lines were due */
 };
@@ -32,17 +32,20 @@ enum read_result {
 /* Receives a call's columns when they are read again. `value` is NULL if missing. */
 typedef void field_sink(void *context, const char *name, const char *value);
 
+/* Adds a note on the whole file. */
 void reading_note(struct reading *reading, enum severity severity, const char *format, ...) PRINTF_LIKE(3, 4);
 
-/* Only the first few of these become notes; reading_finish counts the rest. */
+/* Notes a fault in one line. Only the first few of a file become notes. */
 void reading_note_line(struct reading *reading, int64_t line, const char *format, ...) PRINTF_LIKE(3, 4);
+
+/* Ends a file, with a note that counts the faults that reading_note_line left out. */
 void reading_finish(struct reading *reading);
 
 /* The device that a row names, or else the file's. */
 int64_t reading_device(const struct reading *reading, int64_t named);
 
-/* A call's start and duration as fields, spelt as in kernel_details.csv. */
+/* Gives a call's start and duration as fields, spelt as in kernel_details.csv. */
 void give_call_times(const struct kernel *kernel, field_sink *sink, void *context);
 
-/* A call with nothing known but these. */
+/* A call of which only these are known, besides the file's device and iteration. */
 struct kernel bare_kernel(const struct reading *reading, int64_t start, int64_t duration, int64_t place);

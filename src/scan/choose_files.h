@@ -3,7 +3,7 @@
 
 #include "scan/capture.h"
 
-/* Marks the files that are not to be read as superseded, and puts slices in order. */
+/* Marks the files that are not to be read as superseded, and sorts all by kind, device and slice. */
 void choose_files(struct capture *capture);
 
 /* Whether a directory of this name is one that a parser fills. */

@@ -6,28 +6,39 @@
 #include <string.h>
 #include <sys/stat.h>
 
-static int by_name(const void *a, const void *b)
+static int by_name(const void *left, const void *right)
 {
-	return strverscmp(((const struct entry *)a)->name, ((const struct entry *)b)->name);
+	const struct directory_entry *a = left;
+	const struct directory_entry *b = right;
+	return strverscmp(a->name, b->name);
 }
 
-static struct entry describe(DIR *directory, const struct dirent *found)
+static struct directory_entry describe(DIR *directory, const struct dirent *found)
 {
-	struct entry entry = { copy_text(found->d_name), found->d_type == DT_DIR, found->d_type == DT_LNK };
-	struct stat status;
+	struct directory_entry entry = {
+		.name = copy_text(found->d_name),
+		.directory = found->d_type == DT_DIR,
+		.link = found->d_type == DT_LNK,
+	};
+
 	/* Some network file systems give no type. */
+	struct stat status;
 	if (found->d_type == DT_UNKNOWN && fstatat(dirfd(directory), entry.name, &status, AT_SYMLINK_NOFOLLOW) == 0) {
 		entry.directory = S_ISDIR(status.st_mode);
 		entry.link = S_ISLNK(status.st_mode);
 	}
-	if (entry.link)
-		entry.directory = fstatat(dirfd(directory), entry.name, &status, 0) == 0 && S_ISDIR(status.st_mode);
+
+	if (entry.link && fstatat(dirfd(directory), entry.name, &status, 0) == 0)
+		entry.directory = S_ISDIR(status.st_mode);
+
 	return entry;
 }
 
 bool listing_read(struct listing *listing, const char *path, struct notes *notes)
 {
+	/* The identity serves as a key, so any padding in it must be zero too. */
 	memset(listing, 0, sizeof(*listing));
+
 	DIR *directory = opendir(path);
 	struct stat status;
 	if (!directory || fstatat(dirfd(directory), ".", &status, 0) != 0) {
@@ -36,12 +47,15 @@ bool listing_read(struct listing *listing, const char *path, struct notes *notes
 			closedir(directory);
 		return false;
 	}
+
 	listing->identity.device = status.st_dev;
 	listing->identity.inode = status.st_ino;
-	for (const struct dirent *found; (found = readdir(directory));)
+
+	for (const struct dirent *found = readdir(directory); found; found = readdir(directory))
 		if (strcmp(found->d_name, ".") != 0 && strcmp(found->d_name, "..") != 0)
 			VECTOR_PUSH(listing->entries, describe(directory, found));
 	closedir(directory);
+
 	VECTOR_SORT(listing->entries, by_name);
 	return true;
 }

@@ -5,20 +5,22 @@
 
 #include "table/notes.h"
 
-struct entry {
+struct directory_entry {
 	char *name;
-	bool directory; /* or a link to one */
+	bool directory; /* it is a directory, or a link to one */
 	bool link;
 };
 
 struct listing {
-	VECTOR(struct entry) entries;
+	VECTOR(struct directory_entry) entries;
+
+	/* This is the same by whichever path the directory is reached. */
 	struct {
 		dev_t device;
 		ino_t inode;
 	} identity;
 };
 
-/* False, with a note and an empty listing, if the directory cannot be read. */
+/* It is false, with a note and an empty listing, if the directory cannot be read. */
 bool listing_read(struct listing *listing, const char *path, struct notes *notes);
 void listing_free(struct listing *listing);

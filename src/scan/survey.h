@@ -14,7 +14,7 @@ struct survey {
 	const char *root; /* the deepest directory that holds all the paths; NULL if their spelling shows none */
 	const char *title; /* a short name for the input */
 	VECTOR(struct capture *) captures; /* by rank, then by name */
-	enum family family; /* the first that any capture has */
+	enum family family; /* the one that prevails among the captures */
 	struct notes notes; /* those that belong to no capture */
 };
 
