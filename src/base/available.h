@@ -3,5 +3,8 @@
 
 #include "base/common.h"
 
-/* Bytes: the host's, or less if a control group says so; NONE if nothing tells. `root` is "" but in tests. */
+/*
+ * Returns the bytes that the host has available, or fewer if a control group sets a limit, or NONE if nothing tells.
+ * `root` goes before /proc and /sys, and is "" except in tests.
+ */
 int64_t available_memory(const char *root);

@@ -5,11 +5,16 @@
 
 #include "base/memory.h"
 
+/* Spares a short text several small reallocations. */
+enum { SPARE_BYTES = 32 };
+
+/* Makes room for `extra` more bytes and the NUL after them. */
 static void reserve(struct buffer *buffer, size_t extra)
 {
 	if (buffer->bytes && buffer->length + extra < buffer->capacity)
 		return;
-	buffer->capacity = MAX(2 * buffer->capacity, buffer->length + extra + 32);
+
+	buffer->capacity = MAX(2 * buffer->capacity, buffer->length + extra + SPARE_BYTES);
 	buffer->bytes = reallocate(buffer->bytes, buffer->capacity, 1);
 }
 
@@ -18,6 +23,7 @@ void buffer_add_bytes(struct buffer *buffer, const void *bytes, size_t length)
 	reserve(buffer, length);
 	if (length)
 		memcpy(buffer->bytes + buffer->length, bytes, length);
+
 	buffer->length += length;
 	buffer->bytes[buffer->length] = '\0';
 }
@@ -38,6 +44,7 @@ void buffer_vformat(struct buffer *buffer, const char *format, va_list values)
 	char *text;
 	if (vasprintf(&text, format, values) < 0)
 		text = NULL;
+
 	buffer_add(buffer, allocated(text));
 	free(text);
 }
@@ -45,6 +52,7 @@ void buffer_vformat(struct buffer *buffer, const char *format, va_list values)
 void buffer_format(struct buffer *buffer, const char *format, ...)
 {
 	va_list values;
+
 	va_start(values, format);
 	buffer_vformat(buffer, format, values);
 	va_end(values);
@@ -63,10 +71,11 @@ const char *buffer_text(const struct buffer *buffer)
 
 void buffer_truncate(struct buffer *buffer, size_t length)
 {
-	if (length < buffer->length) {
-		buffer->length = length;
-		buffer->bytes[length] = '\0';
-	}
+	if (length >= buffer->length)
+		return;
+
+	buffer->length = length;
+	buffer->bytes[length] = '\0';
 }
 
 void buffer_clear(struct buffer *buffer)
@@ -84,8 +93,10 @@ char *format_text(const char *format, ...)
 {
 	struct buffer buffer = { 0 };
 	va_list values;
+
 	va_start(values, format);
 	buffer_vformat(&buffer, format, values);
 	va_end(values);
+
 	return buffer.bytes;
 }

@@ -19,11 +19,15 @@ void buffer_vformat(struct buffer *buffer, const char *format, va_list values) P
 /* Adds `separator` unless the buffer is empty. */
 void buffer_separate(struct buffer *buffer, const char *separator);
 
-/* Never NULL; valid until the next change. */
+/* The text is never NULL, and is valid until the buffer next changes. */
 const char *buffer_text(const struct buffer *buffer);
+
+/* These shorten the text, and keep the memory for what is added next. */
 void buffer_truncate(struct buffer *buffer, size_t length);
 void buffer_clear(struct buffer *buffer);
+
+/* Leaves the buffer empty, and fit to be used again. */
 void buffer_free(struct buffer *buffer);
 
-/* The caller frees the result. */
+/* Formats as printf does. The caller frees the result. */
 char *format_text(const char *format, ...) PRINTF_LIKE(1, 2);

@@ -9,6 +9,8 @@
 #include "base/language.h"
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+/* These may evaluate an argument more than once. */
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
 #define CLAMP(value, low, high) MAX(low, MIN(value, high))
@@ -19,9 +21,11 @@
 #define KIB ((int64_t)1024)
 #define MIB (1024 * KIB)
 
+/* _ translates a text now. N_ only marks one for the catalogue, to be translated where it is shown. */
 #define _(text) translated(text)
 #define N_(text) text
-/* For a word that is translated by its context. */
+
+/* Marks a word whose translation depends on its context. */
 #define NC_(context, text) context "\004" text
 
 #define PRINTF_LIKE(format_at, values_at) __attribute__((format(printf, format_at, values_at)))

@@ -28,8 +28,10 @@ void text_pool_free(struct text_pool *pool)
 const char *intern_bytes(struct text_pool *pool, const char *bytes, size_t length)
 {
 	pthread_mutex_lock(&pool->lock);
-	const char *text = dictionary_key(&pool->texts, dictionary_add(&pool->texts, bytes, length));
+	size_t number = dictionary_add(&pool->texts, bytes, length);
+	const char *text = dictionary_key(&pool->texts, number);
 	pthread_mutex_unlock(&pool->lock);
+
 	return text;
 }
 
@@ -42,9 +44,11 @@ const char *intern_format(struct text_pool *pool, const char *format, ...)
 {
 	struct buffer buffer = { 0 };
 	va_list values;
+
 	va_start(values, format);
 	buffer_vformat(&buffer, format, values);
 	va_end(values);
+
 	const char *text = intern(pool, buffer.bytes);
 	buffer_free(&buffer);
 	return text;

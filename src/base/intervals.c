@@ -2,11 +2,15 @@
 
 void intervals_add(struct intervals *intervals, int64_t start, int64_t end)
 {
-	struct interval *last = intervals->list.count ? &intervals->list.items[intervals->list.count - 1] : NULL;
-	if (!last || start > last->end) {
-		VECTOR_PUSH(intervals->list, (struct interval){ start, end });
+	size_t count = intervals->list.count;
+	if (!count || start > intervals->list.items[count - 1].end) {
+		VECTOR_PUSH(intervals->list, (struct interval){ .start = start, .end = end });
 		intervals->length += end - start;
-	} else if (end > last->end) {
+		return;
+	}
+
+	struct interval *last = &intervals->list.items[count - 1];
+	if (end > last->end) {
 		intervals->length += end - last->end;
 		last->end = end;
 	}
@@ -20,22 +24,38 @@ void intervals_clear(struct intervals *intervals)
 
 int64_t intervals_end(const struct intervals *intervals)
 {
-	return intervals->list.count ? intervals->list.items[intervals->list.count - 1].end : 0;
+	size_t count = intervals->list.count;
+	return count ? intervals->list.items[count - 1].end : 0;
 }
 
-int64_t intervals_overlap(const struct intervals *intervals, int64_t start, int64_t end)
+/* Returns the index of the first interval to end after `time`, or their count. */
+static size_t first_ending_after(const struct intervals *intervals, int64_t time)
 {
-	const struct interval *items = intervals->list.items;
-	size_t low = 0, high = intervals->list.count;
+	size_t low = 0;
+	size_t high = intervals->list.count;
+
 	while (low < high) {
 		size_t middle = (low + high) / 2;
-		if (items[middle].end <= start)
+		if (intervals->list.items[middle].end <= time)
 			low = middle + 1;
 		else
 			high = middle;
 	}
+
+	return low;
+}
+
+int64_t intervals_overlap(const struct intervals *intervals, int64_t start, int64_t end)
+{
 	int64_t covered = 0;
-	for (; low < intervals->list.count && items[low].start < end; low++)
-		covered += MIN(end, items[low].end) - MAX(start, items[low].start);
+
+	for (size_t i = first_ending_after(intervals, start); i < intervals->list.count; i++) {
+		const struct interval *interval = &intervals->list.items[i];
+		if (interval->start >= end)
+			break;
+
+		covered += MIN(end, interval->end) - MAX(start, interval->start);
+	}
+
 	return covered;
 }

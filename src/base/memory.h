@@ -5,7 +5,7 @@
 
 #include "base/common.h"
 
-/* Zeroed; the caller frees it. */
+/* The caller frees what these return. Only `allocate` zeroes it. */
 void *allocate(size_t count, size_t size) __attribute__((returns_nonnull));
 void *reallocate(void *block, size_t count, size_t size) __attribute__((returns_nonnull));
 char *copy_text(const char *text) __attribute__((returns_nonnull));
@@ -23,6 +23,7 @@ void on_memory_exhausted(void (*restore)(void));
 		size_t count, capacity; \
 	}
 
+/* Appends an item, which may move the others. */
 #define VECTOR_PUSH(vector, ...) \
 	do { \
 		__typeof__(vector) *pushed = &(vector); \
@@ -43,4 +44,5 @@ void on_memory_exhausted(void (*restore)(void));
 	for (__typeof__(&*(vector).items) item = (vector).items, item##_limit = item ? item + (vector).count : NULL; \
 	     item && item < item##_limit; item++)
 
+/* Doubles a vector's capacity, for VECTOR_PUSH. Returns where its items now are. */
 void *vector_grow(void *items, size_t *capacity, size_t size) __attribute__((returns_nonnull));

@@ -7,12 +7,13 @@
 char *path_join(const char *directory, const char *name);
 char *path_parent(const char *path);
 
+/* Returns the last part of the path, or all of it if it ends in a slash. */
 const char *path_name(const char *path);
 
-/* True for `directory` itself too. */
+/* Whether `path` lies below `directory`, or is that directory. */
 bool path_within(const char *path, const char *directory);
 
-/* What follows `directory` in `path`; the whole path if it lies elsewhere; its name if they are equal. */
+/* Returns what follows `directory` in `path`: the whole path if it lies elsewhere, and its name if they are equal. */
 const char *path_below(const char *path, const char *directory);
 
 /* Adds `word` so that a shell reads it back as one argument. */

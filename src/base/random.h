@@ -7,13 +7,15 @@ struct random {
 	uint64_t state; /* starts as the seed */
 };
 
-/* SplitMix64. */
+/* This is the SplitMix64 generator. */
 static inline uint64_t random_next(struct random *random)
 {
-	uint64_t value = random->state += 0x9e3779b97f4a7c15U;
-	value = (value ^ value >> 30) * 0xbf58476d1ce4e5b9U;
-	value = (value ^ value >> 27) * 0x94d049bb133111ebU;
-	return value ^ value >> 31;
+	random->state += 0x9e3779b97f4a7c15U;
+
+	uint64_t value = random->state;
+	value = (value ^ (value >> 30)) * 0xbf58476d1ce4e5b9U;
+	value = (value ^ (value >> 27)) * 0x94d049bb133111ebU;
+	return value ^ (value >> 31);
 }
 
 /* Both ends are included. */

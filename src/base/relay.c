@@ -3,47 +3,66 @@
 #include "base/job.h"
 #include "base/memory.h"
 
-struct run {
+/* What the threads of one relay_run share. */
+struct piece_queue {
 	const struct relay *relay;
 	void *context;
 	size_t pieces;
-	atomic_size_t next;
+	atomic_size_t next_to_prepare;
 	atomic_bool stopped;
 
 	pthread_mutex_t lock;
-	pthread_cond_t turned;
-	size_t turn; /* the piece to be taken next */
+	pthread_cond_t piece_taken;
+	size_t next_to_take;
 };
 
-static void take_in_turn(struct run *run, void *worker, size_t piece)
+static void take_in_turn(struct piece_queue *queue, void *worker, size_t piece)
 {
-	pthread_mutex_lock(&run->lock);
-	while (run->turn != piece && !run->stopped)
-		pthread_cond_wait(&run->turned, &run->lock);
-	run->stopped = run->stopped || !run->relay->take(run->context, worker);
-	run->turn++;
-	pthread_cond_broadcast(&run->turned);
-	pthread_mutex_unlock(&run->lock);
+	pthread_mutex_lock(&queue->lock);
+	while (queue->next_to_take != piece && !queue->stopped)
+		pthread_cond_wait(&queue->piece_taken, &queue->lock);
+
+	if (!queue->stopped) {
+		bool wants_more = queue->relay->take(queue->context, worker);
+		queue->stopped = !wants_more;
+	}
+
+	queue->next_to_take++;
+	pthread_cond_broadcast(&queue->piece_taken);
+	pthread_mutex_unlock(&queue->lock);
 }
 
-static void work(void *context, size_t thread)
+static void work_on_pieces(void *context, size_t thread)
 {
-	struct run *run = context;
-	void *worker = allocate(1, run->relay->worker_size);
+	struct piece_queue *queue = context;
+	void *worker = allocate(1, queue->relay->worker_size);
 	(void)thread;
-	for (size_t piece; !run->stopped && (piece = run->next++) < run->pieces;) {
-		run->relay->prepare(run->context, worker, piece);
-		take_in_turn(run, worker, piece);
+
+	while (!queue->stopped) {
+		size_t piece = atomic_fetch_add(&queue->next_to_prepare, 1);
+		if (piece >= queue->pieces)
+			break;
+
+		queue->relay->prepare(queue->context, worker, piece);
+		take_in_turn(queue, worker, piece);
 	}
-	run->relay->free_worker(worker);
+
+	queue->relay->free_worker(worker);
 	free(worker);
 }
 
 void relay_run(const struct relay *relay, unsigned threads, size_t pieces, void *context)
 {
-	struct run run = { relay, context, pieces, .lock = PTHREAD_MUTEX_INITIALIZER,
-			   .turned = PTHREAD_COND_INITIALIZER };
-	parallel_for(threads, MIN(threads, pieces), work, &run);
-	pthread_cond_destroy(&run.turned);
-	pthread_mutex_destroy(&run.lock);
+	struct piece_queue queue = {
+		.relay = relay,
+		.context = context,
+		.pieces = pieces,
+		.lock = PTHREAD_MUTEX_INITIALIZER,
+		.piece_taken = PTHREAD_COND_INITIALIZER,
+	};
+
+	parallel_for(threads, MIN(threads, pieces), work_on_pieces, &queue);
+
+	pthread_cond_destroy(&queue.piece_taken);
+	pthread_mutex_destroy(&queue.lock);
 }

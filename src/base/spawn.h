@@ -3,6 +3,8 @@
 
 #include <sys/types.h>
 
-/* It gets no input, and `errors` as its stderr. Returns an errno. The caller closes `*output`, and waits if that is 0.
+/*
+ * Runs `words`, which end with NULL. The program gets no input, and the descriptor `errors` as its stderr.
+ * Returns 0 or an errno. The caller closes `*output`, and waits for `*child` if the program started.
  */
 int spawn_for_output(const char *const *words, int errors, pid_t *child, int *output);

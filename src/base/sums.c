@@ -16,8 +16,11 @@ const char *sums_text(const struct sums *sums, size_t number)
 struct keyed *sums_in_order(const struct sums *sums)
 {
 	struct keyed *order = allocate(sums->totals.count, sizeof(*order));
+
+	/* The sort is ascending, so the keys are negated. */
 	for (size_t i = 0; i < sums->totals.count; i++)
-		order[i] = (struct keyed){ -llround(sums->totals.items[i]), i };
+		order[i] = (struct keyed){ .key = -llround(sums->totals.items[i]), .index = i };
+
 	sort_keyed(order, sums->totals.count);
 	return order;
 }

@@ -9,9 +9,13 @@ struct sums {
 	VECTOR(double) totals;
 };
 
-/* Starts at 0, and is valid until the next call. `text` may be NULL. */
+/* Returns the text's total, which starts at 0. The address is valid until the next call. `text` may be NULL. */
 double *sum_for(struct sums *sums, const char *text);
+
+/* Texts are numbered from 0, in the order in which they came. */
 const char *sums_text(const struct sums *sums, size_t number);
-/* Their numbers, largest total first. The caller frees them. */
+
+/* Returns an item for each text, largest total first, with the text's number as its index. The caller frees them. */
 struct keyed *sums_in_order(const struct sums *sums);
+
 void sums_free(struct sums *sums);

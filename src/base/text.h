@@ -8,7 +8,7 @@
 /* NULL equals only NULL. */
 bool text_equal(const char *a, const char *b);
 
-/* Inline, so that a literal prefix has its length at compile time. */
+/* This is inline, so that a literal prefix has its length at compile time. */
 static inline bool starts_with(const char *text, const char *prefix)
 {
 	return strncmp(text, prefix, strlen(prefix)) == 0;
@@ -21,31 +21,41 @@ bool contains_smart_case(const char *text, const char *part);
 
 /* Steps through a list whose items are set apart by commas or spaces. Returns the item's length, 0 at the end. */
 size_t next_item(const char **list, const char **item);
+
+/* Whether an item that next_item gave is exactly that word. */
 bool item_is(const char *item, size_t length, const char *word);
+
 bool list_has(const char *list, const char *word);
 
-/* Whether it has any item of the list in it, in any case. */
+/* Whether the text contains any item of the list, ignoring case. */
 bool contains_any(const char *text, const char *list);
 
 /* Adds the space that goes between sentences, which Chinese does without. */
 void start_sentence(struct buffer *out);
 
-/* The caller frees it. */
+/* Returns a copy with its ASCII letters in lower case. The caller frees it. */
 char *in_lower_case(const char *text);
 
 bool utf8_valid(const char *text);
-/* True for NULL. */
+
+/* NULL counts as ASCII. */
 bool is_ascii(const char *text);
 
 enum cleaning {
-	CLEAN_ENCODING, /* only bytes that are not UTF-8 become \xNN */
-	CLEAN_CONTROLS, /* so do control characters, but for tab and line feed */
-	CLEAN_LINE, /* and white space becomes ' ', and what the locale cannot show becomes '?' */
+	/* Bytes that are not UTF-8 become \xNN. */
+	CLEAN_ENCODING,
+
+	/* Invalid bytes and control characters become \xNN or \uNNNN, but tabs and line feeds stay. */
+	CLEAN_CONTROLS,
+
+	/* Invalid bytes and controls are escaped, white space becomes ' ', and what the locale cannot show '?'. */
+	CLEAN_LINE,
 };
 
 void add_clean(struct buffer *out, const char *text, enum cleaning cleaning);
 
-/* The rest take text cleaned by CLEAN_LINE, and never split a character. */
+/* The functions from here on take text that CLEAN_LINE has cleaned, and never split a character. */
+
 int text_width(const char *text);
 
 /* The length in bytes of the longest start of `text` that fits in `width`. */
