@@ -1,6 +1,6 @@
 /*
- * The communication files. A rank's nest step, then "p2p" or "collective", then "NAME@GROUP"; msprof's own have the
- * names at the top. A cluster's nest group, step and name, and for calls a rank below that.
+ * The communication files. In a rank's, the keys nest as step, "p2p" or "collective", and "NAME@GROUP"; msprof's have
+ * the names at the top. In a cluster's they nest as group, step and name, and a call has a key for each rank.
  */
 #include <math.h>
 #include <string.h>
@@ -9,22 +9,28 @@
 #include "base/text.h"
 #include "read/readers.h"
 #include "read/shared/communicator.h"
+#include "read/shared/decimals.h"
 #include "read/shared/signatures.h"
 #include "read/syntax/json_file.h"
 #include "records/communication.h"
 
 enum { COMMUNICATION_LIMIT_MIB = 1024, NAME_DEPTH = 2 };
 
-static const char times_key[] = "Communication Time Info", size_key[] = "Transit Size(MB)",
-		  time_key[] = "Transit Time(ms)";
+static const char times_key[] = "Communication Time Info";
+static const char transit_size_key[] = "Transit Size(MB)";
+static const char transit_time_key[] = "Transit Time(ms)";
+static const char transport_key[] = "Transport Type";
 
-struct walk {
-	struct reading *reading;
-	bool cluster;
-	void (*take)(const struct walk *walk, const cJSON *entry, int64_t step);
-};
+/* Takes an entry whose key is a call's name. */
+typedef void entry_reader(struct reading *reading, const cJSON *entry, int64_t step);
 
-/* Millions of bytes to bytes, and ms to ns. */
+/* NULL unless it is an object, whose members alone have keys. */
+static const cJSON *first_member(const cJSON *object)
+{
+	return cJSON_IsObject(object) ? object->child : NULL;
+}
+
+/* Converts MB to bytes, or ms to ns. NAN if missing or negative. */
 static double millions(const cJSON *value)
 {
 	int64_t scaled = json_scaled(value, 1e6);
@@ -33,126 +39,178 @@ static double millions(const cJSON *value)
 
 static struct traffic traffic_in(const cJSON *object)
 {
-	return (struct traffic){ millions(json_at(object, size_key)), millions(json_at(object, time_key)) };
+	return (struct traffic){
+		.bytes = millions(json_at(object, transit_size_key)),
+		.time = millions(json_at(object, transit_time_key)),
+	};
 }
 
-/* A size distribution maps MB to a count and ms. */
-static double misaligned_time(const cJSON *routes)
+/* NAN unless an SDMA transport has a size distribution, which maps MB to a count and ms. */
+static double misaligned_time(const cJSON *bandwidths)
 {
+	enum { TIME_ITEM = 1 };
 	double time = NAN;
-	for (enum transport transport = 0; transport < TRANSPORT_RDMA; transport++) {
-		const cJSON *sizes = json_at(json_at(routes, transport_name(transport)), "Size Distribution");
-		time = cJSON_IsObject(sizes) && isnan(time) ? 0 : time;
-		int64_t bytes;
-		for (const cJSON *size = cJSON_IsObject(sizes) ? sizes->child : NULL; size; size = size->next)
-			if (parse_fixed(size->string, 6, &bytes) && is_misaligned((double)bytes))
-				time += millions(cJSON_GetArrayItem(size, 1));
+
+	for (enum transport transport = 0; transport < TRANSPORT_COUNT; transport++) {
+		if (route_of(transport) != ROUTE_SDMA)
+			continue;
+
+		const cJSON *sizes = json_at(json_at(bandwidths, transport_name(transport)), "Size Distribution");
+		if (cJSON_IsObject(sizes) && isnan(time))
+			time = 0;
+
+		for (const cJSON *size = first_member(sizes); size; size = size->next) {
+			int64_t bytes;
+			if (parse_fixed(size->string, MB_AS_BYTES, &bytes) && is_misaligned((double)bytes))
+				time += millions(cJSON_GetArrayItem(size, TIME_ITEM));
+		}
 	}
 	return time;
 }
 
-static void add_call(struct reading *reading, const char *key, const cJSON *json, int64_t step, int64_t rank)
+/* A route that is not listed moved nothing. */
+static struct traffic route_traffic(const cJSON *bandwidths, const char *route)
 {
-	const cJSON *times = json_at(json, times_key), *routes = json_at(json, "Communication Bandwidth Info");
-	struct collective_call call = bare_collective_call(intern_bytes(reading->pool, key, strcspn(key, "@")),
-							   collective_op(reading->pool, key));
+	const cJSON *listed = json_at(bandwidths, route);
+	return listed ? traffic_in(listed) : (struct traffic){ 0 };
+}
+
+static void add_call(struct reading *reading, const char *key, const cJSON *figures, int64_t step, int64_t rank)
+{
+	const char *name = intern_bytes(reading->pool, key, strcspn(key, "@"));
+	struct collective_call call = bare_collective_call(name, collective_op(reading->pool, key));
 	call.communicator = communicator_in(strchr(key, '@'));
 	call.rank = rank;
 	call.step = step;
 	call.device = reading->device;
+
+	const cJSON *bandwidths = json_at(figures, "Communication Bandwidth Info");
+	if (bandwidths && bandwidths->child) {
+		call.traffic[ROUTE_SDMA] = route_traffic(bandwidths, "SDMA");
+		call.traffic[ROUTE_RDMA] = route_traffic(bandwidths, "RDMA");
+	}
+	call.misaligned = misaligned_time(bandwidths);
+
+	const cJSON *times = json_at(figures, times_key);
 	call.start = json_scaled(json_at(times, "Start Timestamp(us)"), 1e3);
 	call.duration = json_scaled(json_at(times, "Elapse Time(ms)"), 1e6);
-	for (enum route route = 0; routes && routes->child && route < ROUTE_COUNT; route++) {
-		const cJSON *own = json_at(routes, route == ROUTE_SDMA ? "SDMA" : "RDMA");
-		call.traffic[route] = own ? traffic_in(own) : (struct traffic){ 0 };
-	}
-	call.misaligned = misaligned_time(routes);
-	add_collective(reading, call, json_scaled(json_at(times, time_key), 1e6));
+	add_collective(reading, call, json_scaled(json_at(times, transit_time_key), 1e6));
 }
 
-static void take_call(const struct walk *walk, const cJSON *entry, int64_t step)
+static void take_rank_call(struct reading *reading, const cJSON *entry, int64_t step)
 {
-	int64_t rank;
-	if (!walk->cluster)
-		add_call(walk->reading, entry->string, entry, step, NONE);
-	for (const cJSON *own = walk->cluster && cJSON_IsObject(entry) ? entry->child : NULL; own; own = own->next)
-		if (parse_integer(own->string, &rank) && small_id(rank) != NO_ID)
-			add_call(walk->reading, entry->string, own, step, rank);
+	add_call(reading, entry->string, entry, step, NONE);
 }
 
-static bool parse_pair(const char *text, struct link *link)
+static void take_cluster_call(struct reading *reading, const cJSON *entry, int64_t step)
+{
+	for (const cJSON *figures = first_member(entry); figures; figures = figures->next) {
+		int64_t rank;
+		if (parse_integer(figures->string, &rank) && small_id(rank) != NO_ID)
+			add_call(reading, entry->string, figures, step, rank);
+	}
+}
+
+/* Sets the source and target from a key such as "0-3". */
+static bool parse_ranks(const char *key, struct link *link)
 {
 	char *end;
-	link->source = wide_id(small_id(strtoll(text, &end, 10)));
-	return end > text && *end == '-' && link->source != NONE && parse_integer(end + 1, &link->target);
+	link->source = wide_id(small_id(strtoll(key, &end, 10)));
+	if (end == key || *end != '-' || link->source == NONE)
+		return false;
+
+	return parse_integer(end + 1, &link->target);
 }
 
-static void take_links(const struct walk *walk, const cJSON *entry, int64_t step)
+static void add_links(struct reading *reading, const cJSON *entry, int64_t step, bool global)
 {
-	struct reading *reading = walk->reading;
-	for (const cJSON *pair = cJSON_IsObject(entry) && !is_matrix_repeat(entry->string) ? entry->child : NULL; pair;
-	     pair = pair->next) {
-		struct link link = { collective_op(reading->pool, entry->string),
-				     communicator_in(strchr(entry->string, '@')),
-				     step,
-				     reading->device,
-				     .global = walk->cluster,
-				     .transport = transport_named(json_text(json_at(pair, "Transport Type"))),
-				     .traffic = traffic_in(pair) };
-		if (!parse_pair(pair->string, &link) || isnan(link.traffic.bytes))
+	const char *key = entry->string;
+	if (is_matrix_repeat(key))
+		return;
+
+	for (const cJSON *pair = first_member(entry); pair; pair = pair->next) {
+		struct link link = {
+			.op = collective_op(reading->pool, key),
+			.communicator = communicator_in(strchr(key, '@')),
+			.step = step,
+			.device = reading->device,
+			.global = global,
+			.transport = transport_named(json_text(json_at(pair, transport_key))),
+			.traffic = traffic_in(pair),
+		};
+
+		if (!parse_ranks(pair->string, &link) || isnan(link.traffic.bytes)) {
 			reading_note_line(reading, NONE,
-					  _("%.80s: %.40s is not a pair of ranks with a size; link skipped"),
-					  entry->string, pair->string);
-		else if (link.transport != TRANSPORT_COUNT && link.source != link.target &&
-			 small_id(link.target) != NO_ID)
+					  _("%.80s: %.40s is not a pair of ranks with a size; link skipped"), key,
+					  pair->string);
+			continue;
+		}
+
+		bool between_ranks = link.source != link.target && small_id(link.target) != NO_ID;
+		if (between_ranks && link.transport != TRANSPORT_COUNT)
 			VECTOR_PUSH(*writable_links(reading->records), link);
 	}
 }
 
-static void walk_level(const struct walk *walk, const cJSON *object, int depth, int64_t step)
+static void take_rank_links(struct reading *reading, const cJSON *entry, int64_t step)
 {
-	for (const cJSON *child = cJSON_IsObject(object) ? object->child : NULL; child; child = child->next) {
-		if (starts_with(child->string, "Total"))
+	add_links(reading, entry, step, false);
+}
+
+static void take_cluster_links(struct reading *reading, const cJSON *entry, int64_t step)
+{
+	add_links(reading, entry, step, true);
+}
+
+/* Goes down to the entries of calls, and takes the step from a key on the way. */
+static void find_entries(struct reading *reading, entry_reader *take, const cJSON *object, int depth, int64_t step)
+{
+	for (const cJSON *member = first_member(object); member; member = member->next) {
+		if (starts_with(member->string, "Total"))
 			continue;
-		int64_t own_step = step;
-		if (starts_with(child->string, "step"))
-			parse_integer(child->string + strlen("step"), &own_step);
-		if (depth == NAME_DEPTH || json_at(child, times_key) || json_at(child->child, "Transport Type"))
-			walk->take(walk, child, step);
-		else
-			walk_level(walk, child, depth + 1, own_step);
+
+		if (depth == NAME_DEPTH || json_at(member, times_key) || json_at(member->child, transport_key)) {
+			take(reading, member, step);
+			continue;
+		}
+
+		int64_t inner_step = step;
+		if (starts_with(member->string, "step"))
+			parse_integer(member->string + strlen("step"), &inner_step);
+		find_entries(reading, take, member, depth + 1, inner_step);
 	}
 }
 
-static enum read_result read_file(struct walk walk)
+static enum read_result read_entries(struct reading *reading, entry_reader *take)
 {
-	const struct records *records = walk.reading->records;
-	cJSON *root = json_file_read(walk.reading, COMMUNICATION_LIMIT_MIB);
+	cJSON *root = json_file_read(reading, COMMUNICATION_LIMIT_MIB);
 	if (!root)
 		return READ_FAILED;
-	walk_level(&walk, root, 0, NONE);
+
+	find_entries(reading, take, root, 0, NONE);
 	cJSON_Delete(root);
-	return collective_calls_in(records).count || links_in(records).count ? READ_DONE :
-	       walk.reading->line_notes					     ? READ_FAILED :
-									       READ_ABSENT;
+
+	if (collective_calls_in(reading->records).count || links_in(reading->records).count)
+		return READ_DONE;
+	return reading->line_notes ? READ_FAILED : READ_ABSENT;
 }
 
 enum read_result read_communication_json(struct reading *reading)
 {
-	return read_file((struct walk){ reading, false, take_call });
+	return read_entries(reading, take_rank_call);
 }
 
 enum read_result read_cluster_communication_json(struct reading *reading)
 {
-	return read_file((struct walk){ reading, true, take_call });
+	return read_entries(reading, take_cluster_call);
 }
 
 enum read_result read_matrix_json(struct reading *reading)
 {
-	return read_file((struct walk){ reading, false, take_links });
+	return read_entries(reading, take_rank_links);
 }
 
 enum read_result read_cluster_matrix_json(struct reading *reading)
 {
-	return read_file((struct walk){ reading, true, take_links });
+	return read_entries(reading, take_cluster_links);
 }

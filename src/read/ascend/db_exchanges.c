@@ -2,76 +2,124 @@
 #include "read/ascend/exchanges.h"
 #include "read/readers.h"
 #include "read/shared/communicator.h"
-#include "read/shared/trace_lanes.h"
 #include "read/syntax/database.h"
 #include "records/communication.h"
 
-struct db_pass {
-	struct database database;
-	struct dictionary call_ids, task_ids, known;
-	VECTOR(struct caller) calls;
-	VECTOR(struct subtask) tasks; /* a lane is the number of the call */
+struct listed_subtask {
+	struct subtask task;
+	size_t call; /* its number among the reader's calls */
 };
 
-static void read_callers(struct db_pass *pass)
+struct exchange_reader {
+	struct database database;
+
+	struct dictionary call_ids;
+	VECTOR(struct parent_call) calls;
+
+	struct dictionary task_ids;
+	VECTOR(struct listed_subtask) subtasks;
+};
+
+static void read_calls(struct exchange_reader *reader)
 {
-	struct reading *reading = pass->database.reading;
-	for (struct cursor row = database_scan(&pass->database, "COMMUNICATION_OP", "opId opName ?groupName");
-	     cursor_next(&row);) {
-		const char *name = cursor_string(&row, 1), *group = cursor_string(&row, 2);
-		if (name && dictionary_add_new(&pass->call_ids, &(int64_t){ cursor_integer(&row, 0) }, sizeof(int64_t)))
-			VECTOR_PUSH(pass->calls, (struct caller){ intern(reading->pool, name),
-								  group ? communicator_hash(group) : 0 });
+	enum { ID, NAME, GROUP };
+	struct cursor row = database_scan(&reader->database, "COMMUNICATION_OP", "opId opName ?groupName");
+
+	while (cursor_next(&row)) {
+		int64_t id = cursor_integer(&row, ID);
+		const char *name = cursor_string(&row, NAME);
+		const char *group = cursor_string(&row, GROUP);
+		if (!name || !dictionary_add_new(&reader->call_ids, &id, sizeof(id)))
+			continue;
+
+		struct parent_call call = {
+			.name = intern(reader->database.reading->pool, name),
+			.communicator = group ? communicator_hash(group) : 0,
+		};
+		VECTOR_PUSH(reader->calls, call);
 	}
 }
 
-static void read_subtasks(struct db_pass *pass)
+static enum transport transport_of_link(int64_t link_type)
 {
-	enum { ID, CALL, TYPE, OWN, PEER, SIZE, LINK };
-	static const char *const links[] = { "ON_CHIP", "HCCS", "PCIE", "ROCE", "SIO", "HCCS_SW" };
-	for (struct cursor row = database_scan(&pass->database, "COMMUNICATION_TASK_INFO",
-					       "globalTaskId opId taskType srcRank dstRank ?size ?linkType");
-	     cursor_next(&row);) {
-		size_t call =
-			dictionary_find(&pass->call_ids, &(int64_t){ cursor_integer(&row, CALL) }, sizeof(int64_t));
-		int64_t link = cursor_integer(&row, LINK);
-		struct subtask task = { .bytes = cursor_integer(&row, SIZE),
-					.local_rank = small_id(cursor_integer(&row, OWN)),
-					.peer = small_id(cursor_integer(&row, PEER)),
-					.lane = (uint32_t)call,
-					.transport = transport_named(
-						link >= 0 && link < (int64_t)COUNT_OF(links) ? links[link] : NULL) };
-		if (call != NOT_FOUND && classify_subtask(&task, cursor_string(&row, TYPE)) &&
-		    dictionary_add_new(&pass->task_ids, &(int64_t){ cursor_integer(&row, ID) }, sizeof(int64_t)))
-			VECTOR_PUSH(pass->tasks, task);
+	static const char *const names[] = {
+		[0] = "ON_CHIP", [1] = "HCCS", [2] = "PCIE", [3] = "ROCE", [4] = "SIO", [5] = "HCCS_SW",
+	};
+
+	if (link_type < 0 || link_type >= (int64_t)COUNT_OF(names))
+		return TRANSPORT_COUNT;
+	return transport_named(names[link_type]);
+}
+
+/* This table has all of a sub-task but its times and device. */
+static void read_subtasks(struct exchange_reader *reader)
+{
+	enum { ID, CALL_ID, TYPE, LOCAL_RANK, PEER, SIZE, LINK_TYPE };
+	struct cursor row = database_scan(&reader->database, "COMMUNICATION_TASK_INFO",
+					  "globalTaskId opId taskType srcRank dstRank ?size ?linkType");
+
+	while (cursor_next(&row)) {
+		int64_t call_id = cursor_integer(&row, CALL_ID);
+		size_t call = dictionary_find(&reader->call_ids, &call_id, sizeof(call_id));
+		if (call == NOT_FOUND)
+			continue;
+
+		struct subtask task = {
+			.bytes = cursor_integer(&row, SIZE),
+			.local_rank = small_id(cursor_integer(&row, LOCAL_RANK)),
+			.peer = small_id(cursor_integer(&row, PEER)),
+			.transport = transport_of_link(cursor_integer(&row, LINK_TYPE)),
+		};
+		if (!classify_subtask(&task, cursor_string(&row, TYPE)))
+			continue;
+
+		int64_t id = cursor_integer(&row, ID);
+		if (dictionary_add_new(&reader->task_ids, &id, sizeof(id)))
+			VECTOR_PUSH(reader->subtasks, (struct listed_subtask){ .task = task, .call = call });
 	}
+}
+
+/* Adds each run of a sub-task to its exchange. */
+static void read_runs(struct exchange_reader *reader)
+{
+	enum { ID, START, END, DEVICE };
+	struct cursor row = database_scan(&reader->database, "TASK", "globalTaskId startNs endNs ?deviceId");
+	struct reading *reading = reader->database.reading;
+	struct dictionary known_exchanges = { 0 };
+
+	while (cursor_next(&row)) {
+		int64_t id = cursor_integer(&row, ID);
+		size_t number = dictionary_find(&reader->task_ids, &id, sizeof(id));
+		if (number == NOT_FOUND)
+			continue;
+
+		const struct listed_subtask *listed = &reader->subtasks.items[number];
+		struct subtask task = listed->task;
+		task.duration = time_between(cursor_integer(&row, START), cursor_integer(&row, END));
+		if (task.duration == NONE)
+			continue;
+
+		struct parent_call call = reader->calls.items[listed->call];
+		call.device = reading_device(reading, cursor_integer(&row, DEVICE));
+		add_subtask(reading->records, &known_exchanges, &call, &task);
+	}
+	dictionary_free(&known_exchanges);
 }
 
 enum read_result read_db_exchanges(struct reading *reading)
 {
-	struct db_pass pass = { 0 };
-	if (!database_open(&pass.database, reading))
+	struct exchange_reader reader = { 0 };
+	if (!database_open(&reader.database, reading))
 		return READ_FAILED;
-	read_callers(&pass);
-	read_subtasks(&pass);
-	struct cursor row = { &pass.database };
-	if (pass.tasks.count)
-		row = database_scan(&pass.database, "TASK", "globalTaskId startNs endNs ?deviceId");
-	while (cursor_next(&row)) {
-		size_t number = dictionary_find(&pass.task_ids, &(int64_t){ cursor_integer(&row, 0) }, sizeof(int64_t));
-		if (number >= pass.tasks.count || !pass.calls.items)
-			continue;
-		struct subtask *task = &pass.tasks.items[number];
-		struct caller *call = &pass.calls.items[task->lane];
-		task->duration = time_between(cursor_integer(&row, 1), cursor_integer(&row, 2));
-		call->device = reading_device(reading, cursor_integer(&row, 3));
-		if (task->duration != NONE)
-			add_subtask(reading->records, &pass.known, call, task);
-	}
-	dictionary_free(&pass.call_ids);
-	dictionary_free(&pass.task_ids);
-	dictionary_free(&pass.known);
-	free(pass.calls.items);
-	free(pass.tasks.items);
-	return database_close(&pass.database, exchanges_in(reading->records).count > 0);
+
+	read_calls(&reader);
+	read_subtasks(&reader);
+	if (reader.calls.count && reader.subtasks.count)
+		read_runs(&reader);
+
+	dictionary_free(&reader.call_ids);
+	free(reader.calls.items);
+	dictionary_free(&reader.task_ids);
+	free(reader.subtasks.items);
+	return database_close(&reader.database, exchanges_in(reading->records).count > 0);
 }

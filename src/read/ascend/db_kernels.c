@@ -1,9 +1,9 @@
-/* Kernels and communication calls from the profiler database. A call's place is its rowid, negated for communication.
- */
+/* Kernels and communication calls from the profiler database. */
+#include "read/ascend/db_kernels.h"
+
 #include <inttypes.h>
 #include <string.h>
 
-#include "base/text.h"
 #include "read/ascend/db_launches.h"
 #include "read/readers.h"
 #include "read/shared/pipe_ratios.h"
@@ -11,260 +11,306 @@
 
 #define NO_CALL UINT32_MAX
 
-/* What one globalTaskId stands for. A replayed graph runs it many times. */
+/* The scans of TASK and COMMUNICATION_OP both start with these columns. */
+#define TIME_COLUMNS "rowid startNs endNs "
+enum { ROWID, START, END, TIME_COLUMN_COUNT };
+
+/* What one globalTaskId stands for. A replayed graph runs it many times, and each run is a call. */
 struct task_info {
 	uint32_t signature;
 	uint32_t first_call, last_call;
 };
 
-struct pass {
+/* It numbers calls from the file's first. */
+struct kernel_reader {
 	struct database database;
 	struct signatures signatures;
-	size_t first; /* this file's first call in the records; calls below are numbered from it */
+	size_t first; /* the number of this file's first call in the records */
+
 	struct dictionary task_ids;
 	VECTOR(struct task_info) infos;
-	VECTOR(uint32_t) next_calls; /* of the same task */
+	VECTOR(uint32_t) next_calls; /* for each call from TASK, the next of the same task, or NO_CALL */
+
+	/* A communication call that names no device shares a connectionId with its sub-tasks, which do. */
 	struct dictionary connections;
 	VECTOR(int64_t) connection_devices;
 };
 
-static void read_infos(struct pass *pass, const char *table)
+static void read_infos(struct kernel_reader *reader, const char *table)
 {
-	/* In the order of enum signature_text. */
-	static const char columns[] =
-		"name ?opType ?taskType ?inputShapes ?inputDataTypes ?outputShapes ?inputFormats ?opState "
-		"?blockNum|blockDim|block_dim ?mixBlockNum|mixBlockDim globalTaskId";
-	for (struct cursor row = database_scan(&pass->database, table, columns); cursor_next(&row);) {
-		int64_t id = cursor_integer(&row, SIGNATURE_TEXT_COUNT);
-		if (!dictionary_add_new(&pass->task_ids, &id, sizeof(id)))
+	enum { NAME, TYPE, CORE, SHAPES, DTYPES, OUTPUT_SHAPES, FORMATS, STATE, BLOCKS, MIX_BLOCKS, ID };
+	static const char columns[] = "name ?opType ?taskType ?inputShapes ?inputDataTypes ?outputShapes ?inputFormats "
+				      "?opState ?blockNum|blockDim|block_dim ?mixBlockNum|mixBlockDim globalTaskId";
+	struct cursor row = database_scan(&reader->database, table, columns);
+
+	while (cursor_next(&row)) {
+		int64_t id = cursor_integer(&row, ID);
+		if (!dictionary_add_new(&reader->task_ids, &id, sizeof(id)))
 			continue;
-		const char *texts[SIGNATURE_TEXT_COUNT];
-		for (int i = 0; i < SIGNATURE_TEXT_COUNT; i++)
-			texts[i] = i >= SIGNATURE_BLOCKS ? cursor_text(&row, i) : cursor_string(&row, i);
-		VECTOR_PUSH(pass->infos, (struct task_info){ signatures_add(&pass->signatures, texts), NO_CALL });
+
+		const char *texts[SIGNATURE_TEXT_COUNT] = {
+			[SIGNATURE_NAME] = cursor_string(&row, NAME),
+			[SIGNATURE_TYPE] = cursor_string(&row, TYPE),
+			[SIGNATURE_CORE] = cursor_string(&row, CORE),
+			[SIGNATURE_SHAPES] = cursor_string(&row, SHAPES),
+			[SIGNATURE_DTYPES] = cursor_string(&row, DTYPES),
+			[SIGNATURE_OUTPUT_SHAPES] = cursor_string(&row, OUTPUT_SHAPES),
+			[SIGNATURE_FORMATS] = cursor_string(&row, FORMATS),
+			[SIGNATURE_STATE] = cursor_string(&row, STATE),
+			[SIGNATURE_BLOCKS] = cursor_text(&row, BLOCKS),
+			[SIGNATURE_MIX_BLOCKS] = cursor_text(&row, MIX_BLOCKS),
+		};
+
+		struct task_info info = {
+			.signature = signatures_add(&reader->signatures, texts),
+			.first_call = NO_CALL,
+		};
+		VECTOR_PUSH(reader->infos, info);
 	}
 }
 
-static struct task_info *info_of(const struct pass *pass, int64_t id)
+/* NULL unless the task is a kernel that does some work. */
+static struct task_info *info_of(const struct kernel_reader *reader, int64_t id)
 {
-	size_t number = dictionary_find(&pass->task_ids, &id, sizeof(id));
-	return number < pass->infos.count && pass->infos.items[number].signature != NO_SIGNATURE ?
-		       &pass->infos.items[number] :
-		       NULL;
+	size_t number = dictionary_find(&reader->task_ids, &id, sizeof(id));
+	if (number >= reader->infos.count)
+		return NULL;
+
+	struct task_info *info = &reader->infos.items[number];
+	return info->signature == NO_SIGNATURE ? NULL : info;
 }
 
-/* From a row that starts with rowid, startNs and endNs. */
-static bool take_times(struct pass *pass, const struct cursor *row, const char *table, struct kernel *kernel)
+/* Starts a kernel from a row's TIME_COLUMNS. False, with a note, if they are impossible. */
+static bool read_times(const struct cursor *row, const char *table, struct kernel *kernel)
 {
-	struct reading *reading = pass->database.reading;
-	int64_t start = cursor_integer(row, 1);
-	*kernel = bare_kernel(reading, start, time_between(start, cursor_integer(row, 2)), cursor_integer(row, 0));
-	if (kernel->place >= 0 && records_admit_time(reading->records, kernel->duration))
-		return true;
-	reading_note_line(reading, NONE,
-			  _("%s, row %" PRId64 ": the start or end is missing or impossible; row skipped"), table,
-			  kernel->place);
-	return false;
+	struct reading *reading = row->database->reading;
+	int64_t rowid = cursor_integer(row, ROWID);
+	int64_t start = cursor_integer(row, START);
+	int64_t duration = time_between(start, cursor_integer(row, END));
+
+	if (rowid < 0 || !records_admit_time(reading->records, duration)) {
+		reading_note_line(reading, NONE,
+				  _("%s, row %" PRId64 ": the start or end is missing or impossible; row skipped"),
+				  table, rowid);
+		return false;
+	}
+
+	*kernel = bare_kernel(reading, start, duration, rowid);
+	return true;
 }
 
-static void read_tasks(struct pass *pass)
+/* Puts the next call at the end of its task's list. */
+static void append_call(struct kernel_reader *reader, struct task_info *info)
 {
-	enum { ID = 3, DEVICE, STREAM, CONNECTION };
-	struct reading *reading = pass->database.reading;
-	for (struct cursor row = database_scan(&pass->database, "TASK",
-					       "rowid startNs endNs globalTaskId ?deviceId ?streamId ?connectionId");
-	     cursor_next(&row);) {
-		struct task_info *info = info_of(pass, cursor_integer(&row, ID));
-		int64_t device = reading_device(reading, cursor_integer(&row, DEVICE)),
-			connection = cursor_integer(&row, CONNECTION);
-		struct kernel kernel;
-		if (!info && dictionary_add_new(&pass->connections, &connection, sizeof(connection)))
-			VECTOR_PUSH(pass->connection_devices, device);
-		if (!info || !take_times(pass, &row, "TASK", &kernel))
+	uint32_t call = (uint32_t)reader->next_calls.count;
+	VECTOR_PUSH(reader->next_calls, NO_CALL);
+
+	if (info->first_call == NO_CALL)
+		info->first_call = call;
+	else
+		reader->next_calls.items[info->last_call] = call;
+	info->last_call = call;
+}
+
+static void read_tasks(struct kernel_reader *reader)
+{
+	enum { ID = TIME_COLUMN_COUNT, DEVICE, STREAM, CONNECTION };
+	struct cursor row =
+		database_scan(&reader->database, "TASK", TIME_COLUMNS "globalTaskId ?deviceId ?streamId ?connectionId");
+	struct reading *reading = reader->database.reading;
+	kernels_vector *kernels = writable_kernels(reading->records);
+
+	while (cursor_next(&row)) {
+		int64_t device = reading_device(reading, cursor_integer(&row, DEVICE));
+		struct task_info *info = info_of(reader, cursor_integer(&row, ID));
+		if (!info) {
+			int64_t connection = cursor_integer(&row, CONNECTION);
+			if (dictionary_add_new(&reader->connections, &connection, sizeof(connection)))
+				VECTOR_PUSH(reader->connection_devices, device);
 			continue;
+		}
+
+		struct kernel kernel;
+		if (!read_times(&row, "TASK", &kernel))
+			continue;
+
 		kernel.signature = info->signature;
 		kernel.device = small_id(device);
 		kernel.stream = small_id(cursor_integer(&row, STREAM));
-		uint32_t call = (uint32_t)pass->next_calls.count;
-		VECTOR_PUSH(pass->next_calls, NO_CALL);
-		*(info->first_call == NO_CALL ? &info->first_call : &pass->next_calls.items[info->last_call]) = call;
-		info->last_call = call;
-		VECTOR_PUSH(*writable_kernels(reading->records), kernel);
+		append_call(reader, info);
+		VECTOR_PUSH(*kernels, kernel);
 	}
 }
 
-static size_t counter_named(const char *name)
+/* COUNTER_COUNT for a name that is NULL or of no use. */
+static enum counter counter_named(const char *name)
 {
-	for (size_t counter = 0; name && counter < COUNTER_COUNT; counter++)
-		for (size_t i = 0; i < CSV_SPELLING_LIMIT && counter_fields[counter].names[i]; i++)
-			if (strcmp(name, counter_fields[counter].names[i]) == 0)
+	if (!name)
+		return COUNTER_COUNT;
+
+	for (enum counter counter = 0; counter < COUNTER_COUNT; counter++) {
+		const char *const *spellings = counter_fields[counter].names;
+		for (size_t i = 0; i < CSV_SPELLING_LIMIT && spellings[i]; i++)
+			if (strcmp(name, spellings[i]) == 0)
 				return counter;
+	}
 	return COUNTER_COUNT;
 }
 
-/* A call's counters as they arrive, a row each. */
-struct gathered {
+struct call_counters {
 	int64_t values[COUNTER_COUNT];
 };
 
-static void gather_counters(struct pass *pass, struct cursor *row, struct gathered *gathered)
+/* For each counter of a task, the call that takes its next value. Replays and values are paired in order. */
+struct waiting_calls {
+	uint32_t calls[COUNTER_COUNT];
+};
+
+/* TASK_PMU_INFO has a row for each counter of each call. The cursor is on the first. */
+static void gather_counters(const struct kernel_reader *reader, struct cursor *row, struct call_counters *gathered)
 {
-	/* For each task and counter, the call that takes its next value: replays are paired in order. */
-	uint32_t *takers = allocate(pass->infos.count, COUNTER_COUNT * sizeof(*takers));
-	for (size_t i = 0; i < pass->infos.count * COUNTER_COUNT; i++)
-		takers[i] = pass->infos.items[i / COUNTER_COUNT].first_call;
+	enum { ID, NAME, VALUE };
+
+	struct waiting_calls *waiting = allocate(reader->infos.count, sizeof(*waiting));
+	for (size_t task = 0; task < reader->infos.count; task++)
+		for (size_t counter = 0; counter < COUNTER_COUNT; counter++)
+			waiting[task].calls[counter] = reader->infos.items[task].first_call;
+
+	/* The database keeps each name once, so its address is the key. */
 	struct dictionary names = { 0 };
-	VECTOR(size_t) counters = { 0 };
+	VECTOR(enum counter) counters = { 0 };
+
 	do {
-		const char *name = cursor_string(row, 1);
+		const char *name = cursor_string(row, NAME);
 		size_t number = NUMBER_FOR(&names, &name, sizeof(name), counters, counter_named(name));
-		size_t counter = counters.items[number];
-		const struct task_info *info = counter < COUNTER_COUNT ? info_of(pass, cursor_integer(row, 0)) : NULL;
-		uint32_t *taker = info ? &takers[(size_t)(info - pass->infos.items) * COUNTER_COUNT + counter] : NULL;
-		if (!taker || *taker == NO_CALL)
+		enum counter counter = counters.items[number];
+		if (counter == COUNTER_COUNT)
 			continue;
-		/* Times are ns here. */
-		int decimals = counter_decimals((enum counter)counter);
-		gathered[*taker].values[counter] = cursor_fixed(row, 2, decimals == 3 ? 0 : decimals);
-		*taker = pass->next_calls.items[*taker];
+
+		const struct task_info *info = info_of(reader, cursor_integer(row, ID));
+		uint32_t *call = info ? &waiting[info - reader->infos.items].calls[counter] : NULL;
+		if (!call || *call == NO_CALL)
+			continue;
+
+		/* Times are ns here, unlike those in CSV files. */
+		int decimals = counter_is_time(counter) ? 0 : counter_decimals(counter);
+		gathered[*call].values[counter] = cursor_fixed(row, VALUE, decimals);
+		*call = reader->next_calls.items[*call];
 	} while (cursor_next(row));
+
 	dictionary_free(&names);
 	free(counters.items);
-	free(takers);
+	free(waiting);
 }
 
-static void read_counters(struct pass *pass)
+static void read_counters(struct kernel_reader *reader)
 {
-	struct reading *reading = pass->database.reading;
-	struct cursor row = database_scan(&pass->database, "TASK_PMU_INFO", "globalTaskId name value");
-	size_t count = pass->next_calls.count, impossible = 0;
+	struct cursor row = database_scan(&reader->database, "TASK_PMU_INFO", "globalTaskId name value");
 	if (!cursor_next(&row))
 		return;
-	struct gathered *gathered = allocate(count, sizeof(*gathered));
-	for (size_t i = 0; i < count * COUNTER_COUNT; i++)
-		gathered[i / COUNTER_COUNT].values[i % COUNTER_COUNT] = NONE;
-	gather_counters(pass, &row, gathered);
-	for (size_t i = 0; i < count; i++)
-		impossible += !counters_apply(reading->records, &kernels_in(reading->records).items[pass->first + i],
-					      gathered[i].values);
+
+	size_t count = reader->next_calls.count;
+	struct call_counters *gathered = allocate(count, sizeof(*gathered));
+	for (size_t call = 0; call < count; call++)
+		for (size_t counter = 0; counter < COUNTER_COUNT; counter++)
+			gathered[call].values[counter] = NONE;
+	gather_counters(reader, &row, gathered);
+
+	struct reading *reading = reader->database.reading;
+	struct kernel *kernels = kernels_in(reading->records).items;
+	size_t impossible = 0;
+	for (size_t call = 0; call < count; call++)
+		if (!counters_apply(reading->records, &kernels[reader->first + call], gathered[call].values))
+			impossible++;
+	free(gathered);
+
 	if (impossible)
 		reading_note(reading, SEVERITY_WARNING,
 			     _("TASK_PMU_INFO: impossible hardware counters in %zu calls, which are left out of the "
 			       "pipe ratios"),
 			     impossible);
-	free(gathered);
 }
 
-static void read_collectives(struct pass *pass)
+/* For a communication call that names none: the device of its sub-tasks, or else that of the first kernel. */
+static int64_t implied_device(const struct kernel_reader *reader, int64_t connection)
 {
-	enum { NAME = 3, TYPE, DEVICE, CONNECTION };
-	struct records *records = pass->database.reading->records;
-	for (struct cursor row = database_scan(&pass->database, "COMMUNICATION_OP",
-					       "rowid startNs endNs opName ?opType ?deviceId ?connectionId");
-	     cursor_next(&row);) {
+	size_t number = dictionary_find(&reader->connections, &connection, sizeof(connection));
+	if (number < reader->connection_devices.count)
+		return reader->connection_devices.items[number];
+	if (!reader->next_calls.count)
+		return NONE;
+
+	kernels_vector kernels = kernels_in(reader->database.reading->records);
+	return wide_id(kernels.items[reader->first].device);
+}
+
+static void read_collectives(struct kernel_reader *reader)
+{
+	enum { NAME = TIME_COLUMN_COUNT, TYPE, DEVICE, CONNECTION };
+	struct cursor row = database_scan(&reader->database, "COMMUNICATION_OP",
+					  TIME_COLUMNS "opName ?opType ?deviceId ?connectionId");
+	struct reading *reading = reader->database.reading;
+
+	while (cursor_next(&row)) {
 		struct kernel kernel;
-		if (!take_times(pass, &row, "COMMUNICATION_OP", &kernel))
+		if (!read_times(&row, "COMMUNICATION_OP", &kernel))
 			continue;
-		const char *texts[SIGNATURE_TEXT_COUNT] = { cursor_string(&row, NAME), cursor_string(&row, TYPE),
-							    "COMMUNICATION" };
-		int64_t device = cursor_integer(&row, DEVICE), connection = cursor_integer(&row, CONNECTION);
-		size_t known = dictionary_find(&pass->connections, &connection, sizeof(connection));
-		if (device == NONE && known < pass->connection_devices.count)
-			device = pass->connection_devices.items[known];
-		else if (device == NONE && pass->next_calls.count)
-			device = wide_id(kernels_in(records).items[pass->first].device);
-		kernel.device = small_id(reading_device(pass->database.reading, device));
-		kernel.signature = signatures_add(&pass->signatures, texts);
-		kernel.place = -1 - kernel.place;
-		VECTOR_PUSH(*writable_kernels(records), kernel);
+
+		int64_t device = cursor_integer(&row, DEVICE);
+		if (device == NONE)
+			device = implied_device(reader, cursor_integer(&row, CONNECTION));
+		kernel.device = small_id(reading_device(reading, device));
+
+		const char *texts[SIGNATURE_TEXT_COUNT] = {
+			[SIGNATURE_NAME] = cursor_string(&row, NAME),
+			[SIGNATURE_TYPE] = cursor_string(&row, TYPE),
+			[SIGNATURE_CORE] = "COMMUNICATION",
+		};
+		kernel.signature = signatures_add(&reader->signatures, texts);
+		kernel.place = place_of_collective(kernel.place);
+		VECTOR_PUSH(*writable_kernels(reading->records), kernel);
 	}
+}
+
+static void read_steps_of_calls(struct kernel_reader *reader)
+{
+	struct step_marks marks = read_db_step_marks(&reader->database);
+	struct records *launches = records_new();
+	if (marks.list.count)
+		read_db_launches(&reader->database, launches);
+
+	assign_steps(reader->database.reading->records, reader->first, launches, &marks);
+	records_release(launches);
+}
+
+static void free_reader(struct kernel_reader *reader)
+{
+	signatures_free(&reader->signatures);
+	dictionary_free(&reader->task_ids);
+	free(reader->infos.items);
+	free(reader->next_calls.items);
+	dictionary_free(&reader->connections);
+	free(reader->connection_devices.items);
 }
 
 enum read_result read_db_kernels(struct reading *reading)
 {
-	struct records *records = reading->records;
-	struct pass pass = { .signatures = { reading }, .first = kernels_in(records).count };
-	if (!database_open(&pass.database, reading))
+	kernels_vector *kernels = writable_kernels(reading->records);
+	struct kernel_reader reader = { .signatures.reading = reading, .first = kernels->count };
+	if (!database_open(&reader.database, reading))
 		return READ_FAILED;
-	read_infos(&pass, "COMMUNICATION_SCHEDULE_TASK_INFO");
-	read_infos(&pass, "COMPUTE_TASK_INFO");
-	read_tasks(&pass);
-	read_counters(&pass);
-	read_collectives(&pass);
-	struct step_marks marks = read_db_step_marks(&pass.database);
-	struct records *links = records_new();
-	if (marks.list.count)
-		read_db_launches(&pass.database, links);
-	assign_steps(records, pass.first, links, &marks);
-	records_release(links);
-	signatures_free(&pass.signatures);
-	dictionary_free(&pass.task_ids);
-	dictionary_free(&pass.connections);
-	free(pass.infos.items);
-	free(pass.next_calls.items);
-	free(pass.connection_devices.items);
-	if (pass.database.failed)
-		writable_kernels(records)->count = pass.first;
-	return database_close(&pass.database, kernels_in(records).count > pass.first);
-}
 
-/* Returns the integer in the column `wanted`, or NONE if there is no such row. */
-static int64_t give_row(struct cursor row, const char *wanted, field_sink *sink, void *context)
-{
-	static const char string_columns[] =
-		"name opName taskType opType inputFormats inputDataTypes inputShapes outputFormats "
-		"outputDataTypes outputShapes attrInfo opState hf32Eligible groupName algType";
-	int64_t found = NONE;
-	for (int i = 0, count = cursor_next(&row) ? sqlite3_column_count(row.statement) : 0; i < count; i++) {
-		const char *name = allocated((char *)sqlite3_column_name(row.statement, i));
-		found = text_equal(name, wanted) ? cursor_integer(&row, i) : found;
-		if (sink)
-			sink(context, name,
-			     list_has(string_columns, name) ? cursor_string(&row, i) : cursor_text(&row, i));
-	}
-	cursor_close(&row);
-	return found;
-}
+	read_infos(&reader, "COMMUNICATION_SCHEDULE_TASK_INFO");
+	read_infos(&reader, "COMPUTE_TASK_INFO");
+	read_tasks(&reader);
+	read_counters(&reader);
+	read_collectives(&reader);
+	read_steps_of_calls(&reader);
+	free_reader(&reader);
 
-/* Those of the call's own run of a replayed task. */
-static void give_counters(struct database *database, int64_t id, int64_t rowid, field_sink *sink, void *context)
-{
-	size_t earlier_runs = 0, runs = 0;
-	const char *first_name = NULL;
-	for (struct cursor row = database_scan(database, "TASK", "rowid globalTaskId"); cursor_next(&row);)
-		earlier_runs += cursor_integer(&row, 1) == id && cursor_integer(&row, 0) < rowid;
-	for (struct cursor row = database_scan(database, "TASK_PMU_INFO", "globalTaskId name value");
-	     cursor_next(&row);) {
-		const char *name = cursor_integer(&row, 0) == id ? cursor_string(&row, 1) : NULL;
-		first_name = first_name ? first_name : name;
-		runs += name && name == first_name;
-		if (name && runs == earlier_runs + 1)
-			sink(context, name, cursor_text(&row, 2));
-	}
-}
-
-bool reread_db_kernel(struct reading *reading, const struct kernel *kernel, field_sink *sink, void *context)
-{
-	struct database database;
-	if (!database_open(&database, reading))
-		return false;
-	bool computes = kernel->place >= 0;
-	const char *table = computes ? "TASK" : "COMMUNICATION_OP";
-	int64_t rowid = computes ? kernel->place : -1 - kernel->place;
-	bool same = give_row(database_find(&database, table, "rowid", rowid), "startNs", NULL, NULL) == kernel->start;
-	if (same) {
-		int64_t id = computes ? give_row(database_find(&database, table, "rowid", rowid), "globalTaskId", NULL,
-						 NULL) :
-					NONE;
-		if (computes)
-			give_row(database_find(&database, "COMPUTE_TASK_INFO", "globalTaskId", id), NULL, sink,
-				 context);
-		give_call_times(kernel, sink, context);
-		give_row(database_find(&database, table, "rowid", rowid), NULL, sink, context);
-		if (computes)
-			give_counters(&database, id, rowid, sink, context);
-	}
-	return database_close(&database, same) == READ_DONE;
+	if (reader.database.failed)
+		kernels->count = reader.first;
+	return database_close(&reader.database, kernels->count > reader.first);
 }
 
 bool looks_like_profiler_db(struct reading *reading)

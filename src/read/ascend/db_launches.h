@@ -4,14 +4,7 @@
 #include "read/shared/launches.h"
 #include "read/syntax/database.h"
 
-/* Adds them to the records' launches, settled. */
-void read_db_launches(struct database *database, struct records *records);
-
-struct step_marks read_db_step_marks(struct database *database);
-
-/* A globalTid is the process id, shifted, and the thread id. */
-int64_t thread_of(int64_t global_tid);
-
+/* These are the values of the column `type` in CANN_API and PYTORCH_API. */
 enum api_type {
 	API_RUNTIME = 5000,
 	API_HCCL = 5500,
@@ -19,7 +12,16 @@ enum api_type {
 	API_MODEL = 15000,
 	API_ACL = 20000,
 	API_OPERATOR = 50001,
-	API_QUEUE,
-	API_PYTHON,
-	API_MSTX
+	API_QUEUE = 50002,
+	API_PYTHON = 50003,
+	API_MSTX = 50004,
 };
+
+/* Adds the links to the records' launches, settled. */
+void read_db_launches(struct database *database, struct records *records);
+
+/* The caller frees the list, or hands it to assign_steps. */
+struct step_marks read_db_step_marks(struct database *database);
+
+/* A globalTid has the process id in its high 32 bits, and the thread id in the low ones. */
+int64_t thread_of(int64_t global_tid);

@@ -3,25 +3,44 @@
 
 #include "base/text.h"
 #include "read/readers.h"
-#include "read/syntax/csv_file.h"
 #include "read/syntax/database.h"
 #include "records/memory.h"
 
-static double size_at(const struct cursor *row, int column)
+/* Every scan for levels has its columns in this order. Sizes are bytes. */
+enum { COMPONENT, LEVEL_TIME, LEVEL_DEVICE, RESERVED, ALLOCATED };
+
+enum { MODULE_LIMIT = 1024 };
+
+/* NAN if it is missing or negative. */
+static double mib_at(const struct cursor *row, int column)
 {
 	double bytes = cursor_real(row, column);
 	return bytes >= 0 ? bytes / MIB : NAN;
 }
 
-/* From a row of a name, a time, a device, and the reserved and allocated bytes. */
 static void add_level(const struct cursor *row, const char *component)
 {
+	if (!component)
+		return;
+
 	struct reading *reading = row->database->reading;
-	if (component)
-		VECTOR_PUSH(*writable_memory_levels(reading->records),
-			    (struct memory_level){
-				    intern(reading->pool, component), reading_device(reading, cursor_integer(row, 2)),
-				    possible_instant(cursor_integer(row, 1)), size_at(row, 4), size_at(row, 3) });
+	struct memory_level level = {
+		.component = intern(reading->pool, component),
+		.device = reading_device(reading, cursor_integer(row, LEVEL_DEVICE)),
+		.time = possible_instant(cursor_integer(row, LEVEL_TIME)),
+		.allocated = mib_at(row, ALLOCATED),
+		.reserved = mib_at(row, RESERVED),
+	};
+	VECTOR_PUSH(*writable_memory_levels(reading->records), level);
+}
+
+/* Sorts the levels, and closes the database. */
+static enum read_result finish_levels(struct database *database)
+{
+	struct records *records = database->reading->records;
+	enum read_result result = database_close(database, memory_levels_in(records).count > 0);
+	records_sort_levels(records);
+	return result;
 }
 
 enum read_result read_db_memory(struct reading *reading)
@@ -29,38 +48,56 @@ enum read_result read_db_memory(struct reading *reading)
 	struct database database;
 	if (!database_open(&database, reading))
 		return READ_FAILED;
-	for (struct cursor row = database_scan(&database, "MEMORY_RECORD",
-					       "component timestamp|time_stamp ?deviceId|device_id "
-					       "totalReserved|total_reserved totalAllocated|total_allocated");
-	     cursor_next(&row);)
-		add_level(&row, cursor_string(&row, 0));
-	for (struct cursor row = database_scan(&database, "NPU_MEM", "type timestampNs ?deviceId hbm ?allocated");
-	     cursor_next(&row);)
-		add_level(&row, text_equal(cursor_string(&row, 0), "app") ? "APP" : NULL);
-	enum read_result result = database_close(&database, memory_levels_in(reading->records).count > 0);
-	records_sort_levels(reading->records);
-	return result;
+
+	struct cursor row = database_scan(&database, "MEMORY_RECORD",
+					  "component timestamp|time_stamp ?deviceId|device_id "
+					  "totalReserved|total_reserved totalAllocated|total_allocated");
+	while (cursor_next(&row))
+		add_level(&row, cursor_string(&row, COMPONENT));
+
+	row = database_scan(&database, "NPU_MEM", "type timestampNs ?deviceId hbm ?allocated");
+	while (cursor_next(&row))
+		if (text_equal(cursor_string(&row, COMPONENT), "app"))
+			add_level(&row, "APP");
+
+	return finish_levels(&database);
+}
+
+static bool is_module_id(int64_t id)
+{
+	return id >= 0 && id < MODULE_LIMIT;
+}
+
+static void read_module_names(struct database *database, const char *names[MODULE_LIMIT])
+{
+	enum { ID, NAME };
+	struct cursor row = database_scan(database, "ENUM_MODULE", "id name");
+
+	while (cursor_next(&row)) {
+		int64_t id = cursor_integer(&row, ID);
+		if (is_module_id(id))
+			names[id] = intern(database->reading->pool, cursor_text(&row, NAME));
+	}
 }
 
 enum read_result read_db_module_memory(struct reading *reading)
 {
-	enum { MODULE_LIMIT = 1024 };
 	struct database database;
-	const char *names[MODULE_LIMIT] = { 0 };
 	if (!database_open(&database, reading))
 		return READ_FAILED;
-	for (struct cursor row = database_scan(&database, "ENUM_MODULE", "id name"); cursor_next(&row);)
-		if ((uint64_t)cursor_integer(&row, 0) < MODULE_LIMIT)
-			names[cursor_integer(&row, 0)] = intern(reading->pool, cursor_text(&row, 1));
-	for (struct cursor row = database_scan(&database, "NPU_MODULE_MEM",
-					       "moduleId timestampNs ?deviceId totalReserved ?allocated");
-	     cursor_next(&row);) {
-		uint64_t id = (uint64_t)cursor_integer(&row, 0);
-		add_level(&row, id < MODULE_LIMIT && names[id] ? names[id] : cursor_text(&row, 0));
+
+	const char *names[MODULE_LIMIT] = { 0 };
+	read_module_names(&database, names);
+
+	struct cursor row =
+		database_scan(&database, "NPU_MODULE_MEM", "moduleId timestampNs ?deviceId totalReserved ?allocated");
+	while (cursor_next(&row)) {
+		int64_t id = cursor_integer(&row, COMPONENT);
+		bool named = is_module_id(id) && names[id];
+		add_level(&row, named ? names[id] : cursor_text(&row, COMPONENT));
 	}
-	enum read_result result = database_close(&database, memory_levels_in(reading->records).count > 0);
-	records_sort_levels(reading->records);
-	return result;
+
+	return finish_levels(&database);
 }
 
 enum read_result read_db_allocations(struct reading *reading)
@@ -68,16 +105,23 @@ enum read_result read_db_allocations(struct reading *reading)
 	struct database database;
 	if (!database_open(&database, reading))
 		return READ_FAILED;
-	for (struct cursor row = database_scan(
-		     &database, "OP_MEMORY",
-		     "name ?deviceId|device_id allocationTime|allocation_time releaseTime|release_time size");
-	     cursor_next(&row);) {
-		struct allocation allocation = { intern(reading->pool, cursor_string(&row, 0)),
-						 reading_device(reading, cursor_integer(&row, 1)),
-						 possible_instant(cursor_integer(&row, 2)),
-						 possible_instant(cursor_integer(&row, 3)), size_at(&row, 4) };
+
+	enum { NAME, DEVICE, START, END, SIZE };
+	struct cursor row = database_scan(&database, "OP_MEMORY",
+					  "name ?deviceId|device_id allocationTime|allocation_time "
+					  "releaseTime|release_time size");
+
+	while (cursor_next(&row)) {
+		struct allocation allocation = {
+			.name = intern(reading->pool, cursor_string(&row, NAME)),
+			.device = reading_device(reading, cursor_integer(&row, DEVICE)),
+			.start = possible_instant(cursor_integer(&row, START)),
+			.end = possible_instant(cursor_integer(&row, END)),
+			.size = mib_at(&row, SIZE),
+		};
 		if (allocation.start != NONE && !isnan(allocation.size))
 			VECTOR_PUSH(*writable_allocations(reading->records), allocation);
 	}
+
 	return database_close(&database, allocations_in(reading->records).count > 0);
 }

@@ -1,67 +1,119 @@
 /* The host's calls, from the profiler database. */
-#include "base/sort.h"
 #include "base/text.h"
 #include "read/ascend/db_launches.h"
 #include "read/readers.h"
 #include "read/shared/spans.h"
 #include "records/device.h"
 
+/* The Python stacks of operators, by their callchainId. */
 struct stacks {
 	struct dictionary ids;
 	VECTOR(const char *) texts;
 };
 
-/* A stack's frames are rows in a run, innermost first. */
+static void add_stack(struct stacks *stacks, struct text_pool *pool, int64_t id, const struct buffer *frames)
+{
+	if (frames->length && dictionary_add_new(&stacks->ids, &id, sizeof(id)))
+		VECTOR_PUSH(stacks->texts, intern(pool, frames->bytes));
+}
+
+/* NULL if there is none. */
+static const char *find_stack(const struct stacks *stacks, int64_t id)
+{
+	size_t number = dictionary_find(&stacks->ids, &id, sizeof(id));
+	return number < stacks->texts.count ? stacks->texts.items[number] : NULL;
+}
+
+/* A stack's frames are consecutive rows, innermost first. */
 static struct stacks read_stacks(struct database *database)
 {
-	struct stacks stacks = { 0 };
-	struct buffer text = { 0 };
-	int64_t current = NONE;
+	enum { ID, FRAME };
 	struct cursor row = database_scan(database, "PYTORCH_CALLCHAINS", "id stack");
-	for (bool more = true; more;) {
-		more = cursor_next(&row);
-		int64_t id = more ? cursor_integer(&row, 0) : NONE;
-		if (id != current && text.length && dictionary_add_new(&stacks.ids, &current, sizeof(current)))
-			VECTOR_PUSH(stacks.texts, intern(database->reading->pool, text.bytes));
-		if (id != current)
-			buffer_clear(&text);
-		current = id;
-		const char *frame = more ? cursor_string(&row, 1) : NULL;
+	struct text_pool *pool = database->reading->pool;
+	struct stacks stacks = { 0 };
+	struct buffer frames = { 0 };
+	int64_t current = NONE;
+
+	while (cursor_next(&row)) {
+		int64_t id = cursor_integer(&row, ID);
+		if (id != current) {
+			add_stack(&stacks, pool, current, &frames);
+			buffer_clear(&frames);
+			current = id;
+		}
+
+		const char *frame = cursor_string(&row, FRAME);
 		if (frame && *frame) {
-			buffer_separate(&text, ";");
-			buffer_add(&text, frame);
+			buffer_separate(&frames, ";");
+			buffer_add(&frames, frame);
 		}
 	}
-	buffer_free(&text);
+
+	if (current != NONE)
+		add_stack(&stacks, pool, current, &frames);
+	buffer_free(&frames);
 	return stacks;
 }
 
+/* LEVEL_COUNT for a type that is of no use. */
 static enum level level_of_type(int64_t type)
 {
-	static const int64_t types[LEVEL_COUNT] = { API_PYTHON, API_OPERATOR, API_QUEUE, NONE + 1,   API_ACL,
-						    API_MODEL,	API_NODE,     API_HCCL,	 API_RUNTIME };
-	enum level level = 0;
-	while (level < LEVEL_COUNT && types[level] != type)
-		level++;
-	return type == API_MSTX ? LEVEL_OPERATOR : level;
+	static const struct {
+		enum api_type type;
+		enum level level;
+	} levels[] = {
+		{ .type = API_PYTHON, .level = LEVEL_PYTHON },	 { .type = API_OPERATOR, .level = LEVEL_OPERATOR },
+		{ .type = API_MSTX, .level = LEVEL_OPERATOR },	 { .type = API_QUEUE, .level = LEVEL_QUEUE },
+		{ .type = API_ACL, .level = LEVEL_ACL },	 { .type = API_MODEL, .level = LEVEL_MODEL },
+		{ .type = API_NODE, .level = LEVEL_NODE },	 { .type = API_HCCL, .level = LEVEL_HCCL },
+		{ .type = API_RUNTIME, .level = LEVEL_RUNTIME },
+	};
+
+	for (size_t i = 0; i < COUNT_OF(levels); i++)
+		if (levels[i].type == type)
+			return levels[i].level;
+	return LEVEL_COUNT;
 }
 
 static void read_calls(struct database *database, const char *table, const struct stacks *stacks)
 {
 	enum { START, END, THREAD, NAME, TYPE, STACK };
+	struct cursor row = database_scan(database, table, "startNs endNs globalTid ?name ?type ?callchainId");
 	struct reading *reading = database->reading;
-	bool collections = text_equal(table, "GC_RECORD");
-	for (struct cursor row = database_scan(database, table, "startNs endNs globalTid ?name ?type ?callchainId");
-	     cursor_next(&row);) {
-		size_t stack =
-			dictionary_find(&stacks->ids, &(int64_t){ cursor_integer(&row, STACK) }, sizeof(int64_t));
-		enum level level = collections ? LEVEL_GC : level_of_type(cursor_integer(&row, TYPE));
-		if (level != LEVEL_COUNT)
-			add_span(reading->records,
-				 (struct span){ intern(reading->pool, collections ? "GC" : cursor_string(&row, NAME)),
-						stack < stacks->texts.count ? stacks->texts.items[stack] : NULL,
-						cursor_integer(&row, START), cursor_integer(&row, END),
-						(uint32_t)thread_of(cursor_integer(&row, THREAD)), .level = level });
+	bool is_gc = text_equal(table, "GC_RECORD");
+
+	while (cursor_next(&row)) {
+		enum level level = is_gc ? LEVEL_GC : level_of_type(cursor_integer(&row, TYPE));
+		if (level == LEVEL_COUNT)
+			continue;
+
+		struct span span = {
+			.name = intern(reading->pool, is_gc ? "GC" : cursor_string(&row, NAME)),
+			.stack = find_stack(stacks, cursor_integer(&row, STACK)),
+			.start = cursor_integer(&row, START),
+			.end = cursor_integer(&row, END),
+			.thread = (uint32_t)thread_of(cursor_integer(&row, THREAD)),
+			.level = level,
+		};
+		add_span(reading->records, span);
+	}
+}
+
+static void read_copies(struct database *database)
+{
+	enum { START, END, TYPE, DEVICE };
+	struct cursor row = database_scan(database, "TASK", "startNs endNs ?taskType ?deviceId");
+	struct reading *reading = database->reading;
+
+	while (cursor_next(&row)) {
+		int64_t start = cursor_integer(&row, START);
+		struct task copy = {
+			.device = reading_device(reading, cursor_integer(&row, DEVICE)),
+			.start = start,
+			.duration = time_between(start, cursor_integer(&row, END)),
+		};
+		if (copy.duration != NONE && is_copy_task(cursor_string(&row, TYPE)))
+			VECTOR_PUSH(*writable_tasks(reading->records), copy);
 	}
 }
 
@@ -70,21 +122,16 @@ enum read_result read_db_spans(struct reading *reading)
 	struct database database;
 	if (!database_open(&database, reading))
 		return READ_FAILED;
+
 	struct stacks stacks = read_stacks(&database);
 	read_calls(&database, "PYTORCH_API", &stacks);
 	read_calls(&database, "CANN_API", &stacks);
 	read_calls(&database, "GC_RECORD", &stacks);
-	for (struct cursor row = database_scan(&database, "TASK", "startNs endNs ?taskType ?deviceId");
-	     cursor_next(&row);) {
-		struct task copy = { .device = reading_device(reading, cursor_integer(&row, 3)),
-				     .start = cursor_integer(&row, 0) };
-		copy.duration = time_between(copy.start, cursor_integer(&row, 1));
-		if (copy.duration != NONE && is_copy_task(cursor_string(&row, 2)))
-			VECTOR_PUSH(*writable_tasks(reading->records), copy);
-	}
-	read_db_launches(&database, reading->records);
-	nest_spans(reading->records);
 	dictionary_free(&stacks.ids);
 	free(stacks.texts.items);
+
+	read_copies(&database);
+	read_db_launches(&database, reading->records);
+	nest_spans(reading->records);
 	return database_close(&database, spans_in(reading->records).count > 0);
 }

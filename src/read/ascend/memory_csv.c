@@ -4,58 +4,80 @@
 
 #include "base/text.h"
 #include "read/readers.h"
+#include "read/shared/decimals.h"
 #include "read/syntax/csv_file.h"
 #include "records/memory.h"
 
-enum { NAME, TIME, DEVICE, DEVICE_ID, FIRST_OWN };
-enum { RESERVED = FIRST_OWN, ALLOCATED };
-enum { SIZE = FIRST_OWN, RELEASE, DURATION };
+/* Files of levels and of allocations both have these fields. */
+enum { NAME, TIME, DEVICE, DEVICE_ID, COMMON_FIELD_COUNT };
 
-/* clang-format off */
-#define DEVICE_FIELDS { { "Device Type", "Device" } }, { { "Device_id" } }
-/* clang-format on */
+enum { RESERVED = COMMON_FIELD_COUNT, ALLOCATED };
+enum { SIZE = COMMON_FIELD_COUNT, RELEASE, DURATION };
 
-/* A size's first spelling is in MB, and its second in KB. */
+/* The spelling of a size's header tells its unit. */
+enum { IN_MB, IN_KB };
+
+#define IN_EITHER_UNIT(name) [IN_MB] = name "(MB)", [IN_KB] = name "(KB)"
+
 static const struct csv_field level_fields[] = {
-	{ { "Component" }, .required = true },
-	{ { "Timestamp(us)" }, .required = true, .numeric = true },
-	DEVICE_FIELDS,
-	[RESERVED] = { { "Total Reserved(MB)", "Total Reserved(KB)" }, .numeric = true },
-	[ALLOCATED] = { { "Total Allocated(MB)", "Total Allocated(KB)" }, .numeric = true },
+	[NAME] = { .names = { "Component" }, .required = true },
+	[TIME] = { .names = { "Timestamp(us)" }, .required = true, .numeric = true },
+	[DEVICE] = { .names = { "Device Type", "Device" } },
+	[DEVICE_ID] = { .names = { "Device_id" } },
+	[RESERVED] = { .names = { IN_EITHER_UNIT("Total Reserved") }, .numeric = true },
+	[ALLOCATED] = { .names = { IN_EITHER_UNIT("Total Allocated") }, .numeric = true },
 };
 
 static const struct csv_field allocation_fields[] = {
-	{ { "Name" } },
-	{ { "Allocation Time(us)" }, .numeric = true },
-	DEVICE_FIELDS,
-	[SIZE] = { { "Size(MB)", "Size(KB)" }, .required = true, .numeric = true },
-	[RELEASE] = { { "Release Time(us)" }, .numeric = true },
-	[DURATION] = { { "Duration(us)" }, .numeric = true },
+	[NAME] = { .names = { "Name" } },
+	[TIME] = { .names = { "Allocation Time(us)" }, .numeric = true },
+	[DEVICE] = { .names = { "Device Type", "Device" } },
+	[DEVICE_ID] = { .names = { "Device_id" } },
+	[SIZE] = { .names = { IN_EITHER_UNIT("Size") }, .required = true, .numeric = true },
+	[RELEASE] = { .names = { "Release Time(us)" }, .numeric = true },
+	[DURATION] = { .names = { "Duration(us)" }, .numeric = true },
 };
 
-/* A negative size stands for an unknown one. */
-static double size_in(struct csv_file *file, size_t field)
+/* NAN if the size is missing, or negative, which stands for an unknown one. */
+static double read_mib(struct csv_file *file, size_t field)
 {
-	int64_t size = csv_file_fixed(file, field, 9);
-	return size < 0 ? NAN : (double)size / 1e9 / (file->spellings[field] ? 1024 : 1);
+	enum { AS_BILLIONTHS = 9 };
+
+	int64_t billionths = csv_file_fixed(file, field, AS_BILLIONTHS);
+	if (billionths < 0)
+		return NAN;
+
+	double size = (double)billionths / 1e9;
+	return file->spellings[field] == IN_KB ? size / KIB : size;
 }
 
-/* From "NPU:3". False for the host's memory. */
-static bool take_device(struct csv_file *file, int64_t *device)
+/* A device is named as in "NPU:3", or else has a column for its number. */
+static int64_t read_device(struct csv_file *file)
 {
-	const char *text = csv_file_text(file, DEVICE), *colon = text ? strchr(text, ':') : NULL;
-	*device = reading_device(file->rows.reading,
-				 colon ? strtoll(colon + 1, NULL, 10) : csv_file_fixed(file, DEVICE_ID, 0));
-	return !text || !starts_with(text, "CPU");
+	const char *name = csv_file_text(file, DEVICE);
+	const char *colon = name ? strchr(name, ':') : NULL;
+	int64_t number = colon ? strtoll(colon + 1, NULL, 10) : csv_file_fixed(file, DEVICE_ID, 0);
+	return reading_device(file->rows.reading, number);
+}
+
+static bool is_host_memory(const struct csv_file *file)
+{
+	const char *name = csv_file_text(file, DEVICE);
+	return name && starts_with(name, "CPU");
 }
 
 static void take_level(struct csv_file *file, struct reading *reading)
 {
-	struct memory_level level = { intern(reading->pool, csv_file_text(file, NAME)), NONE,
-				      csv_file_instant(file, TIME), size_in(file, ALLOCATED), size_in(file, RESERVED) };
+	struct memory_level level = { .component = intern(reading->pool, csv_file_text(file, NAME)) };
+	level.time = csv_file_instant(file, TIME);
+	level.allocated = read_mib(file, ALLOCATED);
+	level.reserved = read_mib(file, RESERVED);
+
 	if (!level.component || is_total_label(level.component))
 		csv_file_reject(file, _("no component, but perhaps a row of totals"));
-	if (take_device(file, &level.device) && !file->row_bad)
+
+	level.device = read_device(file);
+	if (!file->row_bad && !is_host_memory(file))
 		VECTOR_PUSH(*writable_memory_levels(reading->records), level);
 }
 
@@ -66,18 +88,24 @@ enum read_result read_memory_csv(struct reading *reading)
 	return result;
 }
 
-/* One with no start was made before the capture, and only its release was seen. */
 static void take_allocation(struct csv_file *file, struct reading *reading)
 {
-	struct allocation allocation = { intern(reading->pool, csv_file_text(file, NAME)), NONE,
-					 csv_file_instant(file, TIME), csv_file_instant(file, RELEASE),
-					 size_in(file, SIZE) };
-	int64_t duration = possible_instant(csv_file_fixed(file, DURATION, 3));
-	if (allocation.end == NONE && allocation.start != NONE && duration != NONE)
+	struct allocation allocation = { .name = intern(reading->pool, csv_file_text(file, NAME)) };
+	allocation.start = csv_file_instant(file, TIME);
+	allocation.end = csv_file_instant(file, RELEASE);
+	allocation.size = read_mib(file, SIZE);
+	int64_t duration = possible_instant(csv_file_fixed(file, DURATION, US_AS_NS));
+	allocation.device = read_device(file);
+	if (file->row_bad || is_host_memory(file) || isnan(allocation.size))
+		return;
+
+	/* One with no start was made before the capture, and only its release was seen. */
+	if (allocation.start == NONE)
+		return;
+
+	if (allocation.end == NONE && duration != NONE)
 		allocation.end = allocation.start + duration;
-	if (take_device(file, &allocation.device) && !file->row_bad && allocation.start != NONE &&
-	    !isnan(allocation.size))
-		VECTOR_PUSH(*writable_allocations(reading->records), allocation);
+	VECTOR_PUSH(*writable_allocations(reading->records), allocation);
 }
 
 enum read_result read_allocation_csv(struct reading *reading)

@@ -4,43 +4,84 @@
 #include "read/syntax/json_file.h"
 #include "records/device.h"
 
-static void take_result(struct reading *reading, const cJSON *rule, const cJSON *result)
+enum { RULE_LIMIT_MIB = 64 };
+
+/* Gives "TYPE: SUBTYPE", or whichever of them there is, interned. */
+static const char *rule_name(struct text_pool *pool, const cJSON *rule, const cJSON *result)
 {
-	struct buffer name = { 0 }, operators = { 0 };
-	const char *parts[] = { json_text(json_at(rule, "Rule Type")), json_text(json_at(result, "Rule Subtype")) };
-	for (size_t i = 0; i < COUNT_OF(parts); i++)
+	const char *parts[] = {
+		json_text(json_at(rule, "Rule Type")),
+		json_text(json_at(result, "Rule Subtype")),
+	};
+
+	struct buffer name = { 0 };
+	for (size_t i = 0; i < COUNT_OF(parts); i++) {
 		if (parts[i]) {
 			buffer_separate(&name, ": ");
 			buffer_add(&name, parts[i]);
 		}
-	const cJSON *item;
-	cJSON_ArrayForEach(item, json_at(result, "Tuning Data")) {
-		char *printed = json_text(item) ? NULL : allocated(cJSON_PrintUnformatted(item));
-		buffer_separate(&operators, ", ");
-		buffer_add(&operators, printed ? printed : json_text(item));
-		cJSON_free(printed);
 	}
-	struct text_pool *pool = reading->pool;
-	VECTOR_PUSH(*writable_vendor_advice(reading->records),
-		    (struct vendor_advice){ intern(pool, name.bytes),
-					    intern(pool, json_text(json_at(result, "Rule Suggestion"))),
-					    intern(pool, operators.bytes), reading->device });
+
+	const char *interned = intern(pool, name.bytes);
 	buffer_free(&name);
-	buffer_free(&operators);
+	return interned;
+}
+
+/* Joins the items with commas, interned. One that is no text is written as JSON. */
+static const char *operator_list(struct text_pool *pool, const cJSON *items)
+{
+	struct buffer list = { 0 };
+	const cJSON *item;
+
+	cJSON_ArrayForEach(item, items) {
+		buffer_separate(&list, ", ");
+		if (json_text(item)) {
+			buffer_add(&list, json_text(item));
+		} else {
+			char *printed = allocated(cJSON_PrintUnformatted(item));
+			buffer_add(&list, printed);
+			cJSON_free(printed);
+		}
+	}
+
+	const char *interned = intern(pool, list.bytes);
+	buffer_free(&list);
+	return interned;
+}
+
+static void take_rule(struct reading *reading, const cJSON *rule)
+{
+	const cJSON *results = json_at(rule, "result");
+	const cJSON *result;
+
+	cJSON_ArrayForEach(result, results) {
+		struct vendor_advice advice = {
+			.rule = rule_name(reading->pool, rule, result),
+			.suggestion = intern(reading->pool, json_text(json_at(result, "Rule Suggestion"))),
+			.operators = operator_list(reading->pool, json_at(result, "Tuning Data")),
+			.device = reading->device,
+		};
+		VECTOR_PUSH(*writable_vendor_advice(reading->records), advice);
+	}
 }
 
 enum read_result read_prof_rule(struct reading *reading)
 {
-	enum { LIMIT_MIB = 64 };
-	cJSON *root = json_file_read(reading, LIMIT_MIB);
-	const cJSON *data = json_at(root, "data"), *section, *rule, *result;
-	if (root && !cJSON_IsObject(data))
+	cJSON *root = json_file_read(reading, RULE_LIMIT_MIB);
+	if (!root)
+		return READ_FAILED;
+
+	const cJSON *sections = json_at(root, "data");
+	bool well_formed = cJSON_IsObject(sections);
+	if (!well_formed)
 		reading_note(reading, SEVERITY_ERROR, _("line 1: there is no \"data\" object; file skipped"));
-	cJSON_ArrayForEach(section, data)
+
+	const cJSON *section;
+	const cJSON *rule;
+	cJSON_ArrayForEach(section, sections)
 		cJSON_ArrayForEach(rule, section)
-			cJSON_ArrayForEach(result, json_at(rule, "result"))
-				take_result(reading, rule, result);
-	bool read = cJSON_IsObject(data);
+			take_rule(reading, rule);
+
 	cJSON_Delete(root);
-	return read ? READ_DONE : READ_FAILED;
+	return well_formed ? READ_DONE : READ_FAILED;
 }

@@ -3,129 +3,172 @@
 #include <string.h>
 
 #include "base/text.h"
-
 #include "read/readers.h"
 #include "read/shared/signatures.h"
 #include "read/shared/trace_lanes.h"
 #include "read/shared/trace_launches.h"
 
-/* A slice that is a communication call if its lane turns out to be theirs. */
-struct candidate {
+struct slice {
 	const char *name;
 	int64_t start, duration, offset;
 	uint32_t lane;
 };
 
-struct pass {
+struct kernel_reader {
 	struct reading *reading;
 	struct signatures signatures;
 	struct lanes lanes;
 	struct trace_links links;
-	VECTOR(struct candidate) candidates;
-	struct dictionary names;
+
+	/* These are communication calls if their lane turns out to be one for such calls. */
+	VECTOR(struct slice) candidates;
+	struct dictionary candidate_names;
 };
 
 /* NULL for a task that computes nothing, such as a copy or a wait. */
 static const char *core_of(const char *task_type)
 {
-	static const char *const cores[][2] = {
-		{ "AI_CORE", "KERNEL_AICORE" },	 { "AI_VECTOR_CORE", "KERNEL_AIVEC" }, { "AI_CPU", "KERNEL_AICPU" },
-		{ "MIX_AIC", "KERNEL_MIX_AIC" }, { "MIX_AIV", "KERNEL_MIX_AIV" },      { "DSA_SQE", "DSA" },
+	static const struct {
+		const char *name, *alias;
+	} cores[] = {
+		{ .name = "AI_CORE", .alias = "KERNEL_AICORE" },  { .name = "AI_VECTOR_CORE", .alias = "KERNEL_AIVEC" },
+		{ .name = "AI_CPU", .alias = "KERNEL_AICPU" },	  { .name = "MIX_AIC", .alias = "KERNEL_MIX_AIC" },
+		{ .name = "MIX_AIV", .alias = "KERNEL_MIX_AIV" }, { .name = "DSA_SQE", .alias = "DSA" },
 	};
+
 	for (size_t i = 0; i < COUNT_OF(cores); i++)
-		if (text_equal(task_type, cores[i][0]) || text_equal(task_type, cores[i][1]))
-			return cores[i][0];
+		if (text_equal(task_type, cores[i].name) || text_equal(task_type, cores[i].alias))
+			return cores[i].name;
 	return starts_with(task_type, "KERNEL_") ? task_type : NULL;
 }
 
-/* Its device is the lane's number until the lanes are known. */
-static void add_call(struct pass *pass, const struct candidate *call, const char *core, int64_t stream)
+static struct slice slice_of(struct kernel_reader *reader, const struct trace_event *event)
 {
-	struct records *records = pass->reading->records;
-	const char *texts[SIGNATURE_TEXT_COUNT] = { [SIGNATURE_NAME] = call->name, [SIGNATURE_CORE] = core };
-	struct kernel kernel = bare_kernel(pass->reading, call->start, call->duration, call->offset);
+	return (struct slice){
+		.name = event->name,
+		.start = event->start,
+		.duration = event->duration,
+		.offset = event->offset,
+		.lane = lane_of_event(&reader->lanes, event),
+	};
+}
+
+/* The call gets its device later, once the lanes are known. */
+static void add_call(struct kernel_reader *reader, const struct slice *slice, const char *core, int64_t stream)
+{
+	struct reading *reading = reader->reading;
+	if (!records_admit_time(reading->records, slice->duration)) {
+		reading_note_line(reading, NONE, _("byte %" PRId64 ": an impossibly long event; skipped"),
+				  slice->offset);
+		return;
+	}
+
+	const char *texts[SIGNATURE_TEXT_COUNT] = { [SIGNATURE_NAME] = slice->name, [SIGNATURE_CORE] = core };
+	struct kernel kernel = bare_kernel(reading, slice->start, slice->duration, slice->offset);
 	kernel.stream = small_id(stream);
-	kernel.device = (int32_t)call->lane;
-	if (!records_admit_time(records, kernel.duration))
-		reading_note_line(pass->reading, NONE, _("byte %" PRId64 ": an impossibly long event; skipped"),
-				  call->offset);
-	else if ((kernel.signature = signatures_add(&pass->signatures, texts)) != NO_SIGNATURE)
-		VECTOR_PUSH(*writable_kernels(records), kernel);
+	kernel.signature = signatures_add(&reader->signatures, texts);
+	if (kernel.signature == NO_SIGNATURE)
+		return;
+
+	VECTOR_PUSH(*writable_kernels(reading->records), kernel);
+	VECTOR_PUSH(reader->lanes.of_records, slice->lane);
+}
+
+static void take_task(struct kernel_reader *reader, const struct trace_event *event, const char *task_type)
+{
+	/* A collective that runs on vector cores shows on its stream too. */
+	const char *core = core_of(task_type);
+	if (!core || starts_with(event->name, "hcom_"))
+		return;
+
+	struct slice slice = slice_of(reader, event);
+	add_call(reader, &slice, core, event->thread);
 }
 
 static bool may_be_communication(const struct trace_event *event)
 {
-	bool host_or_subtask = *event->category || trace_argument(event, "level") || trace_argument(event, "task type");
-	return !host_or_subtask && !list_has("Computing Communication Free", event->name) &&
-	       !starts_with(event->name, "Communication(");
+	bool is_host_call = *event->category || trace_argument(event, "level");
+	if (is_host_call || trace_argument(event, "task type"))
+		return false;
+
+	/* These are the slices of the profiler's overlap analysis. */
+	return !list_has("Computing Communication Free", event->name) && !starts_with(event->name, "Communication(");
+}
+
+static void take_candidate(struct kernel_reader *reader, const struct trace_event *event)
+{
+	struct slice slice = slice_of(reader, event);
+	size_t name = dictionary_add(&reader->candidate_names, event->name, strlen(event->name));
+	slice.name = dictionary_key(&reader->candidate_names, name);
+	VECTOR_PUSH(reader->candidates, slice);
 }
 
 static bool take_event(void *context, const struct trace_event *event)
 {
-	struct pass *pass = context;
-	if (lanes_take(&pass->lanes, event) || trace_links_take(&pass->links, event) || event->phase != 'X')
+	struct kernel_reader *reader = context;
+	if (lanes_take(&reader->lanes, event) || trace_links_take(&reader->links, event))
 		return true;
-	const char *task_type = trace_argument(event, "Task Type"), *core = task_type ? core_of(task_type) : NULL;
-	struct candidate call = { event->name, event->start, event->duration, event->offset };
-	/* A collective that runs on vector cores shows on its stream too. */
-	if (core && !starts_with(event->name, "hcom_")) {
-		call.lane = lane_of_event(&pass->lanes, event);
-		add_call(pass, &call, core, event->thread);
-	} else if (!task_type && may_be_communication(event)) {
-		call.lane = lane_of_event(&pass->lanes, event);
-		call.name =
-			dictionary_key(&pass->names, dictionary_add(&pass->names, event->name, strlen(event->name)));
-		VECTOR_PUSH(pass->candidates, call);
-	}
+	if (event->phase != EVENT_SLICE)
+		return true;
+
+	const char *task_type = trace_argument(event, "Task Type");
+	if (task_type)
+		take_task(reader, event, task_type);
+	else if (may_be_communication(event))
+		take_candidate(reader, event);
 	return true;
 }
 
 enum read_result read_trace_kernels(struct reading *reading)
 {
-	struct records *records = reading->records, *links = records_new();
-	struct pass pass = { reading, { reading }, { reading } };
-	size_t first = kernels_in(records).count;
-	enum read_result result = trace_scan(reading, 0, take_event, &pass);
-	EACH(call, pass.candidates)
-		if (lane_has_collectives(&pass.lanes, call->lane, call->name))
-			add_call(&pass, call, "COMMUNICATION", NONE);
-	for (size_t i = first; i < kernels_in(records).count; i++)
-		kernels_in(records).items[i].device =
-			small_id(lane_device(&pass.lanes, (uint32_t)kernels_in(records).items[i].device));
-	trace_links_finish(&pass.links, links);
-	assign_steps(records, first, links, &pass.links.marks);
-	records->names_only = true;
-	records_release(links);
-	signatures_free(&pass.signatures);
-	lanes_free(&pass.lanes);
-	dictionary_free(&pass.names);
-	free(pass.candidates.items);
-	return result == READ_DONE && kernels_in(records).count == first ? READ_ABSENT : result;
+	kernels_vector *kernels = writable_kernels(reading->records);
+	size_t first = kernels->count;
+	struct kernel_reader reader = { .reading = reading, .signatures.reading = reading, .lanes.reading = reading };
+	enum read_result scanned = trace_scan(reading, 0, take_event, &reader);
+
+	struct lanes *lanes = &reader.lanes;
+	EACH(slice, reader.candidates)
+		if (lane_has_collectives(lanes, slice->lane, slice->name))
+			add_call(&reader, slice, "COMMUNICATION", NONE);
+
+	for (size_t i = 0; i < lanes->of_records.count; i++)
+		kernels->items[first + i].device = small_id(lane_device(lanes, lanes->of_records.items[i]));
+	trace_links_finish_steps(&reader.links, reading->records, first);
+	reading->records->names_only = true;
+
+	signatures_free(&reader.signatures);
+	lanes_free(lanes);
+	dictionary_free(&reader.candidate_names);
+	free(reader.candidates.items);
+	return trace_result(scanned, kernels->count > first);
 }
 
-struct rereading {
+struct field_request {
 	const struct kernel *kernel;
 	field_sink *sink;
 	void *context;
-	bool same;
+	bool found; /* the event at the kernel's place is still that kernel */
 };
 
+/* Stops the scan at its first event. */
 static bool give_fields(void *context, const struct trace_event *event)
 {
-	struct rereading *rereading = context;
-	rereading->same = event->start == rereading->kernel->start && event->duration == rereading->kernel->duration;
-	if (!rereading->same)
+	struct field_request *request = context;
+	const struct kernel *kernel = request->kernel;
+	request->found = event->start == kernel->start && event->duration == kernel->duration;
+	if (!request->found)
 		return false;
-	rereading->sink(rereading->context, "Name", event->name);
-	give_call_times(rereading->kernel, rereading->sink, rereading->context);
+
+	request->sink(request->context, "Name", event->name);
+	give_call_times(kernel, request->sink, request->context);
 	for (size_t i = 0; i < event->argument_count; i++)
-		rereading->sink(rereading->context, event->arguments[i].key, event->arguments[i].value);
+		request->sink(request->context, event->arguments[i].key, event->arguments[i].value);
 	return false;
 }
 
 bool reread_trace_kernel(struct reading *reading, const struct kernel *kernel, field_sink *sink, void *context)
 {
-	struct rereading rereading = { kernel, sink, context };
-	trace_scan(reading, kernel->place, give_fields, &rereading);
-	return rereading.same;
+	struct field_request request = { .kernel = kernel, .sink = sink, .context = context };
+	trace_scan(reading, kernel->place, give_fields, &request);
+	return request.found;
 }

@@ -1,7 +1,6 @@
-/* The host's calls, from a trace. */
+/* The host's calls, and the copies on the device, from a trace. */
 #include <string.h>
 
-#include "base/sort.h"
 #include "base/text.h"
 #include "read/readers.h"
 #include "read/shared/spans.h"
@@ -9,67 +8,99 @@
 #include "read/shared/trace_launches.h"
 #include "records/device.h"
 
-struct pass {
+struct span_reader {
 	struct reading *reading;
 	struct lanes lanes;
 	struct trace_links links;
 };
 
+/* The words are categories of events, or values of their argument "level". */
+static const struct {
+	const char *words;
+	enum level level;
+} levels[] = {
+	{ .words = "python_function", .level = LEVEL_PYTHON },
+	{ .words = "cpu_op user_annotation mstx Operator", .level = LEVEL_OPERATOR },
+	{ .words = "enqueue dequeue", .level = LEVEL_QUEUE },
+	{ .words = "GC", .level = LEVEL_GC },
+	{ .words = "acl AscendCL", .level = LEVEL_ACL },
+	{ .words = "model Model", .level = LEVEL_MODEL },
+	{ .words = "node Node", .level = LEVEL_NODE },
+	{ .words = "hccl communication Hccl", .level = LEVEL_HCCL },
+	{ .words = "runtime Runtime cuda_runtime cuda_driver", .level = LEVEL_RUNTIME },
+};
+
+/* LEVEL_COUNT for an event that is no host call. */
 static enum level level_of_event(const struct trace_event *event)
 {
-	static const struct {
-		const char *words;
-		enum level level;
-	} levels[] = { { "python_function", LEVEL_PYTHON },
-		       { "cpu_op user_annotation mstx Operator", LEVEL_OPERATOR },
-		       { "enqueue dequeue", LEVEL_QUEUE },
-		       { "GC", LEVEL_GC },
-		       { "acl AscendCL", LEVEL_ACL },
-		       { "model Model", LEVEL_MODEL },
-		       { "node Node", LEVEL_NODE },
-		       { "hccl communication Hccl", LEVEL_HCCL },
-		       { "runtime Runtime cuda_runtime cuda_driver", LEVEL_RUNTIME } };
 	const char *word = *event->category ? event->category : trace_argument(event, "level");
-	for (size_t i = 0; word && i < COUNT_OF(levels); i++)
+	if (!word)
+		return LEVEL_COUNT;
+
+	for (size_t i = 0; i < COUNT_OF(levels); i++)
 		if (list_has(levels[i].words, word))
 			return levels[i].level;
 	return LEVEL_COUNT;
 }
 
+static void take_host_call(struct reading *reading, const struct trace_event *event, enum level level)
+{
+	/* CANN's names start with their level, as in "AscendCL@aclrtMemcpy". */
+	const char *at_sign = level_is_cann(level) ? strchr(event->name, '@') : NULL;
+	struct span span = {
+		.name = intern(reading->pool, at_sign ? at_sign + 1 : event->name),
+		.start = event->start,
+		.end = event->start + event->duration,
+		.thread = (uint32_t)event->thread,
+		.level = level,
+	};
+
+	const char *stack = trace_argument(event, "Call stack");
+	if (stack && *stack)
+		span.stack = intern(reading->pool, stack);
+	add_span(reading->records, span);
+}
+
+/* The copy gets its device later, once the lanes are known. */
+static void take_copy(struct span_reader *reader, const struct trace_event *event)
+{
+	struct task copy = { .start = event->start, .duration = event->duration };
+	VECTOR_PUSH(*writable_tasks(reader->reading->records), copy);
+
+	uint32_t lane = lane_of_event(&reader->lanes, event);
+	VECTOR_PUSH(reader->lanes.of_records, lane);
+}
+
 static bool take_event(void *context, const struct trace_event *event)
 {
-	struct pass *pass = context;
-	struct reading *reading = pass->reading;
-	if (lanes_take(&pass->lanes, event) || trace_links_take(&pass->links, event) || event->phase != 'X')
+	struct span_reader *reader = context;
+	if (lanes_take(&reader->lanes, event) || trace_links_take(&reader->links, event))
 		return true;
+	if (event->phase != EVENT_SLICE)
+		return true;
+
 	enum level level = level_of_event(event);
-	const char *at = level_is_cann(level) ? strchr(event->name, '@') : NULL,
-		   *stack = trace_argument(event, "Call stack");
 	if (level != LEVEL_COUNT)
-		add_span(reading->records,
-			 (struct span){ intern(reading->pool, at ? at + 1 : event->name),
-					stack && *stack ? intern(reading->pool, stack) : NULL, event->start,
-					event->start + event->duration, (uint32_t)event->thread, .level = level });
+		take_host_call(reader->reading, event, level);
 	else if (is_copy_task(trace_argument(event, "Task Type")) || is_copy_task(event->category))
-		VECTOR_PUSH(*writable_tasks(reading->records),
-			    (struct task){ .device = lane_of_event(&pass->lanes, event),
-					   .start = event->start,
-					   .duration = event->duration });
+		take_copy(reader, event);
 	return true;
 }
 
 enum read_result read_trace_spans(struct reading *reading)
 {
 	struct records *records = reading->records;
-	struct pass pass = { reading, { reading } };
-	size_t first_task = tasks_in(records).count;
-	enum read_result result = trace_scan(reading, 0, take_event, &pass);
-	for (size_t i = first_task; i < tasks_in(records).count; i++)
-		tasks_in(records).items[i].device =
-			lane_device(&pass.lanes, (uint32_t)tasks_in(records).items[i].device);
-	trace_links_finish(&pass.links, records);
-	free(pass.links.marks.list.items);
-	lanes_free(&pass.lanes);
+	tasks_vector *copies = writable_tasks(records);
+	size_t first_copy = copies->count;
+	struct span_reader reader = { .reading = reading, .lanes.reading = reading };
+	enum read_result scanned = trace_scan(reading, 0, take_event, &reader);
+
+	struct lanes *lanes = &reader.lanes;
+	for (size_t i = 0; i < lanes->of_records.count; i++)
+		copies->items[first_copy + i].device = lane_device(lanes, lanes->of_records.items[i]);
+	lanes_free(lanes);
+
+	trace_links_finish_launches(&reader.links, records);
 	nest_spans(records);
-	return result == READ_DONE && !spans_in(records).count ? READ_ABSENT : result;
+	return trace_result(scanned, spans_in(records).count > 0);
 }

@@ -8,24 +8,45 @@
 /* The last word outside brackets before the parameters. The caller frees it. */
 static char *short_name(const char *name)
 {
-	static const char anonymous[] = "(anonymous namespace)";
-	const char *start = name, *end = name;
+	const char *word = name;
+	const char *word_end = name;
 	int depth = 0;
-	for (const char *at = name; *at && (depth || *at != '(' || starts_with(at, anonymous)); at++) {
-		bool outside = !depth && !strchr("<([: ", *at);
-		depth += (strchr("<([", *at) != NULL) - (depth && strchr(">)]", *at));
-		start = outside && at != end ? at : start;
-		end = outside ? at + 1 : end;
+
+	for (const char *at = name; *at; at++) {
+		if (depth == 0 && *at == '(' && !starts_with(at, "(anonymous namespace)"))
+			break;
+
+		if (strchr("<([", *at)) {
+			depth++;
+		} else if (depth > 0) {
+			if (strchr(">)]", *at))
+				depth--;
+		} else if (*at != ':' && *at != ' ') {
+			if (at != word_end)
+				word = at;
+			word_end = at + 1;
+		}
 	}
-	return end > start ? format_text("%.*s", (int)(end - start), start) : copy_text(name);
+
+	if (word_end == word)
+		return copy_text(name);
+	return format_text("%.*s", (int)(word_end - word), word);
 }
 
 uint32_t gpu_signature(struct signatures *signatures, const char *name)
 {
 	char *type = short_name(name);
-	bool collective = starts_with(type, "nccl") || starts_with(type, "rccl");
-	const char *texts[SIGNATURE_TEXT_COUNT] = { collective ? type : name, type,
-						    collective ? "COMMUNICATION" : "GPU" };
+	const char *texts[SIGNATURE_TEXT_COUNT] = {
+		[SIGNATURE_NAME] = name,
+		[SIGNATURE_TYPE] = type,
+		[SIGNATURE_CORE] = "GPU",
+	};
+
+	if (starts_with(type, "nccl") || starts_with(type, "rccl")) {
+		texts[SIGNATURE_NAME] = type;
+		texts[SIGNATURE_CORE] = "COMMUNICATION";
+	}
+
 	uint32_t signature = signatures_add(signatures, texts);
 	free(type);
 	return signature;
@@ -34,16 +55,26 @@ uint32_t gpu_signature(struct signatures *signatures, const char *name)
 void gpu_add_kernel(struct signatures *signatures, const char *name, struct kernel kernel)
 {
 	struct reading *reading = signatures->reading;
-	if (!name || possible_instant(kernel.start) == NONE || !records_admit_time(reading->records, kernel.duration))
+	if (!name || possible_instant(kernel.start) == NONE || !records_admit_time(reading->records, kernel.duration)) {
 		reading_note_line(reading, NONE, _("the kernel at %" PRId64 " lacks a name or possible times; skipped"),
 				  kernel.place);
-	else if ((kernel.signature = gpu_signature(signatures, name)) != NO_SIGNATURE)
+		return;
+	}
+
+	kernel.signature = gpu_signature(signatures, name);
+	if (kernel.signature != NO_SIGNATURE)
 		VECTOR_PUSH(*writable_kernels(reading->records), kernel);
 }
 
 const char *gpu_api_name(struct text_pool *pool, const char *name)
 {
-	const char *last = name ? strrchr(name, '_') : NULL;
-	bool versioned = last && last[1] == 'v' && strspn(last + 2, "0123456789") >= 4;
-	return versioned ? intern_bytes(pool, name, (size_t)(last - name)) : intern(pool, name);
+	enum { LEAST_VERSION_DIGITS = 4 };
+
+	const char *suffix = name ? strrchr(name, '_') : NULL;
+	if (!suffix || !starts_with(suffix, "_v"))
+		return intern(pool, name);
+
+	if (strspn(suffix + strlen("_v"), "0123456789") < LEAST_VERSION_DIGITS)
+		return intern(pool, name);
+	return intern_bytes(pool, name, (size_t)(suffix - name));
 }

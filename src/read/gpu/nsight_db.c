@@ -12,78 +12,136 @@
 static const char kernel_table[] = "CUPTI_ACTIVITY_KIND_KERNEL";
 
 /* A global id has the process in bits 24 to 47, and the thread below. */
-static int64_t process_in(int64_t global)
+enum { ID_BITS = 24, ID_MASK = (1 << ID_BITS) - 1 };
+
+static int64_t process_in(int64_t global_id)
 {
-	return global >> 24 & 0xffffff;
+	return (global_id >> ID_BITS) & ID_MASK;
 }
 
-static uint32_t thread_in(int64_t global)
+static uint32_t thread_in(int64_t global_id)
 {
-	return (uint32_t)(global & 0xffffff);
+	return (uint32_t)(global_id & ID_MASK);
 }
 
-/* Ids repeat across processes. */
-static int64_t correlation_of(int64_t global, int64_t id)
+/* Correlation ids repeat across processes, so this joins the process to the id. */
+static int64_t correlation_of(int64_t global_id, int64_t id)
 {
-	return id == NONE ? NONE : process_in(global) << 32 | (id & 0xffffffff);
+	if (id == NONE)
+		return NONE;
+	return process_in(global_id) << 32 | (uint32_t)id;
 }
 
 /* Spans are added only if `spans` is given. */
-static void read_host(struct database *database, struct trace_links *links, struct records *spans)
+static void read_runtime_calls(struct database *database, struct trace_links *links, struct records *spans)
 {
-	enum { START, END, THREAD, NAME, DETAIL, TEXT, PUSH_POP = 59 };
-	struct text_pool *pool = database->reading->pool;
-	int64_t process = NONE;
-	for (struct cursor row = database_scan(database, "CUPTI_ACTIVITY_KIND_RUNTIME",
-					       "start end globalTid nameId ?correlationId");
-	     cursor_next(&row);) {
-		int64_t global = cursor_integer(&row, THREAD), start = possible_instant(cursor_integer(&row, START));
-		trace_links_add_call(links, correlation_of(global, cursor_integer(&row, DETAIL)),
-				     (struct moment){ start, thread_in(global) });
+	enum { START, END, GLOBAL_ID, NAME, CORRELATION };
+	struct cursor row =
+		database_scan(database, "CUPTI_ACTIVITY_KIND_RUNTIME", "start end globalTid nameId ?correlationId");
+	int64_t last_process = NONE;
+
+	while (cursor_next(&row)) {
+		int64_t global_id = cursor_integer(&row, GLOBAL_ID);
+		int64_t start = possible_instant(cursor_integer(&row, START));
+		struct moment call = { .time = start, .thread = thread_in(global_id) };
+		trace_links_add_call(links, correlation_of(global_id, cursor_integer(&row, CORRELATION)), call);
 		if (!spans)
 			continue;
-		spans->several_processes |= process != NONE && process != process_in(global);
-		process = process_in(global);
-		add_span(spans, (struct span){ gpu_api_name(pool, cursor_string(&row, NAME)), NULL, start,
-					       cursor_integer(&row, END), thread_in(global), .level = LEVEL_RUNTIME });
+
+		if (last_process != NONE && last_process != process_in(global_id))
+			spans->several_processes = true;
+		last_process = process_in(global_id);
+
+		struct span span = {
+			.name = gpu_api_name(database->reading->pool, cursor_string(&row, NAME)),
+			.start = start,
+			.end = cursor_integer(&row, END),
+			.thread = thread_in(global_id),
+			.level = LEVEL_RUNTIME,
+		};
+		add_span(spans, span);
 	}
-	for (struct cursor row = database_scan(database, "NVTX_EVENTS", "start end globalTid ?textId eventType ?text");
-	     cursor_next(&row);) {
-		const char *name = cursor_text(&row, TEXT) ? cursor_text(&row, TEXT) : cursor_string(&row, NAME);
-		int64_t start = cursor_integer(&row, START), end = cursor_integer(&row, END);
-		if (!name || cursor_integer(&row, DETAIL) != PUSH_POP || time_between(start, end) == NONE)
+}
+
+/* PyTorch numbers each call, as in "aten::add, seq = 5, op_id = 7". This drops the numbers. */
+static const char *operator_name(struct text_pool *pool, const char *range)
+{
+	const char *comma = strstr(range, ", ");
+	if (comma && strstr(range, " = "))
+		return intern_bytes(pool, range, (size_t)(comma - range));
+	return intern(pool, range);
+}
+
+/* Spans are added only if `spans` is given. */
+static void read_nvtx_ranges(struct database *database, struct trace_links *links, struct records *spans)
+{
+	enum { PUSH_POP_RANGE = 59 };
+	enum { START, END, GLOBAL_ID, TEXT_ID, EVENT_TYPE, TEXT };
+	struct cursor row = database_scan(database, "NVTX_EVENTS", "start end globalTid ?textId eventType ?text");
+
+	while (cursor_next(&row)) {
+		const char *name = cursor_text(&row, TEXT);
+		if (!name)
+			name = cursor_string(&row, TEXT_ID);
+		int64_t start = cursor_integer(&row, START);
+		int64_t end = cursor_integer(&row, END);
+		if (!name || cursor_integer(&row, EVENT_TYPE) != PUSH_POP_RANGE || time_between(start, end) == NONE)
 			continue;
+
 		trace_links_add_mark(links, name, start, end);
-		/* PyTorch numbers each call: "aten::add, seq = 5, op_id = 7". */
-		const char *comma = strstr(name, " = ") ? strstr(name, ", ") : NULL;
-		if (spans)
-			add_span(spans,
-				 (struct span){ intern_bytes(pool, name, comma ? (size_t)(comma - name) : strlen(name)),
-						NULL, start, end, thread_in(cursor_integer(&row, THREAD)),
-						.level = LEVEL_OPERATOR });
+		if (!spans)
+			continue;
+
+		struct span span = {
+			.name = operator_name(database->reading->pool, name),
+			.start = start,
+			.end = end,
+			.thread = thread_in(cursor_integer(&row, GLOBAL_ID)),
+			.level = LEVEL_OPERATOR,
+		};
+		add_span(spans, span);
 	}
 }
 
 /* Kernels are added only if `signatures` is given. */
 static void read_kernels(struct database *database, struct trace_links *links, struct signatures *signatures)
 {
-	enum { ROW, START, END, NAME, DEVICE, STREAM, PROCESS, CORRELATION };
-	for (struct cursor row = database_scan(
-		     database, kernel_table,
-		     "rowid start end demangledName|shortName ?deviceId ?streamId ?globalPid ?correlationId");
-	     cursor_next(&row);) {
+	enum { ROWID, START, END, NAME, DEVICE, STREAM, GLOBAL_ID, CORRELATION };
+	struct cursor row = database_scan(database, kernel_table,
+					  "rowid start end demangledName|shortName "
+					  "?deviceId ?streamId ?globalPid ?correlationId");
+
+	while (cursor_next(&row)) {
 		int64_t start = possible_instant(cursor_integer(&row, START));
-		struct kernel kernel =
-			bare_kernel(database->reading, start, time_between(start, cursor_integer(&row, END)),
-				    cursor_integer(&row, ROW));
+		int64_t global_id = cursor_integer(&row, GLOBAL_ID);
+		if (start != NONE)
+			trace_links_add_task(links, correlation_of(global_id, cursor_integer(&row, CORRELATION)),
+					     start);
+		if (!signatures)
+			continue;
+
+		int64_t duration = time_between(start, cursor_integer(&row, END));
+		struct kernel kernel = bare_kernel(database->reading, start, duration, cursor_integer(&row, ROWID));
 		kernel.device = small_id(cursor_integer(&row, DEVICE));
 		kernel.stream = small_id(cursor_integer(&row, STREAM));
-		if (start != NONE)
-			trace_links_add_task(
-				links, correlation_of(cursor_integer(&row, PROCESS), cursor_integer(&row, CORRELATION)),
-				start);
-		if (signatures)
-			gpu_add_kernel(signatures, cursor_string(&row, NAME), kernel);
+		gpu_add_kernel(signatures, cursor_string(&row, NAME), kernel);
+	}
+}
+
+static void read_copies(struct database *database)
+{
+	enum { START, END, DEVICE };
+	struct cursor row = database_scan(database, "CUPTI_ACTIVITY_KIND_MEMCPY", "start end ?deviceId");
+
+	while (cursor_next(&row)) {
+		int64_t start = cursor_integer(&row, START);
+		struct task copy = {
+			.device = cursor_integer(&row, DEVICE),
+			.start = start,
+			.duration = time_between(start, cursor_integer(&row, END)),
+		};
+		if (copy.duration != NONE)
+			VECTOR_PUSH(*writable_tasks(database->reading->records), copy);
 	}
 }
 
@@ -92,15 +150,17 @@ enum read_result read_nsight_kernels(struct reading *reading)
 	struct database database;
 	if (!database_open(&database, reading))
 		return READ_FAILED;
-	struct records *records = reading->records, *launches = records_new();
+
+	struct records *records = reading->records;
 	struct signatures signatures = { .reading = reading };
 	struct trace_links links = { 0 };
 	read_kernels(&database, &links, &signatures);
-	read_host(&database, &links, NULL);
-	trace_links_finish(&links, launches);
-	assign_steps(records, 0, launches, &links.marks);
-	records_release(launches);
+	read_runtime_calls(&database, &links, NULL);
+	read_nvtx_ranges(&database, &links, NULL);
+
+	trace_links_finish_steps(&links, records, 0);
 	signatures_free(&signatures);
+
 	if (database.failed)
 		writable_kernels(records)->count = 0;
 	return database_close(&database, kernels_in(records).count > 0);
@@ -111,34 +171,44 @@ enum read_result read_nsight_spans(struct reading *reading)
 	struct database database;
 	if (!database_open(&database, reading))
 		return READ_FAILED;
+
+	struct records *records = reading->records;
 	struct trace_links links = { 0 };
 	read_kernels(&database, &links, NULL);
-	read_host(&database, &links, reading->records);
-	for (struct cursor row = database_scan(&database, "CUPTI_ACTIVITY_KIND_MEMCPY", "start end ?deviceId");
-	     cursor_next(&row);) {
-		struct task copy = { .device = cursor_integer(&row, 2), .start = cursor_integer(&row, 0) };
-		if ((copy.duration = time_between(copy.start, cursor_integer(&row, 1))) != NONE)
-			VECTOR_PUSH(*writable_tasks(reading->records), copy);
+	read_runtime_calls(&database, &links, records);
+	read_nvtx_ranges(&database, &links, records);
+	read_copies(&database);
+
+	trace_links_finish_launches(&links, records);
+	nest_spans(records);
+	return database_close(&database, spans_in(records).count > 0);
+}
+
+/* A column whose name ends in "Name" holds the id of a string. */
+static void give_columns(const struct cursor *row, field_sink *sink, void *context)
+{
+	for (int i = 0; i < sqlite3_column_count(row->statement); i++) {
+		const char *name = allocated((char *)sqlite3_column_name(row->statement, i));
+		const char *value = ends_with(name, "Name") ? cursor_string(row, i) : cursor_text(row, i);
+		sink(context, name, value);
 	}
-	trace_links_finish(&links, reading->records);
-	free(links.marks.list.items);
-	nest_spans(reading->records);
-	return database_close(&database, spans_in(reading->records).count > 0);
 }
 
 bool reread_nsight_kernel(struct reading *reading, const struct kernel *kernel, field_sink *sink, void *context)
 {
+	enum { START_COLUMN = 0 };
+
 	struct database database;
 	if (!database_open(&database, reading))
 		return false;
+
 	struct cursor row = database_find(&database, kernel_table, "rowid", kernel->place);
-	bool same = cursor_next(&row) && cursor_integer(&row, 0) == kernel->start;
-	if (same)
+	bool same = cursor_next(&row) && cursor_integer(&row, START_COLUMN) == kernel->start;
+	if (same) {
 		give_call_times(kernel, sink, context);
-	for (int i = 0; same && i < sqlite3_column_count(row.statement); i++) {
-		const char *name = allocated((char *)sqlite3_column_name(row.statement, i));
-		sink(context, name, ends_with(name, "Name") ? cursor_string(&row, i) : cursor_text(&row, i));
+		give_columns(&row, sink, context);
 	}
+
 	cursor_close(&row);
 	return database_close(&database, same) == READ_DONE;
 }

@@ -7,14 +7,18 @@
 
 enum call_class class_of_call(const char *const texts[SIGNATURE_TEXT_COUNT])
 {
-	const char *core = texts[SIGNATURE_CORE],
-		   *name = texts[texts[SIGNATURE_NAME] ? SIGNATURE_NAME : SIGNATURE_TYPE];
-	name = name ? name : "";
+	const char *core = texts[SIGNATURE_CORE];
+	const char *name = texts[SIGNATURE_NAME] ? texts[SIGNATURE_NAME] : texts[SIGNATURE_TYPE];
+	if (!name)
+		name = "";
+
 	if (ends_with(name, "AicpuKernel") || ends_with(name, "AivKernel"))
 		return CLASS_CARRIER;
 	if (text_equal(core, "PLACE_HOLDER_SQE"))
 		return CLASS_PLACEHOLDER;
-	if (text_equal(core, "HCCL") || text_equal(core, "COMMUNICATION") || (!core && starts_with(name, "hcom_")))
+	if (text_equal(core, "HCCL") || text_equal(core, "COMMUNICATION"))
+		return CLASS_COMMUNICATION;
+	if (!core && starts_with(name, "hcom_"))
 		return CLASS_COMMUNICATION;
 	return CLASS_COMPUTE;
 }
@@ -24,14 +28,16 @@ static const char *intern_shapes(struct text_pool *pool, const char *text)
 {
 	if (!text)
 		return NULL;
+
 	text += strspn(text, "\"");
 	size_t length = strlen(text);
 	while (length && text[length - 1] == '"')
 		length--;
+
 	return item_is(text, length, "N/A") ? NULL : intern_bytes(pool, text, length);
 }
 
-/* Remembered, since a type may come with thousands of shapes. Both texts are interned. */
+/* Categories are remembered, since a type may come with thousands of shapes. Both texts are interned. */
 static enum category category_for(struct signatures *signatures, const char *type, const char *core)
 {
 	const char *key[] = { type, core };
@@ -40,55 +46,69 @@ static enum category category_for(struct signatures *signatures, const char *typ
 	return signatures->categories.items[number];
 }
 
+static void check_encoding(struct signatures *signatures, const char *text)
+{
+	if (!text || signatures->encoding_noted || utf8_valid(text))
+		return;
+
+	signatures->encoding_noted = true;
+	reading_note(signatures->reading, SEVERITY_WARNING,
+		     _("names are not UTF-8, and their bytes are shown as \\xNN; pass --encoding, such as GB18030"));
+}
+
 static uint32_t add_new(struct signatures *signatures, const char *const texts[SIGNATURE_TEXT_COUNT])
 {
-	struct reading *reading = signatures->reading;
-	struct signature signature;
+	struct text_pool *pool = signatures->reading->pool;
+	struct signature signature = { .class = class_of_call(texts) };
+
 	for (size_t i = 0; i < SIGNATURE_TEXT_COUNT; i++) {
-		bool shapes = i == SIGNATURE_SHAPES || i == SIGNATURE_OUTPUT_SHAPES;
-		signature.texts[i] = shapes ? intern_shapes(reading->pool, texts[i]) : intern(reading->pool, texts[i]);
-		if (texts[i] && !signatures->encoding_noted && !utf8_valid(texts[i])) {
-			signatures->encoding_noted = true;
-			reading_note(reading, SEVERITY_WARNING,
-				     _("names are not UTF-8, and their bytes are shown as \\xNN; pass --encoding, such "
-				       "as GB18030"));
-		}
+		bool is_shapes = i == SIGNATURE_SHAPES || i == SIGNATURE_OUTPUT_SHAPES;
+		signature.texts[i] = is_shapes ? intern_shapes(pool, texts[i]) : intern(pool, texts[i]);
+		check_encoding(signatures, texts[i]);
 	}
-	const char **name = &signature.texts[SIGNATURE_NAME], **type = &signature.texts[SIGNATURE_TYPE];
-	if (!*type)
-		*type = *name ? *name : intern(reading->pool, "N/A");
-	signature.class = class_of_call(texts);
 	if (signature.class == CLASS_PLACEHOLDER)
 		return NO_SIGNATURE;
-	signature.category = category_for(signatures, *type, signature.texts[SIGNATURE_CORE]);
-	VECTOR_PUSH(*writable_signatures(reading->records), signature);
-	return (uint32_t)signatures_in(reading->records).count - 1;
+
+	const char *name = signature.texts[SIGNATURE_NAME];
+	if (!signature.texts[SIGNATURE_TYPE])
+		signature.texts[SIGNATURE_TYPE] = name ? name : intern(pool, "N/A");
+	signature.category = category_for(signatures, signature.texts[SIGNATURE_TYPE], signature.texts[SIGNATURE_CORE]);
+
+	signatures_vector *stored = writable_signatures(signatures->reading->records);
+	VECTOR_PUSH(*stored, signature);
+	return (uint32_t)stored->count - 1;
 }
 
 uint32_t signatures_add(struct signatures *signatures, const char *const texts[SIGNATURE_TEXT_COUNT])
 {
-	buffer_clear(&signatures->key);
-	for (size_t i = 0; i < SIGNATURE_TEXT_COUNT; i++)
-		buffer_add_bytes(&signatures->key, texts[i] ? texts[i] : "", texts[i] ? strlen(texts[i]) + 1 : 1);
-	size_t known = NUMBER_FOR(&signatures->known, signatures->key.bytes, signatures->key.length,
-				  signatures->numbers, add_new(signatures, texts));
+	struct buffer *key = &signatures->key;
+	buffer_clear(key);
+	for (size_t i = 0; i < SIGNATURE_TEXT_COUNT; i++) {
+		const char *text = texts[i] ? texts[i] : "";
+		buffer_add_bytes(key, text, strlen(text) + 1);
+	}
+
+	size_t known = NUMBER_FOR(&signatures->known, key->bytes, key->length, signatures->numbers,
+				  add_new(signatures, texts));
 	return signatures->numbers.items[known];
 }
 
 void signatures_free(struct signatures *signatures)
 {
 	dictionary_free(&signatures->known);
+	free(signatures->numbers.items);
 	dictionary_free(&signatures->types);
 	free(signatures->categories.items);
 	buffer_free(&signatures->key);
-	free(signatures->numbers.items);
 }
 
 const char *collective_op(struct text_pool *pool, const char *name)
 {
-	name = path_name(name);
-	name += starts_with(name, "hcom_") || (starts_with(name, "nccl") && strchr(name, '_')) ?
-			strcspn(name, "_") + 1 :
-			0;
-	return intern_bytes(pool, name, strcspn(name, "_@-"));
+	const char *op = path_name(name);
+
+	const char *underscore = strchr(op, '_');
+	if (underscore && (starts_with(op, "hcom_") || starts_with(op, "nccl")))
+		op = underscore + 1;
+
+	return intern_bytes(pool, op, strcspn(op, "_@-"));
 }

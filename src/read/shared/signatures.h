@@ -8,21 +8,28 @@
 
 #define NO_SIGNATURE UINT32_MAX
 
-/* Starts zeroed but for `reading`. */
+/* It starts zeroed but for `reading`. */
 struct signatures {
 	struct reading *reading;
-	struct dictionary known;
-	VECTOR(uint32_t) numbers; /* in the records, of each known key */
-	struct dictionary types;
+
+	struct dictionary known; /* the key is all the texts of a signature */
+	VECTOR(uint32_t) numbers; /* each known signature's number in the records */
+
+	struct dictionary types; /* the key is an interned type and core */
 	VECTOR(enum category) categories; /* of each type */
-	struct buffer key;
+
+	struct buffer key; /* room to build a key in */
 	bool encoding_noted;
 };
 
-/* Takes the texts as the profiler wrote them, NULL where missing. NO_SIGNATURE for a row that stands for no work. */
+/*
+ * Takes the texts as the profiler wrote them, NULL where missing. Returns the signature's number in the records, or
+ * NO_SIGNATURE for a row that stands for no work.
+ */
 uint32_t signatures_add(struct signatures *signatures, const char *const texts[SIGNATURE_TEXT_COUNT]);
 void signatures_free(struct signatures *signatures);
+
 enum call_class class_of_call(const char *const texts[SIGNATURE_TEXT_COUNT]);
 
-/* "allReduce" for "hcom_allReduce__586_0_1", and "AllReduce" for "Default/AllReduce-op534". */
+/* Gives "allReduce" for "hcom_allReduce__586_0_1", and "AllReduce" for "Default/AllReduce-op534". */
 const char *collective_op(struct text_pool *pool, const char *name);

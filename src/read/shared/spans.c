@@ -1,7 +1,5 @@
 #include "read/shared/spans.h"
 
-#include <string.h>
-
 #include "base/ascii.h"
 #include "base/sort.h"
 
@@ -11,35 +9,53 @@ void add_span(struct records *records, struct span span)
 		VECTOR_PUSH(*writable_spans(records), span);
 }
 
-/* The framework's and CANN's clocks differ a little, and ranges outlive the frames that open them, so a span's middle
- * decides. */
+/* Sorts by thread, then start, then longest first. Each sort is stable, so the weakest key goes first. */
+static void sort_spans(spans_vector *spans)
+{
+	const struct span *items = spans->items;
+	size_t count = spans->count;
+	struct keyed *order = allocate(count, sizeof(*order));
+
+	for (size_t i = 0; i < count; i++) {
+		int64_t length = items[i].end - items[i].start;
+		order[i] = (struct keyed){ .key = -length, .index = i };
+	}
+	sort_keyed(order, count);
+
+	for (size_t i = 0; i < count; i++)
+		order[i].key = items[order[i].index].start;
+	sort_keyed(order, count);
+
+	for (size_t i = 0; i < count; i++)
+		order[i].key = items[order[i].index].thread;
+	sort_keyed(order, count);
+
+	VECTOR_REORDER(*spans, order);
+	free(order);
+}
+
+/*
+ * The framework's and CANN's clocks differ a little, and ranges outlive the frames that open them, so a span's middle
+ * decides.
+ */
 static bool lies_in(const struct span *span, const struct span *outer)
 {
 	int64_t length = span->end - span->start;
-	return span->thread == outer->thread && span->start + length / 2 < outer->end &&
-	       length <= outer->end - outer->start;
+	int64_t middle = span->start + length / 2;
+	return span->thread == outer->thread && middle < outer->end && length <= outer->end - outer->start;
 }
 
 void nest_spans(struct records *records)
 {
-	size_t count = spans_in(records).count;
-	struct keyed *order = allocate(count, sizeof(*order));
-	for (size_t i = 0; i < count; i++)
-		order[i] = (struct keyed){ spans_in(records).items[i].start - spans_in(records).items[i].end, i };
-	for (int pass = 0; pass < 3; pass++) {
-		sort_keyed(order, count);
-		for (size_t i = 0; i < count; i++)
-			order[i].key = pass ? spans_in(records).items[order[i].index].thread :
-					      spans_in(records).items[order[i].index].start;
-	}
-	VECTOR_REORDER(*writable_spans(records), order);
-	free(order);
-	struct span *spans = spans_in(records).items;
-	for (uint32_t i = 0; i < count; i++) {
-		uint32_t outer = i ? i - 1 : NO_SPAN;
-		while (outer != NO_SPAN && !lies_in(&spans[i], &spans[outer]))
-			outer = spans[outer].parent;
-		spans[i].parent = outer;
+	spans_vector *spans = writable_spans(records);
+	sort_spans(spans);
+
+	struct span *items = spans->items;
+	for (uint32_t i = 0; i < spans->count; i++) {
+		uint32_t outer = i > 0 ? i - 1 : NO_SPAN;
+		while (outer != NO_SPAN && !lies_in(&items[i], &items[outer]))
+			outer = items[outer].parent;
+		items[i].parent = outer;
 	}
 }
 

@@ -1,12 +1,13 @@
-/* For readers of host calls. */
+/* What the readers of host calls share. */
 #pragma once
 
 #include "records/host.h"
 
-/* Leaves out one with no name or impossible times. */
+/* Adds a span, unless it has no name or impossible times. */
 void add_span(struct records *records, struct span span);
-/* Once all are there: puts them in order, and gives each its parent. */
+
+/* Puts the spans in order and gives each its parent, once all are there. */
 void nest_spans(struct records *records);
 
-/* Takes NULL. */
+/* The type may be NULL. */
 bool is_copy_task(const char *task_type);

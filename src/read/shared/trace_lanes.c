@@ -5,35 +5,56 @@
 #include "base/number.h"
 #include "base/text.h"
 
+/* Adds the lane if it is new. The address lasts until the next is added. */
 static struct lane *find_lane(struct lanes *lanes, int64_t process, int64_t thread)
 {
 	int64_t key[] = { process, thread };
 	size_t number = NUMBER_FOR(&lanes->known, key, sizeof(key), lanes->list,
-				   (struct lane){ process, thread, .device = NONE });
+				   (struct lane){ .process = process, .thread = thread, .device = NONE });
 	return &lanes->list.items[number];
+}
+
+static void name_lane(struct lanes *lanes, const struct trace_event *event, int64_t thread)
+{
+	struct lane *lane = find_lane(lanes, event->process, thread);
+	lane->name = intern(lanes->reading->pool, trace_argument(event, "name"));
+}
+
+/* A device's process has a label such as "NPU 3". */
+static void take_label(struct lanes *lanes, const struct trace_event *event)
+{
+	static const char prefix[] = "NPU ";
+
+	const char *label = trace_argument(event, "labels");
+	if (!label || !starts_with(label, prefix))
+		return;
+
+	struct lane *process = find_lane(lanes, event->process, NONE);
+	parse_integer(label + strlen(prefix), &process->device);
 }
 
 bool lanes_take(struct lanes *lanes, const struct trace_event *event)
 {
-	if (event->phase != 'M')
+	if (event->phase != EVENT_METADATA)
 		return false;
-	const char *labels = trace_argument(event, "labels");
-	bool thread = text_equal(event->name, "thread_name");
-	if (thread || text_equal(event->name, "process_name"))
-		find_lane(lanes, event->process, thread ? event->thread : NONE)->name =
-			intern(lanes->reading->pool, trace_argument(event, "name"));
-	else if (labels && starts_with(labels, "NPU "))
-		parse_integer(labels + strlen("NPU "), &find_lane(lanes, event->process, NONE)->device);
+
+	if (text_equal(event->name, "thread_name"))
+		name_lane(lanes, event, event->thread);
+	else if (text_equal(event->name, "process_name"))
+		name_lane(lanes, event, NONE);
+	else
+		take_label(lanes, event);
 	return true;
 }
 
 uint32_t lane_of_event(struct lanes *lanes, const struct trace_event *event)
 {
 	struct lane *lane = find_lane(lanes, event->process, event->thread);
-	lane->current = event->start_is_text;
+	lane->current_form = event->start_is_text;
 	return (uint32_t)(lane - lanes->list.items);
 }
 
+/* NULL if the file says nothing of the process. */
 static const struct lane *process_of(const struct lanes *lanes, uint32_t number)
 {
 	int64_t key[] = { lanes->list.items[number].process, NONE };
@@ -43,7 +64,8 @@ static const struct lane *process_of(const struct lanes *lanes, uint32_t number)
 
 const char *lane_thread_name(const struct lanes *lanes, uint32_t number)
 {
-	return lanes->list.items[number].name ? lanes->list.items[number].name : "";
+	const char *name = lanes->list.items[number].name;
+	return name ? name : "";
 }
 
 const char *lane_process_name(const struct lanes *lanes, uint32_t number)
@@ -54,25 +76,33 @@ const char *lane_process_name(const struct lanes *lanes, uint32_t number)
 
 int64_t lane_device(const struct lanes *lanes, uint32_t number)
 {
-	enum { DEVICE_BITS = 31, HOST = 31 };
-	const struct lane *process = process_of(lanes, number), *lane = &lanes->list.items[number];
+	enum { DEVICE_MASK = 0x1f, HOST_DEVICE = 31 };
+
+	const struct lane *lane = &lanes->list.items[number];
+	const struct lane *process = process_of(lanes, number);
 	int64_t device = reading_device(lanes->reading, process ? process->device : NONE);
+	if (device != NONE || !lane->current_form)
+		return device;
+
 	/* Current files keep it in the low bits of the process id. */
-	return device == NONE && lane->current && (lane->process & DEVICE_BITS) != HOST ? lane->process & DEVICE_BITS :
-											  device;
+	device = lane->process & DEVICE_MASK;
+	return device == HOST_DEVICE ? NONE : device;
 }
 
 bool lane_has_collectives(const struct lanes *lanes, uint32_t number, const char *slice)
 {
-	const char *process = lane_process_name(lanes, number);
 	/* A file cut short may have lost the names. */
+	const char *process = lane_process_name(lanes, number);
 	if (!*process)
 		return starts_with(slice, "hcom_");
-	return list_has("HCCL Communication", process) && !starts_with(lane_thread_name(lanes, number), "Plane");
+
+	const char *thread = lane_thread_name(lanes, number);
+	return list_has("HCCL Communication", process) && !starts_with(thread, "Plane");
 }
 
 void lanes_free(struct lanes *lanes)
 {
 	dictionary_free(&lanes->known);
 	free(lanes->list.items);
+	free(lanes->of_records.items);
 }

@@ -6,124 +6,196 @@
 #include "base/number.h"
 #include "base/text.h"
 
+static const struct launch unknown_launch = {
+	.task_start = NONE,
+	.framework = { .time = NONE, .thread = NONE },
+	.cann = { .time = NONE, .thread = NONE },
+};
+
 void trace_links_add_mark(struct trace_links *links, const char *name, int64_t start, int64_t end)
 {
 	static const char prefix[] = "ProfilerStep#";
+
 	int64_t id;
 	if (starts_with(name, prefix) && parse_integer(name + strlen(prefix), &id))
-		VECTOR_PUSH(links->marks.list, (struct step_mark){ id, start, end });
+		VECTOR_PUSH(links->marks.list, (struct step_mark){ .id = id, .start = start, .end = end });
 }
 
-static size_t number_of(struct trace_links *links, int64_t correlation)
+static size_t call_number(struct trace_links *links, int64_t correlation)
 {
-	size_t number = NUMBER_FOR(&links->correlations, &correlation, sizeof(correlation), links->calls,
-				   (struct moment){ NONE, NONE });
-	return number;
+	return NUMBER_FOR(&links->correlations, &correlation, sizeof(correlation), links->calls, UNKNOWN_MOMENT);
 }
 
 void trace_links_add_call(struct trace_links *links, int64_t correlation, struct moment call)
 {
-	size_t number = number_of(links, correlation);
-	links->calls.items[number] = correlation == NONE ? (struct moment){ NONE, NONE } : call;
+	if (correlation == NONE)
+		return;
+
+	size_t number = call_number(links, correlation);
+	links->calls.items[number] = call;
 }
 
 void trace_links_add_task(struct trace_links *links, int64_t correlation, int64_t start)
 {
-	VECTOR_PUSH(links->tasks, (struct keyed){ start, number_of(links, correlation) });
+	struct gpu_task task = { .start = start, .call = call_number(links, correlation) };
+	VECTOR_PUSH(links->tasks, task);
+}
+
+static struct moment moment_of(const struct trace_event *event)
+{
+	return (struct moment){ .time = event->start, .thread = event->thread };
 }
 
 static void take_slice(struct trace_links *links, const struct trace_event *event)
 {
-	if (starts_with(event->category, "cuda_") || text_equal(event->category, "Runtime"))
-		trace_links_add_call(
-			links, text_equal(event->category, "cuda_sync") ? NONE : trace_fixed(event, "correlation", 0),
-			(struct moment){ event->start, event->thread });
-	else if (ascii_casecmp(event->category, "kernel") == 0)
+	const char *category = event->category;
+
+	if (starts_with(category, "cuda_") || text_equal(category, "Runtime")) {
+		if (!text_equal(category, "cuda_sync"))
+			trace_links_add_call(links, trace_fixed(event, "correlation", 0), moment_of(event));
+	} else if (ascii_casecmp(category, "kernel") == 0) {
 		trace_links_add_task(links, trace_fixed(event, "correlation", 0), event->start);
-	else if (!text_equal(event->category, "gpu_user_annotation"))
+	} else if (!text_equal(category, "gpu_user_annotation")) {
 		trace_links_add_mark(links, event->name, event->start, event->start + event->duration);
+	}
 }
 
-static const struct launch unknown_launch = { NONE, { NONE, NONE }, { NONE, NONE } };
-
-/* NULL for an id that is no number, or is out of order. */
-static struct launch *rising_flow(struct flows *flows, const char *text)
+static bool is_decimal_digit(char byte)
 {
-	enum { NARROW_DIGITS = 19, MOST_DIGITS = 38 };
+	return byte >= '0' && byte <= '9';
+}
+
+/* False unless the text is a number that fits, with no leading zero. */
+static bool parse_flow_id(const char *text, __uint128_t *id)
+{
+	enum { DIGITS_IN_64_BITS = 19, DIGITS_IN_128_BITS = 38 };
+
+	/* Arithmetic in 64 bits is quicker, and covers most ids. */
+	size_t digits = 0;
 	uint64_t narrow = 0;
-	size_t digits = 0, count = flows->rising_ids.count;
-	for (; digits < NARROW_DIGITS && (unsigned char)(text[digits] - '0') < 10; digits++)
+	for (; digits < DIGITS_IN_64_BITS && is_decimal_digit(text[digits]); digits++)
 		narrow = 10 * narrow + (unsigned char)(text[digits] - '0');
-	__uint128_t id = narrow;
-	for (; digits < MOST_DIGITS && (unsigned char)(text[digits] - '0') < 10; digits++)
-		id = 10 * id + (unsigned char)(text[digits] - '0');
-	if (text[digits] || *text < '1')
-		return NULL;
+
+	__uint128_t wide = narrow;
+	for (; digits < DIGITS_IN_128_BITS && is_decimal_digit(text[digits]); digits++)
+		wide = 10 * wide + (unsigned char)(text[digits] - '0');
+
+	*id = wide;
+	return digits > 0 && !text[digits] && text[0] != '0';
+}
+
+/* Finds or adds the flow among the rising ones. NULL for a new id that is out of order. */
+static struct launch *rising_flow(struct flows *flows, __uint128_t id)
+{
+	size_t count = flows->rising_ids.count;
 	if (!count || id > flows->rising_ids.items[count - 1]) {
 		VECTOR_PUSH(flows->rising_ids, id);
 		VECTOR_PUSH(flows->rising, unknown_launch);
 		return &flows->rising.items[count];
 	}
-	size_t low = id == flows->rising_ids.items[count - 1] ? count - 1 : 0;
+
+	/* A flow's two ends are mostly side by side. */
+	const __uint128_t *ids = flows->rising_ids.items;
+	if (id == ids[count - 1])
+		return &flows->rising.items[count - 1];
+
+	size_t low = 0;
 	for (size_t high = count - 1; low < high;) {
 		size_t middle = (low + high) / 2;
-		if (flows->rising_ids.items[middle] < id)
+		if (ids[middle] < id)
 			low = middle + 1;
 		else
 			high = middle;
 	}
-	return flows->rising_ids.items[low] == id ? &flows->rising.items[low] : NULL;
+	return ids[low] == id ? &flows->rising.items[low] : NULL;
 }
 
-static struct launch *flow_for(struct flows *flows, const char *id)
+static struct launch *flow_for(struct flows *flows, const char *id_text)
 {
-	struct launch *launch = rising_flow(flows, id);
+	__uint128_t id;
+	struct launch *launch = parse_flow_id(id_text, &id) ? rising_flow(flows, id) : NULL;
 	if (launch)
 		return launch;
-	size_t number = NUMBER_FOR(&flows->other_ids, id, strlen(id), flows->others, unknown_launch);
+
+	size_t number = NUMBER_FOR(&flows->other_ids, id_text, strlen(id_text), flows->others, unknown_launch);
 	return &flows->others.items[number];
+}
+
+static void take_flow(struct trace_links *links, const struct trace_event *event)
+{
+	bool from_cann = text_equal(event->category, "HostToDevice");
+	if (!from_cann && !text_equal(event->category, "async_npu"))
+		return;
+
+	struct flows *flows = from_cann ? &links->cann_flows : &links->framework_flows;
+	struct launch *launch = flow_for(flows, event->id);
+
+	if (event->phase == EVENT_FLOW_END)
+		launch->task_start = event->start;
+	else if (from_cann)
+		launch->cann = moment_of(event);
+	else
+		launch->framework = moment_of(event);
 }
 
 bool trace_links_take(struct trace_links *links, const struct trace_event *event)
 {
-	if (event->phase == 'X')
+	bool is_flow = event->phase == EVENT_FLOW_START || event->phase == EVENT_FLOW_END;
+
+	if (is_flow)
+		take_flow(links, event);
+	else if (event->phase == EVENT_SLICE)
 		take_slice(links, event);
-	if (event->phase != 's' && event->phase != 'f')
-		return false;
-	bool cann = text_equal(event->category, "HostToDevice");
-	if (!cann && !text_equal(event->category, "async_npu"))
-		return true;
-	struct launch *launch = flow_for(&links->flows[cann], event->id);
-	if (event->phase == 'f')
-		launch->task_start = event->start;
-	else
-		*(cann ? &launch->cann : &launch->framework) = (struct moment){ event->start, event->thread };
-	return true;
+	return is_flow;
 }
 
-/* Frees them. */
-static void add_whole_flows(struct records *records, struct launch *launches, size_t count)
+/* Frees each part of the flows as soon as it can, since they may be as large as the launches. */
+static void move_flows(struct flows *flows, struct records *records)
 {
-	for (size_t i = 0; i < count; i++)
-		if (launches[i].task_start != NONE && launch_moment(&launches[i]).time != NONE)
-			VECTOR_PUSH(*writable_launches(records), launches[i]);
-	free(launches);
+	free(flows->rising_ids.items);
+	dictionary_free(&flows->other_ids);
+
+	EACH(launch, flows->rising)
+		add_launch(records, launch);
+	free(flows->rising.items);
+
+	EACH(launch, flows->others)
+		add_launch(records, launch);
+	free(flows->others.items);
 }
 
-void trace_links_finish(struct trace_links *links, struct records *records)
+/* Frees all of the links but the marks. */
+static void move_launches(struct trace_links *links, struct records *records)
 {
-	for (struct flows *flows = links->flows; flows < links->flows + COUNT_OF(links->flows); flows++) {
-		free(flows->rising_ids.items);
-		dictionary_free(&flows->other_ids);
-		add_whole_flows(records, flows->rising.items, flows->rising.count);
-		add_whole_flows(records, flows->others.items, flows->others.count);
+	move_flows(&links->framework_flows, records);
+	move_flows(&links->cann_flows, records);
+
+	EACH(task, links->tasks) {
+		struct launch launch = {
+			.task_start = task->start,
+			.framework = UNKNOWN_MOMENT,
+			.cann = links->calls.items[task->call],
+		};
+		if (launch.cann.time != NONE)
+			VECTOR_PUSH(*writable_launches(records), launch);
 	}
-	EACH(task, links->tasks)
-		if (links->calls.items[task->index].time != NONE)
-			VECTOR_PUSH(*writable_launches(records),
-				    (struct launch){ task->key, { NONE, NONE }, links->calls.items[task->index] });
+
 	dictionary_free(&links->correlations);
 	free(links->calls.items);
 	free(links->tasks.items);
 	launches_settle(records);
+}
+
+void trace_links_finish_launches(struct trace_links *links, struct records *records)
+{
+	move_launches(links, records);
+	free(links->marks.list.items);
+}
+
+void trace_links_finish_steps(struct trace_links *links, struct records *records, size_t first)
+{
+	struct records *launches = records_new();
+	move_launches(links, launches);
+	assign_steps(records, first, launches, &links->marks);
+	records_release(launches);
 }
