@@ -17,4 +17,5 @@ enum category {
 
 /* `type` may be a kernel's name, and `core` NULL. */
 enum category category_of(const char *type, const char *core);
+
 const char *category_name(enum category category);

@@ -8,7 +8,7 @@ enum transport { TRANSPORT_HCCS, TRANSPORT_PCIE, TRANSPORT_SIO, TRANSPORT_RDMA, 
 /* SDMA is every transport within a host. */
 enum route { ROUTE_SDMA, ROUTE_RDMA, ROUTE_COUNT };
 
-/* Both are NAN where unknown. The time adds up transfers that ran side by side. */
+/* Each figure is NAN where unknown. The time, in ns, adds up transfers that ran side by side. */
 struct traffic {
 	double bytes, time;
 };
@@ -70,14 +70,16 @@ RECORD_VECTOR(log_lines, struct log_line);
 
 /* Ignores case. TRANSPORT_COUNT for anything else, such as a copy on the chip. */
 enum transport transport_named(const char *name);
+
 const char *transport_name(enum transport transport);
 enum route route_of(enum transport transport);
 
-/* With nothing known but its name. */
+/* A call of which only the name and the operation are known. */
 struct collective_call bare_collective_call(const char *name, const char *op);
 
-/* Of both routes; NAN if unknown. */
+/* The sum of the call's SDMA and RDMA traffic, which is NAN if unknown. */
 struct traffic collective_traffic(const struct collective_call *call);
+
 void traffic_add(struct traffic *sum, struct traffic more);
 
 /* NAN if nothing moved, or the time is unknown. */
@@ -86,5 +88,5 @@ double traffic_gbps(struct traffic traffic);
 /* Whether SDMA moves a packet of this size slowly. */
 bool is_misaligned(double bytes);
 
-/* Send, receive, or a batch of them. */
+/* Whether it is a send, a receive, or a batch of them. */
 bool is_point_to_point(const char *op);

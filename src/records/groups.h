@@ -15,17 +15,20 @@ size_t call_group_bytes(const void *group);
 
 RECORD_VECTOR(call_groups, struct call_group, .free_record = call_group_free, .owned_bytes = call_group_bytes);
 
-/* Starts zeroed but for the first. */
+/* Sorts calls into groups, a batch at a time. It starts zeroed but for `into`. */
 struct grouper {
 	struct records *into; /* its steps_folded says whether the steps of one phase share their groups */
 	struct dictionary groups, marks;
 	VECTOR(uint32_t) latest; /* by signature: its last call's group plus one, which mostly fits the next */
 };
 
-/* These add the first `count` calls to the marks, and to the marks and groups. */
+/* Adds a step mark for each new step among the first `count` calls. */
 void grouper_mark_steps(struct grouper *grouper, const struct records *from, size_t count);
+
+/* Adds the first `count` calls to their groups, and marks their steps. */
 void grouper_take(struct grouper *grouper, const struct records *from, size_t count);
+
 void grouper_free(struct grouper *grouper);
 
-/* New records, with groups in place of the calls. */
+/* Returns new records, with groups in place of the calls. */
 struct records *group_kernels(const struct records *kernels, bool fold_steps);

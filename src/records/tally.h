@@ -4,11 +4,12 @@
 #include "base/histogram.h"
 #include "records/kernels.h"
 
-/* Starts zeroed. */
+/* A tally starts zeroed. Its times are ns. */
 struct tally {
 	int64_t calls, total, shortest, longest;
 	struct histogram durations;
 	bool totals_only; /* some calls are known only as a sum, so there are no percentiles */
+
 	struct {
 		double weighted; /* the sum of ratio times duration */
 		int64_t time; /* of the calls that have this ratio */
@@ -20,7 +21,7 @@ void tally_add_total(struct tally *tally, const struct kernel_total *total);
 void tally_merge(struct tally *into, const struct tally *from);
 void tally_free(struct tally *tally);
 
-/* NONE or NAN where unknown. */
+/* These give NONE or NAN where the figure is unknown. */
 int64_t tally_mean(const struct tally *tally);
 int64_t tally_percentile(const struct tally *tally, int percent);
 double tally_ratio(const struct tally *tally, enum pipe pipe);

@@ -32,19 +32,22 @@ struct conditions {
 struct test {
 	enum relation relation;
 	enum unit unit;
-	const char *text;
-	union cell value;
+	const char *text; /* the value as it was given */
+	union cell value; /* the value parsed, where the unit is a number */
 	bool foreign; /* the text may be a translation */
 };
 
 /* False if `text` is not COLUMN, a relation and a value. */
 bool condition_parse(struct condition *condition, const char *text, struct text_pool *pool);
+
 const char *relation_sign(enum relation relation);
 
-/* False if the list is full. */
+/* Adds it unless it is there already. False if the list is full. */
 bool conditions_add(struct conditions *conditions, struct condition condition);
+
 bool conditions_equal(const struct conditions *a, const struct conditions *b);
 
 /* False if the value does not suit the unit. */
 bool test_prepare(struct test *test, const struct condition *condition, enum unit unit);
+
 bool test_holds(const struct test *test, union cell cell);

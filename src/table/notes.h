@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 
+/* These go from the mildest to the worst. */
 enum severity { SEVERITY_INFO, SEVERITY_WARNING, SEVERITY_ERROR };
 
 struct note {
@@ -23,13 +24,16 @@ void notes_add(struct notes *notes, enum severity severity, const char *path, co
 	PRINTF_LIKE(4, 5);
 void notes_add_at(struct notes *notes, enum severity severity, const char *path, int64_t line, const char *format,
 		  va_list values) PRINTF_LIKE(5, 0);
+
 void notes_add_copy(struct notes *notes, const struct note *note);
 void notes_append(struct notes *notes, const struct notes *more);
-/* Errors too. */
+
+/* Appends the warnings and the errors. */
 void notes_append_warnings(struct notes *notes, const struct notes *more);
 
 /* Keeps the first of each set of equal notes. */
 void notes_drop_repeats(struct notes *notes);
+
 void notes_free(struct notes *notes);
 
 const char *severity_name(enum severity severity);

@@ -9,6 +9,7 @@ struct rows {
 	size_t count;
 };
 
+/* Every row, in the table's order. */
 struct rows rows_all(const struct table *table);
 
 /* Both filters keep the parents of a tree's matching rows. */
@@ -21,10 +22,12 @@ void rows_sort(struct rows *rows, const struct table *table, size_t column, bool
 /* For a table's builder: moves its rows into the order of a sort such as "-total_us", and says so in `order`. */
 void table_sort(struct table *table, const char *order);
 
-/* Looks for a text in the names and ids of rows, remembering the answer for texts that repeat. */
+/* Looks for a text in the names and ids of rows. It starts zeroed but for `table` and `text`. */
 struct finder {
 	const struct table *table;
 	const char *text;
+
+	/* The answers for texts that repeat, by their address. */
 	struct {
 		const char *cell;
 		bool found;

@@ -19,7 +19,7 @@ enum tree_column { TREE_NAME, TREE_PATH, TREE_DEPTH, TREE_FOLDED, TREE_STATUS, T
 enum field_column { FIELD_LABEL, FIELD_VALUE, FIELD_TONE, FIELD_COLUMN_COUNT };
 enum tone { TONE_PLAIN, TONE_QUIET, TONE_HEADING, TONE_GOOD, TONE_WARNING, TONE_BAD, TONE_COMMAND };
 
-/* All but the last are also the exit statuses. */
+/* Each but OUTCOME_CANCELLED is also an exit status. */
 enum outcome { OUTCOME_DONE, OUTCOME_NO_DATA, OUTCOME_USAGE, OUTCOME_INVALID, OUTCOME_UNPARSED, OUTCOME_CANCELLED };
 
 /* Rows that are read from records when asked for, because there are too many to copy. */
@@ -32,8 +32,7 @@ struct row_source {
 /* A chart that goes above the rows, drawn from their columns. */
 struct plot {
 	const char *x, *y; /* column ids; NULL if there is no chart */
-
-	const char *series, *second; /* rows with that text in that column get a mark of their own; may be NULL */
+	const char *series, *second; /* rows with `second` in column `series` get another mark; may be NULL */
 	bool logarithmic;
 	const char *heat; /* makes it a heat map of this column over two columns of ids */
 	double slope, ceiling; /* of a roof over the points; 0 for none */
@@ -43,6 +42,7 @@ struct table {
 	atomic_int references;
 	enum shape shape;
 	VECTOR(struct column) columns;
+
 	size_t row_count, row_capacity;
 	union cell *cells; /* row after row; unused when `source.cell` is set */
 	struct row_source source;
@@ -50,18 +50,21 @@ struct table {
 
 	enum outcome outcome;
 	const char *problem; /* why there is no result, and the way out */
+
 	const char *lead; /* ids of the columns that people see first, in order */
-	const char *pinned; /* the id, spaces and all, of one that goes before even those */
-	const char *order; /* the rows' own order as a sort, such as "-total_us", if it is one */
+	const char *pinned; /* the id, spaces and all, of a column that goes before those in `lead` */
+	const char *order; /* the order of the rows as a sort, such as "-total_us", if it is one */
 	const char *root; /* the directory that paths are shown below */
 	const char *coverage; /* "2 of 4 ranks", if not all in scope are included */
 	const char *caption; /* how to read the table, for people */
 	const char *when_empty; /* what having no rows means */
+
 	struct plot plot;
 	size_t first_row; /* where the cursor starts */
-	bool has_figures; /* a tree shows the columns after its own beside the names */
-	bool flame; /* the screen draws such a tree as a flame graph of its column total_pct */
-	bool provisional; /* a hurried query left something out, and should be asked again in full */
+	bool has_figures; /* a tree shows its columns from TREE_COLUMN_COUNT on beside the names */
+	bool flame; /* the screen draws the tree as a flame graph of its column total_pct */
+
+	bool provisional; /* something was left out to answer quickly, so the query should be asked again in full */
 	int64_t deferred_bytes; /* left unread to keep within a budget */
 	struct notes notes;
 };
@@ -77,28 +80,38 @@ void table_release(struct table *table);
 
 void table_add_columns(struct table *table, const struct column *columns, size_t count);
 
-/* A row of missing cells, valid until the next is added. */
+/* Adds a row of missing cells. The pointer is valid until the next row is added. */
 union cell *table_add_row(struct table *table);
 union cell *table_row(struct table *table, size_t row);
+
+/* These return a copy that lasts as long as the table. The copy of NULL is NULL. */
 const char *table_text(struct table *table, const char *text);
 const char *table_format(struct table *table, const char *format, ...) PRINTF_LIKE(2, 3);
-/* Frees the buffer. NULL if nothing was added to it. */
+
+/* Moves the buffer's text into the table, and frees the buffer. NULL if nothing was added to it. */
 const char *table_take_text(struct table *table, struct buffer *text);
-/* A name cut to fit in a headline. */
+
+/* The name, cut to fit in a headline. The table owns the text. */
 const char *brief_name(struct table *table, const char *name);
-/* "147.6 ms" */
+
+/* A text such as "147.6 ms", which the table owns. */
 const char *duration_text(struct table *table, int64_t ns);
+
+/* Sets the table's outcome and problem. */
 void table_fail(struct table *table, enum outcome outcome, const char *format, ...) PRINTF_LIKE(3, 4);
 
+/* A table of SHAPE_FIELDS, with its columns. */
 struct table *table_new_fields(void);
 
 /* Copies both texts; either may be NULL. */
 void table_add_field(struct table *table, const char *label, const char *value, enum tone tone);
 
 union cell table_cell(const struct table *table, size_t row, size_t column);
+
+/* The number of the column with that id, or NO_COLUMN. */
 size_t table_column(const struct table *table, const char *id);
 
-/* By column id; missing if there is no such column. */
+/* These give a missing value if no column has that id and that storage. */
 const char *table_text_at(const struct table *table, size_t row, const char *id);
 int64_t table_integer_at(const struct table *table, size_t row, const char *id);
 double table_real_at(const struct table *table, size_t row, const char *id);
