@@ -6,44 +6,85 @@
 
 enum { DEFAULT_COLOUR = -1 };
 
+/* How a style appears on the terminal. */
 struct look {
 	short ink, paper;
-	attr_t with_colour, without;
+	attr_t with_colour, without_colour;
 };
 
+/* The last colour is for a badge that belongs to no part. */
 static const short part_colours[BAR_PARTS + 1] = { COLOR_GREEN, COLOR_BLUE, COLOR_YELLOW, COLOR_CYAN };
 
 static const struct look looks[STYLE_PART] = {
-	[STYLE_PLAIN] = { DEFAULT_COLOUR, DEFAULT_COLOUR },
-	[STYLE_QUIET] = { DEFAULT_COLOUR, DEFAULT_COLOUR, A_DIM, A_DIM },
-	[STYLE_HEADING] = { DEFAULT_COLOUR, DEFAULT_COLOUR, A_BOLD, A_BOLD },
-	[STYLE_GOOD] = { COLOR_GREEN, DEFAULT_COLOUR },
-	[STYLE_WARNING] = { COLOR_YELLOW, DEFAULT_COLOUR },
-	[STYLE_BAD] = { COLOR_RED, DEFAULT_COLOUR, A_BOLD, A_BOLD },
-	[STYLE_ACCENT] = { COLOR_CYAN, DEFAULT_COLOUR, A_BOLD, A_BOLD },
-	[STYLE_FRAME] = { DEFAULT_COLOUR, DEFAULT_COLOUR, A_DIM, A_DIM },
-	[STYLE_FOCUS] = { COLOR_CYAN, DEFAULT_COLOUR, 0, A_BOLD },
-	[STYLE_HEADER] = { DEFAULT_COLOUR, DEFAULT_COLOUR, A_BOLD, A_BOLD },
-	[STYLE_HEADER_CURSOR] = { COLOR_CYAN, DEFAULT_COLOUR, A_BOLD | A_UNDERLINE, A_BOLD | A_UNDERLINE },
-	[STYLE_CURSOR] = { COLOR_BLACK, COLOR_CYAN, 0, A_REVERSE },
-	[STYLE_CURSOR_WINNER] = { COLOR_BLACK, COLOR_CYAN, A_UNDERLINE, A_REVERSE | A_UNDERLINE },
-	[STYLE_WINNER] = { COLOR_MAGENTA, DEFAULT_COLOUR, A_BOLD, A_BOLD | A_UNDERLINE },
-	[STYLE_MATCH] = { COLOR_BLACK, COLOR_YELLOW, 0, A_UNDERLINE },
-	[STYLE_SELECTED] = { COLOR_WHITE, COLOR_MAGENTA, A_BOLD, A_BOLD | A_UNDERLINE },
+	[STYLE_PLAIN] = { .ink = DEFAULT_COLOUR, .paper = DEFAULT_COLOUR },
+	[STYLE_QUIET] = { .ink = DEFAULT_COLOUR,
+			  .paper = DEFAULT_COLOUR,
+			  .with_colour = A_DIM,
+			  .without_colour = A_DIM },
+	[STYLE_HEADING] = { .ink = DEFAULT_COLOUR,
+			    .paper = DEFAULT_COLOUR,
+			    .with_colour = A_BOLD,
+			    .without_colour = A_BOLD },
+	[STYLE_GOOD] = { .ink = COLOR_GREEN, .paper = DEFAULT_COLOUR },
+	[STYLE_WARNING] = { .ink = COLOR_YELLOW, .paper = DEFAULT_COLOUR },
+	[STYLE_BAD] = { .ink = COLOR_RED, .paper = DEFAULT_COLOUR, .with_colour = A_BOLD, .without_colour = A_BOLD },
+	[STYLE_ACCENT] = { .ink = COLOR_CYAN,
+			   .paper = DEFAULT_COLOUR,
+			   .with_colour = A_BOLD,
+			   .without_colour = A_BOLD },
+	[STYLE_FRAME] = { .ink = DEFAULT_COLOUR,
+			  .paper = DEFAULT_COLOUR,
+			  .with_colour = A_DIM,
+			  .without_colour = A_DIM },
+	[STYLE_FOCUS] = { .ink = COLOR_CYAN, .paper = DEFAULT_COLOUR, .without_colour = A_BOLD },
+	[STYLE_HEADER] = { .ink = DEFAULT_COLOUR,
+			   .paper = DEFAULT_COLOUR,
+			   .with_colour = A_BOLD,
+			   .without_colour = A_BOLD },
+	[STYLE_HEADER_CURSOR] = { .ink = COLOR_CYAN,
+				  .paper = DEFAULT_COLOUR,
+				  .with_colour = A_BOLD | A_UNDERLINE,
+				  .without_colour = A_BOLD | A_UNDERLINE },
+	[STYLE_CURSOR] = { .ink = COLOR_BLACK, .paper = COLOR_CYAN, .without_colour = A_REVERSE },
+	[STYLE_CURSOR_WINNER] = { .ink = COLOR_BLACK,
+				  .paper = COLOR_CYAN,
+				  .with_colour = A_UNDERLINE,
+				  .without_colour = A_REVERSE | A_UNDERLINE },
+	[STYLE_WINNER] = { .ink = COLOR_MAGENTA,
+			   .paper = DEFAULT_COLOUR,
+			   .with_colour = A_BOLD,
+			   .without_colour = A_BOLD | A_UNDERLINE },
+	[STYLE_MATCH] = { .ink = COLOR_BLACK, .paper = COLOR_YELLOW, .without_colour = A_UNDERLINE },
+	[STYLE_SELECTED] = { .ink = COLOR_WHITE,
+			     .paper = COLOR_MAGENTA,
+			     .with_colour = A_BOLD,
+			     .without_colour = A_BOLD | A_UNDERLINE },
 };
+
+static struct look badge_look(short paper)
+{
+	struct look look = { .ink = COLOR_BLACK, .paper = paper, .without_colour = A_REVERSE };
+
+	/* Black on blue is hard to read. */
+	if (paper == COLOR_BLUE) {
+		look.ink = COLOR_WHITE;
+		look.with_colour = A_BOLD;
+	}
+	return look;
+}
 
 static struct look look_of(int style)
 {
 	if (style < STYLE_PART)
 		return looks[style];
 	if (style < STYLE_BADGE)
-		return (struct look){ part_colours[style - STYLE_PART], DEFAULT_COLOUR };
-	if (style >= STYLE_EDGE)
-		return (struct look){ part_colours[(style - STYLE_EDGE) / BAR_PARTS],
-				      part_colours[(style - STYLE_EDGE) % BAR_PARTS] };
-	short paper = part_colours[style - STYLE_BADGE];
-	return paper == COLOR_BLUE ? (struct look){ COLOR_WHITE, paper, A_BOLD, A_REVERSE } :
-				     (struct look){ COLOR_BLACK, paper, 0, A_REVERSE };
+		return (struct look){ .ink = part_colours[style - STYLE_PART], .paper = DEFAULT_COLOUR };
+	if (style < STYLE_EDGE)
+		return badge_look(part_colours[style - STYLE_BADGE]);
+
+	int left = (style - STYLE_EDGE) / BAR_PARTS;
+	int right = (style - STYLE_EDGE) % BAR_PARTS;
+	return (struct look){ .ink = part_colours[left], .paper = part_colours[right] };
 }
 
 /* COLORFGBG ends in the background's number, where a terminal or its user sets it. */
@@ -58,20 +99,37 @@ static short darker_ink(int style, struct look look)
 {
 	if (style >= STYLE_PART || look.paper != DEFAULT_COLOUR)
 		return look.ink;
-	return (short)(look.ink == COLOR_YELLOW ? COLOR_MAGENTA : look.ink == COLOR_CYAN ? COLOR_BLUE : look.ink);
+
+	if (look.ink == COLOR_YELLOW)
+		return COLOR_MAGENTA;
+	if (look.ink == COLOR_CYAN)
+		return COLOR_BLUE;
+	return look.ink;
+}
+
+/* False if the user wants no colour, or the terminal has none. */
+static bool start_colours(void)
+{
+	const char *unwanted = getenv("NO_COLOR");
+	if (unwanted && *unwanted)
+		return false;
+
+	return has_colors() && start_color() == OK && use_default_colors() == OK;
 }
 
 struct theme theme_load(const struct glyphs *glyphs)
 {
-	const char *unwanted = getenv("NO_COLOR");
-	struct theme theme = { glyphs, !(unwanted && *unwanted) && has_colors() && start_color() == OK &&
-					       use_default_colors() == OK };
+	struct theme theme = { .glyphs = glyphs, .coloured = start_colours() };
+
 	for (int style = 0; style < STYLE_COUNT; style++) {
 		struct look look = look_of(style);
 		if (background_is_light())
 			look.ink = darker_ink(style, look);
-		bool paired = theme.coloured && style && init_pair((short)style, look.ink, look.paper) == OK;
-		theme.attributes[style] = paired ? COLOR_PAIR(style) | look.with_colour : look.without;
+
+		/* A style's colour pair has its number. Pair 0 is the terminal's default, and cannot be set. */
+		theme.attributes[style] = look.without_colour;
+		if (theme.coloured && style != 0 && init_pair((short)style, look.ink, look.paper) == OK)
+			theme.attributes[style] = COLOR_PAIR(style) | look.with_colour;
 	}
 	return theme;
 }
@@ -79,13 +137,15 @@ struct theme theme_load(const struct glyphs *glyphs)
 struct box screen_begin(void)
 {
 	erase();
-	return (struct box){ 0, 0, COLS, LINES };
+	return (struct box){ .width = COLS, .height = LINES };
 }
 
 void screen_end(int x, int y)
 {
-	curs_set(x >= 0);
-	leaveok(stdscr, x < 0);
+	bool show_cursor = x >= 0;
+
+	curs_set(show_cursor);
+	leaveok(stdscr, !show_cursor);
 	move(y, MAX(x, 0));
 	refresh();
 }
@@ -98,16 +158,20 @@ void screen_repaint(void)
 struct pen pen_at(const struct theme *theme, struct box box, int line)
 {
 	bool inside = line >= 0 && line < box.height;
-	return (struct pen){ theme, box.x, box.y + line, box.x + (inside ? MAX(box.width, 0) : 0) };
+	int room = inside ? MAX(box.width, 0) : 0;
+	return (struct pen){ .theme = theme, .x = box.x, .y = box.y + line, .end = box.x + room };
 }
 
 struct pen pen_split_end(struct pen *pen, int width)
 {
-	struct pen tail = { pen->theme, MAX(pen->x, pen->end - width), pen->y, pen->end };
+	struct pen tail = *pen;
+
+	tail.x = MAX(pen->x, pen->end - width);
 	pen->end = tail.x;
 	return tail;
 }
 
+/* The text must be clean, and must fit. */
 static void put(struct pen *pen, enum style style, const char *text)
 {
 	attrset((attr_t)pen->theme->attributes[style]);
@@ -117,7 +181,7 @@ static void put(struct pen *pen, enum style style, const char *text)
 
 void pen_repeat(struct pen *pen, enum style style, const char *glyph, int count)
 {
-	for (; count > 0 && pen->x < pen->end; count--)
+	for (int i = 0; i < count && pen->x < pen->end; i++)
 		put(pen, style, glyph);
 }
 
@@ -128,13 +192,18 @@ void pen_fill(struct pen *pen, enum style style)
 
 static void put_fitted(struct pen *pen, enum style style, const char *text, int width, enum alignment alignment)
 {
-	struct buffer clean = { 0 }, fitted = { 0 };
+	struct buffer clean = { 0 };
+	struct buffer fitted = { 0 };
+	bool keep_end = alignment == ALIGN_KEEP_END;
+
 	add_clean(&clean, text, CLEAN_LINE);
-	add_fitted(&fitted, buffer_text(&clean), width, pen->theme->glyphs->ellipsis, alignment == ALIGN_KEEP_END);
+	add_fitted(&fitted, buffer_text(&clean), width, pen->theme->glyphs->ellipsis, keep_end);
+
 	if (alignment == ALIGN_RIGHT)
 		pen_repeat(pen, style, " ", width - text_width(buffer_text(&fitted)));
 	if (width > 0)
 		put(pen, style, buffer_text(&fitted));
+
 	buffer_free(&clean);
 	buffer_free(&fitted);
 }
@@ -148,9 +217,11 @@ void pen_format(struct pen *pen, enum style style, const char *format, ...)
 {
 	struct buffer text = { 0 };
 	va_list values;
+
 	va_start(values, format);
 	buffer_vformat(&text, format, values);
 	va_end(values);
+
 	pen_text(pen, style, text.bytes);
 	buffer_free(&text);
 }
@@ -158,10 +229,12 @@ void pen_format(struct pen *pen, enum style style, const char *format, ...)
 void pen_cell(struct pen *pen, enum style style, const char *text, int width, enum alignment alignment)
 {
 	int end = MIN(pen->x + width, pen->end);
+
 	put_fitted(pen, style, text, end - pen->x, alignment);
 	pen_repeat(pen, style, " ", end - pen->x);
 }
 
+/* The part that covers that eighth of a bar, or BAR_PARTS past its end. */
 static size_t part_at(const int ends[BAR_PARTS], int eighth)
 {
 	size_t part = 0;
@@ -173,21 +246,29 @@ static size_t part_at(const int ends[BAR_PARTS], int eighth)
 void pen_swatch(struct pen *pen, size_t part)
 {
 	const struct glyphs *glyphs = pen->theme->glyphs;
-	pen_repeat(pen, STYLE_PART + part, glyphs->fills[pen->theme->coloured && glyphs->partial[0] ? 0 : part], 1);
+	bool solid = pen->theme->coloured && glyphs->partial[0];
+
+	pen_repeat(pen, STYLE_PART + part, glyphs->fills[solid ? 0 : part], 1);
 }
 
 void pen_bar(struct pen *pen, const int ends[BAR_PARTS], int width)
 {
 	const struct glyphs *glyphs = pen->theme->glyphs;
-	bool smooth = glyphs->partial[0] && (pen->theme->coloured || ends[0] == ends[BAR_PARTS - 1]);
+	int bar_end = ends[BAR_PARTS - 1];
+
+	/* Splitting a cell takes block characters, and colour too unless the bar has only one part. */
+	bool smooth = glyphs->partial[0] && (pen->theme->coloured || ends[0] == bar_end);
+
 	for (int at = 0; at < width * EIGHTHS; at += EIGHTHS) {
-		size_t left = part_at(ends, smooth ? at : at + EIGHTHS / 2), right = part_at(ends, at + EIGHTHS - 1);
+		size_t left = part_at(ends, smooth ? at : at + EIGHTHS / 2);
+		size_t right = part_at(ends, at + EIGHTHS - 1);
+
 		if (left == BAR_PARTS)
 			pen_repeat(pen, STYLE_PLAIN, " ", 1);
 		else if (left == right || !smooth)
 			pen_swatch(pen, left);
 		else if (right == BAR_PARTS)
-			pen_repeat(pen, STYLE_PART + left, glyphs->partial[ends[BAR_PARTS - 1] - at], 1);
+			pen_repeat(pen, STYLE_PART + left, glyphs->partial[bar_end - at], 1);
 		else
 			pen_repeat(pen, STYLE_EDGE + left * BAR_PARTS + right, glyphs->partial[ends[left] - at], 1);
 	}
@@ -197,13 +278,18 @@ int draw_paragraph(const struct theme *theme, struct box box, enum style style, 
 {
 	struct buffer clean = { 0 };
 	add_clean(&clean, text, CLEAN_LINE);
+
 	int line = 0;
 	for (const char *rest = buffer_text(&clean); *rest && line < box.height; line++) {
 		struct pen pen = pen_at(theme, box, line);
 		const char *start = rest;
 		size_t length = take_line(&rest, box.width);
-		pen_format(&pen, style, "%.*s", line + 1 < box.height ? (int)length : INT16_MAX, start);
+
+		/* The last line gets all that is left, so that an ellipsis shows the cut. */
+		bool last = line == box.height - 1;
+		pen_format(&pen, style, "%.*s", last ? INT16_MAX : (int)length, start);
 	}
+
 	buffer_free(&clean);
 	return line;
 }

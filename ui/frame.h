@@ -4,9 +4,9 @@
 #include "ui/draw.h"
 
 enum frame_kind {
-	FRAME_RULE, /* above it only */
-	FRAME_RULE_AND_SIDE, /* and at its right */
-	FRAME_BOX,
+	FRAME_RULE, /* a line above the pane */
+	FRAME_RULE_AND_SIDE, /* a line above the pane and one at its right */
+	FRAME_BOX, /* lines all round the pane */
 };
 
 struct frame {

@@ -3,7 +3,7 @@
 
 #include "ui/draw.h"
 
-/* In the order of their keys, from 0. */
+/* A pane's number is the digit that selects it. */
 enum pane {
 	PANE_VERDICT,
 	PANE_FILES,
@@ -11,16 +11,16 @@ enum pane {
 	PANE_RANKS,
 	PANE_OPERATORS,
 	PANE_STEPS,
-	PANE_FINDINGS /* inside the verdict's frame, and never in focus itself */,
-	PANE_COUNT
+	PANE_FINDINGS, /* inside the verdict's frame, and never in focus itself */
+	PANE_COUNT,
 };
 
 enum { VERDICT_LINES = 3, LEAST_WIDTH = 24, LEAST_HEIGHT = 6 };
 
 struct pane_wishes {
 	enum pane focus;
-	bool zoomed;
-	bool steps_first; /* which of Ranks and Steps shows where only one fits */
+	bool zoomed; /* the pane in focus fills the screen */
+	bool steps_first; /* Steps shows in place of Ranks where only one of them fits */
 	size_t rank_count;
 };
 

@@ -12,25 +12,43 @@ enum { TEXT_LIMIT = 4096 };
 void prompt_open(struct prompt *prompt, const char *label, const char *text, prompt_listener *listener)
 {
 	buffer_free(&prompt->text);
-	*prompt = (struct prompt){ listener, label };
+	*prompt = (struct prompt){ .listener = listener, .label = label };
+
 	buffer_add(&prompt->text, text ? text : "");
 	prompt->cursor = prompt->text.length;
 }
 
-static size_t step(const struct prompt *prompt, int direction)
+static bool is_utf8_continuation(char byte)
 {
-	size_t at = prompt->cursor;
-	if (direction < 0 ? at == 0 : at == prompt->text.length)
-		return at;
-	do
-		at += (size_t)direction;
-	while (at && (prompt->text.bytes[at] & 0xc0) == 0x80);
+	return (byte & 0xc0) == 0x80;
+}
+
+static size_t previous_character(const struct prompt *prompt)
+{
+	if (prompt->cursor == 0)
+		return 0;
+
+	size_t at = prompt->cursor - 1;
+	while (at && is_utf8_continuation(prompt->text.bytes[at]))
+		at--;
+	return at;
+}
+
+static size_t next_character(const struct prompt *prompt)
+{
+	if (prompt->cursor == prompt->text.length)
+		return prompt->cursor;
+
+	size_t at = prompt->cursor + 1;
+	while (is_utf8_continuation(prompt->text.bytes[at]))
+		at++;
 	return at;
 }
 
 static size_t word_start(const struct prompt *prompt)
 {
 	size_t at = prompt->cursor;
+
 	while (at && prompt->text.bytes[at - 1] == ' ')
 		at--;
 	while (at && prompt->text.bytes[at - 1] != ' ')
@@ -38,89 +56,144 @@ static size_t word_start(const struct prompt *prompt)
 	return at;
 }
 
-static bool replace(struct prompt *prompt, size_t from, size_t to, const char *bytes, size_t length)
+/* Puts the bytes in place of those from `from` up to `to`, and the cursor after them. */
+static void replace(struct prompt *prompt, size_t from, size_t to, const char *bytes, size_t length)
 {
 	struct buffer text = { 0 };
 	buffer_add_bytes(&text, prompt->text.bytes, from);
 	buffer_add_bytes(&text, bytes, length);
 	buffer_add(&text, prompt->text.bytes + to);
+
 	buffer_free(&prompt->text);
 	prompt->text = text;
 	prompt->cursor = from + length;
+}
+
+/* False if the key is not one that moves the cursor. */
+static bool move_cursor(struct prompt *prompt, int key)
+{
+	if (key == LEFT)
+		prompt->cursor = previous_character(prompt);
+	else if (key == RIGHT)
+		prompt->cursor = next_character(prompt);
+	else if (key == HOME || key == CONTROL('A'))
+		prompt->cursor = 0;
+	else if (key == END || key == CONTROL('E'))
+		prompt->cursor = prompt->text.length;
+	else
+		return false;
+
 	return true;
 }
 
-static bool recall(struct prompt *prompt, int direction)
+/* False if the key is not one that deletes. */
+static bool delete_text(struct prompt *prompt, int key)
+{
+	size_t from = prompt->cursor;
+	size_t to = prompt->cursor;
+
+	if (key == BACKSPACE)
+		from = previous_character(prompt);
+	else if (key == DELETE)
+		to = next_character(prompt);
+	else if (key == CONTROL('U'))
+		from = 0;
+	else if (key == CONTROL('W'))
+		from = word_start(prompt);
+	else
+		return false;
+
+	replace(prompt, from, to, "", 0);
+	return true;
+}
+
+/* Takes the next older or newer text from the history. False if there is none. */
+static bool recall(struct prompt *prompt, bool older)
 {
 	const struct history *history = prompt->history;
-	if (!history || prompt->recalled + (size_t)direction > history->count)
+	if (!history)
 		return false;
-	prompt->recalled += (size_t)direction;
+
+	if (older && prompt->recalled < history->count)
+		prompt->recalled++;
+	else if (!older && prompt->recalled > 0)
+		prompt->recalled--;
+	else
+		return false;
+
 	const char *text = prompt->recalled ? history->items[history->count - prompt->recalled] : "";
-	return replace(prompt, 0, prompt->text.length, text, strlen(text));
+	replace(prompt, 0, prompt->text.length, text, strlen(text));
+	return true;
+}
+
+/* False if the key is no character of this locale, or the text is full. */
+static bool insert_character(struct prompt *prompt, int key)
+{
+	bool printable = key >= ' ' && key < ENTER;
+	if (!printable || prompt->text.length >= TEXT_LIMIT)
+		return false;
+
+	char bytes[MB_LEN_MAX];
+	mbstate_t state = { 0 };
+	size_t length = wcrtomb(bytes, (wchar_t)key, &state);
+	if (length == SIZE_MAX)
+		return false;
+
+	replace(prompt, prompt->cursor, prompt->cursor, bytes, length);
+	return true;
 }
 
 /* Tells whether the text changed. */
 static bool edit(struct prompt *prompt, int key)
 {
-	size_t at = prompt->cursor;
-	switch (key) {
-	case LEFT:
-	case RIGHT:
-		prompt->cursor = step(prompt, key == LEFT ? -1 : 1);
+	if (move_cursor(prompt, key))
 		return false;
-	case UP:
-	case DOWN:
-		return recall(prompt, key == UP ? 1 : -1);
-	case HOME:
-	case CONTROL('A'):
-		prompt->cursor = 0;
-		return false;
-	case END:
-	case CONTROL('E'):
-		prompt->cursor = prompt->text.length;
-		return false;
-	case BACKSPACE:
-		return replace(prompt, step(prompt, -1), at, "", 0);
-	case DELETE:
-		return replace(prompt, at, step(prompt, 1), "", 0);
-	case CONTROL('U'):
-		return replace(prompt, 0, at, "", 0);
-	case CONTROL('W'):
-		return replace(prompt, word_start(prompt), at, "", 0);
-	default:
-		break;
-	}
-	char bytes[MB_LEN_MAX];
-	size_t length = key >= ' ' && key < ENTER ? wcrtomb(bytes, (wchar_t)key, &(mbstate_t){ 0 }) : SIZE_MAX;
-	return length != SIZE_MAX && prompt->text.length < TEXT_LIMIT && replace(prompt, at, at, bytes, length);
+	if (delete_text(prompt, key))
+		return true;
+	if (key == UP || key == DOWN)
+		return recall(prompt, key == UP);
+	return insert_character(prompt, key);
+}
+
+static void close_prompt(struct prompt *prompt, struct explorer *explorer, enum prompt_event event)
+{
+	/* The listener may open another prompt in its place. */
+	struct prompt closed = *prompt;
+	*prompt = (struct prompt){ 0 };
+
+	closed.listener(explorer, event, closed.text.bytes);
+	buffer_free(&closed.text);
 }
 
 void prompt_key(struct prompt *prompt, struct explorer *explorer, int key)
 {
-	bool accepted = prompt->yes_or_no ? key == 'y' || key == 'Y' : key == ENTER;
-	if (accepted || prompt->yes_or_no || key == ESCAPE || key == CONTROL('C') ||
-	    (key == BACKSPACE && !prompt->text.length)) {
-		/* The listener may open another. */
-		struct prompt closed = *prompt;
-		*prompt = (struct prompt){ 0 };
-		closed.listener(explorer, accepted ? PROMPT_ACCEPTED : PROMPT_CANCELLED, closed.text.bytes);
-		buffer_free(&closed.text);
-	} else if (edit(prompt, key)) {
-		prompt->listener(explorer, PROMPT_CHANGED, prompt->text.bytes);
+	if (prompt->yes_or_no) {
+		bool yes = key == 'y' || key == 'Y';
+		close_prompt(prompt, explorer, yes ? PROMPT_ACCEPTED : PROMPT_CANCELLED);
+		return;
 	}
+
+	if (key == ENTER)
+		close_prompt(prompt, explorer, PROMPT_ACCEPTED);
+	else if (key == ESCAPE || key == CONTROL('C') || (key == BACKSPACE && !prompt->text.length))
+		close_prompt(prompt, explorer, PROMPT_CANCELLED);
+	else if (edit(prompt, key))
+		prompt->listener(explorer, PROMPT_CHANGED, prompt->text.bytes);
 }
 
 int prompt_draw(const struct prompt *prompt, struct pen pen)
 {
+	/* The last cell is kept for the cursor. */
 	pen.end--;
 	pen_format(&pen, STYLE_ACCENT, " %s ", prompt->label);
 	if (prompt->yes_or_no)
 		return pen.x;
-	char *before = format_text("%.*s", (int)prompt->cursor, prompt->text.bytes);
-	pen_cell(&pen, STYLE_PLAIN, before, text_width(before), ALIGN_KEEP_END);
-	free(before);
-	int x = pen.x;
+
+	char *before_cursor = format_text("%.*s", (int)prompt->cursor, prompt->text.bytes);
+	pen_cell(&pen, STYLE_PLAIN, before_cursor, text_width(before_cursor), ALIGN_KEEP_END);
+	free(before_cursor);
+
+	int cursor_x = pen.x;
 	pen_text(&pen, STYLE_PLAIN, prompt->text.bytes + prompt->cursor);
-	return x;
+	return cursor_x;
 }

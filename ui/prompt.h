@@ -15,18 +15,23 @@ struct history {
 	size_t count, capacity;
 };
 
-/* Zeroed, it is closed. */
+/* A zeroed prompt is closed. */
 struct prompt {
 	prompt_listener *listener;
 	const char *label;
 	bool yes_or_no; /* y accepts and any other key cancels; the text is only handed back */
+
 	struct buffer text;
 	size_t cursor; /* in bytes */
+
 	const struct history *history; /* for Up and Down; may be NULL */
-	size_t recalled; /* how far back in it the text is from */
+	size_t recalled; /* how many entries back the text is from, or 0 if it is new */
 };
 
+/* Copies the text, which may be NULL. The label must outlive the prompt. */
 void prompt_open(struct prompt *prompt, const char *label, const char *text, prompt_listener *listener);
+
+/* Edits the text or closes the prompt, and tells the listener. */
 void prompt_key(struct prompt *prompt, struct explorer *explorer, int key);
 
 /* Returns where the terminal's cursor belongs. */

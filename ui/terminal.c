@@ -12,16 +12,24 @@
 #include "base/memory.h"
 #include "output/output.h"
 
-enum { ESCAPE_DELAY_MS = 100, COPY_LIMIT = 72 * 1024 };
+enum { ESCAPE_DELAY_MS = 100, COPY_LIMIT = 72 * 1024, ASCII_DELETE = 127 };
+
+#define STOP_MOUSE_REPORTS "\033[?1006;1000l"
 
 /* Signal handlers can reach nothing but globals. */
 static struct {
 	SCREEN *screen;
 	FILE *in;
-	int descriptor, wake[2];
+	int descriptor; /* of `in` */
+	int wake[2]; /* a pipe: writing to it ends terminal_wait */
+
+	/* These put the terminal back as it was found. */
 	struct termios modes;
-	char farewell[256]; /* what leaves the screen as it was found */
-	volatile sig_atomic_t active, resized, suspended, ended_by;
+	char restoring_sequence[256];
+
+	volatile sig_atomic_t active; /* ncurses has the terminal */
+	volatile sig_atomic_t resized, suspended; /* terminal_wait has yet to act on these */
+	volatile sig_atomic_t ended_by; /* a signal's number, or 0 */
 } terminal;
 
 void terminal_wake(void)
@@ -31,11 +39,13 @@ void terminal_wake(void)
 	(void)written;
 }
 
+/* Uses nothing that is unsafe in a signal handler, and so no ncurses. */
 static void restore_at_once(void)
 {
 	if (!terminal.active)
 		return;
-	ssize_t written = write(STDOUT_FILENO, terminal.farewell, strlen(terminal.farewell));
+
+	ssize_t written = write(STDOUT_FILENO, terminal.restoring_sequence, strlen(terminal.restoring_sequence));
 	(void)written;
 	tcsetattr(terminal.descriptor, TCSANOW, &terminal.modes);
 }
@@ -48,30 +58,37 @@ static void on_fault(int number)
 
 static void on_signal(int number)
 {
+	/* While another program has the terminal, Ctrl-C and the quit key are meant for it. */
+	bool for_another_program = !terminal.active && (number == SIGINT || number == SIGQUIT);
+
 	if (number == SIGWINCH || number == SIGCONT)
 		terminal.resized = true;
 	else if (number == SIGTSTP)
 		terminal.suspended = true;
-	else if (terminal.active || (number != SIGINT && number != SIGQUIT))
+	else if (!for_another_program)
 		terminal.ended_by = number;
+
 	terminal_wake();
 }
 
 static void catch_signals(void)
 {
 	static const int handled[] = { SIGWINCH, SIGCONT, SIGTSTP, SIGINT, SIGTERM, SIGHUP, SIGQUIT };
-	static const int faults[] = { SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT };
+	struct sigaction signal_action = { .sa_handler = on_signal, .sa_flags = SA_RESTART };
 	for (size_t i = 0; i < COUNT_OF(handled); i++)
-		sigaction(handled[i], &(struct sigaction){ .sa_handler = on_signal, .sa_flags = SA_RESTART }, NULL);
+		sigaction(handled[i], &signal_action, NULL);
+
+	static const int faults[] = { SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT };
+	struct sigaction fault_action = { .sa_handler = on_fault, .sa_flags = (int)SA_RESETHAND };
 	for (size_t i = 0; i < COUNT_OF(faults); i++) {
+		/* A sanitizer's handler says more than ours, so it stays. */
 		struct sigaction before;
-		/* A sanitizer's own handler says more than ours. */
 		if (sigaction(faults[i], NULL, &before) == 0 && before.sa_handler == SIG_DFL)
-			sigaction(faults[i],
-				  &(struct sigaction){ .sa_handler = on_fault, .sa_flags = (int)SA_RESETHAND }, NULL);
+			sigaction(faults[i], &fault_action, NULL);
 	}
 }
 
+/* A terminfo string, which is empty if the terminal lacks it. */
 static const char *capability(const char *name)
 {
 	const char *value = tigetstr(name);
@@ -80,13 +97,15 @@ static const char *capability(const char *name)
 
 static bool start_curses(void)
 {
-	const char *type = getenv("TERM");
 	/* ncurses would believe these over the terminal, for ever. */
 	unsetenv("LINES");
 	unsetenv("COLUMNS");
+
+	const char *type = getenv("TERM");
 	terminal.screen = type && *type ? newterm(NULL, stdout, terminal.in) : NULL;
 	if (terminal.screen && *capability("cup"))
 		return true;
+
 	if (terminal.screen) {
 		endwin();
 		delscreen(terminal.screen);
@@ -98,32 +117,56 @@ static bool start_curses(void)
 	return false;
 }
 
-bool terminal_open(bool mouse)
+/* Finds the keyboard even if standard input is redirected, and saves the terminal's modes. */
+static bool open_input(void)
 {
 	terminal.in = isatty(STDIN_FILENO) ? stdin : fopen("/dev/tty", "re");
-	if (!terminal.in || tcgetattr(terminal.descriptor = fileno(terminal.in), &terminal.modes) != 0 ||
-	    pipe2(terminal.wake, O_CLOEXEC | O_NONBLOCK) != 0) {
-		write_message(stderr, _("There is no terminal to read keys from; try npuscope report."));
+	if (!terminal.in)
 		return false;
-	}
-	catch_signals();
-	if (!start_curses())
+
+	terminal.descriptor = fileno(terminal.in);
+	if (tcgetattr(terminal.descriptor, &terminal.modes) != 0)
 		return false;
-	snprintf(terminal.farewell, sizeof(terminal.farewell), "%s%s%s%s%s", mouse ? "\033[?1006;1000l" : "",
-		 capability("sgr0"), capability("cnorm"), capability("rmkx"), capability("rmcup"));
-	terminal.active = true;
-	on_memory_exhausted(restore_at_once);
+
+	return pipe2(terminal.wake, O_CLOEXEC | O_NONBLOCK) == 0;
+}
+
+static void set_input_modes(bool mouse)
+{
 	raw();
 	noecho();
 	nonl();
 	keypad(stdscr, true);
 	nodelay(stdscr, true);
+
 	if (!getenv("ESCDELAY"))
 		set_escdelay(ESCAPE_DELAY_MS);
+
 	if (mouse) {
 		mouseinterval(0);
 		mousemask(BUTTON1_PRESSED | BUTTON4_PRESSED | BUTTON5_PRESSED, NULL);
 	}
+}
+
+bool terminal_open(bool mouse)
+{
+	if (!open_input()) {
+		write_message(stderr, _("There is no terminal to read keys from; try npuscope report."));
+		return false;
+	}
+
+	catch_signals();
+	if (!start_curses())
+		return false;
+
+	/* Plain text, a visible cursor, the usual keypad and the main screen. */
+	snprintf(terminal.restoring_sequence, sizeof(terminal.restoring_sequence), "%s%s%s%s%s",
+		 mouse ? STOP_MOUSE_REPORTS : "", capability("sgr0"), capability("cnorm"), capability("rmkx"),
+		 capability("rmcup"));
+	terminal.active = true;
+	on_memory_exhausted(restore_at_once);
+
+	set_input_modes(mouse);
 	return true;
 }
 
@@ -139,6 +182,7 @@ static void take_size(void)
 	struct winsize size;
 	if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_row && size.ws_col)
 		resize_term(size.ws_row, size.ws_col);
+
 	clearok(curscr, true);
 }
 
@@ -153,6 +197,7 @@ void terminal_return(void)
 {
 	catch_signals();
 	terminal.active = true;
+
 	take_size();
 	erase();
 	refresh();
@@ -162,22 +207,35 @@ void terminal_return(void)
 void terminal_suspend(void)
 {
 	terminal_leave();
-	/* The whole group, as the terminal would: a wrapper script must stop too. */
+
+	/* Stop the whole group, as the terminal would: a wrapper script must stop too. */
 	kill(0, SIGTSTP);
+
 	terminal_return();
+}
+
+static bool has_bytes_to_read(void)
+{
+	int count = 0;
+	return ioctl(terminal.descriptor, FIONREAD, &count) == 0 && count != 0;
 }
 
 bool terminal_wait(int timeout_ms)
 {
-	struct pollfd watched[] = { { terminal.descriptor, POLLIN }, { terminal.wake[0], POLLIN } };
-	char drained[256];
-	int waiting = 1;
+	struct pollfd watched[] = {
+		{ .fd = terminal.descriptor, .events = POLLIN },
+		{ .fd = terminal.wake[0], .events = POLLIN },
+	};
 	poll(watched, COUNT_OF(watched), timeout_ms);
+
+	char drained[256];
 	while (read(terminal.wake[0], drained, sizeof(drained)) > 0)
 		continue;
+
 	/* A terminal that has gone away is for ever ready, with nothing to read. */
-	if (watched[0].revents && (ioctl(terminal.descriptor, FIONREAD, &waiting) != 0 || !waiting))
+	if (watched[0].revents && !has_bytes_to_read())
 		terminal.ended_by = SIGHUP;
+
 	if (terminal.suspended) {
 		terminal.suspended = false;
 		terminal_suspend();
@@ -189,27 +247,42 @@ bool terminal_wait(int timeout_ms)
 	return !terminal.ended_by;
 }
 
+static int key_of_buttons(mmask_t buttons)
+{
+	if (buttons & BUTTON1_PRESSED)
+		return CLICK;
+	if (buttons & BUTTON4_PRESSED)
+		return WHEEL_UP;
+	if (buttons & BUTTON5_PRESSED)
+		return WHEEL_DOWN;
+	return UNKNOWN_KEY;
+}
+
 static struct input read_mouse(void)
 {
 	MEVENT event;
 	if (getmouse(&event) != OK)
-		return (struct input){ UNKNOWN_KEY };
-	int wheel = event.bstate & BUTTON4_PRESSED ? WHEEL_UP :
-		    event.bstate & BUTTON5_PRESSED ? WHEEL_DOWN :
-						     UNKNOWN_KEY;
-	return (struct input){ event.bstate & BUTTON1_PRESSED ? CLICK : wheel, event.x, event.y };
+		return (struct input){ .key = UNKNOWN_KEY };
+
+	return (struct input){ .key = key_of_buttons(event.bstate), .x = event.x, .y = event.y };
 }
 
-/* A sequence that terminfo does not know must not act as the keys that it is spelt with. */
+/*
+ * Reads the rest of a control sequence after its Escape, and tells whether there was one. A sequence that terminfo
+ * does not know must not act as the keys that it is spelt with.
+ */
 static bool skip_unknown_sequence(void)
 {
 	wint_t code;
 	int kind = get_wch(&code);
+
 	if (kind == OK && code == '[') {
+		/* The parameters lie below '@', and the first other character ends the sequence. */
 		while (get_wch(&code) == OK && code >= ' ' && code < '@')
 			continue;
 		return true;
 	}
+
 	if (kind == OK)
 		unget_wch((wchar_t)code);
 	else if (kind == KEY_CODE_YES)
@@ -217,45 +290,86 @@ static bool skip_unknown_sequence(void)
 	return false;
 }
 
+static int key_of_character(wint_t character)
+{
+	switch (character) {
+	case '\0':
+		return UNKNOWN_KEY;
+	case '\r':
+	case '\n':
+		return ENTER;
+	case '\b':
+	case ASCII_DELETE:
+		return BACKSPACE;
+	default:
+		return (int)character;
+	}
+}
+
+static const struct {
+	wint_t code; /* as ncurses gives it */
+	int key;
+} function_keys[] = {
+	{ .code = KEY_ENTER, .key = ENTER },   { .code = KEY_BACKSPACE, .key = BACKSPACE },
+	{ .code = KEY_DC, .key = DELETE },     { .code = KEY_BTAB, .key = BACK_TAB },
+	{ .code = KEY_UP, .key = UP },	       { .code = KEY_DOWN, .key = DOWN },
+	{ .code = KEY_LEFT, .key = LEFT },     { .code = KEY_RIGHT, .key = RIGHT },
+	{ .code = KEY_PPAGE, .key = PAGE_UP }, { .code = KEY_NPAGE, .key = PAGE_DOWN },
+	{ .code = KEY_HOME, .key = HOME },     { .code = KEY_END, .key = END },
+	{ .code = KEY_F(1), .key = F1 },
+};
+
+static int key_of_function_code(wint_t code)
+{
+	for (size_t i = 0; i < COUNT_OF(function_keys); i++)
+		if (function_keys[i].code == code)
+			return function_keys[i].key;
+
+	return UNKNOWN_KEY;
+}
+
 struct input terminal_read(void)
 {
-	static const struct {
-		wint_t code;
-		int key;
-	} named[] = {
-		{ KEY_ENTER, ENTER },	{ KEY_BACKSPACE, BACKSPACE }, { KEY_DC, DELETE }, { KEY_BTAB, BACK_TAB },
-		{ KEY_UP, UP },		{ KEY_DOWN, DOWN },	      { KEY_LEFT, LEFT }, { KEY_RIGHT, RIGHT },
-		{ KEY_PPAGE, PAGE_UP }, { KEY_NPAGE, PAGE_DOWN },     { KEY_HOME, HOME }, { KEY_END, END },
-		{ KEY_F(1), F1 },
-	};
 	wint_t code;
 	int kind = get_wch(&code);
 	if (kind == ERR)
-		return (struct input){ NO_KEY };
-	if (kind == OK && code == ESCAPE && skip_unknown_sequence())
-		return (struct input){ UNKNOWN_KEY };
-	if (kind == OK && (code == '\r' || code == '\n'))
-		return (struct input){ ENTER };
-	if (kind == OK)
-		return (struct input){ code == '\b' || code == 127 ? BACKSPACE : code ? (int)code : UNKNOWN_KEY };
-	for (size_t i = 0; i < COUNT_OF(named); i++)
-		if (named[i].code == code)
-			return (struct input){ named[i].key };
-	return code == KEY_MOUSE ? read_mouse() : (struct input){ UNKNOWN_KEY };
+		return (struct input){ .key = NO_KEY };
+
+	if (kind == OK) {
+		if (code == ESCAPE && skip_unknown_sequence())
+			return (struct input){ .key = UNKNOWN_KEY };
+		return (struct input){ .key = key_of_character(code) };
+	}
+
+	if (code == KEY_MOUSE)
+		return read_mouse();
+	return (struct input){ .key = key_of_function_code(code) };
+}
+
+/* Each three bytes become four digits of six bits, and '=' pads the last four. */
+static void print_base64(const char *bytes, size_t length)
+{
+	static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+
+	for (size_t at = 0; at < length; at += 3) {
+		unsigned char group[3] = { 0 };
+		size_t count = MIN(length - at, sizeof(group));
+		memcpy(group, bytes + at, count);
+
+		int bits = group[0] << 16 | group[1] << 8 | group[2];
+		for (size_t i = 0; i < 4; i++) {
+			int digit = (bits >> (18 - 6 * i)) & 0x3f;
+			putchar(i <= count ? digits[digit] : '=');
+		}
+	}
 }
 
 size_t terminal_copy(const char *text)
 {
-	static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 	size_t length = MIN(strlen(text), COPY_LIMIT);
+
 	fputs("\033]52;c;", stdout);
-	for (size_t at = 0; at < length; at += 3) {
-		uint32_t bits = 0;
-		for (size_t i = 0; i < 3; i++)
-			bits = bits << 8 | (at + i < length ? (unsigned char)text[at + i] : 0U);
-		for (size_t i = 0; i < 4; i++)
-			putchar(at + i <= length ? digits[bits >> (18 - 6 * i) & 63] : '=');
-	}
+	print_base64(text, length);
 	putchar('\a');
 	fflush(stdout);
 	return length;

@@ -7,7 +7,7 @@
 enum key {
 	NO_KEY = 0,
 	ESCAPE = 27,
-	ENTER = 0x110000,
+	ENTER = 0x110000, /* just past the last Unicode character */
 	BACKSPACE,
 	DELETE,
 	BACK_TAB,
@@ -39,19 +39,21 @@ bool terminal_open(bool mouse);
 /* Returns the signal that ended the session, or 0. */
 int terminal_close(void);
 
-/* Until a key, a signal, terminal_wake or the timeout, which may be -1. False once the session must end. */
+/* Waits for a key, a signal, terminal_wake or the timeout, which may be -1. False once the session must end. */
 bool terminal_wait(int timeout_ms);
 
-/* From any thread. */
+/* Ends a terminal_wait. Any thread or signal handler may call it. */
 void terminal_wake(void);
 
-/* Does not wait. */
+/* Does not wait: the key is NO_KEY if none has been pressed. */
 struct input terminal_read(void);
 
-/* Gives the terminal back for a while. */
+/* These give the terminal back for a while, and take it again. */
 void terminal_leave(void);
 void terminal_return(void);
+
+/* Stops the program as Ctrl-Z does, and returns once it is continued. */
 void terminal_suspend(void);
 
-/* Through OSC 52. Returns how many bytes were sent, which is capped. */
+/* Puts the text on the clipboard through OSC 52. Returns how many bytes were sent, which is capped. */
 size_t terminal_copy(const char *text);

@@ -1,3 +1,4 @@
+/* Draws a timeline: a ruler, a line for each lane, and the details of the slice under the cursor. */
 #include <math.h>
 
 #include "analysis/steps/splits.h"
@@ -6,13 +7,23 @@
 #include "output/lane_cells.h"
 #include "ui/timeline_keys.h"
 
-enum { LABEL_WIDTH = 15, DETAIL_LINES = 1 };
+enum { LABEL_WIDTH = 15, RULER_LINES = 1, DETAIL_LINES = 1 };
 
-/* The band names its slices after the parts of a step. */
+/* A unit in which instants are written. */
+struct time_unit {
+	const char *name;
+	int decimals; /* the unit is ten to this power, in ns */
+};
+
+static const struct time_unit seconds = { .name = "s", .decimals = 9 };
+static const struct time_unit milliseconds = { .name = "ms", .decimals = 6 };
+static const struct time_unit microseconds = { .name = "us", .decimals = 3 };
+
+/* The band names its slices after the parts of a step, and only those names are translated. */
 static const char *slice_label(const struct slice *slice)
 {
-	return slice->part < PART_COUNT && text_equal(slice->name, part_name(slice->part)) ? _(slice->name) :
-											     slice->name;
+	bool names_a_part = slice->part < PART_COUNT && text_equal(slice->name, part_name(slice->part));
+	return names_a_part ? _(slice->name) : slice->name;
 }
 
 static int label_width(const struct sheet *sheet)
@@ -25,149 +36,294 @@ static int track_width(const struct sheet *sheet)
 	return MAX(sheet->area.width - label_width(sheet) - 1, 1);
 }
 
-/* Ticks are 1, 2 or 5 times a power of ten apart. */
-static void draw_ruler(struct pen pen, const struct sheet *sheet)
+/* The screen column at which the lanes' slices start. */
+static int track_left(const struct sheet *sheet)
 {
-	enum { TICK_CELLS = 14 };
-	struct interval view = sheet->viewport.view;
-	int width = track_width(sheet), left = pen.x + label_width(sheet);
-	double least = fmax((double)(view.end - view.start) / width * TICK_CELLS, 1),
-	       power = pow(10, floor(log10(least)));
-	int64_t step = llround(power * (least <= power ? 1 : least <= 2 * power ? 2 : least <= 5 * power ? 5 : 10));
-	int decimals = step >= 100000000 ? 9 : step >= 100000 || (step >= 1000 && view.end >= 1000000) ? 6 : 3;
-	struct buffer text = { 0 };
-	add_duration(&text, view.end - view.start);
-	pen_format(&pen, STYLE_ACCENT, " %s", text.bytes);
-	for (int64_t time = view.start / step * step; time < view.end; time += step) {
-		int cell = cell_at_time(view, width, time);
-		buffer_clear(&text);
-		add_fixed(&text, time, decimals);
-		if (cell < 0 || left + cell < pen.x || left + cell + (int)text.length + 4 > pen.end)
-			continue;
-		pen.x = left + cell;
-		pen_format(&pen, STYLE_QUIET, "%s%s %s", pen.theme->glyphs->down, text.bytes,
-			   decimals == 9 ? "s" :
-			   decimals == 6 ? "ms" :
-					   "us");
-	}
-	int mark = sheet->viewport.mark == NONE ? -1 : cell_at_time(view, width, sheet->viewport.mark);
-	pen.x = left + mark;
-	pen_repeat(&pen, STYLE_MATCH, "[", mark >= 0);
-	buffer_free(&text);
+	return sheet->area.x + label_width(sheet);
 }
 
+/* The ns between ticks, which are 1, 2 or 5 times a power of ten. */
+static int64_t tick_step(struct interval view, int width)
+{
+	enum { LEAST_TICK_CELLS = 14 };
+	double least = fmax((double)(view.end - view.start) / width * LEAST_TICK_CELLS, 1);
+	double power = pow(10, floor(log10(least)));
+
+	if (least <= power)
+		return llround(power);
+	if (least <= 2 * power)
+		return llround(2 * power);
+	if (least <= 5 * power)
+		return llround(5 * power);
+	return llround(10 * power);
+}
+
+static struct time_unit tick_unit(struct interval view, int64_t step)
+{
+	enum { MICROSECOND = 1000, MILLISECOND = 1000 * MICROSECOND };
+
+	if (step >= 100 * (int64_t)MILLISECOND)
+		return seconds;
+	if (step >= 100 * (int64_t)MICROSECOND || (step >= MICROSECOND && view.end >= MILLISECOND))
+		return milliseconds;
+	return microseconds;
+}
+
+/* Leaves out a tick whose label would overwrite another, or pass the pen's end. */
+static void draw_ticks(struct pen pen, const struct sheet *sheet)
+{
+	enum { TICK_AND_UNIT_CELLS = 4 };
+	struct interval view = sheet->viewport.view;
+	int width = track_width(sheet);
+	int64_t step = tick_step(view, width);
+	struct time_unit unit = tick_unit(view, step);
+	struct buffer number = { 0 };
+
+	for (int64_t time = view.start / step * step; time < view.end; time += step) {
+		buffer_clear(&number);
+		add_fixed(&number, time, unit.decimals);
+
+		int cell = cell_at_time(view, width, time);
+		int x = track_left(sheet) + cell;
+		if (cell < 0 || x < pen.x || x + (int)number.length + TICK_AND_UNIT_CELLS > pen.end)
+			continue;
+
+		pen.x = x;
+		pen_format(&pen, STYLE_QUIET, "%s%s %s", pen.theme->glyphs->down, number.bytes, unit.name);
+	}
+	buffer_free(&number);
+}
+
+static void draw_mark(struct pen pen, const struct sheet *sheet)
+{
+	if (sheet->viewport.mark == NONE)
+		return;
+
+	int cell = cell_at_time(sheet->viewport.view, track_width(sheet), sheet->viewport.mark);
+	if (cell < 0)
+		return;
+
+	pen.x = track_left(sheet) + cell;
+	pen_repeat(&pen, STYLE_MATCH, "[", 1);
+}
+
+static void draw_ruler(struct pen pen, const struct sheet *sheet)
+{
+	struct buffer length = { 0 };
+	add_duration(&length, sheet->viewport.view.end - sheet->viewport.view.start);
+	pen_format(&pen, STYLE_ACCENT, " %s", length.bytes);
+	buffer_free(&length);
+
+	draw_ticks(pen, sheet);
+	draw_mark(pen, sheet);
+}
+
+static enum style slice_style(const struct slice *slice, const struct slice *cursor, const char *search)
+{
+	if (slice == cursor)
+		return STYLE_SELECTED;
+	if (search && contains_smart_case(slice->name, search))
+		return STYLE_MATCH;
+	return STYLE_BADGE + slice->part;
+}
+
+/* Draws a slice that is wide enough for a left edge and the start of its name. */
 static void draw_slice(struct pen *pen, const struct slice *slice, int width, enum style style)
 {
-	const struct glyphs *glyphs = pen->theme->glyphs;
+	const char *edge = pen->theme->glyphs->partial[1];
+	int end = pen->x + width;
+
 	struct buffer name = { 0 };
 	add_clean(&name, slice_label(slice), CLEAN_LINE);
-	int end = pen->x + width;
-	pen_repeat(pen, style, glyphs->partial[1] ? glyphs->partial[1] : "|", 1);
-	pen_format(pen, style, "%.*s", (int)text_prefix(buffer_text(&name), width - 1), buffer_text(&name));
+	size_t length = text_prefix(buffer_text(&name), width - 1);
+
+	pen_repeat(pen, style, edge ? edge : "|", 1);
+	pen_format(pen, style, "%.*s", (int)length, buffer_text(&name));
 	pen_repeat(pen, style, " ", end - pen->x);
 	buffer_free(&name);
 }
 
-static void draw_cells(struct pen pen, const struct timeline_lane *lane, const struct lane_cell *cells, int width,
+/* Draws a counter's value as a height, against the lane's peak. */
+static void draw_counter(struct pen *pen, const struct timeline_lane *lane, const struct slice *slice, int width,
+			 enum style style)
+{
+	int height = 0;
+	if (lane->peak > 0)
+		height = (int)(MAX(slice->value, 0) / lane->peak * (EIGHTHS - 1));
+
+	pen_repeat(pen, style, pen->theme->glyphs->heights[height], width);
+}
+
+/* Shades a cell of narrow slices by how much of it they cover. */
+static void draw_shade(struct pen *pen, const struct lane_cell *cell)
+{
+	const struct glyphs *glyphs = pen->theme->glyphs;
+	int shade_count = COUNT_OF(glyphs->shades);
+	int shade = MIN((int)(cell->busy * shade_count), shade_count - 1);
+
+	bool on_host = cell->slice->part == PART_COUNT;
+	pen_repeat(pen, on_host ? STYLE_FOCUS : STYLE_PART + cell->slice->part, glyphs->shades[shade], 1);
+}
+
+/* How many of these cells are drawn as one: all that a wide slice fills, or else just the first. */
+static int cells_of_first_slice(const struct lane_cell *cells, int count)
+{
+	if (!cells[0].whole)
+		return 1;
+
+	int width = 1;
+	while (width < count && cells[width].whole && cells[width].slice == cells[0].slice)
+		width++;
+	return width;
+}
+
+static void draw_cells(struct pen pen, const struct timeline_lane *lane, const struct lane_cell *cells, int count,
 		       const struct slice *cursor, const char *search)
 {
-	const struct glyphs *glyphs = pen.theme->glyphs;
-	for (int x = 0, run; x < width; x += run) {
+	for (int x = 0; x < count;) {
 		const struct slice *slice = cells[x].slice;
-		for (run = 1;
-		     cells[x].whole && x + run < width && cells[x + run].whole && cells[x + run].slice == slice; run++)
-			continue;
-		bool found = slice && search && contains_smart_case(slice->name, search);
-		enum style own = !slice || slice->part == PART_COUNT ? STYLE_FOCUS : STYLE_PART + slice->part;
+		int width = cells_of_first_slice(&cells[x], count - x);
+
 		if (!slice)
 			pen.x++;
 		else if (lane->kind == LANE_COUNTER)
-			pen_repeat(&pen, slice == cursor ? STYLE_SELECTED : STYLE_FOCUS,
-				   glyphs->heights[lane->peak > 0 ?
-							   (int)(MAX(slice->value, 0) / lane->peak * (EIGHTHS - 1)) :
-							   0],
-				   run);
+			draw_counter(&pen, lane, slice, width, slice == cursor ? STYLE_SELECTED : STYLE_FOCUS);
 		else if (cells[x].whole)
-			draw_slice(&pen, slice, run,
-				   slice == cursor ? STYLE_SELECTED :
-				   found	   ? STYLE_MATCH :
-						     STYLE_BADGE + slice->part);
+			draw_slice(&pen, slice, width, slice_style(slice, cursor, search));
 		else if (lane->kind == LANE_BAND)
 			pen_swatch(&pen, slice->part);
 		else
-			pen_repeat(&pen, own, glyphs->shades[MIN((int)(cells[x].busy * 4), 3)], 1);
+			draw_shade(&pen, &cells[x]);
+
+		x += width;
 	}
 }
 
-static void draw_lane(struct pen pen, const struct sheet *sheet, const struct timeline_lane *lane,
-		      const struct showing *showing, bool at_top)
+/* Marks the middle of the cursor's slice, if that is too narrow to be highlighted. */
+static void draw_narrow_cursor(struct pen pen, const struct sheet *sheet, const struct lane_cell *cells,
+			       const struct slice *cursor)
+{
+	enum { CURSOR_POINT = 3 };
+	int width = track_width(sheet);
+	int64_t middle = cursor->start + (cursor->end - cursor->start) / 2;
+	int cell = cell_at_time(sheet->viewport.view, width, middle);
+
+	if (cell < 0 || cell >= width)
+		return;
+	if (cells[cell].whole && cells[cell].slice == cursor)
+		return;
+
+	pen.x += cell;
+	pen_repeat(&pen, STYLE_SELECTED, pen.theme->glyphs->points[CURSOR_POINT], 1);
+}
+
+static void draw_lane_label(struct pen pen, const struct sheet *sheet, const struct timeline_lane *lane, bool at_top)
 {
 	const struct timeline *timeline = timeline_of(sheet);
 	const struct timeline_owner *owner = &timeline->owners.items[lane->owner];
-	bool current = lane == lane_of_row(timeline, sheet->cursor),
-	     heads = lane == timeline->lanes.items || lane[-1].owner != lane->owner;
+	bool first_of_owner = lane == timeline->lanes.items || lane[-1].owner != lane->owner;
+	bool current = lane == lane_of_row(timeline, sheet->cursor);
+
+	pen.x++;
+	pen.end = track_left(sheet) - 1;
+
+	if (first_of_owner || at_top) {
+		if (owner->rank != NONE)
+			pen_format(&pen, STYLE_ACCENT, _("rank %" PRId64 " "), owner->rank);
+		else if (timeline->owners.count > 1)
+			pen_format(&pen, STYLE_ACCENT, _("dev %" PRId64 " "), MAX(owner->device, 0));
+	}
+
+	if (lane->depth == 0 || at_top || current)
+		pen_text(&pen, current ? STYLE_HEADING : STYLE_QUIET, lane->label);
+}
+
+static void draw_track(struct pen pen, const struct sheet *sheet, const struct timeline_lane *lane, const char *search)
+{
+	const struct timeline *timeline = timeline_of(sheet);
+	bool current = lane == lane_of_row(timeline, sheet->cursor);
 	const struct slice *cursor = current ? slice_of_row(timeline, sheet->cursor) : NULL;
-	int width = track_width(sheet), left = pen.x + label_width(sheet);
-	struct pen label = { pen.theme, pen.x + 1, pen.y, left - 1 };
-	if ((heads || at_top) && (owner->rank != NONE || timeline->owners.count > 1))
-		pen_format(&label, STYLE_ACCENT, owner->rank == NONE ? _("dev %" PRId64 " ") : _("rank %" PRId64 " "),
-			   owner->rank == NONE ? MAX(owner->device, 0) : owner->rank);
-	pen_text(&label, current ? STYLE_HEADING : STYLE_QUIET, !lane->depth || at_top || current ? lane->label : "");
+
+	int width = track_width(sheet);
 	struct lane_cell *cells = allocate((size_t)width, sizeof(*cells));
 	lane_cells(lane, sheet->viewport.view, width, cells);
-	pen.x = left;
-	draw_cells(pen, lane, cells, width, cursor, showing->search);
-	int cell =
-		cursor ? cell_at_time(sheet->viewport.view, width, cursor->start + (cursor->end - cursor->start) / 2) :
-			 -1;
-	pen.x = left + cell;
-	if (cell >= 0 && cell < width && !(cells[cell].whole && cells[cell].slice == cursor))
-		pen_repeat(&pen, STYLE_SELECTED, pen.theme->glyphs->points[3], 1);
+
+	pen.x = track_left(sheet);
+	draw_cells(pen, lane, cells, width, cursor, search);
+	if (cursor)
+		draw_narrow_cursor(pen, sheet, cells, cursor);
 	free(cells);
 }
 
 static void draw_details(struct pen pen, const struct sheet *sheet)
 {
+	const struct timeline_lane *lane = lane_of_row(timeline_of(sheet), sheet->cursor);
 	const struct slice *slice = slice_of_row(timeline_of(sheet), sheet->cursor);
-	struct buffer text = { 0 };
-	add_duration(&text, slice->end - slice->start);
-	buffer_add(&text, _(" at "));
-	bool brief = lane_of_row(timeline_of(sheet), sheet->cursor)->kind == LANE_PIPE;
-	add_fixed(&text, slice->start, brief ? 3 : 6);
-	buffer_add(&text, brief ? " us " : " ms ");
-	struct pen tail = pen_split_end(&pen, MIN(text_width(text.bytes), sheet->area.width / 2));
-	pen_text(&tail, STYLE_PLAIN, text.bytes);
-	if (lane_of_row(timeline_of(sheet), sheet->cursor)->kind == LANE_COUNTER)
-		pen_format(&pen, STYLE_HEADING, " %s: %g", lane_of_row(timeline_of(sheet), sheet->cursor)->label,
-			   slice->value);
+	struct time_unit unit = lane->kind == LANE_PIPE ? microseconds : milliseconds;
+
+	struct buffer times = { 0 };
+	add_duration(&times, slice->end - slice->start);
+	buffer_add(&times, _(" at "));
+	add_fixed(&times, slice->start, unit.decimals);
+	buffer_format(&times, " %s ", unit.name);
+
+	struct pen tail = pen_split_end(&pen, MIN(text_width(times.bytes), sheet->area.width / 2));
+	pen_text(&tail, STYLE_PLAIN, times.bytes);
+	buffer_free(&times);
+
+	if (lane->kind == LANE_COUNTER)
+		pen_format(&pen, STYLE_HEADING, " %s: %g", lane->label, slice->value);
 	pen_format(&pen, STYLE_HEADING, " %s", slice_label(slice));
-	buffer_free(&text);
+}
+
+/* Scrolls as little as will show the cursor's lane, and leave no lines empty below the last lane. */
+static void scroll_to_cursor(struct sheet *sheet, int height)
+{
+	const struct timeline *timeline = timeline_of(sheet);
+	int64_t lane = lane_of_row(timeline, sheet->cursor) - timeline->lanes.items;
+
+	int64_t scroll = MIN((int64_t)sheet->scroll, (int64_t)timeline->lanes.count - height);
+	scroll = CLAMP(scroll, lane - height + 1, lane);
+	sheet->scroll = (size_t)MAX(scroll, 0);
 }
 
 static void draw(struct sheet *sheet, const struct showing *showing)
 {
 	const struct timeline *timeline = timeline_of(sheet);
+	int height = MAX(sheet->area.height - RULER_LINES - DETAIL_LINES, 1);
+
 	settle_viewport(sheet);
-	int64_t height = MAX(sheet->area.height - 1 - DETAIL_LINES, 1),
-		lane = lane_of_row(timeline, sheet->cursor) - timeline->lanes.items;
-	sheet->scroll = (size_t)MAX(
-		CLAMP(MIN((int64_t)sheet->scroll, (int64_t)timeline->lanes.count - height), lane - height + 1, lane),
-		0);
+	scroll_to_cursor(sheet, height);
 	draw_ruler(pen_at(showing->theme, sheet->area, 0), sheet);
-	for (size_t i = 0; i < (size_t)height && sheet->scroll + i < timeline->lanes.count; i++)
-		draw_lane(pen_at(showing->theme, sheet->area, (int)i + 1), sheet,
-			  &timeline->lanes.items[sheet->scroll + i], showing, !i);
-	draw_details(pen_at(showing->theme, sheet->area, (int)height + 1), sheet);
+
+	for (size_t i = 0; i < (size_t)height && sheet->scroll + i < timeline->lanes.count; i++) {
+		const struct timeline_lane *lane = &timeline->lanes.items[sheet->scroll + i];
+		struct pen pen = pen_at(showing->theme, sheet->area, RULER_LINES + (int)i);
+
+		draw_lane_label(pen, sheet, lane, i == 0);
+		draw_track(pen, sheet, lane, showing->search);
+	}
+
+	draw_details(pen_at(showing->theme, sheet->area, RULER_LINES + height), sheet);
 }
 
 static void point_at(struct sheet *sheet, int x, int y)
 {
 	const struct timeline *timeline = timeline_of(sheet);
-	size_t lane = sheet->scroll + (size_t)(y - sheet->area.y - 1);
-	if (y > sheet->area.y && lane < timeline->lanes.count)
-		sheet->cursor = lane_row_near(
-			&timeline->lanes.items[lane],
-			time_at_cell(sheet->viewport.view, track_width(sheet), x - sheet->area.x - label_width(sheet)));
+	int line = y - sheet->area.y - RULER_LINES;
+	if (line < 0)
+		return;
+
+	size_t lane = sheet->scroll + (size_t)line;
+	if (lane >= timeline->lanes.count)
+		return;
+
+	int64_t time = time_at_cell(sheet->viewport.view, track_width(sheet), x - track_left(sheet));
+	sheet->cursor = lane_row_near(&timeline->lanes.items[lane], time);
 }
 
-const struct widget timeline_widget = { .header_lines = 1 + DETAIL_LINES, .draw = draw, .point_at = point_at };
+const struct widget timeline_widget = {
+	.header_lines = RULER_LINES + DETAIL_LINES,
+	.draw = draw,
+	.point_at = point_at,
+};
