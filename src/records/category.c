@@ -8,79 +8,130 @@
 #include "base/text.h"
 
 /* The first match decides. Case is ignored. */
-static const struct {
+static const struct pattern {
 	enum category category;
-	const char *parts; /* anywhere in the type */
-	const char *wholes; /* the type itself, less a version or "Grad" */
+	const char *parts; /* words that may be anywhere in the type */
+	const char *types; /* whole types, less a version or "Grad" */
 } patterns[] = {
-	{ CATEGORY_FUSED_COMMUNICATION,
-	  "MoeDistribute AllGather ReduceScatter AllReduce AllToAll AlltoAllv DispatchFFN" },
-	{ CATEGORY_ATTENTION, "Attention FlashAttn MLAKernel flash_fwd flash_bwd fmha" },
-	{ CATEGORY_MATMUL, "MatMul Gemm Gemv nvjet Cijk_" },
-	{ CATEGORY_CONVOLUTION, "Conv1d Conv2d Conv3d Convolution" },
-	{ CATEGORY_OPTIMIZER, "ApplyAdam ApplyMomentum ApplyAda ApplyRMS ApplyCame Foreach", "Adam AdamW SGD Lamb" },
-	{ CATEGORY_NORM, "RmsNorm LayerNorm BatchNorm GroupNorm InstanceNorm BNTraining BNInfer LpNorm Softmax "
-			 "layer_norm batch_norm rms_norm" },
-	{ CATEGORY_CONVERSION, "TransData", "Cast Transpose ConfusionTranspose" },
-	{ CATEGORY_COPY, "Slice Concat MemSet ReshapeAndCache CatArray",
-	  "TensorMove ViewCopy AsStrided Split SplitV Pack Unpack Pad Tile BroadcastTo Fill ZerosLike OnesLike "
-	  "Identity "
-	  "Assign" },
-	{ CATEGORY_ELEMENTWISE, "Gelu Relu SwiGlu GeGlu Rotary DropOutDoMask elementwise_kernel",
-	  "Add Adds AddN Addcmul Addcdiv Axpy Sub Mul Muls Div RealDiv Neg Abs Exp Log Log1p Pow Pows Square Sqrt "
-	  "Rsqrt "
-	  "Reciprocal Sin Cos Tanh Sigmoid Silu Swish Erf Equal NotEqual Greater GreaterEqual Less LessEqual "
-	  "LogicalAnd "
-	  "LogicalOr LogicalNot Select MaskedFill Maximum Minimum ClipByValue Lerp BiasAdd AssignAdd" },
+	{
+		.category = CATEGORY_FUSED_COMMUNICATION,
+		.parts = "MoeDistribute AllGather ReduceScatter AllReduce AllToAll AlltoAllv DispatchFFN",
+	},
+	{
+		.category = CATEGORY_ATTENTION,
+		.parts = "Attention FlashAttn MLAKernel flash_fwd flash_bwd fmha",
+	},
+	{
+		.category = CATEGORY_MATMUL,
+		.parts = "MatMul Gemm Gemv nvjet Cijk_",
+	},
+	{
+		.category = CATEGORY_CONVOLUTION,
+		.parts = "Conv1d Conv2d Conv3d Convolution",
+	},
+	{
+		.category = CATEGORY_OPTIMIZER,
+		.parts = "ApplyAdam ApplyMomentum ApplyAda ApplyRMS ApplyCame Foreach",
+		.types = "Adam AdamW SGD Lamb",
+	},
+	{
+		.category = CATEGORY_NORM,
+		.parts = "RmsNorm LayerNorm BatchNorm GroupNorm InstanceNorm BNTraining BNInfer "
+			 "LpNorm Softmax layer_norm batch_norm rms_norm",
+	},
+	{
+		.category = CATEGORY_CONVERSION,
+		.parts = "TransData",
+		.types = "Cast Transpose ConfusionTranspose",
+	},
+	{
+		.category = CATEGORY_COPY,
+		.parts = "Slice Concat MemSet ReshapeAndCache CatArray",
+		.types = "TensorMove ViewCopy AsStrided Split SplitV Pack Unpack Pad Tile "
+			 "BroadcastTo Fill ZerosLike OnesLike Identity Assign",
+	},
+	{
+		.category = CATEGORY_ELEMENTWISE,
+		.parts = "Gelu Relu SwiGlu GeGlu Rotary DropOutDoMask elementwise_kernel",
+		.types = "Add Adds AddN Addcmul Addcdiv Axpy Sub Mul Muls Div RealDiv Neg Abs "
+			 "Exp Log Log1p Pow Pows Square Sqrt Rsqrt Reciprocal Sin Cos Tanh "
+			 "Sigmoid Silu Swish Erf Equal NotEqual Greater GreaterEqual Less "
+			 "LessEqual LogicalAnd LogicalOr LogicalNot Select MaskedFill Maximum "
+			 "Minimum ClipByValue Lerp BiasAdd AssignAdd",
+	},
 };
 
 /* The type within a name such as "aclnnMm_MatMulCommon_MemSet" or "Default/net/Cast-op12". The caller frees it. */
 static char *stem_of(const char *type)
 {
-	type = path_name(type);
-	const char *last = strrchr(type, '_');
-	if (last && (starts_with(type, "aclnn") || text_equal(last, "_MemSet")))
-		type = last + 1;
-	return format_text("%.*s", (int)strcspn(type, "-"), type);
+	const char *name = path_name(type);
+	const char *last_word = strrchr(name, '_');
+	if (last_word && (starts_with(name, "aclnn") || text_equal(last_word, "_MemSet")))
+		name = last_word + 1;
+
+	return format_text("%.*s", (int)strcspn(name, "-"), name);
 }
 
-static bool is_variant(const char *stem, const char *word, size_t length)
+/* Whether the stem is that type, perhaps followed by "Grad" and by a version such as "V2" or "D". */
+static bool is_variant(const char *stem, const char *type, size_t length)
 {
-	if (ascii_ncasecmp(stem, word, length) != 0)
+	if (ascii_ncasecmp(stem, type, length) != 0)
 		return false;
-	stem += length;
-	stem += starts_with(stem, "Grad") ? strlen("Grad") : 0;
-	return !stem[strspn(stem, "VD_0123456789")];
+
+	const char *rest = stem + length;
+	if (starts_with(rest, "Grad"))
+		rest += strlen("Grad");
+	return strspn(rest, "VD_0123456789") == strlen(rest);
 }
 
-static bool is_any_variant(const char *stem, const char *list)
+static bool is_any_variant(const char *stem, const char *types)
 {
-	const char *item;
-	for (size_t length; (length = next_item(&list, &item));)
-		if (is_variant(stem, item, length))
+	for (;;) {
+		const char *type;
+		size_t length = next_item(&types, &type);
+
+		if (!length)
+			return false;
+		if (is_variant(stem, type, length))
 			return true;
-	return false;
+	}
+}
+
+static enum category category_of_stem(const char *stem)
+{
+	for (size_t i = 0; i < COUNT_OF(patterns); i++)
+		if (contains_any(stem, patterns[i].parts) || is_any_variant(stem, patterns[i].types))
+			return patterns[i].category;
+
+	return CATEGORY_OTHER;
 }
 
 enum category category_of(const char *type, const char *core)
 {
 	char *stem = stem_of(type);
-	size_t i = 0;
-	while (i < COUNT_OF(patterns) && !contains_any(stem, patterns[i].parts) &&
-	       !is_any_variant(stem, patterns[i].wholes))
-		i++;
+	enum category category = category_of_stem(stem);
 	free(stem);
-	if (i && text_equal(core, "AI_CPU"))
+
+	if (category != CATEGORY_FUSED_COMMUNICATION && text_equal(core, "AI_CPU"))
 		return CATEGORY_AI_CPU;
-	return i < COUNT_OF(patterns) ? patterns[i].category : CATEGORY_OTHER;
+	return category;
 }
 
 const char *category_name(enum category category)
 {
 	static const char *const names[] = {
-		N_("matmul"),	   N_("attention"),	      N_("convolution"), N_("norm"),
-		N_("elementwise"), N_("conversion"),	      N_("copy"),	 N_("optimizer"),
-		N_("ai-cpu"),	   N_("fused-communication"), N_("other")
+		[CATEGORY_MATMUL] = N_("matmul"),
+		[CATEGORY_ATTENTION] = N_("attention"),
+		[CATEGORY_CONVOLUTION] = N_("convolution"),
+		[CATEGORY_NORM] = N_("norm"),
+		[CATEGORY_ELEMENTWISE] = N_("elementwise"),
+		[CATEGORY_CONVERSION] = N_("conversion"),
+		[CATEGORY_COPY] = N_("copy"),
+		[CATEGORY_OPTIMIZER] = N_("optimizer"),
+		[CATEGORY_AI_CPU] = N_("ai-cpu"),
+		[CATEGORY_FUSED_COMMUNICATION] = N_("fused-communication"),
+		[CATEGORY_OTHER] = N_("other"),
 	};
+
 	return names[category];
 }

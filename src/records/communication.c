@@ -5,21 +5,34 @@
 
 #include "base/ascii.h"
 
-static const char *const transport_names[TRANSPORT_COUNT] = { "HCCS", "PCIE", "SIO", "RDMA" };
+static const struct {
+	const char *name;
+	const char *alias; /* another spelling that the profiler uses, or NULL */
+} transports[TRANSPORT_COUNT] = {
+	[TRANSPORT_HCCS] = { .name = "HCCS", .alias = "HCCS_SW" },
+	[TRANSPORT_PCIE] = { .name = "PCIE" },
+	[TRANSPORT_SIO] = { .name = "SIO" },
+	[TRANSPORT_RDMA] = { .name = "RDMA", .alias = "ROCE" },
+};
 
 enum transport transport_named(const char *name)
 {
-	static const char *const aliases[TRANSPORT_COUNT] = { "HCCS_SW", "PCIE", "SIO", "ROCE" };
-	enum transport transport = name ? 0 : TRANSPORT_COUNT;
-	while (transport < TRANSPORT_COUNT && ascii_casecmp(name, transport_names[transport]) != 0 &&
-	       ascii_casecmp(name, aliases[transport]) != 0)
-		transport++;
-	return transport;
+	if (!name)
+		return TRANSPORT_COUNT;
+
+	for (enum transport transport = 0; transport < TRANSPORT_COUNT; transport++) {
+		const char *alias = transports[transport].alias;
+		if (ascii_casecmp(name, transports[transport].name) == 0)
+			return transport;
+		if (alias && ascii_casecmp(name, alias) == 0)
+			return transport;
+	}
+	return TRANSPORT_COUNT;
 }
 
 const char *transport_name(enum transport transport)
 {
-	return transport_names[transport];
+	return transports[transport].name;
 }
 
 enum route route_of(enum transport transport)
@@ -29,9 +42,20 @@ enum route route_of(enum transport transport)
 
 struct collective_call bare_collective_call(const char *name, const char *op)
 {
-	return (struct collective_call){ name, op,   0,	   NONE, NONE,
-					 NONE, NONE, NONE, NONE, { { NAN, NAN }, { NAN, NAN } },
-					 NAN };
+	struct traffic unknown = { .bytes = NAN, .time = NAN };
+
+	return (struct collective_call){
+		.name = name,
+		.op = op,
+		.rank = NONE,
+		.step = NONE,
+		.device = NONE,
+		.start = NONE,
+		.duration = NONE,
+		.transit = NONE,
+		.traffic = { [ROUTE_SDMA] = unknown, [ROUTE_RDMA] = unknown },
+		.misaligned = NAN,
+	};
 }
 
 void traffic_add(struct traffic *sum, struct traffic more)

@@ -10,64 +10,103 @@ size_t call_group_bytes(const void *group)
 	return ((const struct call_group *)group)->tally.durations.bins.count * sizeof(struct histogram_bin);
 }
 
-/* Each communication call has a name of its own, and no group needs it. Returns the others' new numbers. */
+/*
+ * Leaves out communication, in which each call has a name of its own that no group needs. Returns the new number of
+ * each signature, for the caller to free.
+ */
 static uint32_t *copy_signatures(struct records *into, const struct records *from)
 {
-	uint32_t *numbers = allocate(signatures_in(from).count, sizeof(*numbers));
-	EACH(signature, signatures_in(from)) {
-		numbers[signature - signatures_in(from).items] = (uint32_t)signatures_in(into).count;
-		if (signature->class != CLASS_COMMUNICATION)
-			VECTOR_PUSH(*writable_signatures(into), *signature);
+	signatures_vector signatures = signatures_in(from);
+	uint32_t *new_numbers = allocate(signatures.count, sizeof(*new_numbers));
+
+	for (size_t i = 0; i < signatures.count; i++) {
+		new_numbers[i] = (uint32_t)signatures_in(into).count;
+		if (signatures.items[i].class != CLASS_COMMUNICATION)
+			VECTOR_PUSH(*writable_signatures(into), signatures.items[i]);
 	}
-	return numbers;
+	return new_numbers;
 }
 
-/* A folded group keeps the step of its first call, which still tells its phase. */
+/*
+ * The call's step, or its phase where steps are folded. A folded group keeps the step of its first call, which still
+ * tells its phase.
+ */
 static int32_t step_key(const struct grouper *grouper, const struct records *from, const struct kernel *kernel)
 {
 	if (!grouper->into->steps_folded || kernel->step == NO_ID)
 		return kernel->step;
+
 	return iterations_in(from).count ? (int32_t)kernel_phase(from, kernel) : PHASE_UNKNOWN;
+}
+
+static struct call_group empty_group_like(const struct kernel *kernel)
+{
+	struct kernel like = {
+		.start = NONE,
+		.signature = kernel->signature,
+		.step = kernel->step,
+		.stream = kernel->stream,
+		.device = kernel->device,
+	};
+
+	return (struct call_group){ .like = like };
 }
 
 static struct call_group *group_for(struct grouper *grouper, const struct records *from, const struct kernel *kernel)
 {
 	struct records *into = grouper->into;
-	uint32_t *latest = &grouper->latest.items[kernel->signature];
-	struct call_group *group = *latest ? &call_groups_in(into).items[*latest - 1] : NULL;
 	int32_t step = step_key(grouper, from, kernel);
-	if (group && group->like.device == kernel->device && group->like.stream == kernel->stream &&
-	    step_key(grouper, from, &group->like) == step)
-		return group;
+
+	/* Most calls belong with the last one of their signature, which saves hashing. */
+	uint32_t *latest = &grouper->latest.items[kernel->signature];
+	if (*latest) {
+		struct call_group *group = &call_groups_in(into).items[*latest - 1];
+		bool same_stream = group->like.device == kernel->device && group->like.stream == kernel->stream;
+		if (same_stream && step_key(grouper, from, &group->like) == step)
+			return group;
+	}
+
+	call_groups_vector *groups = writable_call_groups(into);
 	int32_t key[] = { (int32_t)kernel->signature, kernel->device, kernel->stream, step };
-	size_t number = NUMBER_FOR(&grouper->groups, key, sizeof(key), *writable_call_groups(into),
-				   (struct call_group){ { NONE, .signature = kernel->signature, .step = kernel->step,
-							  .stream = kernel->stream, .device = kernel->device } });
+	size_t number = NUMBER_FOR(&grouper->groups, key, sizeof(key), *groups, empty_group_like(kernel));
+
 	*latest = (uint32_t)number + 1;
-	return &call_groups_in(into).items[number];
+	return &groups->items[number];
 }
 
 void grouper_mark_steps(struct grouper *grouper, const struct records *from, size_t count)
 {
+	const struct kernel *kernels = kernels_in(from).items;
+
 	for (size_t i = 0; i < count; i++) {
-		const struct kernel *kernel = &kernels_in(from).items[i];
-		if (kernel->step != NO_ID &&
-		    (!i || kernel->step != kernel[-1].step || kernel->device != kernel[-1].device) &&
-		    dictionary_add_new(&grouper->marks, (int32_t[]){ kernel->device, kernel->step },
-				       2 * sizeof(int32_t)))
+		const struct kernel *kernel = &kernels[i];
+		if (kernel->step == NO_ID)
+			continue;
+
+		/* Most calls are in the step of the call before them, which saves hashing. */
+		if (i > 0 && kernel->step == kernels[i - 1].step && kernel->device == kernels[i - 1].device)
+			continue;
+
+		int32_t key[] = { kernel->device, kernel->step };
+		if (dictionary_add_new(&grouper->marks, key, sizeof(key)))
 			VECTOR_PUSH(*writable_step_marks(grouper->into), *kernel);
 	}
 }
 
 void grouper_take(struct grouper *grouper, const struct records *from, size_t count)
 {
+	const struct kernel *kernels = kernels_in(from).items;
+	signatures_vector signatures = signatures_in(from);
+
 	grouper_mark_steps(grouper, from, count);
-	while (!grouper->latest.items || grouper->latest.count < signatures_in(from).count)
+	while (!grouper->latest.items || grouper->latest.count < signatures.count)
 		VECTOR_PUSH(grouper->latest, 0);
+
 	for (size_t i = 0; i < count; i++) {
-		const struct kernel *kernel = &kernels_in(from).items[i];
-		if (signatures_in(from).items[kernel->signature].class != CLASS_COMPUTE)
+		const struct kernel *kernel = &kernels[i];
+		if (signatures.items[kernel->signature].class != CLASS_COMPUTE)
 			continue;
+
 		struct call_group *group = group_for(grouper, from, kernel);
 		tally_add(&group->tally, kernel);
 		group->like.duration = group->tally.total;
@@ -81,33 +120,50 @@ void grouper_free(struct grouper *grouper)
 	free(grouper->latest.items);
 }
 
+/* Copies what describes the capture as a whole. */
+static void copy_capture_details(struct records *into, const struct records *from)
+{
+	into->failed = from->failed;
+	into->inferred = from->inferred;
+	into->names_only = from->names_only;
+	into->clock_mhz = from->clock_mhz;
+	notes_append(&into->notes, &from->notes);
+
+	EACH(path, from->files)
+		VECTOR_PUSH(into->files, *path);
+	EACH(origin, origins_in(from))
+		VECTOR_PUSH(*writable_origins(into), *origin);
+	EACH(iteration, iterations_in(from))
+		VECTOR_PUSH(*writable_iterations(into), *iteration);
+}
+
+static void copy_compute_totals(struct records *into, const struct records *from, const uint32_t *new_numbers)
+{
+	EACH(total, kernel_totals_in(from)) {
+		if (signatures_in(from).items[total->signature].class != CLASS_COMPUTE)
+			continue;
+
+		struct kernel_total copy = *total;
+		copy.signature = new_numbers[total->signature];
+		VECTOR_PUSH(*writable_kernel_totals(into), copy);
+	}
+}
+
 struct records *group_kernels(const struct records *kernels, bool fold_steps)
 {
 	struct records *records = records_new();
-	records->failed = kernels->failed;
-	records->inferred = kernels->inferred;
-	records->names_only = kernels->names_only;
-	records->clock_mhz = kernels->clock_mhz;
 	records->steps_folded = fold_steps;
-	notes_append(&records->notes, &kernels->notes);
-	EACH(path, kernels->files)
-		VECTOR_PUSH(records->files, *path);
-	EACH(origin, origins_in(kernels))
-		VECTOR_PUSH(*writable_origins(records), *origin);
-	EACH(iteration, iterations_in(kernels))
-		VECTOR_PUSH(*writable_iterations(records), *iteration);
-	uint32_t *numbers = copy_signatures(records, kernels);
-	EACH(total, kernel_totals_in(kernels))
-		if (signatures_in(kernels).items[total->signature].class == CLASS_COMPUTE) {
-			VECTOR_PUSH(*writable_kernel_totals(records), *total);
-			kernel_totals_in(records).items[kernel_totals_in(records).count - 1].signature =
-				numbers[total->signature];
-		}
-	struct grouper grouper = { records };
+	copy_capture_details(records, kernels);
+
+	uint32_t *new_numbers = copy_signatures(records, kernels);
+	copy_compute_totals(records, kernels, new_numbers);
+
+	struct grouper grouper = { .into = records };
 	grouper_take(&grouper, kernels, kernels_in(kernels).count);
 	grouper_free(&grouper);
+
 	EACH(group, call_groups_in(records))
-		group->like.signature = numbers[group->like.signature];
-	free(numbers);
+		group->like.signature = new_numbers[group->like.signature];
+	free(new_numbers);
 	return records;
 }

@@ -7,47 +7,84 @@
 
 enum storage unit_storage(enum unit unit)
 {
-	return unit <= UNIT_NUMERAL ? STORED_TEXT : unit <= UNIT_FLAG ? STORED_INTEGER : STORED_REAL;
+	switch (unit) {
+	case UNIT_TEXT:
+	case UNIT_PATH:
+	case UNIT_NUMERAL:
+		return STORED_TEXT;
+
+	case UNIT_ID:
+	case UNIT_COUNT:
+	case UNIT_TIME:
+	case UNIT_INSTANT:
+	case UNIT_BYTES:
+	case UNIT_FLAG:
+		return STORED_INTEGER;
+
+	case UNIT_PERCENT:
+	case UNIT_RATIO:
+	case UNIT_REAL:
+	case UNIT_BAR:
+		break;
+	}
+	return STORED_REAL;
 }
 
 union cell cell_missing(enum unit unit)
 {
 	enum storage storage = unit_storage(unit);
+
 	if (storage == STORED_TEXT)
 		return (union cell){ .text = NULL };
-	return storage == STORED_INTEGER ? (union cell){ .integer = NONE } : (union cell){ .real = NAN };
+	if (storage == STORED_INTEGER)
+		return (union cell){ .integer = NONE };
+	return (union cell){ .real = NAN };
 }
 
 bool cell_is_missing(enum unit unit, union cell cell)
 {
 	enum storage storage = unit_storage(unit);
-	return storage == STORED_TEXT	 ? !cell.text :
-	       storage == STORED_INTEGER ? cell.integer == NONE :
-					   !isfinite(cell.real);
+
+	if (storage == STORED_TEXT)
+		return !cell.text;
+	if (storage == STORED_INTEGER)
+		return cell.integer == NONE;
+	return !isfinite(cell.real);
 }
 
 bool cell_equal(enum unit unit, union cell a, union cell b)
 {
-	return unit_storage(unit) == STORED_TEXT ? text_equal(a.text, b.text) : a.integer == b.integer;
+	if (unit_storage(unit) == STORED_TEXT)
+		return text_equal(a.text, b.text);
+
+	/* Reals are compared by their bits too, so that a missing one equals itself. */
+	return a.integer == b.integer;
 }
 
 void add_cell_exact(struct buffer *out, enum unit unit, union cell cell)
 {
+	enum { MICROSECOND_DECIMALS = 3 };
 	if (cell_is_missing(unit, cell))
 		return;
+
 	if (unit_storage(unit) == STORED_TEXT)
 		buffer_add(out, cell.text);
 	else if (unit_storage(unit) == STORED_REAL)
 		buffer_format(out, "%.15g", cell.real);
 	else if (unit == UNIT_FLAG)
 		buffer_add(out, cell.integer ? "true" : "false");
+	else if (unit == UNIT_TIME || unit == UNIT_INSTANT)
+		add_fixed(out, cell.integer, MICROSECOND_DECIMALS);
 	else
-		add_fixed(out, cell.integer, unit == UNIT_TIME || unit == UNIT_INSTANT ? 3 : 0);
+		add_fixed(out, cell.integer, 0);
 }
 
 double cell_number(enum unit unit, union cell cell)
 {
-	return cell_is_missing(unit, cell) ? NAN : unit_storage(unit) == STORED_REAL ? cell.real : (double)cell.integer;
+	if (cell_is_missing(unit, cell))
+		return NAN;
+
+	return unit_storage(unit) == STORED_REAL ? cell.real : (double)cell.integer;
 }
 
 bool is_scoped_name(const char *name)

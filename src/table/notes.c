@@ -8,13 +8,21 @@
 void notes_add_at(struct notes *notes, enum severity severity, const char *path, int64_t line, const char *format,
 		  va_list values)
 {
-	struct buffer message = { 0 };
 	if (!notes)
 		return;
+
+	struct buffer message = { 0 };
 	if (line != NONE)
 		buffer_format(&message, _("line %" PRId64 ": "), line);
 	buffer_vformat(&message, format, values);
-	VECTOR_PUSH(notes->list, (struct note){ severity, path ? copy_text(path) : NULL, line, message.bytes });
+
+	struct note note = {
+		.severity = severity,
+		.path = path ? copy_text(path) : NULL,
+		.line = line,
+		.message = message.bytes,
+	};
+	VECTOR_PUSH(notes->list, note);
 }
 
 void notes_add(struct notes *notes, enum severity severity, const char *path, const char *format, ...)
@@ -27,8 +35,11 @@ void notes_add(struct notes *notes, enum severity severity, const char *path, co
 
 void notes_add_copy(struct notes *notes, const struct note *note)
 {
-	VECTOR_PUSH(notes->list, (struct note){ note->severity, note->path ? copy_text(note->path) : NULL, note->line,
-						copy_text(note->message) });
+	struct note copy = *note;
+	copy.path = note->path ? copy_text(note->path) : NULL;
+	copy.message = copy_text(note->message);
+
+	VECTOR_PUSH(notes->list, copy);
 }
 
 void notes_append(struct notes *notes, const struct notes *more)
@@ -40,7 +51,7 @@ void notes_append(struct notes *notes, const struct notes *more)
 void notes_append_warnings(struct notes *notes, const struct notes *more)
 {
 	EACH(note, more->list)
-		if (note->severity > SEVERITY_INFO)
+		if (note->severity != SEVERITY_INFO)
 			notes_add_copy(notes, note);
 }
 
@@ -55,15 +66,18 @@ void notes_drop_repeats(struct notes *notes)
 	struct dictionary seen = { 0 };
 	struct buffer key = { 0 };
 	size_t kept = 0;
+
 	EACH(note, notes->list) {
 		buffer_clear(&key);
 		buffer_format(&key, "%s\n%s", note->path ? note->path : "", note->message);
+
 		if (dictionary_add_new(&seen, key.bytes, key.length))
 			notes->list.items[kept++] = *note;
 		else
 			note_free(note);
 	}
 	notes->list.count = kept;
+
 	buffer_free(&key);
 	dictionary_free(&seen);
 }
@@ -72,12 +86,18 @@ void notes_free(struct notes *notes)
 {
 	EACH(note, notes->list)
 		note_free(note);
+
 	free(notes->list.items);
 	*notes = (struct notes){ 0 };
 }
 
 const char *severity_name(enum severity severity)
 {
-	static const char *const names[] = { N_("info"), N_("warning"), N_("error") };
+	static const char *const names[] = {
+		[SEVERITY_INFO] = N_("info"),
+		[SEVERITY_WARNING] = N_("warning"),
+		[SEVERITY_ERROR] = N_("error"),
+	};
+
 	return names[severity];
 }

@@ -6,9 +6,14 @@
 #include "base/text.h"
 
 const struct column field_columns[FIELD_COLUMN_COUNT] = {
-	[FIELD_LABEL] = { "field", N_("Field"), N_("What the value is"), UNIT_TEXT, .key = true, .term = true },
-	[FIELD_VALUE] = { "value", N_("Value"), N_("The value, as text"), UNIT_TEXT },
-	[FIELD_TONE] = { NULL, "", "", UNIT_ID, .hidden = true },
+	[FIELD_LABEL] = { .id = "field",
+			  .title = N_("Field"),
+			  .help = N_("What the value is"),
+			  .unit = UNIT_TEXT,
+			  .key = true,
+			  .term = true },
+	[FIELD_VALUE] = { .id = "value", .title = N_("Value"), .help = N_("The value, as text"), .unit = UNIT_TEXT },
+	[FIELD_TONE] = { .title = "", .help = "", .unit = UNIT_ID, .hidden = true },
 };
 
 struct table *table_new(enum shape shape)
@@ -28,8 +33,13 @@ struct table *table_retain(struct table *table)
 
 void table_release(struct table *table)
 {
-	if (!table || --table->references)
+	if (!table)
 		return;
+
+	int references_before = atomic_fetch_sub(&table->references, 1);
+	if (references_before != 1)
+		return;
+
 	if (table->source.release)
 		table->source.release(table->source.context);
 	notes_free(&table->notes);
@@ -50,7 +60,10 @@ union cell *table_add_row(struct table *table)
 	size_t width = table->columns.count;
 	if (table->row_count == table->row_capacity)
 		table->cells = vector_grow(table->cells, &table->row_capacity, width * sizeof(*table->cells));
-	union cell *row = table->cells + width * table->row_count++;
+
+	union cell *row = table_row(table, table->row_count);
+	table->row_count++;
+
 	for (size_t i = 0; i < width; i++)
 		row[i] = cell_missing(table->columns.items[i].unit);
 	return row;
@@ -63,7 +76,11 @@ union cell *table_row(struct table *table, size_t row)
 
 const char *table_text(struct table *table, const char *text)
 {
-	return text ? dictionary_key(&table->texts, dictionary_add(&table->texts, text, strlen(text))) : NULL;
+	if (!text)
+		return NULL;
+
+	size_t number = dictionary_add(&table->texts, text, strlen(text));
+	return dictionary_key(&table->texts, number);
 }
 
 const char *table_take_text(struct table *table, struct buffer *text)
@@ -77,6 +94,7 @@ const char *brief_name(struct table *table, const char *name)
 {
 	enum { MOST_WIDTH = 32 };
 	struct buffer text = { 0 };
+
 	add_fitted(&text, name, MOST_WIDTH, "...", is_scoped_name(name));
 	return table_take_text(table, &text);
 }
@@ -92,9 +110,7 @@ PRINTF_LIKE(2, 0) static const char *keep_formatted(struct table *table, const c
 {
 	struct buffer buffer = { 0 };
 	buffer_vformat(&buffer, format, values);
-	const char *text = table_text(table, buffer.bytes);
-	buffer_free(&buffer);
-	return text;
+	return table_take_text(table, &buffer);
 }
 
 const char *table_format(struct table *table, const char *format, ...)
@@ -108,9 +124,10 @@ const char *table_format(struct table *table, const char *format, ...)
 
 void table_fail(struct table *table, enum outcome outcome, const char *format, ...)
 {
+	table->outcome = outcome;
+
 	va_list values;
 	va_start(values, format);
-	table->outcome = outcome;
 	table->problem = keep_formatted(table, format, values);
 	va_end(values);
 }
@@ -134,22 +151,29 @@ union cell table_cell(const struct table *table, size_t row, size_t column)
 {
 	if (table->source.cell)
 		return table->source.cell(table->source.context, row, column);
+
 	return table->cells[row * table->columns.count + column];
 }
 
 size_t table_column(const struct table *table, const char *id)
 {
-	for (size_t i = 0; id && i < table->columns.count; i++)
+	if (!id)
+		return NO_COLUMN;
+
+	for (size_t i = 0; i < table->columns.count; i++)
 		if (table->columns.items[i].id && strcmp(table->columns.items[i].id, id) == 0)
 			return i;
+
 	return NO_COLUMN;
 }
 
-static union cell cell_at(const struct table *table, size_t row, const char *id, enum unit like)
+/* The cell is missing unless the column exists, and is stored in the same way as `unit`. */
+static union cell cell_at(const struct table *table, size_t row, const char *id, enum unit unit)
 {
 	size_t column = table_column(table, id);
-	if (column == NO_COLUMN || unit_storage(table->columns.items[column].unit) != unit_storage(like))
-		return cell_missing(like);
+	if (column == NO_COLUMN || unit_storage(table->columns.items[column].unit) != unit_storage(unit))
+		return cell_missing(unit);
+
 	return table_cell(table, row, column);
 }
 
