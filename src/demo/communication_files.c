@@ -1,4 +1,4 @@
-/* Each rank sends a call's data to the next of its group. */
+/* Writes a made-up rank's communication files. Each rank sends a call's data to the next rank of its group. */
 #include "demo/writers.h"
 #include "read/shared/communicator.h"
 
@@ -7,66 +7,94 @@ int64_t made_peer(const struct made_rank *rank, const struct made_group *group)
 	return (group_place(group, rank->rank) + 1) % group->size;
 }
 
-static bool made_crosses_hosts(const struct made_rank *rank, const struct made_group *group)
+static bool crosses_hosts(const struct made_rank *rank, const struct made_group *group)
 {
-	return group_member(group, rank->rank, made_peer(rank, group)) / MADE_DEVICES_PER_HOST !=
-	       rank->rank / MADE_DEVICES_PER_HOST;
+	int64_t peer = group_member(group, rank->rank, made_peer(rank, group));
+	return peer / MADE_DEVICES_PER_HOST != rank->rank / MADE_DEVICES_PER_HOST;
+}
+
+static double in_ms(int64_t ns)
+{
+	return (double)ns / 1e6;
+}
+
+static double in_mb(int64_t bytes)
+{
+	return (double)bytes / 1e6;
+}
+
+static void write_bandwidth(FILE *out, const char *transport, const struct made_call *call, bool used, bool with_sizes)
+{
+	double size = used ? in_mb(call->op->bytes) : 0;
+	double transit = used ? in_ms(call->transit) : 0;
+
+	fprintf(out, "\"%s\": {\"Transit Size(MB)\": %.6f, \"Transit Time(ms)\": %.6f, ", transport, size, transit);
+	fputs("\"Size Distribution\": {", out);
+	if (used && with_sizes)
+		fprintf(out, "\"%.6f\": [1, %.6f]", size, transit);
+	fputs("}}", out);
 }
 
 static void write_times(FILE *out, const struct made_rank *rank, const struct made_call *call)
 {
-	double transit = (double)call->transit / 1e6, size = (double)call->op->bytes / 1e6;
-	bool remote = made_crosses_hosts(rank, call->op->group);
-	fprintf(out,
-		"\"Communication Time Info\": {\"Start Timestamp(us)\": " US_FORMAT ", \"Elapse Time(ms)\": %.6f, "
-		"\"Transit Time(ms)\": %.6f, \"Wait Time(ms)\": %.6f}, \"Communication Bandwidth Info\": {",
-		US_PARTS(call->start), (double)call->duration / 1e6, transit,
-		(double)(call->duration - call->transit) / 1e6);
-	static const char *const transports[] = { "RDMA", "HCCS", "SDMA" };
-	for (size_t i = 0; i < COUNT_OF(transports); i++) {
-		bool used = remote == !i;
-		fprintf(out,
-			"%s\"%s\": {\"Transit Size(MB)\": %.6f, \"Transit Time(ms)\": %.6f, \"Size Distribution\": {",
-			i ? ", " : "", transports[i], used ? size : 0, used ? transit : 0);
-		if (used && i < 2)
-			fprintf(out, "\"%.6f\": [1, %.6f]", size, transit);
-		fputs("}}", out);
-	}
+	fputs("\"Communication Time Info\": {", out);
+	fprintf(out, "\"Start Timestamp(us)\": " US_FORMAT ", ", US_PARTS(call->start));
+	fprintf(out, "\"Elapse Time(ms)\": %.6f, ", in_ms(call->duration));
+	fprintf(out, "\"Transit Time(ms)\": %.6f, ", in_ms(call->transit));
+	fprintf(out, "\"Wait Time(ms)\": %.6f}, ", in_ms(call->duration - call->transit));
+
+	/* SDMA repeats what moved within the host, but without the sizes. */
+	bool remote = crosses_hosts(rank, call->op->group);
+	fputs("\"Communication Bandwidth Info\": {", out);
+	write_bandwidth(out, "RDMA", call, remote, true);
+	fputs(", ", out);
+	write_bandwidth(out, "HCCS", call, !remote, true);
+	fputs(", ", out);
+	write_bandwidth(out, "SDMA", call, !remote, false);
 	fputc('}', out);
 }
 
 static void write_link(FILE *out, const struct made_rank *rank, const struct made_call *call)
 {
 	const struct made_group *group = call->op->group;
-	fprintf(out,
-		"\"%" PRId64 "-%" PRId64
-		"\": {\"Transport Type\": \"%s\", \"Transit Size(MB)\": %.6f, \"Transit Time(ms)\": %.6f}",
-		group_place(group, rank->rank), made_peer(rank, group),
-		made_crosses_hosts(rank, group) ? "RDMA" : "HCCS", (double)call->op->bytes / 1e6,
-		(double)call->transit / 1e6);
+
+	fprintf(out, "\"%" PRId64 "-%" PRId64 "\": {", group_place(group, rank->rank), made_peer(rank, group));
+	fprintf(out, "\"Transport Type\": \"%s\", ", crosses_hosts(rank, group) ? "RDMA" : "HCCS");
+	fprintf(out, "\"Transit Size(MB)\": %.6f, ", in_mb(call->op->bytes));
+	fprintf(out, "\"Transit Time(ms)\": %.6f}", in_ms(call->transit));
 }
 
-static void write_calls(FILE *out, const struct made_rank *rank,
-			void (*write)(FILE *out, const struct made_rank *rank, const struct made_call *call))
+typedef void call_writer(FILE *out, const struct made_rank *rank, const struct made_call *call);
+
+/* Both files have an object for each step, and in it one for each call, which `write_members` fills. */
+static void write_calls(FILE *out, const struct made_rank *rank, call_writer *write_members)
 {
 	struct buffer text = { 0 };
 	int64_t step = NONE;
+
 	fputc('{', out);
 	EACH(call, rank->calls) {
 		if (!call->op->group)
 			continue;
-		if (call->step != step)
-			fprintf(out, "%s\n\"step%" PRId64 "\": {\"p2p\": {}, \"collective\": {",
-				step == NONE ? "" : "}},", call->step);
-		else
+
+		if (call->step == step) {
 			fputc(',', out);
-		step = call->step;
-		fprintf(out, "\n\"%s", made_call_name(&text, rank, call));
-		fprintf(out, "@%" PRIu64 "\": {", communicator_hash(made_group_id(&text, rank, call->op->group)));
-		write(out, rank, call);
+		} else {
+			if (step != NONE)
+				fputs("}},", out);
+			step = call->step;
+			fprintf(out, "\n\"step%" PRId64 "\": {\"p2p\": {}, \"collective\": {", step);
+		}
+
+		uint64_t communicator = communicator_hash(made_group_id(&text, rank, call->op->group));
+		fprintf(out, "\n\"%s@%" PRIu64 "\": {", made_call_name(&text, rank, call), communicator);
+		write_members(out, rank, call);
 		fputc('}', out);
 	}
-	fputs(step == NONE ? "}\n" : "}}}\n", out);
+
+	if (step != NONE)
+		fputs("}}", out);
+	fputs("}\n", out);
 	buffer_free(&text);
 }
 
@@ -75,7 +103,7 @@ void write_made_communication(FILE *out, const struct made_rank *rank)
 	write_calls(out, rank, write_times);
 }
 
-/* In the form of 2023, with an entry for each call. */
+/* The matrix has the form of 2023, with an entry for each call. */
 void write_made_matrix(FILE *out, const struct made_rank *rank)
 {
 	write_calls(out, rank, write_link);

@@ -1,4 +1,4 @@
-/* These write SQL, which the generator runs. */
+/* Writes the SQL that makes a made-up rank's databases. */
 #include <inttypes.h>
 #include <sqlite3.h>
 #include <string.h>
@@ -9,153 +9,239 @@
 #include "read/ascend/db_launches.h"
 #include "read/shared/pipe_ratios.h"
 
+enum { COMMUNICATION_STREAM = 4 };
+
+/* The id under which made_stack is stored. */
+enum { ONLY_CALLCHAIN = 0 };
+
+static const char schema[] =
+	"create table STRING_IDS (id integer primary key, value text);\n"
+	"create table TASK (startNs, endNs, deviceId, connectionId, globalTaskId, taskType, streamId, taskId);\n"
+	"create table COMPUTE_TASK_INFO (globalTaskId, blockDim, name, inputDataTypes, inputFormats, taskType, "
+	"opType, inputShapes, outputShapes, opState);\n"
+	"create table TASK_PMU_INFO (globalTaskId, name, value);\n"
+	"create table COMMUNICATION_OP (opName, startNs, endNs, connectionId, groupName, opId, dataType, count, "
+	"opType);\n"
+	"create table COMMUNICATION_TASK_INFO (globalTaskId, taskType, srcRank, dstRank, opId, size, linkType);\n"
+	"create table CANN_API (startNs, endNs, type, globalTid, connectionId, name, unused);\n"
+	"create table PYTORCH_API (startNs text, endNs text, type, globalTid, connectionId, name, callchainId);\n"
+	"create table GC_RECORD (startNs, endNs, unused_type, globalTid, unused_id, unused_name, unused);\n"
+	"create table PYTORCH_CALLCHAINS (id, stack, stackDepth);\n"
+	"create table CONNECTION_IDS (id, connectionId);\n"
+	"create table STEP_TIME (id, startNs, endNs);\n"
+	"create table AICORE_FREQ (deviceId, timestampNs, freq);\n";
+
 struct script {
 	FILE *out;
 	const struct made_rank *rank;
-	struct dictionary strings;
-	struct buffer text;
+	struct dictionary strings; /* becomes STRING_IDS */
+	struct buffer scratch;
 };
 
-static size_t string_id(struct script *script, const char *text)
+/* Texts are numbered in the order of their first use. */
+static int64_t string_id(struct script *script, const char *text)
 {
-	return dictionary_add(&script->strings, text, strlen(text));
+	return (int64_t)dictionary_add(&script->strings, text, strlen(text));
 }
 
-static void write_counters(struct script *script, const struct made_call *call, ptrdiff_t id)
+/* NONE becomes null. */
+static void insert_row(struct script *script, const char *table, const int64_t *values, size_t count)
+{
+	fprintf(script->out, "insert into %s values (", table);
+
+	for (size_t i = 0; i < count; i++) {
+		if (i > 0)
+			fputs(", ", script->out);
+		if (values[i] == NONE)
+			fputs("null", script->out);
+		else
+			fprintf(script->out, "%" PRId64, values[i]);
+	}
+	fputs(");\n", script->out);
+}
+
+/* Inserts a row of integers, in the order of the schema's columns. */
+#define INSERT(script, table, ...) \
+	do { \
+		const int64_t row_values[] = { __VA_ARGS__ }; \
+		insert_row(script, table, row_values, COUNT_OF(row_values)); \
+	} while (0)
+
+/* Where a counter has two names, the second is the database's. */
+static const char *counter_name(size_t counter)
+{
+	const char *const *names = counter_fields[counter].names;
+	return names[1] ? names[1] : names[0];
+}
+
+static void write_counters(struct script *script, const struct made_call *call, int64_t id)
 {
 	const struct made_op *op = call->op;
 	double cycles = (double)(call->duration * MADE_CLOCK_MHZ * op->blocks) / 1000;
-	double values[COUNTER_CYCLES] = { [COUNTER_AIC_CYCLES] = op->cube ? cycles : 0,
-					  op->cube ? (double)call->duration : 0,
-					  op->vector ? cycles : 0,
-					  op->vector ? (double)call->duration : 0 };
+
+	/* The counters before COUNTER_CYCLES are those of chips with separate cube and vector cores. */
+	double values[COUNTER_CYCLES] = { 0 };
 	memcpy(values, op->ratios, sizeof(op->ratios));
-	for (size_t i = 0; i < COUNT_OF(values); i++)
-		fprintf(script->out, "%s(%td, %zu, %.3f)", i ? "," : "insert into TASK_PMU_INFO values ", id,
-			string_id(script, counter_fields[i].names[counter_fields[i].names[1] != NULL]), values[i]);
+	if (op->cube) {
+		values[COUNTER_AIC_CYCLES] = cycles;
+		values[COUNTER_AIC_TIME] = (double)call->duration;
+	}
+	if (op->vector) {
+		values[COUNTER_AIV_CYCLES] = cycles;
+		values[COUNTER_AIV_TIME] = (double)call->duration;
+	}
+
+	fputs("insert into TASK_PMU_INFO values ", script->out);
+	for (size_t i = 0; i < COUNT_OF(values); i++) {
+		int64_t name = string_id(script, counter_name(i));
+		fprintf(script->out, "%s(%" PRId64 ", %" PRId64 ", %.3f)", i ? "," : "", id, name, values[i]);
+	}
 	fputs(";\n", script->out);
 }
 
-static void write_kernel(struct script *script, const struct made_call *call, ptrdiff_t id)
+static int64_t quoted_string_id(struct script *script, const char *text)
 {
-	const struct made_op *op = call->op;
-	char *shapes = format_text("\"%s\"", op->shapes), *output = format_text("\"%s\"", op->output);
-	size_t name = string_id(script, made_call_name(&script->text, script->rank, call));
-	size_t dtypes = string_id(script, made_per_tensor(&script->text, op->shapes, op->dtype));
-	size_t formats = string_id(script, made_per_tensor(&script->text, op->shapes, op->format));
-	const char *texts[] = { op->core, op->type, shapes, output, op->state };
-	fprintf(script->out, "insert into COMPUTE_TASK_INFO values (%td, %" PRId64 ", %zu, %zu, %zu", id, op->blocks,
-		name, dtypes, formats);
-	for (size_t i = 0; i < COUNT_OF(texts); i++)
-		fprintf(script->out, ", %zu", string_id(script, texts[i]));
-	fputs(");\n", script->out);
-	write_counters(script, call, id);
-	free(shapes);
-	free(output);
+	buffer_clear(&script->scratch);
+	buffer_format(&script->scratch, "\"%s\"", text);
+	return string_id(script, script->scratch.bytes);
 }
 
-static void write_collective(struct script *script, const struct made_call *call, ptrdiff_t id)
+static void write_kernel(struct script *script, const struct made_call *call)
 {
 	const struct made_rank *rank = script->rank;
+	const struct made_op *op = call->op;
+	int64_t id = made_call_id(rank, call);
+
+	int64_t task_type = string_id(script, "KERNEL_AICORE");
+	INSERT(script, "TASK", call->start, call->start + call->duration, made_device(rank), id, id, task_type,
+	       MADE_COMPUTE_STREAM, id);
+
+	int64_t name = string_id(script, made_call_name(&script->scratch, rank, call));
+	int64_t dtypes = string_id(script, made_per_tensor(&script->scratch, op->shapes, op->dtype));
+	int64_t formats = string_id(script, made_per_tensor(&script->scratch, op->shapes, op->format));
+	int64_t core = string_id(script, op->core);
+	int64_t type = string_id(script, op->type);
+	int64_t shapes = quoted_string_id(script, op->shapes);
+	int64_t output = quoted_string_id(script, op->output);
+	int64_t state = string_id(script, op->state);
+	INSERT(script, "COMPUTE_TASK_INFO", id, op->blocks, name, dtypes, formats, core, type, shapes, output, state);
+
+	write_counters(script, call, id);
+}
+
+static void write_communication_op(struct script *script, const struct made_call *call)
+{
+	enum { DATA_TYPE_INT8 = 0 };
+	const struct made_rank *rank = script->rank;
+	int64_t id = made_call_id(rank, call);
+	char *type_name = format_text("hcom_%s_", call->op->type);
+
+	int64_t name = string_id(script, made_call_name(&script->scratch, rank, call));
+	int64_t type = string_id(script, type_name);
+	int64_t group = string_id(script, made_group_id(&script->scratch, rank, call->op->group));
+	INSERT(script, "COMMUNICATION_OP", name, call->start, call->start + call->duration, id, group, id,
+	       DATA_TYPE_INT8, call->op->bytes, type);
+	free(type_name);
+}
+
+/* A collective has two sub-tasks: it waits for the last rank, and then copies to its peer. */
+static void write_collective(struct script *script, const struct made_call *call)
+{
+	enum { LINK_ON_CHIP = 0, LINK_HCCS = 1 };
+	const struct made_rank *rank = script->rank;
 	const struct made_group *group = call->op->group;
-	char *type = format_text("hcom_%s_", call->op->type);
-	size_t name = string_id(script, made_call_name(&script->text, rank, call)), type_id = string_id(script, type);
-	fprintf(script->out,
-		"insert into COMMUNICATION_OP values (%zu, %" PRId64 ", %" PRId64 ", %td, %zu, %td, 0, %" PRId64
-		", %zu);\n",
-		name, call->start, call->start + call->duration, id,
-		string_id(script, made_group_id(&script->text, rank, group)), id, call->op->bytes, type_id);
-	fprintf(script->out,
-		"insert into COMMUNICATION_TASK_INFO values (%td, %zu, %" PRId64 ", %" PRId64 ", %td, 0, 0);\n", id,
-		string_id(script, "Notify_Wait"), group_place(group, rank->rank), group_place(group, call->awaited),
-		id);
-	ptrdiff_t copy = id + (ptrdiff_t)rank->calls.count;
-	fprintf(script->out,
-		"insert into COMMUNICATION_TASK_INFO values (%td, %zu, %" PRId64 ", %" PRId64 ", %td, %" PRId64
-		", 1);\n",
-		copy, string_id(script, "Memcpy"), group_place(group, rank->rank), made_peer(rank, group), id,
-		call->op->bytes);
-	fprintf(script->out,
-		"insert into TASK values (%" PRId64 ", %" PRId64 ", %" PRId64 ", %td, %td, %zu, 4, %td);\n",
-		call->start + call->wait, call->start + call->wait + call->transit, rank->rank % MADE_DEVICES_PER_HOST,
-		id, copy, string_id(script, "Memcpy"), copy);
-	free(type);
+	int64_t id = made_call_id(rank, call);
+	int64_t place = group_place(group, rank->rank);
+	int64_t wait_end = call->start + call->wait;
+
+	int64_t wait_task = string_id(script, "Notify Wait");
+	INSERT(script, "TASK", call->start, wait_end, made_device(rank), id, id, wait_task, COMMUNICATION_STREAM, id);
+	write_communication_op(script, call);
+
+	int64_t wait_type = string_id(script, "Notify_Wait");
+	int64_t awaited = group_place(group, call->awaited);
+	INSERT(script, "COMMUNICATION_TASK_INFO", id, wait_type, place, awaited, id, 0, LINK_ON_CHIP);
+
+	/* The copy's task id lies beyond those of all the calls. */
+	int64_t copy_id = id + (int64_t)rank->calls.count;
+	int64_t copy_type = string_id(script, "Memcpy");
+	INSERT(script, "COMMUNICATION_TASK_INFO", copy_id, copy_type, place, made_peer(rank, group), id,
+	       call->op->bytes, LINK_HCCS);
+	INSERT(script, "TASK", wait_end, wait_end + call->transit, made_device(rank), id, copy_id, copy_type,
+	       COMMUNICATION_STREAM, copy_id);
 }
 
 static void write_call(struct script *script, const struct made_call *call)
 {
-	const struct made_rank *rank = script->rank;
-	ptrdiff_t id = call - rank->calls.items;
-	bool computes = !call->op->group;
-	fprintf(script->out,
-		"insert into TASK values (%" PRId64 ", %" PRId64 ", %" PRId64 ", %td, %td, %zu, %d, %td);\n",
-		call->start, call->start + (computes ? call->duration : call->wait), rank->rank % MADE_DEVICES_PER_HOST,
-		id, id, string_id(script, computes ? "KERNEL_AICORE" : "Notify Wait"), computes ? 2 : 4, id);
-	if (computes)
-		write_kernel(script, call, id);
+	if (call->op->group)
+		write_collective(script, call);
 	else
-		write_collective(script, call, id);
-	if (!id || made_clock(call) != made_clock(call - 1))
-		fprintf(script->out, "insert into AICORE_FREQ values (%" PRId64 ", %" PRId64 ", %" PRId64 ");\n",
-			rank->rank % MADE_DEVICES_PER_HOST, call->start, made_clock(call));
+		write_kernel(script, call);
+
+	if (made_clock_changes(script->rank, call))
+		INSERT(script, "AICORE_FREQ", made_device(script->rank), call->start, made_clock(call));
+}
+
+static const char *table_of_span(const struct made_span *span)
+{
+	if (made_span_in_cann(span))
+		return "CANN_API";
+	return span->level == MADE_GC ? "GC_RECORD" : "PYTORCH_API";
 }
 
 static void write_span(struct script *script, const struct made_span *span)
 {
-	static const int types[] = { [MADE_PYTHON] = API_PYTHON, API_OPERATOR, 0, API_MSTX, 0, API_ACL, API_NODE };
-	FILE *out = script->out;
-	ptrdiff_t id = span->call ? span->call - script->rank->calls.items : -1;
+	static const int api_types[] = {
+		[MADE_PYTHON] = API_PYTHON, [MADE_OPERATOR] = API_OPERATOR, [MADE_RANGE] = API_MSTX,
+		[MADE_ACL] = API_ACL,	    [MADE_LAUNCH] = API_NODE,
+	};
+
 	if (span->level == MADE_STEP && span->call) {
-		fprintf(out, "insert into STEP_TIME values (%" PRId64 ", %" PRId64 ", %" PRId64 ");\n",
-			span->call->step, span->start, span->end);
+		INSERT(script, "STEP_TIME", span->call->step, span->start, span->end);
 		return;
 	}
-	fprintf(out, "insert into %s values (%" PRId64 ", %" PRId64 ", %d, %" PRId64 ", nullif(%td, -1), %zu, %s);\n",
-		span->level >= MADE_ACL ? "CANN_API" :
-		span->level == MADE_GC	? "GC_RECORD" :
-					  "PYTORCH_API",
-		span->start, span->end, types[span->level],
-		(int64_t)MADE_PROCESS << 32 | (span->level == MADE_LAUNCH ? MADE_LAUNCH_THREAD : MADE_MAIN_THREAD), id,
-		string_id(script, span->name), span->stacked ? "0" : "null");
+
+	int64_t global_tid = (int64_t)MADE_PROCESS << 32 | made_span_thread(span);
+	int64_t connection = span->call ? made_call_id(script->rank, span->call) : NONE;
+	int64_t name = string_id(script, span->name);
+	int64_t callchain = span->stacked ? ONLY_CALLCHAIN : NONE;
+	INSERT(script, table_of_span(span), span->start, span->end, api_types[span->level], global_tid, connection,
+	       name, callchain);
+
 	if (span->level == MADE_OPERATOR && span->call)
-		fprintf(out, "insert into CONNECTION_IDS values (%td, %td);\n", id, id);
+		INSERT(script, "CONNECTION_IDS", connection, connection);
+}
+
+static void write_strings(const struct script *script)
+{
+	for (size_t i = 0; i < script->strings.keys.count; i++) {
+		const char *text = dictionary_key(&script->strings, i);
+		char *line = allocated(sqlite3_mprintf("insert into STRING_IDS values (%d, %Q);\n", (int)i, text));
+
+		fputs(line, script->out);
+		sqlite3_free(line);
+	}
 }
 
 void write_made_database(FILE *out, const struct made_rank *rank)
 {
-	struct script script = { out, rank };
+	struct script script = { .out = out, .rank = rank };
 	struct made_host host = made_host_of(rank);
-	fputs("create table STRING_IDS (id integer primary key, value text);\n"
-	      "create table TASK (startNs, endNs, deviceId, connectionId, globalTaskId, taskType, streamId, taskId);\n"
-	      "create table COMPUTE_TASK_INFO (globalTaskId, blockDim, name, inputDataTypes, inputFormats, taskType, "
-	      "opType, inputShapes, outputShapes, opState);\n"
-	      "create table TASK_PMU_INFO (globalTaskId, name, value);\n"
-	      "create table COMMUNICATION_OP (opName, startNs, endNs, connectionId, groupName, opId, dataType, count, "
-	      "opType);\n"
-	      "create table COMMUNICATION_TASK_INFO (globalTaskId, taskType, srcRank, dstRank, opId, size, linkType);\n"
-	      "create table CANN_API (startNs, endNs, type, globalTid, connectionId, name, unused);\n"
-	      "create table PYTORCH_API (startNs text, endNs text, type, globalTid, connectionId, name, callchainId);\n"
-	      "create table GC_RECORD (startNs, endNs, unused_type, globalTid, unused_id, unused_name, unused);\n"
-	      "create table PYTORCH_CALLCHAINS (id, stack, stackDepth);\n"
-	      "create table CONNECTION_IDS (id, connectionId);\n"
-	      "create table STEP_TIME (id, startNs, endNs);\n"
-	      "create table AICORE_FREQ (deviceId, timestampNs, freq);\n",
-	      out);
+
+	fputs(schema, out);
 	EACH(call, rank->calls)
 		write_call(&script, call);
 	EACH(span, host.spans)
 		write_span(&script, span);
-	for (size_t i = 0; i < MADE_STACK_DEPTH; i++)
-		fprintf(out, "insert into PYTORCH_CALLCHAINS values (0, %zu, %zu);\n",
-			string_id(&script, made_stack[i]), i);
-	for (size_t i = 0; i < script.strings.keys.count; i++) {
-		char *line = allocated(sqlite3_mprintf("insert into STRING_IDS values (%d, %Q);\n", (int)i,
-						       (const char *)dictionary_key(&script.strings, i)));
-		fputs(line, out);
-		sqlite3_free(line);
+
+	for (int depth = 0; depth < MADE_STACK_DEPTH; depth++) {
+		int64_t frame = string_id(&script, made_stack[depth]);
+		INSERT(&script, "PYTORCH_CALLCHAINS", ONLY_CALLCHAIN, frame, depth);
 	}
+	write_strings(&script);
+
 	dictionary_free(&script.strings);
-	buffer_free(&script.text);
+	buffer_free(&script.scratch);
 	free(host.spans.items);
 }
 
@@ -164,16 +250,19 @@ void write_made_analysis(FILE *out, const struct made_rank *rank)
 	fputs("create table StepTraceTime (deviceId, step text, computing, communication_not_overlapped, free, "
 	      "overlapped, bubble, preparing);\n",
 	      out);
-	for (size_t next = 0; next < rank->calls.count;) {
-		struct step step = made_step(rank, &next);
-		int64_t times[] = { step.parts[PART_COMPUTING],
-				    step.parts[PART_COMMUNICATION],
-				    step.parts[PART_FREE],
-				    step.overlapped,
-				    0,
-				    step.preparing };
-		fprintf(out, "insert into StepTraceTime values (%" PRId64 ", %" PRId64,
-			rank->rank % MADE_DEVICES_PER_HOST, step.id);
+
+	for (size_t first = 0; first < rank->calls.count; first = made_step_end(rank, first)) {
+		struct step step = made_step(rank, first);
+		int64_t times[] = {
+			step.parts[PART_COMPUTING],
+			step.parts[PART_COMMUNICATION],
+			step.parts[PART_FREE],
+			step.overlapped,
+			step.bubble,
+			step.preparing,
+		};
+
+		fprintf(out, "insert into StepTraceTime values (%" PRId64 ", %" PRId64, made_device(rank), step.id);
 		for (size_t i = 0; i < COUNT_OF(times); i++)
 			fprintf(out, ", " US_FORMAT, US_PARTS(times[i]));
 		fputs(");\n", out);

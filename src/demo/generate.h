@@ -6,6 +6,6 @@
 /* Makes a directory for the job inside `parent`, and returns its path for the caller to free; or NULL, with errno. */
 char *generate_job(const char *recipe_text, const char *parent);
 
-/* A private directory under TMPDIR, which the caller removes and frees; or NULL, with errno. */
+/* Makes a private directory under TMPDIR, for the caller to remove and free; or returns NULL, with errno. */
 char *scratch_directory_new(void);
 void scratch_directory_remove(const char *path);

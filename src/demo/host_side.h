@@ -5,9 +5,17 @@
 
 enum { MADE_PROCESS = 4000, MADE_MAIN_THREAD = 4000, MADE_LAUNCH_THREAD = 4007 };
 
-enum made_level { MADE_PYTHON, MADE_OPERATOR, MADE_STEP, MADE_RANGE, MADE_GC, MADE_ACL, MADE_LAUNCH };
+enum made_level {
+	MADE_PYTHON,
+	MADE_OPERATOR,
+	MADE_STEP,
+	MADE_RANGE,
+	MADE_GC,
+	MADE_ACL,
+	MADE_LAUNCH,
+};
 
-/* Innermost first. */
+/* The Python stack of every operator that launches a call, with the innermost frame first. */
 enum { MADE_STACK_DEPTH = 3 };
 extern const char *const made_stack[MADE_STACK_DEPTH];
 
@@ -15,8 +23,8 @@ struct made_span {
 	enum made_level level;
 	const char *name; /* NULL for a step */
 	int64_t start, end;
-	const struct made_call *call; /* the one that it launches, or the first of its step; else NULL */
-	bool stacked; /* has made_stack */
+	const struct made_call *call; /* the call that it launches, the first call of its step, or NULL */
+	bool stacked; /* its call stack is made_stack */
 };
 
 struct made_host {
@@ -24,3 +32,8 @@ struct made_host {
 };
 
 struct made_host made_host_of(const struct made_rank *rank);
+
+/* Whether CANN records the span, and not the framework. */
+bool made_span_in_cann(const struct made_span *span);
+
+int64_t made_span_thread(const struct made_span *span);

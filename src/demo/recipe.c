@@ -3,6 +3,11 @@
 #include "base/text.h"
 #include "read/syntax/json_file.h"
 
+enum { CUBE_CORES = 20, VECTOR_CORES = 40, USUAL_GAP_NS = 3000 };
+enum { NS_PER_US = 1000, BYTES_PER_MB = 1000000 };
+
+#define DEFAULT_GROUP "default_group"
+
 static const char *text_or(const cJSON *object, const char *key, const char *otherwise)
 {
 	const char *text = json_text(json_at(object, key));
@@ -15,54 +20,127 @@ static int64_t scaled_or(const cJSON *object, const char *key, double factor, in
 	return value == NONE ? otherwise : value;
 }
 
-static bool take_ratios(double *ratios, int count, const cJSON *list)
+static int64_t integer_or(const cJSON *object, const char *key, int64_t otherwise)
 {
-	for (int i = 0; i < MIN(count, cJSON_GetArraySize(list)); i++)
-		ratios[i] = cJSON_GetArrayItem(list, i)->valuedouble;
-	return list != NULL;
+	return scaled_or(object, key, 1, otherwise);
+}
+
+/* The list has the ratios of the pipes from `first` up to `end`. */
+static void read_ratios(struct made_op *op, enum pipe first, enum pipe end, const cJSON *list)
+{
+	int count = MIN((int)(end - first), cJSON_GetArraySize(list));
+	for (int i = 0; i < count; i++)
+		op->ratios[(int)first + i] = cJSON_GetArrayItem(list, i)->valuedouble;
+}
+
+static int64_t usual_blocks(const struct made_op *op)
+{
+	if (op->cube)
+		return CUBE_CORES;
+	return op->vector ? VECTOR_CORES : 0;
+}
+
+static void read_kernel_details(struct made_op *op, const cJSON *json)
+{
+	op->shapes = text_or(json, "shapes", "");
+	op->output = text_or(json, "output", "");
+	op->dtype = text_or(json, "dtype", "DT_BF16");
+	op->format = text_or(json, "format", "ND");
+	op->state = text_or(json, "state", "static");
+	op->ranks = text_or(json, "ranks", NULL);
+	op->mhz = integer_or(json, "mhz", 0);
+
+	const cJSON *cube = json_at(json, "cube");
+	const cJSON *vector = json_at(json, "vector");
+	op->cube = cube != NULL;
+	op->vector = vector != NULL;
+	read_ratios(op, PIPE_AIC_MAC, PIPE_AIV_VEC, cube);
+	read_ratios(op, PIPE_AIV_VEC, PIPE_COUNT, vector);
+
+	op->core = text_or(json, "core", op->cube ? "AI_CORE" : "AI_VECTOR_CORE");
+	op->blocks = integer_or(json, "blocks", usual_blocks(op));
+}
+
+/* The last group of that name, so that a recipe can replace the default group; or NULL. */
+static const struct made_group *find_group(const struct recipe *recipe, const char *name)
+{
+	const struct made_group *found = NULL;
+	EACH(group, recipe->groups)
+		if (text_equal(group->name, name))
+			found = group;
+	return found;
 }
 
 static struct made_op read_op(const struct recipe *recipe, const cJSON *json, const cJSON *block)
 {
-	enum { CUBE_CORES = 20, VECTOR_CORES = 40, USUAL_GAP = 3000 };
 	struct made_op op = {
 		.type = text_or(json, "collective", text_or(json, "type", "Op")),
-		.duration = scaled_or(json, "us", 1e3, 0),
-		.gap = scaled_or(json, "gap_us", 1e3, USUAL_GAP),
-		.shapes = text_or(json, "shapes", ""),
-		.output = text_or(json, "output", ""),
-		.dtype = text_or(json, "dtype", "DT_BF16"),
-		.format = text_or(json, "format", "ND"),
-		.state = text_or(json, "state", "static"),
+		.duration = scaled_or(json, "us", NS_PER_US, 0),
+		.gap = scaled_or(json, "gap_us", NS_PER_US, USUAL_GAP_NS),
 		.host = text_or(json, "host", "aten::op"),
 		.stall = text_or(json, "stall", NULL),
-		.bytes = scaled_or(json, "mb", 1e6, 0),
-		.ranks = text_or(json, "ranks", NULL),
-		.steps = text_or(json, "steps", text_or(block, "steps", NULL)),
 		.range = text_or(block, "range", NULL),
-		.mhz = scaled_or(json, "mhz", 1, 0),
+		.steps = text_or(json, "steps", text_or(block, "steps", NULL)),
+		.bytes = scaled_or(json, "mb", BYTES_PER_MB, 0),
 		.hidden = cJSON_IsTrue(json_at(json, "hidden")),
 	};
-	op.cube = take_ratios(op.ratios, PIPE_AIV_VEC, json_at(json, "cube"));
-	op.vector = take_ratios(op.ratios + PIPE_AIV_VEC, PIPE_COUNT - PIPE_AIV_VEC, json_at(json, "vector"));
-	op.core = text_or(json, "core", op.cube ? "AI_CORE" : "AI_VECTOR_CORE");
-	op.blocks = scaled_or(json, "blocks", 1, op.cube ? CUBE_CORES : op.vector ? VECTOR_CORES : 0);
-	EACH(group, recipe->groups)
-		if (json_at(json, "collective") && text_equal(group->name, text_or(json, "group", "default_group")))
-			op.group = group;
+
+	read_kernel_details(&op, json);
+	if (json_at(json, "collective"))
+		op.group = find_group(recipe, text_or(json, "group", DEFAULT_GROUP));
 	return op;
+}
+
+static struct made_group group_of_all_ranks(const struct recipe *recipe, const char *name)
+{
+	return (struct made_group){ .name = name, .size = recipe->ranks, .stride = 1 };
 }
 
 static void read_groups(struct recipe *recipe)
 {
+	VECTOR_PUSH(recipe->groups, group_of_all_ranks(recipe, DEFAULT_GROUP));
+
 	const cJSON *json;
-	VECTOR_PUSH(recipe->groups, (struct made_group){ "default_group", recipe->ranks, 1 });
 	cJSON_ArrayForEach(json, json_at(recipe->json, "groups")) {
-		struct made_group group = { text_or(json, "name", ""), scaled_or(json, "size", 1, 1),
-					    scaled_or(json, "stride", 1, 1) };
-		if (group.size < 1 || group.stride < 1 || recipe->ranks % (group.size * group.stride))
-			group = (struct made_group){ group.name, recipe->ranks, 1 };
+		struct made_group group = {
+			.name = text_or(json, "name", ""),
+			.size = integer_or(json, "size", 1),
+			.stride = integer_or(json, "stride", 1),
+		};
+
+		bool divides_ranks =
+			group.size >= 1 && group.stride >= 1 && recipe->ranks % (group.size * group.stride) == 0;
+		if (!divides_ranks)
+			group = group_of_all_ranks(recipe, group.name);
 		VECTOR_PUSH(recipe->groups, group);
+	}
+}
+
+static void read_late_ranks(struct recipe *recipe)
+{
+	const cJSON *json;
+	cJSON_ArrayForEach(json, json_at(recipe->json, "late")) {
+		struct lateness late = {
+			.rank = integer_or(json, "rank", 0),
+			.delay = scaled_or(json, "us", NS_PER_US, 0),
+			.cause = text_or(json, "cause", "host"),
+		};
+		VECTOR_PUSH(recipe->late, late);
+	}
+}
+
+/* The ops point into the groups, so those must be complete. */
+static void read_blocks(struct recipe *recipe)
+{
+	const cJSON *block;
+	cJSON_ArrayForEach(block, json_at(recipe->json, "blocks")) {
+		int64_t repeats = integer_or(block, "repeat", 1);
+
+		for (int64_t i = 0; i < repeats; i++) {
+			const cJSON *op;
+			cJSON_ArrayForEach(op, json_at(block, "ops"))
+				VECTOR_PUSH(recipe->ops, read_op(recipe, op, block));
+		}
 	}
 }
 
@@ -74,23 +152,17 @@ bool recipe_read(struct recipe *recipe, const char *text)
 		.name = text_or(root, "name", "made-up"),
 		.outputs = text_or(root, "outputs", "text"),
 		.unmarked = cJSON_IsTrue(json_at(root, "unmarked")),
-		.seed = scaled_or(root, "seed", 1, 1),
-		.ranks = MAX(scaled_or(root, "ranks", 1, 1), 1),
-		.first_step = scaled_or(root, "first_step", 1, 1),
-		.steps = scaled_or(root, "steps", 1, 1),
-		.noise_pct = scaled_or(root, "noise_pct", 1, 0),
-		.clock_skew = scaled_or(root, "clock_skew_us", 1e3, 0),
+		.seed = integer_or(root, "seed", 1),
+		.ranks = MAX(integer_or(root, "ranks", 1), 1),
+		.first_step = integer_or(root, "first_step", 1),
+		.steps = integer_or(root, "steps", 1),
+		.noise_pct = integer_or(root, "noise_pct", 0),
+		.clock_skew = scaled_or(root, "clock_skew_us", NS_PER_US, 0),
 	};
+
 	read_groups(recipe);
-	const cJSON *json, *op;
-	cJSON_ArrayForEach(json, json_at(root, "late"))
-		VECTOR_PUSH(recipe->late,
-			    (struct lateness){ scaled_or(json, "rank", 1, 0), scaled_or(json, "us", 1e3, 0),
-					       text_or(json, "cause", "host") });
-	cJSON_ArrayForEach(json, json_at(root, "blocks"))
-		for (int64_t i = scaled_or(json, "repeat", 1, 1); i > 0; i--)
-			cJSON_ArrayForEach(op, json_at(json, "ops"))
-				VECTOR_PUSH(recipe->ops, read_op(recipe, op, json));
+	read_late_ranks(recipe);
+	read_blocks(recipe);
 	return cJSON_IsObject(root);
 }
 

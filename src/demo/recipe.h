@@ -11,22 +11,29 @@ struct made_group {
 	int64_t size, stride;
 };
 
+/* A kernel or a collective that the steps run. */
 struct made_op {
-	const char *type; /* of a collective: "allReduce" */
-	int64_t duration, gap; /* the gap is idle time before it */
+	const char *type; /* "MatMulV3", or for a collective "allReduce" */
+	int64_t duration;
+	int64_t gap; /* idle time before it */
 
+	const char *host; /* the framework operator that launches it */
+	const char *stall; /* what the host does during the gap, or NULL */
+	const char *range; /* the user range that its block lies in, or NULL */
+	const char *steps; /* a list of the steps that have it; NULL for all */
+
+	/* These describe a kernel. */
 	const char *core, *shapes, *output, *dtype, *format, *state;
-	const char *host, *stall; /* the framework operator that launches it; what the host does during the gap */
-	const char *ranks,
-		*steps; /* lists of those that run this kernel, and of the steps that have it; NULL for all */
-	const char *range; /* the user range that its block lies in */
-	int64_t blocks, mhz; /* 0 MHz is the usual clock */
+	const char *ranks; /* a list of the ranks that run it; NULL for all */
+	int64_t blocks;
+	int64_t mhz; /* 0 for the usual clock */
 	double ratios[PIPE_COUNT];
-	bool cube, vector;
+	bool cube, vector; /* it has counters for that kind of core */
 
-	const struct made_group *group; /* set only for a collective */
+	/* These describe a collective. */
+	const struct made_group *group; /* NULL for a kernel */
 	int64_t bytes;
-	bool hidden; /* runs beside what follows */
+	bool hidden; /* it runs beside what follows */
 };
 
 /* A rank that loses `delay` before or in each collective. */
@@ -37,18 +44,22 @@ struct lateness {
 
 struct recipe {
 	cJSON *json;
-	const char *name, *outputs;
+	const char *name;
+	const char *outputs; /* a list of words that choose the files to write */
 	bool unmarked; /* the job never calls profiler.step(); only kernel tables and traces can say so */
 	int64_t seed, ranks, first_step, steps, noise_pct, clock_skew;
+
 	VECTOR(struct made_group) groups;
 	VECTOR(struct lateness) late;
-	VECTOR(struct made_op) ops; /* one step's */
+	VECTOR(struct made_op) ops; /* those of one step */
 };
 
 /* False if the text is no JSON object. The caller frees the recipe either way. */
 bool recipe_read(struct recipe *recipe, const char *text);
 void recipe_free(struct recipe *recipe);
 
-/* The rank at `place` in the group that holds `rank`, and a rank's own place. */
+/* The rank at `place` in the group that holds `rank`. */
 int64_t group_member(const struct made_group *group, int64_t rank, int64_t place);
+
+/* The rank's number within its group. */
 int64_t group_place(const struct made_group *group, int64_t rank);

@@ -11,11 +11,12 @@
 struct simulation {
 	const struct recipe *recipe;
 	struct made_rank *ranks;
-	struct random random;
-	int64_t *now; /* of each rank, on one true clock */
-	int64_t *sequences; /* of each kind of group */
-	int64_t *free_at; /* by kind of group and first member */
+	struct random random; /* a seed gives the same job only while the draws keep their order */
 	int64_t step;
+
+	int64_t *now; /* the time that each rank has reached, on one true clock */
+	int64_t *sequences; /* the number of collectives so far, for each of the recipe's groups */
+	int64_t *free_at; /* when each communicator's last call ends, by group and first rank */
 };
 
 static int64_t lateness_of(const struct recipe *recipe, int64_t rank, const char *cause)
@@ -23,6 +24,7 @@ static int64_t lateness_of(const struct recipe *recipe, int64_t rank, const char
 	EACH(late, recipe->late)
 		if (late->rank == rank && text_equal(late->cause, cause))
 			return late->delay;
+
 	return 0;
 }
 
@@ -32,107 +34,180 @@ static int64_t noisy(struct simulation *simulation, int64_t ns)
 	return ns + random_between(&simulation->random, -spread, spread);
 }
 
+/* A late rank loses its time in the kernel just before a collective. */
 static void run_kernel(struct simulation *simulation, const struct made_op *op, int64_t rank, bool before_collective)
 {
 	if (op->ranks && !number_list_has(op->ranks, rank))
 		return;
-	int64_t host_delay = before_collective ? lateness_of(simulation->recipe, rank, "host") : 0;
-	struct made_call call = { op, simulation->step, .idle = noisy(simulation, op->gap) + host_delay,
-				  .held_up = host_delay > 0 };
+
+	struct made_call call = { .op = op, .step = simulation->step };
+	call.idle = noisy(simulation, op->gap);
+	call.duration = noisy(simulation, op->duration);
+
+	if (before_collective) {
+		int64_t host_delay = lateness_of(simulation->recipe, rank, "host");
+		call.idle += host_delay;
+		call.held_up = host_delay > 0;
+		call.duration += lateness_of(simulation->recipe, rank, "compute");
+	}
+
 	call.start = simulation->now[rank] + call.idle;
-	call.duration = noisy(simulation, op->duration) +
-			(before_collective ? lateness_of(simulation->recipe, rank, "compute") : 0);
 	simulation->now[rank] = call.start + call.duration;
 	VECTOR_PUSH(simulation->ranks[rank].calls, call);
 }
 
-/* A group's calls run one after another. */
-static int64_t *group_free_at(const struct simulation *simulation, const struct made_group *group, int64_t first)
-{
-	return &simulation->free_at[(group - simulation->recipe->groups.items) * simulation->recipe->ranks + first];
-}
-
+/* Runs it on the communicator whose first rank is `first`. */
 static void run_collective(struct simulation *simulation, const struct made_op *op, int64_t first, int64_t sequence)
 {
+	const struct recipe *recipe = simulation->recipe;
 	const struct made_group *group = op->group;
-	int64_t *now = simulation->now, *free_at = group_free_at(simulation, group, first), last = first, slowness = 0;
+	int64_t *now = simulation->now;
+	int64_t *free_at = &simulation->free_at[(group - recipe->groups.items) * recipe->ranks + first];
+
+	/* A communicator's calls run one after another. Each waits for its last rank, and for its slowest link. */
+	int64_t last = first;
+	int64_t link_delay = 0;
 	for (int64_t place = 0; place < group->size; place++) {
 		int64_t rank = group_member(group, first, place);
 		now[rank] = MAX(now[rank], *free_at);
-		last = now[rank] > now[last] ? rank : last;
-		slowness = MAX(slowness, lateness_of(simulation->recipe, rank, "link"));
+		if (now[rank] > now[last])
+			last = rank;
+		link_delay = MAX(link_delay, lateness_of(recipe, rank, "link"));
 	}
-	int64_t transit = noisy(simulation, op->duration), all_there = now[last], end = all_there + transit + slowness;
+
+	int64_t last_arrival = now[last];
+	int64_t transit = noisy(simulation, op->duration);
+	int64_t end = last_arrival + transit + link_delay;
+	*free_at = end;
+
 	for (int64_t place = 0; place < group->size; place++) {
 		int64_t rank = group_member(group, first, place);
-		VECTOR_PUSH(simulation->ranks[rank].calls,
-			    (struct made_call){ op, simulation->step, now[rank], end - now[rank], .sequence = sequence,
-						.transit = transit + lateness_of(simulation->recipe, rank, "link"),
-						.wait = all_there - now[rank], .awaited = last });
-		now[rank] = op->hidden ? now[rank] : end;
+		struct made_call call = {
+			.op = op,
+			.step = simulation->step,
+			.start = now[rank],
+			.duration = end - now[rank],
+			.sequence = sequence,
+			.transit = transit + lateness_of(recipe, rank, "link"),
+			.wait = last_arrival - now[rank],
+			.awaited = last,
+		};
+
+		VECTOR_PUSH(simulation->ranks[rank].calls, call);
+		if (!op->hidden)
+			now[rank] = end;
 	}
-	*free_at = end;
+}
+
+static void run_on_all_communicators(struct simulation *simulation, const struct made_op *op)
+{
+	const struct recipe *recipe = simulation->recipe;
+	int64_t *sequence = &simulation->sequences[op->group - recipe->groups.items];
+
+	for (int64_t rank = 0; rank < recipe->ranks; rank++)
+		if (group_place(op->group, rank) == 0)
+			run_collective(simulation, op, rank, *sequence);
+	*sequence += 1;
 }
 
 static void run_step(struct simulation *simulation)
 {
 	const struct recipe *recipe = simulation->recipe;
-	EACH(op, recipe->ops) {
+
+	for (size_t i = 0; i < recipe->ops.count; i++) {
+		const struct made_op *op = &recipe->ops.items[i];
 		if (op->steps && !number_list_has(op->steps, simulation->step))
 			continue;
-		bool before_collective = op + 1 < recipe->ops.items + recipe->ops.count && op[1].group;
-		int64_t sequence = op->group ? simulation->sequences[op->group - recipe->groups.items]++ : 0;
+
+		if (op->group) {
+			run_on_all_communicators(simulation, op);
+			continue;
+		}
+
+		bool before_collective = i + 1 < recipe->ops.count && recipe->ops.items[i + 1].group;
 		for (int64_t rank = 0; rank < recipe->ranks; rank++)
-			if (!op->group)
-				run_kernel(simulation, op, rank, before_collective);
-			else if (group_place(op->group, rank) == 0)
-				run_collective(simulation, op, rank, sequence);
+			run_kernel(simulation, op, rank, before_collective);
 	}
+}
+
+/* Moves the rank's calls from the true clock to that of its host. */
+static void skew_clock(struct simulation *simulation, struct made_rank *rank)
+{
+	int64_t offset = EPOCH + random_between(&simulation->random, 0, simulation->recipe->clock_skew);
+	EACH(call, rank->calls)
+		call->start += offset;
 }
 
 struct made_rank *simulate(const struct recipe *recipe)
 {
-	size_t count = (size_t)recipe->ranks;
-	struct simulation simulation = { recipe,
-					 allocate(count, sizeof(struct made_rank)),
-					 { (uint64_t)recipe->seed },
-					 allocate(count, sizeof(int64_t)),
-					 allocate(recipe->groups.count, sizeof(int64_t)),
-					 allocate(recipe->groups.count * count, sizeof(int64_t)) };
-	for (simulation.step = recipe->first_step; simulation.step < recipe->first_step + recipe->steps;
-	     simulation.step++)
+	size_t rank_count = (size_t)recipe->ranks;
+	struct made_rank *ranks = allocate(rank_count, sizeof(*ranks));
+	for (int64_t rank = 0; rank < recipe->ranks; rank++)
+		ranks[rank] = (struct made_rank){ .recipe = recipe, .rank = rank };
+
+	struct simulation simulation = {
+		.recipe = recipe,
+		.ranks = ranks,
+		.random = { .state = (uint64_t)recipe->seed },
+		.now = allocate(rank_count, sizeof(int64_t)),
+		.sequences = allocate(recipe->groups.count, sizeof(int64_t)),
+		.free_at = allocate(recipe->groups.count * rank_count, sizeof(int64_t)),
+	};
+
+	for (int64_t i = 0; i < recipe->steps; i++) {
+		simulation.step = recipe->first_step + i;
 		run_step(&simulation);
-	for (int64_t rank = 0; rank < recipe->ranks; rank++) {
-		int64_t clock = EPOCH + random_between(&simulation.random, 0, recipe->clock_skew);
-		simulation.ranks[rank].recipe = recipe;
-		simulation.ranks[rank].rank = rank;
-		EACH(call, simulation.ranks[rank].calls)
-			call->start += clock;
 	}
+	for (int64_t rank = 0; rank < recipe->ranks; rank++)
+		skew_clock(&simulation, &ranks[rank]);
+
 	free(simulation.now);
 	free(simulation.sequences);
 	free(simulation.free_at);
-	return simulation.ranks;
+	return ranks;
 }
 
-struct step made_step(const struct made_rank *rank, size_t *next)
+size_t made_step_end(const struct made_rank *rank, size_t first)
 {
-	const struct made_call *first = &rank->calls.items[*next], *call = first,
-			       *end = rank->calls.items + rank->calls.count;
-	struct intervals busy = { 0 }, communication = { 0 };
+	size_t end = first + 1;
+	while (end < rank->calls.count && rank->calls.items[end].step == rank->calls.items[first].step)
+		end++;
+	return end;
+}
+
+struct step made_step(const struct made_rank *rank, size_t first)
+{
+	const struct made_call *calls = rank->calls.items;
+	size_t end = made_step_end(rank, first);
+	struct intervals busy = { 0 };
+	struct intervals communication = { 0 };
 	int64_t computing = 0;
-	for (; call < end && call->step == first->step; call++) {
+
+	for (size_t i = first; i < end; i++) {
+		const struct made_call *call = &calls[i];
 		intervals_add(&busy, call->start, call->start + call->duration);
 		if (call->op->group)
 			intervals_add(&communication, call->start, call->start + call->duration);
 		else
 			computing += call->duration;
 	}
-	int64_t finish = intervals_end(&busy), exposed = busy.length - computing;
-	finish = call < end ? MAX(finish, call->start) : finish;
-	*next = (size_t)(call - rank->calls.items);
+
+	/* A step lasts until the next one starts. */
+	int64_t finish = intervals_end(&busy);
+	if (end < rank->calls.count)
+		finish = MAX(finish, calls[end].start);
+
+	int64_t exposed = busy.length - computing;
+	struct step step = {
+		.id = calls[first].step,
+		.parts[PART_COMPUTING] = computing,
+		.parts[PART_COMMUNICATION] = exposed,
+		.parts[PART_FREE] = finish - calls[first].start - busy.length,
+		.overlapped = communication.length - exposed,
+		.preparing = calls[first].idle,
+	};
+
 	free(busy.list.items);
 	free(communication.list.items);
-	return (struct step){ first->step, .parts = { computing, exposed, finish - first->start - busy.length },
-			      .overlapped = communication.length - exposed, .preparing = first->idle };
+	return step;
 }

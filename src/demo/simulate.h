@@ -6,11 +6,13 @@
 struct made_call {
 	const struct made_op *op;
 	int64_t step, start, duration;
-	int64_t idle; /* before it */
-	bool held_up; /* by a late host */
+	int64_t idle; /* the gap before it */
+	bool held_up; /* a late host made that gap longer */
 
-	/* Of a collective. */
-	int64_t sequence, transit, wait, awaited; /* the last to arrive */
+	/* These describe a collective. */
+	int64_t sequence; /* its number among the calls of its communicator */
+	int64_t transit, wait;
+	int64_t awaited; /* the rank that arrived last */
 };
 
 struct made_rank {
@@ -19,8 +21,11 @@ struct made_rank {
 	VECTOR(struct made_call) calls;
 };
 
-/* One for each rank. The caller frees the array and each rank's calls. */
+/* Returns an array with an entry for each rank. The caller frees the array and each rank's calls. */
 struct made_rank *simulate(const struct recipe *recipe);
 
-/* The split of the step whose calls start at `*next`, which moves on to the following step's. */
-struct step made_step(const struct made_rank *rank, size_t *next);
+/* The number of the call after the last one of the step that starts with call `first`. */
+size_t made_step_end(const struct made_rank *rank, size_t first);
+
+/* The split of the step that starts with call `first`. */
+struct step made_step(const struct made_rank *rank, size_t first);

@@ -4,5 +4,5 @@
 #include <cjson/cJSON.h>
 #include <stdbool.h>
 
-/* Into an existing directory, from the recipe's "simulator" object. */
+/* Writes into the existing directory `job`. `plan` is the recipe's "simulator" object. */
 bool write_made_simulation(const char *job, const cJSON *plan);

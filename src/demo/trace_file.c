@@ -1,121 +1,225 @@
+/* Writes a made-up rank's trace_view.json. */
 #include <inttypes.h>
 
 #include "demo/host_side.h"
 #include "demo/writers.h"
 
-enum lane { CANN_LANE = 7, DEVICE_LANE = 13, FREQUENCY_LANE, COMMUNICATION_LANE };
+/* The profiler's numbers for the layers of a trace, each of which appears as a process. */
+enum layer { CANN_LAYER = 7, DEVICE_LAYER = 13, FREQUENCY_LAYER = 14, COMMUNICATION_LAYER = 15 };
 
-static int64_t process_of(const struct made_rank *rank, enum lane lane)
+/* The line of the trace that an event lies on. */
+struct track {
+	int64_t process, thread;
+};
+
+/* The profiler packs the real process id, the layer and the device into a trace's process id. */
+static int64_t process_of(const struct made_rank *rank, enum layer layer)
 {
-	return MADE_PROCESS << 10 | lane << 5 | (lane == CANN_LANE ? 31 : rank->rank % MADE_DEVICES_PER_HOST);
+	enum { PROCESS_SHIFT = 10, LAYER_SHIFT = 5, HOST_DEVICE = 31 };
+	int64_t device = layer == CANN_LAYER ? HOST_DEVICE : made_device(rank);
+
+	return MADE_PROCESS << PROCESS_SHIFT | layer << LAYER_SHIFT | device;
 }
 
-static void open_slice(FILE *out, const char *prefix, const char *name, int64_t process, int64_t thread, int64_t start,
-		       int64_t duration)
+/* A communicator has one thread for its calls, and the next one for their sub-tasks. */
+static struct track communicator_track(const struct made_rank *rank, const struct made_group *group)
 {
-	fprintf(out,
-		"{\"ph\": \"X\", \"name\": \"%s%s\", \"pid\": %" PRId64 ", \"tid\": %" PRId64 ", \"ts\": \"" US_FORMAT
-		"\", \"dur\": " US_FORMAT ", ",
-		prefix, name, process, thread, US_PARTS(start), US_PARTS(duration));
+	return (struct track){
+		.process = process_of(rank, COMMUNICATION_LAYER),
+		.thread = 2 * (group - rank->recipe->groups.items),
+	};
 }
 
-static void write_flow(FILE *out, const char *category, const struct made_call *call, int64_t process, int64_t thread,
-		       int64_t time)
+static struct track sub_task_track(const struct made_rank *rank, const struct made_group *group)
 {
-	fprintf(out,
-		"{\"ph\": \"%c\", \"name\": \"flow\", \"cat\": \"%s\", \"id\": %" PRId64 ", \"pid\": %" PRId64
-		", \"tid\": %" PRId64 ", \"ts\": \"" US_FORMAT "\"},\n",
-		time == call->start ? 'f' : 's', category, call->start, process, thread, US_PARTS(time));
+	struct track track = communicator_track(rank, group);
+	track.thread++;
+	return track;
+}
+
+static void write_track(FILE *out, struct track track)
+{
+	fprintf(out, "\"pid\": %" PRId64 ", \"tid\": %" PRId64 ", ", track.process, track.thread);
+}
+
+/* The caller writes the event's last member and closes it. */
+static void open_slice(FILE *out, const char *name, struct track track, int64_t start, int64_t duration)
+{
+	fprintf(out, "{\"ph\": \"X\", \"name\": \"%s\", ", name);
+	write_track(out, track);
+	fprintf(out, "\"ts\": \"" US_FORMAT "\", \"dur\": " US_FORMAT ", ", US_PARTS(start), US_PARTS(duration));
+}
+
+/* Writes one end of an arrow from the host to a call. The call's start serves as the arrow's id. */
+static void write_flow(FILE *out, const char *category, const struct made_call *call, struct track track, int64_t time)
+{
+	char phase = time == call->start ? 'f' : 's';
+
+	fprintf(out, "{\"ph\": \"%c\", \"name\": \"flow\", \"cat\": \"%s\", \"id\": %" PRId64 ", ", phase, category,
+		call->start);
+	write_track(out, track);
+	fprintf(out, "\"ts\": \"" US_FORMAT "\"},\n", US_PARTS(time));
+}
+
+static void write_cann_span(FILE *out, const struct made_span *span, struct track track)
+{
+	bool launch = span->level == MADE_LAUNCH;
+	char *name = format_text("%s@%s", launch ? "Node" : "AscendCL", span->name);
+
+	open_slice(out, name, track, span->start, span->end - span->start);
+	fprintf(out, "\"args\": {\"level\": \"%s\", \"id\": \"%s\"}},\n", launch ? "node" : "acl", span->name);
+	free(name);
+}
+
+static void write_framework_span(FILE *out, const struct made_span *span, struct track track)
+{
+	static const char *const categories[] = {
+		[MADE_PYTHON] = "python_function",
+		[MADE_OPERATOR] = "cpu_op",
+		[MADE_STEP] = "cpu_op",
+		[MADE_RANGE] = "mstx",
+		[MADE_GC] = "GC",
+	};
+
+	char *name = span->name ? copy_text(span->name) : format_text("ProfilerStep#%" PRId64, span->call->step);
+	open_slice(out, name, track, span->start, span->end - span->start);
+	free(name);
+
+	fprintf(out, "\"cat\": \"%s\"", categories[span->level]);
+	if (span->stacked)
+		fprintf(out, ", \"args\": {\"Call stack\": \"%s;\\r\\n%s;\\r\\n%s\"}", made_stack[0], made_stack[1],
+			made_stack[2]);
+	fputs("},\n", out);
 }
 
 static void write_span(FILE *out, const struct made_rank *rank, const struct made_span *span)
 {
-	static const char *const categories[] = { [MADE_PYTHON] = "python_function", "cpu_op", "cpu_op", "mstx", "GC" };
-	bool launch = span->level == MADE_LAUNCH, cann = span->level >= MADE_ACL;
-	int64_t process = cann ? process_of(rank, CANN_LANE) : MADE_PROCESS,
-		thread = launch ? MADE_LAUNCH_THREAD : MADE_MAIN_THREAD;
-	char *name = span->name ? copy_text(span->name) : format_text("ProfilerStep#%" PRId64, span->call->step);
-	open_slice(out,
-		   launch ? "Node@" :
-		   cann	  ? "AscendCL@" :
-			    "",
-		   name, process, thread, span->start, span->end - span->start);
-	if (cann)
-		fprintf(out, "\"args\": {\"level\": \"%s\", \"id\": \"%s\"}},\n", launch ? "node" : "acl", name);
-	else if (span->stacked)
-		fprintf(out, "\"cat\": \"cpu_op\", \"args\": {\"Call stack\": \"%s;\\r\\n%s;\\r\\n%s\"}},\n",
-			made_stack[0], made_stack[1], made_stack[2]);
-	else
-		fprintf(out, "\"cat\": \"%s\"},\n", categories[span->level]);
-	if (span->call && span->level != MADE_STEP)
-		write_flow(out, launch ? "HostToDevice" : "async_npu", span->call, process, thread, span->start);
-	free(name);
-}
+	struct track track = { .process = MADE_PROCESS, .thread = made_span_thread(span) };
+	if (made_span_in_cann(span)) {
+		track.process = process_of(rank, CANN_LAYER);
+		write_cann_span(out, span, track);
+	} else {
+		write_framework_span(out, span, track);
+	}
 
-static void write_call(FILE *out, const struct made_rank *rank, const struct made_call *call, struct buffer *name)
-{
-	const struct made_group *group = call->op->group;
-	int64_t process = process_of(rank, group ? COMMUNICATION_LANE : DEVICE_LANE),
-		thread = group ? 2 * (group - rank->recipe->groups.items) : 2;
-	open_slice(out, "", made_call_name(name, rank, call), process, thread, call->start, call->duration);
-	if (group)
-		fprintf(out, "\"args\": {\"data_type\": \"INT8\", \"count\": %" PRId64 "}},\n", call->op->bytes);
-	else
-		fprintf(out, "\"args\": {\"Task Type\": \"%s\", \"Physic Stream Id\": 2, \"Task Id\": %td}},\n",
-			call->op->core, call - rank->calls.items);
-	write_flow(out, "async_npu", call, process, thread, call->start);
-	write_flow(out, "HostToDevice", call, process, thread, call->start);
-	if (!group)
-		return;
-	for (int copies = call->awaited == rank->rank; copies < 2; copies++) {
-		const char *type = copies ? "Memcpy" : "Notify_Wait";
-		open_slice(out, "", type, process, thread + 1, call->start + (copies ? call->wait : 0),
-			   copies ? call->transit : call->wait);
-		fprintf(out,
-			"\"args\": {\"task type\": \"%s\", \"src rank\": %" PRId64 ", \"dst rank\": %" PRId64
-			", \"size(Byte)\": %" PRId64 ", \"link type\": \"HCCS\"}},\n",
-			type, group_place(group, rank->rank),
-			copies ? made_peer(rank, group) : group_place(group, call->awaited),
-			copies ? call->op->bytes : 0);
+	if (span->call && span->level != MADE_STEP) {
+		const char *category = span->level == MADE_LAUNCH ? "HostToDevice" : "async_npu";
+		write_flow(out, category, span->call, track, span->start);
 	}
 }
 
-static void write_name(FILE *out, const char *kind, int64_t process, int64_t thread, const char *name,
-		       const char *after)
+struct sub_task {
+	const char *type;
+	int64_t start, duration;
+	int64_t peer; /* its place in the group */
+	int64_t bytes;
+};
+
+static void write_sub_task(FILE *out, const struct made_rank *rank, const struct made_group *group,
+			   struct sub_task task)
 {
-	fprintf(out,
-		"{\"ph\": \"M\", \"name\": \"%s_name\", \"pid\": %" PRId64 ", \"tid\": %" PRId64
-		", \"args\": {\"name\": \"%s\"}}%s\n",
-		kind, process, thread, name, after);
+	open_slice(out, task.type, sub_task_track(rank, group), task.start, task.duration);
+
+	fprintf(out, "\"args\": {\"task type\": \"%s\", ", task.type);
+	fprintf(out, "\"src rank\": %" PRId64 ", \"dst rank\": %" PRId64 ", ", group_place(group, rank->rank),
+		task.peer);
+	fprintf(out, "\"size(Byte)\": %" PRId64 ", \"link type\": \"HCCS\"}},\n", task.bytes);
+}
+
+/* Each rank but the last to arrive waits for that one, and then each copies to its peer. */
+static void write_sub_tasks(FILE *out, const struct made_rank *rank, const struct made_call *call)
+{
+	const struct made_group *group = call->op->group;
+
+	if (call->awaited != rank->rank) {
+		struct sub_task wait = {
+			.type = "Notify_Wait",
+			.start = call->start,
+			.duration = call->wait,
+			.peer = group_place(group, call->awaited),
+		};
+		write_sub_task(out, rank, group, wait);
+	}
+
+	struct sub_task copy = {
+		.type = "Memcpy",
+		.start = call->start + call->wait,
+		.duration = call->transit,
+		.peer = made_peer(rank, group),
+		.bytes = call->op->bytes,
+	};
+	write_sub_task(out, rank, group, copy);
+}
+
+static void write_call(FILE *out, const struct made_rank *rank, const struct made_call *call, struct buffer *scratch)
+{
+	const struct made_group *group = call->op->group;
+	struct track track = { .process = process_of(rank, DEVICE_LAYER), .thread = MADE_COMPUTE_STREAM };
+	if (group)
+		track = communicator_track(rank, group);
+
+	open_slice(out, made_call_name(scratch, rank, call), track, call->start, call->duration);
+	if (group)
+		fprintf(out, "\"args\": {\"data_type\": \"INT8\", \"count\": %" PRId64 "}},\n", call->op->bytes);
+	else
+		fprintf(out, "\"args\": {\"Task Type\": \"%s\", \"Physic Stream Id\": %d, \"Task Id\": %td}},\n",
+			call->op->core, MADE_COMPUTE_STREAM, made_call_id(rank, call));
+
+	write_flow(out, "async_npu", call, track, call->start);
+	write_flow(out, "HostToDevice", call, track, call->start);
+	if (group)
+		write_sub_tasks(out, rank, call);
+}
+
+static void write_frequency(FILE *out, const struct made_rank *rank, const struct made_call *call)
+{
+	fputs("{\"ph\": \"C\", \"name\": \"AI Core Freq\", ", out);
+	write_track(out, (struct track){ .process = process_of(rank, FREQUENCY_LAYER) });
+	fprintf(out, "\"ts\": \"" US_FORMAT "\", ", US_PARTS(call->start));
+	fprintf(out, "\"args\": {\"MHz\": %" PRId64 "}},\n", made_clock(call));
+}
+
+/* `kind` is "process" or "thread". `after` is a comma, or the bracket that ends the trace. */
+static void write_name(FILE *out, const char *kind, struct track track, const char *name, const char *after)
+{
+	fprintf(out, "{\"ph\": \"M\", \"name\": \"%s_name\", ", kind);
+	write_track(out, track);
+	fprintf(out, "\"args\": {\"name\": \"%s\"}}%s\n", name, after);
+}
+
+static void write_process_name(FILE *out, int64_t process, const char *name, const char *after)
+{
+	write_name(out, "process", (struct track){ .process = process }, name, after);
 }
 
 void write_made_trace(FILE *out, const struct made_rank *rank)
 {
 	struct made_host host = made_host_of(rank);
-	struct buffer name = { 0 };
+	struct buffer scratch = { 0 };
+
 	fputc('[', out);
 	EACH(span, host.spans)
 		if (span->level != MADE_STEP || !rank->recipe->unmarked)
 			write_span(out, rank, span);
+
 	EACH(call, rank->calls) {
-		write_call(out, rank, call, &name);
-		if (call == rank->calls.items || made_clock(call) != made_clock(call - 1))
-			fprintf(out,
-				"{\"ph\": \"C\", \"name\": \"AI Core Freq\", \"pid\": %" PRId64
-				", \"tid\": 0, \"ts\": \"" US_FORMAT "\", \"args\": {\"MHz\": %" PRId64 "}},\n",
-				process_of(rank, FREQUENCY_LANE), US_PARTS(call->start), made_clock(call));
+		write_call(out, rank, call, &scratch);
+		if (made_clock_changes(rank, call))
+			write_frequency(out, rank, call);
 	}
-	for (int64_t i = 0; i < (int64_t)rank->recipe->groups.count; i++) {
-		char *group = format_text("Group %s Communication",
-					  made_group_id(&name, rank, &rank->recipe->groups.items[i]));
-		write_name(out, "thread", process_of(rank, COMMUNICATION_LANE), 2 * i, group, ",");
-		write_name(out, "thread", process_of(rank, COMMUNICATION_LANE), 2 * i + 1, "Plane 0", ",");
-		free(group);
+
+	EACH(group, rank->recipe->groups) {
+		char *name = format_text("Group %s Communication", made_group_id(&scratch, rank, group));
+		write_name(out, "thread", communicator_track(rank, group), name, ",");
+		write_name(out, "thread", sub_task_track(rank, group), "Plane 0", ",");
+		free(name);
 	}
-	write_name(out, "process", MADE_PROCESS, 0, "Python", ",");
-	write_name(out, "process", process_of(rank, CANN_LANE), 0, "CANN", ",");
-	write_name(out, "process", process_of(rank, COMMUNICATION_LANE), 0, "Communication", ",");
-	write_name(out, "process", process_of(rank, DEVICE_LANE), 0, "Ascend Hardware", "]");
-	buffer_free(&name);
+
+	write_process_name(out, MADE_PROCESS, "Python", ",");
+	write_process_name(out, process_of(rank, CANN_LAYER), "CANN", ",");
+	write_process_name(out, process_of(rank, COMMUNICATION_LAYER), "Communication", ",");
+	write_process_name(out, process_of(rank, DEVICE_LAYER), "Ascend Hardware", "]");
+
+	buffer_free(&scratch);
 	free(host.spans.items);
 }
