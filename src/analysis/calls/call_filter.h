@@ -8,7 +8,7 @@ struct call_filter {
 	const struct scope *scope;
 	struct interval window;
 	size_t count;
-	struct {
+	struct key_test {
 		enum call_key key;
 		struct test test;
 	} tests[CONDITION_LIMIT];
@@ -24,13 +24,10 @@ bool call_filter_tests(const struct call_filter *filter, enum call_key key);
 /* Narrows the selection to the captures that pass, and then, unless `side_by_side`, to the newest of each rank. */
 void call_filter_choose_captures(const struct call_filter *filter, struct selection *selection, bool side_by_side);
 
-/*
- * A call passes if it passes all three. The place (capture, rank, device, step, phase, time) is what shares and
- * per-step figures are taken of; the answer for a signature can be remembered; the rest is stream and range.
- */
-bool call_filter_passes_rest(const struct call_filter *filter, const struct call_source *source,
-			     const struct kernel *kernel);
+/* A call passes if it passes all three, which test the keys of each enum key_origin. The scope counts as place. */
 bool call_filter_passes_signature(const struct call_filter *filter, const struct call_source *source,
-				  const struct kernel *kernel);
+				  const struct kernel *call);
 bool call_filter_passes_place(const struct call_filter *filter, const struct call_source *source,
-			      const struct kernel *kernel);
+			      const struct kernel *call);
+bool call_filter_passes_rest(const struct call_filter *filter, const struct call_source *source,
+			     const struct kernel *call);

@@ -5,75 +5,98 @@
 #include "analysis/calls/step_count.h"
 #include "base/sort.h"
 
-struct run {
+struct call_search {
 	struct calls *calls;
 	const struct selection *selection;
 	struct call_filter filter;
 };
 
-struct summary {
+/* The calls of one capture that pass the filter. */
+struct picked_calls {
 	const struct capture *capture;
 	struct records *records;
-
-	VECTOR(uint32_t) picked;
+	VECTOR(uint32_t) indexes;
 	struct notes notes;
 };
 
-static void reduce(const void *context, const struct capture *capture, struct records *records, void *own)
+static void pick_calls(const void *context, const struct capture *capture, struct records *records, void *summary)
 {
-	enum { UNSEEN, REFUSED, PASSED };
-	const struct run *run = context;
-	const struct call_filter *filter = &run->filter;
-	struct call_source source = { capture, records };
+	const struct call_search *search = context;
+	const struct call_filter *filter = &search->filter;
+	struct picked_calls *picked = summary;
+	*picked = (struct picked_calls){ .capture = capture, .records = records_retain(records) };
+
+	struct call_source source = { .capture = capture, .records = records };
 	if (call_filter_tests(filter, KEY_RANGE))
-		source.ranges = ranges_of_calls(run->selection, capture, records);
-	struct summary *summary = own;
-	*summary = (struct summary){ capture, records_retain(records) };
-	check_kernels(run->selection, &source, &summary->notes);
-	unsigned char *memo = allocate(signatures_in(records).count, 1);
-	EACH(kernel, kernels_in(records)) {
-		if (memo[kernel->signature] == UNSEEN)
-			memo[kernel->signature] =
-				call_filter_passes_signature(filter, &source, kernel) ? PASSED : REFUSED;
-		if (memo[kernel->signature] == PASSED && call_filter_passes_place(filter, &source, kernel) &&
-		    call_filter_passes_rest(filter, &source, kernel))
-			VECTOR_PUSH(summary->picked, (uint32_t)(kernel - kernels_in(records).items));
-	}
-	free(memo);
+		source.ranges = ranges_of_calls(search->selection, capture, records);
+	check_kernels(search->selection, &source, &picked->notes);
+
+	size_t signature_count = signatures_in(records).count;
+	bool *signature_passes = allocate(signature_count, sizeof(*signature_passes));
+	for (uint32_t i = 0; i < signature_count; i++)
+		signature_passes[i] = call_filter_passes_signature(filter, &source, &(struct kernel){ .signature = i });
+
+	kernels_vector kernels = kernels_in(records);
+	EACH(call, kernels)
+		if (signature_passes[call->signature] && call_filter_passes_place(filter, &source, call) &&
+		    call_filter_passes_rest(filter, &source, call))
+			VECTOR_PUSH(picked->indexes, (uint32_t)(call - kernels.items));
+
+	free(signature_passes);
 	free(source.ranges);
 }
 
-static void merge(void *context, void *own)
+static struct capture copy_identity(const struct capture *capture)
 {
-	struct calls *calls = ((struct run *)context)->calls;
-	struct summary *summary = own;
-	const struct capture *capture = summary->capture;
-	struct call_owner owner = { { .index = capture->index,
-				      .name = capture->name,
-				      .kind = capture->kind,
-				      .settings = capture->settings },
-				    summary->records };
+	struct capture copy = {
+		.index = capture->index,
+		.name = capture->name,
+		.kind = capture->kind,
+		.settings = capture->settings,
+	};
+
 	EACH(device, capture->devices)
-		VECTOR_PUSH(owner.capture.devices, *device);
-	EACH(index, summary->picked)
-		VECTOR_PUSH(calls->list, (struct call){ (uint32_t)calls->owners.count, *index });
-	VECTOR_PUSH(calls->owners, owner);
-	calls->totals_only |= kernel_totals_in(summary->records).count > 0;
-	notes_append(&((struct run *)context)->selection->table->notes, &summary->notes);
-	notes_free(&summary->notes);
-	free(summary->picked.items);
+		VECTOR_PUSH(copy.devices, *device);
+	return copy;
+}
+
+static void add_picked_calls(void *context, void *summary)
+{
+	const struct call_search *search = context;
+	struct calls *calls = search->calls;
+	struct picked_calls *picked = summary;
+
+	uint32_t owner = (uint32_t)calls->owners.count;
+	VECTOR_PUSH(calls->owners,
+		    (struct call_owner){ .capture = copy_identity(picked->capture), .records = picked->records });
+	EACH(index, picked->indexes)
+		VECTOR_PUSH(calls->list, (struct call){ .owner = owner, .index = *index });
+	calls->totals_only |= kernel_totals_in(picked->records).count > 0;
+
+	notes_append(&search->selection->table->notes, &picked->notes);
+	notes_free(&picked->notes);
+	free(picked->indexes.items);
 }
 
 bool calls_collect(struct calls *calls, struct selection *selection, const struct conditions *conditions)
 {
-	static const struct reducer reducer = { RECORDS_KERNELS, sizeof(struct summary), reduce, merge };
-	struct run run = { calls, selection };
-	if (!call_filter_prepare(&run.filter, selection, conditions))
+	static const struct reducer reducer = {
+		.needs = RECORDS_KERNELS,
+		.summary_size = sizeof(struct picked_calls),
+		.reduce = pick_calls,
+		.merge = add_picked_calls,
+	};
+
+	struct call_search search = { .calls = calls, .selection = selection };
+	if (!call_filter_prepare(&search.filter, selection, conditions))
 		return false;
-	call_filter_choose_captures(&run.filter, selection, false);
-	if ((call_filter_tests(&run.filter, KEY_RANGE) && !ranges_load(selection)) ||
-	    !selection_reduce(selection, &reducer, &run))
+
+	call_filter_choose_captures(&search.filter, selection, false);
+	if (call_filter_tests(&search.filter, KEY_RANGE) && !ranges_load(selection))
 		return false;
+	if (!selection_reduce(selection, &reducer, &search))
+		return false;
+
 	if (calls->totals_only && !calls->list.count) {
 		table_fail(selection->table, OUTCOME_NO_DATA,
 			   _("op_statistic has totals only. Single calls need kernel_details.csv, op_summary*.csv, the "
@@ -90,29 +113,29 @@ const struct kernel *call_kernel(const struct calls *calls, struct call call)
 
 struct call_source call_source_of(const struct calls *calls, struct call call)
 {
-	return (struct call_source){ &calls->owners.items[call.owner].capture,
-				     calls->owners.items[call.owner].records };
+	const struct call_owner *owner = &calls->owners.items[call.owner];
+	return (struct call_source){ .capture = &owner->capture, .records = owner->records };
 }
 
 int64_t call_start(const struct calls *calls, struct call call)
 {
 	const struct kernel *kernel = call_kernel(calls, call);
-	return kernel->start == NONE ?
-		       NONE :
-		       kernel->start - records_origin(calls->owners.items[call.owner].records, kernel->device);
+	if (kernel->start == NONE)
+		return NONE;
+
+	return kernel->start - records_origin(calls->owners.items[call.owner].records, kernel->device);
 }
 
 void calls_sort_by_start(struct calls *calls)
 {
 	struct keyed *order = allocate(calls->list.count, sizeof(*order));
 	for (size_t i = 0; i < calls->list.count; i++) {
-		struct call call = calls->list.items[i];
-		int64_t start = call_start(calls, call);
-		order[i] = (struct keyed){ start == NONE ? INT64_MAX : start, (size_t)call.owner << 32 | call.index };
+		int64_t start = call_start(calls, calls->list.items[i]);
+		order[i] = (struct keyed){ .key = start == NONE ? INT64_MAX : start, .index = i };
 	}
+
 	sort_keyed(order, calls->list.count);
-	for (size_t i = 0; i < calls->list.count; i++)
-		calls->list.items[i] = (struct call){ (uint32_t)(order[i].index >> 32), (uint32_t)order[i].index };
+	VECTOR_REORDER(calls->list, order);
 	free(order);
 }
 
@@ -120,9 +143,9 @@ void calls_free(struct calls *calls)
 {
 	EACH(owner, calls->owners) {
 		records_release(owner->records);
-
 		free(owner->capture.devices.items);
 	}
+
 	free(calls->owners.items);
 	free(calls->list.items);
 }

@@ -5,7 +5,7 @@
 
 /* A copy of what a capture's calls need, so that the list can outlive the dataset. */
 struct call_owner {
-	struct capture capture; /* only its index, name, kind, settings and devices */
+	struct capture capture; /* it has only its index, name, kind, settings and devices */
 	struct records *records;
 };
 
@@ -17,7 +17,7 @@ struct call {
 struct calls {
 	VECTOR(struct call_owner) owners;
 	VECTOR(struct call) list;
-	bool totals_only; /* true of any capture */
+	bool totals_only; /* some capture has totals by type, and no single calls */
 };
 
 /* Conditions on keys pick the calls; others are ignored. False if that failed the table. */
@@ -28,5 +28,5 @@ void calls_free(struct calls *calls);
 const struct kernel *call_kernel(const struct calls *calls, struct call call);
 struct call_source call_source_of(const struct calls *calls, struct call call);
 
-/* From its rank's first task, or NONE. */
+/* Its start from its rank's first task, or NONE. */
 int64_t call_start(const struct calls *calls, struct call call);

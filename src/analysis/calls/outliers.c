@@ -3,64 +3,77 @@
 #include "base/histogram.h"
 #include "base/sort.h"
 
-struct kind {
+/* The calls of one type, shapes and data types. */
+struct similar_calls {
 	struct histogram durations;
-	int64_t count, median, fence;
+	int64_t count, median;
+	int64_t fence; /* a longer call is an outlier */
 };
 
-/* Tukey's far fence, kept between 1.25 and 2 times the median. */
-static void set_fence(struct kind *kind)
+struct outlier_search {
+	struct dictionary keys;
+	VECTOR(struct similar_calls) groups;
+};
+
+static struct similar_calls *calls_like(struct outlier_search *search, const struct calls *calls, struct call call)
 {
-	enum { LEAST_CALLS = 4 };
-	int64_t lower = histogram_percentile(&kind->durations, 25), upper = histogram_percentile(&kind->durations, 75);
-	kind->median = histogram_percentile(&kind->durations, 50);
-	kind->fence = kind->count < LEAST_CALLS ?
-			      INT64_MAX :
-			      CLAMP(upper + 3 * (upper - lower), kind->median * 5 / 4, kind->median * 2);
-	histogram_free(&kind->durations);
+	const struct records *records = call_source_of(calls, call).records;
+	const char *const *texts = kernel_signature(records, call_kernel(calls, call))->texts;
+	const char *key[] = {
+		texts[SIGNATURE_TYPE],
+		texts[SIGNATURE_SHAPES],
+		texts[SIGNATURE_OUTPUT_SHAPES],
+		texts[SIGNATURE_DTYPES],
+	};
+
+	size_t number = NUMBER_FOR(&search->keys, key, sizeof(key), search->groups, (struct similar_calls){ 0 });
+	return &search->groups.items[number];
 }
 
-static size_t kind_number(struct dictionary *known, const struct calls *calls, struct call call)
+/* It is Tukey's far fence, kept between 1.25 and 2 times the median. */
+static void set_fence(struct similar_calls *group)
 {
-	const char *const *texts =
-		signatures_in(call_source_of(calls, call).records).items[call_kernel(calls, call)->signature].texts;
-	const char *key[] = { texts[SIGNATURE_TYPE], texts[SIGNATURE_SHAPES], texts[SIGNATURE_OUTPUT_SHAPES],
-			      texts[SIGNATURE_DTYPES] };
-	return dictionary_add(known, key, sizeof(key));
+	enum { LEAST_CALLS = 4 };
+
+	int64_t lower = histogram_percentile(&group->durations, 25);
+	int64_t upper = histogram_percentile(&group->durations, 75);
+	group->median = histogram_percentile(&group->durations, 50);
+	histogram_free(&group->durations);
+
+	int64_t far_fence = upper + 3 * (upper - lower);
+	group->fence = CLAMP(far_fence, group->median * 5 / 4, group->median * 2);
+	if (group->count < LEAST_CALLS)
+		group->fence = INT64_MAX;
 }
 
 int64_t *calls_keep_outliers(struct calls *calls)
 {
-	struct dictionary known = { 0 };
-	VECTOR(struct kind) kinds = { 0 };
+	struct outlier_search search = { 0 };
 	EACH(call, calls->list) {
-		size_t number = kind_number(&known, calls, *call);
-		if (!kinds.items || number == kinds.count)
-			VECTOR_PUSH(kinds, (struct kind){ 0 });
-		histogram_add(&kinds.items[number].durations, call_kernel(calls, *call)->duration);
-		kinds.items[number].count++;
+		struct similar_calls *group = calls_like(&search, calls, *call);
+		histogram_add(&group->durations, call_kernel(calls, *call)->duration);
+		group->count++;
 	}
-	EACH(kind, kinds)
-		set_fence(kind);
+	EACH(group, search.groups)
+		set_fence(group);
+
 	VECTOR(struct keyed) order = { 0 };
-	for (size_t i = 0; kinds.items && i < calls->list.count; i++) {
-		const struct kind *kind = &kinds.items[kind_number(&known, calls, calls->list.items[i])];
+	for (size_t i = 0; i < calls->list.count; i++) {
+		const struct similar_calls *group = calls_like(&search, calls, calls->list.items[i]);
 		int64_t duration = call_kernel(calls, calls->list.items[i])->duration;
-		if (duration > kind->fence)
-			VECTOR_PUSH(order, (struct keyed){ kind->median - duration, i });
+		if (duration > group->fence)
+			VECTOR_PUSH(order, (struct keyed){ .key = group->median - duration, .index = i });
 	}
 	sort_keyed(order.items, order.count);
-	struct call *kept = allocate(order.count, sizeof(*kept));
-	int64_t *medians = allocate(order.count, sizeof(*medians));
-	for (size_t i = 0; i < order.count; i++) {
-		kept[i] = calls->list.items[order.items[i].index];
-		medians[i] = order.items[i].key + call_kernel(calls, kept[i])->duration;
-	}
-	free(calls->list.items);
-	calls->list.items = kept;
-	calls->list.count = calls->list.capacity = order.count;
+
+	calls->list.count = order.count;
+	VECTOR_REORDER(calls->list, order.items);
+	int64_t *medians = allocate(calls->list.count, sizeof(*medians));
+	for (size_t i = 0; i < calls->list.count; i++)
+		medians[i] = calls_like(&search, calls, calls->list.items[i])->median;
+
 	free(order.items);
-	free(kinds.items);
-	dictionary_free(&known);
+	free(search.groups.items);
+	dictionary_free(&search.keys);
 	return medians;
 }

@@ -3,5 +3,5 @@
 
 #include "analysis/calls/calls.h"
 
-/* Keeps only those, most time lost first. Returns the median of each one's like, for the caller to free. */
+/* Keeps only the outliers, most time lost first. Returns the median of the calls like each, which the caller frees. */
 int64_t *calls_keep_outliers(struct calls *calls);

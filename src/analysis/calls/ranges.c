@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "base/sort.h"
 #include "read/shared/launches.h"
+#include "records/host.h"
 
 enum matching { BY_LAUNCH, BY_DEVICE_TIME, BY_HOST_TIME };
 
@@ -10,9 +11,11 @@ static enum matching matching_for(const struct records *records)
 {
 	if (launches_in(records).count)
 		return BY_LAUNCH;
+
 	EACH(range, ranges_in(records))
 		if (range->device_start != NONE)
 			return BY_DEVICE_TIME;
+
 	return BY_HOST_TIME;
 }
 
@@ -20,6 +23,7 @@ static void note_matching(void *context, const struct capture *capture, const st
 {
 	struct table *table = context;
 	(void)capture;
+
 	if (!ranges_in(records).count)
 		notes_add(&table->notes, SEVERITY_INFO, records->files.items[0],
 			  _("it has no mstx or msproftx ranges"));
@@ -34,57 +38,84 @@ bool ranges_load(struct selection *selection)
 	return selection_visit(selection, RECORDS_RANGES, note_matching, selection->table);
 }
 
-/* Outer before inner. */
+/* An outer range comes before the ranges in it. */
 static int by_opening(const void *left, const void *right)
 {
-	const struct range *a = left, *b = right;
-	return a->start != b->start ? compare_integers(a->start, b->start) : compare_integers(b->end, a->end);
+	const struct range *a = left;
+	const struct range *b = right;
+	if (a->start != b->start)
+		return compare_integers(a->start, b->start);
+
+	return compare_integers(b->end, a->end);
 }
 
-static void sweep(const char **names, const struct records *records, const struct keyed *times, size_t count,
-		  enum matching matching)
+/* The ranges in order, with the times that are matched as their start and end. The caller frees the items. */
+static ranges_vector ranges_to_match(const struct records *records, enum matching matching)
 {
-	VECTOR(struct range) ranges = { 0 };
-	EACH(range, ranges_in(records))
-		if (matching != BY_DEVICE_TIME || range->device_start != NONE)
-			VECTOR_PUSH(ranges,
-				    matching == BY_DEVICE_TIME ?
-					    (struct range){ range->name, range->device_start, range->device_end } :
-					    *range);
-	VECTOR_SORT(ranges, by_opening);
-	/* Those passed are used up, so the open ones are stacked at the front. */
-	size_t next = 0, open = 0;
-	for (size_t i = 0; i < count; i++) {
-		while (next < ranges.count && ranges.items[next].start <= times[i].key)
-			ranges.items[open++] = ranges.items[next++];
-		while (open && ranges.items[open - 1].end < times[i].key)
-			open--;
-		names[times[i].index] = open ? ranges.items[open - 1].name : NULL;
+	ranges_vector ranges = { 0 };
+	EACH(range, ranges_in(records)) {
+		struct range on_device = { .name = range->name,
+					   .start = range->device_start,
+					   .end = range->device_end };
+		if (matching != BY_DEVICE_TIME)
+			VECTOR_PUSH(ranges, *range);
+		else if (on_device.start != NONE)
+			VECTOR_PUSH(ranges, on_device);
 	}
-	free(ranges.items);
+
+	VECTOR_SORT(ranges, by_opening);
+	return ranges;
+}
+
+/* The time by which a kernel is matched to a range, or NONE. */
+static int64_t time_to_match(const struct records *records, const struct kernel *kernel, enum matching matching)
+{
+	if (matching != BY_LAUNCH)
+		return kernel->start;
+
+	const struct launch *launch = launch_of(records, kernel->start);
+	return launch ? launch_moment(launch).time : NONE;
+}
+
+/* `times` are sorted, and their indexes are those of `names`. */
+static void name_innermost(const char **names, ranges_vector ranges, const struct keyed *times, size_t count)
+{
+	VECTOR(const struct range *) open = { 0 };
+	size_t next = 0;
+
+	for (size_t i = 0; i < count; i++) {
+		for (; next < ranges.count && ranges.items[next].start <= times[i].key; next++)
+			VECTOR_PUSH(open, &ranges.items[next]);
+		while (open.count && open.items[open.count - 1]->end < times[i].key)
+			open.count--;
+
+		names[times[i].index] = open.count ? open.items[open.count - 1]->name : NULL;
+	}
+
+	free(open.items);
 }
 
 const char **ranges_of_calls(const struct selection *selection, const struct capture *capture,
 			     const struct records *kernels)
 {
-	size_t count = kernels_in(kernels).count;
-	struct records *records =
-		count ? dataset_records(selection->dataset, capture, RECORDS_RANGES, selection->job) : NULL;
+	kernels_vector calls = kernels_in(kernels);
+	if (!calls.count)
+		return NULL;
+	struct records *records = dataset_records(selection->dataset, capture, RECORDS_RANGES, selection->job);
 	if (!records)
 		return NULL;
+
 	enum matching matching = matching_for(records);
-	const char **names = allocate(count, sizeof(*names));
-	struct keyed *times = allocate(count, sizeof(*times));
-	for (size_t i = 0; i < count; i++) {
-		int64_t start = kernels_in(kernels).items[i].start;
-		const struct launch *launch = launch_of(records, start);
-		times[i] = (struct keyed){ matching != BY_LAUNCH ? start :
-					   launch		 ? launch_moment(launch).time :
-								   NONE,
-					   i };
-	}
-	sort_keyed(times, count);
-	sweep(names, records, times, count, matching);
+	struct keyed *times = allocate(calls.count, sizeof(*times));
+	for (size_t i = 0; i < calls.count; i++)
+		times[i] = (struct keyed){ .key = time_to_match(records, &calls.items[i], matching), .index = i };
+	sort_keyed(times, calls.count);
+
+	const char **names = allocate(calls.count, sizeof(*names));
+	ranges_vector ranges = ranges_to_match(records, matching);
+	name_innermost(names, ranges, times, calls.count);
+
+	free(ranges.items);
 	free(times);
 	records_release(records);
 	return names;

@@ -3,7 +3,7 @@
 
 #include "model/selection.h"
 
-/* Reads them, with their notes. False if that failed the table. */
+/* Reads the ranges, with their notes. False if that failed the table. */
 bool ranges_load(struct selection *selection);
 
 /* The innermost range's name for each kernel, or NULL if there are no kernels. The caller frees the array. */

@@ -1,11 +1,9 @@
 #include "analysis/calls/tracks.h"
 
 #include "analysis/calls/call_filter.h"
-#include "analysis/calls/calls.h"
 #include "analysis/calls/step_count.h"
-#include "base/sort.h"
 
-struct run {
+struct track_walk {
 	const struct selection *selection;
 	const struct track_reducer *reducer;
 	void *context;
@@ -13,95 +11,118 @@ struct run {
 	size_t track_count;
 };
 
-struct summary {
+struct capture_tracks {
 	VECTOR(struct track) tracks;
-	char *own; /* the reducer's summary of each */
+	char *summaries; /* the reducer's, one for each track */
 };
 
-static void split_by_device(const struct run *run, const struct call_source *source, struct summary *summary)
+static void *summary_of(const struct track_walk *walk, const struct capture_tracks *found, size_t track)
 {
-	const struct records *records = source->records;
-	struct keyed *order = allocate(kernels_in(records).count, sizeof(*order));
-	size_t count = 0;
-	EACH(kernel, kernels_in(records))
-		if (kernel->start != NONE && signatures_in(records).items[kernel->signature].class != CLASS_CARRIER &&
-		    call_filter_passes_place(&run->filter, source, kernel))
-			order[count++] = (struct keyed){ kernel->start, (size_t)(kernel - kernels_in(records).items) };
-	sort_keyed(order, count);
-	for (size_t i = 0; i < count; i++)
-		order[i].key = kernels_in(records).items[order[i].index].device;
-	sort_keyed(order, count);
-
-	for (size_t i = 0; i < count;) {
-		int32_t device = (int32_t)order[i].key;
-		struct step_count steps = count_steps(run->selection, &run->filter, source, device);
-		struct track track = { source->capture,
-				       records,
-				       device,
-				       capture_rank(source->capture, wide_id(device)),
-				       MAX(steps.steps, 1),
-				       steps.on_calls,
-				       records_origin(records, device) };
-		for (; i < count && order[i].key == device; i++)
-			VECTOR_PUSH(track.calls, &kernels_in(records).items[order[i].index]);
-		VECTOR_PUSH(summary->tracks, track);
-	}
-
-	free(order);
+	return found->summaries + track * walk->reducer->summary_size;
 }
 
-static void take_totals(const struct run *run, const struct call_source *source, struct summary *summary)
+static struct track empty_track(const struct track_walk *walk, const struct call_source *source, int32_t device)
+{
+	struct step_count steps = count_steps(walk->selection, &walk->filter, source, device);
+
+	return (struct track){
+		.capture = source->capture,
+		.records = source->records,
+		.device = device,
+		.rank = capture_rank(source->capture, wide_id(device)),
+		.steps = MAX(steps.steps, 1),
+		.marked = steps.on_calls,
+		.origin = records_origin(source->records, device),
+	};
+}
+
+static void add_tracks_of_calls(const struct track_walk *walk, const struct call_source *source,
+				struct capture_tracks *found)
+{
+	kernel_list calls = { 0 };
+	EACH(call, kernels_in(source->records))
+		if (call->start != NONE && kernel_signature(source->records, call)->class != CLASS_CARRIER &&
+		    call_filter_passes_place(&walk->filter, source, call))
+			VECTOR_PUSH(calls, call);
+	sort_by_device_and_start(&calls);
+
+	for (size_t first = 0, end; first < calls.count; first = end) {
+		end = end_of_device(&calls, first);
+
+		struct track track = empty_track(walk, source, calls.items[first]->device);
+		for (size_t i = first; i < end; i++)
+			VECTOR_PUSH(track.calls, calls.items[i]);
+		VECTOR_PUSH(found->tracks, track);
+	}
+
+	free(calls.items);
+}
+
+static void add_tracks_of_totals(const struct track_walk *walk, const struct call_source *source,
+				 struct capture_tracks *found)
 {
 	EACH(total, track_totals_in(source->records)) {
-		int64_t rank = capture_rank(source->capture, total->device);
-		if (scope_has_device(run->selection->scope, rank, total->device))
-			VECTOR_PUSH(summary->tracks,
-				    (struct track){ source->capture, source->records, small_id(total->device), rank,
-						    total->steps, .total = total });
+		struct track track = {
+			.capture = source->capture,
+			.records = source->records,
+			.device = small_id(total->device),
+			.rank = capture_rank(source->capture, total->device),
+			.steps = total->steps,
+			.total = total,
+		};
+
+		if (scope_has_device(walk->selection->scope, track.rank, total->device))
+			VECTOR_PUSH(found->tracks, track);
 	}
 }
 
-static void reduce(const void *context, const struct capture *capture, struct records *records, void *own)
+static void reduce_capture(const void *context, const struct capture *capture, struct records *records, void *summary)
 {
-	const struct run *run = context;
-	struct summary *summary = own;
-	split_by_device(run, &(struct call_source){ capture, records }, summary);
-	take_totals(run, &(struct call_source){ capture, records }, summary);
-	summary->own = allocate(summary->tracks.count, run->reducer->summary_size);
-	for (size_t i = 0; run->reducer->reduce && i < summary->tracks.count; i++)
-		run->reducer->reduce(run->context, &summary->tracks.items[i],
-				     summary->own + i * run->reducer->summary_size);
+	const struct track_walk *walk = context;
+	struct capture_tracks *found = summary;
+	struct call_source source = { .capture = capture, .records = records };
+	add_tracks_of_calls(walk, &source, found);
+	add_tracks_of_totals(walk, &source, found);
+
+	found->summaries = allocate(found->tracks.count, walk->reducer->summary_size);
+	for (size_t i = 0; walk->reducer->reduce && i < found->tracks.count; i++)
+		walk->reducer->reduce(walk->context, &found->tracks.items[i], summary_of(walk, found, i));
 }
 
-static void merge(void *context, void *own)
+static void merge_capture(void *context, void *summary)
 {
-	struct run *run = context;
-	struct summary *summary = own;
-	for (size_t i = 0; i < summary->tracks.count; i++, run->track_count++) {
-		run->reducer->merge(run->context, &summary->tracks.items[i],
-				    summary->own + i * run->reducer->summary_size);
-		free(summary->tracks.items[i].calls.items);
+	struct track_walk *walk = context;
+	struct capture_tracks *found = summary;
+	for (size_t i = 0; i < found->tracks.count; i++) {
+		walk->reducer->merge(walk->context, &found->tracks.items[i], summary_of(walk, found, i));
+		free(found->tracks.items[i].calls.items);
 	}
-	free(summary->tracks.items);
-	free(summary->own);
+	walk->track_count += found->tracks.count;
+
+	free(found->tracks.items);
+	free(found->summaries);
 }
 
 bool tracks_reduce(struct selection *selection, const struct track_reducer *reducer, void *context)
 {
-	struct run run = { selection, reducer, context };
-	call_filter_prepare(&run.filter, selection, NULL);
+	struct track_walk walk = { .selection = selection, .reducer = reducer, .context = context };
+	call_filter_prepare(&walk.filter, selection, NULL);
 	selection_keep_newest(selection, RECORDS_GROUPS);
+
 	const struct scope *scope = selection->scope;
-	bool whole = reducer->takes_totals && !scope->steps && !scope->phase && !scope->window;
-	if (!selection_reduce(selection,
-			      &(struct reducer){ whole ? RECORDS_TRACKS : RECORDS_KERNELS, sizeof(struct summary),
-						 reduce, merge },
-			      &run))
+	bool totals_serve = reducer->takes_totals && !scope->steps && !scope->phase && !scope->window;
+	struct reducer by_capture = {
+		.needs = totals_serve ? RECORDS_TRACKS : RECORDS_KERNELS,
+		.summary_size = sizeof(struct capture_tracks),
+		.reduce = reduce_capture,
+		.merge = merge_capture,
+	};
+	if (!selection_reduce(selection, &by_capture, &walk))
 		return false;
-	if (!run.track_count)
-		table_fail(
-			selection->table, OUTCOME_NO_DATA,
-			_("No call in scope has a start time. They come from kernel_details.csv, op_summary*.csv, the "
-			  "profiler database or the trace."));
-	return run.track_count > 0;
+
+	if (!walk.track_count)
+		table_fail(selection->table, OUTCOME_NO_DATA,
+			   _("No call in scope has a start time. They come from kernel_details.csv, op_summary*.csv, "
+			     "the profiler database or the trace."));
+	return walk.track_count > 0;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/calls/call_keys.h"
+#include "model/call_order.h"
 #include "records/tracks.h"
 
 struct track {
@@ -12,11 +13,11 @@ struct track {
 	int64_t steps; /* what per-step figures divide by: 1 at least */
 	bool marked; /* its calls have step numbers, so those with none are in no step */
 	int64_t origin; /* the start of the device's first call, in scope or not */
-	const struct track_total *total; /* from a summary, in place of the calls; else NULL */
-	VECTOR(const struct kernel *) calls; /* compute and communication, in scope, with a start; else never empty */
+	const struct track_total *total; /* a summary that stands in for the calls, or NULL */
+	kernel_list calls; /* those in scope that have a start, less carriers; never empty unless there is a total */
 };
 
-/* As struct reducer, but a summary is that of one track. The track is valid in both calls. */
+/* It works as a struct reducer does, with a summary for each track. `reduce` may be NULL. */
 struct track_reducer {
 	size_t summary_size;
 	void (*reduce)(const void *context, const struct track *track, void *summary);
@@ -24,12 +25,12 @@ struct track_reducer {
 	bool takes_totals; /* it can do with a summary, which serves if the scope has all steps and times */
 };
 
-/* Over the newest capture of each rank. False if that failed the table. */
+/* Walks the tracks of the newest capture of each rank. False if that failed the table. */
 bool tracks_reduce(struct selection *selection, const struct track_reducer *reducer, void *context);
 
 static inline const struct signature *track_signature(const struct track *track, const struct kernel *call)
 {
-	return &signatures_in(track->records).items[call->signature];
+	return kernel_signature(track->records, call);
 }
 
 /* A call's time as a part of the mean step. */

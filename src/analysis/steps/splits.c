@@ -3,10 +3,16 @@
 #include "base/number.h"
 #include "base/sort.h"
 
-struct collection {
+struct split_walk {
 	struct splits *splits;
 	struct selection *selection;
 	enum grain grain;
+};
+
+/* The splits of one capture, numbered by their rank, device and step. */
+struct capture_splits {
+	VECTOR(struct split) list;
+	struct dictionary keys;
 };
 
 int64_t split_length(const struct split *split)
@@ -16,119 +22,162 @@ int64_t split_length(const struct split *split)
 
 const char *part_name(enum part part)
 {
-	static const char *const names[] = { N_("computing"), N_("communication"), N_("free") };
+	static const char *const names[PART_COUNT] = {
+		[PART_COMPUTING] = N_("computing"),
+		[PART_COMMUNICATION] = N_("communication"),
+		[PART_FREE] = N_("free"),
+	};
+
 	return names[part];
 }
 
-static int64_t sum_known(int64_t a, int64_t b)
+static int64_t sum_if_known(int64_t a, int64_t b)
 {
 	return a == NONE || b == NONE ? NONE : a + b;
 }
 
-static void add_step(struct split *split, const struct step *step)
+static void add_to_split(struct split *split, const struct step *step)
 {
 	for (size_t part = 0; part < PART_COUNT; part++)
 		split->sum.parts[part] += step->parts[part];
-	split->sum.overlapped = sum_known(split->sum.overlapped, step->overlapped);
-	split->sum.bubble = sum_known(split->sum.bubble, step->bubble);
-	split->sum.preparing = sum_known(split->sum.preparing, step->preparing);
-	split->first_step = split->step_count++ ? MIN(split->first_step, step->id) : step->id;
+	split->sum.overlapped = sum_if_known(split->sum.overlapped, step->overlapped);
+	split->sum.bubble = sum_if_known(split->sum.bubble, step->bubble);
+	split->sum.preparing = sum_if_known(split->sum.preparing, step->preparing);
+
+	split->first_step = split->step_count ? MIN(split->first_step, step->id) : step->id;
 	split->last_step = MAX(split->last_step, step->id);
+	split->step_count++;
 }
 
-struct summary {
-	struct splits splits;
-	struct dictionary keys;
-};
-
-static void take_step(const struct collection *collection, struct summary *summary, struct split like,
-		      const struct step *step)
+/* `empty` says where the step comes from, and starts its split if it is the first in it. */
+static void add_step(const struct split_walk *walk, struct capture_splits *found, struct split empty,
+		     const struct step *step)
 {
-	const struct scope *scope = collection->selection->scope;
-	enum grain grain = collection->grain;
-	int64_t rank = step->rank == NONE ? capture_rank(like.capture, step->device) : step->rank;
+	const struct scope *scope = walk->selection->scope;
+	int64_t rank = step->rank == NONE ? capture_rank(empty.capture, step->device) : step->rank;
 	if (!scope_has_device(scope, rank, step->device) || !scope_has_step(scope, step->id))
 		return;
-	int64_t key[] = { rank, grain == GRAIN_FILE && !like.derived ? NONE : step->device,
-			  grain == GRAIN_STEP ? (intptr_t)step : NONE };
-	size_t number = dictionary_add(&summary->keys, key, sizeof(key));
-	like.sum = (struct step){ grain == GRAIN_STEP ? step->id : NONE, step->device, rank };
-	if (number == summary->splits.list.count)
-		VECTOR_PUSH(summary->splits.list, like);
-	add_step(&summary->splits.list.items[number], step);
+
+	struct {
+		int64_t rank, device;
+		const struct step *step;
+	} key = { .rank = rank, .device = step->device };
+	empty.sum = (struct step){ .id = NONE, .device = step->device, .rank = rank };
+
+	if (walk->grain == GRAIN_FILE && !empty.derived)
+		key.device = NONE;
+	if (walk->grain == GRAIN_STEP) {
+		key.step = step;
+		empty.sum.id = step->id;
+	}
+
+	size_t number = NUMBER_FOR(&found->keys, &key, sizeof(key), found->list, empty);
+	add_to_split(&found->list.items[number], step);
 }
 
-static void reduce(const void *context, const struct capture *capture, struct records *records, void *summary)
+/* The kernels whose iterations stand for the capture's steps, which the caller releases; or NULL. */
+static struct records *kernels_for_iterations(const struct split_walk *walk, const struct capture *capture,
+					      const struct records *steps)
 {
-	const struct collection *collection = context;
-	const struct selection *selection = collection->selection;
-	const struct scope *scope = selection->scope;
-	bool unmarked = steps_in(records).count && steps_in(records).items[0].id == NONE;
-	struct records *kernels =
-		scope->phase || (unmarked && scope->steps)   ? selection_read(selection, capture, RECORDS_GROUPS) :
-		unmarked && collection->splits->by_iteration ? selection_borrow(selection, capture, RECORDS_GROUPS) :
-							       NULL;
-	struct split like = { capture, records->files.items[0], records->derived, .last_step = NONE,
-			      .outlier = PART_COUNT };
+	const struct scope *scope = walk->selection->scope;
+	bool unmarked = steps_in(steps).count && steps_in(steps).items[0].id == NONE;
+
+	if (scope->phase || (unmarked && scope->steps))
+		return selection_read(walk->selection, capture, RECORDS_GROUPS);
+	if (unmarked && walk->splits->by_iteration)
+		return selection_borrow(walk->selection, capture, RECORDS_GROUPS);
+
+	return NULL;
+}
+
+static void split_capture(const void *context, const struct capture *capture, struct records *records, void *summary)
+{
+	const struct split_walk *walk = context;
+	const struct scope *scope = walk->selection->scope;
+	struct capture_splits *found = summary;
+	struct split empty = {
+		.capture = capture,
+		.path = records->files.items[0],
+		.derived = records->derived,
+		.last_step = NONE,
+		.outlier = PART_COUNT,
+	};
+
+	struct records *kernels = kernels_for_iterations(walk, capture, records);
 	if (kernels && iterations_in(kernels).count) {
-		like.path = kernels->files.items[0];
-		like.derived = true;
+		empty.path = kernels->files.items[0];
+		empty.derived = true;
 		EACH(iteration, iterations_in(kernels))
 			if (scope_has_phase(scope, iteration->phase))
-				take_step(collection, summary, like, &iteration->split);
+				add_step(walk, found, empty, &iteration->split);
 	} else if (!scope->phase) {
 		EACH(step, steps_in(records))
-			take_step(collection, summary, like, step);
+			add_step(walk, found, empty, step);
 	}
-	dictionary_free(&((struct summary *)summary)->keys);
+
+	dictionary_free(&found->keys);
 	records_release(kernels);
 }
 
-static void merge(void *context, void *summary)
+static void merge_splits(void *context, void *summary)
 {
-	struct collection *collection = context;
-	struct splits *own = &((struct summary *)summary)->splits;
-	EACH(split, own->list) {
+	struct split_walk *walk = context;
+	struct capture_splits *found = summary;
+
+	EACH(split, found->list) {
 		int64_t length = split_length(split);
 		for (size_t part = 0; part < PART_COUNT; part++)
 			split->shares[part] = length ? scale_rounded(split->sum.parts[part], WHOLE, length) : NONE;
-		if (length || collection->grain == GRAIN_STEP)
-			VECTOR_PUSH(collection->splits->list, *split);
+
+		if (length || walk->grain == GRAIN_STEP)
+			VECTOR_PUSH(walk->splits->list, *split);
 		else
-			notes_add(&collection->selection->table->notes, SEVERITY_WARNING, split->path,
+			notes_add(&walk->selection->table->notes, SEVERITY_WARNING, split->path,
 				  _("computing, communication and free time are all zero; skipped"));
 	}
-	free(own->list.items);
+
+	free(found->list.items);
 }
 
 bool splits_collect(struct splits *splits, struct selection *selection, enum grain grain)
 {
-	static const struct reducer reducer = { RECORDS_STEPS, sizeof(struct summary), reduce, merge };
-	struct collection collection = { splits, selection, grain };
-	if (!selection_reduce(selection, &reducer, &collection))
+	static const struct reducer reducer = {
+		.needs = RECORDS_STEPS,
+		.summary_size = sizeof(struct capture_splits),
+		.reduce = split_capture,
+		.merge = merge_splits,
+	};
+
+	struct split_walk walk = { .splits = splits, .selection = selection, .grain = grain };
+	if (!selection_reduce(selection, &reducer, &walk))
 		return false;
-	if (!splits->list.count)
+	if (splits->list.count)
+		return true;
+
+	if (scope_is_narrow(selection->scope))
 		table_fail(selection->table, OUTCOME_NO_DATA,
-			   scope_is_narrow(selection->scope) ? _("No step matches the ranks, steps or phase asked for; "
-								 "npuscope show steps lists them.") :
-							       _("No step has any time in it."));
-	return splits->list.count > 0;
+			   _("No step matches the ranks, steps or phase asked for; npuscope show steps lists them."));
+	else
+		table_fail(selection->table, OUTCOME_NO_DATA, _("No step has any time in it."));
+	return false;
 }
 
-static void mark_among(struct splits *splits, struct keyed *peers, size_t count)
+/* The indexes of `peers` are those of some splits. Their keys are overwritten. */
+static void mark_outliers_in_part(struct splits *splits, struct keyed *peers, size_t count, enum part part)
 {
-	enum { LEAST_PEERS = 3, LEAST_EXCESS = WHOLE / 20 };
-	for (enum part part = 0; count >= LEAST_PEERS && part < PART_COUNT; part++) {
-		for (size_t i = 0; i < count; i++)
-			peers[i].key = splits->list.items[peers[i].index].shares[part];
-		sort_keyed(peers, count);
-		int64_t median = (peers[(count - 1) / 2].key + peers[count / 2].key) / 2;
-		for (size_t i = 0; i < count; i++) {
-			struct split *split = &splits->list.items[peers[i].index];
-			if (peers[i].key - median >= MAX(LEAST_EXCESS, split->excess + 1)) {
-				split->outlier = part;
-				split->excess = peers[i].key - median;
-			}
+	enum { LEAST_EXCESS = WHOLE / 20 };
+
+	for (size_t i = 0; i < count; i++)
+		peers[i].key = splits->list.items[peers[i].index].shares[part];
+	sort_keyed(peers, count);
+	int64_t median = (peers[(count - 1) / 2].key + peers[count / 2].key) / 2;
+
+	for (size_t i = 0; i < count; i++) {
+		struct split *split = &splits->list.items[peers[i].index];
+		int64_t excess = split->shares[part] - median;
+		if (excess >= LEAST_EXCESS && excess > split->excess) {
+			split->outlier = part;
+			split->excess = excess;
 		}
 	}
 }
@@ -136,17 +185,24 @@ static void mark_among(struct splits *splits, struct keyed *peers, size_t count)
 /* Pipeline stages differ by design, so a rank's peers are those of its own stage. */
 void splits_mark_outliers(struct splits *splits)
 {
-	struct keyed *order = allocate(splits->list.count, sizeof(*order));
+	enum { LEAST_PEERS = 3 };
+
+	struct keyed *by_stage = allocate(splits->list.count, sizeof(*by_stage));
 	size_t count = 0;
-	for (size_t i = 0; i < splits->list.count; i++)
-		if (split_length(&splits->list.items[i]))
-			order[count++] =
-				(struct keyed){ splits->list.items[i].capture->settings.place[PARALLEL_PP], i };
-	sort_keyed(order, count);
-	for (size_t first = 0, end = 0; first < count; first = end) {
-		while (end < count && order[end].key == order[first].key)
-			end++;
-		mark_among(splits, order + first, end - first);
+	for (size_t i = 0; i < splits->list.count; i++) {
+		const struct split *split = &splits->list.items[i];
+		int64_t stage = split->capture->settings.place[PARALLEL_PP];
+		if (split_length(split))
+			by_stage[count++] = (struct keyed){ .key = stage, .index = i };
 	}
-	free(order);
+	sort_keyed(by_stage, count);
+
+	for (size_t first = 0, end = 0; first < count; first = end) {
+		while (end < count && by_stage[end].key == by_stage[first].key)
+			end++;
+		for (enum part part = 0; end - first >= LEAST_PEERS && part < PART_COUNT; part++)
+			mark_outliers_in_part(splits, by_stage + first, end - first, part);
+	}
+
+	free(by_stage);
 }

@@ -9,7 +9,7 @@ enum { WHOLE = 10000 }; /* shares are in hundredths of a percent */
 enum grain {
 	GRAIN_STEP,
 	GRAIN_DEVICE,
-	GRAIN_FILE, /* but a device, where derived */
+	GRAIN_FILE, /* a step file, but each device apart where the steps are derived */
 };
 
 struct split {
@@ -20,20 +20,27 @@ struct split {
 	int64_t step_count, first_step, last_step;
 	int64_t shares[PART_COUNT];
 	enum part outlier; /* the share that stands out from those of its peers, or PART_COUNT */
-	int64_t excess; /* of that share over their median */
+	int64_t excess; /* how far that share lies above their median */
 };
 
 struct splits {
-	bool by_iteration; /* set by the caller: inferred iterations stand for a capture that has no steps, as they do
-			      anyway for a scope of steps or a phase */
+	/*
+	 * The caller sets it to let inferred iterations stand for a capture that has no steps. They do so anyway in a
+	 * scope of steps or a phase.
+	 */
+	bool by_iteration;
+
 	VECTOR(struct split) list; /* the owner frees it, even after a failure */
 };
 
+/* False if that failed the table. */
 bool splits_collect(struct splits *splits, struct selection *selection, enum grain grain);
+
+/* Sets `outlier` and `excess` in each split. */
 void splits_mark_outliers(struct splits *splits);
 
 /* The sum of the three parts. */
 int64_t split_length(const struct split *split);
 
-/* As in column ids: "computing". */
+/* Its name in column ids, such as "computing". */
 const char *part_name(enum part part);
