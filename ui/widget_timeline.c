@@ -1,9 +1,9 @@
 /* Draws a timeline: a ruler, a line for each lane, and the details of the slice under the cursor. */
 #include <math.h>
 
-#include "analysis/steps/splits.h"
 #include "base/number.h"
 #include "base/text.h"
+#include "model/splits.h"
 #include "output/lane_cells.h"
 #include "ui/timeline_keys.h"
 

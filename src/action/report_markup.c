@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "action/report.h"
-#include "analysis/steps/splits.h"
+#include "model/splits.h"
 #include "output/headline.h"
 
 /* The rows of one table on a page. */

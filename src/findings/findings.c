@@ -2,10 +2,10 @@
 
 #include <math.h>
 
-#include "analysis/steps/splits.h"
 #include "base/sort.h"
 #include "base/text.h"
 #include "findings/rule_list.h"
+#include "model/splits.h"
 
 /* Advice that has one of these in it names a setting or a tool that a GPU lacks. */
 static const char ascend_words[] = "npu. npu_ npu- ascend hccl hccn CPU_AFFINITY";
@@ -45,9 +45,9 @@ static const char *lack_text(struct rule_context *context, const struct need *ne
 }
 
 /* A disabled rule's needs are tested too, so that disabling it changes neither the step nor the notes on the data. */
-static struct attempt test_needs(struct rule_context *context, const struct rule *rule)
+static struct rule_outcome test_needs(struct rule_context *context, const struct rule *rule)
 {
-	struct attempt outcome = {
+	struct rule_outcome outcome = {
 		.id = rule->id,
 		.area = rule->area,
 		.optional = context->selection->dataset->survey.family == FAMILY_HOST,
@@ -71,7 +71,7 @@ static struct attempt test_needs(struct rule_context *context, const struct rule
 static void run_rule(struct rule_context *context, const struct rule *rule)
 {
 	struct findings *findings = context->findings;
-	struct attempt outcome = test_needs(context, rule);
+	struct rule_outcome outcome = test_needs(context, rule);
 
 	if (!outcome.lacks && !outcome.disabled && !job_unwanted(context->selection->job)) {
 		size_t count_before = findings->list.count;
@@ -81,7 +81,7 @@ static void run_rule(struct rule_context *context, const struct rule *rule)
 		outcome.found = (int64_t)(findings->list.count - count_before);
 	}
 
-	VECTOR_PUSH(findings->attempts, outcome);
+	VECTOR_PUSH(findings->outcomes, outcome);
 }
 
 static bool are_needed_after(size_t position, const struct facts_type *facts)
@@ -163,7 +163,7 @@ static void sort_by_stake(struct findings *findings)
 static void note_lack(const struct findings *findings, const char *lack, struct table *table)
 {
 	struct buffer ids = { 0 };
-	EACH(outcome, findings->attempts)
+	EACH(outcome, findings->outcomes)
 		if (text_equal(outcome->lacks, lack)) {
 			buffer_separate(&ids, ", ");
 			buffer_add(&ids, outcome->id);
@@ -176,7 +176,7 @@ static void note_lack(const struct findings *findings, const char *lack, struct 
 static void note_lacks(const struct findings *findings, struct table *table)
 {
 	struct dictionary noted = { 0 };
-	EACH(outcome, findings->attempts) {
+	EACH(outcome, findings->outcomes) {
 		if (!outcome->lacks || outcome->optional)
 			continue;
 
@@ -190,7 +190,7 @@ static void note_lacks(const struct findings *findings, struct table *table)
 
 static bool all_rules_lack_data(const struct findings *findings)
 {
-	EACH(outcome, findings->attempts)
+	EACH(outcome, findings->outcomes)
 		if (!outcome->lacks)
 			return false;
 
@@ -232,5 +232,5 @@ bool findings_seek(struct findings *findings, struct selection *selection, const
 void findings_free(struct findings *findings)
 {
 	free(findings->list.items);
-	free(findings->attempts.items);
+	free(findings->outcomes.items);
 }

@@ -18,7 +18,7 @@ struct finding {
 };
 
 /* What became of a rule. */
-struct attempt {
+struct rule_outcome {
 	const char *id;
 	enum part area;
 	const char *lacks; /* what it needs and how to get that, if it could not run */
@@ -30,7 +30,7 @@ struct attempt {
 /* It starts zeroed. */
 struct findings {
 	VECTOR(struct finding) list; /* largest stake first */
-	VECTOR(struct attempt) attempts; /* in running order */
+	VECTOR(struct rule_outcome) outcomes; /* in running order */
 	double step; /* ns; NAN if unknown */
 	int64_t inferred; /* iterations of one rank, if no steps are marked */
 	double fused_pct; /* of computing, in kernels that communicate too */

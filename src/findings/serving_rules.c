@@ -1,8 +1,8 @@
 /* Rules on the latency of a serving job. They are about when time is spent, so other rules may count that time too. */
 #include <math.h>
 
-#include "analysis/steps/splits.h"
 #include "findings/serving_facts.h"
+#include "model/splits.h"
 
 static int64_t iteration_ns(const struct lap *lap)
 {

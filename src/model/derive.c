@@ -4,8 +4,8 @@
 #include "base/intervals.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "model/call_order.h"
 #include "read/shared/signatures.h"
+#include "records/call_order.h"
 #include "records/communication.h"
 #include "records/host.h"
 

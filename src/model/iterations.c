@@ -1,9 +1,9 @@
 #include "model/iterations.h"
 
-#include "model/call_order.h"
 #include "model/derive.h"
 #include "model/phases.h"
 #include "model/repeats.h"
+#include "records/call_order.h"
 
 static bool computes(const struct records *records, const struct kernel *call)
 {

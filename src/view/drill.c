@@ -2,8 +2,8 @@
 
 #include <inttypes.h>
 
-#include "analysis/calls/call_keys.h"
 #include "base/number.h"
+#include "model/calls/call_keys.h"
 
 struct drill drill_start(const struct query *query, const struct table *table, size_t row, struct text_pool *pool)
 {

@@ -2,9 +2,9 @@
 
 #include <string.h>
 
-#include "analysis/calls/call_keys.h"
 #include "base/suggestion.h"
 #include "base/text.h"
+#include "model/calls/call_keys.h"
 
 struct query sql_query(const char *statement, struct scope scope)
 {

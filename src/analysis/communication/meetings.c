@@ -5,10 +5,10 @@
 
 #include "analysis/communication/attendances.h"
 #include "analysis/communication/roster.h"
-#include "analysis/steps/splits.h"
 #include "base/histogram.h"
 #include "base/sort.h"
 #include "base/text.h"
+#include "model/splits.h"
 #include "records/communication.h"
 
 int64_t party_stage(const struct party *party)

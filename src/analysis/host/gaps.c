@@ -1,10 +1,10 @@
 #include "analysis/host/gaps.h"
 
-#include "analysis/calls/tracks.h"
 #include "analysis/host/blame.h"
-#include "analysis/steps/splits.h"
 #include "base/sort.h"
+#include "model/calls/tracks.h"
 #include "model/sources.h"
+#include "model/splits.h"
 
 /* Of traces and databases read for one question, unless a single one is larger. */
 #define HOST_BYTES (2048 * MIB)

@@ -3,10 +3,10 @@
 #include <inttypes.h>
 
 #include "analysis/operators/pivot.h"
-#include "analysis/steps/splits.h"
 #include "base/number.h"
 #include "base/sort.h"
 #include "model/sources.h"
+#include "model/splits.h"
 
 static int64_t computing_of(const struct split *split)
 {

@@ -1,7 +1,7 @@
 /* Kernel time lost to a core clock below its usual one. */
 #pragma once
 
-#include "analysis/calls/tracks.h"
+#include "model/calls/tracks.h"
 #include "records/device.h"
 
 /* Starts zeroed but for the first two. */

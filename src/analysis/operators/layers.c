@@ -1,7 +1,7 @@
 #include "analysis/operators/layers.h"
 
-#include "analysis/calls/tracks.h"
 #include "base/sort.h"
+#include "model/calls/tracks.h"
 #include "model/sources.h"
 
 enum { BLOCK_LIMIT = 6, LEAST_KERNELS = 3, LEAST_LAYERS = 2, LEAST_SHARE_PCT = 2 };

@@ -1,10 +1,10 @@
 #include "analysis/operators/pivot.h"
 
-#include "analysis/calls/call_filter.h"
-#include "analysis/calls/ranges.h"
-#include "analysis/calls/step_count.h"
 #include "base/sort.h"
 #include "base/text.h"
+#include "model/calls/call_filter.h"
+#include "model/calls/ranges.h"
+#include "model/calls/step_count.h"
 #include "records/groups.h"
 
 struct run {

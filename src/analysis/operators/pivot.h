@@ -1,8 +1,8 @@
 /* Compute calls grouped by any keys, over all ranks. */
 #pragma once
 
-#include "analysis/calls/call_keys.h"
 #include "analysis/operators/chip.h"
+#include "model/calls/call_keys.h"
 #include "records/tally.h"
 
 struct group {

@@ -1,7 +1,7 @@
 /* Runs of elementwise kernels that repeat, each of which one fused kernel could replace. */
 #pragma once
 
-#include "analysis/calls/tracks.h"
+#include "model/calls/tracks.h"
 
 /* Times are ns per step and rank. */
 struct sequence {

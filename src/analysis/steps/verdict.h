@@ -1,7 +1,7 @@
 /* What limits the job, by the mean shares of its step files. */
 #pragma once
 
-#include "analysis/steps/splits.h"
+#include "model/splits.h"
 
 /* A share above its limit, in hundredths of a percent, gives that verdict. */
 struct limits {

@@ -1,7 +1,7 @@
 #include "analysis/timeline/timeline_lanes.h"
 
-#include "analysis/calls/tracks.h"
 #include "base/sort.h"
+#include "model/calls/tracks.h"
 #include "records/device.h"
 #include "records/host.h"
 

@@ -1,9 +1,9 @@
 /* One call: every column that its file has, and what launched it. */
 #include <inttypes.h>
 
-#include "analysis/calls/calls.h"
 #include "analysis/host/span_search.h"
 #include "base/number.h"
+#include "model/calls/calls.h"
 #include "model/sources.h"
 #include "read/shared/launches.h"
 #include "view/stack_fields.h"

@@ -1,8 +1,8 @@
 /* A histogram of the durations of any calls. */
 #include <math.h>
 
-#include "analysis/calls/calls.h"
 #include "base/number.h"
+#include "model/calls/calls.h"
 #include "view/drill.h"
 
 enum { FROM, TO, CALLS, BAR, TOTAL, SHARE };

@@ -1,7 +1,7 @@
 #include <math.h>
 
-#include "analysis/calls/calls.h"
-#include "analysis/calls/outliers.h"
+#include "analysis/operators/outliers.h"
+#include "model/calls/calls.h"
 #include "view/drill.h"
 #include "view/ratio_columns.h"
 

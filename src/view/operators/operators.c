@@ -1,9 +1,9 @@
 #include <math.h>
 
-#include "analysis/calls/step_count.h"
 #include "analysis/operators/pivot.h"
 #include "analysis/operators/workload.h"
 #include "base/text.h"
+#include "model/calls/step_count.h"
 #include "view/drill.h"
 #include "view/query.h"
 #include "view/ratio_columns.h"

@@ -5,9 +5,9 @@
 
 #include "analysis/kernel/cores.h"
 #include "analysis/operators/pivot.h"
-#include "analysis/steps/splits.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "model/splits.h"
 
 const struct measure *measure_of(const struct measures *measures, const char *key)
 {

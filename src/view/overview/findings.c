@@ -151,19 +151,19 @@ static const struct column rule_columns[] = {
 static void build_rules(const struct request *request)
 {
 	const struct findings *findings = seek(request);
-	for (size_t i = 0; findings && i < findings->attempts.count; i++) {
-		const struct attempt *attempt = &findings->attempts.items[i];
+	for (size_t i = 0; findings && i < findings->outcomes.count; i++) {
+		const struct rule_outcome *outcome = &findings->outcomes.items[i];
 		struct buffer thresholds = { 0 };
-		add_rule_thresholds(&thresholds, request->context->rules, attempt->id);
+		add_rule_thresholds(&thresholds, request->context->rules, outcome->id);
 		union cell *row = table_add_row(request->table);
-		row[RULE_ID].text = attempt->id;
-		row[RULE_AREA].text = verdict_name(attempt->area);
-		row[RULE_STATUS].text = attempt->disabled ? N_("disabled") :
-					attempt->lacks	  ? N_("unchecked") :
-					attempt->found	  ? N_("found") :
+		row[RULE_ID].text = outcome->id;
+		row[RULE_AREA].text = verdict_name(outcome->area);
+		row[RULE_STATUS].text = outcome->disabled ? N_("disabled") :
+					outcome->lacks	  ? N_("unchecked") :
+					outcome->found	  ? N_("found") :
 							    N_("silent");
 		row[RULE_THRESHOLDS].text = table_text(request->table, thresholds.bytes);
-		row[RULE_NEEDS].text = attempt->lacks;
+		row[RULE_NEEDS].text = outcome->lacks;
 		buffer_free(&thresholds);
 	}
 }

@@ -1,9 +1,9 @@
-#include "analysis/calls/calls.h"
+#include "model/calls/calls.h"
 
-#include "analysis/calls/call_filter.h"
-#include "analysis/calls/ranges.h"
-#include "analysis/calls/step_count.h"
 #include "base/sort.h"
+#include "model/calls/call_filter.h"
+#include "model/calls/ranges.h"
+#include "model/calls/step_count.h"
 
 struct call_search {
 	struct calls *calls;

@@ -1,7 +1,7 @@
 /* Which calls a query asks about. */
 #pragma once
 
-#include "analysis/calls/call_keys.h"
+#include "model/calls/call_keys.h"
 
 /* The conditions on keys among a query's filters, with its scope. */
 struct call_filter {

@@ -7,7 +7,7 @@
 
 enum call_key {
 #define CALL_KEY(key, ...) key,
-#include "analysis/calls/call_keys.def"
+#include "model/calls/call_keys.def"
 #undef CALL_KEY
 	KEY_COUNT,
 };

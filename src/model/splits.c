@@ -1,4 +1,4 @@
-#include "analysis/steps/splits.h"
+#include "model/splits.h"
 
 #include "base/number.h"
 #include "base/sort.h"

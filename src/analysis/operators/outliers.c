@@ -1,4 +1,4 @@
-#include "analysis/calls/outliers.h"
+#include "analysis/operators/outliers.h"
 
 #include "base/histogram.h"
 #include "base/sort.h"

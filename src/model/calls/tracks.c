@@ -1,7 +1,7 @@
-#include "analysis/calls/tracks.h"
+#include "model/calls/tracks.h"
 
-#include "analysis/calls/call_filter.h"
-#include "analysis/calls/step_count.h"
+#include "model/calls/call_filter.h"
+#include "model/calls/step_count.h"
 
 struct track_walk {
 	const struct selection *selection;

@@ -1,7 +1,7 @@
 /* Single calls from all ranks, as references into their records. */
 #pragma once
 
-#include "analysis/calls/call_keys.h"
+#include "model/calls/call_keys.h"
 
 /* A copy of what a capture's calls need, so that the list can outlive the dataset. */
 struct call_owner {

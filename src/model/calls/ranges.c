@@ -1,4 +1,4 @@
-#include "analysis/calls/ranges.h"
+#include "model/calls/ranges.h"
 
 #include "base/number.h"
 #include "base/sort.h"

@@ -1,4 +1,4 @@
-#include "model/call_order.h"
+#include "records/call_order.h"
 
 #include "base/sort.h"
 

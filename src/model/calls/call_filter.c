@@ -1,4 +1,4 @@
-#include "analysis/calls/call_filter.h"
+#include "model/calls/call_filter.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* How many steps a rank really has, which is what "per step" divides by. */
 #pragma once
 
-#include "analysis/calls/call_filter.h"
+#include "model/calls/call_filter.h"
 
 struct step_count {
 	int64_t steps; /* 0 if there are none */

@@ -1,8 +1,8 @@
 /* Each device's calls in time order, for analyses of what follows what. */
 #pragma once
 
-#include "analysis/calls/call_keys.h"
-#include "model/call_order.h"
+#include "model/calls/call_keys.h"
+#include "records/call_order.h"
 #include "records/tracks.h"
 
 struct track {

@@ -1,4 +1,4 @@
-#include "analysis/calls/call_keys.h"
+#include "model/calls/call_keys.h"
 
 #include <string.h>
 
@@ -74,7 +74,7 @@ static union cell range_of(const struct call_source *source, const struct kernel
 
 const struct column call_key_columns[KEY_COUNT] = {
 #define CALL_KEY(name, origin, value, ...) [name] = { .key = true, __VA_ARGS__ },
-#include "analysis/calls/call_keys.def"
+#include "model/calls/call_keys.def"
 #undef CALL_KEY
 };
 
@@ -83,7 +83,7 @@ static const struct {
 	union cell (*value)(const struct call_source *source, const struct kernel *call);
 } keys[KEY_COUNT] = {
 #define CALL_KEY(name, key_origin, function, ...) [name] = { .origin = key_origin, .value = function },
-#include "analysis/calls/call_keys.def"
+#include "model/calls/call_keys.def"
 #undef CALL_KEY
 };
 

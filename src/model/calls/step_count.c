@@ -1,4 +1,4 @@
-#include "analysis/calls/step_count.h"
+#include "model/calls/step_count.h"
 
 #include "records/groups.h"
 
