@@ -105,8 +105,9 @@ static void finish_kernels(const struct source_search *search, struct reading *r
 	finish_grouping(grouper);
 	records_find_origins(records);
 
-	if (kernels_in(records).count) {
-		bool unmarked = kernels_in(records).items[0].step == NO_ID;
+	kernels_vector kernels = kernels_in(records);
+	if (kernels.count) {
+		bool unmarked = kernels.items[0].step == NO_ID;
 		bool may_infer = unmarked && !reports_step_numbers(search->dataset, search->capture);
 		find_iterations(reading, may_infer, search->dataset->options.iteration_marker);
 	}
