@@ -4,9 +4,9 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "analysis/condense.h"
 #include "base/relay.h"
 #include "base/text.h"
+#include "digest/write/condense.h"
 #include "output/output.h"
 #include "output/packer.h"
 #include "scan/advice.h"

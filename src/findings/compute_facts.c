@@ -5,20 +5,21 @@
 
 #include "base/text.h"
 #include "findings/rule_list.h"
+#include "wording/operators.h"
 
 enum { MOST_NAMED_TYPES = 4, MOST_FILTER_VALUES = 40, MOST_SHAPE_BYTES = 80 };
 
 static void list_operators(struct compute_facts *facts)
 {
 	struct sums type_times = { 0 };
-	EACH(group, facts->pivot.groups) {
+	EACH(group, facts->pivot->groups) {
 		struct operator_calls calls = {
 			.group = group,
 			.texts = group->example.texts,
 			.category = group->example.category,
 			.time = group->per_step,
 			.mean = (double)tally_mean(&group->tally),
-			.efficiency = efficiency_of(group, &facts->pivot.chip),
+			.efficiency = efficiency_of(group, &facts->pivot->chip),
 		};
 		calls.bound = tally_bound(&group->tally, &calls.busy);
 
@@ -47,7 +48,7 @@ static bool gather_frequency(struct rule_context *context, struct compute_facts 
 	if (!rules_enable(context->rules, frequency_drop_rule.id) || !may_read_now(context, RECORDS_SAMPLES))
 		return false;
 
-	const struct chip *chip = &facts->pivot.chip;
+	const struct chip *chip = &facts->pivot->chip;
 	bool clock_is_known = chip->source == CHIP_RECORDED || chip->source == CHIP_GIVEN;
 	facts->frequency = (struct frequency_loss){
 		.least_drop = threshold_of(context, &frequency_drop_rule, "drop_pct") / 100,
@@ -61,16 +62,19 @@ static void gather_compute(struct rule_context *context, struct compute_facts *f
 	struct table *table = context->selection->table;
 	struct selection fork = selection_fork(context->selection);
 
-	facts->pivot.chip = *context->chip;
-	pivot_set_keys(&facts->pivot, "type,name,shapes,output_shapes,dtype,formats,core,blocks,state");
-	facts->has_kernels = pivot_run(&facts->pivot, &fork, NULL);
+	struct pivot_request request = {
+		.keys = "type,name,shapes,output_shapes,dtype,formats,core,blocks,state",
+		.chip = *context->chip,
+	};
+	facts->pivot = pivot_or_refusal(&fork, request);
+	facts->has_kernels = facts->pivot != NULL;
 	table->coverage = facts->has_kernels ? table_text(table, fork.table->coverage) : NULL;
-	context->findings->fused_pct = fused_communication_pct(&facts->pivot);
 
 	if (facts->has_kernels) {
 		list_operators(facts);
+		context->findings->fused_pct = fused_communication_pct(facts->pivot);
 		if (isnan(context->findings->step))
-			context->findings->step = facts->pivot.compute_per_step;
+			context->findings->step = facts->pivot->compute_per_step;
 		facts->has_single_calls = sequences_find(&facts->sequences, &fork);
 	}
 
@@ -83,7 +87,7 @@ static void free_compute(struct compute_facts *facts)
 {
 	sequences_free(&facts->sequences);
 	free(facts->operators.items);
-	pivot_free(&facts->pivot);
+	analysis_release(facts->pivot);
 }
 
 DEFINE_FACTS(compute_facts, gather_compute, free_compute);
@@ -166,7 +170,7 @@ const struct need needs_operator_state = {
 static bool has_chip(struct rule_context *context)
 {
 	const struct compute_facts *facts = compute_facts(context);
-	return facts->has_kernels && facts->pivot.chip.cube_cores && facts->pivot.chip.mhz;
+	return facts->has_kernels && facts->pivot->chip.cube_cores && facts->pivot->chip.mhz;
 }
 
 const struct need needs_chip = {
@@ -276,7 +280,7 @@ struct kernel_claim claim_kernel_time(struct rule_context *context, kernel_estim
 			claim.largest = calls;
 	}
 
-	claim.share_pct = 100 * claim.time / facts->pivot.compute_per_step;
+	claim.share_pct = 100 * claim.time / facts->pivot->compute_per_step;
 	if (!claim.largest || claim.share_pct < least_pct)
 		return (struct kernel_claim){ 0 };
 
@@ -284,7 +288,7 @@ struct kernel_claim claim_kernel_time(struct rule_context *context, kernel_estim
 		calls->claimed += calls->stake;
 
 	/* Kernels on several streams run side by side, and save only their part of the time that computing takes. */
-	claim.stake *= fmin(context->step_parts[PART_COMPUTING] / facts->pivot.compute_per_step, 1);
+	claim.stake *= fmin(context->step_parts[PART_COMPUTING] / facts->pivot->compute_per_step, 1);
 	claim.types = name_claimed_types(context);
 	return claim;
 }
@@ -315,7 +319,7 @@ void describe_claim(struct rule_context *context, const struct kernel_claim *cla
 
 double all_kernel_time(struct rule_context *context)
 {
-	return compute_facts(context)->pivot.compute_per_step;
+	return compute_facts(context)->pivot->compute_per_step;
 }
 
 double brief_call_ns(const struct rule_context *context)

@@ -23,7 +23,7 @@ struct operator_calls {
 };
 
 struct compute_facts {
-	struct pivot pivot;
+	const struct pivot *pivot; /* NULL without kernels */
 	VECTOR(struct operator_calls) operators;
 	struct sequences sequences;
 	struct frequency_loss frequency;

@@ -13,7 +13,7 @@ static bool is_brief(const struct rule_context *context, const struct operator_c
 
 static double memory_gbps(struct rule_context *context)
 {
-	int64_t of_chip = compute_facts(context)->pivot.chip.gbps;
+	int64_t of_chip = compute_facts(context)->pivot->chip.gbps;
 	return of_chip ? (double)of_chip : shared_threshold(context, "memory_gbps");
 }
 
@@ -161,7 +161,7 @@ static bool fills_vector_cores(const struct chip *chip, const struct operator_ca
 
 static double share_of_idle_cores(struct rule_context *context, const struct operator_calls *calls)
 {
-	const struct chip *chip = &compute_facts(context)->pivot.chip;
+	const struct chip *chip = &compute_facts(context)->pivot->chip;
 	int64_t cores = cores_for(chip, calls);
 	int64_t blocks = signature_blocks(&calls->group->example, SIGNATURE_BLOCKS);
 	if (!cores || !blocks || is_brief(context, calls) || fills_vector_cores(chip, calls))
@@ -178,7 +178,7 @@ static void find_block_dim(struct rule_context *context)
 	if (!worst)
 		return;
 
-	int64_t cores = cores_for(&compute_facts(context)->pivot.chip, worst);
+	int64_t cores = cores_for(&compute_facts(context)->pivot->chip, worst);
 	struct finding *finding = raise_finding(context, claim.stake,
 						_("Kernels leave cores idle: Block Dim is no multiple of the cores"));
 	add_evidence(context, _("%s runs as %s blocks on %" PRId64 " cores. Such calls take %s a step: %s."),

@@ -89,7 +89,7 @@ static void find_frequency_drop(struct rule_context *context)
 
 	/* The loss is charged to all operators, in proportion to their time. */
 	EACH(calls, facts->operators)
-		calls->claimed += loss->lost * calls->time / facts->pivot.compute_per_step;
+		calls->claimed += loss->lost * calls->time / facts->pivot->compute_per_step;
 }
 
 const struct rule frequency_drop_rule = {

@@ -15,23 +15,18 @@ static const char *rank_number_text(const struct rule_context *context, int64_t 
 	return intern_format(context->selection->dataset->pool, "%" PRId64, rank);
 }
 
-static double time_above_typical(const struct operator_excess *type)
-{
-	return type->time[0] - type->time[1];
-}
-
 /* The first few operators, as far as they have a tenth of the largest excess. */
 static const char *list_excess(const struct rule_context *context, const struct excess *excess)
 {
 	struct buffer list = { 0 };
 	for (size_t i = 0; i < MIN(excess->list.count, MOST_NAMED_OPERATORS); i++) {
 		const struct operator_excess *type = &excess->list.items[i];
-		if (time_above_typical(type) < time_above_typical(&excess->list.items[0]) / 10)
+		if (excess_time(type) < excess_time(&excess->list.items[0]) / 10)
 			break;
 
 		buffer_separate(&list, ", ");
 		buffer_format(&list, _("%s %s (%.0f calls against %.0f)"), type->type,
-			      time_text(context, time_above_typical(type)), type->calls[0], type->calls[1]);
+			      time_text(context, excess_time(type)), type->examined.calls, type->typical.calls);
 	}
 
 	return kept_text(context, &list);
@@ -47,7 +42,7 @@ static void explain_long_computing(struct rule_context *context, struct finding 
 		return;
 
 	struct selection fork = selection_fork(context->selection);
-	struct excess excess = { .own = rank->rank };
+	struct excess excess = { .examined = rank->rank };
 	if (excess_find(&excess, &fork)) {
 		add_evidence(context, _("Above rank %" PRId64 ": %s."), excess.typical, list_excess(context, &excess));
 		change_view(context, "excess");

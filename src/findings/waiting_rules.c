@@ -261,14 +261,14 @@ static struct expert_load *measure_expert_loads(const struct rule_context *conte
 {
 	struct selection fork = selection_fork(context->selection);
 	struct conditions filters = { .items = { expert_filter }, .count = 1 };
-	struct pivot pivot = { 0 };
-	pivot_set_keys(&pivot, "rank,shapes");
-	pivot_run(&pivot, &fork, &filters);
+	const struct pivot *pivot =
+		pivot_of(&fork, (struct pivot_request){ .keys = "rank,shapes", .conditions = &filters });
 
 	struct expert_load *loads = allocate(matched->parties.count, sizeof(*loads));
-	add_expert_loads(loads, &pivot, matched);
+	if (pivot)
+		add_expert_loads(loads, pivot, matched);
 
-	pivot_free(&pivot);
+	analysis_release(pivot);
 	selection_join(context->selection, &fork);
 	return loads;
 }

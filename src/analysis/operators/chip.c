@@ -93,6 +93,12 @@ struct chip chip_of(const struct capture *capture, const struct records *kernels
 	return chip;
 }
 
+bool chip_equal(const struct chip *a, const struct chip *b)
+{
+	return a->source == b->source && a->cube_cores == b->cube_cores && a->vector_cores == b->vector_cores &&
+	       a->mhz == b->mhz && a->gbps == b->gbps;
+}
+
 void chip_merge(struct chip *into, const struct chip *from)
 {
 	if (from->source > into->source)

@@ -16,6 +16,7 @@ struct chip {
 /* A name in data/chips.json, or CORESxMHZ with an optional ,GBPS. */
 bool chip_parse(struct chip *chip, const char *text);
 void add_chip_names(struct buffer *out);
+bool chip_equal(const struct chip *a, const struct chip *b);
 /* As the capture records it, or else as its kernels suggest. */
 struct chip chip_of(const struct capture *capture, const struct records *kernels);
 /* Keeps the better founded of the two; of inferences, the larger. */

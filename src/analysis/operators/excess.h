@@ -3,18 +3,30 @@
 
 #include "model/selection.h"
 
-/* Per step: its own, then the typical one's. */
+/* What one operator type took on one side of the comparison, per step. */
+struct operator_load {
+	double calls;
+	double time; /* ns */
+};
+
 struct operator_excess {
 	const char *type;
-	double calls[2], time[2];
+	struct operator_load examined, typical;
 };
 
 struct excess {
-	int64_t own, typical;
+	int64_t examined, typical; /* the numbers of the two ranks or steps */
 	VECTOR(struct operator_excess) list; /* largest excess first; the caller frees it */
 };
 
-/* These are false if they failed the table. `key` is "rank" or "step". */
+/* Compares the two that the caller has set. `key` is "rank" or "step". False if that failed the table. */
 bool excess_compare(struct excess *excess, struct selection *selection, const char *key);
-/* Picks the typical rank from its pipeline stage; and for NONE its own, the one that computes most above that. */
+
+/*
+ * Compares a rank with the typical one of its pipeline stage. If `examined` is NONE, it becomes the rank that computes
+ * most above that. False if that failed the table, or if no two ranks of a stage have kernels.
+ */
 bool excess_find(struct excess *excess, struct selection *selection);
+
+/* The ns per step by which it took longer than on the typical side. */
+double excess_time(const struct operator_excess *excess);

@@ -1,5 +1,7 @@
 #include "analysis/operators/pivot.h"
 
+#include <string.h>
+
 #include "base/sort.h"
 #include "base/text.h"
 #include "model/calls/call_filter.h"
@@ -7,57 +9,61 @@
 #include "model/calls/step_count.h"
 #include "records/groups.h"
 
-struct run {
+/* A request in the form by which the cache knows it. */
+struct pivot_options {
+	enum call_key keys[KEY_COUNT];
+	size_t key_count;
+	struct conditions conditions;
+	struct chip chip;
+};
+
+struct pivot_walk {
 	struct pivot *pivot;
 	struct selection *selection;
 	struct call_filter filter;
-	bool by_rank, by_step, by_place, with_ranges;
+	bool by_rank, by_step, with_ranges;
+	bool signature_decides_group; /* within one device */
+};
+
+/* What is known of a signature's calls on one device, so that most calls need no test and no lookup. */
+struct signature_memo {
+	enum { SIGNATURE_UNSEEN, SIGNATURE_REFUSED, SIGNATURE_PASSED, SIGNATURE_GROUPED } state;
+	uint32_t group; /* once it is grouped */
 };
 
 /* One device's share of the groups. */
-struct member {
+struct device_groups {
 	int32_t device;
 	int64_t rank;
 	struct step_count steps;
 	int64_t compute_total, compute_in_steps;
-	struct dictionary known;
+	struct dictionary group_numbers;
 	VECTOR(struct group) groups;
-	uint32_t *memo; /* by signature: enum memo, or FIRST_GROUP plus its group if the signature decides that */
+	struct signature_memo *memos;
 };
 
-enum memo { UNSEEN, REFUSED, PASSED, FIRST_GROUP };
-
-struct summary {
-	VECTOR(struct member) members;
+struct capture_groups {
+	VECTOR(struct device_groups) devices;
 	bool totals_only, names_only, inferred;
 	struct chip chip;
 	struct notes notes;
 };
 
-void pivot_set_keys(struct pivot *pivot, const char *list)
+static struct device_groups *groups_of_device(const struct pivot_walk *walk, const struct call_source *source,
+					      struct capture_groups *found, int32_t device)
 {
-	const char *item;
-	for (size_t length; (length = next_item(&list, &item));) {
-		enum call_key key = call_key_named(item, length);
-		bool repeated = false;
-		for (size_t i = 0; i < pivot->key_count; i++)
-			repeated |= pivot->keys[i] == key;
-		if (key != KEY_COUNT && !repeated)
-			pivot->keys[pivot->key_count++] = key;
-	}
-}
+	EACH(known, found->devices)
+		if (known->device == device)
+			return known;
 
-static struct member *member_for(const struct run *run, const struct call_source *source, struct summary *summary,
-				 int32_t device)
-{
-	EACH(member, summary->members)
-		if (member->device == device)
-			return member;
-	VECTOR_PUSH(summary->members,
-		    (struct member){ device, capture_rank(source->capture, wide_id(device)),
-				     count_steps(run->selection, &run->filter, source, device),
-				     .memo = allocate(signatures_in(source->records).count, sizeof(uint32_t)) });
-	return &summary->members.items[summary->members.count - 1];
+	struct device_groups added = {
+		.device = device,
+		.rank = capture_rank(source->capture, wide_id(device)),
+		.steps = count_steps(walk->selection, &walk->filter, source, device),
+		.memos = allocate(signatures_in(source->records).count, sizeof(struct signature_memo)),
+	};
+	VECTOR_PUSH(found->devices, added);
+	return &found->devices.items[found->devices.count - 1];
 }
 
 static bool differ_in_size(const struct signature *a, const struct signature *b)
@@ -67,180 +73,333 @@ static bool differ_in_size(const struct signature *a, const struct signature *b)
 	       a->texts[SIGNATURE_OUTPUT_SHAPES] != b->texts[SIGNATURE_OUTPUT_SHAPES];
 }
 
-static size_t find_group(const struct pivot *pivot, const struct call_source *source, struct member *member,
-			 const struct kernel *kernel)
+static uint32_t look_up_group(const struct pivot *pivot, const struct call_source *source, struct device_groups *device,
+			      const struct kernel *call)
 {
 	union cell keys[KEY_COUNT];
 	for (size_t i = 0; i < pivot->key_count; i++)
-		keys[i] = call_key_value(source, kernel, pivot->keys[i]);
-	size_t number = dictionary_add(&member->known, keys, pivot->key_count * sizeof(*keys));
-	const struct signature *signature = &signatures_in(source->records).items[kernel->signature];
-	if (number == member->groups.count)
-		VECTOR_PUSH(member->groups, (struct group){ dictionary_key(&member->known, number), *signature });
-	member->groups.items[number].mixed |= differ_in_size(signature, &member->groups.items[number].example);
-	return number;
+		keys[i] = call_key_value(source, call, pivot->keys[i]);
+
+	const struct signature *signature = kernel_signature(source->records, call);
+	size_t number = dictionary_add(&device->group_numbers, keys, pivot->key_count * sizeof(*keys));
+	if (number == device->groups.count)
+		VECTOR_PUSH(device->groups, (struct group){ .keys = dictionary_key(&device->group_numbers, number),
+							    .example = *signature });
+
+	struct group *group = &device->groups.items[number];
+	group->mixed |= differ_in_size(signature, &group->example);
+	return (uint32_t)number;
 }
 
-/* The tally that a call belongs to, or NULL. */
-static struct tally *place_call(const struct run *run, const struct call_source *source, struct summary *summary,
-				const struct kernel *kernel)
+/* NULL if the filters refuse the call. */
+static struct group *group_of_call(const struct pivot_walk *walk, const struct call_source *source,
+				   struct device_groups *device, const struct kernel *call)
 {
-	if (signatures_in(source->records).items[kernel->signature].class != CLASS_COMPUTE ||
-	    !call_filter_passes_place(&run->filter, source, kernel))
+	struct signature_memo *memo = &device->memos[call->signature];
+	if (memo->state == SIGNATURE_UNSEEN) {
+		bool passes = call_filter_passes_signature(&walk->filter, source, call);
+		memo->state = passes ? SIGNATURE_PASSED : SIGNATURE_REFUSED;
+	}
+	if (memo->state == SIGNATURE_REFUSED || !call_filter_passes_rest(&walk->filter, source, call))
 		return NULL;
-	struct member *member = member_for(run, source, summary, kernel->device);
-	int64_t in_steps = member->steps.on_calls && kernel->step == NO_ID ? 0 : kernel->duration;
-	member->compute_total += kernel->duration;
-	member->compute_in_steps += in_steps;
-	uint32_t *memo = &member->memo[kernel->signature];
-	if (*memo == UNSEEN)
-		*memo = call_filter_passes_signature(&run->filter, source, kernel) ? PASSED : REFUSED;
-	if (*memo == REFUSED || !call_filter_passes_rest(&run->filter, source, kernel))
-		return NULL;
-	size_t group = *memo == PASSED ? find_group(run->pivot, source, member, kernel) : *memo - FIRST_GROUP;
-	if (!run->by_place)
-		*memo = (uint32_t)group + FIRST_GROUP;
-	member->groups.items[group].per_step += (double)in_steps;
-	return &member->groups.items[group].tally;
+
+	if (memo->state != SIGNATURE_GROUPED)
+		memo->group = look_up_group(walk->pivot, source, device, call);
+	if (walk->signature_decides_group)
+		memo->state = SIGNATURE_GROUPED;
+
+	return &device->groups.items[memo->group];
 }
 
-static void reduce(const void *context, const struct capture *capture, struct records *records, void *own)
+/* Counts a call's time towards its device and group. Returns the tally that it is to be added to, or NULL. */
+static struct tally *count_call(const struct pivot_walk *walk, const struct call_source *source,
+				struct capture_groups *found, const struct kernel *call)
 {
-	const struct run *run = context;
-	struct call_source source = { capture, records };
-	if (run->with_ranges)
-		source.ranges = ranges_of_calls(run->selection, capture, records);
-	struct summary *summary = own;
-	struct tally *tally;
-	EACH(kernel, kernels_in(records))
-		if ((tally = place_call(run, &source, summary, kernel)))
-			tally_add(tally, kernel);
-	EACH(group, call_groups_in(records))
-		if ((tally = place_call(run, &source, summary, &group->like)))
+	if (kernel_signature(source->records, call)->class != CLASS_COMPUTE)
+		return NULL;
+	if (!call_filter_passes_place(&walk->filter, source, call))
+		return NULL;
+
+	struct device_groups *device = groups_of_device(walk, source, found, call->device);
+	bool outside_steps = device->steps.on_calls && call->step == NO_ID;
+	int64_t time_in_steps = outside_steps ? 0 : call->duration;
+	device->compute_total += call->duration;
+	device->compute_in_steps += time_in_steps;
+
+	struct group *group = group_of_call(walk, source, device, call);
+	if (!group)
+		return NULL;
+
+	group->per_step += (double)time_in_steps;
+	return &group->tally;
+}
+
+/* The records hold single calls, groups of them or totals by type. */
+static void count_calls(const struct pivot_walk *walk, const struct call_source *source, struct capture_groups *found)
+{
+	EACH(call, kernels_in(source->records)) {
+		struct tally *tally = count_call(walk, source, found, call);
+		if (tally)
+			tally_add(tally, call);
+	}
+
+	EACH(group, call_groups_in(source->records)) {
+		struct tally *tally = count_call(walk, source, found, &group->like);
+		if (tally)
 			tally_merge(tally, &group->tally);
-	EACH(total, kernel_totals_in(records)) {
-		struct kernel like = { .duration = total->total,
-				       .signature = total->signature,
-				       .step = NO_ID,
-				       .stream = NO_ID,
-				       .device = small_id(total->device) };
-		if ((tally = place_call(run, &source, summary, &like)))
+	}
+
+	EACH(total, kernel_totals_in(source->records)) {
+		struct kernel like = {
+			.duration = total->total,
+			.signature = total->signature,
+			.step = NO_ID,
+			.stream = NO_ID,
+			.device = small_id(total->device),
+		};
+		struct tally *tally = count_call(walk, source, found, &like);
+		if (tally)
 			tally_add_total(tally, total);
 	}
-	check_kernels(run->selection, &source, &summary->notes);
-	summary->totals_only = kernel_totals_in(records).count > 0;
-	summary->names_only = records->names_only;
-	summary->inferred = records->inferred;
-	summary->chip = chip_of(capture, records);
+}
+
+static void group_capture(const void *context, const struct capture *capture, struct records *records, void *summary)
+{
+	const struct pivot_walk *walk = context;
+	struct capture_groups *found = summary;
+	struct call_source source = { .capture = capture, .records = records };
+	if (walk->with_ranges)
+		source.ranges = ranges_of_calls(walk->selection, capture, records);
+
+	count_calls(walk, &source, found);
+	check_kernels(walk->selection, &source, &found->notes);
 	free(source.ranges);
+
+	found->totals_only = kernel_totals_in(records).count > 0;
+	found->names_only = records->names_only;
+	found->inferred = records->inferred;
+	found->chip = chip_of(capture, records);
 }
 
-static void merge_group(struct run *run, const struct member *member, const struct group *own)
+static void merge_group(const struct pivot_walk *walk, const struct device_groups *device, const struct group *share)
 {
-	struct pivot *pivot = run->pivot;
-	size_t number = dictionary_add(&pivot->known, own->keys, pivot->key_count * sizeof(*own->keys));
-	if (number == pivot->groups.count)
-		VECTOR_PUSH(pivot->groups, (struct group){ dictionary_key(&pivot->known, number), own->example,
-							   .rank_least = INT64_MAX, .rank_most = -1 });
-	struct group *group = &pivot->groups.items[number];
-	int64_t total = own->tally.total;
-	tally_merge(&group->tally, &own->tally);
-	group->mixed |= own->mixed || differ_in_size(&own->example, &group->example);
-	group->per_step += own->per_step / (double)(run->by_step ? 1 : MAX(member->steps.steps, 1));
-	group->rank_count++;
-	group->rank_least = MIN(group->rank_least, total);
-	group->slowest_rank = total > group->rank_most ? member->rank : group->slowest_rank;
-	group->rank_most = MAX(group->rank_most, total);
-}
-
-static void merge(void *context, void *own)
-{
-	struct run *run = context;
-	struct summary *summary = own;
-	struct pivot *pivot = run->pivot;
-	pivot->totals_only |= summary->totals_only;
-	pivot->names_only |= summary->names_only;
-	pivot->inferred |= summary->inferred;
-	chip_merge(&pivot->chip, &summary->chip);
-	EACH(member, summary->members) {
-		pivot->rank_count++;
-		pivot->unmarked |= !member->steps.steps;
-		pivot->compute_total += (double)member->compute_total;
-		pivot->compute_per_step += (double)member->compute_in_steps / (double)MAX(member->steps.steps, 1);
-		EACH(group, member->groups) {
-			merge_group(run, member, group);
-			tally_free(&group->tally);
-		}
-		free(member->groups.items);
-		free(member->memo);
-		dictionary_free(&member->known);
+	struct pivot *pivot = walk->pivot;
+	size_t number = dictionary_add(&pivot->group_numbers, share->keys, pivot->key_count * sizeof(*share->keys));
+	if (number == pivot->groups.count) {
+		struct group empty = {
+			.keys = dictionary_key(&pivot->group_numbers, number),
+			.example = share->example,
+			.rank_least = INT64_MAX,
+			.rank_most = -1,
+		};
+		VECTOR_PUSH(pivot->groups, empty);
 	}
-	notes_append(&run->selection->table->notes, &summary->notes);
-	notes_free(&summary->notes);
-	free(summary->members.items);
+
+	struct group *group = &pivot->groups.items[number];
+	int64_t steps = walk->by_step ? 1 : MAX(device->steps.steps, 1);
+	tally_merge(&group->tally, &share->tally);
+	group->mixed |= share->mixed || differ_in_size(&share->example, &group->example);
+	group->per_step += share->per_step / (double)steps;
+
+	group->rank_count++;
+	group->rank_least = MIN(group->rank_least, share->tally.total);
+	if (share->tally.total > group->rank_most) {
+		group->rank_most = share->tally.total;
+		group->slowest_rank = device->rank;
+	}
 }
 
-static void sort_groups(struct pivot *pivot)
+static void merge_device(const struct pivot_walk *walk, struct device_groups *device)
 {
+	struct pivot *pivot = walk->pivot;
+	pivot->rank_count++;
+	pivot->unmarked |= !device->steps.steps;
+	pivot->compute_total += (double)device->compute_total;
+	pivot->compute_per_step += (double)device->compute_in_steps / (double)MAX(device->steps.steps, 1);
+
+	EACH(group, device->groups) {
+		merge_group(walk, device, group);
+		tally_free(&group->tally);
+	}
+
+	free(device->groups.items);
+	free(device->memos);
+	dictionary_free(&device->group_numbers);
+}
+
+static void merge_capture(void *context, void *summary)
+{
+	const struct pivot_walk *walk = context;
+	struct capture_groups *found = summary;
+	struct pivot *pivot = walk->pivot;
+
+	pivot->totals_only |= found->totals_only;
+	pivot->names_only |= found->names_only;
+	pivot->inferred |= found->inferred;
+	chip_merge(&pivot->chip, &found->chip);
+	EACH(device, found->devices)
+		merge_device(walk, device);
+
+	notes_append(&walk->selection->table->notes, &found->notes);
+	notes_free(&found->notes);
+	free(found->devices.items);
+}
+
+static bool has_key(const enum call_key *keys, size_t count, enum call_key key)
+{
+	for (size_t i = 0; i < count; i++)
+		if (keys[i] == key)
+			return true;
+
+	return false;
+}
+
+static bool groups_by(const struct pivot *pivot, enum call_key key)
+{
+	return has_key(pivot->keys, pivot->key_count, key);
+}
+
+static bool groups_or_filters_by(const struct pivot_walk *walk, enum call_key key)
+{
+	return groups_by(walk->pivot, key) || call_filter_tests(&walk->filter, key);
+}
+
+static void plan_walk(struct pivot_walk *walk)
+{
+	const struct pivot *pivot = walk->pivot;
+	walk->by_rank = groups_by(pivot, KEY_RANK) || groups_by(pivot, KEY_CAPTURE) || groups_by(pivot, KEY_DEVICE);
+	walk->by_step = groups_by(pivot, KEY_STEP);
+	walk->with_ranges = groups_or_filters_by(walk, KEY_RANGE);
+
+	walk->signature_decides_group = !walk->by_step && !groups_by(pivot, KEY_PHASE);
+	for (size_t i = 0; i < pivot->key_count; i++)
+		if (call_key_origin(pivot->keys[i]) == OF_CALL)
+			walk->signature_decides_group = false;
+}
+
+/* The smallest kind of record that can answer. */
+static enum record_kind least_needed(const struct pivot_walk *walk)
+{
+	const struct scope *scope = walk->selection->scope;
+	if (walk->with_ranges || scope->window)
+		return RECORDS_KERNELS;
+	if (scope->steps || groups_or_filters_by(walk, KEY_STEP))
+		return RECORDS_STEP_GROUPS;
+	if (scope->phase || groups_or_filters_by(walk, KEY_PHASE))
+		return RECORDS_GROUPS;
+
+	return RECORDS_TALLIES;
+}
+
+/* Turns the sums over ranks into means, and puts the groups in order. */
+static void finish_pivot(const struct pivot_walk *walk)
+{
+	struct pivot *pivot = walk->pivot;
+	EACH(group, pivot->groups)
+		group->per_step /= (double)(walk->by_rank ? group->rank_count : pivot->rank_count);
+	pivot->compute_per_step /= (double)MAX(pivot->rank_count, 1);
+	pivot->no_compute = !pivot->rank_count && !walk->filter.count;
+
 	struct keyed *order = allocate(pivot->groups.count, sizeof(*order));
 	for (size_t i = 0; i < pivot->groups.count; i++)
-		order[i] = (struct keyed){ -pivot->groups.items[i].tally.total, i };
+		order[i] = (struct keyed){ .key = -pivot->groups.items[i].tally.total, .index = i };
 	sort_keyed(order, pivot->groups.count);
 	VECTOR_REORDER(pivot->groups, order);
 	free(order);
 }
 
-static bool has_key(const struct pivot *pivot, enum call_key key)
+static bool compute_pivot(void *result, struct selection *selection, const void *given)
 {
-	for (size_t i = 0; i < pivot->key_count; i++)
-		if (pivot->keys[i] == key)
-			return true;
-	return false;
+	const struct pivot_options *options = given;
+	struct pivot *pivot = result;
+	memcpy(pivot->keys, options->keys, sizeof(pivot->keys));
+	pivot->key_count = options->key_count;
+	pivot->chip = options->chip;
+
+	struct pivot_walk walk = { .pivot = pivot, .selection = selection };
+	if (!call_filter_prepare(&walk.filter, selection, &options->conditions))
+		return false;
+	plan_walk(&walk);
+
+	call_filter_choose_captures(&walk.filter, selection, groups_by(pivot, KEY_CAPTURE));
+	if (walk.with_ranges && !ranges_load(selection))
+		return false;
+
+	struct reducer reducer = {
+		.needs = least_needed(&walk),
+		.summary_size = sizeof(struct capture_groups),
+		.reduce = group_capture,
+		.merge = merge_capture,
+	};
+	if (!selection_reduce(selection, &reducer, &walk))
+		return false;
+
+	finish_pivot(&walk);
+	return true;
 }
 
-static enum record_kind least_needed(const struct run *run)
+static bool same_options(const void *left, const void *right)
 {
-	const struct scope *scope = run->selection->scope;
-	if (run->with_ranges || scope->window)
-		return RECORDS_KERNELS;
-	if (run->by_step || scope->steps || call_filter_tests(&run->filter, KEY_STEP))
-		return RECORDS_STEP_GROUPS;
-	bool phased = scope->phase || has_key(run->pivot, KEY_PHASE) || call_filter_tests(&run->filter, KEY_PHASE);
-	return phased ? RECORDS_GROUPS : RECORDS_TALLIES;
+	const struct pivot_options *a = left;
+	const struct pivot_options *b = right;
+
+	return a->key_count == b->key_count && memcmp(a->keys, b->keys, a->key_count * sizeof(*a->keys)) == 0 &&
+	       conditions_equal(&a->conditions, &b->conditions) && chip_equal(&a->chip, &b->chip);
 }
 
-bool pivot_run(struct pivot *pivot, struct selection *selection, const struct conditions *conditions)
+static size_t pivot_bytes(const void *result)
 {
-	struct run run = { pivot, selection };
-	if (!call_filter_prepare(&run.filter, selection, conditions))
-		return false;
-	run.by_rank = has_key(pivot, KEY_RANK) || has_key(pivot, KEY_CAPTURE) || has_key(pivot, KEY_DEVICE);
-	run.by_step = has_key(pivot, KEY_STEP);
-	run.by_place =
-		run.by_step || has_key(pivot, KEY_PHASE) || has_key(pivot, KEY_STREAM) || has_key(pivot, KEY_RANGE);
-	run.with_ranges = has_key(pivot, KEY_RANGE) || call_filter_tests(&run.filter, KEY_RANGE);
-	call_filter_choose_captures(&run.filter, selection, has_key(pivot, KEY_CAPTURE));
-	struct reducer reducer = { least_needed(&run), sizeof(struct summary), reduce, merge };
-	if ((run.with_ranges && !ranges_load(selection)) || !selection_reduce(selection, &reducer, &run))
-		return false;
+	const struct pivot *pivot = result;
+	size_t key_bytes = pivot->key_count * sizeof(union cell) + sizeof(struct dictionary_key);
+
+	size_t bytes = VECTOR_BYTES(pivot->groups) + pivot->groups.count * key_bytes;
 	EACH(group, pivot->groups)
-		group->per_step /= (double)(run.by_rank ? group->rank_count : pivot->rank_count);
-	pivot->compute_per_step /= (double)MAX(pivot->rank_count, 1);
-	sort_groups(pivot);
-	if (pivot->rank_count || run.filter.count)
-		return true;
-	table_fail(
-		selection->table, OUTCOME_NO_DATA,
-		scope_is_narrow(selection->scope) ?
-			_("No compute kernel ran on the ranks, and in the steps, phase or time, asked for.") :
-			_("No compute kernel was recorded. Check that the job ran on the NPU while it was profiled."));
-	return false;
+		bytes += VECTOR_BYTES(group->tally.durations.bins);
+	return bytes;
 }
 
-void pivot_free(struct pivot *pivot)
+static void free_pivot(void *result)
 {
+	struct pivot *pivot = result;
 	EACH(group, pivot->groups)
 		tally_free(&group->tally);
+
 	free(pivot->groups.items);
-	dictionary_free(&pivot->known);
+	dictionary_free(&pivot->group_numbers);
+}
+
+const struct analysis pivot_analysis = {
+	.options_size = sizeof(struct pivot_options),
+	.result_size = sizeof(struct pivot),
+	.compute = compute_pivot,
+	.same_options = same_options,
+	.owned_bytes = pivot_bytes,
+	.free_result = free_pivot,
+};
+
+static void add_keys(struct pivot_options *options, const char *list)
+{
+	const char *item;
+	for (size_t length = next_item(&list, &item); length; length = next_item(&list, &item)) {
+		enum call_key key = call_key_named(item, length);
+		if (key != KEY_COUNT && !has_key(options->keys, options->key_count, key))
+			options->keys[options->key_count++] = key;
+	}
+}
+
+const struct pivot *pivot_of(struct selection *selection, struct pivot_request request)
+{
+	struct text_pool *pool = selection->dataset->pool;
+	struct pivot_options options = { .chip = request.chip };
+	add_keys(&options, request.keys);
+
+	for (size_t i = 0; request.conditions && i < request.conditions->count; i++) {
+		struct condition condition = request.conditions->items[i];
+		condition.column = intern(pool, condition.column);
+		condition.value = intern(pool, condition.value);
+		if (is_call_key(condition.column))
+			conditions_add(&options.conditions, condition);
+	}
+
+	return analysis_result(&pivot_analysis, selection, &options);
 }

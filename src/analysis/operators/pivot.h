@@ -3,35 +3,45 @@
 
 #include "analysis/operators/chip.h"
 #include "model/calls/call_keys.h"
+#include "model/result_cache.h"
 #include "records/tally.h"
 
 struct group {
 	const union cell *keys; /* in the order of pivot.keys */
-	struct signature example; /* of its first call */
-	bool mixed; /* other calls differ from it in type or shapes */
+	struct signature example; /* that of its first call */
+	bool mixed; /* other calls differ from the example in type or shapes */
 	struct tally tally;
 	double per_step; /* ns per step and rank */
 
-	/* Over the ranks that ran it. */
+	/* These describe the totals of the ranks that ran it. */
 	int64_t rank_count, rank_least, rank_most, slowest_rank;
 };
 
-/* Starts zeroed but for the keys, and the chip if the user gave one. */
 struct pivot {
 	enum call_key keys[KEY_COUNT];
 	size_t key_count;
-	struct chip chip;
-
 	VECTOR(struct group) groups; /* largest total first */
-	struct dictionary known;
-	double compute_total, compute_per_step; /* ns, of all calls in scope, whatever the filters on signatures */
+	struct dictionary group_numbers; /* it holds the groups' keys */
+
+	struct chip chip; /* the user's, or else the captures' */
+	double compute_total, compute_per_step; /* ns of all calls in scope, whatever the filters on signatures */
 	int64_t rank_count;
-	bool unmarked, totals_only, names_only, inferred; /* true of any rank */
+	bool no_compute; /* no compute kernel ran in the scope, and no filter is the reason */
+
+	/* Each is true if it holds for any rank. */
+	bool unmarked; /* it has no steps */
+	bool inferred; /* its steps are inferred iterations */
+	bool totals_only; /* it has totals by type, and no single calls */
+	bool names_only; /* its kernels have no types, shapes or counters */
 };
 
-/* Passes over unknown keys, which the query has refused by now. */
-void pivot_set_keys(struct pivot *pivot, const char *list);
+struct pivot_request {
+	const char *keys; /* such as "type,shapes"; unknown ones are passed over, as the query has refused them */
+	const struct conditions *conditions; /* those on keys pick calls before they are grouped; may be NULL */
+	struct chip chip; /* the user's, or zeroed */
+};
 
-/* Conditions on keys pick calls before they are grouped; others are ignored. False if that failed the table. */
-bool pivot_run(struct pivot *pivot, struct selection *selection, const struct conditions *conditions);
-void pivot_free(struct pivot *pivot);
+extern const struct analysis pivot_analysis;
+
+/* NULL if that failed the table. The caller releases it with analysis_release. */
+const struct pivot *pivot_of(struct selection *selection, struct pivot_request request);

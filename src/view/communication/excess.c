@@ -26,28 +26,34 @@ static const struct column excess_columns[] = {
 	[EXCESS_BAR] = { "bar", "", N_("The excess"), UNIT_BAR, .parts = { "excess_us" } },
 };
 
+static void add_side(union cell *row, size_t side, struct operator_load load, int64_t rank)
+{
+	row[TIMES + side].integer = rounded(load.time);
+	row[CALLS + side].real = round(100 * load.calls) / 100;
+	row[RANKS + side].integer = rank;
+}
+
 static void build_excess(const struct request *request)
 {
 	struct table *table = request->table;
-	struct excess excess = { NONE };
 	const struct subject *subject = &request->query->subject;
-	if (subject->kind == SUBJECT_RANK)
-		excess.own = subject->rank;
+	struct excess excess = { .examined = subject->kind == SUBJECT_RANK ? subject->rank : NONE };
 
 	if (subject->kind == SUBJECT_UNRECOGNISED)
 		table_fail(table, OUTCOME_USAGE, _("The item is a rank's number, not \"%s\"."), subject->spelling);
 	else if (excess_find(&excess, request->selection))
 		table->caption = table_format(table, _("Rank %" PRId64 " beside rank %" PRId64 ", which is typical."),
-					      excess.own, excess.typical);
-	EACH(own, excess.list) {
+					      excess.examined, excess.typical);
+	else if (table->outcome == OUTCOME_DONE)
+		table_fail(table, OUTCOME_NO_DATA,
+			   _("That needs the kernels of the rank and of another in its pipeline stage."));
+
+	EACH(pair, excess.list) {
 		union cell *row = table_add_row(table);
-		row[TYPE].text = own->type;
-		row[EXCESS].integer = rounded(own->time[0] - own->time[1]);
-		for (size_t side = 0; side < 2; side++) {
-			row[TIMES + side].integer = rounded(own->time[side]);
-			row[CALLS + side].real = round(100 * own->calls[side]) / 100;
-			row[RANKS + side].integer = side ? excess.typical : excess.own;
-		}
+		row[TYPE].text = pair->type;
+		row[EXCESS].integer = rounded(excess_time(pair));
+		add_side(row, 0, pair->examined, excess.examined);
+		add_side(row, 1, pair->typical, excess.typical);
 	}
 	table->order = "-excess_us";
 	free(excess.list.items);

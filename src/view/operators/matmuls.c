@@ -4,6 +4,7 @@
 #include "analysis/operators/efficiency.h"
 #include "view/drill.h"
 #include "view/ratio_columns.h"
+#include "wording/operators.h"
 
 enum {
 	TYPE,
@@ -113,12 +114,17 @@ static void add_roof(struct table *table, const struct chip *chip, const struct 
 				      gbps, table->caption);
 }
 
-/* Adds a row for each shape, with the chip's description as the caption. False if that failed the table. */
-static bool add_matmuls(const struct request *request, struct pivot *pivot)
+/* Adds a row for each shape, sets the chip, and describes it in the caption. False if that failed the table. */
+static bool add_matmuls(const struct request *request, struct chip *found_chip)
 {
 	struct table *table = request->table;
-	pivot_set_keys(pivot, "type,shapes,output_shapes,dtype,formats");
-	if (!pivot_run(pivot, request->selection, &request->query->filters))
+	struct pivot_request wanted = {
+		.keys = "type,shapes,output_shapes,dtype,formats",
+		.conditions = &request->query->filters,
+		.chip = request->context->chip,
+	};
+	const struct pivot *pivot = pivot_or_refusal(request->selection, wanted);
+	if (!pivot)
 		return false;
 
 	EACH(group, pivot->groups)
@@ -133,23 +139,24 @@ static bool add_matmuls(const struct request *request, struct pivot *pivot)
 	if (table->row_count && pivot->chip.source < CHIP_RECORDED)
 		notes_add(&table->notes, SEVERITY_INFO, NULL, "%s", chip.bytes);
 	buffer_free(&chip);
+
+	*found_chip = pivot->chip;
+	analysis_release(pivot);
 	return true;
 }
 
 static void build_matmuls(const struct request *request)
 {
-	struct pivot pivot = { .chip = request->context->chip };
-	if (add_matmuls(request, &pivot))
+	struct chip chip;
+	if (add_matmuls(request, &chip))
 		request->table->caption = NULL;
-	pivot_free(&pivot);
 }
 
 static void build_roofline(const struct request *request)
 {
-	struct pivot pivot = { .chip = request->context->chip };
-	if (add_matmuls(request, &pivot))
-		add_roof(request->table, &pivot.chip, request->context->rules);
-	pivot_free(&pivot);
+	struct chip chip;
+	if (add_matmuls(request, &chip))
+		add_roof(request->table, &chip, request->context->rules);
 }
 
 static void filter_to_row_calls(struct drill *drill)

@@ -7,6 +7,7 @@
 #include "view/drill.h"
 #include "view/query.h"
 #include "view/ratio_columns.h"
+#include "wording/operators.h"
 
 enum {
 	CALLS,
@@ -127,27 +128,17 @@ static void arrange_columns(struct table *table, const struct query *query, cons
 static void build(const struct request *request)
 {
 	struct table *table = request->table;
-	struct pivot pivot = { 0 };
-	pivot_set_keys(&pivot, query_keys(request->query));
-	if (pivot_run(&pivot, request->selection, &request->query->filters)) {
-		EACH(group, pivot.groups)
-			add_row(table, &pivot, group);
-		arrange_columns(table, request->query, &pivot);
-		if (pivot.unmarked)
-			note_unmarked_steps(table);
-		if (pivot.inferred)
-			notes_add(&table->notes, SEVERITY_INFO, NULL,
-				  _("no steps are marked, so inferred iterations count as steps"));
-		if (pivot.names_only)
-			notes_add(&table->notes, SEVERITY_INFO, NULL,
-				  _("kernels come from the trace, which has their names but no types, shapes or pipe "
-				    "ratios"));
-		if (pivot.totals_only)
-			notes_add(&table->notes, SEVERITY_INFO, NULL,
-				  _("op_statistic gives the whole capture's totals by type and core, with no steps, "
-				    "shapes, pipe ratios or single calls"));
-	}
-	pivot_free(&pivot);
+	const struct query *query = request->query;
+	struct pivot_request wanted = { .keys = query_keys(query), .conditions = &query->filters };
+	const struct pivot *pivot = pivot_or_refusal(request->selection, wanted);
+	if (!pivot)
+		return;
+
+	EACH(group, pivot->groups)
+		add_row(table, pivot, group);
+	arrange_columns(table, query, pivot);
+	note_pivot_limits(table, pivot);
+	analysis_release(pivot);
 }
 
 /* Type, then shapes, then calls. */

@@ -70,16 +70,16 @@ static void examine_job(struct side *side, struct selection *selection, struct m
 {
 	struct selection steps = selection_fork(selection), kernels = selection_fork(selection);
 	struct splits splits = { .by_iteration = true };
-	struct pivot pivot = { { KEY_TYPE }, 1 };
 	selection_keep_newest(&steps, RECORDS_STEPS);
 	if (splits_collect(&splits, &steps, GRAIN_STEP))
 		measure_parts(side, &splits, step);
-	pivot_run(&pivot, &kernels, NULL);
-	EACH(group, pivot.groups) {
-		side->typed |= group->example.texts[SIGNATURE_TYPE] != group->example.texts[SIGNATURE_NAME];
-		side->shaped |= group->example.texts[SIGNATURE_SHAPES] != NULL;
+	const struct pivot *pivot = pivot_of(&kernels, (struct pivot_request){ .keys = "type" });
+	for (size_t i = 0; pivot && i < pivot->groups.count; i++) {
+		const char *const *texts = pivot->groups.items[i].example.texts;
+		side->typed |= texts[SIGNATURE_TYPE] != texts[SIGNATURE_NAME];
+		side->shaped |= texts[SIGNATURE_SHAPES] != NULL;
 	}
-	pivot_free(&pivot);
+	analysis_release(pivot);
 	free(splits.list.items);
 	selection_join(selection, &steps);
 	selection_join(selection, &kernels);

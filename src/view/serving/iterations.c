@@ -249,15 +249,15 @@ static const struct column one_columns[] = {
 	[OVER_BAR] = { "bar", "", N_("The excess"), UNIT_BAR, .parts = { "excess_us" } },
 };
 
-static void add_comparison(struct table *table, const struct operator_excess *own)
+static void add_comparison(struct table *table, const struct operator_excess *pair)
 {
 	union cell *row = table_add_row(table);
-	row[TYPE].text = own->type;
-	row[OVER].integer = rounded(own->time[0] - own->time[1]);
-	for (size_t side = 0; side < 2; side++) {
-		row[TIMES + side].integer = rounded(own->time[side]);
-		row[CALLS + side].integer = rounded(own->calls[side]);
-	}
+	row[TYPE].text = pair->type;
+	row[OVER].integer = rounded(excess_time(pair));
+	row[TIMES].integer = rounded(pair->examined.time);
+	row[TIMES + 1].integer = rounded(pair->typical.time);
+	row[CALLS].integer = rounded(pair->examined.calls);
+	row[CALLS + 1].integer = rounded(pair->typical.calls);
 }
 
 static void compare(const struct request *request, const struct lap *lap, const struct lap *typical)
@@ -275,16 +275,19 @@ static void compare(const struct request *request, const struct lap *lap, const 
 	if (!excess_compare(&excess, &fork, "step") && lap->capture->digest)
 		refuse_digest(table, lap->capture);
 	selection_join(request->selection, &fork);
-	EACH(each, excess.list)
-		add_comparison(table, lap == typical ? &(struct operator_excess){ each->type,
-										  { each->calls[0], each->calls[0] },
-										  { each->time[0], each->time[0] } } :
-						       each);
-	for (enum part part = PART_COMMUNICATION; part < PART_COUNT; part++)
-		add_comparison(table,
-			       &(struct operator_excess){ table_format(table, "(%s)", part_name(part)),
-							  { NAN, NAN },
-							  { (double)own->parts[part], (double)usual->parts[part] } });
+	EACH(pair, excess.list) {
+		if (lap == typical)
+			pair->typical = pair->examined;
+		add_comparison(table, pair);
+	}
+	for (enum part part = PART_COMMUNICATION; part < PART_COUNT; part++) {
+		struct operator_excess rest = {
+			.type = table_format(table, "(%s)", part_name(part)),
+			.examined = { .calls = NAN, .time = (double)own->parts[part] },
+			.typical = { .calls = NAN, .time = (double)usual->parts[part] },
+		};
+		add_comparison(table, &rest);
+	}
 	table->caption = table_format(table, _("Iteration %" PRId64 " beside iteration %" PRId64 ", which is typical."),
 				      own->id, usual->id);
 	table_sort(table, "-excess_us");

@@ -1,4 +1,6 @@
-#include "analysis/host/gap_summary.h"
+/* What a digest keeps of gaps: the longest, and the rest added up by what they share. */
+#include "analysis/host/gaps.h"
+#include "digest/write/parts.h"
 
 #include "base/sort.h"
 
@@ -64,7 +66,7 @@ static void merge_gap(struct merger *merger, const struct gap *gap, const struct
 		merged_pieces[i].time += slices[i].time;
 }
 
-void summarise_gaps(struct records *records, const struct device_gaps *device_gaps)
+static void summarise_gaps(struct records *records, const struct device_gaps *device_gaps)
 {
 	struct keyed *order = allocate(device_gaps->gaps.count, sizeof(*order));
 	bool *apart = allocate(device_gaps->gaps.count, sizeof(*apart));
@@ -89,4 +91,15 @@ void summarise_gaps(struct records *records, const struct device_gaps *device_ga
 	free(merger.first_pieces.items);
 	free(apart);
 	free(order);
+}
+
+void condense_gaps(struct records *records, struct selection *selection)
+{
+	struct gaps gaps = { 0 };
+	gaps_find(&gaps, selection);
+	EACH(device_gaps, gaps.devices) {
+		summarise_gaps(records, device_gaps);
+		VECTOR_PUSH(*writable_track_totals(records), device_gaps->total);
+	}
+	gaps_free(&gaps);
 }
