@@ -68,7 +68,7 @@ static void add_to_sample(struct stat_reader *reader, size_t number, int64_t tim
 	size_t *latest = &reader->latest_samples.items[number];
 
 	if (*latest == SIZE_MAX || samples->items[*latest].time != time) {
-		const struct count *count = &counts_in(records).items[number];
+		const struct count *count = &writable_counts(records)->items[number];
 		struct sample sample = {
 			.name = count->name,
 			.unit = count->unit,
@@ -95,7 +95,7 @@ static void add_row(struct stat_reader *reader, const struct stat_row *row, cons
 		return;
 
 	size_t number = count_for(reader, key.event, row->unit);
-	struct count *count = &counts_in(reader->reading->records).items[number];
+	struct count *count = &writable_counts(reader->reading->records)->items[number];
 	count->remark = isnan(count->value) && *row->remark ? row->remark : NULL;
 	if (isnan(row->value))
 		return;
@@ -318,11 +318,11 @@ enum read_result read_perf_stat(struct reading *reading)
 	end_run(&reader);
 	free(reader.latest_samples.items);
 
-	counts_vector counts = counts_in(reading->records);
+	counts_vector *counts = writable_counts(reading->records);
 	EACH(sample, samples_in(reading->records))
-		count_widen_range(&counts.items[sample->device], sample->value);
+		count_widen_range(&counts->items[sample->device], sample->value);
 
-	if (counts.count)
+	if (counts->count)
 		return READ_DONE;
 	return result == READ_DONE && !reading->line_notes ? READ_ABSENT : READ_FAILED;
 }

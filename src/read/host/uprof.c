@@ -337,12 +337,12 @@ static void take_timechart_line(void *context, const struct section *section, in
 /* Gives each count the mean and the range of its samples. */
 static void summarise_samples(struct records *records)
 {
-	counts_vector counts = counts_in(records);
-	size_t *taken = allocate(counts.count, sizeof(*taken));
+	counts_vector *counts = writable_counts(records);
+	size_t *taken = allocate(counts->count, sizeof(*taken));
 
 	EACH(sample, samples_in(records)) {
 		size_t number = (size_t)sample->device;
-		struct count *count = &counts.items[number];
+		struct count *count = &counts->items[number];
 
 		taken[number]++;
 		if (taken[number] == 1)
@@ -352,7 +352,7 @@ static void summarise_samples(struct records *records)
 		count_widen_range(count, sample->value);
 	}
 
-	EACH(count, counts)
+	EACH(count, *counts)
 		count->remark = isnan(count->value) ? N_("no readings") : N_("mean");
 	free(taken);
 }

@@ -112,7 +112,7 @@ static void end_instruction(struct pipeline_reader *reader, const struct trace_e
 	if (*open == SIZE_MAX)
 		return;
 
-	struct pipe_event *instruction = &pipe_events_in(reader->reading->records).items[*open];
+	struct pipe_event *instruction = &writable_pipe_events(reader->reading->records)->items[*open];
 	instruction->end = MAX(event->start, instruction->start);
 	*open = SIZE_MAX;
 }
@@ -138,10 +138,10 @@ static bool take_event(void *context, const struct trace_event *event)
 /* An instruction that has no pipe yet takes its process's name. */
 static void name_pipes(struct pipeline_reader *reader)
 {
-	pipe_events_vector instructions = pipe_events_in(reader->reading->records);
+	pipe_events_vector *instructions = writable_pipe_events(reader->reading->records);
 
 	for (size_t i = 0; i < reader->event_lanes.count; i++) {
-		struct pipe_event *instruction = &instructions.items[reader->first_event + i];
+		struct pipe_event *instruction = &instructions->items[reader->first_event + i];
 		if (instruction->pipe)
 			continue;
 
