@@ -74,17 +74,24 @@ static struct call_group *group_for(struct grouper *grouper, const struct record
 	return &groups->items[number];
 }
 
+/* The first `count` calls, which still belong to the records. */
+static kernels_vector first_kernels(const struct records *records, size_t count)
+{
+	kernels_vector kernels = kernels_in(records);
+	kernels.count = MIN(kernels.count, count);
+	return kernels;
+}
+
 void grouper_mark_steps(struct grouper *grouper, const struct records *from, size_t count)
 {
-	const struct kernel *kernels = kernels_in(from).items;
+	kernels_vector kernels = first_kernels(from, count);
 
-	for (size_t i = 0; i < count; i++) {
-		const struct kernel *kernel = &kernels[i];
+	EACH(kernel, kernels) {
 		if (kernel->step == NO_ID)
 			continue;
 
 		/* Most calls are in the step of the call before them, which saves hashing. */
-		if (i > 0 && kernel->step == kernels[i - 1].step && kernel->device == kernels[i - 1].device)
+		if (kernel > kernels.items && kernel->step == kernel[-1].step && kernel->device == kernel[-1].device)
 			continue;
 
 		int32_t key[] = { kernel->device, kernel->step };
@@ -95,15 +102,16 @@ void grouper_mark_steps(struct grouper *grouper, const struct records *from, siz
 
 void grouper_take(struct grouper *grouper, const struct records *from, size_t count)
 {
-	const struct kernel *kernels = kernels_in(from).items;
+	kernels_vector kernels = first_kernels(from, count);
 	signatures_vector signatures = signatures_in(from);
+	if (!signatures.count)
+		return;
 
 	grouper_mark_steps(grouper, from, count);
 	while (!grouper->latest.items || grouper->latest.count < signatures.count)
 		VECTOR_PUSH(grouper->latest, 0);
 
-	for (size_t i = 0; i < count; i++) {
-		const struct kernel *kernel = &kernels[i];
+	EACH(kernel, kernels) {
 		if (signatures.items[kernel->signature].class != CLASS_COMPUTE)
 			continue;
 
@@ -139,8 +147,12 @@ static void copy_capture_details(struct records *into, const struct records *fro
 
 static void copy_compute_totals(struct records *into, const struct records *from, const uint32_t *new_numbers)
 {
+	signatures_vector signatures = signatures_in(from);
+	if (!signatures.count)
+		return;
+
 	EACH(total, kernel_totals_in(from)) {
-		if (signatures_in(from).items[total->signature].class != CLASS_COMPUTE)
+		if (signatures.items[total->signature].class != CLASS_COMPUTE)
 			continue;
 
 		struct kernel_total copy = *total;
