@@ -240,8 +240,8 @@ static int64_t implied_device(const struct kernel_reader *reader, int64_t connec
 	if (!reader->next_calls.count)
 		return NONE;
 
-	kernels_vector kernels = kernels_in(reader->database.reading->records);
-	return wide_id(kernels.items[reader->first].device);
+	const kernels_vector *kernels = writable_kernels(reader->database.reading->records);
+	return wide_id(kernels->items[reader->first].device);
 }
 
 static void read_collectives(struct kernel_reader *reader)

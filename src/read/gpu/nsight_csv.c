@@ -141,10 +141,10 @@ static void take_kernel_total(struct csv_file *file, struct signatures *signatur
 
 static void note_communication(struct reading *reading)
 {
-	signatures_vector signatures = signatures_in(reading->records);
+	const signatures_vector *signatures = writable_signatures(reading->records);
 	int64_t communication = 0;
 	EACH(total, kernel_totals_in(reading->records))
-		if (signatures.items[total->signature].class == CLASS_COMMUNICATION)
+		if (signatures->items[total->signature].class == CLASS_COMMUNICATION)
 			communication += total->total;
 
 	if (communication)

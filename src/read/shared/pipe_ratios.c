@@ -193,6 +193,7 @@ bool counters_take(struct kernel *kernel, struct core_use use, const int64_t val
 
 bool counters_apply(struct records *records, struct kernel *kernel, const int64_t values[COUNTER_COUNT])
 {
-	struct core_use use = core_use_of(kernel_signature(records, kernel)->texts);
+	const struct signature *signature = &writable_signatures(records)->items[kernel->signature];
+	struct core_use use = core_use_of(signature->texts);
 	return counters_take(kernel, use, values, &records->clock_mhz);
 }
