@@ -29,6 +29,7 @@ static void init_unblocked_signals(posix_spawnattr_t *attributes)
 
 int spawn_for_output(const char *const *words, int errors, pid_t *child, int *output)
 {
+	*output = -1;
 	int ends[2];
 	if (pipe2(ends, O_CLOEXEC) != 0)
 		return errno;

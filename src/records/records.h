@@ -27,7 +27,7 @@ struct record_vector {
 struct records {
 	atomic_int references;
 	VECTOR(const char *) files; /* the paths read; none if the capture has no source */
-	size_t source; /* the model's number for the source that they came from */
+	size_t source; /* the enum file_kind of the files that they came from */
 	bool failed; /* a source exists, but could not be read */
 	bool derived; /* worked out by us, not reported by the profiler */
 	bool inferred; /* the steps are iterations that we found, not ones that the job marked */

@@ -65,25 +65,32 @@ test_every_key_of_the_first_rule_format_still_opens() {
 	finds format-conversion 1000 --rules "$SOURCE/tests/commands/rules-version-1.json"
 }
 
+# Prints every rule's id and thresholds, as {"id": {"key": value}}.
+default_thresholds() {
+	RECIPE=$SOURCE/data/demo/simulator.json job && npuscope show rules job --format json >kernel.json && rm -r job
+	job && npuscope show rules job --format json >job.json
+	jq -s 'map(.rows[] | {key: .id, value: (.thresholds // "" | [splits(" +") | select(. != "") | split("=")
+		| {key: .[0], value: (.[1] | tonumber)}] | from_entries)}) | from_entries' kernel.json job.json
+}
+
 test_thresholds_of_zero_break_nothing() {
-	job
-	jq '(.. | numbers) = 0' "$SOURCE/data/rules.json" >rules.json
+	default_thresholds | jq '{rules: ((.. | numbers) = 0)}' >rules.json
 	gives true 'all(.rows[]; (.stake_pct // 0) | . >= 0 and . <= 100.001)' show findings job --rules rules.json
 }
 
 test_the_manual_has_every_rule_and_threshold() {
 	local id key
 	sed 's/\\-/-/g' "$SOURCE/man/npuscope-analyses.7" >manual
-	for id in $(jq -r '.rules | keys[]' "$SOURCE/data/rules.json"); do
+	default_thresholds >defaults.json
+	same "$(jq 'keys | length' defaults.json)" "$(grep -c '^RULE(' "$SOURCE/src/findings/rules.def")"
+
+	for id in $(jq -r 'keys[]' defaults.json); do
 		sed -n "/^.SS $id\$/,/^.S[SH] /p" manual | tr '\n' ' ' >section
 		[ -s section ] || fail "no section on $id"
 		while read -r key; do
 			has section "$key"
-		done < <(jq -r ".rules[\"$id\"] | to_entries[] | select(.value | numbers) | \"\(.key) (\(.value))\"" "$SOURCE/data/rules.json")
+		done < <(jq -r --arg id "$id" '.[$id] | to_entries[] | "\(.key) (\(.value))"' defaults.json)
 	done
-	RECIPE=$SOURCE/data/demo/simulator.json job && npuscope show rules job --format json >kernel.json && rm -r job
-	job && npuscope show rules job --format json >job.json
-	same "$(jq -sc '[.[].rows[].id] | sort' kernel.json job.json)" "$(jq -c '.rules | keys' "$SOURCE/data/rules.json")"
 }
 
 test_a_command_repeats_the_options_that_it_needs() {
