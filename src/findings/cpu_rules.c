@@ -9,8 +9,7 @@
 struct cpu_facts {
 	bool has_counters;
 	struct cpu_runs runs;
-	struct chosen_profile chosen;
-	struct call_tree functions; /* of the chosen profile, hottest first */
+	const struct hot_functions *hot; /* NULL if there is no profile */
 };
 
 static void gather_cpu(struct rule_context *context, struct cpu_facts *facts)
@@ -22,20 +21,16 @@ static void gather_cpu(struct rule_context *context, struct cpu_facts *facts)
 	struct selection sampled = selection_fork(context->selection);
 	selection_take_holders(&sampled, RECORDS_FRAMES);
 	if (!context->accepts_provisional)
-		facts->chosen = choose_profile(&sampled, NULL);
+		facts->hot = hot_functions_of(&sampled);
 	else if (sampled.captures.count)
 		context->findings->provisional = true;
-
-	if (facts->chosen.records)
-		facts->functions = profile_functions(&facts->chosen);
 	selection_join(context->selection, &sampled);
 }
 
 static void free_cpu(struct cpu_facts *facts)
 {
 	cpu_runs_free(&facts->runs);
-	call_tree_free(&facts->functions);
-	records_release(facts->chosen.records);
+	analysis_release(facts->hot);
 }
 
 DEFINE_FACTS(cpu_facts, gather_cpu, free_cpu);
@@ -54,7 +49,7 @@ static const struct need needs_counters = {
 
 static bool has_samples(struct rule_context *context)
 {
-	return cpu_facts(context)->chosen.records != NULL;
+	return cpu_facts(context)->hot != NULL;
 }
 
 static const struct need needs_samples = {
@@ -104,7 +99,7 @@ static void show_run(struct rule_context *context, const struct cpu_run *run)
 
 static void show_function(struct rule_context *context, const struct call_node *function)
 {
-	const char *run = run_path(context->selection, cpu_facts(context)->chosen.profile->path);
+	const char *run = run_path(context->selection, cpu_facts(context)->hot->path);
 	narrow_evidence(context, "run", RELATION_EQUAL, run);
 	add_evidence(context, _("%.200s has %.1f%% of the samples in %s."), function->name, function->self, run);
 }
@@ -113,7 +108,7 @@ static void find_zero_counters(struct rule_context *context)
 {
 	const struct cpu_facts *facts = cpu_facts(context);
 	EACH(run, facts->runs.list)
-		if (run->blind) {
+		if (run->counted_nothing) {
 			raise_finding(context, NAN, _("Every hardware counter is zero or unsupported"));
 			show_run(context, run);
 			return;
@@ -188,9 +183,12 @@ static void find_spinning(struct rule_context *context)
 	}
 
 	const struct cpu_facts *facts = cpu_facts(context);
+	if (!facts->hot)
+		return;
+
 	const struct call_node *hottest = NULL;
 	double share_pct = 0;
-	EACH(function, facts->functions.nodes) {
+	EACH(function, facts->hot->functions.nodes) {
 		if (!is_spinner(function))
 			continue;
 
@@ -220,7 +218,7 @@ const struct rule spinning_rule = {
 
 static void find_hot_function(struct rule_context *context)
 {
-	const struct call_node *hottest = cpu_facts(context)->functions.nodes.items;
+	const struct call_node *hottest = cpu_facts(context)->hot->functions.nodes.items;
 	bool is_hot = hottest && hottest->self >= threshold(context, "share_pct");
 	if (!is_hot || is_spinner(hottest) || text_equal(hottest->name, "[unknown]"))
 		return;

@@ -1,15 +1,15 @@
 /* Rules on a single kernel. They look at its slowest core, and their stakes are of that core's duration. */
 #include <math.h>
 
-#include "analysis/kernel/cores.h"
+#include "analysis/kernel/names.h"
 #include "base/text.h"
 #include "findings/rule_list.h"
-
-static const char transfer_pipes[] = "MTE1 MTE2 MTE3 FIXP";
+#include "wording/cores.h"
 
 struct core_facts {
-	struct cores cores;
-	const struct core *slowest; /* NULL if there are no cores */
+	/* Both are NULL if there are no cores. */
+	const struct cores *cores;
+	const struct core *slowest;
 
 	/* The ns of the busiest pipe's lead over the next that are charged by rules that say why it is so busy. */
 	double claimed;
@@ -18,22 +18,22 @@ struct core_facts {
 static void gather_cores(struct rule_context *context, struct core_facts *facts)
 {
 	struct selection fork = selection_fork(context->selection);
-	facts->cores.small_bytes = threshold_of(context, &small_transfers_rule, "least_kib") * KIB;
-	if (cores_collect(&facts->cores, &fork))
-		facts->slowest = slowest_core(&facts->cores);
+	facts->cores = explained_cores(&fork);
+	if (facts->cores)
+		facts->slowest = slowest_core(facts->cores);
 	selection_join(context->selection, &fork);
 
 	const struct core *core = facts->slowest;
 	context->findings->step = core ? core->duration : NAN;
-	if (core && core->run)
+	if (core && core->launch)
 		notes_add(&context->selection->table->notes, SEVERITY_INFO, NULL,
 			  _("the findings are of the longest launch, %s; name another's directory for its own"),
-			  core->run);
+			  core->launch);
 }
 
 static void free_cores(struct core_facts *facts)
 {
-	cores_free(&facts->cores);
+	analysis_release(facts->cores);
 }
 
 DEFINE_FACTS(core_facts, gather_cores, free_cores);
@@ -64,7 +64,7 @@ static const struct need needs_core_times = {
 static bool has_load_sizes(struct rule_context *context)
 {
 	const struct core *core = core_facts(context)->slowest;
-	return core && !isnan(core->small_share);
+	return core && core->loads.count;
 }
 
 static const struct need needs_load_sizes = {
@@ -99,8 +99,8 @@ static const struct need needs_l2_hits = {
 
 static void show_launch(struct rule_context *context, const struct core *core)
 {
-	if (core->run)
-		narrow_evidence(context, "kernel", RELATION_EQUAL, core->run);
+	if (core->launch)
+		narrow_evidence(context, "kernel", RELATION_EQUAL, core->launch);
 }
 
 static void show_core(struct rule_context *context, const struct core *core)
@@ -128,8 +128,8 @@ static void find_core_imbalance(struct rule_context *context)
 	const struct core_facts *facts = core_facts(context);
 	const struct core *core = facts->slowest;
 	bool timed = !isnan(core->duration);
-	double work = timed ? core->duration : core->cycles;
-	double mean = mean_of_like(&facts->cores, core, timed);
+	double work = core_work(core, timed);
+	double mean = mean_core_work(facts->cores, core, timed);
 
 	double excess_pct = 100 * (work / mean - 1);
 	if (isnan(excess_pct) || excess_pct < threshold(context, "excess_pct"))
@@ -163,8 +163,8 @@ const struct rule core_imbalance_rule = {
 static void find_serial_transfers(struct rule_context *context)
 {
 	const struct core *core = core_facts(context)->slowest;
-	const struct pipe_use *moving = busiest_pipe(core, transfer_pipes, NULL);
-	const struct pipe_use *computing = busiest_pipe(core, "CUBE VECTOR", NULL);
+	const struct pipe_use *moving = busiest_pipe(core, TRANSFER_PIPES, NULL);
+	const struct pipe_use *computing = busiest_pipe(core, COMPUTE_PIPES, NULL);
 	if (!moving || !computing)
 		return;
 
@@ -241,15 +241,16 @@ static void find_small_transfers(struct rule_context *context)
 	struct core_facts *facts = core_facts(context);
 	const struct core *core = facts->slowest;
 	const struct pipe_use *loads = busiest_pipe(core, "MTE2", NULL);
-	if (!loads || 100 * core->small_share < threshold(context, "share_pct"))
+	double small_share = small_load_share(core, threshold(context, "least_kib") * KIB);
+	if (!loads || 100 * small_share < threshold(context, "share_pct"))
 		return;
 
-	double stake = loads->busy * core->small_share * threshold(context, "saving_pct") / 100;
+	double stake = loads->busy * small_share * threshold(context, "saving_pct") / 100;
 	if (loads == busiest_pipe(core, NULL, NULL))
 		facts->claimed += stake;
 
 	raise_finding(context, stake, _("Transfers from memory are too small to reach its bandwidth"));
-	add_evidence(context, _("The mean one is %.1f KiB, and MTE2 works %s."), core->transfer_bytes / KIB,
+	add_evidence(context, _("The mean one is %.1f KiB, and MTE2 works %s."), core->mean_load_bytes / KIB,
 		     time_text(context, loads->busy));
 	show_core(context, core);
 }
@@ -342,7 +343,7 @@ static void find_limiting_pipe(struct rule_context *context)
 	add_evidence(context, _("It works %s of the core's %s; next is %s with %s."), time_text(context, pipe->busy),
 		     time_text(context, core->duration), next->name, time_text(context, next->busy));
 	show_core(context, core);
-	if (list_has(transfer_pipes, pipe->name))
+	if (list_has(TRANSFER_PIPES, pipe->name))
 		change_advice(context, "transfer_advice");
 }
 

@@ -47,35 +47,36 @@ static const struct need needs_scheduler_trace = {
 	.facts = &scheduler_facts_type,
 };
 
-static bool is_strained(const struct rule_context *context, const struct thread_total *thread, enum strain strain)
+static bool is_past_threshold(const struct rule_context *context, const struct thread_total *thread,
+			      enum thread_rate rate)
 {
 	/* The tracer wakes for every buffer, and is no part of the job. */
 	if (text_equal(thread->name, "trace-cmd"))
 		return false;
 
-	bool high_rate = strain_rate(thread, strain) >= threshold(context, "warning");
-	if (!high_rate || strain == STRAIN_INTERRUPTS)
+	bool high_rate = thread_rate(thread, rate) >= threshold(context, "warning");
+	if (!high_rate || rate == RATE_INTERRUPTS)
 		return high_rate;
 
 	/* A few events in a short trace make any rate. */
-	int64_t events = strain == STRAIN_MIGRATIONS ? thread->migrations : thread->switches;
+	int64_t events = rate == RATE_MIGRATIONS ? thread->migrations : thread->switches;
 	return (double)events >= threshold(context, "least_events");
 }
 
 /* Raises a finding on the worst thread, and returns that thread or NULL. The title takes its name and its rate. */
-static const struct thread_total *raise_strain(struct rule_context *context, enum strain strain,
-					       const char *title_format, const char *sort)
+static const struct thread_total *raise_worst_thread(struct rule_context *context, enum thread_rate rate,
+						     const char *title_format, const char *sort)
 {
 	const struct scheduler_facts *facts = scheduler_facts(context);
 	const struct thread_total *worst = NULL;
 	size_t count = 0;
 
 	EACH(thread, facts->threads) {
-		if (!is_strained(context, thread, strain))
+		if (!is_past_threshold(context, thread, rate))
 			continue;
 
 		count++;
-		if (!worst || strain_rate(thread, strain) > strain_rate(worst, strain))
+		if (!worst || thread_rate(thread, rate) > thread_rate(worst, rate))
 			worst = thread;
 	}
 	if (!worst)
@@ -83,7 +84,7 @@ static const struct thread_total *raise_strain(struct rule_context *context, enu
 
 	const char *name = worst->name ? worst->name : "?";
 	const char *label = table_format(context->selection->table, "%s (%" PRId64 ")", name, worst->id);
-	struct finding *finding = raise_finding(context, NAN, title_format, label, strain_rate(worst, strain));
+	struct finding *finding = raise_finding(context, NAN, title_format, label, thread_rate(worst, rate));
 	finding->sort = sort;
 
 	add_evidence(context,
@@ -95,7 +96,8 @@ static const struct thread_total *raise_strain(struct rule_context *context, enu
 
 static void find_thread_switches(struct rule_context *context)
 {
-	raise_strain(context, STRAIN_SWITCHES, _("Thread %s is switched out %.0f times a second"), "-switches_per_s");
+	raise_worst_thread(context, RATE_SWITCHES, _("Thread %s is switched out %.0f times a second"),
+			   "-switches_per_s");
 }
 
 const struct rule thread_switches_rule = {
@@ -113,8 +115,8 @@ const struct rule thread_switches_rule = {
 
 static void find_thread_migrations(struct rule_context *context)
 {
-	raise_strain(context, STRAIN_MIGRATIONS, _("Thread %s moves between CPUs %.0f times a second"),
-		     "-migrations_per_s");
+	raise_worst_thread(context, RATE_MIGRATIONS, _("Thread %s moves between CPUs %.0f times a second"),
+			   "-migrations_per_s");
 }
 
 const struct rule thread_migrations_rule = {
@@ -132,8 +134,8 @@ const struct rule thread_migrations_rule = {
 
 static void find_thread_interrupts(struct rule_context *context)
 {
-	const struct thread_total *thread = raise_strain(
-		context, STRAIN_INTERRUPTS, _("Thread %s loses %.1f%% of the time to interrupts"), "-irq_pct");
+	const struct thread_total *thread = raise_worst_thread(
+		context, RATE_INTERRUPTS, _("Thread %s loses %.1f%% of the time to interrupts"), "-irq_pct");
 	if (!thread)
 		return;
 

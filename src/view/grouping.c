@@ -5,40 +5,66 @@
 #include "base/text.h"
 #include "view/query.h"
 
+/* Does nothing for a condition that is not on a key. */
+static void add_test(struct grouping *grouping, const struct view *view, const struct condition *condition)
+{
+	const struct column *key = view_key(view, condition->column);
+	if (!key)
+		return;
+
+	struct key_test *next = &grouping->tests[grouping->test_count];
+	next->key = (size_t)(key - view->keys);
+	if (test_prepare(&next->test, condition, key->unit))
+		grouping->test_count++;
+	else
+		table_fail(grouping->table, OUTCOME_USAGE, _("\"%s\" is not a value of %s."), condition->value,
+			   condition->column);
+}
+
+static void lead_with_keys(struct table *table, const char *keys)
+{
+	const char *columns = table->lead ? table->lead : "";
+	table->lead = table_format(table, "%s %s", keys ? keys : "", columns);
+}
+
 struct grouping grouping_start(const struct request *request)
 {
-	const struct view *view = request->query->view;
+	const struct query *query = request->query;
+	const struct view *view = query->view;
 	struct table *table = request->table;
-	struct grouping grouping = { table, .key_count = view->key_count,
-				     .chosen = table->columns.count - view->column_count };
+	struct grouping grouping = {
+		.table = table,
+		.key_count = view->key_count,
+		.chosen = table->columns.count - view->column_count,
+	};
+
 	for (size_t key = 0; key < view->key_count; key++)
 		grouping.places[key] = table_column(table, view->keys[key].id);
-	for (size_t i = 0; view->filters_before_grouping && i < request->query->filters.count; i++)
-		for (size_t key = 0; key < view->key_count; key++) {
-			const struct condition *condition = &request->query->filters.items[i];
-			if (!text_equal(view->keys[key].id, condition->column))
-				continue;
-			grouping.tests[grouping.test_count].key = key;
-			if (test_prepare(&grouping.tests[grouping.test_count].test, condition, view->keys[key].unit))
-				grouping.test_count++;
-			else
-				table_fail(table, OUTCOME_USAGE, _("\"%s\" is not a value of %s."), condition->value,
-					   condition->column);
-		}
-	table->lead = table_format(table, "%s %s", query_keys(request->query) ? query_keys(request->query) : "",
-				   table->lead ? table->lead : "");
+
+	if (view->filters_before_grouping)
+		for (size_t i = 0; i < query->filters.count; i++)
+			add_test(&grouping, view, &query->filters.items[i]);
+
+	lead_with_keys(table, query_keys(query));
 	return grouping;
+}
+
+bool grouping_has_key(const struct grouping *grouping, size_t key)
+{
+	return grouping->places[key] != NO_COLUMN;
 }
 
 size_t grouping_row(struct grouping *grouping, const union cell *keys)
 {
 	union cell chosen[GROUPING_KEY_LIMIT];
 	for (size_t key = 0; key < grouping->key_count; key++)
-		if (grouping->places[key] != NO_COLUMN)
+		if (grouping_has_key(grouping, key))
 			chosen[grouping->places[key]] = keys[key];
-	size_t row = dictionary_add(&grouping->known, chosen, grouping->chosen * sizeof(*chosen));
+
+	size_t size = grouping->chosen * sizeof(*chosen);
+	size_t row = dictionary_add(&grouping->known, chosen, size);
 	if (row == grouping->table->row_count)
-		memcpy(table_add_row(grouping->table), chosen, grouping->chosen * sizeof(*chosen));
+		memcpy(table_add_row(grouping->table), chosen, size);
 	return row;
 }
 
@@ -47,6 +73,7 @@ bool grouping_admits(const struct grouping *grouping, const union cell *keys)
 	for (size_t i = 0; i < grouping->test_count; i++)
 		if (!test_holds(&grouping->tests[i].test, keys[grouping->tests[i].key]))
 			return false;
+
 	return true;
 }
 

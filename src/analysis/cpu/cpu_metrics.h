@@ -18,32 +18,39 @@ enum cpu_metric {
 	CPU_METRIC_COUNT,
 };
 
-/* Of one scope of a run. NAN where its counts do not say. */
+struct cpu_metric_info {
+	const char *name;
+	const char *unit; /* "%", or NULL */
+	bool of_whole_run; /* it belongs to no scope, and is kept with the run's first */
+};
+
+extern const struct cpu_metric_info cpu_metric_infos[CPU_METRIC_COUNT];
+
+/* The metrics of one scope of a run. They are NAN where its counts do not say. */
 struct cpu_metrics {
 	const char *scope;
 	double of[CPU_METRIC_COUNT];
-	double cycles; /* really counted, before perf scaled them to the whole run */
+	double cycles; /* in proportion to those really counted, before perf scaled them to the whole run */
 	double least_active_pct;
 };
 
 struct cpu_run {
 	const char *name; /* its file, and from the second on its number */
 	const struct records *records;
-	const struct count *counts;
+	const struct count *counts; /* they lie in the records */
 	size_t count;
+
 	VECTOR(struct cpu_metrics) scopes;
 	struct cpu_metrics main; /* each from the scope with the most cycles that has it */
 	double elapsed; /* seconds */
-	bool blind; /* hardware events were asked for, and all are zero or unsupported */
+	bool counted_nothing; /* hardware events were asked for, and all are zero or unsupported */
 };
 
-/* Starts zeroed. */
+/* It starts zeroed. */
 struct cpu_runs {
 	VECTOR(struct cpu_run) list;
 };
 
-/* Of the host files in the input. False if that failed the table. */
+/* Adds the runs of the host files in the input. False if that failed the table. */
 bool cpu_runs_collect(struct cpu_runs *runs, struct selection *selection);
 void cpu_runs_free(struct cpu_runs *runs);
-
-const char *cpu_metric_name(enum cpu_metric metric);

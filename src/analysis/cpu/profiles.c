@@ -9,98 +9,139 @@ const char *run_path(const struct selection *selection, const char *path)
 	return path_below(path, selection->dataset->survey.root);
 }
 
+/* Whether the value passes every filter on that column. */
 static bool passes(const struct conditions *filters, const char *column, const char *value)
 {
-	struct test test;
-	for (size_t i = 0; filters && i < filters->count; i++)
-		if (text_equal(filters->items[i].column, column) &&
-		    test_prepare(&test, &filters->items[i], UNIT_TEXT) && !test_holds(&test, (union cell){ value }))
+	for (size_t i = 0; filters && i < filters->count; i++) {
+		const struct condition *filter = &filters->items[i];
+		if (!text_equal(filter->column, column))
+			continue;
+
+		struct test test;
+		if (test_prepare(&test, filter, UNIT_TEXT) && !test_holds(&test, (union cell){ .text = value }))
 			return false;
+	}
+
 	return true;
 }
 
-/* Lower is better: stacks, then tables. perf.data gives what its script does, but only where its symbols are. */
-static int standing(const struct capture *capture)
+enum profile_source { FROM_PERF_SCRIPT, FROM_FOLDED_STACKS, FROM_TABLE, FROM_PERF_DATA };
+
+/* Stacks come before tables. perf.data gives what its script does, but only on a machine that has its symbols. */
+static const enum profile_source sources_best_first[] = { FROM_PERF_SCRIPT, FROM_FOLDED_STACKS, FROM_TABLE,
+							  FROM_PERF_DATA };
+
+static enum profile_source source_of(const struct capture *capture)
 {
-	return capture_file(capture, FILE_PERF_SCRIPT)	 ? 0 :
-	       capture_file(capture, FILE_FOLDED_STACKS) ? 1 :
-	       capture_file(capture, FILE_PERF_DATA)	 ? 3 :
-							   2;
+	if (capture_file(capture, FILE_PERF_SCRIPT))
+		return FROM_PERF_SCRIPT;
+	if (capture_file(capture, FILE_FOLDED_STACKS))
+		return FROM_FOLDED_STACKS;
+	if (capture_file(capture, FILE_PERF_DATA))
+		return FROM_PERF_DATA;
+	return FROM_TABLE;
 }
 
-struct choice {
+struct profile_choice {
 	struct chosen_profile chosen;
 	const struct conditions *filters;
 };
 
-static void consider(void *context, const struct capture *capture, const struct records *records)
+static void consider_profiles(void *context, const struct capture *capture, const struct records *records)
 {
-	struct choice *choice = context;
+	struct profile_choice *choice = context;
+	struct chosen_profile *chosen = &choice->chosen;
+	profiles_vector profiles = profiles_in(records);
 	(void)capture;
-	EACH(profile, profiles_in(records))
-		if (choice->chosen.records || !(profile->whole > 0) ||
-		    !passes(choice->filters, "event", profile->event))
+
+	EACH(profile, profiles) {
+		bool has_samples = profile->whole > 0;
+		if (chosen->records || !has_samples || !passes(choice->filters, "event", profile->event)) {
+			chosen->others++;
+			continue;
+		}
+
+		chosen->records = records_retain((struct records *)records);
+		chosen->profile = profile;
+		chosen->number = (uint32_t)(profile - profiles.items);
+	}
+}
+
+static void consider_capture(struct profile_choice *choice, struct selection *selection, const struct capture *capture)
+{
+	const char *run = run_path(selection, capture->files.items[0].path);
+	if (choice->chosen.records || !passes(choice->filters, "run", run)) {
+		if (!capture_file(capture, FILE_VTUNE_SUMMARY))
 			choice->chosen.others++;
-		else
-			choice->chosen = (struct chosen_profile){ records_retain((struct records *)records), profile,
-								  (uint32_t)(profile - profiles_in(records).items),
-								  choice->chosen.others };
+		return;
+	}
+
+	struct selection alone = {
+		.dataset = selection->dataset,
+		.scope = selection->scope,
+		.job = selection->job,
+		.table = table_new(SHAPE_ROWS),
+		.byte_budget = selection->byte_budget,
+	};
+	VECTOR_PUSH(alone.captures, capture);
+
+	selection_visit(&alone, RECORDS_FRAMES, consider_profiles, choice);
+	notes_append(&selection->table->notes, &alone.table->notes);
+	selection_join(selection, &alone);
 }
 
 struct chosen_profile choose_profile(struct selection *selection, const struct conditions *filters)
 {
-	struct choice choice = { .filters = filters };
+	struct profile_choice choice = { .filters = filters };
 	selection_take_holders(selection, RECORDS_FRAMES);
-	for (int turn = 0; turn < 4; turn++)
-		EACH(capture, selection->captures) {
-			if (standing(*capture) != turn)
-				continue;
-			if (choice.chosen.records ||
-			    !passes(filters, "run", run_path(selection, (*capture)->files.items[0].path))) {
-				choice.chosen.others += !capture_file(*capture, FILE_VTUNE_SUMMARY);
-				continue;
-			}
-			struct selection one = { selection->dataset, selection->scope, selection->job,
-						 table_new(SHAPE_ROWS), selection->byte_budget };
-			VECTOR_PUSH(one.captures, *capture);
-			selection_visit(&one, RECORDS_FRAMES, consider, &choice);
-			notes_append(&selection->table->notes, &one.table->notes);
-			selection_join(selection, &one);
-		}
-	if (choice.chosen.records)
-		return choice.chosen;
-	if (selection->table->deferred_bytes)
-		refuse_unread(selection->table);
-	else if (choice.chosen.others)
-		table_fail(selection->table, OUTCOME_NO_DATA,
-			   _("No profile has samples of that run and event; the view profiles lists them."));
-	else
-		refuse_for_lack(selection->table, RECORDS_FRAMES);
+
+	for (size_t i = 0; i < COUNT_OF(sources_best_first); i++)
+		EACH(capture, selection->captures)
+			if (source_of(*capture) == sources_best_first[i])
+				consider_capture(&choice, selection, *capture);
+
 	return choice.chosen;
+}
+
+/* Each frame's weight with that of what it calls. The caller frees them. */
+static double *frame_totals(const struct stack_frame *frames, size_t count, bool has_stacks)
+{
+	double *totals = allocate(count, sizeof(*totals));
+
+	/* A frame comes after its parent, so going backwards completes it before it is passed up. */
+	for (size_t i = count; i--;) {
+		totals[i] += has_stacks ? frames[i].self : frames[i].total;
+		if (frames[i].parent != NO_FRAME)
+			totals[frames[i].parent] += totals[i];
+	}
+
+	return totals;
 }
 
 struct call_tree profile_tree(const struct chosen_profile *chosen, frame_namer *name, void *context)
 {
-	const struct stack_frame *frames = stack_frames_in(chosen->records).items;
-	size_t count = stack_frames_in(chosen->records).count;
+	stack_frames_vector frames = stack_frames_in(chosen->records);
+	double *totals = frame_totals(frames.items, frames.count, chosen->profile->stacks);
+	double to_pct = 100 / chosen->profile->whole;
+	uint32_t *nodes = allocate(frames.count, sizeof(*nodes));
 	struct call_tree tree = { 0 };
-	uint32_t *nodes = allocate(count, sizeof(*nodes));
-	double *totals = allocate(count, sizeof(*totals)), scale = 100 / chosen->profile->whole;
-	for (size_t i = count; i--;) {
-		totals[i] += chosen->profile->stacks ? frames[i].self : frames[i].total;
-		if (frames[i].parent != NO_FRAME)
-			totals[frames[i].parent] += totals[i];
-	}
-	for (size_t i = 0; i < count; i++) {
-		const char *text = frames[i].profile == chosen->number ? name(context, &frames[i]) : NULL;
-		nodes[i] = frames[i].parent == NO_FRAME ? NO_NODE : nodes[frames[i].parent];
+
+	for (size_t i = 0; i < frames.count; i++) {
+		const struct stack_frame *frame = &frames.items[i];
+		const char *text = frame->profile == chosen->number ? name(context, frame) : NULL;
+		uint32_t parent = frame->parent == NO_FRAME ? NO_NODE : nodes[frame->parent];
+
+		/* The children of a frame that is left out go to its parent. */
+		nodes[i] = text ? call_tree_child(&tree, parent, text) : parent;
 		if (!text)
 			continue;
-		nodes[i] = call_tree_child(&tree, nodes[i], text);
-		tree.nodes.items[nodes[i]].calls++;
-		tree.nodes.items[nodes[i]].self += frames[i].self * scale;
-		tree.nodes.items[nodes[i]].total += totals[i] * scale;
+
+		struct call_node *node = &tree.nodes.items[nodes[i]];
+		node->calls++;
+		node->self += frame->self * to_pct;
+		node->total += totals[i] * to_pct;
 	}
+
 	free(nodes);
 	free(totals);
 	return tree;
@@ -119,8 +160,53 @@ static int by_self(const void *a, const void *b)
 
 struct call_tree profile_functions(const struct chosen_profile *chosen)
 {
-	struct call_tree tree = profile_tree(chosen, function_of, NULL), flat = call_tree_flatten(&tree);
+	struct call_tree tree = profile_tree(chosen, function_of, NULL);
+	struct call_tree flat = call_tree_flatten(&tree);
 	call_tree_free(&tree);
+
 	VECTOR_SORT(flat.nodes, by_self);
 	return flat;
+}
+
+static bool compute_hot_functions(void *result, struct selection *selection, const void *options)
+{
+	struct hot_functions *hot = result;
+	(void)options;
+
+	struct chosen_profile chosen = choose_profile(selection, NULL);
+	if (!chosen.records)
+		return false;
+
+	hot->path = chosen.profile->path;
+	hot->functions = profile_functions(&chosen);
+	records_release(chosen.records);
+	return true;
+}
+
+static size_t hot_functions_bytes(const void *result)
+{
+	const struct hot_functions *hot = result;
+
+	/* The tree's dictionary takes about as much as its nodes. */
+	return 2 * VECTOR_BYTES(hot->functions.nodes);
+}
+
+static void free_hot_functions(void *result)
+{
+	struct hot_functions *hot = result;
+	call_tree_free(&hot->functions);
+}
+
+const struct analysis hot_functions_analysis = {
+	.result_size = sizeof(struct hot_functions),
+	.compute = compute_hot_functions,
+	.owned_bytes = hot_functions_bytes,
+	.free_result = free_hot_functions,
+};
+
+const struct hot_functions *hot_functions_of(struct selection *selection)
+{
+	/* Callers that start from different captures then share one result. */
+	selection_take_holders(selection, RECORDS_FRAMES);
+	return analysis_result(&hot_functions_analysis, selection, NULL);
 }

@@ -1,47 +1,93 @@
-/* How each core of a kernel spent its time, whether simulated or measured on board. */
+/* How each core of a kernel spent its time, whether simulated or measured on board. Times are ns; NAN is unknown. */
 #pragma once
 
-#include "model/selection.h"
+#include "model/result_cache.h"
 
-/* NAN where unknown. */
 struct pipe_use {
 	const char *name;
-	double cycles, wait_cycles; /* the former includes the latter */
-	double busy, waiting; /* ns */
+	double cycles; /* of all its instructions */
+	double wait_cycles; /* the part of them in flags and barriers */
+	double busy, waiting;
+};
+
+/* Transfers of one size from global memory. */
+struct memory_load {
+	double bytes; /* of each */
+	double weight; /* their cycles; on board, where only the mean size is known, 1 */
 };
 
 struct core {
-	const char *run, *name;
+	const char *launch, *name; /* either may be NULL */
 	const char *kind; /* "cube" or "vector"; NULL on a chip whose cores are both */
 	double duration, cycles;
-	double overlap; /* ns in which a transfer and the cube or vector unit both ran */
-	double transfer_bytes,
-		small_share; /* the mean transfer from memory, and the share of their time in small ones */
-	double conflict, l2_hit_pct; /* the first is ns */
+	double overlap; /* the time in which a transfer and the cube or vector unit both ran */
+	double mean_load_bytes;
+	double conflict; /* the time that the vector unit lost to conflicts in the unified buffer */
+	double l2_hit_pct;
 	VECTOR(struct pipe_use) pipes;
+	VECTOR(struct memory_load) loads;
 };
 
-/* Starts zeroed but for the first. */
 struct cores {
-	double small_bytes; /* a transfer below this is small */
 	VECTOR(struct core) list;
-	struct dictionary known;
+	size_t untimed; /* how many have no duration */
 };
 
-/* False if that failed the table. */
+extern const struct analysis cores_analysis;
+
+/* It is never NULL, but its list may be empty. The caller gives it to analysis_release. */
+const struct cores *cores_of(struct selection *selection);
+
+/* Fills zeroed cores that are not shared, with the messages of explained_cores. Defined in wording/cores.c. */
 bool cores_collect(struct cores *cores, struct selection *selection);
 void cores_free(struct cores *cores);
 
-/* The one that the kernel waits for, in the longest launch. That with the most cycles, if it has no duration. */
+/*
+ * The core that the kernel waits for, in the longest launch; but the one with the most cycles, if that has no duration.
+ * There must be a core.
+ */
 const struct core *slowest_core(const struct cores *cores);
-/* The mean duration, or else cycles, of the cores of its launch and kind. */
-double mean_of_like(const struct cores *cores, const struct core *core, bool timed);
+
+/* The core with the longest duration, or the last if none has one. NULL if there are no cores. */
+const struct core *longest_core(const struct cores *cores);
+
+/* The first core of that name, or NULL. `launch` is its launch or a path below that, or NULL for any. */
+const struct core *core_named(const struct cores *cores, const char *launch, const char *name);
+
+enum kernel_limit_kind { LIMIT_UNKNOWN, LIMITED_BY_PIPE, LIMITED_BY_LATENCY };
+
+/* What limits a kernel, judged by the busiest pipe of a core that is typical of the slow ones. */
+struct kernel_limit {
+	enum kernel_limit_kind kind;
+	const struct core *core;
+	const struct pipe_use *pipe; /* may be NULL if the limit is unknown */
+	double busy_pct;
+};
+
+/* A pipe is the limit if it is at least `bound_pct` busy, or if the core has no times. There must be a core. */
+struct kernel_limit kernel_limit(const struct cores *cores, double bound_pct);
+
+/* The core's duration if `timed`, or else its cycles. */
+double core_work(const struct core *core, bool timed);
+
+/* The mean core_work of the cores that have the launch and kind of this one. */
+double mean_core_work(const struct cores *cores, const struct core *core, bool timed);
+
+/* The share of the core's loading that goes on loads below that size. NAN if it has no loads. */
+double small_load_share(const struct core *core, double small_bytes);
+
 /* The share of the core's time that the pipe works; without times, of the core's working cycles. */
 double pipe_share(const struct core *core, const struct pipe_use *pipe);
-/* The busiest of those in the list, which may be NULL for all, but for `except`. Or NULL. */
+
+/* The busiest of the pipes in `names` other than `except`, or NULL. For all pipes, `names` is NULL. */
 const struct pipe_use *busiest_pipe(const struct core *core, const char *names, const struct pipe_use *except);
 
-/* Flags and barriers, which stall a pipe and do no work. */
-bool is_wait_instruction(const char *name);
-/* With several captures, a launch is named after its capture too. Interned. */
-const char *run_name(const struct selection *selection, const struct capture *capture, const char *run);
+/* The sum over several pipes, of one core or many. It starts zeroed. */
+struct pipe_total {
+	double cycles, wait_cycles;
+	double busy, waiting;
+	double duration; /* of the cores whose pipes are in `busy` and `waiting` */
+};
+
+/* Adds the pipe's cycles and, if they are wanted and the core has them, its times. */
+void pipe_total_add(struct pipe_total *total, const struct core *core, const struct pipe_use *pipe, bool with_times);

@@ -1,8 +1,12 @@
 /* Fills a timeline with a simulated core's instructions, a lane to a pipe. */
 #pragma once
 
+#include "analysis/kernel/cores.h"
 #include "analysis/timeline/timeline.h"
-#include "model/selection.h"
 
-/* `core` is a name, with "LAUNCH/" before it if need be, or NULL for the slowest. False if that failed the table. */
-void timeline_gather_pipeline(struct timeline *timeline, struct selection *selection, const char *core);
+/*
+ * Takes the core of that name, or the one that runs longest if `name` is NULL. `launch` is NULL for any launch.
+ * Returns the core, or NULL if there is no such core or it has no pipeline.
+ */
+const struct core *timeline_gather_pipeline(struct timeline *timeline, struct selection *selection,
+					    const struct cores *cores, const char *launch, const char *name);

@@ -1,5 +1,4 @@
-/* Events in lanes, laid out so that any stretch can be drawn by binary search. Times are ns on the first rank's axis.
- */
+/* Events in lanes, laid out so that any stretch can be drawn by binary search. Times are ns on one axis. */
 #pragma once
 
 #include "base/intervals.h"
@@ -9,19 +8,20 @@
 
 enum lane_kind {
 	LANE_STEPS,
-	LANE_BAND,
+	LANE_BAND, /* whether the device computes, communicates or is free */
 	LANE_STREAM,
 	LANE_COMMUNICATION,
 	LANE_FRAMEWORK,
 	LANE_CANN,
 	LANE_PYTHON,
 	LANE_COUNTER,
-	LANE_PIPE
+	LANE_PIPE,
 };
 
+/* One event in a lane. */
 struct slice {
 	int64_t start, end;
-	int64_t busy; /* the length of those before it in the lane */
+	int64_t busy; /* the total length of the slices before it in the lane */
 	const char *name;
 	union {
 		uint32_t call; /* a kernel's number in its capture */
@@ -33,28 +33,35 @@ struct slice {
 struct timeline_lane {
 	const char *label;
 	enum lane_kind kind;
-	size_t owner, depth; /* a lane of depth 0 is followed by the deeper ones of its group */
-	int64_t thread;
+	size_t owner; /* its number among the timeline's owners */
+	size_t depth; /* a lane of depth 0 is followed by the deeper ones of its group */
+	int64_t thread; /* NONE unless it is a host lane */
 	size_t first_row; /* slices are numbered lane after lane */
-	float peak;
-	uint32_t *index; /* lane_index_after at even steps from the first start, which saves most of a search */
+	float peak; /* the largest value of a counter */
+
+	/* The answers of lane_index_after at even steps from the first start, which save most of a search. */
+	uint32_t *index;
 	int64_t index_step;
+
 	VECTOR(struct slice) slices; /* in order, and none overlaps another */
+	int32_t stream; /* of a LANE_STREAM; NO_ID if the kernels name none */
 };
 
+/* The rank or simulated core that some lanes belong to. */
 struct timeline_owner {
 	const char *capture;
 	int64_t rank, device;
-	int64_t origin; /* its first task */
-	int64_t offset; /* its own clock less the axis */
+	int64_t origin; /* when its first task starts; the axis is 0 at that of the first owner */
+	int64_t offset; /* its clock less the axis */
 	struct records *host; /* may be NULL */
 };
 
+/* Two rows that lead to each other. */
 struct flow {
 	size_t rows[2];
 };
 
-/* Starts zeroed. */
+/* It starts zeroed. */
 struct timeline {
 	VECTOR(struct timeline_owner) owners;
 	VECTOR(struct timeline_lane) lanes;
@@ -66,22 +73,44 @@ struct timeline {
 
 /* Starts a group of lanes for the last owner, and returns the number of its first. */
 size_t timeline_open_group(struct timeline *timeline, enum lane_kind kind, const char *label, int64_t thread);
-/* To the group opened last, in order of start: in the first lane that has room. */
+
+/* Adds a slice to the first lane that has room, of the group opened last. Slices come in order of start. */
 void timeline_add(struct timeline *timeline, size_t group, struct slice slice);
+
 /* Drops empty lanes, and numbers the rows. */
 void timeline_settle(struct timeline *timeline);
+
 void timeline_free(struct timeline *timeline);
 
 const struct timeline_lane *lane_of_row(const struct timeline *timeline, size_t row);
 const struct slice *slice_of_row(const struct timeline *timeline, size_t row);
-/* The index of the first slice that ends after then; the count if there is none. */
+
+/* Whether its slices are a device's calls. */
+bool lane_has_kernels(const struct timeline_lane *lane);
+
+/* The index of the first slice that ends after that time; the count if there is none. */
 size_t lane_index_after(const struct timeline_lane *lane, int64_t time);
-/* Has the processor fetch what that search will read, so that the searches of a whole line wait for memory together. */
+
+/* Has the processor fetch what lane_index_after will read, so that a whole line's searches wait for memory together. */
 void lane_prefetch(const struct timeline_lane *lane, int64_t time);
-/* The row of the slice that is open then, or else of the nearest. */
+
+/* The row of the slice that is open at that time, or else of the nearest. */
 size_t lane_row_near(const struct timeline_lane *lane, int64_t time);
-/* From a kernel to the call that launched it, or from a host call to its first kernel. Or NO_SLICE. */
+
+/* Leads from a kernel to the call that launched it, and from a host call to its first kernel. Or NO_SLICE. */
 size_t timeline_follow(const struct timeline *timeline, size_t row);
-/* The next event in time after that row, or for -1 the one before, whose name has the text; round the end. Or NO_SLICE.
+
+/*
+ * The row of the next event in time whose name has the text, or for direction -1 of the one before. The search goes
+ * round the end. NO_SLICE if there is none.
  */
 size_t timeline_search(const struct timeline *timeline, size_t row, int direction, const char *text);
+
+/* The first owner's device event that starts closest to that time; a kernel is preferred to the band. Or NO_SLICE. */
+size_t timeline_row_at_time(const struct timeline *timeline, int64_t time);
+
+/* The longest event of that name, or NO_SLICE. */
+size_t timeline_row_named(const struct timeline *timeline, const char *name);
+
+/* How far the rounding of a profiler's times may have moved the start or end of an event. */
+enum { TIMELINE_ROUNDING_NS = 500 };

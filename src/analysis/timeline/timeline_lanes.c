@@ -4,213 +4,324 @@
 #include "model/calls/tracks.h"
 #include "records/device.h"
 #include "records/host.h"
+#include "records/kernels.h"
 
-enum { RANK_LIMIT = 8, COUNTER_LIMIT = 16 };
+enum { COUNTER_LIMIT = 16 };
 
-struct run {
+/* A counter's values are kept within this, which a float can hold. */
+static const double largest_value = 1e30;
+
+struct timeline_builder {
 	struct timeline *timeline;
 	struct selection *selection;
-	struct dictionary calls; /* the first rank's communication, by name and step */
-	VECTOR(int64_t) call_ends;
+
+	/* The first rank's collectives by name and step, and when each ends on the axis. */
+	struct dictionary collectives;
+	VECTOR(int64_t) collective_ends;
 };
 
-static struct text_pool *pool_of(const struct run *run)
+static int64_t end_of_call(const struct kernel *call)
 {
-	return run->selection->dataset->pool;
+	return call->start + call->duration;
 }
 
-/* A shared call ends at one moment everywhere, which lines the clocks up. Without one, the first tasks do. */
-static int64_t find_offset(struct run *run, const struct track *track)
+/*
+ * The track's clock less the axis. A collective ends at one moment on every rank, which lines the clocks up; without
+ * one, the first tasks do. For the first rank, this remembers its collectives.
+ */
+static int64_t align_clock(struct timeline_builder *builder, const struct track *track)
 {
-	bool first = !run->timeline->owners.count;
+	bool is_first = !builder->timeline->owners.count;
+
 	EACH(each, track->calls) {
-		const struct signature *signature = track_signature(track, *each);
-		int64_t key[] = { (intptr_t)signature_name(signature), (*each)->step },
-			end = (*each)->start + (*each)->duration;
+		const struct kernel *call = *each;
+		const struct signature *signature = track_signature(track, call);
 		if (signature->class != CLASS_COMMUNICATION)
 			continue;
-		size_t number = dictionary_find(&run->calls, key, sizeof(key));
-		if (!first && number < run->call_ends.count)
-			return end - run->call_ends.items[number];
-		if (first && dictionary_add_new(&run->calls, key, sizeof(key)))
-			VECTOR_PUSH(run->call_ends, end - track->origin);
+
+		int64_t key[] = { (intptr_t)signature_name(signature), call->step };
+		if (is_first) {
+			if (dictionary_add_new(&builder->collectives, key, sizeof(key)))
+				VECTOR_PUSH(builder->collective_ends, end_of_call(call) - track->origin);
+			continue;
+		}
+
+		size_t number = dictionary_find(&builder->collectives, key, sizeof(key));
+		if (number < builder->collective_ends.count)
+			return end_of_call(call) - builder->collective_ends.items[number];
 	}
+
 	return track->origin;
 }
 
-static void add_steps(const struct run *run, const struct track *track, int64_t offset)
+static void add_steps(struct timeline *timeline, const struct track *track, int64_t offset, struct text_pool *pool)
 {
-	size_t group = timeline_open_group(run->timeline, LANE_STEPS, _("Steps"), NONE);
+	size_t group = timeline_open_group(timeline, LANE_STEPS, NULL, NONE);
+
 	for (size_t i = 0; i < track->calls.count;) {
-		int32_t step = track->calls.items[i]->step;
-		struct slice slice = { track->calls.items[i]->start - offset, NONE, .part = PART_COUNT };
-		for (; i < track->calls.count && track->calls.items[i]->step == step; i++)
-			slice.end =
-				MAX(slice.end, track->calls.items[i]->start + track->calls.items[i]->duration - offset);
-		if (step == NO_ID)
+		const struct kernel *first = track->calls.items[i];
+		struct slice slice = { .start = first->start - offset, .end = NONE, .part = PART_COUNT };
+		for (; i < track->calls.count && track->calls.items[i]->step == first->step; i++)
+			slice.end = MAX(slice.end, end_of_call(track->calls.items[i]) - offset);
+		if (first->step == NO_ID)
 			continue;
-		slice.name = intern_format(pool_of(run), "step %" PRId32, step);
-		timeline_add(run->timeline, group, slice);
+
+		slice.name = intern_format(pool, "step %" PRId32, first->step);
+		timeline_add(timeline, group, slice);
 	}
 }
 
-static void add_band(const struct run *run, const struct track *track, int64_t offset)
+/* The lane that says what the device is doing. It is filled from left to right. */
+struct band {
+	struct timeline *timeline;
+	size_t group;
+	int64_t end;
+};
+
+/* Does nothing if the band already reaches that far. */
+static void extend_band(struct band *band, enum part part, int64_t end)
 {
-	static const char *const names[PART_COUNT] = { "computing", "communication", "free" };
-	struct intervals busy = { 0 }, computing = { 0 };
+	static const char *const names[PART_COUNT] = {
+		[PART_COMPUTING] = "computing",
+		[PART_COMMUNICATION] = "communication",
+		[PART_FREE] = "free",
+	};
+
+	if (end <= band->end)
+		return;
+
+	struct slice slice = { .start = band->end, .end = end, .name = names[part], .part = part };
+	timeline_add(band->timeline, band->group, slice);
+	band->end = end;
+}
+
+static void add_band(struct timeline *timeline, const struct track *track, int64_t offset)
+{
+	struct intervals busy = { 0 };
+	struct intervals computing = { 0 };
 	EACH(each, track->calls) {
 		int64_t start = (*each)->start - offset;
-		intervals_add(&busy, start, start + (*each)->duration);
+		int64_t end = start + (*each)->duration;
+		intervals_add(&busy, start, end);
 		if (track_signature(track, *each)->class == CLASS_COMPUTE)
-			intervals_add(&computing, start, start + (*each)->duration);
+			intervals_add(&computing, start, end);
 	}
-	size_t group = timeline_open_group(run->timeline, LANE_BAND, _("Device"), NONE), next = 0;
-	int64_t at = track->calls.items[0]->start - offset;
+
+	struct band band = {
+		.timeline = timeline,
+		.group = timeline_open_group(timeline, LANE_BAND, NULL, NONE),
+		.end = track->calls.items[0]->start - offset,
+	};
+
+	/* Whatever part of a busy stretch is not computing is communication. */
+	size_t next = 0;
 	EACH(stretch, busy.list)
-		while (at < stretch->end) {
-			struct interval kernels = next < computing.list.count ? computing.list.items[next] :
-										(struct interval){ INT64_MAX };
-			enum part part = at < stretch->start ? PART_FREE :
-					 at < kernels.start  ? PART_COMMUNICATION :
-							       PART_COMPUTING;
-			int64_t end = part == PART_FREE	     ? stretch->start :
-				      part == PART_COMPUTING ? kernels.end :
-							       MIN(kernels.start, stretch->end);
-			next += part == PART_COMPUTING;
-			if (end > at)
-				timeline_add(run->timeline, group,
-					     (struct slice){ at, end, .name = names[part], .part = part });
-			at = MAX(at, end);
+		while (band.end < stretch->end) {
+			int64_t next_computing =
+				next < computing.list.count ? computing.list.items[next].start : INT64_MAX;
+			if (band.end < stretch->start) {
+				extend_band(&band, PART_FREE, stretch->start);
+			} else if (band.end < next_computing || next == computing.list.count) {
+				extend_band(&band, PART_COMMUNICATION, MIN(next_computing, stretch->end));
+			} else {
+				extend_band(&band, PART_COMPUTING, computing.list.items[next].end);
+				next++;
+			}
 		}
+
 	free(busy.list.items);
 	free(computing.list.items);
 }
 
-static void add_streams(const struct run *run, const struct track *track, int64_t offset)
+static bool starts_group(const struct keyed *order, size_t i)
 {
+	return i == 0 || order[i].key != order[i - 1].key;
+}
+
+static struct slice slice_of_call(const struct track *track, const struct kernel *call, int64_t offset)
+{
+	const struct signature *signature = track_signature(track, call);
+	struct slice slice = {
+		.start = call->start - offset,
+		.end = end_of_call(call) - offset,
+		.call = (uint32_t)(call - kernels_in(track->records).items),
+	};
+
+	bool computes = signature->class == CLASS_COMPUTE;
+	slice.name = computes ? signature->texts[SIGNATURE_TYPE] : signature_name(signature);
+	slice.part = computes ? PART_COMPUTING : PART_COMMUNICATION;
+	return slice;
+}
+
+/* Each stream's compute kernels make a group, and all the communication makes the last. */
+static void add_streams(struct timeline *timeline, const struct track *track, int64_t offset)
+{
+	const int64_t communication_key = INT64_MAX;
 	struct keyed *order = allocate(track->calls.count, sizeof(*order));
-	for (size_t i = 0; i < track->calls.count; i++)
-		order[i] = (struct keyed){ track_signature(track, track->calls.items[i])->class == CLASS_COMPUTE ?
-						   track->calls.items[i]->stream :
-						   INT64_MAX,
-					   i };
-	sort_keyed(order, track->calls.count);
-	for (size_t i = 0, group = 0; i < track->calls.count; i++) {
-		const struct kernel *call = track->calls.items[order[i].index];
-		const struct signature *signature = track_signature(track, call);
-		bool computes = signature->class == CLASS_COMPUTE;
-		if (!i || order[i].key != order[i - 1].key)
-			group = timeline_open_group(
-				run->timeline, computes ? LANE_STREAM : LANE_COMMUNICATION,
-				!computes	      ? _("Comm") :
-				call->stream == NO_ID ? _("Kernels") :
-							intern_format(pool_of(run), _("Stream %" PRId32), call->stream),
-				NONE);
-		timeline_add(
-			run->timeline, group,
-			(struct slice){ call->start - offset, call->start + call->duration - offset,
-					.name = computes ? signature->texts[SIGNATURE_TYPE] : signature_name(signature),
-					.call = (uint32_t)(call - kernels_in(track->records).items),
-					.part = computes ? PART_COMPUTING : PART_COMMUNICATION });
+	for (size_t i = 0; i < track->calls.count; i++) {
+		const struct kernel *call = track->calls.items[i];
+		bool computes = track_signature(track, call)->class == CLASS_COMPUTE;
+		order[i] = (struct keyed){ .key = computes ? call->stream : communication_key, .index = i };
 	}
+	sort_keyed(order, track->calls.count);
+
+	size_t group = 0;
+	for (size_t i = 0; i < track->calls.count; i++) {
+		const struct kernel *call = track->calls.items[order[i].index];
+		if (starts_group(order, i)) {
+			enum lane_kind kind = order[i].key == communication_key ? LANE_COMMUNICATION : LANE_STREAM;
+			group = timeline_open_group(timeline, kind, NULL, NONE);
+			timeline->lanes.items[group].stream = call->stream;
+		}
+		timeline_add(timeline, group, slice_of_call(track, call, offset));
+	}
+
 	free(order);
 }
 
-static void add_host(const struct run *run, const struct records *host, enum lane_kind kind, const char *label,
-		     int64_t offset)
+static enum lane_kind lane_kind_of(const struct span *span)
+{
+	if (span->level == LEVEL_PYTHON)
+		return LANE_PYTHON;
+	return level_is_cann(span->level) ? LANE_CANN : LANE_FRAMEWORK;
+}
+
+/* Adds a group for each thread that has spans of that kind. */
+static void add_host(struct timeline *timeline, const struct records *host, enum lane_kind kind, int64_t offset)
 {
 	int64_t thread = NONE;
 	size_t group = 0;
+
 	EACH(span, spans_in(host)) {
-		if (kind != (span->level == LEVEL_PYTHON ? LANE_PYTHON :
-			     !level_is_cann(span->level) ? LANE_FRAMEWORK :
-							   LANE_CANN))
+		if (lane_kind_of(span) != kind)
 			continue;
-		if (thread != span->thread)
-			group = timeline_open_group(run->timeline, kind,
-						    intern_format(pool_of(run), "%s %" PRIu32, label, span->thread),
-						    span->thread);
-		thread = span->thread;
-		timeline_add(run->timeline, group,
-			     (struct slice){ span->start - offset, span->end - offset, .name = span->name,
-					     .part = PART_COUNT });
+
+		if (thread != span->thread) {
+			thread = span->thread;
+			group = timeline_open_group(timeline, kind, NULL, thread);
+		}
+
+		struct slice slice = {
+			.start = span->start - offset, .end = span->end - offset, .name = span->name, .part = PART_COUNT
+		};
+		timeline_add(timeline, group, slice);
 	}
 }
 
-/* A sample holds until the next. */
-static void add_counters(const struct run *run, const struct track *track, const struct records *samples,
-			 int64_t offset)
+/* Orders the device's samples by counter, which the keys number, and each counter's by time. Returns their count. */
+static size_t order_by_counter(struct keyed *order, const samples_vector *samples, int32_t device)
 {
-	struct dictionary names = { 0 };
-	struct keyed *order = allocate(samples_in(samples).count, sizeof(*order));
 	size_t count = 0;
-	EACH(sample, samples_in(samples))
-		if (sample->time != NONE &&
-		    (sample->device == NONE || track->device == NO_ID || sample->device == track->device))
-			order[count++] = (struct keyed){ sample->time, (size_t)(sample - samples_in(samples).items) };
-	sort_keyed(order, count);
-	for (size_t i = 0; i < count; i++)
-		order[i].key = (int64_t)dictionary_add(&names, &samples_in(samples).items[order[i].index].name,
-						       sizeof(const char *));
-	sort_keyed(order, count);
-	const struct kernel *last = track->calls.items[track->calls.count - 1];
-	for (size_t i = 0, group = 0; i < count && order[i].key < COUNTER_LIMIT; i++) {
-		const struct sample *sample = &samples_in(samples).items[order[i].index];
-		bool more = i + 1 < count && order[i + 1].key == order[i].key;
-		int64_t end = more ? samples_in(samples).items[order[i + 1].index].time : last->start + last->duration;
-		if (!i || order[i].key != order[i - 1].key)
-			group = timeline_open_group(run->timeline, LANE_COUNTER, sample->name, NONE);
-		if (end > sample->time)
-			timeline_add(run->timeline, group,
-				     (struct slice){ sample->time - offset, end - offset,
-						     .name = sample->unit ? sample->unit : "",
-						     .value = (float)CLAMP(sample->value, -1e30, 1e30),
-						     .part = PART_COUNT });
+	for (size_t i = 0; i < samples->count; i++) {
+		const struct sample *sample = &samples->items[i];
+		bool of_device = sample->device == NONE || device == NO_ID || sample->device == device;
+		if (sample->time != NONE && of_device)
+			order[count++] = (struct keyed){ .key = sample->time, .index = i };
 	}
+	sort_keyed(order, count);
+
+	struct dictionary names = { 0 };
+	for (size_t i = 0; i < count; i++) {
+		const char *name = samples->items[order[i].index].name;
+		order[i].key = (int64_t)dictionary_add(&names, &name, sizeof(name));
+	}
+	sort_keyed(order, count);
+
 	dictionary_free(&names);
+	return count;
+}
+
+/* A sample holds until the next, and a counter's last until the end of the last call. */
+static void add_counters(struct timeline *timeline, const struct track *track, samples_vector samples, int64_t offset)
+{
+	struct keyed *order = allocate(samples.count, sizeof(*order));
+	size_t count = order_by_counter(order, &samples, track->device);
+	int64_t track_end = end_of_call(track->calls.items[track->calls.count - 1]);
+	size_t group = 0;
+
+	for (size_t i = 0; i < count && order[i].key < COUNTER_LIMIT; i++) {
+		const struct sample *sample = &samples.items[order[i].index];
+		if (starts_group(order, i))
+			group = timeline_open_group(timeline, LANE_COUNTER, sample->name, NONE);
+
+		bool is_last = i + 1 == count || starts_group(order, i + 1);
+		int64_t end = is_last ? track_end : samples.items[order[i + 1].index].time;
+		if (end <= sample->time)
+			continue;
+
+		struct slice slice = {
+			.start = sample->time - offset,
+			.end = end - offset,
+			.name = sample->unit ? sample->unit : "",
+			.value = (float)CLAMP(sample->value, -largest_value, largest_value),
+			.part = PART_COUNT,
+		};
+		timeline_add(timeline, group, slice);
+	}
+
 	free(order);
 }
 
-static void merge(void *context, const struct track *track, void *summary)
+static void add_track(void *context, const struct track *track, void *summary)
 {
-	struct run *run = context;
-	struct selection *selection = run->selection;
+	struct timeline_builder *builder = context;
+	struct timeline *timeline = builder->timeline;
+	struct selection *selection = builder->selection;
 	(void)summary;
-	int64_t offset = find_offset(run, track);
-	/* Hosts would push stacked ranks' devices off the screen. */
+
+	/* With several ranks, their hosts would push their devices off the screen. */
 	bool alone = selection->captures.count == 1;
 	struct records *host = alone ? selection_read(selection, track->capture, RECORDS_SPANS) : NULL;
 	struct records *samples = alone ? selection_read(selection, track->capture, RECORDS_SAMPLES) : NULL;
-	VECTOR_PUSH(run->timeline->owners,
-		    (struct timeline_owner){ track->capture->name, track->rank, wide_id(track->device),
-					     track->origin - offset, offset, host });
-	add_steps(run, track, offset);
-	add_band(run, track, offset);
-	add_streams(run, track, offset);
-	if (host && run->timeline->owners.count == 1) {
+
+	int64_t offset = align_clock(builder, track);
+	struct timeline_owner owner = {
+		.capture = track->capture->name,
+		.rank = track->rank,
+		.device = wide_id(track->device),
+		.origin = track->origin - offset,
+		.offset = offset,
+		.host = host,
+	};
+	VECTOR_PUSH(timeline->owners, owner);
+
+	add_steps(timeline, track, offset, selection->dataset->pool);
+	add_band(timeline, track, offset);
+	add_streams(timeline, track, offset);
+
+	/* The devices of one capture share its host, which is shown with the first. */
+	if (host && timeline->owners.count == 1) {
 		notes_append(&selection->table->notes, &host->notes);
-		add_host(run, host, LANE_FRAMEWORK, _("Ops"), offset);
-		add_host(run, host, LANE_CANN, "CANN", offset);
-		add_host(run, host, LANE_PYTHON, "Python", offset);
+		add_host(timeline, host, LANE_FRAMEWORK, offset);
+		add_host(timeline, host, LANE_CANN, offset);
+		add_host(timeline, host, LANE_PYTHON, offset);
 	}
+
 	if (samples)
-		add_counters(run, track, samples, offset);
+		add_counters(timeline, track, samples_in(samples), offset);
 	records_release(samples);
+}
+
+bool timeline_choose_ranks(struct selection *selection)
+{
+	selection_keep_newest(selection, RECORDS_KERNELS);
+	if (selection->captures.count <= TIMELINE_RANK_LIMIT)
+		return false;
+
+	selection->unusable += selection->captures.count - TIMELINE_RANK_LIMIT;
+	selection->captures.count = TIMELINE_RANK_LIMIT;
+	return true;
 }
 
 bool timeline_gather(struct timeline *timeline, struct selection *selection)
 {
-	struct run run = { timeline, selection };
-	selection_keep_newest(selection, RECORDS_KERNELS);
-	if (selection->captures.count > RANK_LIMIT) {
-		notes_add(&selection->table->notes, SEVERITY_INFO, NULL,
-			  _("the timeline has the first %d ranks; choose others with --rank, or r"), RANK_LIMIT);
-		selection->unusable += selection->captures.count - RANK_LIMIT;
-		selection->captures.count = RANK_LIMIT;
-	}
-	bool done = tracks_reduce(selection, &(struct track_reducer){ 1, NULL, merge }, &run);
+	struct timeline_builder builder = { .timeline = timeline, .selection = selection };
+	struct track_reducer reducer = { .summary_size = 1, .merge = add_track };
+
+	bool done = tracks_reduce(selection, &reducer, &builder);
 	timeline_settle(timeline);
-	dictionary_free(&run.calls);
-	free(run.call_ends.items);
+
+	dictionary_free(&builder.collectives);
+	free(builder.collective_ends.items);
 	return done;
 }

@@ -6,14 +6,25 @@
 
 static const struct column columns[] = {
 	OUTLINE_COLUMNS,
-	{ "total_pct", N_("Total%"), N_("Of all, with what it calls"), UNIT_PERCENT, .largest_first = true },
-	{ "self_pct", N_("Self%"), N_("Without that"), UNIT_PERCENT, .largest_first = true },
+	{ .id = "total_pct",
+	  .title = N_("Total%"),
+	  .help = N_("Of all, with what it calls"),
+	  .unit = UNIT_PERCENT,
+	  .largest_first = true },
+	{ .id = "self_pct",
+	  .title = N_("Self%"),
+	  .help = N_("Without that"),
+	  .unit = UNIT_PERCENT,
+	  .largest_first = true },
 };
+
+/* These number the cells that follow the outline's columns. */
+enum { TOTAL_SHARE, SELF_SHARE };
 
 static void fill_shares(union cell *cells, const struct call_node *node, double whole)
 {
-	cells[0].real = 100 * node->total / whole;
-	cells[1].real = 100 * node->self / whole;
+	cells[TOTAL_SHARE].real = 100 * node->total / whole;
+	cells[SELF_SHARE].real = 100 * node->self / whole;
 }
 
 static bool has_profiles(const struct selection *selection)
@@ -36,14 +47,12 @@ static bool check_query(const struct request *request)
 	return false;
 }
 
-static struct call_tree tree_of_profile(const struct request *request, const struct grouping *grouping)
+static struct call_tree tree_of_profile(const struct request *request, struct grouping *grouping)
 {
 	struct call_tree tree = { 0 };
-	struct chosen_profile chosen = request_profile(request);
-	if (require_stacks(request, &chosen)) {
-		struct frame_picker picker = { .request = request, .chosen = &chosen, .grouping = grouping };
-		tree = profile_tree(&chosen, name_function, &picker);
-	}
+	struct chosen_profile chosen = explained_profile(request->selection, &request->query->filters);
+	if (require_stacks(request->selection, &chosen))
+		tree = filtered_function_tree(request, &chosen, grouping);
 
 	records_release(chosen.records);
 	return tree;
@@ -60,7 +69,7 @@ static struct call_tree tree_of_host_calls(struct selection *selection, bool wit
 	return tree;
 }
 
-static struct call_tree tree_of_flame(const struct request *request, const struct grouping *grouping)
+static struct call_tree tree_of_flame(const struct request *request, struct grouping *grouping)
 {
 	const struct subject *subject = &request->query->subject;
 	if (subject->kind == SUBJECT_HOST_CALLS)
@@ -70,7 +79,7 @@ static struct call_tree tree_of_flame(const struct request *request, const struc
 	return tree_of_profile(request, grouping);
 }
 
-typedef struct call_tree tree_maker(const struct request *request, const struct grouping *grouping);
+typedef struct call_tree tree_maker(const struct request *request, struct grouping *grouping);
 
 static void build_tree(const struct request *request, tree_maker *make_tree)
 {

@@ -1,63 +1,107 @@
-/* The host's functions from perf, VTune and uProf: the profiles, each one's functions, and their callers and callees.
- */
+/* The host's functions from perf, VTune and uProf: the profiles, their functions, and callers and callees. */
 #include "view/cpu/functions.h"
 
 #include <math.h>
 
-#include "base/sums.h"
+#include "analysis/cpu/callers.h"
 #include "base/text.h"
 #include "view/drill.h"
-#include "view/grouping.h"
 #include "view/request.h"
 
 /* clang-format off */
-#define FUNCTION_COLUMN { "function", N_("Function"), N_("Its symbol"), UNIT_TEXT, .key = true }
+#define FUNCTION_COLUMN { .id = "function", .title = N_("Function"), .help = N_("Its symbol"), \
+	.unit = UNIT_TEXT, .key = true }
 /* clang-format on */
 
 const struct column profile_keys[PROFILE_KEY_COUNT] = {
-	{ "run", NC_("file", "Run"), N_("The file. A filter on it or on the event chooses the profile"), UNIT_TEXT,
-	  .key = true },
-	{ "event", N_("Event"), N_("What was sampled"), UNIT_TEXT, .key = true },
-	{ "thread", N_("Thread"), N_("Its name; of folded stacks, the first frame"), UNIT_TEXT, .key = true },
-	{ "tid", N_("Thread id"), N_("From perf script"), UNIT_ID, .key = true },
-	{ "module", N_("Module"), N_("The program or library"), UNIT_TEXT, .key = true },
-	FUNCTION_COLUMN,
+	[PROFILE_KEY_RUN] = { .id = "run",
+			      .title = NC_("file", "Run"),
+			      .help = N_("The file. A filter on it or on the event chooses the profile"),
+			      .unit = UNIT_TEXT,
+			      .key = true },
+	[PROFILE_KEY_EVENT] = { .id = "event",
+				.title = N_("Event"),
+				.help = N_("What was sampled"),
+				.unit = UNIT_TEXT,
+				.key = true },
+	[PROFILE_KEY_THREAD] = { .id = "thread",
+				 .title = N_("Thread"),
+				 .help = N_("Its name; of folded stacks, the first frame"),
+				 .unit = UNIT_TEXT,
+				 .key = true },
+	[PROFILE_KEY_TID] = { .id = "tid",
+			      .title = N_("Thread id"),
+			      .help = N_("From perf script"),
+			      .unit = UNIT_ID,
+			      .key = true },
+	[PROFILE_KEY_MODULE] = { .id = "module",
+				 .title = N_("Module"),
+				 .help = N_("The program or library"),
+				 .unit = UNIT_TEXT,
+				 .key = true },
+	[PROFILE_KEY_FUNCTION] = FUNCTION_COLUMN,
 };
 
-struct chosen_profile request_profile(const struct request *request)
+/* The context of this file's frame namers. */
+struct frame_filter {
+	const char *run, *event;
+	struct grouping *grouping;
+};
+
+/* Fills in the frame's keys, and tells whether they pass the filters. */
+static bool admit_frame(const struct frame_filter *filter, const struct stack_frame *frame,
+			union cell keys[PROFILE_KEY_COUNT])
 {
-	struct chosen_profile chosen = choose_profile(request->selection, &request->query->filters);
-	struct table *table = request->table;
-	if (chosen.records && chosen.others)
-		table->caption = table_format(table, _("Of %s%s%s; the view profiles lists the others."),
-					      chosen.profile->event ? chosen.profile->event : "",
-					      chosen.profile->event ? _(" in ") : "",
-					      run_path(request->selection, chosen.profile->path));
-	if (chosen.records && chosen.others)
-		notes_add(&table->notes, SEVERITY_INFO, chosen.profile->path,
-			  _("is the profile shown; --filter run=FILE or event=NAME chooses another"));
-	return chosen;
+	keys[PROFILE_KEY_RUN].text = filter->run;
+	keys[PROFILE_KEY_EVENT].text = filter->event;
+	keys[PROFILE_KEY_THREAD].text = frame->thread;
+	keys[PROFILE_KEY_TID].integer = frame->id ? frame->id : NONE;
+	keys[PROFILE_KEY_MODULE].text = frame->module;
+	keys[PROFILE_KEY_FUNCTION].text = frame->function;
+
+	return grouping_admits(filter->grouping, keys);
 }
 
-static void give_frame_keys(const struct request *request, const struct chosen_profile *chosen,
-			    const struct stack_frame *frame, union cell keys[PROFILE_KEY_COUNT])
+static const char *name_by_function(void *context, const struct stack_frame *frame)
 {
-	keys[0].text = run_path(request->selection, chosen->profile->path);
-	keys[1].text = chosen->profile->event;
-	keys[2].text = frame->thread;
-	keys[3].integer = frame->id ? frame->id : NONE;
-	keys[4].text = frame->module;
-	keys[5].text = frame->function;
+	union cell keys[PROFILE_KEY_COUNT];
+	return admit_frame(context, frame, keys) ? frame->function : NULL;
 }
 
-bool require_stacks(const struct request *request, const struct chosen_profile *chosen)
+/* The dictionary's copy of a group's key never moves, so its address serves as the group's name. */
+static const char *name_by_group(void *context, const struct stack_frame *frame)
 {
-	if (chosen->records && !chosen->profile->stacks)
-		table_fail(request->table, OUTCOME_NO_DATA,
-			   _("%s gives no stacks. They come from perf script after perf record -g, and not from perf "
-			     "report; or from VTune's top-down report."),
-			   run_path(request->selection, chosen->profile->path));
-	return chosen->records && chosen->profile->stacks;
+	const struct frame_filter *filter = context;
+	union cell keys[PROFILE_KEY_COUNT];
+	if (!admit_frame(filter, frame, keys))
+		return NULL;
+
+	size_t row = grouping_row(filter->grouping, keys);
+	return dictionary_key(&filter->grouping->known, row);
+}
+
+/* Takes a name that name_by_group gave. */
+static union cell *cells_of_group(const struct grouping *grouping, const char *name)
+{
+	size_t row = dictionary_find(&grouping->known, name, grouping->chosen * sizeof(union cell));
+	return grouping_cells(grouping, row);
+}
+
+static struct call_tree filtered_tree(const struct request *request, const struct chosen_profile *chosen,
+				      struct grouping *grouping, frame_namer *name)
+{
+	struct frame_filter filter = {
+		.run = run_path(request->selection, chosen->profile->path),
+		.event = chosen->profile->event,
+		.grouping = grouping,
+	};
+	return profile_tree(chosen, name, &filter);
+}
+
+struct call_tree filtered_function_tree(const struct request *request, const struct chosen_profile *chosen,
+					struct grouping *grouping)
+{
+	return filtered_tree(request, chosen, grouping, name_by_function);
 }
 
 void drill_keep_profile(struct drill *drill)
@@ -71,63 +115,63 @@ void drill_keep_profile(struct drill *drill)
 enum { SELF, TOTAL, BAR };
 
 static const struct column columns[] = {
-	[SELF] = { "self_pct", N_("Self%"), N_("The share of the profile's samples that fell in it"), UNIT_PERCENT,
+	[SELF] = { .id = "self_pct",
+		   .title = N_("Self%"),
+		   .help = N_("The share of the profile's samples that fell in it"),
+		   .unit = UNIT_PERCENT,
 		   .largest_first = true },
-	[TOTAL] = { "total_pct", N_("Total%"),
-		    N_("With what it calls, and each sample once. That needs stacks, or a report with children"),
-		    UNIT_PERCENT, .largest_first = true },
-	[BAR] = { "bar", "", N_("The self share"), UNIT_BAR, .parts = { "self_pct" } },
+	[TOTAL] = { .id = "total_pct",
+		    .title = N_("Total%"),
+		    .help = N_(
+			    "With what it calls, and each sample once. That needs stacks, or a report with children"),
+		    .unit = UNIT_PERCENT,
+		    .largest_first = true },
+	[BAR] = { .id = "bar", .title = "", .help = N_("The self share"), .unit = UNIT_BAR, .parts = { "self_pct" } },
 };
 
-struct run {
-	const struct request *request;
-	struct chosen_profile chosen;
-	struct grouping grouping;
-};
-
-/* A group's key never moves, and so serves as its name. */
-static const char *name_group(void *context, const struct stack_frame *frame)
+static void add_groups(const struct request *request, const struct chosen_profile *chosen, struct grouping *grouping)
 {
-	struct run *run = context;
-	union cell keys[PROFILE_KEY_COUNT];
-	give_frame_keys(run->request, &run->chosen, frame, keys);
-	return grouping_admits(&run->grouping, keys) ?
-		       dictionary_key(&run->grouping.known, grouping_row(&run->grouping, keys)) :
-		       NULL;
+	struct call_tree tree = filtered_tree(request, chosen, grouping, name_by_group);
+	struct call_tree flat = call_tree_flatten(&tree);
+
+	/* A report's totals include each other, so those of several functions do not add up. */
+	bool has_totals = chosen->profile->stacks || grouping_has_key(grouping, PROFILE_KEY_FUNCTION);
+	EACH(node, flat.nodes) {
+		union cell *row = cells_of_group(grouping, node->name);
+		row[SELF].real = node->self;
+		row[TOTAL].real = has_totals ? node->total : NAN;
+	}
+
+	call_tree_free(&tree);
+	call_tree_free(&flat);
 }
 
 static void build(const struct request *request)
 {
-	struct run run = { request, request_profile(request), grouping_start(request) };
-	if (run.grouping.places[PROFILE_KEY_COUNT - 1] != NO_COLUMN && run.grouping.chosen == 2)
+	struct chosen_profile chosen = explained_profile(request->selection, &request->query->filters);
+	struct grouping grouping = grouping_start(request);
+
+	/* Names are long, so the shares come before the one other key, which by default is the module. */
+	if (grouping_has_key(&grouping, PROFILE_KEY_FUNCTION) && grouping.chosen == 2)
 		request->table->lead = "function self_pct total_pct";
-	struct call_tree tree = run.chosen.records ? profile_tree(&run.chosen, name_group, &run) :
-						     (struct call_tree){ 0 },
-			 flat = call_tree_flatten(&tree);
-	/* A report's totals include each other, so those of several functions do not add up. */
-	bool adds = run.chosen.records &&
-		    (run.chosen.profile->stacks || run.grouping.places[PROFILE_KEY_COUNT - 1] != NO_COLUMN);
-	EACH(node, flat.nodes) {
-		union cell *row =
-			grouping_cells(&run.grouping, dictionary_find(&run.grouping.known, node->name,
-								      run.grouping.chosen * sizeof(union cell)));
-		row[SELF].real = node->self;
-		row[TOTAL].real = adds ? node->total : NAN;
-	}
-	grouping_finish(&run.grouping, "-self_pct");
-	call_tree_free(&tree);
-	call_tree_free(&flat);
-	records_release(run.chosen.records);
+
+	if (chosen.records)
+		add_groups(request, &chosen, &grouping);
+	grouping_finish(&grouping, "-self_pct");
+	records_release(chosen.records);
 }
 
+/* A group leads to its functions, and a function to its callers. */
 static bool open_row(struct drill *drill)
 {
 	const char *function = table_text_at(drill->table, drill->row, "function");
-	drill->next.view = function ? &callers_view : &functions_view;
 	if (!function) {
+		drill->next.view = &functions_view;
 		drill_into_keys(drill);
 		return true;
 	}
+
+	drill->next.view = &callers_view;
 	drill_keep_profile(drill);
 	drill->next.subject = subject_named(function);
 	drill->label = function;
@@ -152,85 +196,88 @@ const struct view functions_view = {
 enum { RELATION, RELATIVE, SHARE, SHARE_BAR };
 
 static const struct column caller_columns[] = {
-	[RELATION] = { "relation", N_("Relation"), N_("caller, self or callee"), UNIT_TEXT, .term = true, .key = true },
+	[RELATION] = { .id = "relation",
+		       .title = N_("Relation"),
+		       .help = N_("caller, self or callee"),
+		       .unit = UNIT_TEXT,
+		       .term = true,
+		       .key = true },
 	[RELATIVE] = FUNCTION_COLUMN,
-	[SHARE] = { "share_pct", N_("Share%"),
-		    N_("Of the profile. The callers add up to the function's total, and so do the rest"), UNIT_PERCENT,
+	[SHARE] = { .id = "share_pct",
+		    .title = N_("Share%"),
+		    .help = N_("Of the profile. The callers add up to the function's total, and so do the rest"),
+		    .unit = UNIT_PERCENT,
 		    .largest_first = true },
-	[SHARE_BAR] = { "bar", "", N_("That share"), UNIT_BAR, .parts = { "share_pct" } },
+	[SHARE_BAR] = { .id = "bar",
+			.title = "",
+			.help = N_("That share"),
+			.unit = UNIT_BAR,
+			.parts = { "share_pct" } },
 };
 
-const char *name_function(void *context, const struct stack_frame *frame)
+static void add_relatives(struct table *table, const char *relation, const function_shares *shares,
+			  const char *function)
 {
-	const struct frame_picker *picker = context;
-	union cell keys[PROFILE_KEY_COUNT];
-	give_frame_keys(picker->request, picker->chosen, frame, keys);
-	return grouping_admits(picker->grouping, keys) ? frame->function : NULL;
-}
-
-static void add_relatives(struct table *table, const char *relation, struct sums *sums, const char *function)
-{
-	struct keyed *order = sums_in_order(sums);
-	for (size_t i = 0; i < sums->totals.count; i++) {
+	EACH(share, *shares) {
 		union cell *row = table_add_row(table);
-		row[RELATIVE].text = sums_text(sums, order[i].index);
-		row[RELATION].text = row[RELATIVE].text == function ? N_("self") : relation;
-		row[SHARE].real = sums->totals.items[order[i].index] / 1e6;
+		row[RELATION].text = share->function == function ? N_("self") : relation;
+		row[RELATIVE].text = share->function;
+		row[SHARE].real = share->pct;
 	}
-	free(order);
-	sums_free(sums);
 }
 
-/* With recursion, a sample's caller is that of the outermost call, and its callee that of the innermost. */
-static void relate(struct table *table, const struct call_tree *tree, const char *function)
+/* The interned name of the function that the query names, or else of the hottest. */
+static const char *chosen_function(const struct request *request, const struct chosen_profile *chosen)
 {
-	const char **callees = allocate(tree->nodes.count, sizeof(*callees));
-	struct sums callers = { 0 }, called = { 0 };
-	for (size_t i = 0; i < tree->nodes.count; i++) {
-		const struct call_node *node = &tree->nodes.items[i];
-		const char *outer = node->parent == NO_NODE ? NULL : callees[node->parent];
-		callees[i] = node->name == function || outer == function ? node->name : outer;
-		if (callees[i] && !outer)
-			*sum_for(&callers, node->parent == NO_NODE ? NULL : tree->nodes.items[node->parent].name) +=
-				node->total * 1e6;
-		if (callees[i] && node->self)
-			*sum_for(&called, callees[i]) += node->self * 1e6;
-	}
-	add_relatives(table, N_("caller"), &callers, function);
-	add_relatives(table, N_("callee"), &called, function);
-	free(callees);
+	struct text_pool *pool = request->context->dataset->pool;
+	if (request->query->subject.name)
+		return intern(pool, request->query->subject.name);
+
+	struct call_tree functions = profile_functions(chosen);
+	const char *hottest = intern(pool, functions.nodes.items[0].name);
+	call_tree_free(&functions);
+	return hottest;
+}
+
+static void add_callers_and_callees(const struct request *request, const struct chosen_profile *chosen,
+				    struct grouping *grouping)
+{
+	const char *function = chosen_function(request, chosen);
+	struct call_tree tree = filtered_function_tree(request, chosen, grouping);
+	struct function_calls calls = calls_of_function(&tree, function);
+
+	add_relatives(request->table, N_("caller"), &calls.callers, function);
+	add_relatives(request->table, N_("callee"), &calls.callees, function);
+
+	function_calls_free(&calls);
+	call_tree_free(&tree);
 }
 
 static void build_callers(const struct request *request)
 {
 	struct table *table = request->table;
-	struct chosen_profile chosen = request_profile(request);
+	struct chosen_profile chosen = explained_profile(request->selection, &request->query->filters);
 	struct grouping grouping = grouping_start(request);
-	if (request->query->group_by) {
+
+	if (request->query->group_by)
 		table_fail(table, OUTCOME_USAGE, _("%s has no groups; its keys are only for filters."),
 			   request->query->view->name);
-	} else if (require_stacks(request, &chosen)) {
-		struct call_tree tree = profile_tree(&chosen, name_function,
-						     &(struct frame_picker){ request, &chosen, &grouping }),
-				 flat = profile_functions(&chosen);
-		const char *function = request->query->subject.name;
-		if (!function)
-			function = flat.nodes.items[0].name;
-		relate(table, &tree, intern(request->context->dataset->pool, function));
-		call_tree_free(&tree);
-		call_tree_free(&flat);
-	}
+	else if (require_stacks(request->selection, &chosen))
+		add_callers_and_callees(request, &chosen, &grouping);
+
 	table->when_empty = _("No sample has that function.");
 	records_release(chosen.records);
 }
 
 static bool open_relative(struct drill *drill)
 {
+	const char *function = table_text_at(drill->table, drill->row, "function");
+
 	drill_keep_profile(drill);
 	drill->next.view = &callers_view;
-	drill->label = table_text_at(drill->table, drill->row, "function");
-	drill->next.subject = subject_named(drill->label);
-	return drill->label && !text_equal(drill->label, drill->from->subject.name);
+	drill->next.subject = subject_named(function);
+	drill->label = function;
+	return function && !text_equal(function, drill->from->subject.name);
 }
 
 const struct view callers_view = {
@@ -251,29 +298,57 @@ const struct view callers_view = {
 enum { PROFILE_RUN, PROFILE_EVENT, STACKS, HOTTEST, HOTTEST_SHARE };
 
 static const struct column profile_columns[] = {
-	[PROFILE_RUN] = { "run", NC_("file", "Run"), N_("The file"), UNIT_TEXT, .key = true },
-	[PROFILE_EVENT] = { "event", N_("Event"), N_("What was sampled"), UNIT_TEXT, .key = true },
-	[STACKS] = { "stacks", N_("Stacks"), N_("Whether it has callers and a flame graph"), UNIT_FLAG },
-	[HOTTEST] = { "hottest", N_("Hottest"), N_("The function with the most samples of its own"), UNIT_TEXT },
-	[HOTTEST_SHARE] = { "self_pct", N_("Self%"), N_("Its share"), UNIT_PERCENT, .largest_first = true },
+	[PROFILE_RUN] = { .id = "run",
+			  .title = NC_("file", "Run"),
+			  .help = N_("The file"),
+			  .unit = UNIT_TEXT,
+			  .key = true },
+	[PROFILE_EVENT] = { .id = "event",
+			    .title = N_("Event"),
+			    .help = N_("What was sampled"),
+			    .unit = UNIT_TEXT,
+			    .key = true },
+	[STACKS] = { .id = "stacks",
+		     .title = N_("Stacks"),
+		     .help = N_("Whether it has callers and a flame graph"),
+		     .unit = UNIT_FLAG },
+	[HOTTEST] = { .id = "hottest",
+		      .title = N_("Hottest"),
+		      .help = N_("The function with the most samples of its own"),
+		      .unit = UNIT_TEXT },
+	[HOTTEST_SHARE] = { .id = "self_pct",
+			    .title = N_("Self%"),
+			    .help = N_("Its share"),
+			    .unit = UNIT_PERCENT,
+			    .largest_first = true },
 };
+
+static void add_profile(const struct request *request, const struct chosen_profile *chosen)
+{
+	struct call_tree functions = profile_functions(chosen);
+	const struct call_node *hottest = &functions.nodes.items[0];
+
+	union cell *row = table_add_row(request->table);
+	row[PROFILE_RUN].text = run_path(request->selection, chosen->profile->path);
+	row[PROFILE_EVENT].text = chosen->profile->event;
+	row[STACKS].integer = chosen->profile->stacks;
+	row[HOTTEST].text = hottest->name;
+	row[HOTTEST_SHARE].real = hottest->self;
+
+	call_tree_free(&functions);
+}
 
 static void add_profiles(void *context, const struct capture *capture, const struct records *records)
 {
-	const struct request *request = context;
+	profiles_vector profiles = profiles_in(records);
 	(void)capture;
-	EACH(profile, profiles_in(records)) {
-		if (!(profile->whole > 0))
-			continue;
-		struct call_tree flat = profile_functions(&(struct chosen_profile){
-			(struct records *)records, profile, (uint32_t)(profile - profiles_in(records).items) });
-		union cell *row = table_add_row(request->table);
-		row[PROFILE_RUN].text = run_path(request->selection, profile->path);
-		row[PROFILE_EVENT].text = profile->event;
-		row[STACKS].integer = profile->stacks;
-		row[HOTTEST].text = flat.nodes.items[0].name;
-		row[HOTTEST_SHARE].real = flat.nodes.items[0].self;
-		call_tree_free(&flat);
+
+	for (uint32_t i = 0; i < profiles.count; i++) {
+		struct chosen_profile each = { .records = (struct records *)records,
+					       .profile = &profiles.items[i],
+					       .number = i };
+		if (each.profile->whole > 0)
+			add_profile(context, &each);
 	}
 }
 

@@ -1,29 +1,29 @@
 /* What the views of one profile share. */
 #pragma once
 
-#include "analysis/cpu/profiles.h"
 #include "view/grouping.h"
+#include "wording/profiles.h"
 
-/* The first pick a profile and its threads, and so keep stacks whole. */
-enum { PROFILE_PICKING_KEYS = 4, PROFILE_KEY_COUNT = 6 };
+enum profile_key {
+	PROFILE_KEY_RUN,
+	PROFILE_KEY_EVENT,
+	PROFILE_KEY_THREAD,
+	PROFILE_KEY_TID,
+	PROFILE_KEY_MODULE,
+	PROFILE_KEY_FUNCTION,
+	PROFILE_KEY_COUNT,
+};
+
+/* This many keys, from the first, pick a profile and its threads, and so keep stacks whole. */
+enum { PROFILE_PICKING_KEYS = PROFILE_KEY_TID + 1 };
 
 extern const struct column profile_keys[PROFILE_KEY_COUNT];
 
-/* As choose_profile, and says which it is if there are others. */
-struct chosen_profile request_profile(const struct request *request);
-/* False if the table has failed, now or before. */
-bool require_stacks(const struct request *request, const struct chosen_profile *chosen);
+/* The profile_tree by function, of the frames that pass the grouping's filters. */
+struct call_tree filtered_function_tree(const struct request *request, const struct chosen_profile *chosen,
+					struct grouping *grouping);
 
-struct frame_picker {
-	const struct request *request;
-	const struct chosen_profile *chosen;
-	const struct grouping *grouping;
-};
-
-/* Given a frame_picker: the function, if the frame passes the filters. */
-frame_namer name_function;
-
-/* Carries the filters on those first keys over to the next query. */
+/* Carries the filters that pick a profile and its threads over to the next query. */
 void drill_keep_profile(struct drill *drill);
 
 /* Leads to the flame graph of the profile or call tree that the query shows. It uses no row. */

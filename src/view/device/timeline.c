@@ -1,26 +1,52 @@
+/* The timeline of a job's ranks, or of a simulated core's pipes. A row is an event, which is read when asked for. */
+#include "wording/timeline.h"
+
 #include <math.h>
+#include <string.h>
 
 #include "analysis/timeline/pipeline_lanes.h"
 #include "analysis/timeline/timeline_lanes.h"
-#include "base/number.h"
-#include "base/text.h"
+#include "base/path.h"
 #include "view/drill.h"
 #include "view/request.h"
+#include "wording/cores.h"
 
 enum { LANE = PLACE_COLUMN_COUNT, DEPTH, NAME, START, DURATION, VALUE, CALL };
 
 static const struct column columns[] = {
 	PLACE_COLUMNS,
-	[LANE] = { "lane", N_("Lane"),
-		   N_("Steps, the device's band, a stream, communication, a host thread or a counter"), UNIT_TEXT },
-	[DEPTH] = { "depth", N_("Depth"), N_("How many events of its lane lie around it"), UNIT_COUNT },
-	[NAME] = { "name", N_("Name"), N_("The event; of a kernel its type, and of a counter its unit"), UNIT_TEXT },
-	[START] = { "start_us", N_("Start us"),
-		    N_("From the first rank's first task; other ranks are lined up on the end of a shared call"),
-		    UNIT_INSTANT },
-	[DURATION] = { "duration_us", N_("Duration"), N_("Its length"), UNIT_TIME, .largest_first = true },
-	[VALUE] = { "value", N_("Value"), N_("Of a counter"), UNIT_REAL, .largest_first = true },
-	[CALL] = { "call", N_("Call"), N_("A kernel's number, for show call --item"), UNIT_ID, .hidden = true },
+	[LANE] = { .id = "lane",
+		   .title = N_("Lane"),
+		   .help = N_("Steps, the device's band, a stream, communication, a host thread or a counter"),
+		   .unit = UNIT_TEXT },
+	[DEPTH] = { .id = "depth",
+		    .title = N_("Depth"),
+		    .help = N_("How many events of its lane lie around it"),
+		    .unit = UNIT_COUNT },
+	[NAME] = { .id = "name",
+		   .title = N_("Name"),
+		   .help = N_("The event; of a kernel its type, and of a counter its unit"),
+		   .unit = UNIT_TEXT },
+	[START] = { .id = "start_us",
+		    .title = N_("Start us"),
+		    .help = N_(
+			    "From the first rank's first task; other ranks are lined up on the end of a shared call"),
+		    .unit = UNIT_INSTANT },
+	[DURATION] = { .id = "duration_us",
+		       .title = N_("Duration"),
+		       .help = N_("Its length"),
+		       .unit = UNIT_TIME,
+		       .largest_first = true },
+	[VALUE] = { .id = "value",
+		    .title = N_("Value"),
+		    .help = N_("Of a counter"),
+		    .unit = UNIT_REAL,
+		    .largest_first = true },
+	[CALL] = { .id = "call",
+		   .title = N_("Call"),
+		   .help = N_("A kernel's number, for show call --item"),
+		   .unit = UNIT_ID,
+		   .hidden = true },
 };
 
 static union cell cell_of(const void *context, size_t row, size_t column)
@@ -29,6 +55,9 @@ static union cell cell_of(const void *context, size_t row, size_t column)
 	const struct timeline_lane *lane = lane_of_row(timeline, row);
 	const struct timeline_owner *owner = &timeline->owners.items[lane->owner];
 	const struct slice *slice = &lane->slices.items[row - lane->first_row];
+	double value = lane->kind == LANE_COUNTER ? slice->value : NAN;
+	int64_t call = lane_has_kernels(lane) ? slice->call : NONE;
+
 	const union cell cells[] = {
 		[PLACE_CAPTURE].text = owner->capture,
 		[PLACE_RANK].integer = owner->rank,
@@ -38,40 +67,10 @@ static union cell cell_of(const void *context, size_t row, size_t column)
 		[NAME].text = slice->name,
 		[START].integer = slice->start,
 		[DURATION].integer = slice->end - slice->start,
-		[VALUE].real = lane->kind == LANE_COUNTER ? slice->value : NAN,
-		[CALL].integer = lane->kind == LANE_STREAM || lane->kind == LANE_COMMUNICATION ? slice->call : NONE,
+		[VALUE].real = value,
+		[CALL].integer = call,
 	};
 	return cells[column];
-}
-
-/* The event that starts closest to then, preferring a kernel to the band that it starts too. */
-static size_t row_at_time(const struct timeline *timeline, int64_t time)
-{
-	size_t found = NO_SLICE;
-	int64_t least = INT64_MAX;
-	EACH(lane, timeline->lanes) {
-		size_t row = lane_row_near(lane, time);
-		int64_t distance = llabs(slice_of_row(timeline, row)->start - time);
-		if (!lane->owner && lane->kind >= LANE_BAND && lane->kind <= LANE_COMMUNICATION && distance <= least) {
-			least = distance;
-			found = row;
-		}
-	}
-	return found;
-}
-
-/* The longest of that name. */
-static size_t row_named(const struct timeline *timeline, const char *name)
-{
-	size_t found = NO_SLICE;
-	int64_t longest = -1;
-	EACH(lane, timeline->lanes)
-		EACH(slice, lane->slices)
-			if (slice->end - slice->start > longest && text_equal(slice->name, name)) {
-				longest = slice->end - slice->start;
-				found = lane->first_row + (size_t)(slice - lane->slices.items);
-			}
-	return found;
 }
 
 static void release(void *timeline)
@@ -87,8 +86,49 @@ static size_t row_of_subject(const struct timeline *timeline, const struct subje
 	const int64_t latest = INT64_MAX / 4;
 
 	if (subject->kind == SUBJECT_MOMENT && llabs(subject->time) < latest)
-		return row_at_time(timeline, subject->time);
-	return row_named(timeline, subject_text(subject, pool));
+		return timeline_row_at_time(timeline, subject->time);
+	return timeline_row_named(timeline, subject_text(subject, pool));
+}
+
+static void show_job(const struct request *request, struct timeline *timeline)
+{
+	struct text_pool *pool = request->context->dataset->pool;
+	const struct subject *subject = &request->query->subject;
+
+	bool ranks_left_out = timeline_choose_ranks(request->selection);
+	if (ranks_left_out)
+		note_timeline_rank_limit(request->table);
+
+	bool done = timeline_gather(timeline, request->selection);
+	label_lanes(timeline, pool);
+	if (done && subject->kind != SUBJECT_NONE)
+		timeline->focus = row_of_subject(timeline, subject, pool);
+}
+
+/* --item is parsed before the input is known to be a kernel, so a typed "CORE" or "LAUNCH/CORE" is read here. */
+static struct subject core_of_subject(const struct subject *subject, struct text_pool *pool)
+{
+	if (subject->kind == SUBJECT_NONE || subject->kind == SUBJECT_CORE)
+		return *subject;
+
+	const char *text = subject_text(subject, pool);
+	struct subject core = { .kind = SUBJECT_CORE, .name = path_name(text) };
+	if (core.name != text)
+		core.launch = intern_bytes(pool, text, (size_t)(core.name - text) - strlen("/"));
+	return core;
+}
+
+static void show_pipeline(const struct request *request, struct timeline *timeline)
+{
+	const struct cores *cores = explained_cores(request->selection);
+	if (!cores)
+		return;
+
+	struct subject wanted = core_of_subject(&request->query->subject, request->context->dataset->pool);
+	const struct core *shown =
+		timeline_gather_pipeline(timeline, request->selection, cores, wanted.launch, wanted.name);
+	explain_pipeline(request->table, shown, wanted.name != NULL);
+	analysis_release(cores);
 }
 
 static void build(const struct request *request)
@@ -97,15 +137,13 @@ static void build(const struct request *request)
 	struct timeline *timeline = allocate(1, sizeof(*timeline));
 	table->source = (struct row_source){ .cell = cell_of, .release = release, .context = timeline };
 
-	const struct subject *subject = &request->query->subject;
-	struct text_pool *pool = request->context->dataset->pool;
 	enum family family = request->selection->captures.items[0]->family;
 	if (family == FAMILY_KERNEL)
-		timeline_gather_pipeline(timeline, request->selection, subject_text(subject, pool));
+		show_pipeline(request, timeline);
 	else if (family == FAMILY_HOST)
 		table_fail(table, OUTCOME_NO_DATA, _("Host files have no timeline; that needs a capture of the job."));
-	else if (timeline_gather(timeline, request->selection) && subject->kind != SUBJECT_NONE)
-		timeline->focus = row_of_subject(timeline, subject, pool);
+	else
+		show_job(request, timeline);
 
 	table->row_count = timeline->row_count;
 }
@@ -115,6 +153,7 @@ static bool open_row(struct drill *drill)
 	int64_t call = table_integer_at(drill->table, drill->row, "call");
 	if (call == NONE)
 		return false;
+
 	drill_to_rank(drill);
 	drill_to_call(drill, call);
 	return true;

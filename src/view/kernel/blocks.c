@@ -1,103 +1,113 @@
 /* An on-board run: each block's metrics, and each metric over the blocks. */
-#include <math.h>
-
-#include "analysis/kernel/cores.h"
-#include "base/number.h"
+#include "analysis/kernel/board_metrics.h"
 #include "base/text.h"
-#include "records/opprof.h"
 #include "view/kernel/kernel_columns.h"
 #include "view/query.h"
 
-enum { KERNEL, BLOCK, SUB_BLOCK, TIME, LAUNCH, FIXED };
+enum { KERNEL, BLOCK, SUB_BLOCK, TIME, LAUNCH, FIRST_METRIC };
 
 static const struct column columns[] = {
-	[KERNEL] = { "kernel", N_("Kernel"), N_("The operator's name"), UNIT_TEXT, .key = true },
-	[BLOCK] = { "block", N_("Block"), N_("Its number"), UNIT_ID, .key = true },
-	[SUB_BLOCK] = { "sub_block", N_("Sub-core"), N_("cube0, vector0 or vector1"), UNIT_TEXT, .key = true },
-	[TIME] = { "time_us", NC_("length", "Time"),
-		   N_("Blocks run side by side, so their times are not to be added. The metrics follow, by their names "
-		      "in the files"),
-		   UNIT_TIME, .largest_first = true },
-	[LAUNCH] = { "launch", N_("Launch"), N_("Its directory, where the input has several"), UNIT_PATH, .key = true },
+	[KERNEL] = { .id = "kernel",
+		     .title = N_("Kernel"),
+		     .help = N_("The operator's name"),
+		     .unit = UNIT_TEXT,
+		     .key = true },
+	[BLOCK] = { .id = "block", .title = N_("Block"), .help = N_("Its number"), .unit = UNIT_ID, .key = true },
+	[SUB_BLOCK] = { .id = "sub_block",
+			.title = N_("Sub-core"),
+			.help = N_("cube0, vector0 or vector1"),
+			.unit = UNIT_TEXT,
+			.key = true },
+	[TIME] = { .id = "time_us",
+		   .title = NC_("length", "Time"),
+		   .help = N_("Blocks run side by side, so their times are not to be added. The metrics follow, by "
+			      "their names "
+			      "in the files"),
+		   .unit = UNIT_TIME,
+		   .largest_first = true },
+	[LAUNCH] = { .id = "launch",
+		     .title = N_("Launch"),
+		     .help = N_("Its directory, where the input has several"),
+		     .unit = UNIT_PATH,
+		     .key = true },
 };
 
-struct gathered {
-	const struct request *request;
-	VECTOR(struct metric) list; /* with their launches' full names */
-};
-
-static void gather(void *context, const struct capture *capture, const struct records *records)
+/* The metrics of the chosen table come first, and by default the pipes' ratios. */
+static bool comes_first(const struct metric *metric, const char *chosen_table)
 {
-	struct gathered *gathered = context;
-	const char *launch = NULL, *name = NULL;
-	EACH(metric, metrics_in(records)) {
-		name = metric->run == launch ? name :
-					       run_name(gathered->request->selection, capture, launch = metric->run);
-		VECTOR_PUSH(gathered->list, *metric);
-		gathered->list.items[gathered->list.count - 1].run = name;
+	if (!chosen_table)
+		return is_pipe_metric(metric) && ends_with(metric->name, "_ratio");
+
+	/* Every table repeats the core's time and cycles. */
+	return text_equal(metric->table, chosen_table) && !contains_any(metric->name, "c_time v_time total_cycles");
+}
+
+static void choose_lead(struct table *table, const metrics_vector *metrics, const char *chosen_table)
+{
+	struct buffer lead = { 0 };
+	struct dictionary listed = { 0 };
+
+	buffer_add(&lead, "block sub_block time_us");
+	EACH(metric, *metrics)
+		if (comes_first(metric, chosen_table) &&
+		    dictionary_add_new(&listed, &metric->name, sizeof(metric->name)))
+			buffer_format(&lead, " %s", metric->name);
+
+	table->lead = table_take_text(table, &lead);
+	dictionary_free(&listed);
+}
+
+/* Adds a column for each metric that a block has, and numbers their names in that order. */
+static void add_metric_columns(struct table *table, const metrics_vector *metrics, struct dictionary *names)
+{
+	EACH(metric, *metrics) {
+		if (!metric->sub_block || !dictionary_add_new(names, &metric->name, sizeof(metric->name)))
+			continue;
+
+		struct column column = {
+			.id = metric->name,
+			.title = metric->name,
+			.help = metric->table,
+			.unit = UNIT_REAL,
+			.largest_first = true,
+		};
+		table_add_columns(table, &column, 1);
 	}
 }
 
-/* The table that the subject names comes first, and by default the pipes' ratios. */
-static void add_metric_columns(struct table *table, const struct gathered *gathered, struct dictionary *names)
+static void add_sub_block(struct table *table, const struct sub_block *sub_block, const struct dictionary *names)
 {
-	const char *chosen_table = gathered->request->query->subject.name;
-	struct buffer lead = { 0 };
-	struct dictionary led = { 0 };
-	buffer_add(&lead, "block sub_block time_us");
-	EACH(metric, gathered->list) {
-		if (metric->sub_block && dictionary_add_new(names, &metric->name, sizeof(metric->name)))
-			table_add_columns(table,
-					  &(struct column){ metric->name, metric->name, metric->table, UNIT_REAL,
-							    .largest_first = true },
-					  1);
-		bool wanted = chosen_table ?
-				      text_equal(metric->table, chosen_table) &&
-					      !contains_any(metric->name, "c_time v_time total_cycles") :
-				      text_equal(metric->table, "PipeUtilization") && ends_with(metric->name, "_ratio");
-		if (wanted && dictionary_add_new(&led, &metric->name, sizeof(metric->name)))
-			buffer_format(&lead, " %s", metric->name);
+	union cell *row = table_add_row(table);
+	row[KERNEL].text = sub_block->operator_name;
+	row[BLOCK].integer = sub_block->block;
+	row[SUB_BLOCK].text = sub_block->name;
+	row[TIME].integer = sub_block->time;
+	row[LAUNCH].text = sub_block->launch;
+
+	EACH(each, sub_block->metrics) {
+		const struct metric *metric = *each;
+		size_t number = dictionary_find(names, &metric->name, sizeof(metric->name));
+		row[FIRST_METRIC + number].real = metric->value;
 	}
-	table->lead = table_text(table, lead.bytes);
-	dictionary_free(&led);
-	buffer_free(&lead);
 }
 
 static void build_blocks(const struct request *request)
 {
 	struct table *table = request->table;
-	struct gathered gathered = { request };
-	struct dictionary names = { 0 }, rows = { 0 }, launches = { 0 };
-	selection_visit(request->selection, RECORDS_METRICS, gather, &gathered);
-	add_metric_columns(table, &gathered, &names);
-	const char **operators = allocate(gathered.list.count, sizeof(*operators));
-	EACH(metric, gathered.list)
-		if (text_equal(metric->name, "Op Name"))
-			operators[dictionary_add(&launches, &metric->run, sizeof(metric->run))] = metric->text;
-	/* Each file is a run of its own, so where several have a metric, the pipes' is the one that counts. */
-	for (int pipes = 0; pipes < 2; pipes++)
-		EACH(metric, gathered.list) {
-			if (!metric->sub_block || pipes != text_equal(metric->table, "PipeUtilization"))
-				continue;
-			size_t number = dictionary_add(
-				&rows, (int64_t[]){ (intptr_t)metric->run, metric->block, (intptr_t)metric->sub_block },
-				3 * sizeof(int64_t));
-			union cell *row = number == table->row_count ? table_add_row(table) : table_row(table, number);
-			row[KERNEL].text = operators[dictionary_add(&launches, &metric->run, sizeof(metric->run))];
-			row[BLOCK].integer = metric->block;
-			row[SUB_BLOCK].text = metric->sub_block;
-			row[LAUNCH].text = metric->run;
-			row[FIXED + dictionary_find(&names, &metric->name, sizeof(metric->name))].real = metric->value;
-			if (text_equal(metric->name,
-				       starts_with(metric->sub_block, "cube") ? "aic_time(us)" : "aiv_time(us)"))
-				row[TIME].integer = rounded(metric->value * 1e3);
-		}
+	metrics_vector metrics = collect_metrics(request->selection);
+	sub_block_list sub_blocks = sub_blocks_of(&metrics);
+
+	struct dictionary names = { 0 };
+	add_metric_columns(table, &metrics, &names);
+	choose_lead(table, &metrics, request->query->subject.name);
+
+	EACH(sub_block, sub_blocks)
+		add_sub_block(table, sub_block, &names);
 	table_sort(table, "-time_us");
+
 	dictionary_free(&names);
-	dictionary_free(&rows);
-	dictionary_free(&launches);
-	free(operators);
-	free(gathered.list.items);
+	sub_blocks_free(&sub_blocks);
+	free(metrics.items);
 }
 
 const struct view blocks_view = {
@@ -116,58 +126,69 @@ enum { METRIC_KERNEL, TABLE, NAME, MEAN, LEAST, MOST, COUNT, TEXT };
 
 static const struct column metric_columns[] = {
 	KERNEL_COLUMN,
-	[TABLE] = { "table", N_("Table"),
-		    N_("OpBasicInfo, PipeUtilization, ArithmeticUtilization, Memory, MemoryL0, MemoryUB, L2Cache or "
-		       "ResourceConflictRatio"),
-		    UNIT_TEXT, .key = true },
-	[NAME] = { "name", N_("Metric"), N_("As the file names it"), UNIT_TEXT, .key = true },
-	[MEAN] = { "mean", N_("Mean"), N_("Over the blocks and sub-cores that have it"), UNIT_REAL, .mixed = true,
+	[TABLE] = { .id = "table",
+		    .title = N_("Table"),
+		    .help = N_("OpBasicInfo, PipeUtilization, ArithmeticUtilization, Memory, MemoryL0, MemoryUB, "
+			       "L2Cache or "
+			       "ResourceConflictRatio"),
+		    .unit = UNIT_TEXT,
+		    .key = true },
+	[NAME] = { .id = "name",
+		   .title = N_("Metric"),
+		   .help = N_("As the file names it"),
+		   .unit = UNIT_TEXT,
+		   .key = true },
+	[MEAN] = { .id = "mean",
+		   .title = N_("Mean"),
+		   .help = N_("Over the blocks and sub-cores that have it"),
+		   .unit = UNIT_REAL,
+		   .mixed = true,
 		   .largest_first = true },
-	[LEAST] = { "min", N_("Min"), N_("The least"), UNIT_REAL },
-	[MOST] = { "max", N_("Max"), N_("The most"), UNIT_REAL, .largest_first = true },
-	[COUNT] = { "blocks", N_("Blocks"), N_("How many have it"), UNIT_COUNT, .largest_first = true },
-	[TEXT] = { "text", N_("Text"), N_("Of basic information that is no number"), UNIT_TEXT },
+	[LEAST] = { .id = "min", .title = N_("Min"), .help = N_("The least"), .unit = UNIT_REAL },
+	[MOST] = { .id = "max", .title = N_("Max"), .help = N_("The most"), .unit = UNIT_REAL, .largest_first = true },
+	[COUNT] = { .id = "blocks",
+		    .title = N_("Blocks"),
+		    .help = N_("How many have it"),
+		    .unit = UNIT_COUNT,
+		    .largest_first = true },
+	[TEXT] = { .id = "text",
+		   .title = N_("Text"),
+		   .help = N_("Of basic information that is no number"),
+		   .unit = UNIT_TEXT },
 };
 
 static void build_metrics(const struct request *request)
 {
-	struct table *table = request->table;
-	struct gathered gathered = { request };
-	struct dictionary rows = { 0 };
-	selection_visit(request->selection, RECORDS_METRICS, gather, &gathered);
-	for (int turn = 0; turn < 3; turn++)
-		EACH(metric, gathered.list) {
-			if (turn != (metric->block == NONE ? 0 : text_equal(metric->table, "PipeUtilization") ? 1 : 2))
-				continue;
-			size_t number =
-				dictionary_add(&rows, (const char *[]){ metric->run, metric->table, metric->name },
-					       3 * sizeof(char *));
-			union cell *row = number == table->row_count ? table_add_row(table) : table_row(table, number);
-			int64_t count = MAX(row[COUNT].integer, 0) + 1;
-			row[METRIC_KERNEL].text = metric->run;
-			row[TABLE].text = metric->table;
-			row[NAME].text = metric->name;
-			row[TEXT].text = metric->text;
-			row[MEAN].real = count > 1 ? row[MEAN].real + (metric->value - row[MEAN].real) / (double)count :
-						     metric->value;
-			if (metric->block == NONE)
-				continue;
-			row[LEAST].real = fmin(row[LEAST].real, metric->value);
-			row[MOST].real = fmax(row[MOST].real, metric->value);
-			row[COUNT].integer = count;
-		}
-	dictionary_free(&rows);
-	free(gathered.list.items);
+	metrics_vector metrics = collect_metrics(request->selection);
+	metric_summary_list summaries = summarise_metrics(&metrics);
+
+	EACH(summary, summaries) {
+		union cell *row = table_add_row(request->table);
+		row[METRIC_KERNEL].text = summary->launch;
+		row[TABLE].text = summary->table;
+		row[NAME].text = summary->name;
+		row[TEXT].text = summary->text;
+		row[MEAN].real = summary->mean;
+		row[LEAST].real = summary->least;
+		row[MOST].real = summary->most;
+		row[COUNT].integer = summary->blocks ? summary->blocks : NONE;
+	}
+
+	free(summaries.items);
+	free(metrics.items);
 }
 
 static bool open_metric(struct drill *drill)
 {
-	const char *kernel = table_text_at(drill->table, drill->row, "kernel");
 	drill->next.view = &blocks_view;
 	drill->label = table_text_at(drill->table, drill->row, "table");
 	drill->next.subject = subject_named(drill->label);
-	if (kernel)
-		conditions_add(&drill->next.filters, (struct condition){ "launch", RELATION_EQUAL, kernel });
+
+	const char *launch = table_text_at(drill->table, drill->row, "kernel");
+	if (launch) {
+		struct condition of_launch = { .column = "launch", .relation = RELATION_EQUAL, .value = launch };
+		conditions_add(&drill->next.filters, of_launch);
+	}
 	return true;
 }
 

@@ -1,195 +1,259 @@
 /* A source file with each line's cycles in the margin. */
+#include <math.h>
 #include <string.h>
 #include <unistd.h>
 
-#include "analysis/kernel/cores.h"
+#include "analysis/kernel/costs.h"
 #include "base/number.h"
 #include "base/path.h"
-#include "base/sums.h"
 #include "model/sources.h"
 #include "read/syntax/lines.h"
-#include "records/opprof.h"
 #include "view/grouping.h"
 #include "view/kernel/kernel_columns.h"
 
 enum { LINE, CYCLES, SHARE, CALLS, HEAT, TEXT, PATH };
-enum { LINE_LIMIT = 1000000 };
+enum { LINE_LIMIT = 1000000, HOT_PCT = 10, PCT_PER_MARK = 20 };
 
 static const struct column columns[] = {
-	[LINE] = { "line", N_("Line"), N_("From 1"), UNIT_ID, .key = true },
-	[CYCLES] = { "cycles", N_("Cycles"), N_("Of the instructions that have it in their stack"), UNIT_COUNT,
+	[LINE] = { .id = "line", .title = N_("Line"), .help = N_("From 1"), .unit = UNIT_ID, .key = true },
+	[CYCLES] = { .id = "cycles",
+		     .title = N_("Cycles"),
+		     .help = N_("Of the instructions that have it in their stack"),
+		     .unit = UNIT_COUNT,
 		     .largest_first = true },
-	[SHARE] = { "share_pct", N_("Share%"), N_("Of the file's costliest line; from 10, a line is hot"), UNIT_PERCENT,
-		    .largest_first = true, .hidden = true },
-	[CALLS] = { "calls", N_("Calls"), N_("Instructions executed"), UNIT_COUNT, .largest_first = true,
+	[SHARE] = { .id = "share_pct",
+		    .title = N_("Share%"),
+		    .help = N_("Of the file's costliest line; from 10, a line is hot"),
+		    .unit = UNIT_PERCENT,
+		    .largest_first = true,
 		    .hidden = true },
-	[HEAT] = { "heat", N_("Heat"), N_("That share, from one # to five"), UNIT_TEXT, .alerts = true },
-	[TEXT] = { "text", N_("Code"), N_("The line itself"), UNIT_TEXT },
-	[PATH] = { "path", N_("File"), N_("As the capture names it"), UNIT_TEXT, .hidden = true },
+	[CALLS] = { .id = "calls",
+		    .title = N_("Calls"),
+		    .help = N_("Instructions executed"),
+		    .unit = UNIT_COUNT,
+		    .largest_first = true,
+		    .hidden = true },
+	[HEAT] = { .id = "heat",
+		   .title = N_("Heat"),
+		   .help = N_("That share, from one # to five"),
+		   .unit = UNIT_TEXT,
+		   .alerts = true },
+	[TEXT] = { .id = "text", .title = N_("Code"), .help = N_("The line itself"), .unit = UNIT_TEXT },
+	[PATH] = { .id = "path",
+		   .title = N_("File"),
+		   .help = N_("As the capture names it"),
+		   .unit = UNIT_TEXT,
+		   .hidden = true },
 };
 
-static const struct column keys[] = { KERNEL_COLUMN, CORE_COLUMN };
+enum { KEY_KERNEL, KEY_CORE };
+
+static const struct column keys[] = { [KEY_KERNEL] = KERNEL_COLUMN, [KEY_CORE] = CORE_COLUMN };
 
 struct annotation {
 	const struct request *request;
 	struct grouping grouping;
-	struct sums cycles, calls; /* by "path:line" */
-	const char *path;
+	struct line_costs costs;
+	const char *path; /* of the file shown, as the capture names it; interned */
 };
 
-static void add_lines(void *context, const struct capture *capture, const struct records *records)
+static void add_cost(void *context, const struct cost *cost)
 {
 	struct annotation *annotation = context;
-	EACH(cost, costs_in(records))
-		if (grouping_admits(&annotation->grouping,
-				    (union cell[]){ { run_name(annotation->request->selection, capture, cost->run) },
-						    { cost->core } })) {
-			*sum_for(&annotation->cycles, cost->code) += (double)cost->cycles;
-			*sum_for(&annotation->calls, cost->code) += (double)cost->calls;
-		}
+	union cell values[] = { [KEY_KERNEL].text = cost->run, [KEY_CORE].text = cost->core };
+
+	if (grouping_admits(&annotation->grouping, values))
+		line_costs_add(&annotation->costs, cost);
 }
 
-static bool add_text(void *context, char *line, int64_t number)
+/* Adds a row for a line of the file. False if no more are wanted. */
+static bool add_line(void *context, char *line, int64_t number)
 {
 	struct annotation *annotation = context;
 	struct table *table = annotation->request->table;
+
 	struct buffer text = { 0 };
-	for (; *line; line++)
-		buffer_add_bytes(&text, *line == '\t' ? "    " : line, *line == '\t' ? 4 : 1);
+	for (; *line; line++) {
+		if (*line == '\t')
+			buffer_add(&text, "    ");
+		else
+			buffer_add_bytes(&text, line, 1);
+	}
+
 	union cell *row = table_add_row(table);
 	row[LINE].integer = number;
 	row[TEXT].text = table_text(table, buffer_text(&text));
 	row[PATH].text = annotation->path;
+
 	buffer_free(&text);
 	return number < LINE_LIMIT;
 }
 
-static void add_kept_text(void *context, const struct capture *capture, const struct records *records)
+static void add_lines_of_text(struct annotation *annotation, const char *text)
+{
+	char *copy = copy_text(text);
+	char *rest = copy;
+
+	for (int64_t number = 1; rest && *rest; number++) {
+		char *line = strsep(&rest, "\n");
+		line[strcspn(line, "\r")] = '\0';
+		if (!add_line(annotation, line, number))
+			break;
+	}
+
+	free(copy);
+}
+
+static void add_lines_from_capture(void *context, const struct capture *capture, const struct records *records)
 {
 	struct annotation *annotation = context;
 	(void)capture;
-	EACH(source, source_texts_in(records)) {
-		char *copy = source->path == annotation->path && !annotation->request->table->row_count ?
-				     copy_text(source->text) :
-				     NULL,
-		     *rest = copy;
-		for (int64_t number = 1; rest && *rest; number++) {
-			char *line = strsep(&rest, "\n");
-			line[strcspn(line, "\r")] = '\0';
-			rest = add_text(annotation, line, number) ? rest : NULL;
-		}
-		free(copy);
-	}
+
+	EACH(source, source_texts_in(records))
+		if (source->path == annotation->path && !annotation->request->table->row_count)
+			add_lines_of_text(annotation, source->text);
 }
 
-/* Below --source-dir by ever shorter ends of the path; then as it is; then beside the capture. The caller frees it. */
+/*
+ * Looks below --source-dir for ever shorter ends of the path, then at the path itself, then beside the capture.
+ * The caller frees the result, which may not exist.
+ */
 static char *find_on_disk(const struct request *request, const char *path)
 {
 	const char *directory = request->context->source_directory;
 	for (const char *rest = path; directory && *rest; rest = strchrnul(rest + 1, '/')) {
-		char *candidate = path_join(directory, rest + (*rest == '/'));
+		char *candidate = path_join(directory, *rest == '/' ? rest + 1 : rest);
 		if (access(candidate, R_OK) == 0)
 			return candidate;
 		free(candidate);
 	}
-	return access(path, R_OK) == 0 || *path == '/' ?
-		       copy_text(path) :
-		       format_text("%s/../%s", request->selection->captures.items[0]->path, path);
+
+	if (access(path, R_OK) == 0 || *path == '/')
+		return copy_text(path);
+	return format_text("%s/../%s", request->selection->captures.items[0]->path, path);
 }
 
-static void read_source(struct annotation *annotation)
+static void add_lines_from_disk(struct annotation *annotation)
 {
 	const struct request *request = annotation->request;
-	struct selection fork = selection_fork(request->selection);
-	selection_visit(&fork, RECORDS_SOURCE_TEXTS, add_kept_text, annotation);
-	selection_join(request->selection, &fork);
-	char *path = request->table->row_count ? NULL : find_on_disk(request, annotation->path);
-	struct reading reading = { path, .pool = request->context->dataset->pool, .notes = &request->table->notes };
-	if (path && access(path, R_OK) == 0)
-		read_lines(&reading, add_text, annotation);
+	char *path = find_on_disk(request, annotation->path);
+	struct reading reading = { .path = path,
+				   .pool = request->context->dataset->pool,
+				   .notes = &request->table->notes };
+
+	if (access(path, R_OK) == 0)
+		read_lines(&reading, add_line, annotation);
 	free(path);
-	if (!request->table->row_count)
-		request->table->caption = table_format(
-			request->table, _("%s is not here; --source-dir says where it is."), annotation->path);
 }
 
-static void annotate(struct annotation *annotation, int64_t wanted)
+/* The capture's copy of the file is the one that was built, so it is preferred. */
+static void add_source_lines(struct annotation *annotation)
+{
+	struct selection *selection = annotation->request->selection;
+	struct table *table = annotation->request->table;
+
+	struct selection fork = selection_fork(selection);
+	selection_visit(&fork, RECORDS_SOURCE_TEXTS, add_lines_from_capture, annotation);
+	selection_join(selection, &fork);
+
+	if (!table->row_count)
+		add_lines_from_disk(annotation);
+	if (!table->row_count)
+		table->caption =
+			table_format(table, _("%s is not here; --source-dir says where it is."), annotation->path);
+}
+
+/* NULL for a line that is not hot. */
+static const char *heat_marks(struct table *table, double share_pct)
+{
+	if (isnan(share_pct) || share_pct < HOT_PCT)
+		return NULL;
+
+	int marks = (int)((share_pct + (PCT_PER_MARK - 1)) / PCT_PER_MARK);
+	return table_format(table, "%.*s", marks, "#####");
+}
+
+/* Fills in the margin, and adds a row for each line that has a cost but was not read. */
+static void annotate(struct annotation *annotation)
 {
 	struct table *table = annotation->request->table;
-	size_t read = table->row_count;
-	double most = 0;
-	struct keyed *order = sums_in_order(&annotation->cycles);
-	for (size_t i = 0; i < annotation->cycles.totals.count; i++) {
-		const char *code = sums_text(&annotation->cycles, order[i].index);
-		struct subject place = parse_source_line_subject(code, annotation->request->context->dataset->pool);
-		const char *path = place.path;
-		int64_t line = place.line;
-		double cycles = annotation->cycles.totals.items[order[i].index];
-		if (path != annotation->path || line < 1)
-			continue;
-		most = MAX(most, cycles);
-		union cell *row = (size_t)line <= read ? table_row(table, (size_t)line - 1) : table_add_row(table);
-		row[LINE].integer = line;
-		row[PATH].text = path;
-		row[CYCLES].integer = rounded(cycles);
-		row[CALLS].integer = rounded(*sum_for(&annotation->calls, code));
-		row[SHARE].real = 100 * cycles / most;
-		row[HEAT].text = row[SHARE].real >= 10 ?
-					 table_format(table, "%.*s", (int)((row[SHARE].real + 19) / 20), "#####") :
-					 NULL;
+	struct text_pool *pool = annotation->request->context->dataset->pool;
+	line_cost_list costs = costs_of_file(&annotation->costs, annotation->path, pool);
+	size_t lines_read = table->row_count;
+
+	EACH(cost, costs) {
+		size_t line = (size_t)cost->line;
+		union cell *row = line <= lines_read ? table_row(table, line - 1) : table_add_row(table);
+		row[LINE].integer = cost->line;
+		row[PATH].text = annotation->path;
+		row[CYCLES].integer = rounded(cost->cycles);
+		row[CALLS].integer = rounded(cost->calls);
+		row[SHARE].real = cost->share_pct;
+		row[HEAT].text = heat_marks(table, cost->share_pct);
 	}
-	free(order);
-	if (read && table->row_count > read)
+	free(costs.items);
+
+	if (lines_read && table->row_count > lines_read)
 		notes_add(&table->notes, SEVERITY_WARNING, annotation->path,
 			  _("has fewer lines than the capture names, so it has changed since the build"));
-	table_sort(table, "line");
-	while (table->first_row + 1 < table->row_count && table_cell(table, table->first_row, LINE).integer < wanted)
+}
+
+static void start_at_line(struct table *table, int64_t line)
+{
+	while (table->first_row + 1 < table->row_count && table_cell(table, table->first_row, LINE).integer < line)
 		table->first_row++;
 }
 
-/* The query's subject, or else the costliest line. */
-static struct subject chosen_line(const struct annotation *annotation)
+/* Shows the file of the query's subject, or else that of the costliest line. */
+static void show_file(struct annotation *annotation)
 {
 	const struct request *request = annotation->request;
-	if (request->query->subject.kind == SUBJECT_SOURCE_LINE)
-		return request->query->subject;
+	struct text_pool *pool = request->context->dataset->pool;
 
-	struct keyed *order = sums_in_order(&annotation->cycles);
-	const char *code = sums_text(&annotation->cycles, order[0].index);
-	free(order);
-	return parse_source_line_subject(code, request->context->dataset->pool);
+	struct subject chosen = request->query->subject;
+	if (chosen.kind != SUBJECT_SOURCE_LINE)
+		chosen = parse_source_line_subject(costliest_line(&annotation->costs), pool);
+	annotation->path = intern(pool, chosen.path);
+
+	add_source_lines(annotation);
+	annotate(annotation);
+	table_sort(request->table, "line");
+	start_at_line(request->table, chosen.line);
 }
 
 static void build(const struct request *request)
 {
+	struct table *table = request->table;
 	if (request->query->group_by) {
-		table_fail(request->table, OUTCOME_USAGE, _("source has no groups; its keys are only for filters."));
+		table_fail(table, OUTCOME_USAGE, _("source has no groups; its keys are only for filters."));
 		return;
 	}
-	struct annotation annotation = { request, grouping_start(request) };
-	if (selection_visit(request->selection, RECORDS_SOURCE_LINES, add_lines, &annotation) &&
-	    !annotation.cycles.totals.count)
-		refuse_for_lack(request->table, RECORDS_SOURCE_LINES);
-	if (request->table->outcome == OUTCOME_DONE) {
-		struct subject chosen = chosen_line(&annotation);
-		annotation.path = intern(request->context->dataset->pool, chosen.path);
-		read_source(&annotation);
-		annotate(&annotation, chosen.line);
-	}
-	sums_free(&annotation.cycles);
-	sums_free(&annotation.calls);
+
+	struct annotation annotation = { .request = request, .grouping = grouping_start(request) };
+	visit_costs(request->selection, RECORDS_SOURCE_LINES, add_cost, &annotation);
+	if (table->outcome == OUTCOME_DONE && !annotation.costs.cycles.totals.count)
+		refuse_for_lack(table, RECORDS_SOURCE_LINES);
+
+	if (table->outcome == OUTCOME_DONE)
+		show_file(&annotation);
+	line_costs_free(&annotation.costs);
 }
 
 static bool open_row(struct drill *drill)
 {
+	const char *path = table_text_at(drill->table, drill->row, "path");
 	int64_t line = table_integer_at(drill->table, drill->row, "line");
+	struct condition in_stack = {
+		.column = "stack",
+		.relation = RELATION_CONTAINS,
+		.value = intern_format(drill->pool, "%s:%" PRId64 ";", path, line),
+	};
+
 	drill->next.view = &instructions_view;
 	drill->next.filters = drill->from->filters;
+	conditions_add(&drill->next.filters, in_stack);
 	drill->label = intern_format(drill->pool, _("line %" PRId64), line);
-	conditions_add(&drill->next.filters,
-		       (struct condition){ "stack", RELATION_CONTAINS,
-					   intern_format(drill->pool, "%s:%" PRId64 ";",
-							 table_text_at(drill->table, drill->row, "path"), line) });
+
 	return table_integer_at(drill->table, drill->row, "cycles") != NONE;
 }
 

@@ -4,128 +4,172 @@
 
 #include "analysis/cpu/cpu_metrics.h"
 #include "analysis/cpu/profiles.h"
-#include "analysis/kernel/cores.h"
 #include "base/number.h"
-#include "base/sums.h"
 #include "base/text.h"
+#include "wording/cores.h"
 
-/* Of the cores about as slow as the slowest, the slowest with the busiest pipe that most of them have. */
-static const struct core *typical_slow_core(const struct cores *cores)
+static void name_kernel_verdict(struct table *table, const struct kernel_limit *limit, struct other_verdict *verdict)
 {
-	const double near = 0.75;
-	const struct core *slowest = slowest_core(cores), *typical = slowest;
-	struct sums votes = { 0 };
-	for (int counted = 0; counted < 2; counted++)
-		EACH(core, cores->list) {
-			const struct pipe_use *pipe = busiest_pipe(core, NULL, NULL),
-					      *best = busiest_pipe(typical, NULL, NULL);
-			if (!pipe || !best || core->run != slowest->run ||
-			    !(core->duration >= near * slowest->duration))
-				continue;
-			double own = *sum_for(&votes, pipe->name) += !counted,
-			       lead = own - *sum_for(&votes, best->name);
-			if (counted && (lead > 0 || (lead == 0 && core->duration > typical->duration)))
-				typical = core;
-		}
-	sums_free(&votes);
-	return typical;
+	if (limit->kind == LIMITED_BY_LATENCY) {
+		verdict->name = N_("latency");
+		verdict->title = _("LATENCY-BOUND");
+		return;
+	}
+
+	char *name = in_lower_case(limit->pipe->name);
+	verdict->name = table_text(table, name);
+	verdict->title = table_format(table, _("%s-BOUND"), limit->pipe->name);
+	free(name);
+}
+
+static const char *kernel_summary(struct table *table, const struct kernel_limit *limit, const struct core *slowest)
+{
+	const char *pipe = limit->pipe->name;
+	if (isnan(limit->core->duration))
+		return table_format(table, _("%s has %.0f%% of the busiest core's working cycles"), pipe,
+				    limit->busy_pct);
+
+	const char *duration = duration_text(table, rounded(limit->core->duration));
+	if (limit->core == slowest)
+		return table_format(table, _("%s works %.0f%% of the slowest core's %s"), pipe, limit->busy_pct,
+				    duration);
+	return table_format(table, _("%s leads on most slow cores, with %.0f%% of %s"), pipe, limit->busy_pct,
+			    duration);
+}
+
+static const char *kernel_rule(struct table *table, const struct core *core, double bound_pct)
+{
+	const char *name = core->name ? core->name : _("the core");
+	const char *rule;
+	if (isnan(core->duration))
+		rule = table_format(table, _("the busiest pipe of %s, for lack of a trace"), name);
+	else
+		rule = table_format(table, _("the busiest pipe of %s, if over %g%% busy"), name, bound_pct);
+
+	return core->launch ? table_format(table, "%s (%s)", rule, core->launch) : rule;
 }
 
 bool judge_kernel(const struct request *request, struct other_verdict *verdict)
 {
 	struct table *table = request->table;
-	struct cores cores = { 0 };
-	const struct core *core = cores_collect(&cores, request->selection) ? typical_slow_core(&cores) : NULL;
-	const struct pipe_use *pipe = core ? busiest_pipe(core, NULL, NULL) : NULL;
-	double limit = rules_number(request->context->rules, "limiting-pipe", "busy_pct"),
-	       share = pipe ? 100 * pipe_share(core, pipe) : 0;
-	/* visualize_data.bin alone has no scalar or transfer times, so idle compute units do not prove latency. */
-	if (pipe && (share >= limit || busiest_pipe(core, "SCALAR", NULL))) {
-		bool timed = !isnan(core->duration), bound = share >= limit || !timed;
-		char *name = in_lower_case(pipe->name);
-		verdict->name = bound ? table_text(table, name) : N_("latency");
-		free(name);
-		verdict->title = bound ? table_format(table, _("%s-BOUND"), pipe->name) : _("LATENCY-BOUND");
-		verdict->duration = rounded(slowest_core(&cores)->duration);
-		verdict->summary =
-			timed ? table_format(table,
-					     core == slowest_core(&cores) ?
-						     _("%s works %.0f%% of the slowest core's %s") :
-						     _("%s leads on most slow cores, with %.0f%% of %s"),
-					     pipe->name, share, duration_text(table, rounded(core->duration))) :
-				table_format(table, _("%s has %.0f%% of the busiest core's working cycles"), pipe->name,
-					     share);
-		verdict->rule = table_format(table,
-					     timed ? _("the busiest pipe of %s, if over %g%% busy") :
-						     _("the busiest pipe of %s, for lack of a trace"),
-					     core->name ? core->name : _("the core"), limit);
-		if (core->run)
-			verdict->rule = table_format(table, "%s (%s)", verdict->rule, core->run);
-	} else if (core) {
+	const struct cores *cores = explained_cores(request->selection);
+	if (!cores)
+		return false;
+
+	double bound_pct = rules_number(request->context->rules, "limiting-pipe", "busy_pct");
+	struct kernel_limit limit = kernel_limit(cores, bound_pct);
+	if (limit.kind == LIMIT_UNKNOWN) {
 		table_fail(table, OUTCOME_NO_DATA, _("The run lacks pipe times; they are in PipeUtilization.csv."));
+	} else {
+		const struct core *slowest = slowest_core(cores);
+		name_kernel_verdict(table, &limit, verdict);
+		verdict->duration = rounded(slowest->duration);
+		verdict->summary = kernel_summary(table, &limit, slowest);
+		verdict->rule = kernel_rule(table, limit.core, bound_pct);
 	}
-	cores_free(&cores);
-	return verdict->name;
+
+	analysis_release(cores);
+	return verdict->name != NULL;
+}
+
+static struct other_verdict verdict_on_cpu_use(const struct request *request, const struct cpu_run *run)
+{
+	struct table *table = request->table;
+	double least_cpus = rules_number(request->context->rules, "low-cpu-use", "cpus");
+	double cpus = run->main.of[CPU_UTILISED];
+
+	struct other_verdict verdict = {
+		.name = N_("busy"),
+		.title = _("CPU-BUSY"),
+		.summary = table_format(table, _("%.2f CPUs were in use"), cpus),
+		.rule = table_format(table, _("a process that keeps under %g CPUs busy waits; this is %s"), least_cpus,
+				     run->name),
+		.duration = rounded(run->elapsed * 1e9),
+	};
+
+	if (cpus < least_cpus) {
+		verdict.name = N_("waiting");
+		verdict.title = _("MOSTLY WAITING");
+	}
+	return verdict;
+}
+
+/* `why` says what is lacking to tell a busy process from a waiting one. */
+static struct other_verdict undecided_verdict(const char *summary, const char *why)
+{
+	return (struct other_verdict){
+		.name = "none",
+		.title = _("HOST PROFILE"),
+		.summary = summary,
+		.rule = why,
+		.duration = NONE,
+	};
+}
+
+/* It is zeroed if the runs say nothing. */
+static struct other_verdict verdict_on_runs(const struct request *request, const struct cpu_runs *runs)
+{
+	EACH(run, runs->list)
+		if (!isnan(run->main.of[CPU_UTILISED]))
+			return verdict_on_cpu_use(request, run);
+
+	double ipc = runs->list.count ? runs->list.items[0].main.of[CPU_IPC] : NAN;
+	if (isnan(ipc))
+		return (struct other_verdict){ 0 };
+
+	return undecided_verdict(table_format(request->table, _("%.2f instructions a cycle"), ipc),
+				 _("without CPU and elapsed times, waiting cannot be told from computing"));
 }
 
 static void judge_counters(const struct request *request, struct other_verdict *verdict)
 {
 	struct selection fork = selection_fork(request->selection);
 	struct cpu_runs runs = { 0 };
-	double limit = rules_number(request->context->rules, "low-cpu-use", "cpus");
 	cpu_runs_collect(&runs, &fork);
-	EACH(run, runs.list) {
-		double cpus = run->main.of[CPU_UTILISED];
-		if (verdict->name || isnan(cpus))
-			continue;
-		*verdict = (struct other_verdict){
-			cpus < limit ? N_("waiting") : N_("busy"), cpus < limit ? _("MOSTLY WAITING") : _("CPU-BUSY"),
-			table_format(request->table, _("%.2f CPUs were in use"), cpus),
-			table_format(request->table, _("a process that keeps under %g CPUs busy waits; this is %s"),
-				     limit, run->name),
-			rounded(run->elapsed * 1e9)
-		};
-	}
-	const double *of = runs.list.count && !verdict->name ? runs.list.items[0].main.of : NULL;
-	if (of && !isnan(of[CPU_IPC]))
-		*verdict = (struct other_verdict){
-			"none", _("HOST PROFILE"),
-			table_format(request->table, _("%.2f instructions a cycle"), of[CPU_IPC]),
-			_("without CPU and elapsed times, waiting cannot be told from computing"), NONE
-		};
+
+	*verdict = verdict_on_runs(request, &runs);
+
 	cpu_runs_free(&runs);
 	selection_join(request->selection, &fork);
+}
+
+static void add_hottest_function(struct table *table, const struct hot_functions *hot, struct other_verdict *verdict)
+{
+	if (!verdict->name)
+		*verdict =
+			undecided_verdict(NULL, _("samples alone do not tell waiting from computing; perf stat does"));
+
+	const struct call_node *hottest = &hot->functions.nodes.items[0];
+	const char *earlier = verdict->summary ? verdict->summary : "";
+	const char *joint = verdict->summary ? "; " : "";
+	verdict->summary = table_format(table, _("%s%s%.0f%% of the samples are in %s"), earlier, joint, hottest->self,
+					brief_name(table, hottest->name));
+
+	if (text_equal(hottest->name, "[unknown]"))
+		notes_add(&table->notes, SEVERITY_WARNING, hot->path,
+			  _("many samples have no symbol: group by module, or run perf on the machine that "
+			    "recorded them"));
 }
 
 bool judge_host(const struct request *request, struct other_verdict *verdict)
 {
 	struct table *table = request->table;
 	struct selection fork = selection_fork(request->selection);
-	struct chosen_profile chosen = choose_profile(&fork, NULL);
+	const struct hot_functions *hot = hot_functions_of(&fork);
+
 	judge_counters(request, verdict);
-	if (chosen.records) {
-		struct call_tree functions = profile_functions(&chosen);
-		if (!verdict->name)
-			*verdict = (struct other_verdict){
-				"none", _("HOST PROFILE"), NULL,
-				_("samples alone do not tell waiting from computing; perf stat does"), NONE
-			};
-		verdict->summary =
-			table_format(table, _("%s%s%.0f%% of the samples are in %s"),
-				     verdict->summary ? verdict->summary : "", verdict->summary ? "; " : "",
-				     functions.nodes.items[0].self, brief_name(table, functions.nodes.items[0].name));
-		if (text_equal(functions.nodes.items[0].name, "[unknown]"))
-			notes_add(&table->notes, SEVERITY_WARNING, chosen.profile->path,
-				  _("many samples have no symbol: group by module, or run perf on the machine that "
-				    "recorded them"));
-		call_tree_free(&functions);
-	}
-	records_release(chosen.records);
+	if (hot)
+		add_hottest_function(table, hot, verdict);
+
+	analysis_release(hot);
 	selection_join(request->selection, &fork);
-	if (!verdict->name && table->deferred_bytes)
+	if (verdict->name)
+		return true;
+
+	if (table->deferred_bytes)
 		refuse_unread(table);
-	else if (!verdict->name)
+	else
 		table_fail(table, OUTCOME_NO_DATA,
 			   _("There is no verdict: these host files have neither CPU times nor samples of functions."));
-	return verdict->name;
+	return false;
 }
