@@ -1,6 +1,7 @@
 #include "output/saved_file.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -10,6 +11,34 @@
 #include "base/text.h"
 
 enum { PERMISSION_BITS = S_IRWXU | S_IRWXG | S_IRWXO };
+
+/* The draft that is being written, or NULL. A signal handler can reach nothing but globals. */
+static const char *_Atomic draft_in_hand;
+
+static void remove_draft_and_end(int number)
+{
+	const char *draft = draft_in_hand;
+	if (draft)
+		unlink(draft);
+
+	signal(number, SIG_DFL);
+	raise(number);
+}
+
+/* A signal that is ignored, as under nohup, or that the explorer handles, does not end the program at once. */
+static void catch_ending_signals(void)
+{
+	static const int signals[] = { SIGINT, SIGTERM, SIGHUP, SIGQUIT };
+
+	struct sigaction removal = { .sa_handler = remove_draft_and_end };
+	sigfillset(&removal.sa_mask);
+
+	for (size_t i = 0; i < COUNT_OF(signals); i++) {
+		struct sigaction before;
+		if (sigaction(signals[i], NULL, &before) == 0 && before.sa_handler == SIG_DFL)
+			sigaction(signals[i], &removal, NULL);
+	}
+}
 
 /* Such a link leads to a file that someone has open. */
 static bool is_descriptor(const char *path)
@@ -40,6 +69,7 @@ static char *rename_target(const char *path, bool is_link)
 
 static void free_paths(struct saved_file *file)
 {
+	draft_in_hand = NULL;
 	free(file->draft);
 	free(file->path);
 }
@@ -49,6 +79,9 @@ static bool open_draft(struct saved_file *file, char *path)
 {
 	file->path = path;
 	file->draft = format_text("%s.%ld.part", path, (long)getpid());
+
+	draft_in_hand = file->draft;
+	catch_ending_signals();
 	file->out = fopen(file->draft, "wxe");
 
 	if (!file->out)

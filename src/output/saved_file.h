@@ -10,7 +10,10 @@ struct saved_file {
 	char *draft; /* what `out` writes to until it is renamed; NULL for a device or a pipe */
 };
 
-/* If it succeeds, the caller ends with either saved_file_close or saved_file_discard. */
+/*
+ * If it succeeds, the caller ends with either saved_file_close or saved_file_discard, before it opens another.
+ * A signal that ends the program meanwhile removes the draft.
+ */
 bool saved_file_open(struct saved_file *file, const char *path);
 
 /* Puts the draft in the file's place, unless any write failed. */
