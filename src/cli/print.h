@@ -8,5 +8,5 @@
 /* Standard output, as wide as --width, the terminal or COLUMNS says. */
 struct page standard_page(const struct invocation *invocation);
 
-/* The table, or else why there is none. */
+/* Prints the table, or else says why there is none. */
 enum outcome print_result(const struct invocation *invocation, const struct view *view, const struct result *result);
