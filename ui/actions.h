@@ -1,4 +1,4 @@
-/* What keys do. Each takes the number that its binding gives. */
+/* What keys do. Each action takes the number that its binding gives. */
 #pragma once
 
 #include "ui/explorer.h"
@@ -6,8 +6,11 @@
 typedef void action(struct explorer *explorer, int amount);
 
 /* navigate.c */
-action move_lines, move_to_marked, move_half_pages, move_sideways, focus_pane, focus_next, zoom, open_row, go_back,
-	close_level, show_details;
+action move_lines, move_to_marked, move_half_pages, move_sideways;
+action focus_pane, focus_next, zoom;
+action open_row, show_details, go_back, close_level;
+
+/* Opens the level that a drill leads to. */
 void follow_drill(struct explorer *explorer, const struct drill *drill);
 
 /* open.c */
@@ -20,11 +23,15 @@ action load_all, parse, reload, repaint, suspend, interrupt, quit;
 void use_mouse(struct explorer *explorer, struct input input);
 
 /* arrange.c */
-action sort_by_column, start_search, search_again, start_filter, choose_grouping, hide_column, restore_columns,
-	fit_column, choose_columns, turn_folding;
+action sort_by_column, start_filter, choose_grouping, turn_folding;
+action hide_column, restore_columns, fit_column, choose_columns;
+
+/* search.c */
+action start_search, search_again;
 
 /* timeline_keys.c */
 action open_timeline, zoom_time, pan_time, fit_time, step_events, step_lanes, follow_flow, mark_range, choose_ranks;
+
 /* ask.c */
 action start_sql, mark_to_compare;
 

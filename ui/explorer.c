@@ -2,7 +2,35 @@
 
 #include "ui/pane_views.h"
 #include "view/drill.h"
-#include "view/topics.h"
+
+static size_t sheet_count(const struct explorer *explorer)
+{
+	return PANE_COUNT + explorer->levels.count;
+}
+
+/* The panes come first, and then the levels. */
+static struct sheet *sheet_at(const struct explorer *explorer, size_t index)
+{
+	return index < PANE_COUNT ? explorer->panes[index] : explorer->levels.items[index - PANE_COUNT];
+}
+
+struct sheet *explorer_sheet(const struct explorer *explorer)
+{
+	if (explorer->levels.count)
+		return explorer->levels.items[explorer->levels.count - 1];
+
+	return explorer->panes[explorer->wishes.focus];
+}
+
+static struct query pane_query(enum pane pane, const struct view *view, struct scope scope)
+{
+	return (struct query){
+		.view = view,
+		.scope = scope,
+		.byte_budget = pane_byte_budget(pane),
+		.accepts_provisional = true,
+	};
+}
 
 static void show_in_pane(struct explorer *explorer, enum pane pane, const struct view *view,
 			 const struct view *const *alternatives)
@@ -11,35 +39,64 @@ static void show_in_pane(struct explorer *explorer, enum pane pane, const struct
 	sheet->alternatives = alternatives;
 	if (sheet->query.view == view)
 		return;
-	sheet->query = (struct query){ view, sheet->query.scope, .byte_budget = pane_byte_budget(pane),
-				       .accepts_provisional = true };
+
+	/* The new view must not be asked about a row of the old one's table. */
+	sheet_drop_result(sheet);
+
+	sheet->query = pane_query(pane, view, sheet->query.scope);
 	sheet->label = _(view->title);
-	sheet->wanted = sheet->outdated = true;
+	sheet_rebuild(sheet);
 }
 
-static void suit_panes(struct explorer *explorer)
+void explorer_push(struct explorer *explorer, struct sheet *sheet)
+{
+	VECTOR_PUSH(explorer->levels, sheet);
+	explorer->search = NULL;
+}
+
+static void rebuild_incomplete_panes(struct explorer *explorer)
 {
 	for (enum pane pane = 0; pane < PANE_COUNT; pane++) {
-		struct pane_choice choice = pane_choice_for(pane, &explorer->context.dataset->survey);
-		if (choice.view)
-			show_in_pane(explorer, pane, choice.view, choice.alternatives);
+		struct sheet *sheet = explorer->panes[pane];
+		bool incomplete = sheet->result.table && sheet->result.table->deferred_bytes;
+		bool being_cancelled = sheet->work && job_cancelled(&sheet->work->worker.job);
+
+		if (incomplete && !sheet->interrupted && !being_cancelled)
+			sheet_rebuild(sheet);
 	}
 }
 
-/* The panes, then the levels; NULL after the last. */
-static struct sheet *sheet_at(const struct explorer *explorer, size_t index)
+void explorer_pop(struct explorer *explorer)
 {
-	if (index < PANE_COUNT)
-		return explorer->panes[index];
-	return index - PANE_COUNT < explorer->levels.count ? explorer->levels.items[index - PANE_COUNT] : NULL;
+	struct sheet *sheet = explorer_sheet(explorer);
+	bool loaded = !sheet->fixed && sheet_ready(sheet);
+	explorer->levels.count--;
+
+	if (sheet->work) {
+		sheet_cancel(sheet);
+		VECTOR_PUSH(explorer->closing, sheet);
+	} else {
+		sheet_free(sheet);
+	}
+
+	/* What the level read is now free for the panes to use. */
+	if (loaded && !explorer->levels.count)
+		rebuild_incomplete_panes(explorer);
 }
 
-#define EACH_SHEET(sheet, explorer) for (size_t at = 0; ((sheet) = sheet_at(explorer, at)); at++)
+void explorer_pop_all(struct explorer *explorer)
+{
+	while (explorer->levels.count)
+		explorer_pop(explorer);
+
+	explorer->search = NULL;
+}
 
 void explorer_open_chapter(struct explorer *explorer, const struct topic *topic, const struct chapter *chapter,
 			   struct scope scope, bool passes_on)
 {
 	struct query query = chapter_query(topic, chapter, &scope);
+
 	struct sheet *sheet = sheet_new(&query, _(chapter->title));
 	sheet->chapter = chapter;
 	sheet->passes_on = passes_on;
@@ -51,93 +108,114 @@ bool explorer_turn_chapter(struct explorer *explorer, int direction, bool passes
 	const struct sheet *sheet = explorer_sheet(explorer);
 	if (!sheet->chapter)
 		return false;
+
 	const struct topic *topic = sheet->query.topic;
 	struct scope scope = sheet->query.scope;
-	int count = (int)chapter_count(topic),
-	    next = ((int)(sheet->chapter - topic->chapters) + direction + count) % count;
+	int count = (int)chapter_count(topic);
+	int current = (int)(sheet->chapter - topic->chapters);
+	int next = (current + direction + count) % count;
+
+	/* Passing on ends once it has come round to the first chapter. */
 	explorer_pop(explorer);
-	explorer_open_chapter(explorer, topic, &topic->chapters[next], scope, passes_on && next);
+	explorer_open_chapter(explorer, topic, &topic->chapters[next], scope, passes_on && next != 0);
 	return true;
 }
 
 void explorer_start(struct explorer *explorer, const struct explore_options *options)
 {
-	*explorer = (struct explorer){ options, options->context, work_start_scan(&options->input, options->pool),
-				       theme_load(options->glyphs) };
-	for (size_t pane = 0; pane < PANE_COUNT; pane++)
-		explorer->panes[pane] =
-			sheet_new(&(struct query){ pane_default_view(pane), options->scope,
-						   .byte_budget = pane_byte_budget(pane), .accepts_provisional = true },
-				  NULL);
+	*explorer = (struct explorer){ .options = options, .context = options->context };
+	explorer->scan = work_start_scan(&options->input, options->pool);
+	explorer->theme = theme_load(options->glyphs);
+
+	for (enum pane pane = 0; pane < PANE_COUNT; pane++) {
+		struct query query = pane_query(pane, pane_default_view(pane), options->scope);
+		explorer->panes[pane] = sheet_new(&query, NULL);
+	}
+
 	const struct topic *topic = topic_named(options->analysis);
 	if (topic)
 		explorer_open_chapter(explorer, topic, topic->chapters, options->scope, true);
+
 	if (options->context.base) {
 		struct query query = comparison_query(options->scope, options->scope);
 		explorer_push(explorer, sheet_new(&query, NULL));
 	}
 }
 
-bool explorer_is_busy(const struct explorer *explorer)
+static bool any_worker(const struct explorer *explorer, bool (*passes)(const struct worker *worker))
 {
-	bool busy = explorer->scan != NULL;
-	const struct sheet *sheet;
-	EACH_SHEET(sheet, explorer)
-		busy |= sheet->work != NULL;
-	return busy;
+	const struct worker *searcher = search_worker(&explorer->searching);
+	if (searcher && passes(searcher))
+		return true;
+	if (explorer->scan && passes(&explorer->scan->worker))
+		return true;
+	if (explorer->export && passes(&explorer->export->worker))
+		return true;
+
+	for (size_t i = 0; i < sheet_count(explorer); i++) {
+		const struct work *work = sheet_at(explorer, i)->work;
+		if (work && passes(&work->worker))
+			return true;
+	}
+	return false;
+}
+
+static bool exists(const struct worker *worker)
+{
+	return worker != NULL;
 }
 
 bool explorer_has_fresh_work(const struct explorer *explorer)
 {
-	bool fresh = work_is_fresh(explorer->scan);
-	const struct sheet *sheet;
-	EACH_SHEET(sheet, explorer)
-		fresh |= work_is_fresh(sheet->work);
-	return fresh;
+	return any_worker(explorer, worker_is_fresh);
 }
 
-bool explorer_cancel(struct explorer *explorer)
+bool explorer_cancel_loading(struct explorer *explorer)
 {
 	bool any = false;
-	struct sheet *sheet;
-	EACH_SHEET(sheet, explorer)
-		if (sheet->work) {
-			sheet->work->job.cancelled = any = true;
-			sheet->cancelled = sheet->wanted;
-		}
+	for (size_t i = 0; i < sheet_count(explorer); i++)
+		if (sheet_cancel(sheet_at(explorer, i)))
+			any = true;
+
 	return any;
 }
 
-static void drop_dataset(struct explorer *explorer)
+/* All is cancelled before anything is waited for, since one worker may be waiting for a file that another reads. */
+static void close_dataset(struct explorer *explorer)
 {
-	struct sheet *sheet;
-	explorer_cancel(explorer);
-	EACH_SHEET(sheet, explorer) {
+	explorer_cancel_loading(explorer);
+	exports_stop(explorer);
+	search_stop(&explorer->searching);
+
+	for (size_t i = 0; i < sheet_count(explorer); i++) {
+		struct sheet *sheet = sheet_at(explorer, i);
 		work_free(sheet->work);
 		sheet->work = NULL;
-		sheet->cancelled = false;
-		sheet->wanted = sheet->outdated = true;
+		sheet_rebuild(sheet);
 	}
+
 	EACH(closing, explorer->closing)
 		sheet_free(*closing);
 	explorer->closing.count = 0;
+
 	work_free(explorer->scan);
+	explorer->scan = NULL;
 	dataset_close(explorer->context.dataset);
 	explorer->context.dataset = NULL;
 }
 
 void explorer_reload(struct explorer *explorer)
 {
-	drop_dataset(explorer);
+	close_dataset(explorer);
 	explorer->scan = work_start_scan(&explorer->options->input, explorer->options->pool);
 }
 
 void explorer_stop(struct explorer *explorer)
 {
-	struct sheet *sheet;
-	drop_dataset(explorer);
-	EACH_SHEET(sheet, explorer)
-		sheet_free(sheet);
+	close_dataset(explorer);
+	for (size_t i = 0; i < sheet_count(explorer); i++)
+		sheet_free(sheet_at(explorer, i));
+
 	free(explorer->levels.items);
 	free(explorer->closing.items);
 	free(explorer->statements.items);
@@ -146,75 +224,91 @@ void explorer_stop(struct explorer *explorer)
 	buffer_free(&explorer->message);
 }
 
-bool explorer_advance(struct explorer *explorer)
+static void finish_scan(struct explorer *explorer)
 {
-	if (explorer->scan && explorer->scan->done) {
-		explorer->context.dataset = explorer->scan->dataset;
-		explorer->wishes.rank_count = explorer->context.dataset->survey.captures.count;
-		explorer->scan->dataset = NULL;
-		suit_panes(explorer);
-		work_free(explorer->scan);
-		explorer->scan = NULL;
+	struct dataset *dataset = explorer->scan->dataset;
+	explorer->scan->dataset = NULL;
+	work_free(explorer->scan);
+	explorer->scan = NULL;
+
+	explorer->context.dataset = dataset;
+	explorer->wishes.rank_count = dataset->survey.captures.count;
+
+	for (enum pane pane = 0; pane < PANE_COUNT; pane++) {
+		struct pane_choice choice = pane_choice_for(pane, &dataset->survey);
+		if (choice.view)
+			show_in_pane(explorer, pane, choice.view, choice.alternatives);
 	}
+}
+
+static void free_closed_sheets(struct explorer *explorer)
+{
 	size_t kept = 0;
-	EACH(closing, explorer->closing)
-		if ((*closing)->work->done)
+	EACH(closing, explorer->closing) {
+		if ((*closing)->work->worker.done)
 			sheet_free(*closing);
 		else
 			explorer->closing.items[kept++] = *closing;
+	}
+
 	explorer->closing.count = kept;
-	bool busy = explorer->scan != NULL;
-	struct sheet *sheet;
-	EACH_SHEET(sheet, explorer) {
+}
+
+/* Whether another view may be tried in its place without the user asking. */
+static bool may_give_way(const struct sheet *sheet)
+{
+	const struct table *table = sheet->result.table;
+	return table && table->outcome == OUTCOME_NO_DATA && !sheet->interrupted;
+}
+
+static void advance_pane(struct explorer *explorer, enum pane pane)
+{
+	struct sheet *sheet = explorer->panes[pane];
+	sheet_advance(sheet, &explorer->context, explorer->options->pool);
+
+	bool has_alternative = sheet->alternatives && *sheet->alternatives;
+	if (has_alternative && !sheet->work && may_give_way(sheet)) {
+		show_in_pane(explorer, pane, *sheet->alternatives, sheet->alternatives + 1);
 		sheet_advance(sheet, &explorer->context, explorer->options->pool);
-		if (!sheet->work && sheet->alternatives && *sheet->alternatives && sheet->result.table &&
-		    sheet->result.table->outcome == OUTCOME_NO_DATA) {
-			show_in_pane(explorer, (enum pane)at, *sheet->alternatives, sheet->alternatives + 1);
-			sheet_advance(sheet, &explorer->context, explorer->options->pool);
-		}
-		busy |= sheet->work != NULL;
 	}
-	sheet = explorer_sheet(explorer);
-	if (sheet->passes_on && sheet->result.table && sheet->result.table->outcome == OUTCOME_NO_DATA)
-		return explorer_turn_chapter(explorer, 1, true) && explorer_advance(explorer);
-	return busy;
 }
 
-struct sheet *explorer_sheet(const struct explorer *explorer)
+static void advance_sheets(struct explorer *explorer)
 {
-	return explorer->levels.count ? explorer->levels.items[explorer->levels.count - 1] :
-					explorer->panes[explorer->wishes.focus];
+	for (enum pane pane = 0; pane < PANE_COUNT; pane++)
+		advance_pane(explorer, pane);
+
+	EACH(level, explorer->levels)
+		sheet_advance(*level, &explorer->context, explorer->options->pool);
 }
 
-void explorer_push(struct explorer *explorer, struct sheet *sheet)
+bool explorer_advance(struct explorer *explorer)
 {
-	VECTOR_PUSH(explorer->levels, sheet);
-	explorer->search = NULL;
-}
+	if (explorer->scan && explorer->scan->worker.done)
+		finish_scan(explorer);
+	free_closed_sheets(explorer);
+	advance_sheets(explorer);
 
-void explorer_pop(struct explorer *explorer)
-{
-	struct sheet *sheet = explorer->levels.items[--explorer->levels.count];
-	bool loaded = !sheet->fixed && sheet_ready(sheet);
-	if (sheet->work) {
-		sheet->work->job.cancelled = true;
-		VECTOR_PUSH(explorer->closing, sheet);
-	} else {
-		sheet_free(sheet);
+	const struct sheet *sheet = explorer_sheet(explorer);
+	if (sheet->passes_on && may_give_way(sheet)) {
+		explorer_turn_chapter(explorer, 1, true);
+		advance_sheets(explorer);
 	}
-	/* What the level read is now free for the panes to use. */
-	for (size_t pane = 0; loaded && !explorer->levels.count && pane < PANE_COUNT; pane++) {
-		sheet = explorer->panes[pane];
-		if (sheet->result.table && sheet->result.table->deferred_bytes)
-			sheet->wanted = sheet->outdated = true;
-	}
+
+	search_advance(explorer);
+	exports_advance(explorer);
+	return any_worker(explorer, exists);
 }
 
 struct scope explorer_scope(const struct explorer *explorer, enum pane except)
 {
+	/* The files are always shown whole. */
 	struct scope scope = explorer->options->scope;
+	if (except == PANE_FILES)
+		return scope;
+
 	for (size_t i = 0; i < NARROWING_COUNT; i++)
-		if ((i == NARROW_PHASE || explorer->narrowings[i].pane != except) && except != PANE_FILES)
+		if (i == NARROW_PHASE || explorer->narrowings[i].pane != except)
 			scope_narrow(&scope, &explorer->narrowings[i].scope);
 	return scope;
 }
@@ -222,10 +316,12 @@ struct scope explorer_scope(const struct explorer *explorer, enum pane except)
 void explorer_narrow(struct explorer *explorer, size_t which, struct narrowing narrowing)
 {
 	explorer->narrowings[which] = narrowing;
+
 	for (enum pane pane = 0; pane < PANE_COUNT; pane++) {
 		struct sheet *sheet = explorer->panes[pane];
 		struct scope scope = explorer_scope(explorer, pane);
-		sheet->wanted |= !scope_equal(&scope, &sheet->query.scope);
+		if (!scope_equal(&scope, &sheet->query.scope))
+			sheet->wanted = true;
 		sheet->query.scope = scope;
 	}
 }
@@ -234,45 +330,50 @@ struct narrowing narrowing_of(const struct explorer *explorer, enum pane pane, s
 {
 	const struct sheet *sheet = explorer->panes[pane];
 	const struct view *view = sheet->query.view;
-	struct drill drill = drill_start(&(struct query){ view }, sheet->result.table, row, explorer->options->pool);
-	if (row == NO_ROW || !view->narrow_row || !view->narrow_row(&drill))
+	if (row == NO_ROW || !view->narrow_row)
 		return (struct narrowing){ 0 };
-	return (struct narrowing){ drill.label, pane, drill.next.scope };
+
+	struct query unscoped = { .view = view };
+	struct drill drill = drill_start(&unscoped, sheet->result.table, row, explorer->options->pool);
+	if (!view->narrow_row(&drill))
+		return (struct narrowing){ 0 };
+
+	return (struct narrowing){ .label = drill.label, .pane = pane, .scope = drill.next.scope };
 }
 
 bool explorer_is_narrowed_by(const struct explorer *explorer, const struct narrowing *narrowing)
 {
-	for (size_t i = 0; narrowing->label && i < NARROWING_COUNT; i++)
-		if (explorer->narrowings[i].pane == narrowing->pane &&
-		    scope_equal(&explorer->narrowings[i].scope, &narrowing->scope))
+	if (!narrowing->label)
+		return false;
+
+	for (size_t i = 0; i < NARROWING_COUNT; i++) {
+		const struct narrowing *in_force = &explorer->narrowings[i];
+		if (in_force->pane == narrowing->pane && scope_equal(&in_force->scope, &narrowing->scope))
 			return true;
+	}
 	return false;
 }
 
 struct notes explorer_notes(const struct explorer *explorer)
 {
 	struct notes notes = { 0 };
-	struct sheet *sheet;
-	EACH_SHEET(sheet, explorer)
-		if (sheet->result.table)
-			notes_append(&notes, &sheet->result.table->notes);
+	for (size_t i = 0; i < sheet_count(explorer); i++) {
+		const struct table *table = sheet_at(explorer, i)->result.table;
+		if (table)
+			notes_append(&notes, &table->notes);
+	}
+
 	notes_drop_repeats(&notes);
 	return notes;
 }
 
 void explorer_say(struct explorer *explorer, enum style style, const char *format, ...)
 {
+	buffer_clear(&explorer->message);
+	explorer->message_style = style;
+
 	va_list values;
 	va_start(values, format);
-	buffer_clear(&explorer->message);
 	buffer_vformat(&explorer->message, format, values);
 	va_end(values);
-	explorer->message_style = style;
-}
-
-void explorer_pop_all(struct explorer *explorer)
-{
-	while (explorer->levels.count)
-		explorer_pop(explorer);
-	explorer->search = NULL;
 }

@@ -10,28 +10,47 @@ void quit(struct explorer *explorer, int amount)
 	explorer->quitting = true;
 }
 
+/* Work that was cancelled before may still be winding down, and does not keep this key from quitting. */
 void interrupt(struct explorer *explorer, int amount)
 {
-	if (explorer_cancel(explorer))
+	bool was_searching = search_cancel(&explorer->searching);
+	if (was_searching)
+		explorer_say(explorer, STYLE_WARNING, _("Cancelled."));
+
+	bool was_exporting = exports_cancel(explorer);
+
+	bool was_loading = explorer_cancel_loading(explorer);
+	if (was_loading)
 		explorer_say(explorer, STYLE_WARNING, _("Cancelled. L loads it again; Ctrl-C again quits."));
-	else
+
+	if (!was_searching && !was_exporting && !was_loading)
 		quit(explorer, amount);
+}
+
+static bool has_more_to_load(const struct sheet *sheet)
+{
+	if (sheet->interrupted || (sheet->work && job_cancelled(&sheet->work->worker.job)))
+		return true;
+
+	return sheet->result.table && sheet->result.table->deferred_bytes;
 }
 
 static void load_sheet(struct sheet *sheet)
 {
-	const struct table *table = sheet->result.table;
-	if (table && (table->deferred_bytes || table->outcome == OUTCOME_CANCELLED)) {
-		sheet->query.byte_budget = 0;
-		sheet->wanted = sheet->outdated = true;
-	}
+	if (!has_more_to_load(sheet))
+		return;
+
+	sheet->query.byte_budget = 0;
+	sheet->interrupted = false;
+	sheet_rebuild(sheet);
 }
 
 void load_all(struct explorer *explorer, int amount)
 {
 	(void)amount;
 	load_sheet(explorer_sheet(explorer));
-	for (size_t pane = 0; pane < PANE_COUNT; pane++)
+
+	for (enum pane pane = 0; pane < PANE_COUNT; pane++)
 		load_sheet(explorer->panes[pane]);
 }
 
@@ -44,27 +63,32 @@ void reload(struct explorer *explorer, int amount)
 void parse(struct explorer *explorer, int amount)
 {
 	(void)amount;
+	struct dataset *dataset = explorer->context.dataset;
 	struct scope scope = explorer_scope(explorer, PANE_COUNT);
-	if (!explorer->context.dataset || !count_unparsed(explorer->context.dataset, &scope)) {
+	if (!dataset || !count_unparsed(dataset, &scope)) {
 		explorer_say(explorer, STYLE_WARNING, _("No capture here needs parsing."));
 		return;
 	}
+
 	terminal_leave();
-	parse_captures(explorer->context.dataset, &scope, false);
+	parse_captures(dataset, &scope, false);
 	fputs(_("Press Enter to return to npuscope. "), stdout);
 	read_answer();
 	terminal_return();
+
 	explorer_reload(explorer);
 }
 
 void repaint(struct explorer *explorer, int amount)
 {
-	(void)explorer, (void)amount;
+	(void)explorer;
+	(void)amount;
 	screen_repaint();
 }
 
 void suspend(struct explorer *explorer, int amount)
 {
-	(void)explorer, (void)amount;
+	(void)explorer;
+	(void)amount;
 	terminal_suspend();
 }

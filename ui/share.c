@@ -1,21 +1,20 @@
-/* Getting what is on the screen out: the clipboard and CSV files. */
-#include <errno.h>
+/* The keys that get what is on the screen out: to the clipboard, or to a CSV file. */
+#include <string.h>
 #include <unistd.h>
 
 #include "base/path.h"
 #include "base/text.h"
-#include "output/output.h"
-#include "output/saved_file.h"
 #include "ui/actions.h"
 
-static void send(struct explorer *explorer, struct buffer *text)
+static void send_to_clipboard(struct explorer *explorer, const char *text)
 {
 	struct buffer clean = { 0 };
-	add_clean(&clean, buffer_text(text), CLEAN_CONTROLS);
-	explorer_say(explorer, STYLE_PLAIN, _("Sent %zu bytes to the clipboard. In tmux: set -g set-clipboard on"),
-		     terminal_copy(buffer_text(&clean)));
+	add_clean(&clean, text, CLEAN_CONTROLS);
+	size_t sent = terminal_copy(buffer_text(&clean));
 	buffer_free(&clean);
-	buffer_free(text);
+
+	explorer_say(explorer, STYLE_PLAIN, _("Sent %zu bytes to the clipboard. In tmux: set -g set-clipboard on"),
+		     sent);
 }
 
 static void add_cell(struct buffer *text, const struct sheet *sheet, size_t column)
@@ -24,148 +23,154 @@ static void add_cell(struct buffer *text, const struct sheet *sheet, size_t colu
 	add_cell_exact(text, table->columns.items[column].unit, table_cell(table, sheet_row(sheet), column));
 }
 
+static size_t column_to_copy(const struct sheet *sheet)
+{
+	const struct table *table = sheet->result.table;
+	if (table->shape == SHAPE_TREE)
+		return table->has_figures ? TREE_NAME : TREE_PATH;
+	if (table->shape == SHAPE_FIELDS)
+		return FIELD_VALUE;
+
+	return sheet->column == NO_COLUMN ? 0 : sheet->column;
+}
+
 void copy_cell(struct explorer *explorer, int amount)
 {
 	(void)amount;
 	const struct sheet *sheet = explorer_sheet(explorer);
-	struct buffer text = { 0 };
 	if (sheet_row(sheet) == NO_ROW)
 		return;
-	enum shape shape = sheet->result.table->shape;
-	add_cell(&text, sheet,
-		 shape == SHAPE_TREE	    ? (sheet->result.table->has_figures ? TREE_NAME : TREE_PATH) :
-		 shape == SHAPE_FIELDS	    ? FIELD_VALUE :
-		 sheet->column == NO_COLUMN ? 0 :
-					      sheet->column);
-	send(explorer, &text);
+
+	struct buffer text = { 0 };
+	add_cell(&text, sheet, column_to_copy(sheet));
+	send_to_clipboard(explorer, buffer_text(&text));
+	buffer_free(&text);
 }
 
 void copy_row(struct explorer *explorer, int amount)
 {
 	(void)amount;
 	struct sheet *sheet = explorer_sheet(explorer);
-	struct buffer text = { 0 };
 	if (sheet_row(sheet) == NO_ROW)
 		return;
+
+	struct buffer text = { 0 };
 	struct layout shown = sheet_columns(sheet);
-	EACH(placed, shown.columns)
-		if (sheet->result.table->columns.items[placed->column].unit != UNIT_BAR) {
-			buffer_add(&text, placed == shown.columns.items ? "" : "\t");
-			add_cell(&text, sheet, placed->column);
-		}
+	EACH(placed, shown.columns) {
+		if (sheet->result.table->columns.items[placed->column].unit == UNIT_BAR)
+			continue;
+
+		if (placed != shown.columns.items)
+			buffer_add(&text, "\t");
+		add_cell(&text, sheet, placed->column);
+	}
 	layout_free(&shown);
-	send(explorer, &text);
+
+	send_to_clipboard(explorer, buffer_text(&text));
+	buffer_free(&text);
 }
 
-/* Exports are English, so a table with sentences in another language is built again. */
-static bool needs_english(const struct sheet *sheet)
+/* `target` is a real path. A CSV file that is no profiler's may be an earlier export. */
+static bool is_profiler_file_of(const struct capture *capture, const char *target)
 {
-	const struct table *table = sheet->result.table;
-	for (size_t column = 0; !language_is_english() && !sheet->fixed && column < table->columns.count; column++)
-		for (size_t i = 0; table->columns.items[column].unit == UNIT_TEXT && i < sheet->result.rows.count; i++)
-			if (!is_ascii(table_cell(table, sheet->result.rows.items[i], column).text))
-				return true;
+	EACH(file, capture->files) {
+		if (file->kind == FILE_OTHER_CSV)
+			continue;
+
+		char *path = realpath(file->path, NULL);
+		bool same = text_equal(path, target);
+		free(path);
+		if (same)
+			return true;
+	}
 	return false;
 }
 
-static bool differ_in_language_alone(const struct table *shown, const struct table *english, struct rows rows)
+/* Both are real paths: a file's directory, and the file, which is NULL if it does not exist yet. */
+static bool touches_capture(const struct capture *capture, const char *directory, const char *target)
 {
-	bool alike = shown->row_count == english->row_count && shown->columns.count == english->columns.count;
-	for (size_t column = 0; alike && column < shown->columns.count; column++) {
-		enum unit unit = shown->columns.items[column].unit;
-		alike = unit == english->columns.items[column].unit;
-		for (size_t i = 0; alike && unit != UNIT_BAR && i < rows.count; i++) {
-			union cell cell = table_cell(shown, rows.items[i], column);
-			alike = (unit == UNIT_TEXT && !is_ascii(cell.text)) ||
-				cell_equal(unit, cell, table_cell(english, rows.items[i], column));
-		}
-	}
-	return alike;
-}
+	char *top = capture->kind == CAPTURE_FILES ? NULL : realpath(capture->path, NULL);
+	if (!top)
+		return target && is_profiler_file_of(capture, target);
 
-/* Where a query picks or orders rows by their wording, it is the table that is shown. */
-static struct table *in_english(const struct explorer *explorer, const struct sheet *sheet)
-{
-	const struct table *shown = sheet->result.table;
-	language_pause(true);
-	struct result again = query_run(&sheet->answered, &explorer->context, NULL);
-	language_pause(false);
-	bool alike = differ_in_language_alone(shown, again.table, sheet->result.rows);
-	struct table *table = table_retain(alike ? again.table : sheet->result.table);
-	result_free(&again);
-	return table;
-}
-
-static void write_sheet(struct explorer *explorer, enum prompt_event event, const char *path)
-{
-	struct sheet *sheet = explorer_sheet(explorer);
-	struct saved_file file;
-	if (event != PROMPT_ACCEPTED || !sheet_ready(sheet))
-		return;
-	bool again = needs_english(sheet);
-	/* The language is the whole program's, so nothing else may be at work. */
-	if (sheet->work || sheet->wanted || (again && explorer_is_busy(explorer))) {
-		explorer_say(explorer, STYLE_WARNING,
-			     _("The view is still being worked out. Export it once it shows."));
-		return;
-	}
-	struct layout shown = sheet_columns(sheet);
-	bool saved = saved_file_open(&file, path);
-	if (saved) {
-		struct table *table = again ? in_english(explorer, sheet) : table_retain(sheet->result.table);
-		write_csv_columns(file.out, table, sheet->result.rows, &shown);
-		table_release(table);
-		saved = saved_file_close(&file);
-	}
-	if (saved)
-		explorer_say(explorer, STYLE_GOOD, _("Wrote %zu rows to %s"), sheet->result.rows.count, path);
-	else
-		explorer_say(explorer, STYLE_BAD, _("%s: cannot write %s"), error_text(errno), path);
-	layout_free(&shown);
+	bool inside = path_within(directory, top);
+	free(top);
+	return inside;
 }
 
 /* Whether a file there would lie in a capture, or replace one of the input's. */
 static bool touches_input(const struct explorer *explorer, const char *path)
 {
 	const struct dataset *dataset = explorer->context.dataset;
-	char *parent = path_parent(path), *directory = realpath(parent, NULL), *target = realpath(path, NULL);
+	if (!dataset)
+		return false;
+
+	char *parent = path_parent(path);
+	char *directory = realpath(parent, NULL);
+	char *target = realpath(path, NULL);
+
 	bool touches = false;
-	for (size_t i = 0; dataset && directory && !touches && i < dataset->survey.captures.count; i++) {
-		const struct capture *capture = dataset->survey.captures.items[i];
-		char *top = capture->kind == CAPTURE_FILES ? NULL : realpath(capture->path, NULL);
-		touches = top && path_within(directory, top);
-		for (size_t j = 0; !top && target && j < capture->files.count; j++) {
-			char *file = capture->files.items[j].kind == FILE_OTHER_CSV ?
-					     NULL :
-					     realpath(capture->files.items[j].path, NULL);
-			touches |= text_equal(file, target);
-			free(file);
-		}
-		free(top);
-	}
+	for (size_t i = 0; directory && !touches && i < dataset->survey.captures.count; i++)
+		touches = touches_capture(dataset->survey.captures.items[i], directory, target);
+
 	free(parent);
 	free(directory);
 	free(target);
 	return touches;
 }
 
+static void export_to(struct explorer *explorer, const char *path)
+{
+	struct sheet *sheet = explorer_sheet(explorer);
+	if (!sheet_ready(sheet))
+		return;
+
+	/* The rows on the screen are not yet those that the user has asked for. */
+	if (sheet->work || sheet->wanted)
+		explorer_say(explorer, STYLE_WARNING,
+			     _("The view is still being worked out. Export it once it shows."));
+	else
+		export_add(explorer, sheet, path);
+}
+
+static void on_replace_answer(struct explorer *explorer, enum prompt_event event, const char *path)
+{
+	if (event == PROMPT_ACCEPTED)
+		export_to(explorer, path);
+}
+
+static void ask_to_replace(struct explorer *explorer, const char *path)
+{
+	const char *question =
+		intern_format(explorer->options->pool, _("%s exists. Replace it? (y/n)"), path_name(path));
+
+	prompt_open(&explorer->prompt, question, path, on_replace_answer);
+	explorer->prompt.yes_or_no = true;
+}
+
+/* The caller frees it. */
+static char *expand_home(const char *path)
+{
+	const char *home = getenv("HOME");
+	if (home && starts_with(path, "~/"))
+		return path_join(home, path + strlen("~/"));
+
+	return copy_text(path);
+}
+
 static void on_file_name(struct explorer *explorer, enum prompt_event event, const char *text)
 {
 	if (event != PROMPT_ACCEPTED || !*text)
 		return;
-	const char *home = getenv("HOME");
-	char *path = home && starts_with(text, "~/") ? path_join(home, text + 2) : copy_text(text);
-	if (touches_input(explorer, path)) {
+
+	char *path = expand_home(text);
+	if (touches_input(explorer, path))
 		explorer_say(explorer, STYLE_BAD,
 			     _("That is part of a capture, which is never written to. Export elsewhere."));
-	} else if (access(path, F_OK) == 0) {
-		prompt_open(&explorer->prompt,
-			    intern_format(explorer->options->pool, _("%s exists. Replace it? (y/n)"), path_name(path)),
-			    path, write_sheet);
-		explorer->prompt.yes_or_no = true;
-	} else {
-		write_sheet(explorer, event, path);
-	}
+	else if (access(path, F_OK) == 0)
+		ask_to_replace(explorer, path);
+	else
+		export_to(explorer, path);
 	free(path);
 }
 
@@ -175,8 +180,9 @@ void export_view(struct explorer *explorer, int amount)
 	const struct sheet *sheet = explorer_sheet(explorer);
 	if (!sheet_ready(sheet))
 		return;
-	char *name = format_text("%snpuscope-%s.csv", touches_input(explorer, "npuscope.csv") ? "~/" : "",
-				 sheet->query.view->name);
+
+	const char *directory = touches_input(explorer, "npuscope.csv") ? "~/" : "";
+	char *name = format_text("%snpuscope-%s.csv", directory, sheet->query.view->name);
 	prompt_open(&explorer->prompt, _("Export as CSV to:"), name, on_file_name);
 	free(name);
 }

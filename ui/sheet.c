@@ -11,25 +11,44 @@ enum { LINES_OF_CONTEXT = 8 };
 struct sheet *sheet_new(const struct query *query, const char *label)
 {
 	struct sheet *sheet = allocate(1, sizeof(*sheet));
-	*sheet = (struct sheet){ *query, label ? label : _(query->view->title), .wanted = true, .column = NO_COLUMN };
+	*sheet = (struct sheet){
+		.query = *query,
+		.label = label ? label : _(query->view->title),
+		.wanted = true,
+		.column = NO_COLUMN,
+	};
 	return sheet;
 }
 
 struct sheet *sheet_of_table(struct table *table, const char *label)
 {
-	static const struct view handed = { .name = "details" };
-	struct sheet *sheet = sheet_new(&(struct query){ &handed }, label);
+	static const struct view details = { .name = "details" };
+
+	struct sheet *sheet = sheet_new(&(struct query){ .view = &details }, label);
 	sheet->fixed = true;
 	sheet->result.table = table;
 	return sheet;
 }
 
-void sheet_free(struct sheet *sheet)
+void sheet_drop_result(struct sheet *sheet)
 {
-	work_free(sheet->work);
 	result_free(&sheet->result);
 	layout_free(&sheet->measured);
 	layout_free(&sheet->drawn);
+
+	sheet->answered = (struct query){ 0 };
+	sheet->lines.count = 0;
+	sheet->cursor = 0;
+	sheet->column = NO_COLUMN;
+	sheet->zoomed = 0;
+	sheet->viewport = (struct viewport){ 0 };
+}
+
+void sheet_free(struct sheet *sheet)
+{
+	work_free(sheet->work);
+	sheet_drop_result(sheet);
+
 	dictionary_free(&sheet->column_ids);
 	dictionary_free(&sheet->fold_keys);
 	free(sheet->lines.items);
@@ -43,21 +62,25 @@ bool sheet_ready(const struct sheet *sheet)
 	return sheet->result.table && !result_problem(&sheet->result);
 }
 
-static bool has_own_lines(const struct sheet *sheet)
+/* A table that has failed may hold some rows, but its result has none, and no widget is asked about it. */
+static bool widget_lays_out_lines(const struct sheet *sheet)
 {
-	return sheet->result.table && widget_for(sheet->result.table)->lay_out;
+	return sheet_ready(sheet) && widget_for(sheet->result.table)->lay_out;
 }
 
 size_t sheet_line_count(const struct sheet *sheet)
 {
-	return has_own_lines(sheet) ? sheet->lines.count : sheet->result.rows.count;
+	return widget_lays_out_lines(sheet) ? sheet->lines.count : sheet->result.rows.count;
+}
+
+const uint32_t *sheet_line_rows(const struct sheet *sheet)
+{
+	return widget_lays_out_lines(sheet) ? sheet->lines.items : sheet->result.rows.items;
 }
 
 size_t sheet_row_at(const struct sheet *sheet, size_t line)
 {
-	if (line >= sheet_line_count(sheet))
-		return NO_ROW;
-	return has_own_lines(sheet) ? sheet->lines.items[line] : sheet->result.rows.items[line];
+	return line < sheet_line_count(sheet) ? sheet_line_rows(sheet)[line] : NO_ROW;
 }
 
 size_t sheet_row(const struct sheet *sheet)
@@ -72,48 +95,61 @@ enum shape sheet_key_shape(const struct sheet *sheet)
 
 void sheet_move(struct sheet *sheet, int64_t lines)
 {
-	sheet->cursor = (size_t)CLAMP((int64_t)sheet->cursor + lines, 0, (int64_t)sheet_line_count(sheet) - 1);
+	int64_t last = (int64_t)sheet_line_count(sheet) - 1;
+	sheet->cursor = (size_t)CLAMP((int64_t)sheet->cursor + lines, 0, last);
 }
 
 void sheet_scroll_to_cursor(struct sheet *sheet, int height)
 {
-	int64_t cursor = (int64_t)sheet->cursor, last = (int64_t)sheet_line_count(sheet) - height;
-	int64_t scroll = CLAMP(MIN((int64_t)sheet->scroll, last), cursor - height + 1, cursor);
+	int64_t cursor = (int64_t)sheet->cursor;
+	int64_t last_page = (int64_t)sheet_line_count(sheet) - height;
+
+	int64_t scroll = MIN((int64_t)sheet->scroll, last_page);
+	scroll = CLAMP(scroll, cursor - height + 1, cursor);
 	sheet->scroll = (size_t)MAX(scroll, 0);
 }
 
 static bool same_keys(const struct table *a, size_t a_row, const struct table *b, size_t b_row)
 {
-	if (a == b || a->columns.count != b->columns.count)
-		return a == b && a_row == b_row;
+	if (a == b)
+		return a_row == b_row;
+	if (a->columns.count != b->columns.count)
+		return false;
+
 	for (size_t i = 0; i < a->columns.count; i++) {
 		const struct column *column = &a->columns.items[i];
-		if (column->key && (!text_equal(column->id, b->columns.items[i].id) ||
-				    !cell_equal(column->unit, table_cell(a, a_row, i), table_cell(b, b_row, i))))
+		if (!column->key)
+			continue;
+
+		if (!text_equal(column->id, b->columns.items[i].id))
+			return false;
+		if (!cell_equal(column->unit, table_cell(a, a_row, i), table_cell(b, b_row, i)))
 			return false;
 	}
 	return true;
 }
 
-/* Puts the cursor on the like of a row of `table`, if there is one. */
+/* Puts the cursor on the row with the keys of a row of `table`, or else on the first. NO_ROW only keeps it in range. */
 static void find_row(struct sheet *sheet, const struct table *table, size_t row)
 {
 	size_t count = sheet_line_count(sheet);
 	sheet_move(sheet, 0);
 	if (row == NO_ROW || !count || same_keys(table, row, sheet->result.table, sheet_row(sheet)))
 		return;
-	sheet->cursor = 0;
-	for (size_t line = 0; line < count; line++)
+
+	for (size_t line = 0; line < count; line++) {
 		if (same_keys(table, row, sheet->result.table, sheet_row_at(sheet, line))) {
 			sheet->cursor = line;
 			return;
 		}
+	}
+	sheet->cursor = 0;
 }
 
 static void rebuild_lines(struct sheet *sheet)
 {
 	sheet->lines.count = 0;
-	if (has_own_lines(sheet))
+	if (widget_lays_out_lines(sheet))
 		widget_for(sheet->result.table)->lay_out(sheet);
 }
 
@@ -124,86 +160,176 @@ void sheet_lay_out_lines(struct sheet *sheet)
 	find_row(sheet, sheet->result.table, row);
 }
 
-static void install(struct sheet *sheet, struct work *work)
+/* Where the cursor was in a result that is being replaced. */
+struct bookmark {
+	struct table *table; /* retained; NULL if there was no result */
+	size_t line;
+	size_t row; /* NO_ROW if the cursor is not to follow one */
+	const char *column_id;
+};
+
+static struct bookmark bookmark_cursor(const struct sheet *sheet, const struct query *next)
 {
-	struct result old = sheet->result;
-	bool sorted = !text_equal(sheet->answered.sort, work->query.sort);
-	/* A cursor that was never moved belongs on whatever row comes first. */
-	size_t row = sorted || !sheet->cursor ? NO_ROW : sheet_row(sheet);
-	const char *column =
-		old.table && sheet->column != NO_COLUMN ? old.table->columns.items[sheet->column].id : NULL;
-	layout_free(&sheet->measured);
-	layout_free(&sheet->drawn);
-	sheet->result = work->result;
-	sheet->measured = work->layout;
-	sheet->answered = work->query;
-	work->result = (struct result){ 0 };
-	work->layout = (struct layout){ 0 };
-	sheet->cursor = sorted ? 0 : sheet->cursor;
-	sheet->viewport = (struct viewport){ 0 };
-	sheet->column = table_column(sheet->result.table, column);
-	rebuild_lines(sheet);
-	find_row(sheet, old.table, row);
-	if (!old.table && sheet->result.table->first_row) {
-		sheet_move(sheet, (int64_t)sheet->result.table->first_row);
-		sheet->scroll = sheet->cursor - MIN(sheet->cursor, LINES_OF_CONTEXT);
+	struct bookmark bookmark = { .table = table_retain(sheet->result.table), .row = NO_ROW };
+	if (bookmark.table && sheet->column != NO_COLUMN)
+		bookmark.column_id = bookmark.table->columns.items[sheet->column].id;
+
+	/* After a sort, or if it was never moved, the cursor belongs on whatever row comes first. */
+	if (sheet->cursor && text_equal(sheet->answered.sort, next->sort)) {
+		bookmark.line = sheet->cursor;
+		bookmark.row = sheet_row(sheet);
 	}
-	result_free(&old);
-	if (sheet->result.table->provisional && sheet->query.accepts_provisional) {
-		sheet->query.accepts_provisional = false;
-		sheet->wanted = sheet->outdated = true;
+	return bookmark;
+}
+
+static void restore_cursor(struct sheet *sheet, const struct bookmark *bookmark)
+{
+	const struct table *table = sheet->result.table;
+	sheet->column = table_column(table, bookmark->column_id);
+	sheet->cursor = bookmark->line;
+	find_row(sheet, bookmark->table, bookmark->row);
+
+	if (!bookmark->table && table->first_row) {
+		sheet_move(sheet, (int64_t)table->first_row);
+		sheet->scroll = sheet->cursor - MIN(sheet->cursor, LINES_OF_CONTEXT);
 	}
 }
 
-/* The id of the column that has this for its id or title, in any case. */
+static void take_result(struct sheet *sheet, struct work *work)
+{
+	struct bookmark bookmark = bookmark_cursor(sheet, &work->query);
+	sheet_drop_result(sheet);
+
+	sheet->answered = work->query;
+	sheet->result = work->result;
+	sheet->measured = work->layout;
+	work->result = (struct result){ 0 };
+	work->layout = (struct layout){ 0 };
+
+	rebuild_lines(sheet);
+	restore_cursor(sheet, &bookmark);
+	table_release(bookmark.table);
+}
+
+void sheet_rebuild(struct sheet *sheet)
+{
+	sheet->wanted = true;
+	sheet->outdated = true;
+	sheet->next_work_cancelled = false;
+}
+
+static void finish_work(struct sheet *sheet)
+{
+	struct work *work = sheet->work;
+	bool built_table = !work->table;
+
+	if (!work->worker.job.stale) {
+		take_result(sheet, work);
+		if (built_table)
+			sheet->interrupted = work->worker.job.cancelled;
+
+		if (sheet->result.table->provisional && sheet->query.accepts_provisional && !sheet->interrupted) {
+			sheet->query.accepts_provisional = false;
+			sheet->wanted = true;
+			sheet->outdated = true;
+		}
+	} else if (built_table) {
+		sheet->outdated = true;
+	}
+
+	work_free(work);
+	sheet->work = NULL;
+}
+
+/* Case is ignored, and a title's closing % may be left out. */
+static bool column_is_called(const struct column *column, const char *name)
+{
+	if (ascii_casecmp(column->id, name) == 0)
+		return true;
+
+	const char *title = _(column->title);
+	size_t length = strlen(name);
+	if (ascii_ncasecmp(title, name, length) != 0)
+		return false;
+
+	const char *rest = title + length;
+	return strspn(rest, "%") == strlen(rest);
+}
+
+/* The id of the column that has this for its id or title, or else the name itself. */
 static const char *column_meant(const struct table *table, const char *name, struct text_pool *pool)
 {
-	for (size_t i = 0; table && i < table->columns.count; i++) {
-		const struct column *column = &table->columns.items[i];
-		const char *title = _(column->title);
-		if (column->id && (ascii_casecmp(column->id, name) == 0 ||
-				   (ascii_ncasecmp(title, name, strlen(name)) == 0 &&
-				    !title[strlen(name) + strspn(title + strlen(name), "%")])))
+	if (!table)
+		return name;
+
+	EACH(column, table->columns)
+		if (column->id && column_is_called(column, name))
 			return intern(pool, column->id);
-	}
 	return name;
 }
 
 /* The typed filter is a condition if it reads as one, and otherwise text to look for. */
-static struct query whole_query(const struct sheet *sheet, struct text_pool *pool)
+static struct query query_with_filter(const struct sheet *sheet, struct text_pool *pool)
 {
 	struct query query = sheet->query;
+
 	struct condition condition;
-	bool conditional = sheet->filter && condition_parse(&condition, sheet->filter, pool);
-	if (conditional)
+	if (sheet->filter && condition_parse(&condition, sheet->filter, pool)) {
 		condition.column = column_meant(sheet->result.table, condition.column, pool);
-	if (!conditional || !conditions_add(&query.filters, condition))
-		query.search = sheet->filter;
+		if (conditions_add(&query.filters, condition))
+			return query;
+	}
+
+	query.search = sheet->filter;
 	return query;
+}
+
+/* The sheet's table if the query need only arrange it, and otherwise NULL. */
+static struct table *reusable_table(const struct sheet *sheet, const struct query *query)
+{
+	struct table *table = sheet->result.table;
+	if (sheet->fixed)
+		return table;
+	if (!table || sheet->outdated || table->outcome != OUTCOME_DONE)
+		return NULL;
+
+	return queries_share_table(&sheet->answered, query) ? table : NULL;
+}
+
+static void start_work(struct sheet *sheet, const struct context *context, struct text_pool *pool)
+{
+	struct query query = query_with_filter(sheet, pool);
+	sheet->work = work_start_query(&query, context, reusable_table(sheet, &query), sheet->next_work_cancelled);
+
+	sheet->wanted = false;
+	sheet->outdated = false;
+	sheet->next_work_cancelled = false;
 }
 
 void sheet_advance(struct sheet *sheet, const struct context *context, struct text_pool *pool)
 {
-	if (!sheet->work && !sheet->wanted)
-		return;
-	struct query query = whole_query(sheet, pool);
-	if (sheet->work && sheet->wanted && !queries_share_table(&sheet->work->query, &query))
-		sheet->work->job.stale = true;
-	if (sheet->work && sheet->work->done) {
-		if (!sheet->work->job.stale)
-			install(sheet, sheet->work);
-		sheet->outdated |= sheet->work->job.stale && !sheet->work->table;
-		work_free(sheet->work);
-		sheet->work = NULL;
+	if (sheet->work && sheet->wanted) {
+		struct query query = query_with_filter(sheet, pool);
+		if (!queries_share_table(&sheet->work->query, &query))
+			sheet->work->worker.job.stale = true;
 	}
-	if (sheet->work || !sheet->wanted || !(context->dataset || sheet->fixed))
-		return;
-	query = whole_query(sheet, pool);
-	struct table *table = sheet->result.table;
-	bool reusable = table && !sheet->outdated && table->outcome == OUTCOME_DONE &&
-			queries_share_table(&sheet->answered, &query);
-	sheet->work = work_start_query(&query, context, reusable || sheet->fixed ? table : NULL, sheet->cancelled);
-	sheet->wanted = sheet->outdated = sheet->cancelled = false;
+
+	if (sheet->work && sheet->work->worker.done)
+		finish_work(sheet);
+
+	if (!sheet->work && sheet->wanted && (context->dataset || sheet->fixed))
+		start_work(sheet, context, pool);
+}
+
+bool sheet_cancel(struct sheet *sheet)
+{
+	if (!sheet->work)
+		return false;
+
+	bool stopped_work = worker_cancel(&sheet->work->worker);
+	bool stopped_next_work = sheet->wanted && !sheet->next_work_cancelled;
+	sheet->next_work_cancelled = sheet->wanted;
+	return stopped_work || stopped_next_work;
 }
 
 struct column_choice *sheet_choice(struct sheet *sheet, size_t column)
@@ -213,30 +339,43 @@ struct column_choice *sheet_choice(struct sheet *sheet, size_t column)
 	return &sheet->choices.items[number];
 }
 
+static bool is_visible(const struct table *table, const struct placed *placed, enum visibility visibility)
+{
+	if (visibility != VISIBLE_BY_DEFAULT)
+		return visibility == VISIBLE;
+	if (table->columns.items[placed->column].hidden)
+		return false;
+
+	return placed->filled || !table->row_count;
+}
+
 struct layout sheet_columns(struct sheet *sheet)
 {
-	const struct table *table = sheet->result.table;
 	struct layout layout = { 0 };
+
 	EACH(placed, sheet->measured.columns) {
 		const struct column_choice *choice = sheet_choice(sheet, placed->column);
-		bool usual = !table->columns.items[placed->column].hidden && (placed->filled || !table->row_count);
 		placed->whole = choice->whole;
-		if (choice->visibility == VISIBLE || (choice->visibility == VISIBLE_BY_DEFAULT && usual))
+		if (is_visible(sheet->result.table, placed, choice->visibility))
 			VECTOR_PUSH(layout.columns, *placed);
 	}
 	return layout;
 }
 
+/* Whether the user has turned the row's fold from how its table has it. Rows are known by their keys. */
 static bool *fold_turned(struct sheet *sheet, size_t row)
 {
 	const struct table *table = sheet->result.table;
 	struct buffer key = { 0 };
 	buffer_add(&key, "");
-	for (size_t i = 0; i < table->columns.count; i++)
+
+	for (size_t i = 0; i < table->columns.count; i++) {
 		if (table->columns.items[i].key) {
 			add_cell_exact(&key, table->columns.items[i].unit, table_cell(table, row, i));
 			buffer_add(&key, "\n");
 		}
+	}
+
 	size_t number = NUMBER_FOR(&sheet->fold_keys, key.bytes, key.length, sheet->folds_turned, false);
 	buffer_free(&key);
 	return &sheet->folds_turned.items[number];
@@ -244,8 +383,11 @@ static bool *fold_turned(struct sheet *sheet, size_t row)
 
 bool sheet_is_folded(struct sheet *sheet, size_t row)
 {
-	return !sheet->filter &&
-	       (table_cell(sheet->result.table, row, TREE_FOLDED).integer != 0) != *fold_turned(sheet, row);
+	if (sheet->filter)
+		return false;
+
+	bool starts_folded = table_cell(sheet->result.table, row, TREE_FOLDED).integer != 0;
+	return starts_folded != *fold_turned(sheet, row);
 }
 
 void sheet_turn_fold(struct sheet *sheet, size_t row)

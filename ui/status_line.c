@@ -16,30 +16,51 @@ static const char *activity_name(const struct explorer *explorer, struct progres
 	return progress.total ? _("Reading") : _("Working");
 }
 
-static void draw_bytes_read(struct pen *pen, struct progress progress)
+/* `add_amount` words the progress's numbers, as bytes or as a count. */
+static void draw_progress_bar(struct pen *pen, struct progress progress,
+			      void (*add_amount)(struct buffer *out, int64_t amount))
 {
+	if (!progress.total)
+		return;
+
 	int end = (int)scale_rounded(progress.done, (int64_t)PROGRESS_BAR_WIDTH * EIGHTHS, progress.total);
 	pen_text(pen, STYLE_QUIET, "[");
 	pen_bar(pen, (int[BAR_PARTS]){ end, end, end }, PROGRESS_BAR_WIDTH);
 	pen_text(pen, STYLE_QUIET, "] ");
 
 	struct buffer text = { 0 };
-	add_size(&text, progress.done);
+	add_amount(&text, progress.done);
 	buffer_add(&text, _(" of "));
-	add_size(&text, progress.total);
+	add_amount(&text, progress.total);
 	pen_format(pen, STYLE_PLAIN, "%s ", text.bytes);
 	buffer_free(&text);
 }
 
+static void draw_export_progress(struct pen *pen, const struct export *export)
+{
+	struct progress rows = { .done = (int64_t) export->rows_written, .total = (int64_t) export->rows.count };
+
+	pen_format(pen, STYLE_ACCENT, " %s ", _("Exporting"));
+	draw_progress_bar(pen, rows, add_grouped);
+}
+
+static void draw_loading_progress(struct pen *pen, const struct explorer *explorer)
+{
+	struct progress bytes = { 0 };
+	if (explorer->context.dataset)
+		bytes = dataset_progress(explorer->context.dataset);
+
+	pen_format(pen, STYLE_ACCENT, " %s ", activity_name(explorer, bytes));
+	draw_progress_bar(pen, bytes, add_size);
+}
+
 static void draw_progress(struct explorer *explorer, struct pen pen)
 {
-	struct progress progress = { 0 };
-	if (explorer->context.dataset)
-		progress = dataset_progress(explorer->context.dataset);
+	if (explorer->export)
+		draw_export_progress(&pen, explorer->export);
+	else
+		draw_loading_progress(&pen, explorer);
 
-	pen_format(&pen, STYLE_ACCENT, " %s ", activity_name(explorer, progress));
-	if (progress.total)
-		draw_bytes_read(&pen, progress);
 	pen_text(&pen, STYLE_QUIET, explorer->scan ? _(" Ctrl-C quits") : _(" Ctrl-C cancels"));
 }
 

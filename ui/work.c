@@ -1,82 +1,73 @@
 #include "ui/work.h"
 
 #include <sys/resource.h>
-#include <time.h>
 #include <unistd.h>
 
-#include "ui/terminal.h"
-
-/* The first rows and a sample of the rest, so that widths seldom change while scrolling. */
-static void measure(struct work *work)
+/* Measures the first rows and a sample of the rest, so that widths seldom change while scrolling. */
+static struct layout measure_columns(const struct table *table)
 {
 	enum { SAMPLE = 500 };
-	const struct table *table = work->result.table;
+
 	uint32_t rows[2 * SAMPLE];
 	size_t count = 0;
-	for (size_t row = 0; row < table->row_count && count < COUNT_OF(rows);
-	     row += row < SAMPLE ? 1 : 1 + table->row_count / SAMPLE)
+	size_t stride = 1 + table->row_count / SAMPLE;
+	size_t row = 0;
+	while (row < table->row_count && count < COUNT_OF(rows)) {
 		rows[count++] = (uint32_t)row;
-	work->layout = layout_choose(table, "all");
-	layout_measure(&work->layout, table, rows, count);
+		row += row < SAMPLE ? 1 : stride;
+	}
+
+	struct layout layout = layout_choose(table, "all");
+	layout_measure(&layout, table, rows, count);
+	return layout;
 }
 
-/* Reading that nobody asked for must not hold up the verdict, or the job on this host. Linux does this by thread. */
-static void give_way(void)
+/* Linux keeps a priority for each thread. The screen's thread keeps its priority if it has to do the work. */
+static void lower_priority(void)
 {
-	enum { STEP = 10 };
+	enum { NICENESS_STEP = 10 };
+
 	if (gettid() != getpid())
-		setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + STEP);
+		setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + NICENESS_STEP);
 }
 
-static void *run(void *argument)
+static void build_table(void *argument)
 {
 	struct work *work = argument;
-	if (!work->input && !work->table && work->query.byte_budget &&
-	    !record_kind_info(work->query.view->needs)->small)
-		give_way();
-	if (work->input) {
-		work->dataset = dataset_open(work->input, work->pool, &work->job);
-	} else {
-		work->result = work->table ? query_arrange(&work->query, work->table) :
-					     query_run(&work->query, &work->context, &work->job);
-		measure(work);
-	}
-	work->done = true;
-	terminal_wake();
-	return NULL;
+
+	/* Reading that nobody asked for must not hold up the verdict, or the job on this host. */
+	bool unasked = work->query.byte_budget != 0;
+	if (unasked && !record_kind_info(work->query.view->needs)->small)
+		lower_priority();
+
+	work->result = query_run(&work->query, &work->context, &work->worker.job);
+	work->layout = measure_columns(work->result.table);
 }
 
-static int64_t now_ms(void)
+static void arrange_table(void *argument)
 {
-	struct timespec now;
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return now.tv_sec * 1000 + now.tv_nsec / 1000000;
-}
-
-bool work_is_fresh(const struct work *work)
-{
-	enum { MOMENT_MS = 20 };
-	return work && now_ms() - work->started_ms < MOMENT_MS;
-}
-
-static struct work *start(struct work *work)
-{
-	work->started_ms = now_ms();
-	work->threaded = thread_start(&work->thread, run, work);
-	if (!work->threaded)
-		run(work);
-	return work;
+	struct work *work = argument;
+	work->result = query_arrange(&work->query, work->table);
+	work->layout = measure_columns(work->result.table);
 }
 
 struct work *work_start_query(const struct query *query, const struct context *context, struct table *table,
 			      bool cancelled)
 {
 	struct work *work = allocate(1, sizeof(*work));
-	work->job.cancelled = cancelled;
+	work->worker.job.cancelled = cancelled;
 	work->query = *query;
 	work->context = *context;
 	work->table = table_retain(table);
-	return start(work);
+
+	worker_start(&work->worker, table ? arrange_table : build_table, work);
+	return work;
+}
+
+static void scan_input(void *argument)
+{
+	struct work *work = argument;
+	work->dataset = dataset_open(work->input, work->pool, &work->worker.job);
 }
 
 struct work *work_start_scan(const struct dataset_options *input, struct text_pool *pool)
@@ -84,16 +75,18 @@ struct work *work_start_scan(const struct dataset_options *input, struct text_po
 	struct work *work = allocate(1, sizeof(*work));
 	work->input = input;
 	work->pool = pool;
-	return start(work);
+
+	worker_start(&work->worker, scan_input, work);
+	return work;
 }
 
 void work_free(struct work *work)
 {
 	if (!work)
 		return;
-	work->job.cancelled = true;
-	if (work->threaded)
-		pthread_join(work->thread, NULL);
+
+	worker_stop(&work->worker);
+
 	table_release(work->table);
 	result_free(&work->result);
 	layout_free(&work->layout);

@@ -35,7 +35,9 @@ bool language_load(const char *locale, const char *directory)
 enum language language_use(enum language language)
 {
 	enum language before = thread_language;
-	thread_language = language;
+	if (language != LANGUAGE_INHERITED)
+		thread_language = language;
+
 	return before;
 }
 
@@ -80,9 +82,4 @@ const char *error_text(int error)
 	(void)usual;
 
 	return translated(strerror(error));
-}
-
-void language_pause(bool paused)
-{
-	language_use(paused ? LANGUAGE_ENGLISH : LANGUAGE_USER);
 }

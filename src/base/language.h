@@ -4,6 +4,7 @@
 #include <stdbool.h>
 
 enum language {
+	LANGUAGE_INHERITED, /* whichever the thread is using already */
 	LANGUAGE_USER, /* the one that language_load found, and English until then */
 	LANGUAGE_ENGLISH, /* for what programs read, such as CSV and JSON */
 };
@@ -26,5 +27,3 @@ const char *translation_of(const char *text);
 
 /* The translated text of an errno value. */
 const char *error_text(int error);
-
-void language_pause(bool paused);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "output/csv_progress.h"
 #include "output/output.h"
 #include "output/shown_column.h"
 
@@ -79,16 +80,25 @@ static void write_row(struct csv_output *csv, const struct table *table, const s
 	end_line(csv);
 }
 
-void write_csv_columns(FILE *out, const struct table *table, struct rows rows, const struct layout *layout)
+void write_csv_with_progress(FILE *out, const struct table *table, struct rows rows, const struct layout *layout,
+			     const struct job *job, atomic_size_t *rows_written)
 {
 	struct csv_output csv = { .out = out };
 
 	write_header(&csv, table, layout);
-	for (size_t i = 0; i < rows.count && !ferror(out); i++)
+	for (size_t i = 0; i < rows.count && !ferror(out) && !job_cancelled(job); i++) {
 		write_row(&csv, table, layout, rows.items[i]);
+		atomic_store_explicit(rows_written, i + 1, memory_order_relaxed);
+	}
 
 	buffer_free(&csv.exact);
 	buffer_free(&csv.clean);
+}
+
+void write_csv_columns(FILE *out, const struct table *table, struct rows rows, const struct layout *layout)
+{
+	atomic_size_t rows_written = 0;
+	write_csv_with_progress(out, table, rows, layout, NULL, &rows_written);
 }
 
 void write_csv(FILE *out, const struct excerpt *excerpt)

@@ -89,6 +89,7 @@ static void fill_table(const struct request *request)
 
 struct result query_run(const struct query *query, const struct context *context, const struct job *job)
 {
+	enum language callers_language = language_use(query->language);
 	const struct view *view = query->view;
 	const struct record_kind_info *records = record_kind_info(view->needs);
 
@@ -118,6 +119,7 @@ struct result query_run(const struct query *query, const struct context *context
 
 	struct result result = query_arrange(query, table);
 	table_release(table);
+	language_use(callers_language);
 	return result;
 }
 
@@ -216,6 +218,7 @@ struct result query_arrange(const struct query *query, struct table *table)
 	if (table->outcome != OUTCOME_DONE)
 		return result;
 
+	enum language callers_language = language_use(query->language);
 	result.rows = rows_all(table);
 	for (size_t i = 0; i < query->filters.count && !result.refusal; i++)
 		apply_filter(&result, query, &query->filters.items[i]);
@@ -225,6 +228,7 @@ struct result query_arrange(const struct query *query, struct table *table)
 		fold_rows(&result);
 	if (!result.refusal)
 		apply_sort(&result, query);
+	language_use(callers_language);
 
 	if (result.refusal)
 		result.rows.count = 0;
@@ -245,7 +249,7 @@ static struct conditions builder_filters(const struct query *query)
 
 bool queries_share_table(const struct query *a, const struct query *b)
 {
-	if (a->view != b->view || !text_equal(query_keys(a), query_keys(b)))
+	if (a->view != b->view || a->language != b->language || !text_equal(query_keys(a), query_keys(b)))
 		return false;
 	if (!scope_equal(&a->scope, &b->scope) || a->byte_budget != b->byte_budget)
 		return false;

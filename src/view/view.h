@@ -33,6 +33,7 @@ struct query {
 	const struct topic *topic; /* the sub-analysis that led here, which steers where rows lead */
 	int64_t byte_budget; /* 0 is no limit */
 	bool accepts_provisional; /* a first answer without the slowest data is welcome */
+	enum language language; /* of its table's sentences; unset, it is that of the caller */
 
 	/* These describe the other side of a comparison. */
 	struct scope base;
