@@ -88,6 +88,7 @@ static void write_table(const struct invocation *invocation, const struct view *
 
 	size_t untimed_calls = 0;
 	size_t columns_left_out = 0;
+
 	if (invocation->format == FORMAT_TRACE)
 		untimed_calls = write_chrome_trace(stdout, &excerpt);
 	else if (invocation->format == FORMAT_CSV)
