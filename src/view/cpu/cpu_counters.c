@@ -159,7 +159,8 @@ static const struct column reading_columns[] = {
 /* Adds the readings of one file, given its first run. Its other runs follow that one in their list. */
 static void add_readings(struct table *table, const struct cpu_run *run)
 {
-	const struct count *counts = counts_in(run->records).items;
+	/* The first run starts at the first count of the file. */
+	const struct count *counts = run->counts;
 	samples_vector samples = samples_in(run->records);
 
 	EACH(sample, samples) {
