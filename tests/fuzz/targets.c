@@ -18,7 +18,7 @@ static void ignore_field(void *context, const char *name, const char *value)
 	(void)context, (void)name, (void)value;
 }
 
-static void run_source(const struct source *source, const char *path, struct text_pool *pool)
+static void run_source(const struct format_reader *source, const char *path, struct text_pool *pool)
 {
 	struct records *records = records_new(), *derived = records_new();
 	struct reading reading = { path,	 .device = NONE,	   .iteration = NONE,
@@ -40,11 +40,14 @@ static void fuzz_readers(const char *extension, bool traces, const uint8_t *data
 	if (write(file, data, size) != (ssize_t)size)
 		abort();
 	char *path = format_text("/proc/self/fd/%d", file);
-	for (const struct source *source = sources; source < sources + source_count; source++) {
-		bool repeated = source > sources && source->read == source[-1].read;
-		if (source->read && !repeated && text_equal(file_kind_extension(source->file) + 1, extension) &&
-		    file_kind_is_trace(source->file) == traces)
-			run_source(source, path, pool);
+	for (enum file_kind kind = 0; kind < FILE_KIND_COUNT; kind++) {
+		const struct file_format *format = file_formats[kind];
+		if (!text_equal(format->extension + 1, extension) || format->trace != traces)
+			continue;
+
+		for (enum record_kind records = 0; records < RECORD_KIND_COUNT; records++)
+			if (format->readers[records].read)
+				run_source(&format->readers[records], path, pool);
 	}
 	data_file_recognise_start(&(struct data_file){ 0 }, &(struct reading){ path, .pool = pool });
 	free(path);
