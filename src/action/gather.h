@@ -8,9 +8,9 @@ struct gather_request {
 	const char *directory;
 	const char *program; /* on the hosts; NULL for this one's path if they have that, and else npuscope */
 	int64_t timeout; /* seconds for each host */
-	const char *arguments; /* of digest, as shell words */
+	const char *arguments; /* those of npuscope digest, as shell words */
 	struct text_pool *pool;
 };
 
-/* Done if any host's digest was saved. The others are named on stderr. */
+/* The outcome is OUTCOME_DONE if any host's digest was saved. The other hosts are named on stderr. */
 enum outcome gather_digests(const struct gather_request *request);

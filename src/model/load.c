@@ -1,10 +1,11 @@
 #include "model/load.h"
 
 #include "base/path.h"
+#include "digest/read/records.h"
+#include "digest/read/set.h"
 #include "model/iterations.h"
 #include "model/sources.h"
 #include "records/groups.h"
-#include "scan/digest_file.h"
 
 /* The search for one kind of record among a capture's sources. */
 struct source_search {
@@ -250,4 +251,10 @@ bool dataset_reread(struct dataset *dataset, const struct records *records, cons
 
 	const struct format_reader *reader = &file_formats[records->source]->readers[RECORDS_KERNELS];
 	return reader->reread(&reading, kernel, sink, context);
+}
+
+void survey_run(struct survey *survey, const struct survey_request *request, struct text_pool *pool,
+		const struct job *job)
+{
+	survey_scan(survey, request, survey_add_digests, pool, job);
 }

@@ -1,7 +1,7 @@
 #include "model/sources.h"
 
+#include "digest/read/records.h"
 #include "model/derive.h"
-#include "scan/digest_file.h"
 
 static const struct derived_source derived_sources[RECORD_KIND_COUNT] = {
 	[RECORDS_STEPS] = { .from = RECORDS_KERNELS, .derive = derive_steps },

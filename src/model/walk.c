@@ -1,7 +1,7 @@
 /* The walk over a selection's records, which reduces each capture's on any thread and then merges them in order. */
+#include "digest/read/records.h"
 #include "model/selection.h"
 #include "model/sources.h"
-#include "scan/digest_file.h"
 
 enum { BATCH_SIZE = 256 };
 

@@ -1,7 +1,5 @@
 #include "scan/capture.h"
 
-#include "scan/digest_file.h"
-
 static const struct {
 	const char *name, *title;
 } capture_kinds[CAPTURE_KIND_COUNT] = {
@@ -22,7 +20,9 @@ struct capture *capture_new(enum capture_kind kind, const char *path)
 
 void capture_free(struct capture *capture)
 {
-	digest_entry_free(capture->digest);
+	if (capture->free_digest)
+		capture->free_digest(capture->digest);
+
 	notes_free(&capture->notes);
 	free(capture->devices.items);
 	free(capture->files.items);

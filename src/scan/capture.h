@@ -45,6 +45,7 @@ struct capture {
 	VECTOR(struct device) devices;
 	VECTOR(struct data_file) files; /* in the order of formats.def, once it has been examined */
 	struct notes notes;
+	void (*free_digest)(struct digest_entry *digest); /* whoever sets `digest` sets this too */
 };
 
 struct capture *capture_new(enum capture_kind kind, const char *path);

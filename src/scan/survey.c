@@ -7,7 +7,6 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "scan/closed_files.h"
-#include "scan/digest_set.h"
 #include "scan/find_captures.h"
 
 /* What the threads that examine the captures share. */
@@ -92,8 +91,8 @@ static enum family survey_family(const struct survey *survey)
 	return family;
 }
 
-void survey_run(struct survey *survey, const struct survey_request *request, struct text_pool *pool,
-		const struct job *job)
+void survey_scan(struct survey *survey, const struct survey_request *request, digest_reader *add_digests,
+		 struct text_pool *pool, const struct job *job)
 {
 	*survey = (struct survey){ .title = "" };
 
@@ -105,7 +104,7 @@ void survey_run(struct survey *survey, const struct survey_request *request, str
 	struct examination examination = { .survey = survey, .pool = pool };
 	parallel_for(request->threads, survey->captures.count, examine_and_name, &examination);
 
-	survey_add_digests(survey, digests.items, digests.count, pool, request->threads);
+	add_digests(survey, digests.items, digests.count, pool, request->threads);
 	free(digests.items);
 
 	number_captures(survey, pool);

@@ -18,7 +18,11 @@ struct survey {
 	struct notes notes; /* those that belong to no capture */
 };
 
+/* Adds the captures of the digests that the scan found, which it cannot read itself. */
+typedef void digest_reader(struct survey *survey, const char *const *paths, size_t count, struct text_pool *pool,
+			   unsigned threads);
+
 /* `job` may be NULL. */
-void survey_run(struct survey *survey, const struct survey_request *request, struct text_pool *pool,
-		const struct job *job);
+void survey_scan(struct survey *survey, const struct survey_request *request, digest_reader *add_digests,
+		 struct text_pool *pool, const struct job *job);
 void survey_free(struct survey *survey);

@@ -3,80 +3,129 @@
 #include "digest/write/parts.h"
 #include "records/groups.h"
 
+/* The steps stay apart while either they or their groups of calls are this few. */
 enum { STEPS_KEPT_APART = 8, GROUPS_KEPT_APART = 5000 };
 
-/* Steps stay apart while either they or their groups are few. */
-static struct records *operator_groups(const struct records *kernels)
+/* How a part is made from the records that were read. At most one function is set; with none, they are stored whole. */
+struct condenser {
+	/* Returns new records, from those read alone. */
+	struct records *(*reduce)(const struct records *read);
+
+	/* Adds what an analysis makes of the selection's one capture. */
+	void (*analyse)(struct records *records, struct selection *selection);
+
+	bool folds_with_operators; /* it folds its steps if the operators, which are condensed before it, do */
+};
+
+static struct records *group_operators(const struct records *kernels)
 {
 	struct records *apart = group_kernels(kernels, false);
-	if (call_groups_in(apart).count <= GROUPS_KEPT_APART ||
-	    step_marks_in(apart).count <= STEPS_KEPT_APART * MAX(origins_in(apart).count, 1))
+	size_t devices = MAX(origins_in(apart).count, 1);
+	bool few_groups = call_groups_in(apart).count <= GROUPS_KEPT_APART;
+	bool few_steps = step_marks_in(apart).count <= STEPS_KEPT_APART * devices;
+	if (few_groups || few_steps)
 		return apart;
+
 	records_release(apart);
 	return group_kernels(kernels, true);
 }
 
-/* Empty, but for what they say of their source. */
-static struct records *records_like(const struct records *from)
+static void condense_tracks(struct records *records, struct selection *selection)
+{
+	condense_gaps(records, selection);
+	condense_sequences(records, selection);
+}
+
+static void condense_allocator_memory(struct records *records, struct selection *selection)
+{
+	condense_memory(records, selection, RECORDS_MEMORY);
+}
+
+static void condense_module_memory(struct records *records, struct selection *selection)
+{
+	condense_memory(records, selection, RECORDS_MODULE_MEMORY);
+}
+
+static const struct condenser condensers[RECORD_KIND_COUNT] = {
+	[RECORDS_GROUPS] = { .reduce = group_operators },
+	[RECORDS_COLLECTIVES] = { .analyse = condense_collectives },
+	[RECORDS_TRACKS] = { .analyse = condense_tracks, .folds_with_operators = true },
+	[RECORDS_CLOCKS] = { .analyse = condense_clocks },
+	[RECORDS_MEMORY] = { .analyse = condense_allocator_memory },
+	[RECORDS_MODULE_MEMORY] = { .analyse = condense_module_memory },
+};
+
+/* Returns records that are empty, but for what `read` say of their source. */
+static struct records *records_like(const struct records *read)
 {
 	struct records *records = records_new();
-	records->failed = from->failed;
-	records->derived = from->derived;
-	records->inferred = from->inferred;
-	if (from->files.count)
-		VECTOR_PUSH(records->files, from->files.items[0]);
-	notes_append(&records->notes, &from->notes);
+	records->failed = read->failed;
+	records->derived = read->derived;
+	records->inferred = read->inferred;
+
+	if (read->files.count)
+		VECTOR_PUSH(records->files, read->files.items[0]);
+	notes_append(&records->notes, &read->notes);
 	return records;
 }
 
-/* Those on single files that an analysis read besides. Its others would be about one rank alone. */
+/* Takes an analysis's notes on the files that it read besides. Its other notes would be about one rank alone. */
 static void take_file_notes(struct records *records, const struct table *table)
 {
 	EACH(note, table->notes.list)
 		if (note->path)
 			notes_add_copy(&records->notes, note);
+
 	notes_drop_repeats(&records->notes);
 }
 
-static struct records *condense(struct selection *selection, enum record_kind kind, bool steps_folded)
+static struct records *condense(const struct condenser *condenser, struct records *read, struct selection *selection,
+				bool steps_folded)
 {
-	struct records *from = selection_read(selection, selection->captures.items[0], kind);
-	if (kind == RECORDS_STEPS || kind == RECORDS_LINKS || kind == RECORDS_API_TOTALS)
-		return from;
-	struct records *records = kind == RECORDS_GROUPS ? operator_groups(from) : records_like(from);
-	records->steps_folded |= kind == RECORDS_TRACKS && steps_folded;
-	if (!from->files.count || from->failed || kind == RECORDS_GROUPS) {
-		records_release(from);
-		return records;
+	if (condenser->reduce)
+		return condenser->reduce(read);
+	if (!condenser->analyse)
+		return records_retain(read);
+
+	struct records *records = records_like(read);
+	records->steps_folded = condenser->folds_with_operators && steps_folded;
+	if (read->files.count && !read->failed) {
+		condenser->analyse(records, selection);
+		take_file_notes(records, selection->table);
 	}
-	if (kind == RECORDS_COLLECTIVES)
-		condense_collectives(records, selection);
-	else if (kind == RECORDS_TRACKS) {
-		condense_gaps(records, selection);
-		condense_sequences(records, selection);
-	} else if (kind == RECORDS_CLOCKS)
-		condense_clocks(records, selection);
-	else
-		condense_memory(records, selection, kind);
-	take_file_notes(records, selection->table);
-	records_release(from);
+
 	return records;
 }
 
-void condense_capture(struct records *parts[DIGEST_KIND_COUNT], struct dataset *dataset, const struct capture *capture)
+static struct records *condense_part(struct dataset *dataset, const struct capture *capture, enum record_kind kind,
+				     bool steps_folded)
 {
-	/* Several parts need these, and each is read once. */
+	struct scope everything = { 0 };
+	struct selection selection = { .dataset = dataset, .scope = &everything, .table = table_new(SHAPE_ROWS) };
+	VECTOR_PUSH(selection.captures, capture);
+
+	struct records *read = selection_read(&selection, capture, kind);
+	struct records *records = condense(&condensers[kind], read, &selection, steps_folded);
+	records_release(read);
+
+	table_release(selection.table);
+	selection_close(&selection);
+	return records;
+}
+
+void condense_capture(struct records *parts[DIGEST_PART_COUNT], struct dataset *dataset, const struct capture *capture)
+{
+	/* Several parts need these, and holding them lets each be read once. */
 	struct records *kernels = dataset_records(dataset, capture, RECORDS_KERNELS, NULL);
 	struct records *spans = dataset_records(dataset, capture, RECORDS_SPANS, NULL);
+
 	bool steps_folded = false;
-	for (size_t i = 0; i < DIGEST_KIND_COUNT; i++) {
-		struct selection selection = { dataset, &(struct scope){ 0 }, NULL, table_new(SHAPE_ROWS) };
-		VECTOR_PUSH(selection.captures, capture);
-		parts[i] = condense(&selection, digest_kinds[i].kind, steps_folded);
-		steps_folded |= parts[i]->steps_folded;
-		table_release(selection.table);
-		selection_close(&selection);
+	for (size_t i = 0; i < DIGEST_PART_COUNT; i++) {
+		parts[i] = condense_part(dataset, capture, digest_parts[i].kind, steps_folded);
+		if (parts[i]->steps_folded)
+			steps_folded = true;
 	}
+
 	records_release(spans);
 	records_release(kernels);
 }

@@ -1,8 +1,8 @@
-/* One capture reduced to the records that its digest holds. */
+/* Reduces one capture to the records that its digest holds. */
 #pragma once
 
+#include "digest/format.h"
 #include "model/dataset.h"
-#include "scan/digest_format.h"
 
-/* Sets one for each of digest_kinds. The caller releases them. */
-void condense_capture(struct records *parts[DIGEST_KIND_COUNT], struct dataset *dataset, const struct capture *capture);
+/* Sets the records of each of the digest_parts. The caller releases them. */
+void condense_capture(struct records *parts[DIGEST_PART_COUNT], struct dataset *dataset, const struct capture *capture);

@@ -1,9 +1,11 @@
-/* Builds, in memory, an SQLite file of the tables that packed.h describes. */
+/* Builds, in memory, an SQLite file of the tables that packing.h describes. */
 #pragma once
 
+#include <sqlite3.h>
 #include <stdio.h>
 
-#include "read/syntax/packed.h"
+#include "base/dictionary.h"
+#include "digest/packing.h"
 
 struct packer {
 	const char *host; /* goes before each path */

@@ -1,4 +1,4 @@
-#include "output/packer.h"
+#include "digest/write/packer.h"
 
 #include <string.h>
 
@@ -90,7 +90,7 @@ static int64_t integer_of(struct packer *packer, const struct packed_field *fiel
 
 	uint32_t value = field->size == sizeof(uint32_t) ? *(const uint32_t *)member : *(const uint8_t *)member;
 	if (field->packing == PACK_WORD)
-		return pack_text(packer, field->word(value));
+		return pack_text(packer, field->words->word(value));
 	if (field->packing == PACK_ID)
 		return wide_id((int32_t)value);
 
