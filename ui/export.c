@@ -8,13 +8,14 @@
 #include "output/saved_file.h"
 #include "ui/explorer.h"
 
-static bool has_other_language(const struct table *table, size_t column, struct rows rows)
+static bool has_other_language(const struct export *export, size_t column)
 {
+	const struct table *table = export->table;
 	if (table->columns.items[column].unit != UNIT_TEXT)
 		return false;
 
-	for (size_t i = 0; i < rows.count; i++)
-		if (!is_ascii(table_cell(table, rows.items[i], column).text))
+	for (size_t i = 0; i < export->rows.count && !job_cancelled(&export->worker.job); i++)
+		if (!is_ascii(table_cell(table, export->rows.items[i], column).text))
 			return true;
 	return false;
 }
@@ -26,7 +27,7 @@ static bool needs_english(const struct export *export)
 		return false;
 
 	for (size_t column = 0; column < export->table->columns.count; column++)
-		if (has_other_language(export->table, column, export->rows))
+		if (has_other_language(export, column))
 			return true;
 	return false;
 }
@@ -39,7 +40,7 @@ static bool column_differs_in_language_alone(const struct export *export, const 
 	if (unit == UNIT_BAR)
 		return true;
 
-	for (size_t i = 0; i < export->rows.count; i++) {
+	for (size_t i = 0; i < export->rows.count && !job_cancelled(&export->worker.job); i++) {
 		size_t row = export->rows.items[i];
 		union cell shown = table_cell(export->table, row, column);
 
