@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "findings/compute_facts.h"
 #include "findings/late_hosts.h"
+#include "wording/gaps.h"
 
 /* All the idle time of a late host is in the finding on that slow rank, which wants to know its costliest call. */
 static void leave_to_slow_rank(struct late_hosts *late, const struct device_gaps *device, bool *claimed)
@@ -37,10 +38,10 @@ static void add_host_counts(struct host_counts *sum, const struct host_counts *c
 static void study_gaps(struct rule_context *context, struct idle_facts *facts)
 {
 	struct late_hosts *late = late_hosts(context);
-	facts->claimed = allocate(facts->gaps.devices.count, sizeof(*facts->claimed));
+	facts->claimed = allocate(facts->gaps->devices.count, sizeof(*facts->claimed));
 
-	for (size_t i = 0; i < facts->gaps.devices.count; i++) {
-		const struct device_gaps *device = &facts->gaps.devices.items[i];
+	for (size_t i = 0; i < facts->gaps->devices.count; i++) {
+		const struct device_gaps *device = &facts->gaps->devices.items[i];
 		facts->claimed[i] = allocate(device->slices.count, sizeof(bool));
 		if (dictionary_find(&late->ranks, &device->rank, sizeof(device->rank)) != NOT_FOUND)
 			leave_to_slow_rank(late, device, facts->claimed[i]);
@@ -60,27 +61,36 @@ static void gather_idle(struct rule_context *context, struct idle_facts *facts)
 		return;
 
 	struct selection fork = selection_fork(context->selection);
-	facts->has_gaps = gaps_find(&facts->gaps, &fork);
+	const struct gaps *gaps = gaps_with_notes(&fork);
+	bool refused = fork.table->outcome != OUTCOME_DONE;
 	selection_join(context->selection, &fork);
 
-	if (facts->has_gaps)
-		study_gaps(context, facts);
+	if (!gaps || refused) {
+		analysis_release(gaps);
+		return;
+	}
+
+	facts->gaps = gaps;
+	study_gaps(context, facts);
 }
 
 static void free_idle(struct idle_facts *facts)
 {
-	for (size_t i = 0; facts->claimed && i < facts->gaps.devices.count; i++)
+	if (!facts->gaps)
+		return;
+
+	for (size_t i = 0; i < facts->gaps->devices.count; i++)
 		free(facts->claimed[i]);
 
 	free(facts->claimed);
-	gaps_free(&facts->gaps);
+	analysis_release(facts->gaps);
 }
 
 DEFINE_FACTS(idle_facts, gather_idle, free_idle);
 
 static bool has_gaps(struct rule_context *context)
 {
-	return idle_facts(context)->has_gaps;
+	return idle_facts(context)->gaps != NULL;
 }
 
 static bool are_gaps_lost_in_digest(struct rule_context *context)
@@ -165,9 +175,9 @@ static void walk_device(struct slice_walk *walk, const struct device_gaps *devic
 
 static struct idle_claim walk_slices(struct idle_facts *facts, struct slice_walk walk)
 {
-	for (size_t i = 0; i < facts->gaps.devices.count; i++) {
-		const struct device_gaps *device = &facts->gaps.devices.items[i];
-		double weight = 1 / (double)device->total.steps / (double)facts->gaps.devices.count;
+	for (size_t i = 0; i < facts->gaps->devices.count; i++) {
+		const struct device_gaps *device = &facts->gaps->devices.items[i];
+		double weight = 1 / (double)device->total.steps / (double)facts->gaps->devices.count;
 		walk_device(&walk, device, facts->claimed[i], weight);
 	}
 

@@ -5,8 +5,8 @@
 #include "findings/rule.h"
 
 struct idle_facts {
-	struct gaps gaps;
-	bool has_gaps, has_host_calls;
+	const struct gaps *gaps; /* NULL if they could not be found */
+	bool has_host_calls;
 	bool **claimed; /* by device, then slice */
 	struct host_counts counts; /* of all ranks */
 	double steps; /* of all ranks that have host calls */

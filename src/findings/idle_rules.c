@@ -25,7 +25,7 @@ static void find_unrecorded_graph(struct rule_context *context)
 	double least_pct = threshold(context, "share_pct");
 
 	struct idle_claim claim = { 0 };
-	if (misses_graph_work(&facts->gaps))
+	if (misses_graph_work(facts->gaps))
 		claim = claim_idle_time(context, (struct slice_filter){ .matches = any_slice }, least_pct);
 
 	struct finding *finding = raise_idle(context, &claim, title);

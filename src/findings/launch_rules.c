@@ -3,17 +3,12 @@
 #include <string.h>
 
 #include "analysis/host/affinity.h"
+#include "analysis/host/host_roles.h"
 #include "base/text.h"
 #include "findings/environment.h"
 #include "findings/idle_facts.h"
 #include "findings/rule_list.h"
 #include "findings/serving_facts.h"
-
-/* Whether the host was at its ordinary work of getting a kernel out. */
-static bool is_dispatch(const struct gap_slice *slice)
-{
-	return slice->cause == IDLE_PYTHON || slice->cause == IDLE_LAUNCH;
-}
 
 /* Claims the slices, and raises a finding if they have any time. Returns whether it did. */
 static bool raise_slices(struct rule_context *context, struct slice_filter filter, double least_pct, const char *title)
@@ -25,7 +20,7 @@ static bool raise_slices(struct rule_context *context, struct slice_filter filte
 static bool is_blocked(const struct slice_filter *filter, const struct gap *gap, const struct gap_slice *slice)
 {
 	(void)filter, (void)gap;
-	return is_dispatch(slice) || slice->cause == IDLE_SYNC || slice->cause == IDLE_UNKNOWN;
+	return cause_is_dispatch(slice->cause) || slice->cause == IDLE_SYNC || slice->cause == IDLE_UNKNOWN;
 }
 
 static void find_launch_blocking(struct rule_context *context)
@@ -65,7 +60,7 @@ const struct rule launch_blocking_rule = {
 static bool follows_sync(const struct slice_filter *filter, const struct gap *gap, const struct gap_slice *slice)
 {
 	(void)filter;
-	return slice->cause == IDLE_SYNC || (gap->drained && is_dispatch(slice));
+	return slice->cause == IDLE_SYNC || (gap->drained && cause_is_dispatch(slice->cause));
 }
 
 static void find_host_sync(struct rule_context *context)
@@ -226,7 +221,7 @@ static const char *slow_launch_title(struct rule_context *context, bool inferred
 {
 	if (inferred)
 		return _("The device idles in short gaps, probably for want of launches");
-	if (gaps_per_step(&idle_facts(context)->gaps) >= threshold(context, "least_gaps"))
+	if (gaps_per_step(idle_facts(context)->gaps) >= threshold(context, "least_gaps"))
 		return _("Many small kernels finish faster than the host launches them");
 
 	return _("The device waits for the host to launch kernels");

@@ -4,5 +4,5 @@
 #include "records/host.h"
 #include "table/table.h"
 
-/* From the span outwards, with the user's own frames marked. `span` may be NULL. */
+/* Lists the calls from the span outwards, and marks the frames of the user's code. `span` may be NULL. */
 void add_stack_fields(struct table *table, const char *heading, const struct records *host, const struct span *span);

@@ -1,29 +1,56 @@
-/* The stretches in which a device neither computes nor communicates, and what its host did meanwhile. */
+/*
+ * The stretches in which a device neither computes nor communicates, and what its host did meanwhile. Views and rules
+ * ask through wording/gaps.h, which first narrows the captures to those whose host calls can be read.
+ */
 #pragma once
 
-#include "analysis/host/host_roles.h"
-#include "model/selection.h"
+#include "model/result_cache.h"
 #include "records/tracks.h"
 
 struct device_gaps {
 	const struct capture *capture;
 	int64_t rank;
 	struct track_total total;
-	struct records *host; /* its host calls, while it is explained or if stacks were asked for; else NULL */
+	struct records *host; /* its host calls while they are in use, or if stacks were asked for; else NULL */
 	bool steps_folded; /* its gaps do not say in which step they lie */
-	VECTOR(struct gap) gaps; /* in time order, unless from a summary */
+	VECTOR(struct gap) gaps; /* in time order, unless they are from a digest */
 	VECTOR(struct gap_slice) slices; /* gap by gap */
 };
 
-/* Starts zeroed but for the first. */
 struct gaps {
-	bool with_stacks; /* keeps the host calls that the gaps point into, which no summary has */
 	VECTOR(struct device_gaps) devices;
+
+	/* The last digest that cannot tell the steps in scope from the others, or NULL. */
+	const struct capture *digest_without_steps;
 };
 
-/* False if that failed the table. */
-bool gaps_find(struct gaps *gaps, struct selection *selection);
+struct gap_options {
+	bool with_causes; /* the host's calls are read */
+	bool with_stacks; /* they are kept too, and the gaps point into them; no digest has them */
+};
+
+/* What makes gaps, or their causes, less than certain. */
+struct gap_limits {
+	bool misses_graph_work; /* of some device */
+	bool replays_graphs; /* of some host */
+	int64_t longest_lead; /* ns of a first step before its first kernel */
+	int64_t unexplained_devices; /* those that have no host calls */
+	int64_t unlinked_gaps, all_gaps;
+};
+
+extern const struct analysis gaps_analysis;
+
+/* The shared gaps, which have no stacks. NULL if that failed the table; else the caller calls analysis_release. */
+const struct gaps *gaps_of(struct selection *selection, bool with_causes);
+
+/* Fills zeroed gaps that are not shared. False if that failed the table. The caller frees them either way. */
+bool gaps_find(struct gaps *gaps, struct selection *selection, struct gap_options options);
+
 void gaps_free(struct gaps *gaps);
-int64_t device_gap_count(const struct device_gaps *device_gaps);
+
+struct gap_limits gap_limits_of(const struct gaps *gaps);
+
+int64_t device_gap_count(const struct device_gaps *device);
+
 /* Whether it has little but attention kernels, as when those of a replayed graph were not recorded. */
-bool device_misses_graph_work(const struct device_gaps *device_gaps);
+bool device_misses_graph_work(const struct device_gaps *device);

@@ -6,11 +6,17 @@
 #include "records/tracks.h"
 
 struct role {
-	const char *code; /* the innermost frame of the user's own code, or NULL */
-	uint32_t owner; /* the span that gives it its cause: itself or one around it */
-	uint8_t cause, fusable;
+	const char *code; /* the innermost frame of the user's code, or NULL */
+	uint32_t cause_span; /* the number of the span that gives it its cause: itself or one around it */
+	uint8_t cause; /* an enum idle_cause */
+	uint8_t fusable; /* an enum fusable */
 };
 
-/* One for each span. The caller frees them. */
+/* Returns a role for each span, and adds to the counts. The caller frees the roles. */
 struct role *host_roles(const struct records *host, struct text_pool *pool, struct host_counts *counts);
+
+/* Whether it is the range that the profiler puts around a step. */
 bool is_step_mark(const struct span *span);
+
+/* Whether the host was at its ordinary work of getting a kernel out. */
+bool cause_is_dispatch(enum idle_cause cause);

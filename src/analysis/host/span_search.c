@@ -5,26 +5,33 @@ const struct span *span_parent(const struct records *host, const struct span *sp
 	return span->parent == NO_SPAN ? NULL : &spans_in(host).items[span->parent];
 }
 
-static size_t first_after(const struct records *host, int64_t thread, int64_t time)
+/* The number of the first span that is on a later thread, or starts later on this one. */
+static size_t first_after(spans_vector spans, uint32_t thread, int64_t time)
 {
-	size_t low = 0, high = spans_in(host).count;
+	size_t low = 0;
+	size_t high = spans.count;
+
 	while (low < high) {
 		size_t middle = (low + high) / 2;
-		const struct span *span = &spans_in(host).items[middle];
-		if (span->thread != (uint32_t)thread ? span->thread < (uint32_t)thread : span->start <= time)
-			low = middle + 1;
-		else
+		const struct span *span = &spans.items[middle];
+		bool is_after = span->thread == thread ? span->start > time : span->thread > thread;
+		if (is_after)
 			high = middle;
+		else
+			low = middle + 1;
 	}
+
 	return low;
 }
 
 const struct span *span_at(const struct records *host, int64_t thread, int64_t time)
 {
-	size_t next = first_after(host, thread, time);
-	const struct span *span = next && spans_in(host).items[next - 1].thread == (uint32_t)thread ?
-					  &spans_in(host).items[next - 1] :
-					  NULL;
+	spans_vector spans = spans_in(host);
+	size_t next = first_after(spans, (uint32_t)thread, time);
+	if (next == 0 || spans.items[next - 1].thread != (uint32_t)thread)
+		return NULL;
+
+	const struct span *span = &spans.items[next - 1];
 	while (span && span->end <= time)
 		span = span_parent(host, span);
 	return span;
@@ -32,8 +39,10 @@ const struct span *span_at(const struct records *host, int64_t thread, int64_t t
 
 int64_t next_span_start(const struct records *host, int64_t thread, int64_t time)
 {
-	size_t next = first_after(host, thread, time);
-	return next < spans_in(host).count && spans_in(host).items[next].thread == (uint32_t)thread ?
-		       spans_in(host).items[next].start :
-		       INT64_MAX;
+	spans_vector spans = spans_in(host);
+	size_t next = first_after(spans, (uint32_t)thread, time);
+	if (next == spans.count || spans.items[next].thread != (uint32_t)thread)
+		return INT64_MAX;
+
+	return spans.items[next].start;
 }

@@ -1,11 +1,13 @@
-/* Finding the host's calls by thread and time. */
+/* Finds the host's calls by thread and time. */
 #pragma once
 
 #include "records/host.h"
 
-/* The innermost span of that thread that is open then, or NULL. */
+/* The innermost span of that thread that is open at that time, or NULL. */
 const struct span *span_at(const struct records *host, int64_t thread, int64_t time);
-/* When that thread's next span after then starts, or INT64_MAX. */
+
+/* The start of that thread's first span after that time, or INT64_MAX. */
 int64_t next_span_start(const struct records *host, int64_t thread, int64_t time);
-/* NULL if it has none. */
+
+/* The span that it lies in, or NULL. */
 const struct span *span_parent(const struct records *host, const struct span *span);

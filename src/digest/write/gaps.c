@@ -1,105 +1,176 @@
 /* What a digest keeps of gaps: the longest, and the rest added up by what they share. */
-#include "analysis/host/gaps.h"
-#include "digest/write/parts.h"
+#include "wording/gaps.h"
 
+#include "base/buffer.h"
+#include "base/dictionary.h"
 #include "base/sort.h"
+#include "digest/write/parts.h"
+#include "records/tracks.h"
 
-enum { GAPS_KEPT_APART = 200 };
+enum { GAPS_KEPT_APART = 200, SMALLEST_CLASS_NS = 1000 };
+
+struct sliced_gap {
+	const struct gap *gap;
+	const struct gap_slice *slices;
+	size_t slice_count;
+};
+
+/* Adds up one device's gaps that are alike. */
+struct gap_merger {
+	struct records *records;
+	struct dictionary kind_numbers;
+	VECTOR(size_t) first_slices; /* for each kind of gap, where its slices start in the records */
+	struct buffer key;
+};
 
 /* The next above it of 1, 2, 5, 10, 20 ... us, so that a rule with such a threshold finds no class on both sides. */
 static int64_t size_class(int64_t ns)
 {
-	int64_t decade = 1000;
+	int64_t decade = SMALLEST_CLASS_NS;
 	while (ns / 10 >= decade)
 		decade *= 10;
-	return ns < decade ? decade : ns < 2 * decade ? 2 * decade : ns < 5 * decade ? 5 * decade : 10 * decade;
+
+	if (ns < decade)
+		return decade;
+	if (ns < 2 * decade)
+		return 2 * decade;
+	if (ns < 5 * decade)
+		return 5 * decade;
+	return 10 * decade;
 }
 
-struct merger {
-	struct records *records;
-	struct dictionary known;
-	VECTOR(size_t) first_pieces; /* by known kind of gap */
-	struct buffer key;
-};
-
-static void add_gap(struct records *records, struct gap gap, const struct gap_slice *slices, size_t count)
+/* The gap belongs to the track whose total is added next. */
+static void store_gap(struct records *records, struct sliced_gap sliced)
 {
-	gap.track = (uint32_t)track_totals_in(records).count;
-	for (size_t i = 0; i < count; i++) {
-		VECTOR_PUSH(*writable_gap_slices(records), slices[i]);
-		gap_slices_in(records).items[gap_slices_in(records).count - 1].gap = (uint32_t)gaps_in(records).count;
+	for (size_t i = 0; i < sliced.slice_count; i++) {
+		struct gap_slice slice = sliced.slices[i];
+		slice.gap = (uint32_t)gaps_in(records).count;
+		VECTOR_PUSH(*writable_gap_slices(records), slice);
 	}
+
+	struct gap gap = *sliced.gap;
+	gap.track = (uint32_t)track_totals_in(records).count;
 	VECTOR_PUSH(*writable_gaps(records), gap);
 }
 
-/* Gaps are alike if every rule and every grouping treats them so. */
-static void merge_gap(struct merger *merger, const struct gap *gap, const struct gap_slice *slices, size_t count)
+static int64_t stored_step(const struct records *records, const struct gap *gap)
 {
-	struct records *records = merger->records;
-	int64_t step = records->steps_folded ? NONE : gap->step;
-	int64_t key[] = {
-		step, gap->phase, gap->outside, gap->drained, (intptr_t)gap->next, size_class(gap->duration)
-	};
-	buffer_clear(&merger->key);
-	buffer_add_bytes(&merger->key, key, sizeof(key));
-	for (size_t i = 0; i < count; i++) {
-		int64_t identity[] = { slices[i].cause << 8 | slices[i].fusable, (intptr_t)slices[i].host,
-				       (intptr_t)slices[i].code };
-		buffer_add_bytes(&merger->key, identity, sizeof(identity));
-	}
-	size_t number = dictionary_add(&merger->known, merger->key.bytes, merger->key.length);
-	if (!merger->first_pieces.items || number == merger->first_pieces.count) {
-		VECTOR_PUSH(merger->first_pieces, gap_slices_in(records).count);
-		add_gap(records,
-			(struct gap){ NONE, gap->duration, step, 1, gap->duration, .next = gap->next,
-				      .phase = gap->phase, .cause = gap->cause, .outside = gap->outside,
-				      .drained = gap->drained },
-			slices, count);
-		return;
-	}
-	struct gap_slice *merged_pieces = &gap_slices_in(records).items[merger->first_pieces.items[number]];
-	struct gap *merged = &gaps_in(records).items[merged_pieces->gap];
-	merged->count++;
-	merged->duration += gap->duration;
-	merged->longest = MAX(merged->longest, gap->duration);
-	for (size_t i = 0; i < count; i++)
-		merged_pieces[i].time += slices[i].time;
+	return records->steps_folded ? NONE : gap->step;
 }
 
-static void summarise_gaps(struct records *records, const struct device_gaps *device_gaps)
+/* Gaps are of one kind if every rule and every grouping treats them alike. */
+static size_t kind_number(struct gap_merger *merger, struct sliced_gap sliced)
 {
-	struct keyed *order = allocate(device_gaps->gaps.count, sizeof(*order));
-	bool *apart = allocate(device_gaps->gaps.count, sizeof(*apart));
-	for (size_t i = 0; i < device_gaps->gaps.count; i++)
-		order[i] = (struct keyed){ -device_gaps->gaps.items[i].duration, i };
-	sort_keyed(order, device_gaps->gaps.count);
-	for (size_t i = 0; i < MIN(device_gaps->gaps.count, GAPS_KEPT_APART); i++)
-		apart[order[i].index] = true;
-	struct merger merger = { records };
-	const struct gap_slice *slices = device_gaps->slices.items;
-	for (size_t first = 0, end = 0; first < device_gaps->slices.count; first = end) {
-		while (end < device_gaps->slices.count && slices[end].gap == slices[first].gap)
-			end++;
-		const struct gap *gap = &device_gaps->gaps.items[slices[first].gap];
-		if (apart[slices[first].gap])
-			add_gap(records, *gap, slices + first, end - first);
-		else
-			merge_gap(&merger, gap, slices + first, end - first);
+	const struct gap *gap = sliced.gap;
+	int64_t step = stored_step(merger->records, gap);
+	int64_t size = size_class(gap->duration);
+	int64_t of_gap[] = { step, gap->phase, gap->outside, gap->drained, (intptr_t)gap->next, size };
+
+	buffer_clear(&merger->key);
+	buffer_add_bytes(&merger->key, of_gap, sizeof(of_gap));
+	for (size_t i = 0; i < sliced.slice_count; i++) {
+		const struct gap_slice *slice = &sliced.slices[i];
+		int64_t of_slice[] = { slice->cause, slice->fusable, (intptr_t)slice->host, (intptr_t)slice->code };
+		buffer_add_bytes(&merger->key, of_slice, sizeof(of_slice));
 	}
-	dictionary_free(&merger.known);
-	buffer_free(&merger.key);
-	free(merger.first_pieces.items);
-	free(apart);
+
+	return dictionary_add(&merger->kind_numbers, merger->key.bytes, merger->key.length);
+}
+
+static void start_kind(struct gap_merger *merger, struct sliced_gap sliced)
+{
+	const struct gap *gap = sliced.gap;
+	struct gap merged = {
+		.start = NONE,
+		.duration = gap->duration,
+		.step = stored_step(merger->records, gap),
+		.count = 1,
+		.longest = gap->duration,
+		.next = gap->next,
+		.phase = gap->phase,
+		.cause = gap->cause,
+		.outside = gap->outside,
+		.drained = gap->drained,
+	};
+
+	sliced.gap = &merged;
+	VECTOR_PUSH(merger->first_slices, gap_slices_in(merger->records).count);
+	store_gap(merger->records, sliced);
+}
+
+static void merge_gap(struct gap_merger *merger, struct sliced_gap sliced)
+{
+	size_t kind = kind_number(merger, sliced);
+	if (kind >= merger->first_slices.count) {
+		start_kind(merger, sliced);
+		return;
+	}
+
+	struct gap_slice *merged_slices = &gap_slices_in(merger->records).items[merger->first_slices.items[kind]];
+	for (size_t i = 0; i < sliced.slice_count; i++)
+		merged_slices[i].time += sliced.slices[i].time;
+
+	struct gap *merged = &gaps_in(merger->records).items[merged_slices->gap];
+	merged->count++;
+	merged->duration += sliced.gap->duration;
+	merged->longest = MAX(merged->longest, sliced.gap->duration);
+}
+
+/* For each gap, whether it is among the longest. The caller frees the flags. */
+static bool *mark_longest(const struct device_gaps *device)
+{
+	size_t count = device->gaps.count;
+	struct keyed *order = allocate(count, sizeof(*order));
+	for (size_t i = 0; i < count; i++)
+		order[i] = (struct keyed){ .key = -device->gaps.items[i].duration, .index = i };
+	sort_keyed(order, count);
+
+	bool *is_long = allocate(count, sizeof(*is_long));
+	for (size_t i = 0; i < MIN(count, GAPS_KEPT_APART); i++)
+		is_long[order[i].index] = true;
+
 	free(order);
+	return is_long;
+}
+
+static void condense_device(struct records *records, const struct device_gaps *device)
+{
+	const struct gap_slice *slices = device->slices.items;
+	struct gap_merger merger = { .records = records };
+	bool *is_long = mark_longest(device);
+
+	for (size_t first = 0, end = 0; first < device->slices.count; first = end) {
+		uint32_t number = slices[first].gap;
+		while (end < device->slices.count && slices[end].gap == number)
+			end++;
+
+		struct sliced_gap sliced = {
+			.gap = &device->gaps.items[number],
+			.slices = slices + first,
+			.slice_count = end - first,
+		};
+		if (is_long[number])
+			store_gap(records, sliced);
+		else
+			merge_gap(&merger, sliced);
+	}
+
+	dictionary_free(&merger.kind_numbers);
+	buffer_free(&merger.key);
+	free(merger.first_slices.items);
+	free(is_long);
 }
 
 void condense_gaps(struct records *records, struct selection *selection)
 {
+	/* Nothing else asks for these gaps, so they are not shared. */
 	struct gaps gaps = { 0 };
-	gaps_find(&gaps, selection);
-	EACH(device_gaps, gaps.devices) {
-		summarise_gaps(records, device_gaps);
-		VECTOR_PUSH(*writable_track_totals(records), device_gaps->total);
+	find_gaps_with_notes(&gaps, selection, false);
+
+	EACH(device, gaps.devices) {
+		condense_device(records, device);
+		VECTOR_PUSH(*writable_track_totals(records), device->total);
 	}
+
 	gaps_free(&gaps);
 }

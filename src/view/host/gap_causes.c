@@ -1,114 +1,138 @@
-#include "analysis/host/gaps.h"
+/* Free time added up by what the host was doing. */
+#include "analysis/host/gap_totals.h"
 #include "base/number.h"
 #include "base/text.h"
 #include "view/drill.h"
 #include "view/grouping.h"
 #include "view/host/gap_columns.h"
 #include "view/query.h"
+#include "wording/gaps.h"
 
-enum { CAUSE, HOST, CODE, NEXT, RANK, STEP, KEYS };
+enum { CAUSE, HOST, CODE, NEXT, RANK, STEP, KEY_COUNT };
 
 static const struct column keys[] = {
-	CAUSE_COLUMN(.key = true),
-	HOST_COLUMN(.key = true),
-	CODE_COLUMN(.key = true),
-	NEXT_COLUMN(.key = true),
-	{ "rank", N_("Rank"), N_("Global rank"), UNIT_ID, .key = true },
-	{ "step", N_("Step"), N_("Step number"), UNIT_ID, .key = true },
+	[CAUSE] = CAUSE_COLUMN(.key = true),
+	[HOST] = HOST_COLUMN(.key = true),
+	[CODE] = CODE_COLUMN(.key = true),
+	[NEXT] = NEXT_COLUMN(.key = true),
+	[RANK] = { .id = "rank", .title = N_("Rank"), .help = N_("Global rank"), .unit = UNIT_ID, .key = true },
+	[STEP] = { .id = "step", .title = N_("Step"), .help = N_("Step number"), .unit = UNIT_ID, .key = true },
 };
 
 enum { GAPS, TOTAL, SHARE, PER_STEP, LONGEST, BAR };
 
 static const struct column columns[] = {
-	[GAPS] = { "gaps", NC_("count", "Gaps"), N_("Those that it has a part in"), UNIT_COUNT, .largest_first = true },
-	[TOTAL] = { "total_us", N_("Idle"), N_("Its parts of them, over all ranks and steps"), UNIT_TIME,
+	[GAPS] = { .id = "gaps",
+		   .title = NC_("count", "Gaps"),
+		   .help = N_("Those that it has a part in"),
+		   .unit = UNIT_COUNT,
+		   .largest_first = true },
+	[TOTAL] = { .id = "total_us",
+		    .title = N_("Idle"),
+		    .help = N_("Its parts of them, over all ranks and steps"),
+		    .unit = UNIT_TIME,
 		    .largest_first = true },
-	[SHARE] = { "share_pct", N_("Share%"), N_("Of all free time"), UNIT_PERCENT, .largest_first = true },
-	[PER_STEP] = { "per_step_us", N_("Per step"), N_("Per step and rank"), UNIT_TIME, .largest_first = true },
-	[LONGEST] = { "max_us", N_("Max"), N_("Its largest part of one gap; a digest may not know it"), UNIT_TIME,
+	[SHARE] = { .id = "share_pct",
+		    .title = N_("Share%"),
+		    .help = N_("Of all free time"),
+		    .unit = UNIT_PERCENT,
+		    .largest_first = true },
+	[PER_STEP] = { .id = "per_step_us",
+		       .title = N_("Per step"),
+		       .help = N_("Per step and rank"),
+		       .unit = UNIT_TIME,
+		       .largest_first = true },
+	[LONGEST] = { .id = "max_us",
+		      .title = N_("Max"),
+		      .help = N_("Its largest part of one gap; a digest may not know it"),
+		      .unit = UNIT_TIME,
 		      .largest_first = true },
-	[BAR] = { "bar", "", N_("Its share"), UNIT_BAR, .parts = { "share_pct" } },
+	[BAR] = { .id = "bar", .title = "", .help = N_("Its share"), .unit = UNIT_BAR, .parts = { "share_pct" } },
 };
 
-struct sum {
-	const struct gap *latest;
-	int64_t gaps, total, in_latest, longest;
-	int64_t unseen; /* what its largest part of the gaps that a digest merged may be at most */
-	double per_step;
-};
-
-static void add_piece(struct sum *sum, const struct gap *gap, const struct gap_slice *slice, double divisor)
+static struct gap_grouping chosen_keys(const struct grouping *grouping)
 {
-	sum->gaps += sum->latest == gap ? 0 : gap->count;
-	sum->in_latest = (sum->latest == gap ? sum->in_latest : 0) + slice->time;
-	if (gap->count == 1 || sum->in_latest == gap->duration)
-		sum->longest = MAX(sum->longest, MIN(sum->in_latest, gap->longest));
-	else
-		sum->unseen = MAX(sum->unseen, MIN(sum->in_latest, gap->longest));
-	sum->latest = gap;
-	sum->total += slice->time;
-	sum->per_step += gap->outside ? 0 : (double)slice->time / divisor;
+	return (struct gap_grouping){
+		.by_cause = grouping->places[CAUSE] != NO_COLUMN,
+		.by_host = grouping->places[HOST] != NO_COLUMN,
+		.by_code = grouping->places[CODE] != NO_COLUMN,
+		.by_next = grouping->places[NEXT] != NO_COLUMN,
+		.by_rank = grouping->places[RANK] != NO_COLUMN,
+		.by_step = grouping->places[STEP] != NO_COLUMN,
+	};
+}
+
+static void add_total_row(struct grouping *grouping, const struct gap_total *total)
+{
+	const union cell key_cells[KEY_COUNT] = {
+		[CAUSE] = { .text = total->key.cause },	 [HOST] = { .text = total->key.host },
+		[CODE] = { .text = total->key.code },	 [NEXT] = { .text = total->key.next },
+		[RANK] = { .integer = total->key.rank }, [STEP] = { .integer = total->key.step },
+	};
+	size_t number = grouping_row(grouping, key_cells);
+
+	union cell *row = grouping_cells(grouping, number);
+	row[GAPS].integer = total->gaps;
+	row[TOTAL].integer = total->time;
+	row[SHARE].real = total->share_pct;
+	row[PER_STEP].integer = rounded(total->per_step);
+	row[LONGEST].integer = total->longest;
+}
+
+static void add_rows(struct table *table, struct grouping *grouping, const struct gaps *gaps)
+{
+	struct gap_grouping chosen = chosen_keys(grouping);
+	EACH(device, gaps->devices)
+		if (device->steps_folded && chosen.by_step)
+			refuse_digest(table, device->capture);
+
+	struct gap_totals totals = add_up_gaps(gaps, chosen);
+	EACH(total, totals.list)
+		add_total_row(grouping, total);
+	free(totals.list.items);
+
+	if (gaps->devices.count && !gaps->devices.items[0].total.explained)
+		table->caption = _("Causes need the host's calls: trace_view.json or the profiler database.");
 }
 
 static void build(const struct request *request)
 {
-	struct gaps gaps = { 0 };
 	struct grouping grouping = grouping_start(request);
-	VECTOR(struct sum) sums = { 0 };
-	double all = 0;
-	gaps_find(&gaps, request->selection);
-	EACH(device_gaps, gaps.devices) {
-		if (device_gaps->steps_folded && grouping.places[STEP] != NO_COLUMN)
-			refuse_digest(request->table, device_gaps->capture);
-		double divisor = (double)(grouping.places[STEP] == NO_COLUMN ? device_gaps->total.steps : 1) *
-				 (double)(grouping.places[RANK] == NO_COLUMN ? gaps.devices.count : 1);
-		EACH(slice, device_gaps->slices) {
-			const struct gap *gap = &device_gaps->gaps.items[slice->gap];
-			size_t row = grouping_row(&grouping, (union cell[KEYS]){ { idle_cause_name(slice->cause) },
-										 { slice->host },
-										 { slice->code },
-										 { gap->next },
-										 { .integer = device_gaps->rank },
-										 { .integer = gap->step } });
-			if (!sums.items || row == sums.count)
-				VECTOR_PUSH(sums, (struct sum){ 0 });
-			add_piece(&sums.items[row], gap, slice, divisor);
-			all += (double)slice->time;
-		}
-	}
-	for (size_t i = 0; i < sums.count; i++) {
-		union cell *row = grouping_cells(&grouping, i);
-		row[GAPS].integer = sums.items[i].gaps;
-		row[TOTAL].integer = sums.items[i].total;
-		row[SHARE].real = 100 * (double)sums.items[i].total / all;
-		row[PER_STEP].integer = rounded(sums.items[i].per_step);
-		row[LONGEST].integer = sums.items[i].longest < sums.items[i].unseen ? NONE : sums.items[i].longest;
-	}
+	const struct gaps *gaps = gaps_with_notes(request->selection);
+	if (gaps)
+		add_rows(request->table, &grouping, gaps);
+
 	request->table->when_empty = _("The device never idles.");
-	if (gaps.devices.count && !gaps.devices.items[0].total.explained)
-		request->table->caption = _("Causes need the host's calls: trace_view.json or the profiler database.");
 	grouping_finish(&grouping, "-total_us");
-	free(sums.items);
-	gaps_free(&gaps);
+	analysis_release(gaps);
 }
 
-/* A gap is listed under its largest part only, so the gaps are narrowed no further than to a cause. */
-static bool open_row(struct drill *drill)
+/* A gap is listed under its largest part only, so the gaps are narrowed to the code or the cause, never the host. */
+static void open_gaps(struct drill *drill, const char *grouped)
 {
-	const char *grouped = query_keys(drill->from);
-	bool known = !text_equal(table_text_at(drill->table, drill->row, "cause"), idle_cause_name(IDLE_UNKNOWN));
-	if (known && !list_has(grouped, "host") && !list_has(grouped, "code")) {
-		drill_into_keys(drill);
-		drill->next.view = &gap_causes_view;
-		drill->next.group_by = intern_format(drill->pool, "host,code,%s", grouped);
-		return true;
-	}
+	bool has_code = table_text_at(drill->table, drill->row, "code") != NULL;
+	const char *const ids[] = { "rank", "step", "next", has_code ? "code" : "cause" };
+
 	drill->next.view = &gaps_view;
-	const char *const ids[] = { "rank", "step", "next",
-				    table_text_at(drill->table, drill->row, "code") ? "code" : "cause" };
 	for (size_t i = 0; i < COUNT_OF(ids); i++)
 		if (list_has(grouped, ids[i]))
 			drill_into(drill, ids[i]);
+}
+
+/* A known cause opens into its functions and lines, and any other row into its gaps. */
+static bool open_row(struct drill *drill)
+{
+	const char *grouped = query_keys(drill->from);
+	const char *cause = table_text_at(drill->table, drill->row, "cause");
+	bool is_unknown = text_equal(cause, idle_cause_name(IDLE_UNKNOWN));
+	if (is_unknown || list_has(grouped, "host") || list_has(grouped, "code")) {
+		open_gaps(drill, grouped);
+		return true;
+	}
+
+	drill_into_keys(drill);
+	drill->next.view = &gap_causes_view;
+	drill->next.group_by = intern_format(drill->pool, "host,code,%s", grouped);
 	return true;
 }
 
@@ -121,7 +145,7 @@ const struct view gap_causes_view = {
 	.column_count = COUNT_OF(columns),
 	.lead = "total_us share_pct gaps bar",
 	.keys = keys,
-	.key_count = KEYS,
+	.key_count = KEY_COUNT,
 	.default_keys = "cause",
 	.build = build,
 	.open_row = open_row,

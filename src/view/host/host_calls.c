@@ -5,15 +5,27 @@
 #include "view/outline.h"
 #include "view/query.h"
 
+/* The places of TIME_COLUMNS, counted from the first of them. */
+enum { CALLS, TOTAL, SELF };
+
 /* clang-format off */
 #define TIME_COLUMNS \
-	{ "calls", N_("Calls"), N_("Over all ranks"), UNIT_COUNT, .largest_first = true }, \
-	{ "total_us", N_("Total"), N_("Host time, with the operators inside it"), UNIT_TIME, .largest_first = true }, \
-	{ "self_us", N_("Self"), N_("Without those, but with its CANN calls"), UNIT_TIME, .largest_first = true }
+	{ .id = "calls", .title = N_("Calls"), .help = N_("Over all ranks"), \
+	  .unit = UNIT_COUNT, .largest_first = true }, \
+	{ .id = "total_us", .title = N_("Total"), .help = N_("Host time, with the operators inside it"), \
+	  .unit = UNIT_TIME, .largest_first = true }, \
+	{ .id = "self_us", .title = N_("Self"), .help = N_("Without those, but with its CANN calls"), \
+	  .unit = UNIT_TIME, .largest_first = true }
 /* clang-format on */
 
+enum { OPERATOR_NAME, OPERATOR_TIMES };
+
 static const struct column operator_columns[] = {
-	{ "name", N_("Name"), N_("The framework's operator or range"), UNIT_TEXT, .key = true },
+	{ .id = "name",
+	  .title = N_("Name"),
+	  .help = N_("The framework's operator or range"),
+	  .unit = UNIT_TEXT,
+	  .key = true },
 	TIME_COLUMNS,
 };
 
@@ -22,9 +34,9 @@ static const struct column tree_columns[] = { OUTLINE_COLUMNS, TIME_COLUMNS };
 static void fill_times(union cell *cells, const struct call_node *node, double whole)
 {
 	(void)whole;
-	cells[0].integer = rounded(node->calls);
-	cells[1].integer = rounded(node->total);
-	cells[2].integer = rounded(node->self);
+	cells[CALLS].integer = rounded(node->calls);
+	cells[TOTAL].integer = rounded(node->total);
+	cells[SELF].integer = rounded(node->self);
 }
 
 /* The caller frees the tree. */
@@ -43,8 +55,8 @@ static void build_operators(const struct request *request)
 
 	EACH(node, flat.nodes) {
 		union cell *row = table_add_row(request->table);
-		row[0].text = node->name;
-		fill_times(row + 1, node, 0);
+		row[OPERATOR_NAME].text = node->name;
+		fill_times(row + OPERATOR_TIMES, node, 0);
 	}
 	if (flat.nodes.count)
 		table_sort(request->table, "-self_us");

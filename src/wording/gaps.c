@@ -1,0 +1,87 @@
+#include "wording/gaps.h"
+
+#include "analysis/host/idlest_captures.h"
+
+enum {
+	LEAST_NOTED_LEAD_NS = 1000000,
+	GAPS_PER_UNLINKED = 20, /* up to one unlinked gap in this many goes unremarked */
+};
+
+/* Narrows the selection to the captures whose gaps are sought. Returns whether their host calls may be read. */
+static bool choose_captures(struct selection *selection)
+{
+	selection_keep_newest(selection, RECORDS_GROUPS);
+	if (host_calls_fit(selection))
+		return true;
+
+	size_t count = selection->captures.count;
+	struct selection fork = selection_fork(selection);
+	size_t kept = keep_idlest_captures(selection, &fork);
+	if (kept && kept < count)
+		notes_add(&selection->table->notes, SEVERITY_WARNING, NULL,
+			  _("host calls are large, and only the %zu ranks with the most free time are read; choose "
+			    "others with --rank"),
+			  kept);
+
+	selection_join(selection, &fork);
+	return kept > 0;
+}
+
+static void note_limits(struct notes *notes, const struct gaps *gaps)
+{
+	struct gap_limits limits = gap_limits_of(gaps);
+
+	if (limits.misses_graph_work || limits.replays_graphs) {
+		const char *sign = limits.misses_graph_work ? _("the kernels are largely attention") :
+							      _("the host replays graphs");
+		notes_add(
+			notes, SEVERITY_WARNING, NULL,
+			_("%s, so gaps may be graph work that was not recorded; compare with a capture in eager mode"),
+			sign);
+	}
+
+	if (limits.longest_lead > LEAST_NOTED_LEAD_NS)
+		notes_add(notes, SEVERITY_INFO, NULL,
+			  _("the %.1f ms before the first kernel, where a first step loads its data, are in no gap; "
+			    "the timeline shows them"),
+			  (double)limits.longest_lead / 1e6);
+
+	if (limits.unexplained_devices)
+		notes_add(notes, SEVERITY_INFO, NULL,
+			  _("the gaps of %" PRId64 " of %zu ranks have no causes, for lack of host calls. %s"),
+			  limits.unexplained_devices, gaps->devices.count, records_remedy(RECORDS_SPANS));
+
+	if (limits.unlinked_gaps * GAPS_PER_UNLINKED > limits.all_gaps)
+		notes_add(notes, SEVERITY_WARNING, NULL,
+			  _("%" PRId64 " of %" PRId64
+			    " gaps end in a kernel with no link to its launch, and are charged to the main thread"),
+			  limits.unlinked_gaps, limits.all_gaps);
+}
+
+static void remark_on_gaps(struct table *table, const struct gaps *gaps, bool with_causes)
+{
+	if (gaps->digest_without_steps)
+		refuse_digest(table, gaps->digest_without_steps);
+	if (with_causes)
+		note_limits(&table->notes, gaps);
+}
+
+const struct gaps *gaps_with_notes(struct selection *selection)
+{
+	bool with_causes = choose_captures(selection);
+	const struct gaps *gaps = gaps_of(selection, with_causes);
+	if (gaps)
+		remark_on_gaps(selection->table, gaps, with_causes);
+
+	return gaps;
+}
+
+bool find_gaps_with_notes(struct gaps *gaps, struct selection *selection, bool with_stacks)
+{
+	bool with_causes = choose_captures(selection);
+	struct gap_options options = { .with_causes = with_causes, .with_stacks = with_stacks };
+	bool done = gaps_find(gaps, selection, options);
+
+	remark_on_gaps(selection->table, gaps, with_causes);
+	return done && !gaps->digest_without_steps;
+}
