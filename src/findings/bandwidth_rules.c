@@ -81,12 +81,12 @@ static double overhead_of_small_call(const struct rule_context *context, const s
 
 static void find_small_packets(struct rule_context *context)
 {
-	const struct meetings *matched = &communication_facts(context)->meetings;
+	const struct collectives *collectives = communication_facts(context)->collectives;
 	double sized_calls = 0;
 	double small_calls = 0;
 	double largest_small_bytes = 0;
 
-	EACH(rank_call, matched->attendances) {
+	EACH(rank_call, collectives->calls) {
 		double bytes = collective_traffic(&rank_call->call).bytes;
 		if (bytes > 0)
 			sized_calls++;
@@ -181,9 +181,9 @@ static struct overlap_totals measure_overlap(const struct communication_facts *f
 	struct overlap_totals totals = { 0 };
 	struct sums by_op = { 0 };
 
-	EACH(rank_call, facts->meetings.attendances) {
+	EACH(rank_call, facts->collectives->calls) {
 		double unclaimed = MAX(*unclaimed_time(facts, rank_call), 0);
-		double exposed = meetings_per_step(&facts->meetings, rank_call, unclaimed);
+		double exposed = per_step_and_rank(facts->collectives, rank_call, unclaimed);
 		totals.exposed += exposed;
 		*sum_for(&by_op, rank_call->call.op) += exposed;
 
@@ -203,7 +203,7 @@ static void find_poor_overlap(struct rule_context *context)
 	struct overlap_totals totals = measure_overlap(facts);
 	double computing = context->step_parts[PART_COMPUTING];
 
-	bool much_exposed = 100 * totals.exposed > threshold(context, "share_pct") * facts->meetings.step;
+	bool much_exposed = 100 * totals.exposed > threshold(context, "share_pct") * facts->collectives->step;
 	bool little_hidden = 100 * totals.hidden < threshold(context, "hidden_pct") * totals.all;
 	bool can_hide = computing > 0;
 	if (!much_exposed || !little_hidden || !can_hide)
@@ -217,7 +217,7 @@ static void find_poor_overlap(struct rule_context *context)
 
 	add_evidence(context, _("Apart from waits for a late rank, %s a step is exposed, most of it in %s."),
 		     time_text(context, totals.exposed), totals.main_op);
-	if (facts->meetings.lacks_ranks && !facts->meetings.has_peers)
+	if (facts->collectives->lacks_ranks && !facts->collectives->has_peers)
 		add_evidence(context, _("If ranks are missing here, that may include waits for them."));
 }
 

@@ -4,36 +4,36 @@
 
 #include "findings/rule_list.h"
 #include "records/communication.h"
+#include "wording/communication.h"
 
 /* Its cost, less what a slow rank or a slow rank's links account for. */
-static double claimable_time(const struct communication_facts *facts, const struct attendance *rank_call)
+static double claimable_time(const struct communication_facts *facts, const struct rank_call *rank_call)
 {
 	/* The compute rules have the fused kernels. */
 	if (rank_call->fused_count)
 		return 0;
 
-	const struct stragglers *stragglers = &facts->stragglers;
-	double time = (double)(rank_call->cost - attendance_wait(&facts->meetings, rank_call));
-	uint32_t culprit = stragglers->link_culprits[rank_call->meeting];
-	if (stragglers->of[culprit].slow)
-		time -= stragglers->link_delays[rank_call->meeting];
+	const struct stragglers *stragglers = facts->stragglers;
+	double time = (double)(rank_call->cost - exposed_wait(facts->collectives, rank_call));
+	struct link_delay delay = stragglers->link_delays[rank_call->collective_index];
+	if (stragglers->ranks[delay.rank_index].slow)
+		time -= delay.time;
 
 	return time;
 }
 
 static void study_collectives(struct rule_context *context, struct communication_facts *facts)
 {
-	const struct meetings *matched = &facts->meetings;
+	const struct collectives *collectives = facts->collectives;
 	if (isnan(context->findings->step))
-		context->findings->step = matched->step;
+		context->findings->step = collectives->step;
 
-	facts->stragglers = stragglers_find(matched, threshold_of(context, &slow_rank_rule, "share_pct") / 100);
-	facts->has_peers = matched->has_peers;
-	facts->unclaimed = allocate(matched->attendances.count, sizeof(*facts->unclaimed));
+	facts->has_peers = collectives->has_peers;
+	facts->unclaimed = allocate(collectives->calls.count, sizeof(*facts->unclaimed));
 
-	EACH(rank_call, matched->attendances) {
+	EACH(rank_call, collectives->calls) {
 		*unclaimed_time(facts, rank_call) = claimable_time(facts, rank_call);
-		if (collective_of(matched, rank_call)->count > 1)
+		if (collective_of(collectives, rank_call)->call_count > 1)
 			facts->has_peers = true;
 		if (!isnan(collective_traffic(&rank_call->call).bytes))
 			facts->has_sizes = true;
@@ -43,11 +43,17 @@ static void study_collectives(struct rule_context *context, struct communication
 static void gather_collectives(struct rule_context *context, struct communication_facts *facts)
 {
 	struct selection fork = selection_fork(context->selection);
-	bool with_peers = may_read_now(context, RECORDS_EXCHANGES);
-	bool gathered = meetings_gather(&facts->meetings, &fork, with_peers);
-	selection_join(context->selection, &fork);
+	struct straggler_options options = { .least_share = threshold_of(context, &slow_rank_rule, "share_pct") / 100 };
+	if (may_read_now(context, RECORDS_EXCHANGES))
+		options.plan = plan_peer_waits(&fork);
 
-	facts->has_collectives = gathered && facts->meetings.parties.count;
+	facts->stragglers = stragglers_of(&fork, options);
+	selection_join(context->selection, &fork);
+	if (!facts->stragglers)
+		return;
+
+	facts->collectives = facts->stragglers->collectives;
+	facts->has_collectives = facts->collectives->ranks.count > 0;
 	if (facts->has_collectives)
 		study_collectives(context, facts);
 }
@@ -58,7 +64,7 @@ static void gather_links(struct rule_context *context, struct communication_fact
 		return;
 
 	struct selection fork = selection_fork(context->selection);
-	facts->has_links = links_collect(&facts->links, &fork);
+	facts->links = links_with_notes(&fork);
 	selection_join(context->selection, &fork);
 }
 
@@ -80,9 +86,8 @@ static void gather_communication(struct rule_context *context, struct communicat
 
 static void free_communication(struct communication_facts *facts)
 {
-	meetings_free(&facts->meetings);
-	stragglers_free(&facts->stragglers);
-	free(facts->links.list.items);
+	analysis_release(facts->stragglers);
+	analysis_release(facts->links);
 	free(facts->unclaimed);
 	free(facts->log_lines.items);
 }
@@ -125,7 +130,7 @@ const struct need needs_transfer_sizes = {
 
 static bool has_links(struct rule_context *context)
 {
-	return communication_facts(context)->has_links;
+	return communication_facts(context)->links != NULL;
 }
 
 const struct need needs_links = {
@@ -152,7 +157,7 @@ struct call_claim claim_call_time(struct rule_context *context, call_estimator *
 	struct call_claim claim = { 0 };
 	double most_saved = 0;
 
-	EACH(rank_call, facts->meetings.attendances) {
+	EACH(rank_call, facts->collectives->calls) {
 		double *unclaimed = unclaimed_time(facts, rank_call);
 		double saved = *unclaimed > 0 ? estimate(context, &rank_call->call, *unclaimed) : 0;
 		if (isnan(saved) || saved < 1)
@@ -160,7 +165,7 @@ struct call_claim claim_call_time(struct rule_context *context, call_estimator *
 
 		saved = MIN(saved, *unclaimed);
 		*unclaimed -= saved;
-		claim.stake += meetings_per_step(&facts->meetings, rank_call, saved);
+		claim.stake += per_step_and_rank(facts->collectives, rank_call, saved);
 		claim.calls++;
 
 		if (saved > most_saved) {
@@ -172,19 +177,19 @@ struct call_claim claim_call_time(struct rule_context *context, call_estimator *
 	return claim;
 }
 
-const char *rank_label(const struct rule_context *context, const struct party *rank)
+const char *rank_label(const struct rule_context *context, const struct rank *rank)
 {
 	struct buffer text = { 0 };
-	add_party_name(&text, rank);
+	add_rank_label(&text, rank);
 	return kept_text(context, &text);
 }
 
-void show_arrivals(struct rule_context *context, struct finding *finding, const struct attendance *rank_call)
+void show_arrivals(struct rule_context *context, struct finding *finding, const struct rank_call *rank_call)
 {
 	struct text_pool *pool = context->selection->dataset->pool;
-	int64_t rank = communication_facts(context)->meetings.parties.items[rank_call->party].rank;
+	int64_t rank = rank_of(communication_facts(context)->collectives, rank_call)->number;
 
-	finding->item = attendance_name(rank_call, pool);
+	finding->item = rank_call_name(rank_call, pool);
 	if (rank != NONE)
 		finding->item = intern_format(pool, "%s@%" PRId64, finding->item, rank);
 	if (rank_call->call.step != NONE)

@@ -6,11 +6,13 @@
 #include "findings/rule.h"
 
 struct communication_facts {
-	struct meetings meetings;
-	struct stragglers stragglers;
-	struct links links;
+	/* These are shared results, and NULL where they could not be had. The stragglers hold the collectives. */
+	const struct collectives *collectives;
+	const struct stragglers *stragglers;
+	const struct links *links;
+
 	VECTOR(struct log_line) log_lines;
-	bool has_collectives, has_peers, has_sizes, has_links, has_logs;
+	bool has_collectives, has_peers, has_sizes, has_logs;
 
 	/* For each rank's call, the ns that are exposed, come after the last arrival, and are not yet in a finding. */
 	double *unclaimed;
@@ -23,16 +25,10 @@ struct communication_facts *communication_facts(struct rule_context *context);
 
 extern const struct need needs_collectives, needs_peers, needs_transfer_sizes, needs_links, needs_hccl_logs;
 
-/* The collective that one rank's call is a part of. */
-static inline const struct meeting *collective_of(const struct meetings *matched, const struct attendance *rank_call)
+/* The ns of a call that a rule may still charge, which the rule then subtracts. */
+static inline double *unclaimed_time(const struct communication_facts *facts, const struct rank_call *rank_call)
 {
-	return &matched->list.items[rank_call->meeting];
-}
-
-/* The ns of that call that a rule may still charge, which the rule then subtracts. */
-static inline double *unclaimed_time(const struct communication_facts *facts, const struct attendance *rank_call)
-{
-	return &facts->unclaimed[rank_call - facts->meetings.attendances.items];
+	return &facts->unclaimed[rank_call - facts->collectives->calls.items];
 }
 
 /* The ns of a call that the running rule's fix could save. Not above 0, or NAN, if it does not apply. */
@@ -49,7 +45,7 @@ struct call_claim {
 struct call_claim claim_call_time(struct rule_context *context, call_estimator *estimate);
 
 /* A name such as "rank 4", which lasts as long as the table. */
-const char *rank_label(const struct rule_context *context, const struct party *rank);
+const char *rank_label(const struct rule_context *context, const struct rank *rank);
 
 /* Makes a finding's arrivals view show that call across its ranks. */
-void show_arrivals(struct rule_context *context, struct finding *finding, const struct attendance *rank_call);
+void show_arrivals(struct rule_context *context, struct finding *finding, const struct rank_call *rank_call);

@@ -32,43 +32,43 @@ static const char *list_excess(const struct rule_context *context, const struct 
 	return kept_text(context, &list);
 }
 
-static void explain_long_computing(struct rule_context *context, struct finding *finding, const struct party *rank,
+static void explain_long_computing(struct rule_context *context, struct finding *finding, const struct rank *rank,
 				   const struct straggler *straggler)
 {
 	add_evidence(context, _("It computes %s a step more than its peers."),
 		     time_text(context, straggler->excess[PART_COMPUTING]));
 	change_advice(context, "compute_advice");
-	if (rank->rank == NONE)
+	if (rank->number == NONE)
 		return;
 
 	struct selection fork = selection_fork(context->selection);
-	struct excess excess = { .examined = rank->rank };
+	struct excess excess = { .examined = rank->number };
 	if (excess_find(&excess, &fork)) {
 		add_evidence(context, _("Above rank %" PRId64 ": %s."), excess.typical, list_excess(context, &excess));
 		change_view(context, "excess");
-		finding->item = rank_number_text(context, rank->rank);
+		finding->item = rank_number_text(context, rank->number);
 	}
 
 	free(excess.list.items);
 	selection_join(context->selection, &fork);
 }
 
-static void explain_late_host(struct rule_context *context, struct finding *finding, const struct party *rank,
+static void explain_late_host(struct rule_context *context, struct finding *finding, const struct rank *rank,
 			      const struct straggler *straggler)
 {
 	add_evidence(context, _("Its device idles %s a step more than its peers'."),
 		     time_text(context, straggler->excess[PART_FREE]));
 	change_advice(context, "host_advice");
-	dictionary_add(&late_hosts(context)->ranks, &rank->rank, sizeof(rank->rank));
+	dictionary_add(&late_hosts(context)->ranks, &rank->number, sizeof(rank->number));
 
-	if (rank->rank != NONE && source_size(rank->capture, RECORDS_GROUPS)) {
+	if (rank->number != NONE && source_size(rank->capture, RECORDS_GROUPS)) {
 		change_view(context, "gap-causes");
 		finding->group_by = "cause,host,code";
-		finding->ranks = rank_number_text(context, rank->rank);
+		finding->ranks = rank_number_text(context, rank->number);
 	}
 }
 
-static void explain_cause(struct rule_context *context, struct finding *finding, const struct party *rank,
+static void explain_cause(struct rule_context *context, struct finding *finding, const struct rank *rank,
 			  const struct straggler *straggler)
 {
 	if (!rank->capture) {
@@ -87,7 +87,7 @@ static void explain_cause(struct rule_context *context, struct finding *finding,
 }
 
 /* It takes the rank's label. */
-static const char *title_format(const struct party *rank, const struct straggler *straggler)
+static const char *title_format(const struct rank *rank, const struct straggler *straggler)
 {
 	static const char *const titles[] = {
 		[CAUSE_UNKNOWN] = N_("The others wait for %s"),
@@ -105,8 +105,8 @@ static const char *title_format(const struct party *rank, const struct straggler
 static void raise_slow_rank(struct rule_context *context, const struct communication_facts *facts, size_t index)
 {
 	const double nearly_all = 0.9;
-	const struct party *rank = &facts->meetings.parties.items[index];
-	const struct straggler *straggler = &facts->stragglers.of[index];
+	const struct rank *rank = &facts->collectives->ranks.items[index];
+	const struct straggler *straggler = &facts->stragglers->ranks[index];
 
 	struct finding *finding =
 		raise_finding(context, straggler->share, title_format(rank, straggler), rank_label(context, rank));
@@ -115,7 +115,7 @@ static void raise_slow_rank(struct rule_context *context, const struct communica
 		add_evidence(context, _("Other ranks are as late, and share the stake."));
 
 	if (straggler->worst && straggler->cause != CAUSE_LINK) {
-		double longest_wait = (double)attendance_wait(&facts->meetings, straggler->worst);
+		double longest_wait = (double)exposed_wait(facts->collectives, straggler->worst);
 		add_evidence(context, _("Calls that it came last to: %" PRId64 "; the longest wait is %s, in %s."),
 			     straggler->late_calls, time_text(context, longest_wait), straggler->worst->call.name);
 	}
@@ -126,11 +126,11 @@ static void raise_slow_rank(struct rule_context *context, const struct communica
 static void find_slow_ranks(struct rule_context *context)
 {
 	struct communication_facts *facts = communication_facts(context);
-	struct keyed *order = allocate(facts->meetings.parties.count, sizeof(*order));
+	struct keyed *order = allocate(facts->collectives->ranks.count, sizeof(*order));
 	size_t count = 0;
 
-	for (size_t i = 0; i < facts->meetings.parties.count; i++) {
-		const struct straggler *straggler = &facts->stragglers.of[i];
+	for (size_t i = 0; i < facts->collectives->ranks.count; i++) {
+		const struct straggler *straggler = &facts->stragglers->ranks[i];
 		if (!straggler->slow)
 			continue;
 

@@ -20,14 +20,14 @@ static double time_retransmitting(const struct rule_context *context, const stru
 
 static void find_retransmission(struct rule_context *context)
 {
-	const struct meetings *matched = &communication_facts(context)->meetings;
+	const struct collectives *collectives = communication_facts(context)->collectives;
 	double limit = least_stall_ns(context);
-	const struct attendance *worst = NULL;
+	const struct rank_call *worst = NULL;
 	double longest = limit;
 
-	EACH(rank_call, matched->attendances) {
+	EACH(rank_call, collectives->calls) {
 		double on_rdma = rank_call->call.traffic[ROUTE_RDMA].time;
-		if ((double)collective_of(matched, rank_call)->floor >= limit && on_rdma > longest) {
+		if ((double)collective_of(collectives, rank_call)->time_together >= limit && on_rdma > longest) {
 			worst = rank_call;
 			longest = on_rdma;
 		}
@@ -38,9 +38,8 @@ static void find_retransmission(struct rule_context *context)
 	struct call_claim claim = claim_call_time(context, time_retransmitting);
 	struct finding *finding =
 		raise_finding(context, claim.stake, _("RDMA stalls for seconds, as when it retransmits"));
-	add_evidence(context, _("On %s, %s spent %s on %.1f MB."),
-		     rank_label(context, &matched->parties.items[worst->party]), worst->call.name,
-		     time_text(context, longest), worst->call.traffic[ROUTE_RDMA].bytes / 1e6);
+	add_evidence(context, _("On %s, %s spent %s on %.1f MB."), rank_label(context, rank_of(collectives, worst)),
+		     worst->call.name, time_text(context, longest), worst->call.traffic[ROUTE_RDMA].bytes / 1e6);
 	show_arrivals(context, finding, worst);
 }
 
@@ -57,71 +56,73 @@ const struct rule rdma_retransmission_rule = {
 
 /* A collective that takes far longer than its like. Times are ns from the last arrival to the end. */
 struct outlier {
-	const struct meeting *collective; /* NULL if there is none */
+	const struct collective *collective; /* NULL if there is none */
 	double time, usual;
 	size_t alike; /* how many collectives are like it, itself included */
 };
 
-static double collective_bytes(const struct meetings *matched, const struct meeting *collective)
+static double collective_bytes(const struct collectives *collectives, const struct collective *collective)
 {
-	return collective_traffic(&meeting_attendance(matched, collective, 0)->call).bytes;
+	return collective_traffic(&shortest_call(collectives, collective)->call).bytes;
 }
 
 /* Collectives are alike in operation, kind of communicator and size. Returns the number of its kind. */
-static size_t classify(struct dictionary *kinds, const struct meetings *matched, const struct meeting *collective)
+static size_t classify(struct dictionary *kinds, const struct collectives *collectives,
+		       const struct collective *collective)
 {
 	enum { SIZES_PER_DOUBLING = 4 };
 
 	/* The names are interned, so their addresses tell them apart. */
-	const struct attendance *rank_call = meeting_attendance(matched, collective, 0);
+	const struct rank_call *rank_call = shortest_call(collectives, collective);
 	struct {
 		int64_t op, communicator, size;
 	} key = {
 		.op = (intptr_t)rank_call->call.op,
-		.communicator = rank_call->group ? (intptr_t)rank_call->group->name : collective->team,
-		.size = llround(SIZES_PER_DOUBLING * log2(collective_bytes(matched, collective))),
+		.communicator = rank_call->communicator ? (intptr_t)rank_call->communicator->name :
+							  collective->communicator_index,
+		.size = llround(SIZES_PER_DOUBLING * log2(collective_bytes(collectives, collective))),
 	};
 
 	return dictionary_add(kinds, &key, sizeof(key));
 }
 
 /* Lists the collectives that have a size, keyed by kind and shortest first within each. Returns how many. */
-static size_t order_by_kind(struct keyed *order, const struct meetings *matched)
+static size_t order_by_kind(struct keyed *order, const struct collectives *collectives)
 {
 	size_t count = 0;
-	for (size_t i = 0; i < matched->list.count; i++) {
-		const struct meeting *collective = &matched->list.items[i];
-		if (!collective->pipeline && collective_bytes(matched, collective) > 0)
-			order[count++] = (struct keyed){ .key = collective->floor, .index = i };
+	for (size_t i = 0; i < collectives->list.count; i++) {
+		const struct collective *collective = &collectives->list.items[i];
+		if (!collective->pipeline && collective_bytes(collectives, collective) > 0)
+			order[count++] = (struct keyed){ .key = collective->time_together, .index = i };
 	}
 	sort_keyed(order, count);
 
 	/* The sort is stable, so the order by time survives within a kind. */
 	struct dictionary kinds = { 0 };
 	for (size_t i = 0; i < count; i++)
-		order[i].key = (int64_t)classify(&kinds, matched, &matched->list.items[order[i].index]);
+		order[i].key = (int64_t)classify(&kinds, collectives, &collectives->list.items[order[i].index]);
 	sort_keyed(order, count);
 
 	dictionary_free(&kinds);
 	return count;
 }
 
-static struct outlier longest_outlier(const struct rule_context *context, const struct meetings *matched)
+static struct outlier longest_outlier(const struct rule_context *context, const struct collectives *collectives)
 {
-	struct keyed *order = allocate(matched->list.count, sizeof(*order));
-	size_t count = order_by_kind(order, matched);
+	struct keyed *order = allocate(collectives->list.count, sizeof(*order));
+	size_t count = order_by_kind(order, collectives);
 	struct outlier worst = { 0 };
 
 	for (size_t first = 0, end = 0; first < count; first = end) {
 		while (end < count && order[end].key == order[first].key)
 			end++;
 
-		const struct meeting *longest = &matched->list.items[order[end - 1].index];
-		const struct meeting *median = &matched->list.items[order[(first + end - 1) / 2].index];
+		const struct collective *longest = &collectives->list.items[order[end - 1].index];
+		const struct collective *median = &collectives->list.items[order[(first + end - 1) / 2].index];
 		struct outlier candidate = {
 			.collective = longest,
-			.time = (double)longest->floor,
-			.usual = (double)median->floor,
+			.time = (double)longest->time_together,
+			.usual = (double)median->time_together,
 			.alike = end - first,
 		};
 
@@ -138,15 +139,15 @@ static struct outlier longest_outlier(const struct rule_context *context, const 
 /* Charges its excess on each of its ranks, and returns the stake. */
 static double claim_outlier(struct communication_facts *facts, const struct outlier *outlier)
 {
-	const struct meetings *matched = &facts->meetings;
+	const struct collectives *collectives = facts->collectives;
 	double stake = 0;
 
-	for (size_t i = 0; i < outlier->collective->count; i++) {
-		const struct attendance *rank_call = meeting_attendance(matched, outlier->collective, i);
+	for (size_t i = 0; i < outlier->collective->call_count; i++) {
+		const struct rank_call *rank_call = call_in(collectives, outlier->collective, i);
 		double *unclaimed = unclaimed_time(facts, rank_call);
 		double saved = CLAMP(outlier->time - outlier->usual, 0, *unclaimed);
 		*unclaimed -= saved;
-		stake += saved / matched->parties.items[rank_call->party].steps / outlier->collective->count;
+		stake += saved / rank_of(collectives, rank_call)->steps / outlier->collective->call_count;
 	}
 
 	return stake;
@@ -155,7 +156,7 @@ static double claim_outlier(struct communication_facts *facts, const struct outl
 static void find_outlier_call(struct rule_context *context)
 {
 	struct communication_facts *facts = communication_facts(context);
-	struct outlier outlier = longest_outlier(context, &facts->meetings);
+	struct outlier outlier = longest_outlier(context, facts->collectives);
 	if (!outlier.collective)
 		return;
 
@@ -163,7 +164,7 @@ static void find_outlier_call(struct rule_context *context)
 	if (stake < 1)
 		return;
 
-	const struct attendance *rank_call = meeting_attendance(&facts->meetings, outlier.collective, 0);
+	const struct rank_call *rank_call = shortest_call(facts->collectives, outlier.collective);
 	struct finding *finding = raise_finding(context, stake, _("One %s took %.0f times as long as its like"),
 						rank_call->call.op, outlier.time / MAX(outlier.usual, 1));
 	add_evidence(context, _("%s took %s after the last rank seen had arrived; the median of %zu such calls is %s."),
@@ -186,14 +187,14 @@ const struct rule outlier_call_rule = {
 /* Charges up to `wanted` ns per step to all calls in proportion, and returns what it got. */
 static double claim_evenly(struct communication_facts *facts, double wanted)
 {
-	const struct meetings *matched = &facts->meetings;
+	const struct collectives *collectives = facts->collectives;
 	double available = 0;
-	EACH(rank_call, matched->attendances)
-		available += meetings_per_step(matched, rank_call, MAX(*unclaimed_time(facts, rank_call), 0));
+	EACH(rank_call, collectives->calls)
+		available += per_step_and_rank(collectives, rank_call, MAX(*unclaimed_time(facts, rank_call), 0));
 
 	if (available > 0) {
 		double share_left = 1 - MIN(wanted / available, 1);
-		EACH(rank_call, matched->attendances)
+		EACH(rank_call, collectives->calls)
 			*unclaimed_time(facts, rank_call) *= share_left;
 	}
 
@@ -204,9 +205,9 @@ static double claim_evenly(struct communication_facts *facts, double wanted)
 static struct dictionary ranks_blamed_for_links(const struct communication_facts *facts)
 {
 	struct dictionary blamed = { 0 };
-	for (size_t i = 0; i < facts->meetings.parties.count; i++)
-		if (facts->stragglers.of[i].cause == CAUSE_LINK)
-			dictionary_add(&blamed, &facts->meetings.parties.items[i].rank, sizeof(int64_t));
+	for (size_t i = 0; i < facts->collectives->ranks.count; i++)
+		if (facts->stragglers->ranks[i].cause == CAUSE_LINK)
+			dictionary_add(&blamed, &facts->collectives->ranks.items[i].number, sizeof(int64_t));
 
 	return blamed;
 }
@@ -230,7 +231,7 @@ static void find_slow_link(struct rule_context *context)
 	const struct link_total *worst = NULL;
 	size_t count = 0;
 
-	EACH(link, facts->links.list) {
+	EACH(link, facts->links->list) {
 		bool slow = link_speed_pct(link) < least_speed_pct;
 		if (!slow || link->target == NONE || touches_any(link, &blamed))
 			continue;
@@ -244,7 +245,7 @@ static void find_slow_link(struct rule_context *context)
 	if (!worst)
 		return;
 
-	double stake = claim_evenly(facts, time_lost_on(worst) / facts->meetings.parties.items[0].steps);
+	double stake = claim_evenly(facts, time_lost_on(worst) / facts->collectives->ranks.items[0].steps);
 	struct finding *finding =
 		raise_finding(context, stake, _("The %s link from rank %" PRId64 " to rank %" PRId64 " is slow"),
 			      transport_name(worst->transport), worst->source, worst->target);

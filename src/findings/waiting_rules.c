@@ -9,34 +9,34 @@
 #include "findings/compute_facts.h"
 
 /* The unclaimed ns of a call that were probably spent waiting for a rank that is not here. */
-static double uncaptured_wait(const struct communication_facts *facts, const struct attendance *rank_call)
+static double uncaptured_wait(const struct communication_facts *facts, const struct rank_call *rank_call)
 {
-	double doubtful = (double)collective_of(&facts->meetings, rank_call)->doubtful;
-	return CLAMP(doubtful, 0, *unclaimed_time(facts, rank_call));
+	double suspected = (double)collective_of(facts->collectives, rank_call)->uncaptured_wait;
+	return CLAMP(suspected, 0, *unclaimed_time(facts, rank_call));
 }
 
 static double uncaptured_wait_per_step(const struct communication_facts *facts)
 {
-	const struct meetings *matched = &facts->meetings;
+	const struct collectives *collectives = facts->collectives;
 	double stake = 0;
 
-	EACH(rank_call, matched->attendances) {
+	EACH(rank_call, collectives->calls) {
 		double waited = uncaptured_wait(facts, rank_call);
 		if (waited == 0)
 			continue;
 
-		double for_captured_ranks = (double)attendance_wait(matched, rank_call);
-		stake += meetings_per_step(matched, rank_call, waited + for_captured_ranks);
+		double for_captured_ranks = (double)exposed_wait(collectives, rank_call);
+		stake += per_step_and_rank(collectives, rank_call, waited + for_captured_ranks);
 	}
 
 	return stake;
 }
 
 /* Returns the longest call that has such a wait, or NULL. */
-static const struct attendance *claim_uncaptured_waits(struct communication_facts *facts)
+static const struct rank_call *claim_uncaptured_waits(struct communication_facts *facts)
 {
-	const struct attendance *longest = NULL;
-	EACH(rank_call, facts->meetings.attendances) {
+	const struct rank_call *longest = NULL;
+	EACH(rank_call, facts->collectives->calls) {
 		double waited = uncaptured_wait(facts, rank_call);
 		if (waited == 0)
 			continue;
@@ -53,11 +53,11 @@ static void find_uncaptured_wait(struct rule_context *context)
 {
 	struct communication_facts *facts = communication_facts(context);
 	double stake = uncaptured_wait_per_step(facts);
-	bool large = 100 * stake >= threshold(context, "share_pct") * facts->meetings.step;
+	bool large = 100 * stake >= threshold(context, "share_pct") * facts->collectives->step;
 	if (!large)
 		return;
 
-	const struct attendance *worst = claim_uncaptured_waits(facts);
+	const struct rank_call *worst = claim_uncaptured_waits(facts);
 	if (!worst)
 		return;
 
@@ -66,7 +66,8 @@ static void find_uncaptured_wait(struct rule_context *context)
 	add_evidence(context,
 		     _("%s takes %s even after the last rank seen has arrived, far longer than its transit or its "
 		       "group's other calls."),
-		     worst->call.name, time_text(context, (double)collective_of(&facts->meetings, worst)->floor));
+		     worst->call.name,
+		     time_text(context, (double)collective_of(facts->collectives, worst)->time_together));
 	if (worst->call.transit == NONE)
 		add_evidence(context, _("Its size is unknown, so it may also just be large."));
 	show_arrivals(context, finding, worst);
@@ -95,13 +96,13 @@ struct stage_extremes {
 	size_t count;
 };
 
-static struct stage_extremes compare_stages(const struct meetings *matched)
+static struct stage_extremes compare_stages(const struct collectives *collectives)
 {
 	struct dictionary known = { 0 };
-	struct stage_load *stages = allocate(matched->parties.count, sizeof(*stages));
+	struct stage_load *stages = allocate(collectives->ranks.count, sizeof(*stages));
 
-	EACH(rank, matched->parties) {
-		int64_t number = party_stage(rank);
+	EACH(rank, collectives->ranks) {
+		int64_t number = rank_stage(rank);
 		if (number == NONE || isnan(rank->parts[PART_COMPUTING]))
 			continue;
 
@@ -131,17 +132,17 @@ struct pipeline_wait {
 	bool from_step_files; /* the time is their bubble, because they cover more ranks than the calls do */
 };
 
-static struct pipeline_wait measure_pipeline_wait(const struct meetings *matched)
+static struct pipeline_wait measure_pipeline_wait(const struct collectives *collectives)
 {
 	struct sums by_op = { 0 };
 	struct pipeline_wait wait = { 0 };
 
-	EACH(rank_call, matched->attendances) {
+	EACH(rank_call, collectives->calls) {
 		/* NCCL's SendRecv kernel carries all-to-all too. */
-		if (!collective_of(matched, rank_call)->pipeline || text_equal(rank_call->call.op, "SendRecv"))
+		if (!collective_of(collectives, rank_call)->pipeline || text_equal(rank_call->call.op, "SendRecv"))
 			continue;
 
-		double time = meetings_per_step(matched, rank_call, (double)attendance_wait(matched, rank_call));
+		double time = per_step_and_rank(collectives, rank_call, (double)exposed_wait(collectives, rank_call));
 		wait.time += time;
 		*sum_for(&by_op, rank_call->call.op) += time;
 	}
@@ -149,9 +150,10 @@ static struct pipeline_wait measure_pipeline_wait(const struct meetings *matched
 	wait.main_op = largest_sum(&by_op);
 	sums_free(&by_op);
 
-	wait.from_step_files = matched->ranks_with_steps > matched->captured_count && matched->bubble > wait.time;
+	wait.from_step_files =
+		collectives->ranks_with_steps > collectives->captured_count && collectives->bubble > wait.time;
 	if (wait.from_step_files)
-		wait.time = matched->bubble;
+		wait.time = collectives->bubble;
 	return wait;
 }
 
@@ -174,13 +176,13 @@ static void show_pipeline_wait(struct rule_context *context, struct finding *fin
 static void find_pipeline_wait(struct rule_context *context)
 {
 	const struct communication_facts *facts = communication_facts(context);
-	struct pipeline_wait wait = measure_pipeline_wait(&facts->meetings);
+	struct pipeline_wait wait = measure_pipeline_wait(facts->collectives);
 	double stake = wait.time - facts->slow_rank_stake;
-	bool large = stake > threshold(context, "share_pct") / 100 * facts->meetings.step;
+	bool large = stake > threshold(context, "share_pct") / 100 * facts->collectives->step;
 	if (!large)
 		return;
 
-	struct stage_extremes stages = compare_stages(&facts->meetings);
+	struct stage_extremes stages = compare_stages(facts->collectives);
 	double even_limit = (1 + threshold(context, "imbalance_pct") / 100) * stages.light.computing;
 	bool uneven = stages.count > 1 && stages.heavy.computing > even_limit;
 	if (!uneven) {
@@ -230,12 +232,13 @@ struct expert_load {
 };
 
 /* The pivot is by rank and shapes. A call's first dimension is its tokens. */
-static void add_expert_loads(struct expert_load *loads, const struct pivot *pivot, const struct meetings *matched)
+static void add_expert_loads(struct expert_load *loads, const struct pivot *pivot,
+			     const struct collectives *collectives)
 {
 	struct dictionary ranks = { 0 };
-	size_t *index_of = allocate(matched->parties.count, sizeof(*index_of));
-	for (size_t i = 0; i < matched->captured_count; i++) {
-		size_t number = dictionary_add(&ranks, &matched->parties.items[i].rank, sizeof(int64_t));
+	size_t *index_of = allocate(collectives->ranks.count, sizeof(*index_of));
+	for (size_t i = 0; i < collectives->captured_count; i++) {
+		size_t number = dictionary_add(&ranks, &collectives->ranks.items[i].number, sizeof(int64_t));
 		index_of[number] = i;
 	}
 
@@ -248,7 +251,7 @@ static void add_expert_loads(struct expert_load *loads, const struct pivot *pivo
 
 		size_t index = index_of[number];
 		double tokens = (double)strtoll(shapes, NULL, 10) * (double)group->tally.calls;
-		loads[index].tokens += tokens / matched->parties.items[index].steps;
+		loads[index].tokens += tokens / collectives->ranks.items[index].steps;
 		loads[index].time += group->per_step;
 	}
 
@@ -257,16 +260,17 @@ static void add_expert_loads(struct expert_load *loads, const struct pivot *pivo
 }
 
 /* One for each rank, in their order. The caller frees them. */
-static struct expert_load *measure_expert_loads(const struct rule_context *context, const struct meetings *matched)
+static struct expert_load *measure_expert_loads(const struct rule_context *context,
+						const struct collectives *collectives)
 {
 	struct selection fork = selection_fork(context->selection);
 	struct conditions filters = { .items = { expert_filter }, .count = 1 };
 	const struct pivot *pivot =
 		pivot_of(&fork, (struct pivot_request){ .keys = "rank,shapes", .conditions = &filters });
 
-	struct expert_load *loads = allocate(matched->parties.count, sizeof(*loads));
+	struct expert_load *loads = allocate(collectives->ranks.count, sizeof(*loads));
 	if (pivot)
-		add_expert_loads(loads, pivot, matched);
+		add_expert_loads(loads, pivot, collectives);
 
 	analysis_release(pivot);
 	selection_join(context->selection, &fork);
@@ -274,14 +278,14 @@ static struct expert_load *measure_expert_loads(const struct rule_context *conte
 }
 
 /* The mean of the ranks of one pipeline stage that have experts. */
-static struct expert_load mean_expert_load(const struct expert_load *loads, const struct meetings *matched,
+static struct expert_load mean_expert_load(const struct expert_load *loads, const struct collectives *collectives,
 					   int64_t stage)
 {
 	struct expert_load mean = { 0 };
 	double peers = 0;
 
-	for (size_t i = 0; i < matched->captured_count; i++)
-		if (loads[i].tokens > 0 && party_stage(&matched->parties.items[i]) == stage) {
+	for (size_t i = 0; i < collectives->captured_count; i++)
+		if (loads[i].tokens > 0 && rank_stage(&collectives->ranks.items[i]) == stage) {
 			peers++;
 			mean.tokens += (loads[i].tokens - mean.tokens) / peers;
 			mean.time += (loads[i].time - mean.time) / peers;
@@ -293,24 +297,24 @@ static struct expert_load mean_expert_load(const struct expert_load *loads, cons
 static void find_expert_imbalance(struct rule_context *context)
 {
 	const struct communication_facts *facts = communication_facts(context);
-	const struct meetings *matched = &facts->meetings;
-	struct expert_load *loads = measure_expert_loads(context, matched);
+	const struct collectives *collectives = facts->collectives;
+	struct expert_load *loads = measure_expert_loads(context, collectives);
 
 	size_t busiest = 0;
-	for (size_t i = 0; i < matched->captured_count; i++)
+	for (size_t i = 0; i < collectives->captured_count; i++)
 		if (loads[i].tokens > loads[busiest].tokens)
 			busiest = i;
 
-	const struct party *rank = &matched->parties.items[busiest];
+	const struct rank *rank = &collectives->ranks.items[busiest];
 	struct expert_load most = loads[busiest];
-	struct expert_load mean = mean_expert_load(loads, matched, party_stage(rank));
+	struct expert_load mean = mean_expert_load(loads, collectives, rank_stage(rank));
 	free(loads);
 
 	bool uneven = most.tokens > (1 + threshold(context, "imbalance_pct") / 100) * mean.tokens;
 	if (!uneven)
 		return;
 
-	bool already_charged = facts->stragglers.of[busiest].cause == CAUSE_COMPUTE;
+	bool already_charged = facts->stragglers->ranks[busiest].cause == CAUSE_COMPUTE;
 	double stake = already_charged ? NAN : MAX(most.time - mean.time, 0);
 	struct finding *finding =
 		raise_finding(context, stake, _("The experts of %s get %.0f%% more tokens than the mean"),

@@ -1,7 +1,7 @@
-/* msprof-analyze's vote for a slow rank: the one whose call is an outlier for shortness. */
+/* msprof-analyze's vote for a slow rank, which goes to the one whose call is an outlier for shortness. */
 #pragma once
 
-#include "analysis/communication/meetings.h"
+#include "analysis/communication/collectives.h"
 
-/* Adds each party's to `votes`. */
-void count_votes(const struct meetings *meetings, int64_t *votes);
+/* Adds to `votes`, which has a count for each captured rank. */
+void count_votes(const struct collectives *collectives, int64_t *votes);

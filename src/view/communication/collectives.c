@@ -1,5 +1,5 @@
-#include <math.h>
-
+/* Communication calls summed by operation, communicator, rank or step. */
+#include "analysis/communication/call_totals.h"
 #include "base/number.h"
 #include "base/text.h"
 #include "records/communication.h"
@@ -10,114 +10,162 @@
 enum { OP, GROUP, MEMBERS, RANK, STEP, KEYS };
 
 static const struct column keys[] = {
-	[OP] = { "op", N_("Operation"), N_("allReduce, allGather and so on"), UNIT_TEXT, .key = true },
-	[GROUP] = { "group", N_("Group"),
-		    N_("Its name in the metadata, such as tp or dp; else the digits in the calls' names"), UNIT_TEXT,
+	[OP] = { .id = "op",
+		 .title = N_("Operation"),
+		 .help = N_("allReduce, allGather and so on"),
+		 .unit = UNIT_TEXT,
+		 .key = true },
+	[GROUP] = { .id = "group",
+		    .title = N_("Group"),
+		    .help = N_("Its name in the metadata, such as tp or dp; else the digits in the calls' names"),
+		    .unit = UNIT_TEXT,
 		    .key = true },
-	[MEMBERS] = { "members", N_("Members"), N_("The group's global ranks"), UNIT_TEXT, .key = true },
-	[RANK] = { "rank", N_("Rank"), N_("Global rank"), UNIT_ID, .key = true },
-	[STEP] = { "step", N_("Step"), N_("Step number"), UNIT_ID, .key = true },
+	[MEMBERS] = { .id = "members",
+		      .title = N_("Members"),
+		      .help = N_("The group's global ranks"),
+		      .unit = UNIT_TEXT,
+		      .key = true },
+	[RANK] = { .id = "rank", .title = N_("Rank"), .help = N_("Global rank"), .unit = UNIT_ID, .key = true },
+	[STEP] = { .id = "step", .title = N_("Step"), .help = N_("Step number"), .unit = UNIT_ID, .key = true },
 };
 
 enum { CALLS, TOTAL, PER_STEP, EXPOSED, OVERLAPPED, TRANSIT, WAIT, LATE, SIZE, SPEED, BAR };
 
 static const struct column columns[] = {
-	[CALLS] = { "calls", N_("Calls"), N_("Counted on each rank"), UNIT_COUNT, .largest_first = true },
-	[TOTAL] = { "total_us", N_("Total"), N_("Over all ranks and steps"), UNIT_TIME, .largest_first = true },
-	[PER_STEP] = { "per_step_us", N_("Per step"), N_("The total per step and rank"), UNIT_TIME,
-		       .largest_first = true },
-	[EXPOSED] = { "exposed_us", N_("Exposed"),
-		      N_("With no computing and no earlier call beside it; for ranks without kernels, in proportion to "
-			 "their step times"),
-		      UNIT_TIME, .largest_first = true },
-	[OVERLAPPED] = { "overlapped_us", N_("Overlapped"), N_("The rest: hidden behind computing or an earlier call"),
-			 UNIT_TIME, .largest_first = true },
-	[TRANSIT] = { "transit_us", N_("Transit"), N_("Time spent moving data"), UNIT_TIME, .largest_first = true },
-	[WAIT] = { "wait_us", N_("Wait"), N_("The total less the transit"), UNIT_TIME, .largest_first = true },
-	[LATE] = { "late_us", N_("For latecomer"), N_("Exposed time before the last rank arrived"), UNIT_TIME,
-		   .largest_first = true },
-	[SIZE] = { "size_mb", N_("MB"), N_("Data moved, in millions of bytes"), UNIT_REAL, .largest_first = true },
-	[SPEED] = { "gbps", N_("GB/s"), N_("The size over the time on the links, so that of one link"), UNIT_REAL,
+	[CALLS] = { .id = "calls",
+		    .title = N_("Calls"),
+		    .help = N_("Counted on each rank"),
+		    .unit = UNIT_COUNT,
 		    .largest_first = true },
-	[BAR] = { "split", "", N_("Transit and wait"), UNIT_BAR, .parts = { "transit_us", "wait_us" } },
+	[TOTAL] = { .id = "total_us",
+		    .title = N_("Total"),
+		    .help = N_("Over all ranks and steps"),
+		    .unit = UNIT_TIME,
+		    .largest_first = true },
+	[PER_STEP] = { .id = "per_step_us",
+		       .title = N_("Per step"),
+		       .help = N_("The total per step and rank"),
+		       .unit = UNIT_TIME,
+		       .largest_first = true },
+	[EXPOSED] = { .id = "exposed_us",
+		      .title = N_("Exposed"),
+		      .help = N_("With no computing and no earlier call beside it; for ranks without kernels, in "
+				 "proportion to "
+				 "their step times"),
+		      .unit = UNIT_TIME,
+		      .largest_first = true },
+	[OVERLAPPED] = { .id = "overlapped_us",
+			 .title = N_("Overlapped"),
+			 .help = N_("The rest: hidden behind computing or an earlier call"),
+			 .unit = UNIT_TIME,
+			 .largest_first = true },
+	[TRANSIT] = { .id = "transit_us",
+		      .title = N_("Transit"),
+		      .help = N_("Time spent moving data"),
+		      .unit = UNIT_TIME,
+		      .largest_first = true },
+	[WAIT] = { .id = "wait_us",
+		   .title = N_("Wait"),
+		   .help = N_("The total less the transit"),
+		   .unit = UNIT_TIME,
+		   .largest_first = true },
+	[LATE] = { .id = "late_us",
+		   .title = N_("For latecomer"),
+		   .help = N_("Exposed time before the last rank arrived"),
+		   .unit = UNIT_TIME,
+		   .largest_first = true },
+	[SIZE] = { .id = "size_mb",
+		   .title = N_("MB"),
+		   .help = N_("Data moved, in millions of bytes"),
+		   .unit = UNIT_REAL,
+		   .largest_first = true },
+	[SPEED] = { .id = "gbps",
+		    .title = N_("GB/s"),
+		    .help = N_("The size over the time on the links, so that of one link"),
+		    .unit = UNIT_REAL,
+		    .largest_first = true },
+	[BAR] = { .id = "split",
+		  .title = "",
+		  .help = N_("Transit and wait"),
+		  .unit = UNIT_BAR,
+		  .parts = { "transit_us", "wait_us" } },
 };
 
-/* A sum is NAN if any of its calls lacks the value. */
-struct sum {
-	int64_t calls, total;
-	double per_step, exposed, transit, late;
-	struct traffic traffic;
-};
-
-static void add_call(struct sum *sum, const struct meetings *meetings, const struct attendance *own, bool by_rank,
-		     bool by_step)
+static void fill_row(union cell *row, const struct call_totals *totals)
 {
-	const struct party *party = &meetings->parties.items[own->party];
-	sum->calls++;
-	sum->total += own->call.duration;
-	sum->per_step += (double)own->call.duration / (by_step ? 1 : party->steps) /
-			 (by_rank ? 1 : (double)meetings->captured_count);
-	sum->exposed += own->exposed == NONE && isnan(party->parts[PART_COMMUNICATION]) ? NAN : (double)own->cost;
-	sum->transit += own->call.transit == NONE ? NAN : (double)own->call.transit;
-	sum->late += is_point_to_point(own->call.op) && own->call.transit == NONE ?
-			     NAN :
-			     (double)attendance_wait(meetings, own);
-	traffic_add(&sum->traffic, collective_traffic(&own->call));
+	row[CALLS].integer = totals->calls;
+	row[TOTAL].integer = totals->duration;
+	row[PER_STEP].integer = rounded(totals->per_step);
+
+	row[EXPOSED].integer = rounded(totals->exposed);
+	row[OVERLAPPED].integer = rounded((double)totals->duration - totals->exposed);
+	row[TRANSIT].integer = rounded(totals->transit);
+	row[WAIT].integer = rounded((double)totals->duration - totals->transit);
+	row[LATE].integer = rounded(totals->late);
+
+	row[SIZE].real = totals->traffic.bytes / 1e6;
+	row[SPEED].real = traffic_gbps(totals->traffic);
 }
 
-static void fill_row(union cell *row, const struct sum *sum)
+static size_t row_for_call(struct grouping *grouping, const struct collectives *collectives,
+			   const struct communicator_label *labels, const struct rank_call *rank_call)
 {
-	row[CALLS].integer = sum->calls;
-	row[TOTAL].integer = sum->total;
-	row[PER_STEP].integer = rounded(sum->per_step);
-	row[EXPOSED].integer = rounded(sum->exposed);
-	row[OVERLAPPED].integer = rounded((double)sum->total - sum->exposed);
-	row[TRANSIT].integer = rounded(sum->transit);
-	row[WAIT].integer = rounded((double)sum->total - sum->transit);
-	row[LATE].integer = rounded(sum->late);
-	row[SIZE].real = sum->traffic.bytes / 1e6;
-	row[SPEED].real = traffic_gbps(sum->traffic);
+	struct communicator_label label = labels[collective_of(collectives, rank_call)->communicator_index];
+	union cell values[KEYS] = {
+		[OP].text = rank_call->call.op,	       [GROUP].text = label.name,
+		[MEMBERS].text = label.members,	       [RANK].integer = rank_of(collectives, rank_call)->number,
+		[STEP].integer = rank_call->call.step,
+	};
+
+	return grouping_row(grouping, values);
 }
 
-static void fill(const struct request *request, const struct meetings *meetings)
+static void fill(const struct request *request, const struct collectives *collectives)
 {
 	struct grouping grouping = grouping_start(request);
-	struct team_names *names = name_teams(request, meetings);
-	VECTOR(struct sum) sums = { 0 };
-	EACH(own, meetings->attendances) {
-		if (own->fused_count)
+	struct communicator_label *labels = label_communicators(collectives, request->context->dataset->pool);
+	struct totals_grain grain = {
+		.one_rank = grouping.places[RANK] != NO_COLUMN,
+		.one_step = grouping.places[STEP] != NO_COLUMN,
+	};
+
+	VECTOR(struct call_totals) totals = { 0 };
+	EACH(rank_call, collectives->calls) {
+		if (rank_call->fused_count)
 			continue;
-		struct team_names team = names[meetings->list.items[own->meeting].team];
-		size_t row = grouping_row(&grouping,
-					  (union cell[KEYS]){ { own->call.op },
-							      { team.group },
-							      { team.members },
-							      { .integer = meetings->parties.items[own->party].rank },
-							      { .integer = own->call.step } });
-		if (!sums.items || row == sums.count)
-			VECTOR_PUSH(sums, (struct sum){ 0 });
-		add_call(&sums.items[row], meetings, own, grouping.places[RANK] != NO_COLUMN,
-			 grouping.places[STEP] != NO_COLUMN);
+
+		size_t row = row_for_call(&grouping, collectives, labels, rank_call);
+		if (!totals.items || row == totals.count)
+			VECTOR_PUSH(totals, (struct call_totals){ 0 });
+		call_totals_add(&totals.items[row], collectives, rank_call, grain);
 	}
-	for (size_t i = 0; i < sums.count; i++)
-		fill_row(grouping_cells(&grouping, i), &sums.items[i]);
+
+	for (size_t row = 0; row < totals.count; row++)
+		fill_row(grouping_cells(&grouping, row), &totals.items[row]);
 	grouping_finish(&grouping, "-total_us");
-	free(names);
-	free(sums.items);
+
+	free(labels);
+	free(totals.items);
 }
 
 static void build(const struct request *request)
 {
-	build_from_meetings(request, fill);
+	build_from_collectives(request, fill);
 }
 
+/* A row opens into its communicators, and a communicator's row into its calls. */
 static bool open_row(struct drill *drill)
 {
-	bool grouped = list_has(query_keys(drill->from), "group") || list_has(query_keys(drill->from), "members");
-
+	const char *grouped_by = query_keys(drill->from);
 	drill_into_keys(drill);
-	drill->next.view = grouped ? &collective_calls_view : &collectives_view;
-	drill->next.group_by = grouped ? NULL : intern_format(drill->pool, "group,members,%s", query_keys(drill->from));
+
+	if (list_has(grouped_by, "group") || list_has(grouped_by, "members")) {
+		drill->next.view = &collective_calls_view;
+		drill->next.group_by = NULL;
+	} else {
+		drill->next.view = &collectives_view;
+		drill->next.group_by = intern_format(drill->pool, "group,members,%s", grouped_by);
+	}
 	return true;
 }
 

@@ -1,16 +1,13 @@
 /* What the views of communication calls share. */
 #pragma once
 
-#include "analysis/communication/meetings.h"
 #include "view/query.h"
+#include "wording/communication.h"
 
-/* Gathers them, calls `fill` unless that failed the table, and frees them. */
-void build_from_meetings(const struct request *request,
-			 void (*fill)(const struct request *request, const struct meetings *meetings));
-/* Interned, or NULL. */
-struct team_names {
-	const char *group, *members; /* "dp", "0, 2" */
-};
+typedef void collectives_filler(const struct request *request, const struct collectives *collectives);
 
-/* One for each team. The caller frees them. */
-struct team_names *name_teams(const struct request *request, const struct meetings *meetings);
+/* Asks for the matched collectives, and calls `fill` unless that failed the table. */
+void build_from_collectives(const struct request *request, collectives_filler *fill);
+
+/* Drops the scope's choice of ranks, of devices and of one capture by its whole name. */
+void widen_to_all_ranks(struct scope *scope);

@@ -1,23 +1,32 @@
 /* The errors and timeouts in CANN's logs. */
+#include "records/communication.h"
 #include "view/request.h"
 
 enum { TIME, KIND, PEER, PATH, LINE, MESSAGE };
 
 static const struct column columns[] = {
-	[TIME] = { "time", N_("Time"), N_("As the log has it"), UNIT_TEXT },
-	[KIND] = { "kind", N_("Kind"), N_("connect-timeout, wait-timeout, timeout, link-error or error"), UNIT_TEXT,
+	[TIME] = { .id = "time", .title = N_("Time"), .help = N_("As the log has it"), .unit = UNIT_TEXT },
+	[KIND] = { .id = "kind",
+		   .title = N_("Kind"),
+		   .help = N_("connect-timeout, wait-timeout, timeout, link-error or error"),
+		   .unit = UNIT_TEXT,
 		   .term = true },
-	[PEER] = { "peer", N_("Peer"), N_("The remote rank that it names"), UNIT_ID },
-	[PATH] = { "path", N_("File"), N_("The log"), UNIT_PATH, .key = true },
-	[LINE] = { "line", N_("Line"), N_("Its line there"), UNIT_ID, .key = true },
-	[MESSAGE] = { "message", N_("Message"), N_("The rest of the line, up to 1,000 bytes"), UNIT_TEXT,
-		      .hidden = true, .prose = true },
+	[PEER] = { .id = "peer", .title = N_("Peer"), .help = N_("The remote rank that it names"), .unit = UNIT_ID },
+	[PATH] = { .id = "path", .title = N_("File"), .help = N_("The log"), .unit = UNIT_PATH, .key = true },
+	[LINE] = { .id = "line", .title = N_("Line"), .help = N_("Its line there"), .unit = UNIT_ID, .key = true },
+	[MESSAGE] = { .id = "message",
+		      .title = N_("Message"),
+		      .help = N_("The rest of the line, up to 1,000 bytes"),
+		      .unit = UNIT_TEXT,
+		      .hidden = true,
+		      .prose = true },
 };
 
 static void add_log_rows(void *context, const struct capture *capture, const struct records *records)
 {
 	const struct request *request = context;
 	(void)capture;
+
 	EACH(line, log_lines_in(records)) {
 		union cell *row = table_add_row(request->table);
 		row[TIME].text = line->time;
@@ -31,7 +40,6 @@ static void add_log_rows(void *context, const struct capture *capture, const str
 
 static void build(const struct request *request)
 {
-
 	request->table->when_empty = _("The logs have no HCCL error or timeout.");
 	if (request_visit_holders(request, RECORDS_LOG_LINES, add_log_rows))
 		table_sort(request->table, "time");

@@ -1,8 +1,5 @@
-/* Who the others waited for, and that rank's operators beside a typical rank's. */
-#include "analysis/communication/stragglers.h"
-
+/* How long each rank made the others wait, and why. */
 #include <inttypes.h>
-#include <math.h>
 
 #include "base/number.h"
 #include "base/text.h"
@@ -24,150 +21,176 @@ enum {
 	SPEED,
 	STAGE,
 	ROLE,
-	PARTS,
-	SCORES = PARTS + PART_COUNT,
-	MARK = SCORES + 2,
+	COMPUTING,
+	COMMUNICATION,
+	FREE,
+	COMPUTING_SCORE,
+	COMMUNICATION_SCORE,
+	MARK,
 	BAR
 };
 
 static const struct column columns[] = {
 	PLACE_COLUMNS,
-	[CAPTURED] = { "captured", N_("Captured"), N_("False for a rank known only from others' waits"), UNIT_FLAG },
-	[SLOW] = { "slow", N_("Slow"), N_("It costs the others 3 percent of the step more than an ordinary rank does"),
-		   UNIT_FLAG, .largest_first = true },
-	[WAITED_FOR] = { "waited_for_us", N_("Waited for"),
-			 N_("Per step, by each other rank of the group that it held up most"), UNIT_TIME,
+	[CAPTURED] = { .id = "captured",
+		       .title = N_("Captured"),
+		       .help = N_("False for a rank known only from others' waits"),
+		       .unit = UNIT_FLAG },
+	[SLOW] = { .id = "slow",
+		   .title = N_("Slow"),
+		   .help = N_("It costs the others 3 percent of the step more than an ordinary rank does"),
+		   .unit = UNIT_FLAG,
+		   .largest_first = true },
+	[WAITED_FOR] = { .id = "waited_for_us",
+			 .title = N_("Waited for"),
+			 .help = N_("Per step, by each other rank of the group that it held up most"),
+			 .unit = UNIT_TIME,
 			 .largest_first = true },
-	[SHARE] = { "waited_for_pct", N_("Step%"), N_("That as a share of the step"), UNIT_PERCENT,
+	[SHARE] = { .id = "waited_for_pct",
+		    .title = N_("Step%"),
+		    .help = N_("That as a share of the step"),
+		    .unit = UNIT_PERCENT,
 		    .largest_first = true },
-	[CAUSE] = { "cause", N_("Cause"),
-		    N_("Of a slow rank: host (it idled), compute (more or slower kernels) or link"), UNIT_TEXT,
+	[CAUSE] = { .id = "cause",
+		    .title = N_("Cause"),
+		    .help = N_("Of a slow rank: host (it idled), compute (more or slower kernels) or link"),
+		    .unit = UNIT_TEXT,
 		    .term = true },
-	[LATE_CALLS] = { "late_calls", N_("Late calls"), N_("Calls to which it came last, or with the last"),
-			 UNIT_COUNT, .largest_first = true },
-	[VOTES] = { "votes", N_("Votes"),
-		    N_("Calls in which msprof-analyze's test finds its duration an outlier; that needs 4 ranks"),
-		    UNIT_COUNT, .largest_first = true },
-	[VOTE_SCORE] = { "z", N_("z"), N_("Its votes in standard deviations from the mean"), UNIT_REAL,
+	[LATE_CALLS] = { .id = "late_calls",
+			 .title = N_("Late calls"),
+			 .help = N_("Calls to which it came last, or with the last"),
+			 .unit = UNIT_COUNT,
 			 .largest_first = true },
-	[VOTED] = { "voted_slow", N_("Voted slow"), N_("The vendor's rule: over 20 votes, and z over 0.5"), UNIT_FLAG,
+	[VOTES] = { .id = "votes",
+		    .title = N_("Votes"),
+		    .help = N_(
+			    "Calls in which msprof-analyze's test finds its duration an outlier; that needs 4 ranks"),
+		    .unit = UNIT_COUNT,
 		    .largest_first = true },
-	[SPEED] = { "card", N_("Card"),
-		    N_("slow: more computing and less communication than its stage's mean, by --speed-threshold and 1 "
-		       "percent "
-		       "of the step; fast: the reverse"),
-		    UNIT_TEXT },
-	[STAGE] = { "pp", N_("PP"), N_("Pipeline stage"), UNIT_ID },
-	[ROLE] = { "role", N_("Role"),
-		   N_("Of a serving rank that ran only prefill, decode or idle batches; it is compared with its like"),
-		   UNIT_TEXT, .term = true },
-	[PARTS] = { "computing_us", N_("Computing"), N_("Per step"), UNIT_TIME, .largest_first = true },
-	{ "communication_us", N_("Exposed"), N_("Exposed communication per step"), UNIT_TIME, .largest_first = true },
-	{ "free_us", N_("Free"), N_("Per step"), UNIT_TIME, .largest_first = true },
-	[SCORES] = { "computing_z", N_("Comp z"), N_("Computing in standard deviations from its stage's mean"),
-		     UNIT_REAL, .largest_first = true },
-	{ "communication_z", N_("Comm z"), N_("Exposed communication likewise"), UNIT_REAL, .largest_first = true },
-	[MARK] = { NULL, "", "", UNIT_FLAG, .alerts = true },
-	[BAR] = { "bar", "", N_("The time waited for"), UNIT_BAR, .parts = { "waited_for_us" } },
+	[VOTE_SCORE] = { .id = "z",
+			 .title = N_("z"),
+			 .help = N_("Its votes in standard deviations from the mean"),
+			 .unit = UNIT_REAL,
+			 .largest_first = true },
+	[VOTED] = { .id = "voted_slow",
+		    .title = N_("Voted slow"),
+		    .help = N_("The vendor's rule: over 20 votes, and z over 0.5"),
+		    .unit = UNIT_FLAG,
+		    .largest_first = true },
+	[SPEED] = { .id = "card",
+		    .title = N_("Card"),
+		    .help = N_("slow: more computing and less communication than its stage's mean, by "
+			       "--speed-threshold and 1 percent of the step; fast: the reverse"),
+		    .unit = UNIT_TEXT },
+	[STAGE] = { .id = "pp", .title = N_("PP"), .help = N_("Pipeline stage"), .unit = UNIT_ID },
+	[ROLE] = { .id = "role",
+		   .title = N_("Role"),
+		   .help = N_("Of a serving rank that ran only prefill, decode or idle batches; it is compared with "
+			      "its like"),
+		   .unit = UNIT_TEXT,
+		   .term = true },
+	[COMPUTING] = { .id = "computing_us",
+			.title = N_("Computing"),
+			.help = N_("Per step"),
+			.unit = UNIT_TIME,
+			.largest_first = true },
+	[COMMUNICATION] = { .id = "communication_us",
+			    .title = N_("Exposed"),
+			    .help = N_("Exposed communication per step"),
+			    .unit = UNIT_TIME,
+			    .largest_first = true },
+	[FREE] = { .id = "free_us",
+		   .title = N_("Free"),
+		   .help = N_("Per step"),
+		   .unit = UNIT_TIME,
+		   .largest_first = true },
+	[COMPUTING_SCORE] = { .id = "computing_z",
+			      .title = N_("Comp z"),
+			      .help = N_("Computing in standard deviations from its stage's mean"),
+			      .unit = UNIT_REAL,
+			      .largest_first = true },
+	[COMMUNICATION_SCORE] = { .id = "communication_z",
+				  .title = N_("Comm z"),
+				  .help = N_("Exposed communication likewise"),
+				  .unit = UNIT_REAL,
+				  .largest_first = true },
+	[MARK] = { .id = NULL, .title = "", .help = "", .unit = UNIT_FLAG, .alerts = true },
+	[BAR] = { .id = "bar",
+		  .title = "",
+		  .help = N_("The time waited for"),
+		  .unit = UNIT_BAR,
+		  .parts = { "waited_for_us" } },
 };
 
-static void add_row(const struct request *request, const struct meetings *meetings, const struct party *party,
-		    const struct straggler *straggler)
+static void add_rank_row(const struct request *request, const struct rank *rank, const struct straggler *straggler,
+			 double step)
 {
-	enum { VOTE_LIMIT = 20 };
-	double limit = request->context->speed_threshold;
-	double computing = straggler->scores[PART_COMPUTING], waiting = straggler->scores[PART_COMMUNICATION];
 	union cell *row = table_add_row(request->table);
-	row[PLACE_CAPTURE].text = party->capture ? party->capture->name : NULL;
-	row[PLACE_RANK].integer = party->rank;
-	row[PLACE_DEVICE].integer = party->device;
-	row[CAPTURED].integer = party->capture != NULL;
+	row[PLACE_CAPTURE].text = rank->capture ? rank->capture->name : NULL;
+	row[PLACE_RANK].integer = rank->number;
+	row[PLACE_DEVICE].integer = rank->device;
+	row[CAPTURED].integer = rank->capture != NULL;
+	row[STAGE].integer = rank_stage(rank);
+	row[ROLE].text = serving_role_name(rank->role);
+
 	row[SLOW].integer = straggler->slow;
+	row[MARK].integer = straggler->slow ? true : NONE;
 	row[WAITED_FOR].integer = rounded(straggler->waited_for);
-	row[SHARE].real = 100 * straggler->waited_for / meetings->step;
+	row[SHARE].real = 100 * straggler->waited_for / step;
 	row[CAUSE].text = cause_name(straggler->cause);
 	row[LATE_CALLS].integer = straggler->late_calls;
+
 	row[VOTES].integer = straggler->votes;
 	row[VOTE_SCORE].real = straggler->vote_score;
-	row[VOTED].integer = party->capture ? straggler->votes > VOTE_LIMIT && straggler->vote_score > 0.5 : NONE;
-	bool apart = fabs(straggler->from_mean) >= meetings->step / 100;
-	row[SPEED].text = !apart				? NULL :
-			  computing > limit && waiting < -limit ? N_("slow") :
-			  computing < -limit && waiting > limit ? N_("fast") :
-								  NULL;
-	row[STAGE].integer = party_stage(party);
-	row[ROLE].text = party->role;
-	for (size_t part = 0; part < PART_COUNT; part++)
-		row[PARTS + part].integer = rounded(party->parts[part]);
-	row[SCORES].real = computing;
-	row[SCORES + 1].real = waiting;
-	row[MARK].integer = straggler->slow ? true : NONE;
+	row[VOTED].integer = rank->capture ? is_voted_slow(straggler) : NONE;
+
+	row[COMPUTING].integer = rounded(rank->parts[PART_COMPUTING]);
+	row[COMMUNICATION].integer = rounded(rank->parts[PART_COMMUNICATION]);
+	row[FREE].integer = rounded(rank->parts[PART_FREE]);
+	row[COMPUTING_SCORE].real = straggler->scores[PART_COMPUTING];
+	row[COMMUNICATION_SCORE].real = straggler->scores[PART_COMMUNICATION];
+	row[SPEED].text = card_speed_name(straggler, step, request->context->speed_threshold);
 }
 
-static const char *caption_for(struct table *table, const struct meetings *meetings,
-			       const struct stragglers *stragglers)
+/* A rank that was only inferred is shown in any scope. */
+static bool is_shown(const struct rank *rank, const struct scope *scope)
 {
-	bool slow = false, inferred = false, compared = meetings->has_peers;
-	double doubtful = 0, staged = 0;
-	for (size_t i = 0; i < meetings->parties.count; i++) {
-		slow |= stragglers->of[i].slow;
-		inferred |= !meetings->parties.items[i].capture;
-	}
-	EACH(own, meetings->attendances) {
-		const struct meeting *meeting = &meetings->list.items[own->meeting];
-		compared |= meeting->count > 1 && !meeting->pipeline;
-		staged += meeting->pipeline ? meetings_per_step(meetings, own, (double)attendance_wait(meetings, own)) :
-					      0;
-		doubtful += meeting->doubtful ? meetings_per_step(meetings, own, (double)own->cost) : 0;
-	}
-	struct buffer text = { 0 };
-	bool bubbly = staged > meetings->step / 20;
-	if (staged > 0)
-		buffer_format(&text,
-			      _("Pipeline stages wait %s a step for each other, which counts against no rank; the "
-				"collectives have those calls. "),
-			      duration_text(table, rounded(staged)));
-	if (!slow && !bubbly)
-		buffer_add(&text,
-			   compared ? _("No rank here is slow. If communication still is, check the links, and the "
-					"HCCL logs in ~/ascend/log. ") :
-				      _("Too few ranks to compare: that needs two of one group and pipeline stage. "));
-	if (doubtful > meetings->step / 20) {
-		buffer_format(&text,
-			      _("%s a step is in calls that are long on every rank here, and may be waits for an "
-				"uncaptured one; a trace or database from Level1 would name it. "),
-			      duration_text(table, rounded(doubtful)));
-	}
-	if (inferred)
-		buffer_add(&text, _("Ranks without times of their own are inferred from Notify_Wait tasks; in a ring, "
-				    "such a peer may only be passing on a delay. "));
-	if (meetings->ranks_with_steps > meetings->captured_count)
-		buffer_format(&text, _("Only %zu of %zu ranks have communication calls. "), meetings->captured_count,
-			      meetings->ranks_with_steps);
-	if (text.length && ends_with(text.bytes, " "))
-		buffer_truncate(&text, text.length - 1);
-	return table_take_text(table, &text);
+	if (!rank->capture)
+		return true;
+
+	return scope_has_capture(scope, rank->capture) && scope_has_device(scope, rank->number, rank->device);
 }
 
-static void fill(const struct request *request, const struct meetings *meetings)
+static void fill(const struct request *request, const struct stragglers *stragglers)
 {
 	struct table *table = request->table;
-	const struct scope *scope = &request->query->scope;
-	struct stragglers stragglers =
-		stragglers_find(meetings, rules_number(request->context->rules, "slow-rank", "share_pct") / 100);
-	if (!meetings->parties.count)
+	const struct collectives *collectives = stragglers->collectives;
+	if (!collectives->ranks.count)
 		table_fail(table, OUTCOME_NO_DATA, _("No communication call was recorded."));
-	EACH(party, meetings->parties)
-		if (!party->capture ||
-		    (scope_has_capture(scope, party->capture) && scope_has_device(scope, party->rank, party->device)))
-			add_row(request, meetings, party, &stragglers.of[party - meetings->parties.items]);
-	table->caption = caption_for(table, meetings, &stragglers);
-	if (meetings->attendances.count && capture_is_gpu(request->selection->captures.items[0]))
-		notes_add(&table->notes, SEVERITY_WARNING, NULL,
-			  _("NCCL's kernels name no group, so calls are matched by their order as if all ranks took "
-			    "part; SendRecv counts against no rank"));
+
+	for (size_t i = 0; i < collectives->ranks.count; i++) {
+		const struct rank *rank = &collectives->ranks.items[i];
+		if (is_shown(rank, &request->query->scope))
+			add_rank_row(request, rank, &stragglers->ranks[i], collectives->step);
+	}
+
+	table->caption = stragglers_caption(table, stragglers);
+	note_guessed_matching(request->selection, collectives);
 	table_sort(table, "-waited_for_us");
-	stragglers_free(&stragglers);
+}
+
+static void compare_ranks(const struct request *request)
+{
+	request->table->when_empty = _("No communication call was recorded.");
+
+	struct straggler_options options = {
+		.plan = peer_plan_with_notes(request->selection),
+		.least_share = rules_number(request->context->rules, "slow-rank", "share_pct") / 100,
+	};
+	const struct stragglers *stragglers = stragglers_of(request->selection, options);
+	if (stragglers)
+		fill(request, stragglers);
+	analysis_release(stragglers);
 }
 
 /* A rank is late only beside the others, so choosing ranks chooses rows and not who is compared. */
@@ -175,39 +198,54 @@ static void build(const struct request *request)
 {
 	struct selection *selection = request->selection;
 	struct scope all_ranks = *selection->scope;
-	all_ranks.name = all_ranks.ranks = all_ranks.devices = NULL;
+	widen_to_all_ranks(&all_ranks);
+
 	selection->scope = &all_ranks;
 	selection->captures.count = 0;
 	if (selection_open(selection))
-		build_from_meetings(request, fill);
+		compare_ranks(request);
 	selection->scope = &request->query->scope;
+}
+
+/* Opens the gaps of a rank that has a cause, and else its calls. */
+static void open_rank(struct drill *drill, bool has_cause)
+{
+	drill_to_rank(drill);
+	drill->next.topic = &topics[PART_FREE];
+	drill->next.view = has_cause ? &gap_causes_view : &collective_calls_view;
+	drill->next.group_by = has_cause ? "host,cause,code" : NULL;
+}
+
+static void open_filtered(struct drill *drill, const struct view *view, const char *column, const char *value)
+{
+	struct condition filter = { .column = column, .relation = RELATION_EQUAL, .value = value };
+	drill->next.view = view;
+	conditions_add(&drill->next.filters, filter);
 }
 
 static bool open_row(struct drill *drill)
 {
 	const char *cause = table_text_at(drill->table, drill->row, "cause");
+	bool slow = table_integer_at(drill->table, drill->row, "slow");
+	bool captured = table_text_at(drill->table, drill->row, "capture") != NULL;
 	int64_t rank = table_integer_at(drill->table, drill->row, "rank");
 	const char *number = intern_format(drill->pool, "%" PRId64, rank);
 	drill->label = intern_format(drill->pool, _("rank %s"), number);
-	if (text_equal(cause, "host") || rank == NONE) {
-		drill_to_rank(drill);
-		drill->next.topic = &topics[PART_FREE];
-		drill->next.view = cause ? &gap_causes_view : &collective_calls_view;
-		drill->next.group_by = cause ? "host,cause,code" : NULL;
-	} else if (text_equal(cause, "compute")) {
+
+	if (text_equal(cause, cause_name(CAUSE_HOST)) || rank == NONE) {
+		open_rank(drill, cause != NULL);
+	} else if (text_equal(cause, cause_name(CAUSE_COMPUTE))) {
 		drill->next.view = &excess_view;
 		drill->next.subject = (struct subject){ .kind = SUBJECT_RANK, .rank = rank };
+	} else if (text_equal(cause, cause_name(CAUSE_LINK))) {
+		open_filtered(drill, &links_view, "src", number);
+	} else if (slow || !captured) {
+		open_filtered(drill, &collective_calls_view, "last", number);
+		drill->label = intern_format(drill->pool, _("waits for rank %s"), number);
 	} else {
-		bool slow = table_integer_at(drill->table, drill->row, "slow") ||
-			    !table_text_at(drill->table, drill->row, "capture");
-		drill->next.view = cause ? &links_view : &collective_calls_view;
-		conditions_add(&drill->next.filters, (struct condition){ cause ? "src" :
-									 slow  ? "last" :
-										 "rank",
-									 RELATION_EQUAL, number });
-		if (!cause && slow)
-			drill->label = intern_format(drill->pool, _("waits for rank %s"), number);
+		open_filtered(drill, &collective_calls_view, "rank", number);
 	}
+
 	return true;
 }
 
@@ -228,8 +266,7 @@ const struct view stragglers_view = {
 	.columns = columns,
 	.column_count = COUNT_OF(columns),
 	.lead = "rank waited_for_us waited_for_pct slow cause role captured votes z communication_us card pp "
-		"computing_us "
-		"free_us bar",
+		"computing_us free_us bar",
 	.build = build,
 	.open_row = open_row,
 	.aim_timeline = aim_timeline,
