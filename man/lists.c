@@ -8,11 +8,14 @@
 
 static void put_escaped(const char *text, size_t length)
 {
-	for (size_t i = 0; i < length; i++)
-		if (text[i] == '\\' || text[i] == '-')
-			fputs(text[i] == '-' ? "\\-" : "\\e", stdout);
+	for (size_t i = 0; i < length; i++) {
+		if (text[i] == '-')
+			fputs("\\-", stdout);
+		else if (text[i] == '\\')
+			fputs("\\e", stdout);
 		else
 			putchar(text[i]);
+	}
 }
 
 /* Roff wants short lines, and each sentence on a new one. */
@@ -20,13 +23,16 @@ static void put_text(const char *text)
 {
 	enum { LINE_WIDTH = 64 };
 	char *whole = format_text("%s.", text);
+
 	for (const char *rest = whole; *rest;) {
-		const char *line = rest, *stop = strstr(line, ". ");
+		const char *line = rest;
+		const char *stop = strstr(line, ". ");
 		size_t length = take_line(&rest, LINE_WIDTH);
 		if (stop && stop < line + length) {
 			length = (size_t)(stop - line) + 1;
 			rest = stop + 2;
 		}
+
 		fputs("\\&", stdout);
 		put_escaped(line, length);
 		putchar('\n');
@@ -40,21 +46,25 @@ static void put_entry(char *term, const char *argument, const char *help)
 	fputs(".TP\n\\fB", stdout);
 	put_escaped(term, strlen(term));
 	fputs("\\fR", stdout);
+
 	if (argument && *argument) {
 		fputs(" \\fI", stdout);
 		put_escaped(argument, strlen(argument));
 		fputs("\\fR", stdout);
 	}
 	putchar('\n');
+
 	put_text(help);
 	free(term);
 }
 
 static void list_commands(void)
 {
-	for (const struct command *command = commands; command < commands + command_count; command++)
-		put_entry(format_text("npuscope%s%s", command->name ? " " : "", command->name ? command->name : ""),
-			  command->operands, command->help);
+	for (size_t i = 0; i < command_count; i++) {
+		const struct command *command = &commands[i];
+		char *term = command->name ? format_text("npuscope %s", command->name) : copy_text("npuscope");
+		put_entry(term, command->operands, command->help);
+	}
 }
 
 static void list_options(void)
@@ -92,25 +102,27 @@ static void list_all_views(void)
 	}
 }
 
+static void put_line(const char *line)
+{
+	if (text_equal(line, "@COMMANDS@\n"))
+		list_commands();
+	else if (text_equal(line, "@OPTIONS@\n"))
+		list_options();
+	else if (text_equal(line, "@KEYS@\n"))
+		list_keys();
+	else if (text_equal(line, "@VIEWS@\n"))
+		list_all_views();
+	else
+		fputs(line, stdout);
+}
+
 int main(void)
 {
-	static const struct {
-		const char *line;
-		void (*list)(void);
-	} lists[] = { { "@COMMANDS@\n", list_commands },
-		      { "@OPTIONS@\n", list_options },
-		      { "@KEYS@\n", list_keys },
-		      { "@VIEWS@\n", list_all_views } };
 	char *line = NULL;
-	for (size_t size = 0; getline(&line, &size, stdin) > 0;) {
-		size_t i = 0;
-		while (i < COUNT_OF(lists) && !text_equal(lists[i].line, line))
-			i++;
-		if (i < COUNT_OF(lists))
-			lists[i].list();
-		else
-			fputs(line, stdout);
-	}
+	size_t size = 0;
+	while (getline(&line, &size, stdin) > 0)
+		put_line(line);
+
 	free(line);
-	return fflush(stdout) != 0;
+	return fflush(stdout) == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -8,56 +8,77 @@ static enum outcome status_outcome(const struct table *validity, size_t row)
 	const char *status = table_text_at(validity, row, "status");
 	if (text_equal(status, status_name(STATUS_INVALID)))
 		return OUTCOME_INVALID;
-	return text_equal(status, status_name(STATUS_UNPARSED)) ? OUTCOME_UNPARSED : OUTCOME_DONE;
+	if (text_equal(status, status_name(STATUS_UNPARSED)))
+		return OUTCOME_UNPARSED;
+	return OUTCOME_DONE;
+}
+
+/* Notes what a capture lacks, unless the one that is described lacks the same. */
+static void note_missing_files(struct table *validity, size_t row, size_t described_row)
+{
+	const char *missing = table_text_at(validity, row, "missing");
+	if (!*missing || text_equal(missing, table_text_at(validity, described_row, "missing")))
+		return;
+
+	const char *path = table_text_at(validity, row, "path");
+	notes_add(&validity->notes, SEVERITY_WARNING, path, _("lacks %s"), missing);
 }
 
 void abridge_check(struct result *result)
 {
 	struct table *table = result->table;
+	struct rows *rows = &result->rows;
+
 	size_t kept = 0;
-	for (size_t i = 0; i < result->rows.count; i++) {
-		uint32_t row = result->rows.items[i];
-		const char *missing = table_text_at(table, row, "missing");
-		if (!i || status_outcome(table, row) != OUTCOME_DONE)
-			result->rows.items[kept++] = row;
-		else if (*missing && !text_equal(missing, table_text_at(table, result->rows.items[0], "missing")))
-			notes_add(&table->notes, SEVERITY_WARNING, table_text_at(table, row, "path"), _("lacks %s"),
-				  missing);
+	for (size_t i = 0; i < rows->count; i++) {
+		uint32_t row = rows->items[i];
+		if (i == 0 || status_outcome(table, row) != OUTCOME_DONE)
+			rows->items[kept++] = row;
+		else
+			note_missing_files(table, row, rows->items[0]);
 	}
-	if (kept < result->rows.count)
+
+	if (kept < rows->count)
 		notes_add(&table->notes, SEVERITY_INFO, NULL, _("other usable captures: %zu; --all describes each"),
-			  result->rows.count - kept);
-	result->rows.count = kept;
+			  rows->count - kept);
+	rows->count = kept;
 }
 
 enum outcome check_outcome(const struct table *validity, enum outcome so_far)
 {
-	for (size_t row = 0; row < validity->row_count && (so_far == OUTCOME_DONE || so_far == OUTCOME_UNPARSED); row++)
-		if (status_outcome(validity, row) != OUTCOME_DONE)
-			so_far = status_outcome(validity, row);
+	if (so_far != OUTCOME_DONE && so_far != OUTCOME_UNPARSED)
+		return so_far;
+
+	for (size_t row = 0; row < validity->row_count; row++) {
+		enum outcome outcome = status_outcome(validity, row);
+		if (outcome == OUTCOME_INVALID)
+			return outcome;
+		if (outcome == OUTCOME_UNPARSED)
+			so_far = outcome;
+	}
 	return so_far;
 }
 
-/* A row with a label starts a line. */
+/* What is said of a capture. A part with a label starts a line, and those without continue it. */
 static const struct {
 	const char *label, *column, *format;
 } check_parts[] = {
-	{ N_("[Kind] "), "kind", "%s" },
-	{ NULL, "cards", "%s" },
-	{ NULL, "rank", N_("rank %s") },
-	{ NULL, "capture", "%s" },
-	{ NULL, "origin", N_("digest of %s") },
-	{ N_("[Status] "), "status", "%s" },
-	{ N_("[Configuration] "), "level", "%s" },
-	{ NULL, "with_stack", "with_stack=%s" },
-	{ NULL, "with_modules", "with_modules=%s" },
-	{ NULL, "record_shapes", "record_shapes=%s" },
-	{ NULL, "profile_memory", "profile_memory=%s" },
-	{ NULL, "steps", N_("step %s") },
-	{ N_("[Missing] "), "missing", "%s" },
-	{ NULL, "ruled_out", N_("which rules out %s") },
-	{ N_("[Advice] "), "advice", "%s" },
-	{ N_("[Next] "), "next", "%s" },
+	{ .label = N_("[Kind] "), .column = "kind", .format = "%s" },
+	{ .column = "cards", .format = "%s" },
+	{ .column = "rank", .format = N_("rank %s") },
+	{ .column = "capture", .format = "%s" },
+	{ .column = "origin", .format = N_("digest of %s") },
+	{ .label = N_("[Status] "), .column = "status", .format = "%s" },
+	{ .label = N_("[Configuration] "), .column = "level", .format = "%s" },
+	{ .column = "with_stack", .format = "with_stack=%s" },
+	{ .column = "with_modules", .format = "with_modules=%s" },
+	{ .column = "record_shapes", .format = "record_shapes=%s" },
+	{ .column = "profile_memory", .format = "profile_memory=%s" },
+	{ .column = "steps", .format = N_("step %s") },
+	{ .label = N_("[Missing] "), .column = "missing", .format = "%s" },
+	{ .column = "ruled_out", .format = N_("which rules out %s") },
+	{ .label = N_("[Advice] "), .column = "advice", .format = "%s" },
+	{ .label = N_("[Next] "), .column = "next", .format = "%s" },
 };
 
 static void add_part(struct buffer *line, const struct table *table, size_t row, size_t part)
@@ -65,11 +86,15 @@ static void add_part(struct buffer *line, const struct table *table, size_t row,
 	size_t column = table_column(table, check_parts[part].column);
 	enum unit unit = table->columns.items[column].unit;
 	union cell cell = table_cell(table, row, column);
+	if (cell_is_missing(unit, cell))
+		return;
+
 	struct buffer value = { 0 };
-	if (!cell_is_missing(unit, cell) && unit == UNIT_FLAG)
+	if (unit == UNIT_FLAG)
 		buffer_add(&value, cell.integer ? "True" : "False");
-	else if (!cell_is_missing(unit, cell))
+	else
 		add_cell_text(&value, table, row, column);
+
 	if (value.length) {
 		buffer_separate(line, _(", "));
 		buffer_format(line, _(check_parts[part].format), value.bytes);
@@ -77,18 +102,30 @@ static void add_part(struct buffer *line, const struct table *table, size_t row,
 	buffer_free(&value);
 }
 
-void write_check_lines(FILE *out, const struct excerpt *validity)
+/* Writes the line that starts with that part, unless it is empty. Returns the next line's first part. */
+static size_t write_line(FILE *out, const struct table *table, size_t row, size_t first)
 {
 	struct buffer line = { 0 };
-	for (size_t i = 0; i < validity->rows.count; i++) {
-		fputs(i ? "\n" : "", out);
-		for (size_t first = 0, part = 0; first < COUNT_OF(check_parts); first = part) {
-			buffer_clear(&line);
-			for (; part < COUNT_OF(check_parts) && (part == first || !check_parts[part].label); part++)
-				add_part(&line, validity->table, validity->rows.items[i], part);
-			if (line.length)
-				fprintf(out, "%s%s\n", _(check_parts[first].label), line.bytes);
-		}
-	}
+	size_t part = first;
+	do {
+		add_part(&line, table, row, part);
+		part++;
+	} while (part < COUNT_OF(check_parts) && !check_parts[part].label);
+
+	if (line.length)
+		fprintf(out, "%s%s\n", _(check_parts[first].label), line.bytes);
 	buffer_free(&line);
+	return part;
+}
+
+void write_check_lines(FILE *out, const struct excerpt *validity)
+{
+	for (size_t i = 0; i < validity->rows.count; i++) {
+		if (i > 0)
+			fputc('\n', out);
+
+		size_t part = 0;
+		while (part < COUNT_OF(check_parts))
+			part = write_line(out, validity->table, validity->rows.items[i], part);
+	}
 }

@@ -7,57 +7,118 @@
 
 enum { DEFAULT_TOP = 5, SHARES_SHOWN = 32 };
 
+/* How many rows of a list the text shows. */
+static size_t rows_shown(const struct report_request *request)
+{
+	return request->top ? request->top : DEFAULT_TOP;
+}
+
+/* Runs the section's query. The result's address holds only until another section is added. */
 static const struct result *add_section(struct report *report, const struct report_request *request,
 					struct section section, struct query query)
 {
 	section.view = query.view->name;
 	section.result = query_run(&query, request->context, NULL);
 	notes_append(&report->notes, &section.result.table->notes);
+
 	VECTOR_PUSH(report->sections, section);
 	return &report->sections.items[report->sections.count - 1].result;
 }
 
+static void drop_last_section(struct report *report)
+{
+	report->sections.count--;
+	result_free(&report->sections.items[report->sections.count].result);
+}
+
+/* Opens the chapter's first rows, and adds a section for each that leads to more of the same view. */
+static void add_opened_rows(struct report *report, const struct report_request *request, const struct chapter *chapter,
+			    const struct query *query, struct result result)
+{
+	struct text_pool *pool = request->context->dataset->pool;
+	size_t count = MIN(result.rows.count, rows_shown(request));
+
+	for (size_t i = 0; i < count; i++) {
+		struct drill drill = drill_start(query, result.table, result.rows.items[i], pool);
+		bool opened = query->view->open_row(&drill);
+		if (!opened || drill.next.view != query->view)
+			continue;
+
+		struct section section = {
+			.role = SECTION_ROW,
+			.title = drill.label,
+			.title_format = _(chapter->row_title),
+			.columns = chapter->columns_of_rows,
+			.shown = rows_shown(request),
+		};
+		drill.next.top = request->top;
+		add_section(report, request, section, drill.next);
+	}
+}
+
+/* Returns whether the chapter has rows. */
 static bool add_chapter(struct report *report, const struct report_request *request, const struct topic *topic,
 			const struct chapter *chapter)
 {
-	size_t opened = request->top ? request->top : DEFAULT_TOP,
-	       shown = chapter->whole && !request->top ? SIZE_MAX : opened;
+	struct section section = {
+		.role = SECTION_CHAPTER,
+		.title = _(chapter->title),
+		.columns = chapter->columns,
+		.shown = chapter->whole && !request->top ? SIZE_MAX : rows_shown(request),
+	};
 	struct query query = chapter_query(topic, chapter, &request->scope);
 	query.top = request->top;
-	struct result result = *add_section(
-		report, request,
-		(struct section){ SECTION_CHAPTER, .title = _(chapter->title), chapter->columns, .shown = shown },
-		query);
+
+	struct result result = *add_section(report, request, section, query);
 	if (chapter->optional && result_outcome(&result) == OUTCOME_NO_DATA) {
-		result_free(&report->sections.items[--report->sections.count].result);
+		drop_last_section(report);
 		return false;
 	}
-	for (size_t i = 0; chapter->columns_of_rows && i < MIN(result.rows.count, opened); i++) {
-		struct drill drill =
-			drill_start(&query, result.table, result.rows.items[i], request->context->dataset->pool);
-		if (!query.view->open_row(&drill) || drill.next.view != query.view)
-			continue;
-		drill.next.top = request->top;
-		add_section(report, request,
-			    (struct section){ SECTION_ROW, .title = drill.label, chapter->columns_of_rows,
-					      .shown = opened, .title_format = _(chapter->row_title) },
-			    drill.next);
-	}
+
+	if (chapter->columns_of_rows)
+		add_opened_rows(report, request, chapter, &query, result);
 	return result.rows.count > 0;
 }
 
-/* `called_for` is the verdict's own, or NULL. */
-static bool is_wanted(const struct report_request *request, const struct topic *called_for, size_t topic)
+/* The topic that the verdict calls for, or computing if it calls for none. */
+static const struct topic *topic_of_verdict(const struct table *verdict)
+{
+	const struct topic *topic = NULL;
+	if (verdict->outcome == OUTCOME_DONE)
+		topic = topic_named(table_text_at(verdict, 0, "analysis"));
+	return topic ? topic : topic_named("computing");
+}
+
+static bool is_wanted(const struct report_request *request, const struct table *verdict, const struct topic *topic)
 {
 	enum family family = request->context->dataset->survey.family;
+
 	/* Beside a job, the host analysis has the CPU's chapters. */
 	if (text_equal(request->analysis, "all"))
-		return topic != TOPIC_CPU || family == FAMILY_HOST;
+		return topic != &topics[TOPIC_CPU] || family == FAMILY_HOST;
 	if (request->analysis)
-		return text_equal(request->analysis, topics[topic].name);
+		return text_equal(request->analysis, topic->name);
+
 	if (family != FAMILY_JOB)
-		return &topics[topic] == topic_of_family(family);
-	return topic == TOPIC_INFERENCE || &topics[topic] == (called_for ? called_for : &topics[PART_COMPUTING]);
+		return topic == topic_of_family(family);
+	return topic == &topics[TOPIC_INFERENCE] || topic == topic_of_verdict(verdict);
+}
+
+/* Adds the chapters of every wanted topic, and returns whether any of them has rows. */
+static bool add_topics(struct report *report, const struct report_request *request, const struct table *verdict)
+{
+	bool any_rows = false;
+	for (const struct topic *topic = topics; topic < topics + TOPIC_COUNT; topic++) {
+		if (!is_wanted(request, verdict, topic))
+			continue;
+
+		for (size_t i = 0; i < chapter_count(topic); i++) {
+			const struct chapter *chapter = &topic->chapters[i];
+			if (!chapter->unreported)
+				any_rows |= add_chapter(report, request, topic, chapter);
+		}
+	}
+	return any_rows;
 }
 
 /* A table that a page draws from, whichever chapters it has. */
@@ -90,11 +151,8 @@ static void add_figure(struct report *report, const struct report_request *reque
 	};
 
 	const struct result *result = add_section(report, request, section, query);
-	if (result->rows.count)
-		return;
-
-	report->sections.count--;
-	result_free(&report->sections.items[report->sections.count].result);
+	if (!result->rows.count)
+		drop_last_section(report);
 }
 
 static void add_figures(struct report *report, const struct report_request *request)
@@ -117,38 +175,61 @@ static void add_figures(struct report *report, const struct report_request *requ
 			add_figure(report, request, &figures[i]);
 }
 
+static const struct table *add_verdict(struct report *report, const struct report_request *request)
+{
+	struct section section = { .role = SECTION_VERDICT, .title = _("Verdict") };
+	struct query query = { .view = &verdict_view, .scope = request->scope };
+	return add_section(report, request, section, query)->table;
+}
+
+static void add_findings(struct report *report, const struct report_request *request)
+{
+	struct section section = { .role = SECTION_FINDINGS, .title = _("Findings"), .shown = rows_shown(request) };
+	struct query query = { .view = &findings_view, .scope = request->scope, .unfolded = request->unfolded };
+	add_section(report, request, section, query);
+}
+
+static void add_shares(struct report *report, const struct report_request *request)
+{
+	struct section section = {
+		.role = SECTION_SHARES,
+		.title = _("Shares of each step file"),
+		.columns = "?capture rank device computing_pct communication_pct free_pct step_us split outlier",
+		.shown = MAX(request->top, SHARES_SHOWN),
+	};
+	struct query query = { .view = &ranks_view, .scope = request->scope };
+	add_section(report, request, section, query);
+}
+
+static void add_files(struct report *report, const struct report_request *request)
+{
+	struct section section = { .role = SECTION_FILES, .title = _("Files found") };
+	struct query query = { .view = &files_view, .scope = request->scope };
+	add_section(report, request, section, query);
+}
+
 void report_build(struct report *report, const struct report_request *request)
 {
 	report->survey = &request->context->dataset->survey;
-	const struct table *verdict =
-		add_section(report, request, (struct section){ SECTION_VERDICT, .title = _("Verdict") },
-			    (struct query){ &verdict_view, request->scope })
-			->table;
-	bool judged = verdict->outcome == OUTCOME_DONE, useful = judged;
-	if (verdict->outcome <= OUTCOME_NO_DATA)
-		add_section(report, request,
-			    (struct section){ SECTION_FINDINGS, .title = _("Findings"),
-					      .shown = request->top ? request->top : DEFAULT_TOP },
-			    (struct query){ &findings_view, request->scope, .unfolded = request->unfolded });
-	if (judged && report->survey->family == FAMILY_JOB)
-		add_section(report, request,
-			    (struct section){ SECTION_SHARES, .title = _("Shares of each step file"),
-					      .shown = MAX(request->top, SHARES_SHOWN),
-					      .columns = "?capture rank device computing_pct communication_pct "
-							 "free_pct step_us split outlier" },
-			    (struct query){ &ranks_view, request->scope });
-	add_section(report, request, (struct section){ SECTION_FILES, .title = _("Files found") },
-		    (struct query){ &files_view, request->scope });
-	for (size_t part = 0; verdict->outcome <= OUTCOME_NO_DATA && part < TOPIC_COUNT; part++) {
-		const struct topic *topic = &topics[part];
-		for (size_t i = 0; i < chapter_count(topic); i++)
-			if (!topic->chapters[i].unreported &&
-			    is_wanted(request, judged ? topic_named(table_text_at(verdict, 0, "analysis")) : NULL,
-				      part))
-				useful |= add_chapter(report, request, topic, &topic->chapters[i]);
-	}
-	if (useful && request->illustrated && report->survey->family == FAMILY_JOB)
+	bool is_job = report->survey->family == FAMILY_JOB;
+
+	/* Where only the verdict's data is missing, other sections may still have theirs. */
+	const struct table *verdict = add_verdict(report, request);
+	bool judged = verdict->outcome == OUTCOME_DONE;
+	bool readable = judged || verdict->outcome == OUTCOME_NO_DATA;
+
+	if (readable)
+		add_findings(report, request);
+	if (judged && is_job)
+		add_shares(report, request);
+	add_files(report, request);
+
+	bool useful = judged;
+	if (readable)
+		useful |= add_topics(report, request, verdict);
+	if (useful && request->illustrated && is_job)
 		add_figures(report, request);
+
 	report->outcome = useful ? OUTCOME_DONE : verdict->outcome;
 	notes_drop_repeats(&report->notes);
 }
@@ -161,11 +242,21 @@ void report_free(struct report *report)
 	notes_free(&report->notes);
 }
 
-bool section_tells_more(const struct section *section)
+const struct result *report_verdict(const struct report *report)
+{
+	return &report->sections.items[0].result;
+}
+
+bool section_repeats_parent(const struct section *section)
 {
 	const struct result *result = &section->result;
-	return result->rows.count > 1 ||
-	       (result->rows.count && table_cell(result->table, result->rows.items[0], 0).text);
+	if (section->role != SECTION_ROW || result->rows.count > 1)
+		return false;
+	if (!result->rows.count)
+		return true;
+
+	const char *key = table_cell(result->table, result->rows.items[0], 0).text;
+	return !key;
 }
 
 void add_section_heading(struct buffer *out, const struct section *section)
@@ -180,7 +271,10 @@ struct excerpt section_excerpt(const struct section *section, size_t most)
 {
 	const struct result *result = &section->result;
 	return (struct excerpt){
-		section->view, result->table, { result->rows.items, MIN(result->rows.count, most) }, section->columns
+		.view = section->view,
+		.table = result->table,
+		.rows = { .items = result->rows.items, .count = MIN(result->rows.count, most) },
+		.columns = section->columns,
 	};
 }
 
@@ -194,5 +288,5 @@ bool add_section_rest(struct buffer *out, const struct section *section, const s
 	size_t more = section->result.rows.count - shown->rows.count + section->result.folded;
 	if (more)
 		buffer_format(out, shown->rows.count ? _("and %zu more") : _("%zu smaller"), more);
-	return more;
+	return more > 0;
 }

@@ -13,14 +13,21 @@ struct report_request {
 	bool illustrated; /* for a page, which has room for long lists and for charts */
 };
 
-enum section_role { SECTION_VERDICT, SECTION_FINDINGS, SECTION_SHARES, SECTION_FILES, SECTION_CHAPTER, SECTION_ROW };
+enum section_role {
+	SECTION_VERDICT,
+	SECTION_FINDINGS,
+	SECTION_SHARES,
+	SECTION_FILES,
+	SECTION_CHAPTER,
+	SECTION_ROW, /* what one row of the chapter before it opens */
+};
 
 struct section {
 	enum section_role role;
 	const char *view, *title, *columns;
 	struct result result;
 	size_t shown; /* rows that text has room for */
-	const char *title_format; /* of SECTION_ROW */
+	const char *title_format; /* a format for the title of a SECTION_ROW, else NULL */
 };
 
 /* Starts zeroed. */
@@ -33,13 +40,18 @@ struct report {
 
 void report_build(struct report *report, const struct report_request *request);
 void report_free(struct report *report);
-/* Of SECTION_ROW: whether it has more than one row with no key, which would only repeat its parent. */
-bool section_tells_more(const struct section *section);
 
-/* What every format for people says of a section. The last adds "and 5 more", and is false if there are none. */
+const struct result *report_verdict(const struct report *report);
+
+/* Whether the section is an opened row that holds nothing, or only one row with no key. */
+bool section_repeats_parent(const struct section *section);
+
+/* These give what every format for people says of a section. */
 void add_section_heading(struct buffer *out, const struct section *section);
 struct excerpt section_excerpt(const struct section *section, size_t most);
 const char *section_when_empty(const struct section *section);
+
+/* Adds words such as "and 5 more". Returns false if every row is shown. */
 bool add_section_rest(struct buffer *out, const struct section *section, const struct excerpt *shown);
 
 void write_report_text(const struct page *page, const struct report *report);
@@ -47,5 +59,6 @@ void write_report_csv(FILE *out, const struct report *report);
 void write_report_json(FILE *out, const struct report *report);
 void write_report_markdown(FILE *out, const struct report *report);
 void write_report_html(FILE *out, const struct report *report);
-/* A CSV file for each table. False, with the cause in errno, if one could not be written. */
+
+/* Writes a CSV file for each table. Returns false, with the cause in errno, if one could not be written. */
 bool save_report_tables(const char *directory, const struct report *report);

@@ -8,92 +8,122 @@
 /* The rows of one table on a page. */
 enum { PAGE_ROW_LIMIT = 2000 };
 
-/* What goes before and after each sort of text. */
-struct markup {
-	const char *heading[2], *subheading[2], *verdict[3], *paragraph[2];
-	void (*write_text)(FILE *out, const char *text);
-	void (*write_table)(FILE *out, const struct excerpt *excerpt);
-	size_t rows; /* of a table; 0 for as many as in text */
+/* What goes before and after a piece of text. */
+struct tags {
+	const char *open, *close;
 };
 
-static const struct markup markdown = { { "\n## ", "\n" },
-					{ "\n### ", "\n" },
-					{ "\n**", "**: ", "\n" },
-					{ "\n", "\n" },
-					write_markdown_text,
-					write_markdown,
-					0 };
-static const struct markup html = { { "<h2>", "</h2>\n" },
-				    { "<h3>", "</h3>\n" },
-				    { "<p class=\"verdict\"><b>", "</b>: ", "</p>\n" },
-				    { "<p class=\"quiet\">", "</p>\n" },
-				    write_html_text,
-				    write_html,
-				    PAGE_ROW_LIMIT };
+/* How a markup language writes each part of a report. */
+struct markup {
+	struct tags heading, subheading, paragraph;
+	struct tags verdict_title, verdict_summary;
+	void (*write_text)(FILE *out, const char *text);
+	void (*write_shares)(FILE *out, const struct table *verdict);
+	void (*write_table)(FILE *out, const struct excerpt *excerpt);
+	size_t row_limit; /* of a table; 0 for as many as in text */
+};
 
-/* Clears the text. */
-static void put(FILE *out, const struct markup *markup, const char *const around[2], struct buffer *text)
+static void write_markdown_shares(FILE *out, const struct table *verdict)
 {
-	fputs(around[0], out);
-	markup->write_text(out, buffer_text(text));
-	fputs(around[1], out);
-	buffer_free(text);
+	fputc('\n', out);
+	for (enum part part = 0; part < PART_COUNT; part++)
+		fprintf(out, "- %s: %.2f%%\n", part_label(part), verdict_share(verdict, part));
+}
+
+static void write_html_shares(FILE *out, const struct table *verdict)
+{
+	for (enum part part = 0; part < PART_COUNT; part++)
+		fprintf(out, "<i class=\"swatch part%d\"></i> %s %.2f%% &emsp;\n", part, part_label(part),
+			verdict_share(verdict, part));
+}
+
+static const struct markup markdown = {
+	.heading = { .open = "\n## ", .close = "\n" },
+	.subheading = { .open = "\n### ", .close = "\n" },
+	.paragraph = { .open = "\n", .close = "\n" },
+	.verdict_title = { .open = "\n**", .close = "**" },
+	.verdict_summary = { .open = ": ", .close = "\n" },
+	.write_text = write_markdown_text,
+	.write_shares = write_markdown_shares,
+	.write_table = write_markdown,
+};
+
+static const struct markup html = {
+	.heading = { .open = "<h2>", .close = "</h2>\n" },
+	.subheading = { .open = "<h3>", .close = "</h3>\n" },
+	.paragraph = { .open = "<p class=\"quiet\">", .close = "</p>\n" },
+	.verdict_title = { .open = "<p class=\"verdict\"><b>", .close = "</b>" },
+	.verdict_summary = { .open = ": ", .close = "</p>\n" },
+	.write_text = write_html_text,
+	.write_shares = write_html_shares,
+	.write_table = write_html,
+	.row_limit = PAGE_ROW_LIMIT,
+};
+
+static void write_tagged(FILE *out, const struct markup *markup, struct tags tags, const char *text)
+{
+	fputs(tags.open, out);
+	markup->write_text(out, text);
+	fputs(tags.close, out);
 }
 
 static void write_verdict(FILE *out, const struct markup *markup, const struct table *table)
 {
-	struct buffer text = { 0 };
-	buffer_add(&text, _(table_text_at(table, 0, "title")));
-	put(out, markup, markup->verdict, &text);
-	markup->write_text(out, table_text_at(table, 0, "summary"));
-	fputs(markup->verdict[2], out);
-	for (enum part part = 0; part < PART_COUNT && !isnan(table_real_at(table, 0, "free_pct")); part++) {
-		if (markup == &html)
-			fprintf(out, "<i class=\"swatch part%d\"></i> %s %.2f%% &emsp;\n", part, part_label(part),
-				verdict_share(table, part));
-		else
-			fprintf(out, "%s- %s: %.2f%%\n", part ? "" : "\n", part_label(part),
-				verdict_share(table, part));
-	}
-	add_verdict_reasons(&text, table);
-	put(out, markup, markup->paragraph, &text);
+	write_tagged(out, markup, markup->verdict_title, _(table_text_at(table, 0, "title")));
+	write_tagged(out, markup, markup->verdict_summary, table_text_at(table, 0, "summary"));
+	if (!isnan(table_real_at(table, 0, "free_pct")))
+		markup->write_shares(out, table);
+
+	struct buffer reasons = { 0 };
+	add_verdict_reasons(&reasons, table);
+	write_tagged(out, markup, markup->paragraph, buffer_text(&reasons));
+	buffer_free(&reasons);
 }
 
 static void write_rows(FILE *out, const struct markup *markup, const struct section *section)
 {
-	struct excerpt excerpt = section_excerpt(section, markup->rows ? markup->rows : section->shown);
-	struct buffer text = { 0 };
+	size_t most = markup->row_limit ? markup->row_limit : section->shown;
+	struct excerpt excerpt = section_excerpt(section, most);
 	if (excerpt.rows.count) {
 		fputc('\n', out);
 		markup->write_table(out, &excerpt);
 	} else {
-		buffer_add(&text, section_when_empty(section));
-		put(out, markup, markup->paragraph, &text);
+		write_tagged(out, markup, markup->paragraph, section_when_empty(section));
 	}
-	if (add_section_rest(&text, section, &excerpt))
-		put(out, markup, markup->paragraph, &text);
+
+	struct buffer rest = { 0 };
+	if (add_section_rest(&rest, section, &excerpt))
+		write_tagged(out, markup, markup->paragraph, buffer_text(&rest));
+	buffer_free(&rest);
+}
+
+static void write_section(FILE *out, const struct markup *markup, const struct section *section)
+{
+	struct tags tags = section->role == SECTION_ROW ? markup->subheading : markup->heading;
+	struct buffer heading = { 0 };
+	add_section_heading(&heading, section);
+	write_tagged(out, markup, tags, buffer_text(&heading));
+	buffer_free(&heading);
+
+	const char *problem = result_problem(&section->result);
+	if (problem)
+		write_tagged(out, markup, markup->paragraph, problem);
+	else if (section->role == SECTION_VERDICT)
+		write_verdict(out, markup, section->result.table);
+	else
+		write_rows(out, markup, section);
 }
 
 static void write_sections(FILE *out, const struct markup *markup, const struct report *report)
 {
-	struct buffer text = { 0 };
-	add_input_summary(&text, report->survey, report->sections.items[0].result.table, glyphs_for(true));
-	put(out, markup, markup->paragraph, &text);
-	EACH(section, report->sections) {
-		const struct result *result = &section->result;
-		if (section->role == SECTION_FILES || (section->role == SECTION_ROW && !section_tells_more(section)))
-			continue;
-		add_section_heading(&text, section);
-		put(out, markup, section->role == SECTION_ROW ? markup->subheading : markup->heading, &text);
-		if (result_problem(result)) {
-			buffer_add(&text, result_problem(result));
-			put(out, markup, markup->paragraph, &text);
-		} else if (section->role == SECTION_VERDICT) {
-			write_verdict(out, markup, result->table);
-		} else {
-			write_rows(out, markup, section);
-		}
-	}
+	struct buffer summary = { 0 };
+	add_input_summary(&summary, report->survey, report_verdict(report)->table, glyphs_for(true));
+	write_tagged(out, markup, markup->paragraph, buffer_text(&summary));
+	buffer_free(&summary);
+
+	EACH(section, report->sections)
+		if (section->role != SECTION_FILES && !section_repeats_parent(section))
+			write_section(out, markup, section);
 }
 
 void write_report_markdown(FILE *out, const struct report *report)

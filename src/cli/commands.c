@@ -1,3 +1,4 @@
+/* The table of commands, and what each of them does. */
 #include <errno.h>
 #include <math.h>
 #include <unistd.h>
@@ -13,6 +14,10 @@
 #include "ui/loop.h"
 #include "view/overview/diff.h"
 
+/* The exit status of a diff whose step grew by more than --fail-over. */
+enum { EXIT_LIMIT_PASSED = 5 };
+
+/* The caller closes the dataset. */
 static struct context open_context(const struct invocation *invocation)
 {
 	struct context context = invocation->context;
@@ -24,8 +29,10 @@ static int run_show(struct invocation *invocation)
 {
 	invocation->input.single_pass = invocation->query.view->single_pass;
 	struct context context = open_context(invocation);
+
 	struct result result = query_run(&invocation->query, &context, NULL);
 	enum outcome outcome = print_result(invocation, invocation->query.view, &result);
+
 	result_free(&result);
 	dataset_close(context.dataset);
 	return (int)outcome;
@@ -35,10 +42,14 @@ static int run_check(struct invocation *invocation)
 {
 	struct context context = open_context(invocation);
 	invocation->query.view = &validity_view;
+
 	struct result result = query_run(&invocation->query, &context, NULL);
 	if (!invocation->all)
 		abridge_check(&result);
-	enum outcome outcome = check_outcome(result.table, print_result(invocation, &validity_view, &result));
+
+	enum outcome printed = print_result(invocation, &validity_view, &result);
+	enum outcome outcome = check_outcome(result.table, printed);
+
 	result_free(&result);
 	dataset_close(context.dataset);
 	return (int)outcome;
@@ -46,36 +57,57 @@ static int run_check(struct invocation *invocation)
 
 static int write_report(const struct invocation *invocation, const struct report *report)
 {
-	static void (*const writers[FORMAT_COUNT])(FILE * out, const struct report *report) = {
-		[FORMAT_CSV] = write_report_csv,
-		[FORMAT_JSON] = write_report_json,
-		[FORMAT_MARKDOWN] = write_report_markdown,
-		[FORMAT_HTML] = write_report_html,
-	};
+	if (writes_directory(invocation)) {
+		if (!save_report_tables(invocation->output, report))
+			return refuse_output(invocation, error_text(errno));
+		return OUTCOME_DONE;
+	}
+
 	struct page page = standard_page(invocation);
-	if (!writes_directory(invocation) && writers[invocation->format])
-		writers[invocation->format](stdout, report);
-	else if (!writes_directory(invocation))
+	switch (invocation->format) {
+	case FORMAT_CSV:
+		write_report_csv(stdout, report);
+		break;
+	case FORMAT_JSON:
+		write_report_json(stdout, report);
+		break;
+
+	case FORMAT_MARKDOWN:
+		write_report_markdown(stdout, report);
+		break;
+	case FORMAT_HTML:
+		write_report_html(stdout, report);
+		break;
+	default:
 		write_report_text(&page, report);
-	else if (!save_report_tables(invocation->output, report))
-		return refuse_output(invocation, error_text(errno));
+	}
 	return OUTCOME_DONE;
 }
 
 static int run_report(struct invocation *invocation)
 {
 	struct context context = open_context(invocation);
+	struct report_request request = {
+		.context = &context,
+		.scope = invocation->query.scope,
+		.analysis = invocation->analysis,
+		.top = invocation->query.top,
+		.unfolded = invocation->query.unfolded,
+		.illustrated = invocation->format == FORMAT_HTML,
+	};
 	struct report report = { 0 };
-	report_build(&report, &(struct report_request){ &context, invocation->query.scope, invocation->analysis,
-							invocation->query.top, invocation->query.unfolded,
-							invocation->format == FORMAT_HTML });
-	enum outcome outcome = report.outcome;
-	int status = outcome == OUTCOME_DONE ? write_report(invocation, &report) : (int)outcome;
+	report_build(&report, &request);
+
+	bool failed = report.outcome != OUTCOME_DONE;
+	int status = failed ? (int)report.outcome : write_report(invocation, &report);
 	fflush(stdout);
-	if (outcome != OUTCOME_DONE || invocation->format != FORMAT_JSON)
+
+	/* A report in JSON has its notes inside. */
+	if (failed || invocation->format != FORMAT_JSON)
 		write_notes(stderr, &report.notes);
-	if (outcome != OUTCOME_DONE)
-		write_message(stderr, "%s", result_problem(&report.sections.items[0].result));
+	if (failed)
+		write_message(stderr, "%s", result_problem(report_verdict(&report)));
+
 	report_free(&report);
 	dataset_close(context.dataset);
 	return status;
@@ -84,13 +116,19 @@ static int run_report(struct invocation *invocation)
 /* Ends as check would, on what the parser has left. */
 static int run_parse(struct invocation *invocation)
 {
+	const struct scope *scope = &invocation->query.scope;
 	struct dataset *dataset = dataset_open(&invocation->input, invocation->pool, NULL);
-	bool any = count_unparsed(dataset, &invocation->query.scope) > 0;
-	bool succeeded = !any || parse_captures(dataset, &invocation->query.scope, invocation->yes);
+	bool any_unparsed = count_unparsed(dataset, scope) > 0;
+	bool succeeded = true;
+	if (any_unparsed)
+		succeeded = parse_captures(dataset, scope, invocation->yes);
 	dataset_close(dataset);
-	puts(any ? "" : _("Nothing needs parsing.\n"));
+	puts(any_unparsed ? "" : _("Nothing needs parsing.\n"));
+
 	int status = run_check(invocation);
-	return status || succeeded ? status : OUTCOME_NO_DATA;
+	if (status == OUTCOME_DONE && !succeeded)
+		return OUTCOME_NO_DATA;
+	return status;
 }
 
 static bool is_interactive(const struct invocation *invocation)
@@ -100,9 +138,16 @@ static bool is_interactive(const struct invocation *invocation)
 
 static int start_explorer(const struct invocation *invocation)
 {
-	return explore(&(struct explore_options){ invocation->input, invocation->context, invocation->query.scope,
-						  invocation->analysis, invocation->pool, glyphs_for(invocation->ascii),
-						  invocation->mouse });
+	struct explore_options settings = {
+		.input = invocation->input,
+		.context = invocation->context,
+		.scope = invocation->query.scope,
+		.analysis = invocation->analysis,
+		.pool = invocation->pool,
+		.glyphs = glyphs_for(invocation->ascii),
+		.mouse = invocation->mouse,
+	};
+	return explore(&settings);
 }
 
 static int run_explorer(struct invocation *invocation)
@@ -112,39 +157,62 @@ static int run_explorer(struct invocation *invocation)
 
 static int judge_growth(const struct invocation *invocation, const struct table *table)
 {
-	enum { LIMIT_PASSED = 5 };
 	double growth = diff_growth_pct(table);
-	if (isnan(growth))
+	if (isnan(growth)) {
 		write_message(stderr, _("--fail-over cannot be judged, for a side has no step times."));
-	else if (growth > invocation->fail_over)
+		return OUTCOME_NO_DATA;
+	}
+
+	if (growth > invocation->fail_over) {
 		write_message(stderr, _("The step grew by %.2f%%, which is over %g%%."), growth, invocation->fail_over);
-	return isnan(growth) ? OUTCOME_NO_DATA : growth > invocation->fail_over ? LIMIT_PASSED : OUTCOME_DONE;
+		return EXIT_LIMIT_PASSED;
+	}
+	return OUTCOME_DONE;
+}
+
+static int print_diff(const struct invocation *invocation)
+{
+	struct context context = open_context(invocation);
+	struct result result = query_run(&invocation->query, &context, NULL);
+
+	int status = (int)print_result(invocation, &diff_view, &result);
+	if (status == OUTCOME_DONE && !isnan(invocation->fail_over))
+		status = judge_growth(invocation, result.table);
+
+	result_free(&result);
+	dataset_close(context.dataset);
+	return status;
+}
+
+/* Whether an option was given that only a printed diff obeys. */
+static bool asks_for_table(const struct invocation *invocation)
+{
+	const struct query *query = &invocation->query;
+	bool arranges = query->unfolded || query->sort || query->top || invocation->columns;
+	return arranges || !isnan(invocation->fail_over);
 }
 
 /* The first operand is the base, and the rest of the invocation is about the second. */
 static int run_diff(struct invocation *invocation)
 {
 	struct dataset_options base = invocation->input;
-	struct query *query = &invocation->query;
-	int status;
 	base.input.paths = invocation->operands.items;
 	base.spelling = invocation->operands.items[0];
 	invocation->context.base = dataset_open(&base, invocation->pool, NULL);
-	*query = (struct query){ &diff_view,	      query->scope,
-				 query->filters,      .base = query->scope,
-				 .sort = query->sort, .unfolded = query->unfolded || query->filters.count,
-				 .top = query->top };
-	if (is_interactive(invocation) && isnan(invocation->fail_over) && !query->unfolded && !query->sort &&
-	    !query->top && !invocation->columns) {
-		status = start_explorer(invocation);
-	} else {
-		struct context context = open_context(invocation);
-		struct result result = query_run(query, &context, NULL);
-		status = (int)print_result(invocation, &diff_view, &result);
-		status = status || isnan(invocation->fail_over) ? status : judge_growth(invocation, result.table);
-		result_free(&result);
-		dataset_close(context.dataset);
-	}
+
+	struct query given = invocation->query;
+	invocation->query = (struct query){
+		.view = &diff_view,
+		.scope = given.scope,
+		.filters = given.filters,
+		.base = given.scope,
+		.sort = given.sort,
+		.unfolded = given.unfolded || given.filters.count,
+		.top = given.top,
+	};
+
+	bool explores = is_interactive(invocation) && !asks_for_table(invocation);
+	int status = explores ? start_explorer(invocation) : print_diff(invocation);
 	dataset_close(invocation->context.base);
 	return status;
 }
@@ -158,8 +226,17 @@ static int run_sql(struct invocation *invocation)
 
 static int run_views(struct invocation *invocation)
 {
-	static const struct column columns[] = { { "name", N_("View"), "", UNIT_TEXT },
-						 { "help", N_("Help"), "", UNIT_TEXT } };
+	static const struct view list_view = { .name = "views", .title = N_("Views") };
+	static const struct column columns[] = {
+		{ .id = "name", .title = N_("View"), .help = "", .unit = UNIT_TEXT },
+		{ .id = "help", .title = N_("Help"), .help = "", .unit = UNIT_TEXT },
+	};
+
+	if (invocation->format == FORMAT_TEXT) {
+		write_view_list(invocation);
+		return OUTCOME_DONE;
+	}
+
 	struct table *table = table_new(SHAPE_FIELDS);
 	table_add_columns(table, columns, COUNT_OF(columns));
 	for (size_t i = 0; i < view_count; i++) {
@@ -167,40 +244,93 @@ static int run_views(struct invocation *invocation)
 		row[FIELD_LABEL].text = views[i]->name;
 		row[FIELD_VALUE].text = _(views[i]->help);
 	}
-	struct result result = { table, rows_all(table) };
-	if (invocation->format == FORMAT_TEXT)
-		write_view_list(invocation);
-	else
-		print_result(invocation, &(struct view){ .name = "views", N_("Views") }, &result);
+
+	struct result result = { .table = table, .rows = rows_all(table) };
+	print_result(invocation, &list_view, &result);
 	result_free(&result);
 	return OUTCOME_DONE;
 }
 
 const struct command commands[] = {
-	{ NULL, "[PATH...]", N_("Explore; the same as report when standard output is not a terminal"), FOR_EXPLORE,
-	  run_explorer },
-	{ "report", "[PATH...]",
-	  N_("The verdict, the findings, each file's shares, and the sub-analysis that the verdict calls for"),
-	  FOR_REPORT, run_report },
-	{ "check", "[PATH...]", N_("Whether the data is usable: kind, status, configuration, missing files, next step"),
-	  FOR_CHECK, run_check },
-	{ "show", "VIEW [PATH...]", N_("One view as a table"), FOR_SHOW, run_show },
-	{ "diff", "BASE NEW", N_("What changed, per step and rank: in the explorer, or as a table"), FOR_DIFF,
-	  run_diff },
-	{ "sql", "QUERY [PATH...]", N_("The rows of one SELECT, in which each view is a table with _ for -"), FOR_SQL,
-	  run_sql },
-	{ "parse", "[PATH...]",
-	  N_("Show the vendor's command for each unparsed capture, ask, run it, and check the result"), FOR_PARSE,
-	  run_parse },
-	{ "digest", "[PATH...] -o FILE", N_("Reduce captures to a small file, NAME.npuscope, that opens like them"),
-	  FOR_DIGEST, run_digest },
-	{ "gather", "-w NODES PATH... -o DIR",
-	  N_("Run digest on every host through ClusterShell, and fetch the results"), FOR_GATHER, run_gather },
-	{ "views", "", N_("The names of the views"), FOR_VIEWS, run_views },
-	{ "help", "[TOPIC]",
-	  N_("The manual, or its part on a command, option, view, finding or section; or the page formats, analyses or "
-	     "internals"),
-	  FOR_HELP, run_help },
+	{
+		.operands = "[PATH...]",
+		.help = N_("Explore; the same as report when standard output is not a terminal"),
+		.bit = FOR_EXPLORE,
+		.run = run_explorer,
+	},
+	{
+		.name = "report",
+		.operands = "[PATH...]",
+		.help = N_("The verdict, the findings, each file's shares, and the sub-analysis that the verdict calls "
+			   "for"),
+		.bit = FOR_REPORT,
+		.run = run_report,
+	},
+	{
+		.name = "check",
+		.operands = "[PATH...]",
+		.help = N_("Whether the data is usable: kind, status, configuration, missing files, next step"),
+		.bit = FOR_CHECK,
+		.run = run_check,
+	},
+	{
+		.name = "show",
+		.operands = "VIEW [PATH...]",
+		.help = N_("One view as a table"),
+		.bit = FOR_SHOW,
+		.run = run_show,
+	},
+	{
+		.name = "diff",
+		.operands = "BASE NEW",
+		.help = N_("What changed, per step and rank: in the explorer, or as a table"),
+		.bit = FOR_DIFF,
+		.run = run_diff,
+	},
+	{
+		.name = "sql",
+		.operands = "QUERY [PATH...]",
+		.help = N_("The rows of one SELECT, in which each view is a table with _ for -"),
+		.bit = FOR_SQL,
+		.run = run_sql,
+	},
+	{
+		.name = "parse",
+		.operands = "[PATH...]",
+		.help = N_("Show the vendor's command for each unparsed capture, ask, run it, and check the result"),
+		.bit = FOR_PARSE,
+		.run = run_parse,
+	},
+	{
+		.name = "digest",
+		.operands = "[PATH...] -o FILE",
+		.help = N_("Reduce captures to a small file, NAME.npuscope, that opens like them"),
+		.bit = FOR_DIGEST,
+		.run = run_digest,
+	},
+	{
+		.name = "gather",
+		.operands = "-w NODES PATH... -o DIR",
+		.help = N_("Run digest on every host through ClusterShell, and fetch the results"),
+		.bit = FOR_GATHER,
+		.run = run_gather,
+	},
+	{
+		.name = "views",
+		.operands = "",
+		.help = N_("The names of the views"),
+		.bit = FOR_VIEWS,
+		.run = run_views,
+	},
+	{
+		.name = "help",
+		.operands = "[TOPIC]",
+		.help = N_("The manual, or its part on a command, option, view, finding or section; or the page "
+			   "formats, analyses or "
+			   "internals"),
+		.bit = FOR_HELP,
+		.run = run_help,
+	},
 };
 
 const size_t command_count = COUNT_OF(commands);

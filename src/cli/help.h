@@ -5,5 +5,5 @@
 
 void write_usage(const struct invocation *invocation);
 
-/* A view to a line, its name first. */
+/* Writes a line for each view, with its name first. */
 void write_view_list(const struct invocation *invocation);

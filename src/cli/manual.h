@@ -5,5 +5,5 @@
 
 int run_help(struct invocation *invocation);
 
-/* A space before each. */
+/* Adds the name of every topic, with a space before each. */
 void add_manual_topics(struct buffer *out);

@@ -34,61 +34,101 @@ static bool suggest_command(const char *word)
 	return misspelt;
 }
 
+/* The words that name this input in a suggested command. */
 static const char *spell_input(const struct invocation *invocation)
 {
 	const struct survey_request *input = &invocation->input.input;
 	struct buffer spelling = { 0 };
-	buffer_add(&spelling, invocation->demo ? invocation->input.spelling : "");
-	for (size_t i = 0; !invocation->demo && i < input->path_count; i++) {
-		buffer_separate(&spelling, " ");
-		add_shell_word(&spelling, input->paths[i]);
+
+	if (invocation->demo) {
+		buffer_add(&spelling, invocation->input.spelling);
+	} else {
+		for (size_t i = 0; i < input->path_count; i++) {
+			buffer_separate(&spelling, " ");
+			add_shell_word(&spelling, input->paths[i]);
+		}
 	}
-	buffer_add(&spelling, invocation->lasting ? invocation->lasting : "");
-	const char *kept = intern(invocation->pool, spelling.bytes);
+	if (invocation->lasting)
+		buffer_add(&spelling, invocation->lasting);
+
+	const char *kept = intern(invocation->pool, buffer_text(&spelling));
 	buffer_free(&spelling);
 	return kept;
 }
 
+static bool take_view(struct invocation *invocation)
+{
+	if (!invocation->operands.count) {
+		write_message(stderr, _("show needs a view; npuscope views lists them."));
+		return false;
+	}
+
+	const char *name = invocation->operands.items[0];
+	const struct view *view = view_named(name);
+	if (!view) {
+		refuse_view(name);
+		return false;
+	}
+
+	invocation->query.view = view;
+	invocation->query.subject = view_subject(view, invocation->item, invocation->pool);
+	return true;
+}
+
+static bool has_enough_operands(const struct command *command, size_t count)
+{
+	if (command->bit == FOR_DIFF)
+		return count == 2;
+	if (command->bit == FOR_SQL)
+		return count > 0;
+	return true;
+}
+
+static bool take_paths(struct invocation *invocation)
+{
+	static const char *const current_directory[] = { "." };
+	const struct command *command = invocation->command;
+
+	/* These commands start with a view, a base or a statement. */
+	size_t first = command->bit & (FOR_SHOW | FOR_DIFF | FOR_SQL) ? 1 : 0;
+	size_t count = invocation->operands.count - first;
+	if (count && (invocation->demo || !*command->operands)) {
+		write_message(stderr, _("%s takes no path."), invocation->demo ? "--demo" : command->name);
+		return false;
+	}
+
+	struct survey_request *input = &invocation->input.input;
+	input->paths = count ? invocation->operands.items + first : current_directory;
+	input->path_count = MAX(count, 1);
+	invocation->input.spelling = spell_input(invocation);
+	return true;
+}
+
 bool take_operands(struct invocation *invocation)
 {
-	static const char *const here[] = { "." };
-	const char *const *operands = invocation->operands.items;
+	const struct command *command = invocation->command;
 	size_t count = invocation->operands.count;
-	if (invocation->command->bit == FOR_SHOW) {
-		if (!count)
-			write_message(stderr, _("show needs a view; npuscope views lists them."));
-		else if (!(invocation->query.view = view_named(*operands)))
-			refuse_view(*operands);
-		if (!invocation->query.view)
+
+	if (command->bit == FOR_SHOW && !take_view(invocation))
+		return false;
+
+	if (command->bit == FOR_EXPLORE && count) {
+		bool suggested = suggest_command(invocation->operands.items[0]);
+		/* The explorer would cover the message. */
+		if (suggested && isatty(STDOUT_FILENO))
 			return false;
-		invocation->query.subject = view_subject(invocation->query.view, invocation->item, invocation->pool);
-		operands++;
-		count--;
 	}
-	/* The explorer would cover the message. */
-	if (invocation->command->bit == FOR_EXPLORE && count && suggest_command(*operands) && isatty(STDOUT_FILENO))
-		return false;
-	if (invocation->command->bit == FOR_DIFF ? count != 2 : invocation->command->bit == FOR_SQL && !count) {
-		write_message(stderr, _("Use it as: npuscope %s %s"), invocation->command->name,
-			      invocation->command->operands);
+
+	if (!has_enough_operands(command, count)) {
+		write_message(stderr, _("Use it as: npuscope %s %s"), command->name, command->operands);
 		return false;
 	}
-	if (invocation->command->bit & (FOR_DIFF | FOR_SQL)) {
-		operands++;
-		count--;
-	}
+
 	const struct view *view = invocation->query.view;
 	if (invocation->format == FORMAT_TRACE && !(view && view->prints_as_trace)) {
 		write_message(stderr, _("--format trace is for npuscope show kernels."));
 		return false;
 	}
-	if (count && (invocation->demo || !*invocation->command->operands)) {
-		write_message(stderr, _("%s takes no path."), invocation->demo ? "--demo" : invocation->command->name);
-		return false;
-	}
-	struct survey_request *input = &invocation->input.input;
-	input->paths = count ? operands : here;
-	input->path_count = MAX(count, 1);
-	invocation->input.spelling = spell_input(invocation);
-	return true;
+
+	return take_paths(invocation);
 }

@@ -1,145 +1,6 @@
 #include "cli/options.h"
 
-#include <string.h>
-
-#include "base/ascii.h"
-#include "base/embedded.h"
-#include "base/number.h"
-#include "base/text.h"
-#include "view/topics.h"
-
-static const char *take_flag(struct invocation *invocation, void *field, const char *value)
-{
-	(void)invocation, (void)value;
-	*(bool *)field = true;
-	return NULL;
-}
-
-static const char *take_text(struct invocation *invocation, void *field, const char *value)
-{
-	*(const char **)field = intern(invocation->pool, value);
-	return value[strspn(value, ", ")] ? NULL : _("some text");
-}
-
-/* Given twice, the lists add up. */
-static const char *take_list(struct invocation *invocation, void *field, const char *value)
-{
-	const char **list = field;
-	*list = *list ? intern_format(invocation->pool, "%s,%s", *list, value) : intern(invocation->pool, value);
-	return number_list_valid(value) ? NULL : _("a list such as 0,2,8-15");
-}
-
-static const char *take_count(struct invocation *invocation, void *field, const char *value)
-{
-	(void)invocation;
-	int64_t *count = field;
-	return parse_integer(value, count) && *count > 0 && *count <= INT32_MAX ? NULL : _("a whole number from 1");
-}
-
-static const char *take_size(struct invocation *invocation, void *field, const char *value)
-{
-	static const char units[] = "KMGT";
-	size_t length = strspn(value, "0123456789.");
-	const char *unit = value[length] ? strchr(units, ascii_upper((unsigned char)value[length])) : NULL;
-	int64_t thousandths, *bytes = field;
-	if (unit && (!value[length + 1] || list_has("B b iB", value + length + 1)) &&
-	    parse_fixed(intern_bytes(invocation->pool, value, length), 3, &thousandths) && thousandths < INT32_MAX)
-		*bytes = scale_rounded(thousandths, KIB << 10 * (unit - units), 1000);
-	else
-		*bytes = 0;
-	return *bytes >= KIB ? NULL : _("a size such as 512M or 8G");
-}
-
-static const char *take_percent(struct invocation *invocation, void *field, const char *value)
-{
-	(void)invocation;
-	int64_t *hundredths = field;
-	return parse_fixed(value, 2, hundredths) && *hundredths >= 0 && *hundredths <= WHOLE ?
-		       NULL :
-		       _("a percentage from 0 to 100");
-}
-
-static const char *take_real(struct invocation *invocation, void *field, const char *value)
-{
-	(void)invocation;
-	int64_t millionths;
-	if (!parse_fixed(value, 6, &millionths) || millionths < 0)
-		return _("a number from 0");
-	*(double *)field = (double)millionths / 1e6;
-	return NULL;
-}
-
-static const char *take_window(struct invocation *invocation, void *field, const char *value)
-{
-	take_text(invocation, field, value);
-	return parse_window(value, &(struct interval){ 0 }) ? NULL : _("microseconds such as 1500-2750.5");
-}
-
-static const char *take_phase(struct invocation *invocation, void *field, const char *value)
-{
-	take_text(invocation, field, value);
-	return list_has("prefill decode", value) ? NULL : _("prefill or decode");
-}
-
-static const char *take_language(struct invocation *invocation, void *field, const char *value)
-{
-	take_text(invocation, field, value);
-	return list_has("en zh zh_CN zh-CN", value) ? NULL : _("en or zh");
-}
-
-static const char *take_demo(struct invocation *invocation, void *field, const char *value)
-{
-	static const char *const recipes[][2] = { { "training", embedded_demo_training_json },
-						  { "inference", embedded_demo_inference_json },
-						  { "simulator", embedded_demo_simulator_json },
-						  { "board", embedded_demo_board_json },
-						  { "graph", embedded_demo_graph_json } };
-	invocation->input.spelling = value ? intern_format(invocation->pool, "--demo=%s", value) : "--demo";
-	for (size_t i = 0; i < COUNT_OF(recipes); i++)
-		if (!value || text_equal(value, recipes[i][0])) {
-			*(const char **)field = recipes[i][1];
-			return NULL;
-		}
-	return _("training, inference, graph, simulator or board");
-}
-
-static const char *take_format(struct invocation *invocation, void *field, const char *value)
-{
-	static const char *const names[FORMAT_COUNT] = { "text", "csv", "json", "trace", "markdown", "html" };
-	(void)invocation;
-	enum format *format = field;
-	for (*format = 0; *format < FORMAT_COUNT; (*format)++)
-		if (text_equal(names[*format], value))
-			return NULL;
-	return _("text, csv, json, markdown, html or trace");
-}
-
-static const char *take_analysis(struct invocation *invocation, void *field, const char *value)
-{
-	take_text(invocation, field, value);
-	return topic_named(value) || text_equal(value, "all") ?
-		       NULL :
-		       _("computing, communication, hostbound, inference, memory, kernel, cpu or all");
-}
-
-static const char *take_filter(struct invocation *invocation, void *field, const char *value)
-{
-	struct condition condition;
-	if (!condition_parse(&condition, value, invocation->pool))
-		return _("a column, one of = != < <= > >= ~ |= and a value");
-	return conditions_add(field, condition) ? NULL : _("at most 24 filters");
-}
-
-static const char *take_chip(struct invocation *invocation, void *field, const char *value)
-{
-	if (chip_parse(field, value))
-		return NULL;
-	struct buffer names = { 0 };
-	add_chip_names(&names);
-	const char *wanted = intern_format(invocation->pool, _("%s, or CORESxMHZ[,GBPS] such as 20x1650"), names.bytes);
-	buffer_free(&names);
-	return wanted;
-}
+#include "cli/option_values.h"
 
 #define AT(field) offsetof(struct invocation, field)
 
@@ -152,89 +13,340 @@ enum {
 };
 
 const struct option options[] = {
-	{ "format", "FORMAT",
-	  N_("text (the default), csv, json, markdown or html; for show kernels also trace, which Perfetto opens"),
-	  FOR_ALL & ~(FOR_PARSE | FOR_CLUSTER | FOR_HELP), take_format, AT(format),
-	  "text csv json markdown html trace" },
-	{ "output", "FILE",
-	  N_("Or -o: write there, whole or not at all. For a report as CSV, a name without .csv is a directory, with a "
-	     "file for each table"),
-	  FOR_TABLES | FOR_REPORTS | FOR_CLUSTER, take_text, AT(output) },
-	{ "capture", "TEXT", N_("Only captures whose path below the input contains TEXT"), FOR_READERS, take_text,
-	  AT(query.scope.capture) },
-	{ "rank", "LIST", N_("Only these ranks, such as 0,2,8-15"), FOR_READERS, take_list, AT(query.scope.ranks) },
-	{ "device", "LIST", N_("Only these devices"), FOR_INPUT, take_list, AT(query.scope.devices) },
-	{ "step", "LIST", N_("Only these steps"), FOR_INPUT, take_list, AT(query.scope.steps) },
-	{ "phase", "PHASE", N_("Only the prefill or the decode iterations of a serving job"), FOR_INPUT, take_phase,
-	  AT(query.scope.phase), "prefill decode" },
-	{ "iteration-marker", "NAME",
-	  N_("The name or type of the kernel that starts an iteration, where no steps are marked"), FOR_READERS,
-	  take_text, AT(input.iteration_marker), .lasting = true },
-	{ "time", "FROM-TO",
-	  N_("In views of kernels and gaps, only those that start then: microseconds from the rank's first task"),
-	  FOR_SHOW, take_window, AT(query.scope.window) },
-	{ "group-by", "KEYS", N_("Group a view by these keys, such as type,shapes"), FOR_SHOW, take_text,
-	  AT(query.group_by) },
-	{ "filter", "COLUMN=VALUE",
-	  N_("Only rows that pass; also != < <= > >=, ~ (contains) and |= (one of a|b). May be repeated"), FOR_TABLES,
-	  take_filter, AT(query.filters) },
-	{ "sort", "[-]COLUMN", N_("Order the rows; largest first with the minus"), FOR_TABLES, take_text,
-	  AT(query.sort) },
-	{ "top", "N", N_("Only the first N rows; in a report, of each list"), FOR_TABLES | FOR_REPORTS, take_count,
-	  AT(top) },
-	{ "columns", "LIST", N_("Only these columns, in this order; or all"), FOR_TABLES, take_text, AT(columns) },
-	{ "item", "ID", N_("Which one, for a view of one thing"), FOR_SHOW, take_text, AT(item) },
-	{ "analysis", "NAME",
-	  N_("computing, communication, hostbound, inference, memory, kernel, cpu or all, whatever the verdict"),
-	  FOR_REPORTS, take_analysis, AT(analysis),
-	  "computing communication hostbound inference memory kernel cpu all" },
-	{ "all", NULL,
-	  N_("Also small findings and changes; in check, every capture and not only the lowest rank and the faulty"),
-	  FOR_TABLES | FOR_REPORT, take_flag, AT(all) },
-	{ "fail-over", "PCT", N_("Diff: exit with 5 if the step grew by more"), FOR_DIFF, take_real, AT(fail_over) },
-	{ "yes", NULL, N_("Parse: do not ask first"), FOR_PARSE, take_flag, AT(yes) },
-	{ "force", NULL, N_("Analyse, or parse, invalid captures all the same"), FOR_INPUT, take_flag, AT(input.force),
-	  .lasting = true },
-	{ "free-limit", "PCT", N_("Host-bound above this share of free time (20)"), FOR_INPUT, take_percent,
-	  AT(context.limits.of[PART_FREE]) },
-	{ "computing-limit", "PCT", N_("Compute-bound above this share of computing (85)"), FOR_INPUT, take_percent,
-	  AT(context.limits.of[PART_COMPUTING]) },
-	{ "communication-limit", "PCT", N_("Communication-bound above this exposed share (10)"), FOR_INPUT,
-	  take_percent, AT(context.limits.of[PART_COMMUNICATION]) },
-	{ "speed-threshold", "SD", N_("Standard deviations from the mean that make a card slow or fast (0.2)"),
-	  FOR_INPUT, take_real, AT(context.speed_threshold) },
-	{ "rules", "FILE", N_("Change the findings' thresholds and advice; see npuscope-analyses(7)"), FOR_INPUT,
-	  take_text, AT(rules), .lasting = true },
-	{ "chip", "CHIP", N_("The chip whose peak MFU is a share of: a name such as 910B2, or CORESxMHZ[,GBPS]"),
-	  FOR_INPUT, take_chip, AT(context.chip), .lasting = true },
-	{ "source-dir", "DIR", N_("Where a simulated kernel's source files are now"), FOR_INPUT, take_text,
-	  AT(context.source_directory), .lasting = true },
-	{ "encoding", "NAME", N_("The encoding of CSV and other text files, as iconv names it (UTF-8)"), FOR_READERS,
-	  take_text, AT(input.input.encoding), .lasting = true },
-	{ "jobs", "N", N_("Threads for reading (one per core, at most 16)"), FOR_READERS, take_count, AT(jobs) },
-	{ "memory-limit", "SIZE",
-	  N_("Keep at most so much of the rows read, such as 512M or 8G (a quarter of the memory available)"),
-	  FOR_READERS, take_size, AT(memory_limit) },
-	{ "nodes", "NODES", N_("Or -w. Gather: the hosts, as ClusterShell writes them: node[01-16] or @group"),
-	  FOR_GATHER, take_text, AT(nodes) },
-	{ "timeout", "SECONDS", N_("Gather: how long a host may take (1800)"), FOR_GATHER, take_count, AT(timeout) },
-	{ "program", "PATH",
-	  N_("Gather: npuscope on the hosts (this one's path if they have it, else found in their PATH)"), FOR_GATHER,
-	  take_text, AT(program) },
-	{ "width", "N", N_("Fit text to N columns (the terminal's width, or COLUMNS)"), FOR_ALL, take_count,
-	  AT(width) },
-	{ "lang", "LANGUAGE", N_("en, or zh for Simplified Chinese (by the locale). CSV and JSON stay English"),
-	  FOR_ALL, take_language, AT(language), "zh en" },
-	{ "ascii", NULL, N_("Draw with ASCII only"), FOR_ALL, take_flag, AT(ascii) },
-	{ "mouse", NULL, N_("Let the explorer use the mouse, which stops the terminal's own selection"), FOR_EXPLORE,
-	  take_flag, AT(mouse) },
-	{ "demo", "[KIND]",
-	  N_("Use made-up data in place of PATH: 8 training ranks, or --demo=inference, graph, simulator or board"),
-	  (FOR_INPUT & ~FOR_DIFF) | FOR_DIGEST, take_demo, AT(demo), "training inference graph simulator board",
-	  .optional = true },
-	{ "help", NULL, N_("Print this summary"), FOR_ALL, take_flag, AT(help) },
-	{ "version", NULL, N_("Print the version"), FOR_ALL, take_flag, AT(version) },
+	{
+		.name = "format",
+		.argument = "FORMAT",
+		.help = N_("text (the default), csv, json, markdown or html; for show kernels also trace, which "
+			   "Perfetto opens"),
+		.commands = FOR_ALL & ~(FOR_PARSE | FOR_CLUSTER | FOR_HELP),
+		.take = take_format,
+		.offset = AT(format),
+		.choices = "text csv json markdown html trace",
+	},
+	{
+		.name = "output",
+		.argument = "FILE",
+		.help = N_("Or -o: write there, whole or not at all. For a report as CSV, a name without .csv is a "
+			   "directory, with a "
+			   "file for each table"),
+		.commands = FOR_TABLES | FOR_REPORTS | FOR_CLUSTER,
+		.take = take_text,
+		.offset = AT(output),
+	},
+	{
+		.name = "capture",
+		.argument = "TEXT",
+		.help = N_("Only captures whose path below the input contains TEXT"),
+		.commands = FOR_READERS,
+		.take = take_text,
+		.offset = AT(query.scope.capture),
+	},
+	{
+		.name = "rank",
+		.argument = "LIST",
+		.help = N_("Only these ranks, such as 0,2,8-15"),
+		.commands = FOR_READERS,
+		.take = take_list,
+		.offset = AT(query.scope.ranks),
+	},
+	{
+		.name = "device",
+		.argument = "LIST",
+		.help = N_("Only these devices"),
+		.commands = FOR_INPUT,
+		.take = take_list,
+		.offset = AT(query.scope.devices),
+	},
+	{
+		.name = "step",
+		.argument = "LIST",
+		.help = N_("Only these steps"),
+		.commands = FOR_INPUT,
+		.take = take_list,
+		.offset = AT(query.scope.steps),
+	},
+	{
+		.name = "phase",
+		.argument = "PHASE",
+		.help = N_("Only the prefill or the decode iterations of a serving job"),
+		.commands = FOR_INPUT,
+		.take = take_phase,
+		.offset = AT(query.scope.phase),
+		.choices = "prefill decode",
+	},
+	{
+		.name = "iteration-marker",
+		.argument = "NAME",
+		.help = N_("The name or type of the kernel that starts an iteration, where no steps are marked"),
+		.commands = FOR_READERS,
+		.take = take_text,
+		.offset = AT(input.iteration_marker),
+		.lasting = true,
+	},
+	{
+		.name = "time",
+		.argument = "FROM-TO",
+		.help = N_("In views of kernels and gaps, only those that start then: microseconds from the rank's "
+			   "first task"),
+		.commands = FOR_SHOW,
+		.take = take_window,
+		.offset = AT(query.scope.window),
+	},
+	{
+		.name = "group-by",
+		.argument = "KEYS",
+		.help = N_("Group a view by these keys, such as type,shapes"),
+		.commands = FOR_SHOW,
+		.take = take_text,
+		.offset = AT(query.group_by),
+	},
+	{
+		.name = "filter",
+		.argument = "COLUMN=VALUE",
+		.help = N_("Only rows that pass; also != < <= > >=, ~ (contains) and |= (one of a|b). May be repeated"),
+		.commands = FOR_TABLES,
+		.take = take_filter,
+		.offset = AT(query.filters),
+	},
+	{
+		.name = "sort",
+		.argument = "[-]COLUMN",
+		.help = N_("Order the rows; largest first with the minus"),
+		.commands = FOR_TABLES,
+		.take = take_text,
+		.offset = AT(query.sort),
+	},
+	{
+		.name = "top",
+		.argument = "N",
+		.help = N_("Only the first N rows; in a report, of each list"),
+		.commands = FOR_TABLES | FOR_REPORTS,
+		.take = take_count,
+		.offset = AT(top),
+	},
+	{
+		.name = "columns",
+		.argument = "LIST",
+		.help = N_("Only these columns, in this order; or all"),
+		.commands = FOR_TABLES,
+		.take = take_text,
+		.offset = AT(columns),
+	},
+	{
+		.name = "item",
+		.argument = "ID",
+		.help = N_("Which one, for a view of one thing"),
+		.commands = FOR_SHOW,
+		.take = take_text,
+		.offset = AT(item),
+	},
+	{
+		.name = "analysis",
+		.argument = "NAME",
+		.help = N_("computing, communication, hostbound, inference, memory, kernel, cpu or all, whatever the "
+			   "verdict"),
+		.commands = FOR_REPORTS,
+		.take = take_analysis,
+		.offset = AT(analysis),
+		.choices = "computing communication hostbound inference memory kernel cpu all",
+	},
+	{
+		.name = "all",
+		.help = N_("Also small findings and changes; in check, every capture and not only the lowest rank and "
+			   "the faulty"),
+		.commands = FOR_TABLES | FOR_REPORT,
+		.take = take_flag,
+		.offset = AT(all),
+	},
+	{
+		.name = "fail-over",
+		.argument = "PCT",
+		.help = N_("Diff: exit with 5 if the step grew by more"),
+		.commands = FOR_DIFF,
+		.take = take_real,
+		.offset = AT(fail_over),
+	},
+	{
+		.name = "yes",
+		.help = N_("Parse: do not ask first"),
+		.commands = FOR_PARSE,
+		.take = take_flag,
+		.offset = AT(yes),
+	},
+	{
+		.name = "force",
+		.help = N_("Analyse, or parse, invalid captures all the same"),
+		.commands = FOR_INPUT,
+		.take = take_flag,
+		.offset = AT(input.force),
+		.lasting = true,
+	},
+	{
+		.name = "free-limit",
+		.argument = "PCT",
+		.help = N_("Host-bound above this share of free time (20)"),
+		.commands = FOR_INPUT,
+		.take = take_percent,
+		.offset = AT(context.limits.of[PART_FREE]),
+	},
+	{
+		.name = "computing-limit",
+		.argument = "PCT",
+		.help = N_("Compute-bound above this share of computing (85)"),
+		.commands = FOR_INPUT,
+		.take = take_percent,
+		.offset = AT(context.limits.of[PART_COMPUTING]),
+	},
+	{
+		.name = "communication-limit",
+		.argument = "PCT",
+		.help = N_("Communication-bound above this exposed share (10)"),
+		.commands = FOR_INPUT,
+		.take = take_percent,
+		.offset = AT(context.limits.of[PART_COMMUNICATION]),
+	},
+	{
+		.name = "speed-threshold",
+		.argument = "SD",
+		.help = N_("Standard deviations from the mean that make a card slow or fast (0.2)"),
+		.commands = FOR_INPUT,
+		.take = take_real,
+		.offset = AT(context.speed_threshold),
+	},
+	{
+		.name = "rules",
+		.argument = "FILE",
+		.help = N_("Change the findings' thresholds and advice; see npuscope-analyses(7)"),
+		.commands = FOR_INPUT,
+		.take = take_text,
+		.offset = AT(rules),
+		.lasting = true,
+	},
+	{
+		.name = "chip",
+		.argument = "CHIP",
+		.help = N_("The chip whose peak MFU is a share of: a name such as 910B2, or CORESxMHZ[,GBPS]"),
+		.commands = FOR_INPUT,
+		.take = take_chip,
+		.offset = AT(context.chip),
+		.lasting = true,
+	},
+	{
+		.name = "source-dir",
+		.argument = "DIR",
+		.help = N_("Where a simulated kernel's source files are now"),
+		.commands = FOR_INPUT,
+		.take = take_text,
+		.offset = AT(context.source_directory),
+		.lasting = true,
+	},
+	{
+		.name = "encoding",
+		.argument = "NAME",
+		.help = N_("The encoding of CSV and other text files, as iconv names it (UTF-8)"),
+		.commands = FOR_READERS,
+		.take = take_text,
+		.offset = AT(input.input.encoding),
+		.lasting = true,
+	},
+	{
+		.name = "jobs",
+		.argument = "N",
+		.help = N_("Threads for reading (one per core, at most 16)"),
+		.commands = FOR_READERS,
+		.take = take_count,
+		.offset = AT(jobs),
+	},
+	{
+		.name = "memory-limit",
+		.argument = "SIZE",
+		.help = N_("Keep at most so much of the rows read, such as 512M or 8G (a quarter of the memory "
+			   "available)"),
+		.commands = FOR_READERS,
+		.take = take_size,
+		.offset = AT(memory_limit),
+	},
+	{
+		.name = "nodes",
+		.argument = "NODES",
+		.help = N_("Or -w. Gather: the hosts, as ClusterShell writes them: node[01-16] or @group"),
+		.commands = FOR_GATHER,
+		.take = take_text,
+		.offset = AT(nodes),
+	},
+	{
+		.name = "timeout",
+		.argument = "SECONDS",
+		.help = N_("Gather: how long a host may take (1800)"),
+		.commands = FOR_GATHER,
+		.take = take_count,
+		.offset = AT(timeout),
+	},
+	{
+		.name = "program",
+		.argument = "PATH",
+		.help = N_("Gather: npuscope on the hosts (this one's path if they have it, else found in their PATH)"),
+		.commands = FOR_GATHER,
+		.take = take_text,
+		.offset = AT(program),
+	},
+	{
+		.name = "width",
+		.argument = "N",
+		.help = N_("Fit text to N columns (the terminal's width, or COLUMNS)"),
+		.commands = FOR_ALL,
+		.take = take_count,
+		.offset = AT(width),
+	},
+	{
+		.name = "lang",
+		.argument = "LANGUAGE",
+		.help = N_("en, or zh for Simplified Chinese (by the locale). CSV and JSON stay English"),
+		.commands = FOR_ALL,
+		.take = take_language,
+		.offset = AT(language),
+		.choices = "zh en",
+	},
+	{
+		.name = "ascii",
+		.help = N_("Draw with ASCII only"),
+		.commands = FOR_ALL,
+		.take = take_flag,
+		.offset = AT(ascii),
+	},
+	{
+		.name = "mouse",
+		.help = N_("Let the explorer use the mouse, which stops the terminal's own selection"),
+		.commands = FOR_EXPLORE,
+		.take = take_flag,
+		.offset = AT(mouse),
+	},
+	{
+		.name = "demo",
+		.argument = "[KIND]",
+		.help = N_("Use made-up data in place of PATH: 8 training ranks, or --demo=inference, graph, simulator "
+			   "or board"),
+		.commands = (FOR_INPUT & ~FOR_DIFF) | FOR_DIGEST,
+		.take = take_demo,
+		.offset = AT(demo),
+		.choices = "training inference graph simulator board",
+		.optional = true,
+	},
+	{
+		.name = "help",
+		.help = N_("Print this summary"),
+		.commands = FOR_ALL,
+		.take = take_flag,
+		.offset = AT(help),
+	},
+	{
+		.name = "version",
+		.help = N_("Print the version"),
+		.commands = FOR_ALL,
+		.take = take_flag,
+		.offset = AT(version),
+	},
 };
 
 const size_t option_count = COUNT_OF(options);
-_Static_assert(COUNT_OF(options) <= 64, "the parser has a bit for each");
+_Static_assert(COUNT_OF(options) <= OPTION_LIMIT, "the parser has a flag for each");

@@ -21,6 +21,9 @@ enum {
 	FOR_ALL = 0xffff
 };
 
+enum { OPTION_LIMIT = 64 };
+
+/* What the command line asks for. */
 struct invocation {
 	const struct command *command;
 	VECTOR(const char *) operands;
@@ -30,30 +33,35 @@ struct invocation {
 	const char *item; /* as typed; it becomes the query's subject once the view is known */
 	struct dataset_options input;
 	struct context context; /* without a dataset */
+
 	enum format format;
 	const char *analysis, *columns, *rules, *output, *nodes, *program, *language;
 	double fail_over; /* percent, or NAN */
 	int64_t width, top, jobs, timeout, memory_limit; /* 0 if not given */
+
 	const char *lasting; /* the options that a suggested command must repeat, as typed; or NULL */
 	const char *demo; /* its recipe, or NULL */
+
 	bool all, yes, mouse, ascii, help, version;
 };
 
 struct command {
 	const char *name; /* NULL for the explorer */
 	const char *operands, *help;
-	unsigned bit;
+	unsigned bit; /* such as FOR_SHOW */
 	int (*run)(struct invocation *invocation);
 };
 
 struct option {
 	const char *name, *argument, *help;
-	unsigned commands;
-	/* Stores the value at `field`, or returns what is wrong with it. */
+	unsigned commands; /* the bits of those that it applies to */
+
+	/* Stores the value at `field` and returns NULL, or returns what the option takes instead. */
 	const char *(*take)(struct invocation *invocation, void *field, const char *value);
-	size_t offset;
+	size_t offset; /* of its field in struct invocation */
+
 	const char *choices; /* its values, if they are a few words */
-	bool optional; /* its value, which then needs an equals sign */
+	bool optional; /* its value may be left out, and so needs an equals sign */
 	bool lasting; /* it changes answers, so a suggested command repeats it */
 };
 
@@ -61,7 +69,7 @@ extern const struct command commands[];
 extern const struct option options[];
 extern const size_t command_count, option_count;
 
-/* NULL if there is none. An option's word has its dashes, and may have its value. */
+/* These return NULL if there is none. An option's word has its dashes, and may have its value. */
 const struct command *command_named(const char *word);
 const struct option *option_named(const char *word);
 
