@@ -1,8 +1,5 @@
 #include "ui/frame.h"
 
-/* The order of struct glyphs' corners. */
-enum { TOP_LEFT, TOP_RIGHT, BOTTOM_LEFT, BOTTOM_RIGHT };
-
 /* `middle` is NULL to leave the cells between the two ends alone. */
 static void draw_box_line(struct pen pen, enum style style, const char *left, const char *middle, const char *right)
 {
@@ -22,9 +19,10 @@ static void draw_box(const struct theme *theme, struct box box, enum style style
 	for (int line = 0; line < box.height; line++) {
 		struct pen pen = pen_at(theme, box, line);
 		if (line == 0)
-			draw_box_line(pen, style, corners[TOP_LEFT], glyphs->across, corners[TOP_RIGHT]);
+			draw_box_line(pen, style, corners[CORNER_TOP_LEFT], glyphs->across, corners[CORNER_TOP_RIGHT]);
 		else if (line == box.height - 1)
-			draw_box_line(pen, style, corners[BOTTOM_LEFT], glyphs->across, corners[BOTTOM_RIGHT]);
+			draw_box_line(pen, style, corners[CORNER_BOTTOM_LEFT], glyphs->across,
+				      corners[CORNER_BOTTOM_RIGHT]);
 		else
 			draw_box_line(pen, style, glyphs->down, NULL, glyphs->down);
 	}

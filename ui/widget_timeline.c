@@ -203,7 +203,6 @@ static void draw_cells(struct pen pen, const struct timeline_lane *lane, const s
 static void draw_narrow_cursor(struct pen pen, const struct sheet *sheet, const struct lane_cell *cells,
 			       const struct slice *cursor)
 {
-	enum { CURSOR_POINT = 3 };
 	int width = track_width(sheet);
 	int64_t middle = cursor->start + (cursor->end - cursor->start) / 2;
 	int cell = cell_at_time(sheet->viewport.view, width, middle);
@@ -214,7 +213,7 @@ static void draw_narrow_cursor(struct pen pen, const struct sheet *sheet, const 
 		return;
 
 	pen.x += cell;
-	pen_repeat(&pen, STYLE_SELECTED, pen.theme->glyphs->points[CURSOR_POINT], 1);
+	pen_repeat(&pen, STYLE_SELECTED, pen.theme->glyphs->points[MARK_CURSOR], 1);
 }
 
 static void draw_lane_label(struct pen pen, const struct sheet *sheet, const struct timeline_lane *lane, bool at_top)

@@ -6,9 +6,6 @@
 #include "base/text.h"
 #include "output/cell_text.h"
 
-/* A place in glyphs.corners. */
-enum { BOTTOM_LEFT = 2 };
-
 void canvas_put(struct canvas *canvas, int x, int y, const char *glyph, enum ink ink)
 {
 	if (x < 0 || x >= canvas->width || y < 0 || y >= canvas->height)
@@ -54,7 +51,7 @@ struct canvas canvas_with_axes(int width, int height, const struct glyphs *glyph
 
 	for (int y = 0; y < axis_y; y++)
 		canvas_put(&canvas, axis_x, y, glyphs->down, INK_AXIS);
-	canvas_put(&canvas, axis_x, axis_y, glyphs->corners[BOTTOM_LEFT], INK_AXIS);
+	canvas_put(&canvas, axis_x, axis_y, glyphs->corners[CORNER_BOTTOM_LEFT], INK_AXIS);
 	for (int x = axis_x + 1; x < width; x++)
 		canvas_put(&canvas, x, axis_y, glyphs->across, INK_AXIS);
 
@@ -82,14 +79,14 @@ enum ink row_ink(const struct table *table, size_t row)
 
 const char *point_glyph(const struct glyphs *glyphs, enum ink ink)
 {
-	static const size_t place_in_points[] = {
-		[INK_POINT] = 0,
-		[INK_SECOND_POINT] = 1,
-		[INK_ALERT] = 2,
-		[INK_CURSOR] = 3,
+	static const enum point_mark marks[] = {
+		[INK_POINT] = MARK_PLAIN,
+		[INK_SECOND_POINT] = MARK_SECOND_SERIES,
+		[INK_ALERT] = MARK_ALERT,
+		[INK_CURSOR] = MARK_CURSOR,
 	};
 
-	return glyphs->points[place_in_points[ink]];
+	return glyphs->points[marks[ink]];
 }
 
 bool is_time_axis(enum unit unit)

@@ -15,7 +15,12 @@ static const struct glyphs unicode = {
 	.down = "│",
 	.tee = "┼",
 	.thumb = "┃",
-	.corners = { "╭", "╮", "╰", "╯" },
+	.corners = {
+		[CORNER_TOP_LEFT] = "╭",
+		[CORNER_TOP_RIGHT] = "╮",
+		[CORNER_BOTTOM_LEFT] = "╰",
+		[CORNER_BOTTOM_RIGHT] = "╯",
+	},
 
 	.fills = { "█", "▒", "░" },
 	.partial = { " ", "▏", "▎", "▍", "▌", "▋", "▊", "▉" },
@@ -23,7 +28,12 @@ static const struct glyphs unicode = {
 	.heights = { "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█" },
 
 	.trail = "·",
-	.points = { "•", "▲", "!", "◉" },
+	.points = {
+		[MARK_PLAIN] = "•",
+		[MARK_SECOND_SERIES] = "▲",
+		[MARK_ALERT] = "!",
+		[MARK_CURSOR] = "◉",
+	},
 };
 
 static const struct glyphs ascii = {
@@ -41,14 +51,24 @@ static const struct glyphs ascii = {
 	.down = "|",
 	.tee = "+",
 	.thumb = "#",
-	.corners = { "+", "+", "+", "+" },
+	.corners = {
+		[CORNER_TOP_LEFT] = "+",
+		[CORNER_TOP_RIGHT] = "+",
+		[CORNER_BOTTOM_LEFT] = "+",
+		[CORNER_BOTTOM_RIGHT] = "+",
+	},
 
 	.fills = { "#", "=", "." },
 	.shades = { ".", ":", "=", "#" },
 	.heights = { "_", "_", ".", ".", "-", "-", "^", "^" },
 
 	.trail = ".",
-	.points = { "o", "^", "!", "@" },
+	.points = {
+		[MARK_PLAIN] = "o",
+		[MARK_SECOND_SERIES] = "^",
+		[MARK_ALERT] = "!",
+		[MARK_CURSOR] = "@",
+	},
 };
 
 const struct glyphs *glyphs_for(bool only_ascii)

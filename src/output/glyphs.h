@@ -5,6 +5,11 @@
 
 enum { EIGHTHS = 8 };
 
+enum corner { CORNER_TOP_LEFT, CORNER_TOP_RIGHT, CORNER_BOTTOM_LEFT, CORNER_BOTTOM_RIGHT, CORNER_COUNT };
+
+/* The marks for the points of a chart. */
+enum point_mark { MARK_PLAIN, MARK_SECOND_SERIES, MARK_ALERT, MARK_CURSOR, MARK_COUNT };
+
 struct glyphs {
 	const char *ellipsis;
 	const char *ascending, *descending;
@@ -16,7 +21,7 @@ struct glyphs {
 	/* These draw lines and frames. */
 	const char *across, *down, *tee;
 	const char *thumb; /* of a scroll bar */
-	const char *corners[4]; /* top left, top right, bottom left, bottom right */
+	const char *corners[CORNER_COUNT];
 
 	/* These draw amounts. */
 	const char *fills[BAR_PARTS]; /* tell a bar's parts apart without colour */
@@ -26,7 +31,7 @@ struct glyphs {
 
 	/* These draw charts. */
 	const char *trail; /* a sloping line */
-	const char *points[4]; /* a plain point, one of the second series, an alert, the cursor's */
+	const char *points[MARK_COUNT];
 };
 
 const struct glyphs *glyphs_for(bool only_ascii);
