@@ -1,3 +1,4 @@
+/* The help sheet: the current view, its columns, and every key. */
 #include "ui/keys.h"
 
 static void add_heading(struct table *table, const char *heading)
@@ -9,14 +10,33 @@ static void add_heading(struct table *table, const char *heading)
 
 static void add_columns(struct table *table, struct sheet *sheet)
 {
-	struct layout shown = sheet_columns(sheet);
 	add_heading(table, N_("Its columns"));
+
+	struct layout shown = sheet_columns(sheet);
 	EACH(placed, shown.columns) {
 		const struct column *column = &sheet->result.table->columns.items[placed->column];
-		table_add_field(table, *column->title ? column->title : N_("(bar)"),
-				table_format(table, "%s [%s]", _(column->help), column->id), TONE_PLAIN);
+		const char *title = *column->title ? column->title : N_("(bar)");
+		const char *help = table_format(table, "%s [%s]", _(column->help), column->id);
+		table_add_field(table, title, help, TONE_PLAIN);
 	}
 	layout_free(&shown);
+}
+
+/* A binding without an action is a heading. */
+static void add_keys(struct table *table)
+{
+	for (size_t i = 0; i < binding_count; i++) {
+		const struct binding *binding = &bindings[i];
+		if (!binding->act) {
+			add_heading(table, binding->help);
+			continue;
+		}
+
+		struct buffer names = { 0 };
+		add_key_names(&names, binding);
+		table_add_field(table, names.bytes, _(binding->help), TONE_PLAIN);
+		buffer_free(&names);
+	}
 }
 
 void show_help(struct explorer *explorer, int amount)
@@ -26,21 +46,15 @@ void show_help(struct explorer *explorer, int amount)
 	const char *label = _("Help");
 	if (sheet->label == label)
 		return;
+
 	struct table *table = table_new_fields();
 	if (!sheet->fixed) {
 		add_heading(table, N_("This view"));
 		table_add_field(table, sheet->query.view->name, _(sheet->query.view->help), TONE_PLAIN);
+		if (sheet->drawn.columns.count)
+			add_columns(table, sheet);
 	}
-	if (!sheet->fixed && sheet->drawn.columns.count)
-		add_columns(table, sheet);
-	for (const struct binding *binding = bindings; binding < bindings + binding_count; binding++) {
-		struct buffer names = { 0 };
-		add_key_names(&names, binding);
-		if (binding->act)
-			table_add_field(table, names.bytes, _(binding->help), TONE_PLAIN);
-		else
-			add_heading(table, binding->help);
-		buffer_free(&names);
-	}
+	add_keys(table);
+
 	explorer_push(explorer, sheet_of_table(table, label));
 }

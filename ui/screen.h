@@ -1,3 +1,4 @@
+/* The whole screen: the top line, the panes or an opened level, a menu, and the status line. */
 #pragma once
 
 #include "ui/explorer.h"

@@ -11,12 +11,33 @@ const struct widget *widget_for(const struct table *table)
 		[SHAPE_FIELDS] = &fields_widget,
 		[SHAPE_SPANS] = &timeline_widget,
 	};
-	return table->flame ? &flame_widget : table->has_figures ? &outline_widget : widgets[table->shape];
+
+	if (table->flame)
+		return &flame_widget;
+	if (table->has_figures)
+		return &outline_widget;
+	return widgets[table->shape];
+}
+
+struct box inside_margins(struct box area)
+{
+	area.x += 1;
+	area.width -= 2;
+	return area;
+}
+
+void take_top(struct box *area, int lines)
+{
+	area->y += lines;
+	area->height -= lines;
 }
 
 int sheet_page_height(const struct sheet *sheet)
 {
-	return MAX(sheet->area.height - (sheet->result.table ? widget_for(sheet->result.table)->header_lines : 0), 1);
+	int height = sheet->area.height;
+	if (sheet->result.table)
+		height -= widget_for(sheet->result.table)->header_lines;
+	return MAX(height, 1);
 }
 
 enum style line_style(const struct sheet *sheet, const struct showing *showing, size_t line, enum style usual)
@@ -28,22 +49,26 @@ struct pen start_line(const struct sheet *sheet, const struct showing *showing, 
 {
 	int offset = widget_for(sheet->result.table)->header_lines + (int)(line - sheet->scroll);
 	struct pen pen = pen_at(showing->theme, sheet->area, offset);
-	bool chosen = showing->is_chosen && showing->is_chosen(showing->context, sheet_row_at(sheet, line));
 	pen.end--;
-	pen_repeat(&pen, line_style(sheet, showing, line, chosen ? STYLE_ACCENT : STYLE_BAD),
-		   chosen ? "*" :
-		   mark	  ? mark :
-			    " ",
-		   1);
+
+	enum style style = STYLE_BAD;
+	if (showing->is_chosen && showing->is_chosen(showing->context, sheet_row_at(sheet, line))) {
+		style = STYLE_ACCENT;
+		mark = "*";
+	}
+	pen_repeat(&pen, line_style(sheet, showing, line, style), mark ? mark : " ", 1);
 	return pen;
 }
 
 static void draw_scroll_bar(const struct sheet *sheet, const struct theme *theme)
 {
-	size_t count = sheet_line_count(sheet), height = (size_t)sheet_page_height(sheet);
+	size_t count = sheet_line_count(sheet);
+	size_t height = (size_t)sheet_page_height(sheet);
 	if (count <= height || widget_for(sheet->result.table)->point_at)
 		return;
-	size_t length = MAX(height * height / count, 1), first = sheet->scroll * (height - length) / (count - height);
+
+	size_t length = MAX(height * height / count, 1);
+	size_t first = sheet->scroll * (height - length) / (count - height);
 	for (size_t i = first; i < first + length; i++) {
 		struct pen line = pen_at(theme, sheet->area, sheet->area.height - (int)(height - i));
 		struct pen pen = pen_split_end(&line, 1);
@@ -58,40 +83,64 @@ static void draw_problem(const struct sheet *sheet, struct box box, const struct
 	buffer_add(&text, result_problem(&sheet->result));
 	if (table->outcome == OUTCOME_CANCELLED || table->deferred_bytes)
 		buffer_add(&text, _(" Press L to load it."));
-	int used =
-		draw_paragraph(theme, box, table->outcome == OUTCOME_INVALID ? STYLE_BAD : STYLE_WARNING, text.bytes);
+
+	enum style style = table->outcome == OUTCOME_INVALID ? STYLE_BAD : STYLE_WARNING;
+	int lines = draw_paragraph(theme, box, style, text.bytes);
+	take_top(&box, lines);
+
 	EACH(note, table->notes.list) {
-		if (used >= box.height || sheet->result.refusal)
+		if (box.height <= 0 || sheet->result.refusal)
 			break;
+
 		buffer_clear(&text);
-		buffer_format(&text, "%s%s%s", note->path ? path_name(note->path) : "", note->path ? ": " : "",
-			      note->message);
-		used += draw_paragraph(theme, (struct box){ box.x, box.y + used, box.width, box.height - used },
-				       STYLE_QUIET, text.bytes);
+		if (note->path)
+			buffer_format(&text, "%s: ", path_name(note->path));
+		buffer_add(&text, note->message);
+		lines = draw_paragraph(theme, box, STYLE_QUIET, text.bytes);
+		take_top(&box, lines);
 	}
 	buffer_free(&text);
 }
 
+/* A sheet that is being refreshed goes on showing its rows, or its refusal. */
+static bool shows_loading(const struct sheet *sheet)
+{
+	if (!sheet->result.table)
+		return true;
+	return sheet->work && !sheet_ready(sheet) && !sheet->result.refusal;
+}
+
+static bool lacks_usable_capture(const struct sheet *sheet)
+{
+	enum outcome outcome = result_outcome(&sheet->result);
+	return outcome == OUTCOME_INVALID || outcome == OUTCOME_UNPARSED;
+}
+
+static const char *text_when_empty(const struct sheet *sheet)
+{
+	if (sheet->filter)
+		return _("No row passes the filter. Esc clears it.");
+	if (sheet->result.table->when_empty)
+		return sheet->result.table->when_empty;
+	return _("Nothing here.");
+}
+
 void draw_sheet(struct sheet *sheet, struct box area, const struct showing *showing)
 {
-	area = draw_margins(sheet, area, showing);
-	struct box text = { area.x + 1, area.y, area.width - 2, area.height };
-	sheet->area = area;
-	if (!sheet->result.table || (sheet->work && !sheet_ready(sheet) && !sheet->result.refusal)) {
-		draw_paragraph(showing->theme, text, STYLE_QUIET, _("Loading..."));
-	} else if (showing->brief && (result_outcome(&sheet->result) == OUTCOME_INVALID ||
-				      result_outcome(&sheet->result) == OUTCOME_UNPARSED)) {
-		draw_paragraph(showing->theme, text, STYLE_QUIET,
-			       _("No capture is usable. Validity (2) says what to do."));
+	const struct theme *theme = showing->theme;
+	sheet->area = draw_margins(sheet, area, showing);
+	struct box text = inside_margins(sheet->area);
+
+	if (shows_loading(sheet)) {
+		draw_paragraph(theme, text, STYLE_QUIET, _("Loading..."));
+	} else if (showing->brief && lacks_usable_capture(sheet)) {
+		draw_paragraph(theme, text, STYLE_QUIET, _("No capture is usable. Validity (2) says what to do."));
 	} else if (!sheet_ready(sheet)) {
-		draw_problem(sheet, text, showing->theme);
+		draw_problem(sheet, text, theme);
 	} else if (!sheet->result.rows.count) {
-		draw_paragraph(showing->theme, text, STYLE_QUIET,
-			       sheet->filter		       ? _("No row passes the filter. Esc clears it.") :
-			       sheet->result.table->when_empty ? sheet->result.table->when_empty :
-								 _("Nothing here."));
+		draw_paragraph(theme, text, STYLE_QUIET, text_when_empty(sheet));
 	} else {
 		widget_for(sheet->result.table)->draw(sheet, showing);
-		draw_scroll_bar(sheet, showing->theme);
+		draw_scroll_bar(sheet, theme);
 	}
 }

@@ -15,15 +15,20 @@ struct showing {
 
 struct widget {
 	int header_lines;
+
 	/* Fills the sheet's empty `lines`. NULL if each row is one line. */
 	void (*lay_out)(struct sheet *sheet);
-	/* Inside the sheet's area, whose first and last columns are margins. */
+
+	/* Draws inside the sheet's area, whose first and last columns are margins. */
 	void (*draw)(struct sheet *sheet, const struct showing *showing);
-	/* Left or Right. NULL if they do nothing. */
+
+	/* Handles Left and Right. NULL if they do nothing. */
 	void (*sideways)(struct sheet *sheet, int direction);
-	/* A click, for a widget whose cursor is no line; such a one has no scroll bar. Else NULL. */
+
+	/* Handles a click, for a widget whose cursor is no line; such a one has no scroll bar. Else NULL. */
 	void (*point_at)(struct sheet *sheet, int x, int y);
-	/* Up and Down, if they do not move by rows. Else NULL. */
+
+	/* Handles Up and Down, if they do not move by rows. Else NULL. */
 	void (*vertically)(struct sheet *sheet, int64_t lines);
 };
 
@@ -31,7 +36,13 @@ extern const struct widget rows_widget, tree_widget, outline_widget, flame_widge
 
 const struct widget *widget_for(const struct table *table);
 
-/* The widget, or else why there is nothing to show. */
+/* The area without its first and last columns. */
+struct box inside_margins(struct box area);
+
+/* Removes that many lines from the top of the area. */
+void take_top(struct box *area, int lines);
+
+/* Draws the sheet's widget, or else why there is nothing to show. */
 void draw_sheet(struct sheet *sheet, struct box area, const struct showing *showing);
 
 /* How many lines of rows the sheet last had room for. */
@@ -45,4 +56,5 @@ struct pen start_line(const struct sheet *sheet, const struct showing *showing, 
 
 /* The column drawn at that place, or NO_COLUMN. */
 size_t rows_column_at(const struct sheet *sheet, int x);
+
 bool tree_has_children(const struct table *table, size_t row);
