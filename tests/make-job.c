@@ -8,12 +8,16 @@ int main(int count, char **arguments)
 {
 	char *recipe = NULL;
 	size_t size = 0;
-	char *job = count == 2 && getdelim(&recipe, &size, '\0', stdin) > 0 ? generate_job(recipe, arguments[1]) : NULL;
+	char *job = NULL;
+	if (count == 2 && getdelim(&recipe, &size, '\0', stdin) > 0)
+		job = generate_job(recipe, arguments[1]);
+
 	int status = job ? EXIT_SUCCESS : EXIT_FAILURE;
 	if (job)
 		puts(job);
 	else
 		perror("make-job DIRECTORY < RECIPE");
+
 	free(recipe);
 	free(job);
 	return status;

@@ -12,12 +12,14 @@ static void time_arranging(const char *name, struct query query, struct table *t
 {
 	double seconds[ROUNDS];
 	query.view = &kernels_view;
+
 	for (int round = 0; round < ROUNDS; round++) {
 		struct timespec start, end;
 		clock_gettime(CLOCK_MONOTONIC, &start);
 		struct result result = table ? query_arrange(&query, table) : query_run(&query, context, NULL);
 		clock_gettime(CLOCK_MONOTONIC, &end);
 		seconds[round] = (double)(end.tv_sec - start.tv_sec) + (double)(end.tv_nsec - start.tv_nsec) / 1e9;
+
 		if (result_problem(&result) || !result.rows.count)
 			exit(1);
 		result_free(&result);
@@ -29,18 +31,26 @@ int main(int count, char **arguments)
 {
 	if (count != 2)
 		return 2;
+
 	struct text_pool *pool = text_pool_new();
-	struct dataset_options options = { { (const char *const *)arguments + 1, 1,
-					     .threads = default_thread_count() } };
-	struct context context = { dataset_open(&options, pool, NULL) };
-	struct result calls = query_run(&(struct query){ &kernels_view }, &context, NULL);
+	struct dataset_options options = {
+		.input.paths = (const char *const *)arguments + 1,
+		.input.path_count = 1,
+		.input.threads = default_thread_count(),
+	};
+	struct context context = { .dataset = dataset_open(&options, pool, NULL) };
+	struct result calls = query_run(&(struct query){ .view = &kernels_view }, &context, NULL);
+
 	time_arranging("sort by duration", (struct query){ .sort = "-duration_us" }, calls.table, NULL);
 	time_arranging("sort by shapes", (struct query){ .sort = "shapes" }, calls.table, NULL);
-	time_arranging("filter by duration",
-		       (struct query){ .filters = { { { "duration_us", RELATION_ABOVE, "100" } }, 1 } }, calls.table,
-		       NULL);
-	time_arranging("filter by type", (struct query){ .filters = { { { "type", RELATION_UNEQUAL, "Add" } }, 1 } },
-		       NULL, &context);
+
+	struct condition long_calls = { .column = "duration_us", .relation = RELATION_ABOVE, .value = "100" };
+	struct condition other_types = { .column = "type", .relation = RELATION_UNEQUAL, .value = "Add" };
+	struct query by_duration = { .filters = { .items = { long_calls }, .count = 1 } };
+	struct query by_type = { .filters = { .items = { other_types }, .count = 1 } };
+	time_arranging("filter by duration", by_duration, calls.table, NULL);
+	time_arranging("filter by type", by_type, NULL, &context);
+
 	result_free(&calls);
 	dataset_close(context.dataset);
 	text_pool_free(pool);

@@ -8,9 +8,11 @@ int main(int count, char **arguments)
 	char **words = calloc((size_t)count + 2, sizeof(*words));
 	if (!words)
 		return 1;
+
 	words[0] = "/qemu";
 	words[1] = "/real-loader";
 	memcpy(words + 2, arguments + 1, (size_t)(count - 1) * sizeof(*words));
+
 	execv(words[0], words);
 	free(words);
 	return 1;

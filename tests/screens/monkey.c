@@ -76,7 +76,7 @@ static bool drain(const struct session *session, int timeout_ms)
 {
 	char bytes[1 << 16];
 	bool any = false;
-	while (poll(&(struct pollfd){ session->terminal, POLLIN }, 1, any ? 0 : timeout_ms) > 0 &&
+	while (poll(&(struct pollfd){ .fd = session->terminal, .events = POLLIN }, 1, any ? 0 : timeout_ms) > 0 &&
 	       read(session->terminal, bytes, sizeof(bytes)) > 0)
 		any = true;
 	return any;
@@ -87,24 +87,44 @@ static bool type(const struct session *session, const char *text, size_t length)
 	return write(session->terminal, text, length) == (ssize_t)length;
 }
 
+static bool resize(const struct session *session, uint64_t number, bool tiny)
+{
+	uint64_t most_rows = tiny ? 10 : 70;
+	uint64_t most_columns = tiny ? 30 : 250;
+	struct winsize size = {
+		.ws_row = (unsigned short)(1 + number % most_rows),
+		.ws_col = (unsigned short)(1 + number / 100 % most_columns),
+	};
+	return ioctl(session->terminal, TIOCSWINSZ, &size) == 0;
+}
+
+static bool damage_file(uint64_t number)
+{
+	const char *path = files.items[number % files.count];
+	struct stat status;
+	if (stat(path, &status) != 0)
+		return true;
+
+	/* A high bit chooses, because the low ones have picked the file. */
+	if (number & 1 << 20)
+		return truncate(path, status.st_size * 2 / 3) == 0;
+	return unlink(path) == 0;
+}
+
 static bool act(const struct session *session, struct random *random)
 {
-	uint64_t choice = random_next(random) % 100, number = random_next(random) >> 8;
-	if (choice < 8) {
-		bool tiny = choice < 3;
-		struct winsize size = { (unsigned short)(1 + number % (tiny ? 10 : 70)),
-					(unsigned short)(1 + number / 100 % (tiny ? 30 : 250)) };
-		return ioctl(session->terminal, TIOCSWINSZ, &size) == 0;
+	uint64_t percentile = random_next(random) % 100;
+	uint64_t number = random_next(random) >> 8;
+
+	if (percentile < 8)
+		return resize(session, number, percentile < 3);
+	if (percentile < 10)
+		return damage_file(number);
+	if (percentile < 55) {
+		const char *key = keys[number % COUNT_OF(keys)];
+		return type(session, key, strlen(key));
 	}
-	if (choice < 10) {
-		const char *path = files.items[number % files.count];
-		struct stat status;
-		if (stat(path, &status) != 0)
-			return true;
-		return (number & 1 << 20 ? truncate(path, status.st_size * 2 / 3) : unlink(path)) == 0;
-	}
-	const char *key = keys[number % COUNT_OF(keys)];
-	return choice < 55 ? type(session, key, strlen(key)) : type(session, letters + number % strlen(letters), 1);
+	return type(session, letters + number % strlen(letters), 1);
 }
 
 static bool finish(const struct session *session)
@@ -112,9 +132,12 @@ static bool finish(const struct session *session)
 	int status = 0;
 	pid_t ended = 0;
 	kill(session->child, SIGTERM);
-	for (int waited = 0; waited < PATIENCE_MS && !(ended = waitpid(session->child, &status, WNOHANG)); waited += 10)
-		if (!drain(session, 10))
+	for (int waited = 0; waited < PATIENCE_MS && !ended; waited += 10) {
+		ended = waitpid(session->child, &status, WNOHANG);
+		if (!ended && !drain(session, 10))
 			usleep(10000);
+	}
+
 	if (!ended)
 		kill(session->child, SIGKILL);
 	if (ended && WIFEXITED(status) && WEXITSTATUS(status) == SIGNALLED + SIGTERM)
@@ -128,16 +151,20 @@ int main(int count, char **arguments)
 	if (count < 5 || nftw(arguments[3], list_file, 16, FTW_PHYS) != 0 || !files.count)
 		return 2;
 	VECTOR_SORT(files, by_name);
-	struct random random = { strtoull(arguments[1], NULL, 10) };
-	long actions = strtol(arguments[2], NULL, 10), done = 0;
+
+	struct random random = { .state = strtoull(arguments[1], NULL, 10) };
+	long actions = strtol(arguments[2], NULL, 10);
+	long done = 0;
+
 	struct session session;
 	int errors = dup(STDERR_FILENO);
-	session.child = forkpty(&session.terminal, NULL, NULL, &(struct winsize){ 24, 80 });
+	session.child = forkpty(&session.terminal, NULL, NULL, &(struct winsize){ .ws_row = 24, .ws_col = 80 });
 	if (!session.child) {
 		dup2(errors, STDERR_FILENO);
 		execvp(arguments[4], arguments + 4);
 		_exit(127);
 	}
+
 	/* Ctrl-L is always answered, but one may go to end an escape sequence. Every few actions, it is waited for. */
 	for (bool alive = drain(&session, PATIENCE_MS); alive && done < actions; done++) {
 		alive = act(&session, &random);
@@ -145,9 +172,11 @@ int main(int count, char **arguments)
 		if (alive && done % 8 == 0)
 			alive = type(&session, "\f\f", 2) && drain(&session, PATIENCE_MS);
 	}
+
 	bool survived = finish(&session) && done == actions;
 	if (!survived)
 		printf("seed %s stopped after %ld actions\n", arguments[1], done);
+
 	EACH(path, files)
 		free(*path);
 	free(files.items);

@@ -17,7 +17,7 @@ struct file {
 
 static struct file keep(struct buffer *text)
 {
-	struct file file = { memfd_create("input", 0) };
+	struct file file = { .descriptor = memfd_create("input", 0) };
 	assert_int_equal(write(file.descriptor, text->bytes, text->length), text->length);
 	file.path = format_text("/proc/self/fd/%d", file.descriptor);
 	buffer_free(text);
@@ -57,6 +57,7 @@ static void add_row(struct buffer *text, struct random *random, int row)
 					      "\"0.75\"", "nan", "0.99995", ".5", "1.",	      "0.1234", "1.25" };
 	static const char *const starts[] = { "%d.125\t", "\"%d.5\t\"", "1767225600%06d.001",
 					      "%d",	  "-%d",	"9767225600%06d.001" };
+
 	buffer_format(text, "%d,%s,%s,", row / 100, PICK(random, names), PICK(random, cores));
 	buffer_format(text, PICK(random, starts), row);
 	buffer_format(text, ",%d.%d,\"\"\"%*d,64;;\"\"\",%d,%d,%d,%s,%s", (int)random_between(random, 9, 900), row,
@@ -68,12 +69,14 @@ static struct file make_table(struct random *random, int rows, int flaws)
 {
 	static const char *const kinds[] = { "\"", "\"\"", ",",	  "\n", "\r",	  "\r\n",	 "",
 					     " ",  "e",	   "E+3", "-",	"\"\n\"", "99999999999", "x" };
+
 	const char *line_end = random_between(random, 0, 1) ? "\n" : "\r\n";
 	struct buffer text = { 0 };
 	buffer_format(&text,
 		      "Step Id,Name,Accelerator Core,Start Time(us),Duration(us),Input Shapes,Block Dim,"
 		      "aicore_time(us),aic_total_cycles,aic_mac_ratio,aiv_vec_ratio%s",
 		      line_end);
+
 	for (int row = 0; row < rows; row++) {
 		size_t from = text.length;
 		add_row(&text, random, row);
@@ -87,9 +90,16 @@ static struct file make_table(struct random *random, int rows, int flaws)
 static struct records *read_table(struct file file, struct text_pool *pool, unsigned threads)
 {
 	struct records *records = records_new();
-	struct reading reading = { file.path,	      .device = NONE,		.iteration = NONE,
-				   .pool = pool,      .notes = &records->notes, .records = records,
-				   .threads = threads };
+	struct reading reading = {
+		.path = file.path,
+		.device = NONE,
+		.iteration = NONE,
+		.pool = pool,
+		.notes = &records->notes,
+		.records = records,
+		.threads = threads,
+	};
+
 	records->failed = read_kernel_csv(&reading) != READ_DONE;
 	reading_finish(&reading);
 	return records;
@@ -97,22 +107,28 @@ static struct records *read_table(struct file file, struct text_pool *pool, unsi
 
 TEST(the_vector_path_reads_kernel_tables_as_libcsv_does)
 {
-	struct random random = { 11 };
+	struct random random = { .state = 11 };
 	struct text_pool *pool = text_pool_new();
+
 	for (int round = 0; round < 1500; round++) {
 		struct file file = make_table(&random, round % 150 ? 6 : 12000, round % 7 % 4);
-		struct records *want = read_table(file, pool, 0), *got = read_table(file, pool, 1 + round % 4);
+		struct records *want = read_table(file, pool, 0);
+		struct records *got = read_table(file, pool, 1 + round % 4);
+
 		assert_same_notes(&got->notes, &want->notes);
 		assert_true(got->failed == want->failed && got->clock_mhz == want->clock_mhz &&
 			    got->time_admitted == want->time_admitted);
+
 		assert_int_equal(signatures_in(got).count, signatures_in(want).count);
 		for (size_t i = 0; i < signatures_in(want).count; i++)
 			assert_memory_equal(signatures_in(got).items[i].texts, signatures_in(want).items[i].texts,
 					    sizeof(signatures_in(want).items[i].texts));
+
 		assert_int_equal(kernels_in(got).count, kernels_in(want).count);
 		for (size_t i = 0; i < kernels_in(want).count; i++)
 			assert_memory_equal(&kernels_in(got).items[i], &kernels_in(want).items[i],
 					    offsetof(struct kernel, ratios[PIPE_COUNT]));
+
 		records_release(want);
 		records_release(got);
 		drop(file);
@@ -126,14 +142,19 @@ static struct file make_trace(struct random *random, int events, int flaws)
 	static const char *const values[] = { "1",    "\"a\\\"b\\r\\n\"", "\"},{\"", "[{},{\"ph\":\"X\"}]",
 					      "null", "\"\\u77e9\"" };
 	static const char *const separators[] = { ",", ", ", " ,\n\t" };
+
 	struct buffer text = { 0 };
 	for (int i = 0; i < events; i++) {
 		size_t from = text.length;
+		const char *separator = i ? PICK(random, separators) : "[";
+		const char *duration = i % 5000 == 4999 ? "null" : "2";
+		const char *value = PICK(random, values);
+		int padding = (int)random_between(random, 0, i % 4000 ? 99 : 99999);
+
 		buffer_format(&text,
-			      "%s{\"ph\":\"X\",\"name\":\"e%d\",\"ts\":\"%d.5\",\"dur\":%s,\"args\":{\"k\":%s,\"p\":\"%"
-			      "*s\"}}",
-			      i ? PICK(random, separators) : "[", i, i, i % 5000 == 4999 ? "null" : "2",
-			      PICK(random, values), (int)random_between(random, 0, i % 4000 ? 99 : 99999), "");
+			      "%s{\"ph\":\"X\",\"name\":\"e%d\",\"ts\":\"%d.5\",\"dur\":%s,"
+			      "\"args\":{\"k\":%s,\"p\":\"%*s\"}}",
+			      separator, i, i, duration, value, padding, "");
 		if (i && random_between(random, 1, events) <= flaws)
 			spoil(&text, from, random, PICK(random, kinds));
 	}
@@ -152,17 +173,20 @@ static bool list_event(void *context, const struct trace_event *event)
 
 TEST(a_trace_read_in_blocks_gives_the_same_events_and_notes)
 {
-	struct random random = { 12 };
+	struct random random = { .state = 12 };
 	for (int round = 0; round < 12; round++) {
 		struct file file = make_trace(&random, 12000, round % 4);
 		struct buffer events[2] = { 0 };
 		struct notes notes[2] = { 0 };
-		for (unsigned fast = 0; fast < 2; fast++)
-			trace_scan(&(struct reading){ file.path, .notes = &notes[fast],
-						      .threads = fast * (1 + round % 3) },
-				   0, list_event, &events[fast]);
+
+		struct reading general = { .path = file.path, .notes = &notes[0] };
+		struct reading fast = { .path = file.path, .notes = &notes[1], .threads = 1 + round % 3 };
+		trace_scan(&general, 0, list_event, &events[0]);
+		trace_scan(&fast, 0, list_event, &events[1]);
+
 		assert_true(events[0].length > 0 && strcmp(events[0].bytes, events[1].bytes) == 0);
 		assert_same_notes(&notes[0], &notes[1]);
+
 		for (size_t i = 0; i < 2; i++) {
 			buffer_free(&events[i]);
 			notes_free(&notes[i]);

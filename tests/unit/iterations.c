@@ -1,3 +1,4 @@
+/* Iterations, phases and layers that are planted in an unmarked serving job must be found. */
 #include <stdio.h>
 
 #include "base/random.h"
@@ -11,7 +12,10 @@ struct plan {
 
 static struct plan draw_plan(struct random *random)
 {
-	struct plan plan = { (int)random_between(random, 5, 60), (int)random_between(random, 2, 30) };
+	struct plan plan = { 0 };
+	plan.iterations = (int)random_between(random, 5, 60);
+	plan.layers = (int)random_between(random, 2, 30);
+
 	for (int i = 0; i < plan.iterations; i++) {
 		buffer_format(random_between(random, 0, 7) ? &plan.decodes : &plan.prefills, "%d,", i);
 		if (random_between(random, 0, 2))
@@ -34,6 +38,7 @@ static struct made *make_server(const struct plan *plan, struct random *random)
 	struct buffer blocks = { 0 };
 	add_layers(&blocks, &plan->prefills, plan->layers, "PromptFlashAttention");
 	add_layers(&blocks, &plan->decodes, plan->layers, "PagedAttention");
+
 	int seed = (int)random_between(random, 1, 1000000);
 	const char *first = random_between(random, 0, 1) ? "GatherV2" : "Index";
 	struct made *made = made_open(1,
@@ -48,12 +53,13 @@ static struct made *make_server(const struct plan *plan, struct random *random)
 
 TEST(planted_iterations_phases_and_layers_come_back)
 {
-	struct random random = { 3 };
+	struct random random = { .state = 3 };
 	for (int run = 0; run < 60; run++) {
 		struct plan plan = draw_plan(&random);
 		struct made *made = make_server(&plan, &random);
-		struct result iterations = made_run(made, (struct query){ &iterations_view }),
-			      layers = made_run(made, (struct query){ &layers_view });
+		struct result iterations = made_run(made, (struct query){ .view = &iterations_view });
+		struct result layers = made_run(made, (struct query){ .view = &layers_view });
+
 		assert_int_equal(iterations.table->row_count, plan.iterations);
 		for (size_t row = 0; row < iterations.table->row_count; row++) {
 			char index[32];
@@ -61,9 +67,11 @@ TEST(planted_iterations_phases_and_layers_come_back)
 			assert_string_equal(table_text_at(iterations.table, row, "phase"),
 					    list_has(buffer_text(&plan.prefills), index) ? "prefill" : "decode");
 		}
+
 		assert_int_equal(table_integer_at(layers.table, 0, "repeats"), plan.layers);
 		assert_int_equal(table_integer_at(layers.table, 4, "position"), 4);
 		assert_true(layers.table->row_count % 5 == 0);
+
 		result_free(&iterations);
 		result_free(&layers);
 		made_close(made);

@@ -11,10 +11,11 @@ enum { SEEDS = 12 };
 
 static struct made *random_job(uint64_t seed, unsigned threads, const char *outputs)
 {
-	struct random random = { seed };
+	struct random random = { .state = seed };
 	struct buffer ops = { 0 };
 	for (int64_t count = random_between(&random, 2, 9); count--;) {
-		int64_t us = random_between(&random, 1, 900), type = random_between(&random, 0, 3);
+		int64_t us = random_between(&random, 1, 900);
+		int64_t type = random_between(&random, 0, 3);
 		buffer_format(&ops,
 			      "{'type': 'Op%" PRId64 "', 'shapes': '%" PRId64 ",8;8', 'us': %" PRId64
 			      ", 'gap_us': %" PRId64 ", '%s': [0.%d, 0.2, 0.3, 0.5]},",
@@ -23,7 +24,9 @@ static struct made *random_job(uint64_t seed, unsigned threads, const char *outp
 			buffer_format(&ops, "{'collective': 'allReduce', 'mb': 4, 'us': %" PRId64 ", 'hidden': %s},",
 				      us / 2 + 1, us % 2 ? "true" : "false");
 	}
-	int64_t ranks = random_between(&random, 1, 5), steps = random_between(&random, 1, 3);
+
+	int64_t ranks = random_between(&random, 1, 5);
+	int64_t steps = random_between(&random, 1, 3);
 	struct made *made = made_open(threads,
 				      "{'seed': %" PRIu64 ", 'ranks': %" PRId64 ", 'steps': %" PRId64
 				      ", 'noise_pct': 30, 'clock_skew_us': 1e6, 'outputs': '%s',"
@@ -37,15 +40,18 @@ static struct made *random_job(uint64_t seed, unsigned threads, const char *outp
 /* In the columns that `ids` lists, or all but paths if it is NULL. */
 static void assert_same_view(const struct made *a, const struct made *b, struct query query, const char *ids)
 {
-	struct result first = made_run(a, query), second = made_run(b, query);
+	struct result first = made_run(a, query);
+	struct result second = made_run(b, query);
 	struct buffer one = { 0 }, other = { 0 };
 	assert_int_equal(first.rows.count, second.rows.count);
 	assert_true(first.rows.count > 0);
+
 	for (size_t row = 0; row < first.rows.count; row++)
 		for (size_t i = 0; i < first.table->columns.count; i++) {
 			const struct column *column = &first.table->columns.items[i];
 			if (!column->id || (ids ? !list_has(ids, column->id) : column->unit == UNIT_PATH))
 				continue;
+
 			buffer_clear(&one);
 			buffer_clear(&other);
 			add_cell_exact(&one, column->unit, table_cell(first.table, row, i));
@@ -54,6 +60,7 @@ static void assert_same_view(const struct made *a, const struct made *b, struct 
 				fail_msg("%s of row %zu: %s, then %s", column->id, row, buffer_text(&one),
 					 buffer_text(&other));
 		}
+
 	buffer_free(&one);
 	buffer_free(&other);
 	result_free(&first);
@@ -63,9 +70,10 @@ static void assert_same_view(const struct made *a, const struct made *b, struct 
 TEST(the_thread_count_changes_nothing)
 {
 	for (uint64_t seed = 0; seed < SEEDS; seed++) {
-		struct made *one = random_job(seed, 1, "text"), *many = random_job(seed, 7, "text");
-		assert_same_view(one, many, (struct query){ &operators_view, .group_by = "type,shapes" }, NULL);
-		assert_same_view(one, many, (struct query){ &kernels_view }, NULL);
+		struct made *one = random_job(seed, 1, "text");
+		struct made *many = random_job(seed, 7, "text");
+		assert_same_view(one, many, (struct query){ .view = &operators_view, .group_by = "type,shapes" }, NULL);
+		assert_same_view(one, many, (struct query){ .view = &kernels_view }, NULL);
 		made_close(one);
 		made_close(many);
 	}
@@ -74,8 +82,9 @@ TEST(the_thread_count_changes_nothing)
 TEST(derived_steps_equal_reported_ones)
 {
 	for (uint64_t seed = 0; seed < SEEDS; seed++) {
-		struct made *reported = random_job(seed, 2, "text"), *derived = random_job(seed, 2, "kernels");
-		assert_same_view(reported, derived, (struct query){ &steps_view },
+		struct made *reported = random_job(seed, 2, "text");
+		struct made *derived = random_job(seed, 2, "kernels");
+		assert_same_view(reported, derived, (struct query){ .view = &steps_view },
 				 "rank step computing_us communication_us free_us overlapped_us");
 		made_close(reported);
 		made_close(derived);
@@ -86,19 +95,25 @@ TEST(csv_database_and_trace_give_the_same_tables)
 {
 	static const char steps[] = "rank device step computing_us communication_us free_us overlapped_us";
 	for (uint64_t seed = 0; seed < SEEDS; seed++) {
-		struct made *csv = random_job(seed, 2, "text"), *database = random_job(seed, 2, "db");
-		struct made *analysed = random_job(seed, 2, "analysis"), *trace = random_job(seed, 2, "trace");
-		assert_same_view(csv, analysed, (struct query){ &steps_view }, steps);
-		assert_same_view(csv, database, (struct query){ &steps_view }, steps);
-		assert_same_view(csv, trace, (struct query){ &steps_view }, steps);
-		assert_same_view(csv, database,
-				 (struct query){ &operators_view, .group_by = "type,shapes,dtype,core,step,stream" },
-				 NULL);
-		assert_same_view(csv, trace, (struct query){ &operators_view, .group_by = "name,core,rank,step" },
+		struct made *csv = random_job(seed, 2, "text");
+		struct made *database = random_job(seed, 2, "db");
+		struct made *analysed = random_job(seed, 2, "analysis");
+		struct made *trace = random_job(seed, 2, "trace");
+
+		assert_same_view(csv, analysed, (struct query){ .view = &steps_view }, steps);
+		assert_same_view(csv, database, (struct query){ .view = &steps_view }, steps);
+		assert_same_view(csv, trace, (struct query){ .view = &steps_view }, steps);
+		assert_same_view(
+			csv, database,
+			(struct query){ .view = &operators_view, .group_by = "type,shapes,dtype,core,step,stream" },
+			NULL);
+		assert_same_view(csv, trace,
+				 (struct query){ .view = &operators_view, .group_by = "name,core,rank,step" },
 				 "name core rank step calls total_us per_step_us p50_us");
-		assert_same_view(database, trace, (struct query){ &operators_view, .group_by = "range,name" },
+		assert_same_view(database, trace, (struct query){ .view = &operators_view, .group_by = "range,name" },
 				 "range name calls total_us");
-		assert_same_view(database, trace, (struct query){ &system_view }, NULL);
+		assert_same_view(database, trace, (struct query){ .view = &system_view }, NULL);
+
 		made_close(csv);
 		made_close(database);
 		made_close(analysed);
@@ -121,12 +136,14 @@ TEST(any_grouping_adds_up_to_the_same_calls)
 	static const char *const groupings[] = { "type", "name,shapes", "rank,step", "core,dtype,stream", "capture" };
 	for (uint64_t seed = 0; seed < SEEDS; seed++) {
 		struct made *made = random_job(seed, 2, "text");
-		struct query calls = { &kernels_view, .filters = { { { "class", RELATION_EQUAL, "compute" } }, 1 } };
+		struct condition computes = { .column = "class", .relation = RELATION_EQUAL, .value = "compute" };
+		struct query calls = { .view = &kernels_view, .filters = { .items = { computes }, .count = 1 } };
 		int64_t total = column_sum(made, calls, "duration_us");
-		for (size_t i = 0; i < COUNT_OF(groupings); i++)
-			assert_int_equal(column_sum(made, (struct query){ &operators_view, .group_by = groupings[i] },
-						    "total_us"),
-					 total);
+
+		for (size_t i = 0; i < COUNT_OF(groupings); i++) {
+			struct query groups = { .view = &operators_view, .group_by = groupings[i] };
+			assert_int_equal(column_sum(made, groups, "total_us"), total);
+		}
 		made_close(made);
 	}
 }
@@ -135,7 +152,7 @@ TEST(opening_a_group_leads_to_exactly_its_calls)
 {
 	for (uint64_t seed = 0; seed < SEEDS; seed++) {
 		struct made *made = random_job(seed, 2, "text");
-		struct query query = { &operators_view, .group_by = seed % 2 ? "type" : "rank,core" };
+		struct query query = { .view = &operators_view, .group_by = seed % 2 ? "type" : "rank,core" };
 		while (query_keys(&query)) {
 			struct result result = made_run(made, query);
 			size_t row = result.rows.count - 1;
@@ -157,7 +174,8 @@ TEST(a_budget_defers_ranks_and_says_so)
 {
 	struct made *made = made_open(1, "{'ranks': 4, 'blocks': [{'ops': [{'type': 'Add', 'us': 5}]}]}");
 	int64_t each = capture_file(made->context.dataset->survey.captures.items[0], FILE_KERNEL_DETAILS)->bytes;
-	struct result result = made_run(made, (struct query){ &operators_view, .byte_budget = each * 5 / 2 });
+	struct result result = made_run(made, (struct query){ .view = &operators_view, .byte_budget = each * 5 / 2 });
+
 	assert_string_equal(result.table->coverage, "2 of 4 ranks");
 	assert_int_equal(result.table->deferred_bytes, 2 * each);
 	assert_int_equal(table_integer_at(result.table, 0, "calls"), 2);
@@ -169,7 +187,7 @@ TEST(the_verdict_reads_no_kernel_table)
 {
 	struct made *made = random_job(1, 1, "text");
 	struct dataset *dataset = made->context.dataset;
-	struct result result = made_run(made, (struct query){ &verdict_view });
+	struct result result = made_run(made, (struct query){ .view = &verdict_view });
 	assert_true(dataset_cost(dataset, dataset->survey.captures.items[0], RECORDS_KERNELS) > 0);
 	assert_int_equal(dataset_cost(dataset, dataset->survey.captures.items[0], RECORDS_STEPS), 0);
 	result_free(&result);
@@ -179,7 +197,7 @@ TEST(the_verdict_reads_no_kernel_table)
 TEST(a_cancelled_read_is_not_remembered)
 {
 	struct made *made = made_open(1, "{'blocks': [{'repeat': 9, 'ops': [{'type': 'Add', 'us': 5}]}]}");
-	struct query query = { &operators_view };
+	struct query query = { .view = &operators_view };
 	struct result result = query_run(&query, &made->context, &(struct job){ .cancelled = true });
 	assert_int_equal(result_outcome(&result), OUTCOME_CANCELLED);
 	assert_int_equal(column_sum(made, query, "calls"), 9);
@@ -191,7 +209,8 @@ static int64_t captures_with_rows(const struct made *made)
 {
 	int64_t count = 0;
 	EACH(capture, made->context.dataset->survey.captures)
-		count += !dataset_weight(made->context.dataset, *capture, RECORDS_KERNELS);
+		if (!dataset_weight(made->context.dataset, *capture, RECORDS_KERNELS))
+			count++;
 	return count;
 }
 
@@ -201,16 +220,19 @@ TEST(past_the_memory_limit_rows_go_and_the_pivot_needs_no_file)
 					 "'ops':[{'type':'Add','us':10}]}]}");
 	struct dataset *dataset = made->context.dataset;
 	dataset->options.memory_limit = 3 * 2000 * (int64_t)sizeof(struct kernel);
-	struct result first = made_run(made, (struct query){ &operators_view });
+
+	struct result first = made_run(made, (struct query){ .view = &operators_view });
 	assert_in_range(captures_with_rows(made), 1, 3);
 	EACH(capture, dataset->survey.captures)
 		assert_int_equal(dataset_weight(dataset, *capture, RECORDS_GROUPS), 0);
-	struct result again = made_run(made, (struct query){ &operators_view });
-	struct result calls = made_run(made, (struct query){ &kernels_view });
+
+	struct result again = made_run(made, (struct query){ .view = &operators_view });
+	struct result calls = made_run(made, (struct query){ .view = &kernels_view });
 	assert_int_equal(table_integer_at(again.table, 0, "calls"), 20000);
 	assert_int_equal(table_integer_at(again.table, 0, "per_step_us"),
 			 table_integer_at(first.table, 0, "per_step_us"));
 	assert_int_equal(calls.rows.count, 20000);
+
 	result_free(&first);
 	result_free(&again);
 	result_free(&calls);
@@ -227,13 +249,16 @@ TEST(the_explorers_findings_do_not_depend_on_the_memory_limit)
 						 "900,'hidden':true},{'type':'Add','us':1200},"
 						 "{'collective':'allGather','mb':20,'us':300}]}]}");
 		made->context.dataset->options.memory_limit = limited;
-		struct result result = made_run(made, (struct query){ &findings_view, .byte_budget = 100 * MIB });
+		struct result result =
+			made_run(made, (struct query){ .view = &findings_view, .byte_budget = 100 * MIB });
+
 		stakes[limited] = 0;
 		for (size_t row = 0; row < result.table->row_count; row++)
 			stakes[limited] += MAX(table_integer_at(result.table, row, "stake_us"), 0);
 		result_free(&result);
 		made_close(made);
 	}
+
 	assert_true(stakes[0] > 0);
 	assert_int_equal(stakes[1], stakes[0]);
 }

@@ -90,15 +90,19 @@ TEST(panes_tile_every_size)
 	for (int width = 1; width < 260; width++)
 		for (int height = 1; height < 72; height++) {
 			enum pane focus = (enum pane)((width + height) % PANE_FINDINGS);
-			assert_tiled((struct box){ 0, 1, width, height },
-				     &(struct pane_wishes){ focus, false, focus == PANE_STEPS, width % 2 ? 1 : 1024 });
+			struct pane_wishes wishes = {
+				.focus = focus,
+				.steps_first = focus == PANE_STEPS,
+				.rank_count = width % 2 ? 1 : 1024,
+			};
+			assert_tiled((struct box){ .y = 1, .width = width, .height = height }, &wishes);
 		}
 }
 
 TEST(all_panes_have_rows_at_80_by_24)
 {
-	struct pane_places places =
-		place_panes((struct box){ 0, 1, 80, 22 }, &(struct pane_wishes){ .rank_count = 1024 });
+	struct box area = { .y = 1, .width = 80, .height = 22 };
+	struct pane_places places = place_panes(area, &(struct pane_wishes){ .rank_count = 1024 });
 	for (enum pane pane = PANE_FILES; pane <= PANE_OPERATORS; pane++)
 		assert_true(places.of[pane].height >= 7 && places.of[pane].width >= 24);
 }

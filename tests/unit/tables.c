@@ -1,3 +1,4 @@
+/* Sorting, filtering and laying out a small table. */
 #include <string.h>
 
 #include "output/layout.h"
@@ -5,13 +6,16 @@
 
 static struct table *sample(void)
 {
-	static const struct column columns[] = { { "name", "Name", "", UNIT_TEXT },
-						 { "total_us", "Total", "", UNIT_TIME },
-						 { "ratio", "Ratio", "", UNIT_REAL } };
+	static const struct column columns[] = {
+		{ .id = "name", .title = "Name", .help = "", .unit = UNIT_TEXT },
+		{ .id = "total_us", .title = "Total", .help = "", .unit = UNIT_TIME },
+		{ .id = "ratio", .title = "Ratio", .help = "", .unit = UNIT_REAL },
+	};
 	static const char *const names[] = { "rank10", "rank2", NULL,
 					     "a name that is long enough to need cutting somewhere" };
 	static const int64_t totals[] = { 5000000, NONE, 700, 5000000 };
 	static const double ratios[] = { -1.5, 0.25, -0.1, 3 };
+
 	struct table *table = table_new(SHAPE_ROWS);
 	table_add_columns(table, columns, COUNT_OF(columns));
 	for (size_t i = 0; i < COUNT_OF(names); i++) {
@@ -28,13 +32,15 @@ static void assert_arranged(const char *sort, const char *filter, const char *wa
 {
 	struct table *table = sample();
 	struct text_pool *pool = text_pool_new();
-	struct query query = { &files_view, .sort = sort };
+	struct query query = { .view = &files_view, .sort = sort };
 	query.filters.count = filter && condition_parse(query.filters.items, filter, pool);
 	struct result result = query_arrange(&query, table);
+
 	char got[8] = "";
 	for (size_t i = 0; i < result.rows.count; i++)
 		got[i] = (char)('0' + result.rows.items[i]);
 	assert_string_equal(result.refusal ? "refused" : got, want);
+
 	result_free(&result);
 	table_release(table);
 	text_pool_free(pool);
@@ -74,6 +80,7 @@ TEST(columns_never_pass_the_width)
 	struct rows rows = rows_all(table);
 	struct layout layout = layout_choose(table, NULL);
 	layout_measure(&layout, table, rows.items, rows.count);
+
 	for (int width = 1; width < 90; width++)
 		for (size_t first = 1; first < 3; first++) {
 			layout_fit(&layout, table, width, first);
@@ -82,6 +89,7 @@ TEST(columns_never_pass_the_width)
 				used += placed->width ? placed->width + layout.gap : 0;
 			assert_in_range(used, 1, width);
 		}
+
 	layout_free(&layout);
 	free(rows.items);
 	table_release(table);

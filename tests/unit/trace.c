@@ -1,3 +1,4 @@
+/* The trace scanner, on whole, cut and badly joined JSON. */
 #include <inttypes.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -26,10 +27,12 @@ static struct seen scan(const char *text, size_t length)
 	int file = memfd_create("trace", 0);
 	assert_int_equal(write(file, text, length), length);
 	char *path = format_text("/proc/self/fd/%d", file);
+
 	struct notes notes = { 0 };
 	struct seen seen = { 0 };
-	trace_scan(&(struct reading){ path, .notes = &notes }, 0, see, &seen);
+	trace_scan(&(struct reading){ .path = path, .notes = &notes }, 0, see, &seen);
 	seen.notes = notes.list.count;
+
 	notes_free(&notes);
 	free(path);
 	close(file);
@@ -83,6 +86,7 @@ TEST(bad_joins_keep_every_complete_event)
 		"[" A ",{\"args\":{\"x\":[" B "]",
 		"[" A ", rubbish " B "]",
 	};
+
 	for (size_t i = 0; i < COUNT_OF(texts); i++)
 		assert_scanned(texts[i], BOTH, true);
 }
@@ -100,7 +104,7 @@ TEST(a_cut_anywhere_keeps_the_events_before_it_and_is_noted)
 
 TEST(events_of_any_size_cross_the_window_whole)
 {
-	struct random random = { 5 };
+	struct random random = { .state = 5 };
 	struct buffer text = { 0 }, want = { 0 };
 	for (int i = 0; i < 6000; i++) {
 		int padding = (int)random_between(&random, 0, i % 1500 ? 300 : 700000);
@@ -109,6 +113,7 @@ TEST(events_of_any_size_cross_the_window_whole)
 			      i ? ',' : '[', padding % 90, "", padding, "", i, i);
 		buffer_format(&want, "e%d@%d+1000;", i, i * 1000);
 	}
+
 	buffer_add(&text, "]");
 	assert_scanned(text.bytes, want.bytes, false);
 	buffer_free(&text);

@@ -1,3 +1,4 @@
+/* Runs the unit tests, and makes the jobs that they read. */
 #include "tests/unit/unit.h"
 
 #include <locale.h>
@@ -8,7 +9,7 @@ static VECTOR(struct CMUnitTest) tests;
 
 void enlist(const char *name, void (*test)(void **state))
 {
-	VECTOR_PUSH(tests, (struct CMUnitTest){ name, test });
+	VECTOR_PUSH(tests, (struct CMUnitTest){ .name = name, .test_func = test });
 }
 
 struct made *made_open(unsigned threads, const char *recipe_format, ...)
@@ -18,18 +19,27 @@ struct made *made_open(unsigned threads, const char *recipe_format, ...)
 	va_start(values, recipe_format);
 	buffer_vformat(&recipe, recipe_format, values);
 	va_end(values);
+
 	/* Recipes are written with apostrophes, which need no backslash. */
 	for (char *at = recipe.bytes; *at; at++)
 		if (*at == '\'')
 			*at = '"';
+
 	struct made *made = allocate(1, sizeof(*made));
 	made->scratch = allocated(scratch_directory_new());
 	made->path = allocated(generate_job(recipe.bytes, made->scratch));
 	made->pool = text_pool_new();
-	struct dataset_options options = { { (const char *const *)&made->path, 1, .threads = threads } };
+
+	struct dataset_options options = {
+		.input = { .paths = (const char *const *)&made->path, .path_count = 1, .threads = threads },
+	};
 	made->rules = rules_load(NULL, NULL);
-	made->context = (struct context){ dataset_open(&options, made->pool, NULL), .limits = default_limits,
-					  .rules = made->rules };
+	made->context = (struct context){
+		.dataset = dataset_open(&options, made->pool, NULL),
+		.limits = default_limits,
+		.rules = made->rules,
+	};
+
 	buffer_free(&recipe);
 	return made;
 }
