@@ -19,7 +19,7 @@ const struct iteration *iteration_around(const struct records *kernels, int64_t 
 {
 	const struct iteration *iterations = iterations_in(kernels).items;
 	size_t count = iterations_in(kernels).count;
-	if (!count)
+	if (!iterations || !count)
 		return NULL;
 
 	/* A call names its device only where there are several. */
@@ -71,14 +71,14 @@ enum serving_role serving_role_of(const struct records *kernels)
 static struct intervals computing_intervals(const struct records *records, int64_t device)
 {
 	kernels_vector kernels = kernels_in(records);
-	const struct signature *signatures = signatures_in(records).items;
 	struct keyed *by_start = allocate(kernels.count, sizeof(*by_start));
 	size_t count = 0;
 
 	for (size_t i = 0; i < kernels.count; i++) {
 		const struct kernel *kernel = &kernels.items[i];
+		const struct signature *signature = kernel_signature(records, kernel);
 		bool on_device = device == NONE || kernel->device == NO_ID || kernel->device == device;
-		if (on_device && kernel->start != NONE && signatures[kernel->signature].class == CLASS_COMPUTE)
+		if (on_device && kernel->start != NONE && signature->class == CLASS_COMPUTE)
 			by_start[count++] = (struct keyed){ .key = kernel->start, .index = i };
 	}
 	sort_keyed(by_start, count);

@@ -90,10 +90,9 @@ static void mark_fused(struct rank_call *rank_call, const struct capture *captur
 static void add_fused_kernels(struct capture_calls *found)
 {
 	const struct records *kernels = found->kernels;
-	const struct signature *signatures = signatures_in(kernels).items;
 
 	EACH(kernel, kernels_in(kernels)) {
-		const struct signature *signature = &signatures[kernel->signature];
+		const struct signature *signature = kernel_signature(kernels, kernel);
 		if (signature->category != CATEGORY_FUSED_COMMUNICATION || signature->class != CLASS_COMPUTE)
 			continue;
 
