@@ -3,5 +3,5 @@
 
 #include "table/table.h"
 
-/* By how many percent it grew; NAN if a side has no step times. */
+/* By how many percent the step grew. NAN if a side has no step times. */
 double diff_growth_pct(const struct table *table);

@@ -1,203 +1,157 @@
 #include "view/overview/diff_side.h"
 
 #include <math.h>
-#include <string.h>
 
-#include "analysis/kernel/cores.h"
-#include "analysis/operators/pivot.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "model/splits.h"
+#include "view/query.h"
+#include "wording/cores.h"
 
-const struct measure *measure_of(const struct measures *measures, const char *key)
+static void summarise(struct side *side, struct selection *selection)
 {
-	char *folded = in_lower_case(key);
-	size_t number = dictionary_find(&measures->known, folded, strlen(folded));
-	free(folded);
-	return number < measures->list.count ? &measures->list.items[number] : NULL;
-}
-
-/* Those of one key add up. */
-static void add_measure(struct measures *measures, struct measure measure)
-{
-	char *folded = in_lower_case(measure.key);
-	size_t number = dictionary_add(&measures->known, folded, strlen(folded));
-	free(folded);
-	if (!measures->list.items || number == measures->list.count) {
-		VECTOR_PUSH(measures->list, measure);
+	side->summary = summarise_side(selection);
+	if (side->summary.family != FAMILY_KERNEL)
 		return;
-	}
-	measures->list.items[number].time += measure.time;
-	measures->list.items[number].calls += measure.calls;
-	measures->list.items[number].share_pct += measure.share_pct;
-}
 
-void measures_free(struct measures *measures)
-{
-	dictionary_free(&measures->known);
-	free(measures->list.items);
-}
-
-/* Each rank's mean counts the same, and the deviation is of its steps from that. */
-static void measure_parts(struct side *side, const struct splits *splits, struct measures *step)
-{
-	const struct split *list = splits->list.items;
-	double means[PART_COUNT] = { 0 }, squares[PART_COUNT] = { 0 }, ranks = 0;
-	for (size_t first = 0, end = 0; first < splits->list.count; first = end, ranks++) {
-		while (end < splits->list.count && list[end].capture == list[first].capture &&
-		       list[end].sum.rank == list[first].sum.rank && list[end].sum.device == list[first].sum.device)
-			end++;
-		for (enum part part = 0; part < PART_COUNT; part++) {
-			double mean = 0;
-			for (size_t i = first; i < end; i++)
-				mean += (double)list[i].sum.parts[part] / (double)(end - first);
-			for (size_t i = first; i < end; i++)
-				squares[part] += pow((double)list[i].sum.parts[part] - mean, 2);
-			means[part] += mean;
-		}
-		side->marked |= list[first].sum.id != NONE;
-	}
-	side->steps = (double)splits->list.count;
-	side->step = (means[PART_COMPUTING] + means[PART_COMMUNICATION] + means[PART_FREE]) / ranks;
-	for (enum part part = 0; part < PART_COUNT; part++)
-		add_measure(step, (struct measure){ part_name(part), NULL, means[part] / ranks, NAN,
-						    100 * means[part] / ranks / side->step,
-						    side->steps > ranks ? sqrt(squares[part] / (side->steps - ranks)) :
-									  NAN });
-}
-
-static void examine_job(struct side *side, struct selection *selection, struct measures *step)
-{
-	struct selection steps = selection_fork(selection), kernels = selection_fork(selection);
-	struct splits splits = { .by_iteration = true };
-	selection_keep_newest(&steps, RECORDS_STEPS);
-	if (splits_collect(&splits, &steps, GRAIN_STEP))
-		measure_parts(side, &splits, step);
-	const struct pivot *pivot = pivot_of(&kernels, (struct pivot_request){ .keys = "type" });
-	for (size_t i = 0; pivot && i < pivot->groups.count; i++) {
-		const char *const *texts = pivot->groups.items[i].example.texts;
-		side->typed |= texts[SIGNATURE_TYPE] != texts[SIGNATURE_NAME];
-		side->shaped |= texts[SIGNATURE_SHAPES] != NULL;
-	}
-	analysis_release(pivot);
-	free(splits.list.items);
-	selection_join(selection, &steps);
-	selection_join(selection, &kernels);
-}
-
-static void examine_kernel(struct side *side, struct selection *selection, struct measures *step)
-{
 	struct selection fork = selection_fork(selection);
-	struct cores cores = { 0 };
-	if (cores_collect(&cores, &fork) && !isnan(side->step = slowest_core(&cores)->duration))
-		add_measure(step, (struct measure){ "duration", NULL, side->step, NAN, 100, NAN });
-	cores_free(&cores);
+	const struct cores *cores = explained_cores(&fork);
+	if (cores)
+		summarise_kernel(&side->summary, cores);
+
+	analysis_release(cores);
 	selection_join(selection, &fork);
 }
 
-bool side_open(struct side *side, struct measures *step)
+bool side_open(struct side *side)
 {
-	struct selection selection = { side->context.dataset, &side->scope, side->job, table_new(SHAPE_ROWS) };
-	bool open = selection_open(&selection);
-	side->step = side->steps = NAN;
-	if (open) {
-		side->family = selection.captures.items[0]->family;
-		side->gpu = capture_is_gpu(selection.captures.items[0]);
-	} else {
+	struct selection selection = {
+		.dataset = side->context.dataset,
+		.scope = &side->scope,
+		.job = side->job,
+		.table = table_new(SHAPE_ROWS),
+	};
+
+	bool opened = selection_open(&selection);
+	if (opened)
+		summarise(side, &selection);
+	else
 		table_fail(side->table, selection.table->outcome, _("%s: %s"), side->name, selection.table->problem);
-	}
-	if (open && side->family != FAMILY_HOST)
-		(side->family == FAMILY_JOB ? examine_job : examine_kernel)(side, &selection, step);
+
 	notes_append_warnings(&side->table->notes, &selection.table->notes);
 	table_release(selection.table);
 	selection_close(&selection);
-	return open;
+	return opened;
 }
 
-/* A source line goes by its file's name, since two builds seldom lie in one directory. */
-static const char *key_of(const struct side *side, const struct gauge *gauge, const struct table *table, size_t row)
+void side_close(struct side *side)
+{
+	measures_free(&side->summary.step_parts);
+}
+
+/* The row's values in the key columns, joined by spaces and interned. */
+static const char *key_at(const struct table *table, size_t row, const char *columns, struct text_pool *pool)
 {
 	struct buffer key = { 0 };
-	const char *list = gauge->keys, *item;
-	for (size_t length; (length = next_item(&list, &item));) {
-		const char *id = intern_bytes(side->context.dataset->pool, item, length),
-			   *text = table_text_at(table, row, id);
-		buffer_format(&key, "%s%s", key.length && text ? " " : "",
-			      !text		     ? "" :
-			      text_equal(id, "code") ? path_name(text) :
-						       text);
+	const char *item;
+
+	for (size_t length; (length = next_item(&columns, &item));) {
+		const char *id = intern_bytes(pool, item, length);
+		const char *text = table_text_at(table, row, id);
+		if (!text)
+			continue;
+
+		/* A source line goes by its file's name, since two builds seldom lie in one directory. */
+		buffer_separate(&key, " ");
+		buffer_add(&key, text_equal(id, "code") ? path_name(text) : text);
 	}
-	const char *kept = intern(side->context.dataset->pool, buffer_text(&key));
+
+	const char *interned = intern(pool, buffer_text(&key));
 	buffer_free(&key);
-	return kept;
+	return interned;
 }
 
+/* The value in a column of integers, or NAN. */
 static double number_at(const struct table *table, size_t row, const char *id)
 {
-	int64_t number = id ? table_integer_at(table, row, id) : NONE;
+	int64_t number = table_integer_at(table, row, id);
 	return number == NONE ? NAN : (double)number;
 }
 
-static struct result ask(const struct side *side, const struct gauge *gauge, bool by_step)
+static struct result ask_view(const struct side *side, const struct view *view, const char *keys)
 {
-	const char *keys = by_step ? intern_format(side->context.dataset->pool, "%s,step", gauge->keys) : gauge->keys;
-	struct result result =
-		query_run(&(struct query){ gauge->view, side->scope, .group_by = gauge->view->keys ? keys : NULL },
-			  &side->context, side->job);
+	struct query query = { .view = view, .scope = side->scope, .group_by = view->keys ? keys : NULL };
+	struct result result = query_run(&query, &side->context, side->job);
+
 	notes_append_warnings(&side->table->notes, &result.table->notes);
 	return result;
 }
 
-/* A key's totals by step, with 0 for a step that lacks it, vary by the same share as its time per step and rank. */
-static void measure_deviations(const struct side *side, const struct gauge *gauge, struct measures *measures)
+static void measure_deviations(const struct side *side, const struct diff_section *section, struct measures *measures)
 {
-	struct result result = ask(side, gauge, true);
-	struct dictionary steps = { 0 };
-	double(*sums)[2] = allocate(measures->list.count, sizeof(*sums));
+	struct text_pool *pool = side->context.dataset->pool;
+	struct result result = ask_view(side, section->view, intern_format(pool, "%s,step", section->keys));
+	VECTOR(struct step_total) totals = { 0 };
+
 	for (size_t row = 0; row < result.rows.count; row++) {
 		int64_t step = table_integer_at(result.table, row, "step");
-		const struct measure *measure =
-			step == NONE ? NULL : measure_of(measures, key_of(side, gauge, result.table, row));
-		if (!measure)
+		if (step == NONE)
 			continue;
-		double total = number_at(result.table, row, "total_us");
-		dictionary_add(&steps, &step, sizeof(step));
-		sums[measure - measures->list.items][0] += total;
-		sums[measure - measures->list.items][1] += total * total;
+
+		struct step_total total = {
+			.key = key_at(result.table, row, section->keys, pool),
+			.step = step,
+			.time = number_at(result.table, row, "total_us"),
+		};
+		VECTOR_PUSH(totals, total);
 	}
-	double count = (double)steps.keys.count;
-	EACH(measure, measures->list) {
-		const double *sum = sums[measure - measures->list.items];
-		double mean = sum[0] / count;
-		if (count > 1)
-			measure->deviation =
-				measure->time * sqrt(fmax(sum[1] - count * mean * mean, 0) / (count - 1)) / mean;
-	}
-	free(sums);
-	dictionary_free(&steps);
+
+	measures_set_deviations(measures, totals.items, totals.count);
+	free(totals.items);
 	result_free(&result);
 }
 
-bool side_measure(const struct side *side, const struct gauge *gauge, struct measures *measures)
+static struct key_figures figures_at(const struct table *table, size_t row, const struct diff_section *section,
+				     struct text_pool *pool)
 {
-	struct result result = ask(side, gauge, false);
-	const struct table *table = result.table;
-	double divisor = gauge->summed ? side->steps : 1;
-	bool measured = result_outcome(&result) == OUTCOME_DONE && !isnan(divisor) &&
-			!(gauge->summed && (side->scope.steps || side->scope.phase));
-	for (size_t row = 0; measured && row < result.rows.count; row++) {
-		double time = number_at(table, row, gauge->time) / divisor, total = number_at(table, row, "total_us");
-		double share = gauge->time ? 100 * time / side->step : table_real_at(table, row, "self_pct");
-		if (!isnan(time) || !isnan(share))
-			add_measure(measures,
-				    (struct measure){
-					    key_of(side, gauge, table, row),
-					    intern(side->context.dataset->pool, table_text_at(table, row, "type")),
-					    time, number_at(table, row, "calls") * (isnan(total) ? 1 : time / total),
-					    share, NAN });
+	struct key_figures figures = {
+		.key = key_at(table, row, section->keys, pool),
+		.type = intern(pool, table_text_at(table, row, "type")),
+		.time = NAN,
+		.summed = section->summed,
+		.total = number_at(table, row, "total_us"),
+		.calls = number_at(table, row, "calls"),
+		.sample_pct = NAN,
+	};
+
+	if (section->time_column)
+		figures.time = number_at(table, row, section->time_column);
+	else
+		figures.sample_pct = table_real_at(table, row, "self_pct");
+
+	return figures;
+}
+
+/* A sum over the whole capture can be spread only over all of its steps. */
+static bool can_spread_sums(const struct side *side)
+{
+	return !isnan(side->summary.step_count) && !side->scope.steps && !side->scope.phase;
+}
+
+bool side_measure(const struct side *side, const struct diff_section *section, struct measures *measures)
+{
+	struct result result = ask_view(side, section->view, section->keys);
+	if (result_outcome(&result) != OUTCOME_DONE || (section->summed && !can_spread_sums(side))) {
+		result_free(&result);
+		return false;
+	}
+
+	for (size_t row = 0; row < result.rows.count; row++) {
+		struct key_figures figures = figures_at(result.table, row, section, side->context.dataset->pool);
+		measures_add_figures(measures, &side->summary, &figures);
 	}
 	result_free(&result);
-	if (measured && gauge->stepped && side->marked)
-		measure_deviations(side, gauge, measures);
-	return measured;
+
+	if (section->groups_by_step && side->summary.has_marked_steps)
+		measure_deviations(side, section, measures);
+	return true;
 }

@@ -1,50 +1,40 @@
-/* One side of a comparison, measured through the ordinary views. */
+/* One side of a comparison, whose figures are asked of the ordinary views. */
 #pragma once
 
-#include "view/query.h"
+#include "analysis/diff/side.h"
+#include "view/view.h"
 
-/* NAN where unknown. Times are ns per step and rank. */
-struct measure {
-	const char *key, *type;
-	double time, calls;
-	double share_pct; /* of the step, or of the samples */
-	double deviation; /* of the time from step to step */
-};
-
-/* Starts zeroed. Keys are matched in any case. */
-struct measures {
-	struct dictionary known;
-	VECTOR(struct measure) list;
-};
-
-/* How a section of the comparison is read from a view. */
-struct gauge {
-	const char *section;
-	enum family family;
+/* A section of the comparison, and the view that its figures are read from. */
+struct diff_section {
+	const char *name;
+	enum family family; /* the sort of input that has this section */
 	const struct view *view;
 	const char *keys; /* the columns that make the key, and the grouping if the view has one */
-	const char *time; /* its column; NULL if there is only a share of samples */
-	bool stepped; /* the view can be grouped by step too */
+	const char *time_column; /* NULL if there is only a share of samples */
+
+	bool groups_by_step; /* the view takes step as a further key */
 	bool summed; /* the time is of all steps and ranks */
+
+	bool keys_are_terms; /* they are fixed words, which people see translated */
+	bool vendor_specific; /* a GPU's keys never match an NPU's */
+	bool needs_shapes;
+	const char *keys_without_types; /* if set, the keys to use when only one side has operator types */
 };
 
 struct side {
-	const char *name;
+	const char *name; /* translated, for messages */
 	struct context context;
 	struct scope scope;
 	const struct job *job;
-	struct table *table; /* takes the warnings */
-	/* These are set by side_open. */
-	enum family family;
-	bool gpu, marked, typed, shaped;
-	double step, steps; /* its mean length; their number over all ranks */
+	struct table *table; /* the comparison's, which takes the warnings */
+	struct side_summary summary; /* set by side_open */
 };
 
-/* Measures the step, or a kernel's duration. False if the side has no usable capture, which fails the table. */
-bool side_open(struct side *side, struct measures *step);
-/* False if the side lacks that data. */
-bool side_measure(const struct side *side, const struct gauge *gauge, struct measures *measures);
+/* False if the side has no usable capture, which fails the table. */
+bool side_open(struct side *side);
 
-/* NULL if there is none. */
-const struct measure *measure_of(const struct measures *measures, const char *key);
-void measures_free(struct measures *measures);
+/* Takes a side that was never opened too. */
+void side_close(struct side *side);
+
+/* Fills zeroed measures. False if the side lacks the section's data. */
+bool side_measure(const struct side *side, const struct diff_section *section, struct measures *measures);
