@@ -1,97 +1,103 @@
 #include "analysis/steps/verdict.h"
 
 #include "base/number.h"
+#include "base/sort.h"
 
-const struct limits default_limits = { { [PART_COMPUTING] = 8500, [PART_COMMUNICATION] = 1000, [PART_FREE] = 2000 } };
-
-/* The first that matches decides. */
-static const enum part rule_order[PART_COUNT] = { PART_FREE, PART_COMPUTING, PART_COMMUNICATION };
-
-static const struct {
-	const char *name, *title, *subject;
-} verdicts[PART_COUNT + 1] = {
-	[PART_COMPUTING] = { "computing", N_("COMPUTE-BOUND"), N_("computing") },
-	[PART_COMMUNICATION] = { "communication", N_("COMMUNICATION-BOUND"), N_("exposed communication") },
-	[PART_FREE] = { N_("hostbound"), N_("HOST-BOUND"), N_("free time") },
-	[PART_COUNT] = { N_("none"), N_("NO CLEAR LIMIT"), N_("computing") },
+const struct limits default_limits = {
+	.of = { [PART_COMPUTING] = 8500, [PART_COMMUNICATION] = 1000, [PART_FREE] = 2000 },
 };
+
+const enum part verdict_rule_order[PART_COUNT] = { PART_FREE, PART_COMPUTING, PART_COMMUNICATION };
 
 const char *verdict_name(enum part part)
 {
-	return verdicts[part].name;
+	static const char *const names[PART_COUNT + 1] = {
+		[PART_COMPUTING] = "computing",
+		[PART_COMMUNICATION] = "communication",
+		[PART_FREE] = N_("hostbound"),
+		[PART_COUNT] = N_("none"),
+	};
+
+	return names[part];
 }
 
-const char *verdict_title(enum part part)
-{
-	return verdicts[part].title;
-}
-
-static bool matches(const struct verdict *verdict, enum part part)
+bool verdict_rule_matches(const struct verdict *verdict, enum part part)
 {
 	return verdict->shares[part] > verdict->limits.of[part];
 }
 
+static enum part first_match(const struct verdict *verdict)
+{
+	for (size_t i = 0; i < PART_COUNT; i++)
+		if (verdict_rule_matches(verdict, verdict_rule_order[i]))
+			return verdict_rule_order[i];
+
+	return PART_COUNT;
+}
+
+static void average_share(struct verdict *verdict, const struct splits *splits, enum part part)
+{
+	const struct split *highest = NULL;
+	int64_t sum = 0;
+
+	EACH(split, splits->list) {
+		sum += split->shares[part];
+		if (!highest || split->shares[part] > highest->shares[part])
+			highest = split;
+	}
+
+	verdict->shares[part] = scale_rounded(sum, 1, (int64_t)splits->list.count);
+	verdict->highest[part] = highest;
+}
+
+static int64_t mean_step_length(const struct splits *splits)
+{
+	double sum = 0;
+	EACH(split, splits->list)
+		sum += (double)split_length(split) / (double)split->step_count;
+
+	return (int64_t)(sum / (double)splits->list.count + 0.5);
+}
+
+static bool repeats_ranks(const struct splits *splits)
+{
+	int64_t *ranks = allocate(splits->list.count, sizeof(*ranks));
+	size_t count = 0;
+	EACH(split, splits->list)
+		if (split->sum.rank != NONE)
+			ranks[count++] = split->sum.rank;
+
+	size_t distinct = sort_distinct(ranks, count);
+	free(ranks);
+	return distinct < count;
+}
+
+static void count_file(struct verdict *verdict, const struct split *split)
+{
+	verdict->file_count++;
+	if (split->derived)
+		verdict->derived_count++;
+
+	if (split->first_step != NONE && (verdict->first_step == NONE || split->first_step < verdict->first_step))
+		verdict->first_step = split->first_step;
+	verdict->last_step = MAX(verdict->last_step, split->last_step);
+}
+
 struct verdict verdict_reach(const struct splits *splits, const struct limits *limits)
 {
-	struct verdict verdict = { .part = PART_COUNT, .limits = *limits };
-	int64_t count = (int64_t)splits->list.count;
-	double length = 0;
-	EACH(split, splits->list) {
-		for (size_t part = 0; part < PART_COUNT; part++) {
-			verdict.shares[part] += split->shares[part];
-			if (!verdict.highest[part] || split->shares[part] > verdict.highest[part]->shares[part])
-				verdict.highest[part] = split;
-		}
-		length += (double)split_length(split) / (double)split->step_count;
-		verdict.marked |= split->last_step != NONE;
-	}
-	verdict.step_length = (int64_t)(length / (double)count + 0.5);
-	for (size_t part = 0; part < PART_COUNT; part++)
-		verdict.shares[part] = scale_rounded(verdict.shares[part], 1, count);
-	for (size_t i = PART_COUNT; i--;)
-		verdict.part = matches(&verdict, rule_order[i]) ? rule_order[i] : verdict.part;
+	struct verdict verdict = {
+		.limits = *limits,
+		.step_length = mean_step_length(splits),
+		.first_step = NONE,
+		.last_step = NONE,
+		.repeats_ranks = repeats_ranks(splits),
+	};
+
+	EACH(split, splits->list)
+		count_file(&verdict, split);
+	for (enum part part = 0; part < PART_COUNT; part++)
+		average_share(&verdict, splits, part);
+
+	verdict.part = first_match(&verdict);
 	return verdict;
-}
-
-static double percent(int64_t hundredths)
-{
-	return (double)hundredths / 100;
-}
-
-void add_verdict_summary(struct buffer *out, const struct verdict *verdict)
-{
-	struct buffer length = { 0 };
-	add_duration(&length, verdict->step_length);
-	buffer_format(out, verdict->marked ? _("%s is %.2f%% of the %s step") : _("%s is %.2f%% of the %s captured"),
-		      _(verdicts[verdict->part].subject),
-		      percent(verdict->shares[verdict->part == PART_COUNT ? PART_COMPUTING : verdict->part]),
-		      length.bytes);
-	buffer_free(&length);
-}
-
-static void add_comparison(struct buffer *out, const struct verdict *verdict, enum part part)
-{
-	buffer_format(out, "%s %.2f %s %g", _(part_name(part)), percent(verdict->shares[part]),
-		      matches(verdict, part) ? ">" : "<=", percent(verdict->limits.of[part]));
-}
-
-void add_verdict_rule(struct buffer *out, const struct verdict *verdict)
-{
-	for (size_t i = 0; i < PART_COUNT && (!i || rule_order[i - 1] != verdict->part); i++) {
-		buffer_add(out, i ? _(", ") : "");
-		add_comparison(out, verdict, rule_order[i]);
-	}
-}
-
-void add_later_matches(struct buffer *out, const struct verdict *verdict)
-{
-	for (size_t i = 0; i < PART_COUNT; i++) {
-		enum part part = rule_order[i];
-		if (part == verdict->part || !matches(verdict, part))
-			continue;
-		buffer_separate(out, "; ");
-		add_comparison(out, verdict, part);
-		if (part != PART_COMPUTING && verdict->shares[part] > verdict->shares[verdict->part])
-			buffer_add(out, _(", the larger loss"));
-	}
 }

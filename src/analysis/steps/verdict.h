@@ -10,25 +10,28 @@ struct limits {
 
 extern const struct limits default_limits;
 
+/* The parts in the order in which their rules are tried. The first that matches decides. */
+extern const enum part verdict_rule_order[PART_COUNT];
+
 struct verdict {
 	enum part part; /* PART_COUNT if no rule matches */
 	struct limits limits;
-	int64_t shares[PART_COUNT];
-	const struct split *highest[PART_COUNT];
-	int64_t step_length; /* the mean over the files */
-	bool marked; /* if not, a "step" is the whole capture */
+
+	int64_t shares[PART_COUNT]; /* means over the files, in hundredths of a percent */
+	const struct split *highest[PART_COUNT]; /* the first file with the highest share */
+	int64_t step_length; /* the mean over the files, in ns */
+
+	size_t file_count;
+	size_t derived_count; /* the files whose figures were derived from kernel times */
+	int64_t first_step, last_step; /* NONE if no steps are marked, and a "step" is the whole capture */
+	bool repeats_ranks; /* some rank has several files */
 };
 
 /* `splits` is not empty, and outlives the verdict. */
 struct verdict verdict_reach(const struct splits *splits, const struct limits *limits);
 
-/* "hostbound", and "HOST-BOUND". */
+/* Whether that part's share is above its limit, whether or not an earlier rule decided. */
+bool verdict_rule_matches(const struct verdict *verdict, enum part part);
+
+/* The untranslated word for a column, such as "hostbound". PART_COUNT gives "none". */
 const char *verdict_name(enum part part);
-const char *verdict_title(enum part part);
-
-/* "exposed communication is 43.25% of the 810.0 ms step" */
-void add_verdict_summary(struct buffer *out, const struct verdict *verdict);
-
-/* The rules in order with their numbers, up to the one that matched; and the later ones that match too. */
-void add_verdict_rule(struct buffer *out, const struct verdict *verdict);
-void add_later_matches(struct buffer *out, const struct verdict *verdict);
