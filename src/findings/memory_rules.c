@@ -1,11 +1,11 @@
 /* Rules on device memory. What they threaten is running out of it, so they have no stake in time. */
 #include <math.h>
 
-#include "analysis/memory.h"
 #include "findings/rule.h"
+#include "wording/memory.h"
 
 struct memory_facts {
-	struct memory_peaks peaks;
+	const struct memory_peaks *peaks; /* NULL if there are no memory records */
 };
 
 /* Growth shows only over all steps, so the scope's choice of steps is set aside. */
@@ -19,21 +19,22 @@ static void gather_memory(struct rule_context *context, struct memory_facts *fac
 	all_steps.steps = NULL;
 	fork.scope = &all_steps;
 
-	facts->peaks.with_growth = true;
-	memory_peaks_collect(&facts->peaks, &fork, RECORDS_MEMORY);
+	struct memory_options options = { .kind = RECORDS_MEMORY, .with_growth = true };
+	facts->peaks = explained_memory_peaks(&fork, options);
 	selection_join(context->selection, &fork);
 }
 
 static void free_memory(struct memory_facts *facts)
 {
-	free(facts->peaks.list.items);
+	analysis_release(facts->peaks);
 }
 
 DEFINE_FACTS(memory_facts, gather_memory, free_memory);
 
 static bool has_memory_records(struct rule_context *context)
 {
-	return memory_facts(context)->peaks.list.count > 0;
+	const struct memory_peaks *peaks = memory_facts(context)->peaks;
+	return peaks && peaks->list.count > 0;
 }
 
 static const struct need needs_memory_records = {
@@ -45,10 +46,7 @@ static const struct need needs_memory_records = {
 
 static void show_peak(struct rule_context *context, const struct memory_peak *peak)
 {
-	int64_t rank = capture_rank(peak->capture, peak->device);
-	const char *place = peak->capture->name;
-	if (rank != NONE)
-		place = table_format(context->selection->table, _("rank %" PRId64), rank);
+	const char *place = peak_place(context->selection->table, peak);
 
 	add_evidence(context, _("On %s, %s reserves %.0f MB and allocates at most %.0f."), place, peak->component,
 		     peak->reserved, peak->allocated);
@@ -62,7 +60,7 @@ static double unused_mb(const struct memory_peak *peak)
 
 static void find_fragmentation(struct rule_context *context)
 {
-	const struct memory_peaks *peaks = &memory_facts(context)->peaks;
+	const struct memory_peaks *peaks = memory_facts(context)->peaks;
 	const struct memory_peak *worst = NULL;
 
 	EACH(peak, peaks->list) {
@@ -92,7 +90,7 @@ const struct rule memory_fragmentation_rule = {
 
 static void find_growth(struct rule_context *context)
 {
-	const struct memory_peaks *peaks = &memory_facts(context)->peaks;
+	const struct memory_peaks *peaks = memory_facts(context)->peaks;
 	const struct memory_peak *worst = NULL;
 
 	EACH(peak, peaks->list)

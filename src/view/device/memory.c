@@ -1,68 +1,96 @@
 /* Device memory: its peaks, its course, what is alive at the peak, and the modules' shares. */
-#include "analysis/memory.h"
+#include "wording/memory.h"
 
-#include <inttypes.h>
 #include <math.h>
 
-#include "base/text.h"
+#include "records/memory.h"
 #include "view/drill.h"
 #include "view/grouping.h"
 #include "view/request.h"
 
+/* The view of modules has only the columns before ALLOCATED. */
 enum { COMPONENT = PLACE_COLUMN_COUNT, RESERVED, ALLOCATED, UNUSED, PEAK_TIME, GROWTH };
 
 static const struct column columns[] = {
 	PLACE_COLUMNS,
-	[COMPONENT] = { "component", N_("Component"),
-			N_("PTA is torch's allocator, GE the graph's, PTA+GE their sum and APP the whole process. Or a "
-			   "module of CANN"),
-			UNIT_TEXT, .key = true },
-	[RESERVED] = { "peak_reserved_mb", N_("Reserved MB"),
-		       N_("The most that it took from the device. As in the profiler's files, a MB is 1,048,576 bytes "
-			  "here"),
-		       UNIT_REAL, .largest_first = true },
-	[ALLOCATED] = { "peak_allocated_mb", N_("Allocated MB"), N_("The most that tensors used"), UNIT_REAL,
+	[COMPONENT] = { .id = "component",
+			.title = N_("Component"),
+			.help = N_("PTA is torch's allocator, GE the graph's, PTA+GE their sum and APP the whole "
+				   "process. Or a "
+				   "module of CANN"),
+			.unit = UNIT_TEXT,
+			.key = true },
+	[RESERVED] = { .id = "peak_reserved_mb",
+		       .title = N_("Reserved MB"),
+		       .help = N_("The most that it took from the device. As in the profiler's files, a MB is "
+				  "1,048,576 bytes "
+				  "here"),
+		       .unit = UNIT_REAL,
+		       .largest_first = true },
+	[ALLOCATED] = { .id = "peak_allocated_mb",
+			.title = N_("Allocated MB"),
+			.help = N_("The most that tensors used"),
+			.unit = UNIT_REAL,
 			.largest_first = true },
-	[UNUSED] = { "unused_pct", N_("Unused%"), N_("The share of the former that even the latter left free"),
-		     UNIT_PERCENT, .largest_first = true },
-	[PEAK_TIME] = { "peak_at_us", N_("Peak at"), N_("From the first memory record"), UNIT_TIME },
-	[GROWTH] = { "growth_mb", N_("Growth MB"),
-		     N_("The mean rise of a step's least allocation, if it rose in each of three or more; else 0"),
-		     UNIT_REAL, .largest_first = true },
+	[UNUSED] = { .id = "unused_pct",
+		     .title = N_("Unused%"),
+		     .help = N_("The share of the former that even the latter left free"),
+		     .unit = UNIT_PERCENT,
+		     .largest_first = true },
+	[PEAK_TIME] = { .id = "peak_at_us",
+			.title = N_("Peak at"),
+			.help = N_("From the first memory record"),
+			.unit = UNIT_TIME },
+	[GROWTH] = { .id = "growth_mb",
+		     .title = N_("Growth MB"),
+		     .help = N_(
+			     "The mean rise of a step's least allocation, if it rose in each of three or more; else 0"),
+		     .unit = UNIT_REAL,
+		     .largest_first = true },
 };
 
-static void build_peaks(const struct request *request, enum record_kind kind)
+static void add_peak(const struct request *request, const struct memory_peak *peak, enum record_kind kind)
 {
-	struct memory_peaks peaks = { .with_growth = kind == RECORDS_MEMORY };
-	if (memory_peaks_collect(&peaks, request->selection, kind) && !peaks.list.count)
-		refuse_for_lack(request->table, kind);
-	EACH(peak, peaks.list) {
-		union cell *row = peak->reserved > 0 || peak->allocated > 0 ?
-					  add_placed_row(request, peak->capture, peak->device) :
-					  NULL;
-		if (!row)
-			continue;
-		row[COMPONENT].text = peak->component;
-		row[RESERVED].real = peak->reserved;
-		if (kind != RECORDS_MEMORY)
-			continue;
-		row[ALLOCATED].real = peak->allocated;
-		row[UNUSED].real = peak->reserved > 0 ? 100 * (1 - peak->allocated / peak->reserved) : NAN;
-		row[PEAK_TIME].integer = time_between(peak->origin, peak->time);
-		row[GROWTH].real = peak->growth;
-	}
-	table_sort(request->table, kind == RECORDS_MEMORY ? "-peak_allocated_mb" : "-peak_reserved_mb");
-	free(peaks.list.items);
+	union cell *row = add_placed_row(request, peak->capture, peak->device);
+	if (!row)
+		return;
+
+	row[COMPONENT].text = peak->component;
+	row[RESERVED].real = peak->reserved;
+	if (kind == RECORDS_MODULE_MEMORY)
+		return;
+
+	row[ALLOCATED].real = peak->allocated;
+	row[UNUSED].real = peak_unused_pct(peak);
+	row[PEAK_TIME].integer = time_between(peak->origin, peak->time);
+	row[GROWTH].real = peak->growth;
+}
+
+static void add_peaks(const struct request *request, struct memory_options options)
+{
+	const struct memory_peaks *peaks = explained_memory_peaks(request->selection, options);
+	if (!peaks)
+		return;
+
+	if (!peaks->list.count)
+		refuse_for_lack(request->table, options.kind);
+	EACH(peak, peaks->list)
+		if (peak->reserved > 0 || peak->allocated > 0)
+			add_peak(request, peak, options.kind);
+
+	analysis_release(peaks);
 }
 
 static void build_component_peaks(const struct request *request)
 {
-	build_peaks(request, RECORDS_MEMORY);
+	add_peaks(request, (struct memory_options){ .kind = RECORDS_MEMORY, .with_growth = true });
+	table_sort(request->table, "-peak_allocated_mb");
 }
 
 static void build_module_peaks(const struct request *request)
 {
-	build_peaks(request, RECORDS_MODULE_MEMORY);
+	add_peaks(request, (struct memory_options){ .kind = RECORDS_MODULE_MEMORY });
+	table_sort(request->table, "-peak_reserved_mb");
 }
 
 static bool open_peak(struct drill *drill)
@@ -96,64 +124,94 @@ const struct view memory_modules_view = {
 	.build = build_module_peaks,
 };
 
-/* The highest peak in scope, of one component unless that is NULL. Its capture is NULL if that failed the table. */
-static struct memory_peak chosen_peak(const struct request *request, const char *component)
+/* Copies the highest peak in scope, of one component unless that is NULL. False if that failed the table. */
+static bool choose_peak(const struct request *request, const char *component, struct memory_peak *chosen)
 {
-	struct memory_peaks peaks = { 0 };
-	struct memory_peak chosen = { 0 };
-	memory_peaks_collect(&peaks, request->selection, RECORDS_MEMORY);
-	EACH(peak, peaks.list)
-		if (text_equal(peak->component, component) && (!chosen.capture || peak->reserved > chosen.reserved))
-			chosen = *peak;
-	if (!component && highest_peak(&peaks))
-		chosen = *highest_peak(&peaks);
-	if (!chosen.capture && request->table->outcome == OUTCOME_DONE)
-		refuse_for_lack(request->table, RECORDS_MEMORY);
-	if (chosen.capture && chosen.capture->digest) {
-		refuse_digest(request->table, chosen.capture);
-		chosen.capture = NULL;
-	}
-	request->table->coverage = NULL;
-	free(peaks.list.items);
-	return chosen;
-}
+	struct table *table = request->table;
+	struct memory_options options = { .kind = RECORDS_MEMORY };
+	const struct memory_peaks *peaks = explained_memory_peaks(request->selection, options);
 
-static const char *whose(struct table *table, const struct memory_peak *peak)
-{
-	int64_t rank = capture_rank(peak->capture, peak->device);
-	return rank == NONE ? peak->capture->name : table_format(table, _("rank %" PRId64), rank);
+	/* The table is of a single rank, so it need not say how many have memory records. */
+	table->coverage = NULL;
+	if (!peaks)
+		return false;
+
+	const struct memory_peak *peak = component ? NULL : highest_peak(peaks);
+	if (!peak)
+		peak = highest_peak_of_component(peaks, component);
+
+	bool usable = peak && !peak->capture->digest;
+	if (usable)
+		*chosen = *peak;
+	else if (peak)
+		refuse_digest(table, peak->capture);
+	else
+		refuse_for_lack(table, RECORDS_MEMORY);
+
+	analysis_release(peaks);
+	return usable;
 }
 
 enum { USE_TIME, KIND, SIZE };
 
 static const struct column use_columns[] = {
-	[USE_TIME] = { "time_us", N_("Time"), N_("From the first memory record"), UNIT_TIME, .key = true },
-	[KIND] = { "kind", N_("Kind"), N_("allocated or reserved"), UNIT_TEXT, .term = true, .key = true },
-	[SIZE] = { "size_mb", N_("MB"), N_("Its level from then on"), UNIT_REAL, .largest_first = true },
+	[USE_TIME] = { .id = "time_us",
+		       .title = N_("Time"),
+		       .help = N_("From the first memory record"),
+		       .unit = UNIT_TIME,
+		       .key = true },
+	[KIND] = { .id = "kind",
+		   .title = N_("Kind"),
+		   .help = N_("allocated or reserved"),
+		   .unit = UNIT_TEXT,
+		   .term = true,
+		   .key = true },
+	[SIZE] = { .id = "size_mb",
+		   .title = N_("MB"),
+		   .help = N_("Its level from then on"),
+		   .unit = UNIT_REAL,
+		   .largest_first = true },
 };
+
+static void add_size_row(struct table *table, int64_t time, const char *kind, double size)
+{
+	if (isnan(size))
+		return;
+
+	union cell *row = table_add_row(table);
+	row[USE_TIME].integer = time;
+	row[KIND].text = kind;
+	row[SIZE].real = size;
+}
+
+static void add_level(struct table *table, const struct memory_peak *peak, const struct memory_level *level)
+{
+	if (level->time == peak->time && !isnan(level->allocated))
+		table->first_row = table->row_count;
+
+	int64_t time = time_between(peak->origin, level->time);
+	add_size_row(table, time, N_("allocated"), level->allocated);
+	add_size_row(table, time, N_("reserved"), level->reserved);
+}
 
 static void build_use(const struct request *request)
 {
 	struct table *table = request->table;
-	struct memory_peak peak = chosen_peak(request, request->query->subject.name);
-	struct records *records =
-		peak.capture ? selection_read(request->selection, peak.capture, RECORDS_MEMORY) : NULL;
+	struct memory_peak peak;
+	if (!choose_peak(request, request->query->subject.name, &peak))
+		return;
+
+	struct records *records = selection_read(request->selection, peak.capture, RECORDS_MEMORY);
 	if (!records)
 		return;
+
 	EACH(level, memory_levels_in(records))
-		for (int kind = 0; kind < 2 && level->component == peak.component && level->device == peak.device;
-		     kind++) {
-			if (isnan(kind ? level->reserved : level->allocated))
-				continue;
-			table->first_row = !kind && level->time == peak.time ? table->row_count : table->first_row;
-			union cell *row = table_add_row(table);
-			row[USE_TIME].integer = time_between(peak.origin, level->time);
-			row[KIND].text = kind ? N_("reserved") : N_("allocated");
-			row[SIZE].real = kind ? level->reserved : level->allocated;
-		}
-	table->plot = (struct plot){ "time_us", "size_mb", "kind", N_("reserved") };
-	table->caption = table_format(table, _("%s on %s."), peak.component, whose(table, &peak));
+		if (level->component == peak.component && level->device == peak.device)
+			add_level(table, &peak, level);
 	records_release(records);
+
+	table->plot = (struct plot){ .x = "time_us", .y = "size_mb", .series = "kind", .second = N_("reserved") };
+	table->caption = table_format(table, _("%s on %s."), peak.component, peak_place(table, &peak));
 }
 
 static bool open_moment(struct drill *drill)
@@ -174,65 +232,111 @@ const struct view memory_use_view = {
 	.parse_subject = parse_name_subject,
 };
 
+enum { KEY_NAME, KEY_START, KEY_HELD };
+
 static const struct column allocation_keys[] = {
-	{ "name", N_("Operator"), N_("That which asked for the memory; none for what was allocated before the capture"),
-	  UNIT_TEXT, .key = true },
-	{ "start_us", N_("Allocated at"), N_("From the first memory record"), UNIT_TIME, .key = true },
-	{ "held_us", N_("Held"), N_("Until its release; none if it outlived the capture"), UNIT_TIME, .key = true },
+	[KEY_NAME] = { .id = "name",
+		       .title = N_("Operator"),
+		       .help = N_("That which asked for the memory; none for what was allocated before the capture"),
+		       .unit = UNIT_TEXT,
+		       .key = true },
+	[KEY_START] = { .id = "start_us",
+			.title = N_("Allocated at"),
+			.help = N_("From the first memory record"),
+			.unit = UNIT_TIME,
+			.key = true },
+	[KEY_HELD] = { .id = "held_us",
+		       .title = N_("Held"),
+		       .help = N_("Until its release; none if it outlived the capture"),
+		       .unit = UNIT_TIME,
+		       .key = true },
 };
 
 enum { ALIVE_SIZE, ALIVE_COUNT, ALIVE_SHARE, ALIVE_BAR };
 
 static const struct column allocation_columns[] = {
-	[ALIVE_SIZE] = { "size_mb", N_("MB"), N_("Alive at the peak"), UNIT_REAL, .largest_first = true },
-	[ALIVE_COUNT] = { "allocations", NC_("count", "Allocations"), N_("How many"), UNIT_COUNT,
+	[ALIVE_SIZE] = { .id = "size_mb",
+			 .title = N_("MB"),
+			 .help = N_("Alive at the peak"),
+			 .unit = UNIT_REAL,
+			 .largest_first = true },
+	[ALIVE_COUNT] = { .id = "allocations",
+			  .title = NC_("count", "Allocations"),
+			  .help = N_("How many"),
+			  .unit = UNIT_COUNT,
 			  .largest_first = true },
-	[ALIVE_SHARE] = { "share_pct", N_("Share%"), N_("Of the peak"), UNIT_PERCENT, .largest_first = true },
-	[ALIVE_BAR] = { "bar", "", N_("That share"), UNIT_BAR, .parts = { "share_pct" } },
+	[ALIVE_SHARE] = { .id = "share_pct",
+			  .title = N_("Share%"),
+			  .help = N_("Of the peak"),
+			  .unit = UNIT_PERCENT,
+			  .largest_first = true },
+	[ALIVE_BAR] = { .id = "bar",
+			.title = "",
+			.help = N_("That share"),
+			.unit = UNIT_BAR,
+			.parts = { "share_pct" } },
 };
 
-static void add_alive(struct grouping *grouping, const struct memory_peak *peak, struct allocation allocation)
+static void add_alive(struct grouping *grouping, const struct memory_peak *peak, const struct allocation *allocation)
 {
-	union cell keys[] = { { allocation.name },
-			      { .integer = time_between(peak->origin, allocation.start) },
-			      { .integer = time_between(allocation.start, allocation.end) } };
+	union cell keys[] = {
+		[KEY_NAME] = { .text = allocation->name },
+		[KEY_START] = { .integer = time_between(peak->origin, allocation->start) },
+		[KEY_HELD] = { .integer = time_between(allocation->start, allocation->end) },
+	};
 	if (!grouping_admits(grouping, keys))
 		return;
+
+	/* A new row's cells are missing, which fmax and MAX turn into 0. */
 	union cell *row = grouping_cells(grouping, grouping_row(grouping, keys));
-	row[ALIVE_SIZE].real = fmax(row[ALIVE_SIZE].real, 0) + allocation.size;
-	row[ALIVE_COUNT].integer = allocation.start == NONE ? NONE : MAX(row[ALIVE_COUNT].integer, 0) + 1;
+	row[ALIVE_SIZE].real = fmax(row[ALIVE_SIZE].real, 0) + allocation->size;
 	row[ALIVE_SHARE].real = 100 * row[ALIVE_SIZE].real / peak->allocated;
+
+	/* Nothing tells how many allocations were made before the capture. */
+	if (allocation->start == NONE)
+		row[ALIVE_COUNT].integer = NONE;
+	else
+		row[ALIVE_COUNT].integer = MAX(row[ALIVE_COUNT].integer, 0) + 1;
+}
+
+static void add_allocations(struct grouping *grouping, const struct memory_peak *peak, const struct records *records)
+{
+	if (!allocations_in(records).count || peak->time == NONE) {
+		refuse_for_lack(grouping->table, RECORDS_ALLOCATIONS);
+		return;
+	}
+
+	allocations_vector alive = allocations_at_peak(records, peak);
+	EACH(allocation, alive)
+		add_alive(grouping, peak, allocation);
+	free(alive.items);
 }
 
 static void build_allocations(const struct request *request)
 {
 	struct table *table = request->table;
-	struct memory_peak peak = chosen_peak(request, NULL);
+	struct memory_peak peak;
+	bool has_peak = choose_peak(request, NULL, &peak);
 	struct grouping grouping = grouping_start(request);
-	struct records *records =
-		peak.capture ? selection_read(request->selection, peak.capture, RECORDS_ALLOCATIONS) : NULL;
+	if (!has_peak)
+		return;
+
+	struct records *records = selection_read(request->selection, peak.capture, RECORDS_ALLOCATIONS);
 	if (!records)
 		return;
-	double earlier = peak.allocated;
+
 	notes_append(&table->notes, &records->notes);
-	EACH(allocation, allocations_in(records))
-		if (allocation->device == peak.device && allocation->start <= peak.time &&
-		    (allocation->end == NONE || allocation->end > peak.time)) {
-			add_alive(&grouping, &peak, *allocation);
-			earlier -= allocation->size;
-		}
-	if (!allocations_in(records).count || peak.time == NONE)
-		refuse_for_lack(table, RECORDS_ALLOCATIONS);
-	else if (earlier > 0.001)
-		add_alive(&grouping, &peak, (struct allocation){ NULL, peak.device, NONE, NONE, earlier });
+	add_allocations(&grouping, &peak, records);
+	grouping_finish(&grouping, "-size_mb");
+	records_release(records);
+
 	table->caption = table_format(table,
 				      _("At the peak of %.1f MB on %s. The row with no operator is from before the "
 					"capture, such as the weights."),
-				      peak.allocated, whose(table, &peak));
-	grouping_finish(&grouping, "-size_mb");
-	records_release(records);
+				      peak.allocated, peak_place(table, &peak));
 }
 
+/* An operator leads to its single allocations, which lead no further. */
 static bool open_operator(struct drill *drill)
 {
 	drill_into_keys(drill);
