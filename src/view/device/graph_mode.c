@@ -1,70 +1,87 @@
 /* What msprof says of jobs in graph mode: their iterations, and the operators that the compiler fused. */
-#include "base/number.h"
+#include <inttypes.h>
+
+#include "analysis/steps/graph_steps.h"
 #include "records/device.h"
 #include "view/drill.h"
 #include "view/request.h"
 
-enum { MODEL = PLACE_COLUMN_COUNT, ITERATION, DURATION, DATA_WAIT, PASSES, REFRESH, REDUCTIONS, REDUCTION_TIME };
+enum { MODEL = PLACE_COLUMN_COUNT, ITERATION, DURATION, DATA_WAIT, PASSES, REFRESH, REDUCTIONS, REDUCTION_TIME, BAR };
 
 static const struct column step_columns[] = {
 	PLACE_COLUMNS,
-	[MODEL] = { "model", N_("Model"), N_("The compiled graph; missing for a framework's own steps"), UNIT_ID,
+	[MODEL] = { .id = "model",
+		    .title = N_("Model"),
+		    .help = N_("The compiled graph; missing for a framework's own steps"),
+		    .unit = UNIT_ID,
 		    .key = true },
-	[ITERATION] = { "iteration", N_("Iteration"), N_("Iteration number"), UNIT_ID, .key = true },
-	[DURATION] = { "iteration_us", N_("Length"), N_("The iteration's length"), UNIT_TIME, .largest_first = true },
-	[DATA_WAIT] = { "data_wait_us", N_("Data wait"),
-			N_("From the previous iteration's end to this forward pass (Data Aug Bound)"), UNIT_TIME,
+	[ITERATION] = { .id = "iteration",
+			.title = N_("Iteration"),
+			.help = N_("Iteration number"),
+			.unit = UNIT_ID,
+			.key = true },
+	[DURATION] = { .id = "iteration_us",
+		       .title = N_("Length"),
+		       .help = N_("The iteration's length"),
+		       .unit = UNIT_TIME,
+		       .largest_first = true },
+	[DATA_WAIT] = { .id = "data_wait_us",
+			.title = N_("Data wait"),
+			.help = N_("From the previous iteration's end to this forward pass (Data Aug Bound)"),
+			.unit = UNIT_TIME,
 			.largest_first = true },
-	[PASSES] = { "fp_bp_us", N_("FP to BP"),
-		     N_("From the start of the forward pass to the end of the backward pass"), UNIT_TIME,
+	[PASSES] = { .id = "fp_bp_us",
+		     .title = N_("FP to BP"),
+		     .help = N_("From the start of the forward pass to the end of the backward pass"),
+		     .unit = UNIT_TIME,
 		     .largest_first = true },
-	[REFRESH] = { "refresh_us", N_("Refresh"), N_("From the end of the backward pass to that of the iteration"),
-		      UNIT_TIME, .largest_first = true },
-	[REDUCTIONS] = { "reductions", N_("Reductions"), N_("Number of gradient reductions"), UNIT_COUNT,
+	[REFRESH] = { .id = "refresh_us",
+		      .title = N_("Refresh"),
+		      .help = N_("From the end of the backward pass to that of the iteration"),
+		      .unit = UNIT_TIME,
+		      .largest_first = true },
+	[REDUCTIONS] = { .id = "reductions",
+			 .title = N_("Reductions"),
+			 .help = N_("Number of gradient reductions"),
+			 .unit = UNIT_COUNT,
 			 .largest_first = true },
-	[REDUCTION_TIME] = { "reduce_us", N_("Reducing"), N_("Their total length"), UNIT_TIME, .largest_first = true },
-	{ "bar", "", N_("Data wait, both passes, and refresh"), UNIT_BAR,
-	  .parts = { "fp_bp_us", "refresh_us", "data_wait_us" } },
+	[REDUCTION_TIME] = { .id = "reduce_us",
+			     .title = N_("Reducing"),
+			     .help = N_("Their total length"),
+			     .unit = UNIT_TIME,
+			     .largest_first = true },
+	[BAR] = { .id = "bar",
+		  .title = "",
+		  .help = N_("Data wait, both passes, and refresh"),
+		  .unit = UNIT_BAR,
+		  .parts = { "fp_bp_us", "refresh_us", "data_wait_us" } },
 };
 
-static int compare_models(const struct graph_step *a, const struct graph_step *b)
+static void add_step(const struct request *request, const struct capture *capture, const struct graph_step *step)
 {
-	return a->device != b->device ? compare_integers(a->device, b->device) : compare_integers(a->model, b->model);
-}
+	union cell *row = add_placed_row(request, capture, step->device);
+	if (!row)
+		return;
 
-static int by_iteration(const void *left, const void *right)
-{
-	const struct graph_step *a = left, *b = right;
-	return compare_models(a, b) ? compare_models(a, b) : compare_integers(a->iteration, b->iteration);
+	row[MODEL].integer = step->model;
+	row[ITERATION].integer = step->iteration;
+	row[DURATION].integer = step->duration;
+	row[DATA_WAIT].integer = step->data_wait;
+	row[PASSES].integer = time_between(step->forward_start, step->backward_end);
+	row[REFRESH].integer = time_between(step->backward_end, step->end);
+	row[REDUCTIONS].integer = step->reductions;
+	row[REDUCTION_TIME].integer = step->reduction_time;
 }
 
 static void add_steps(void *context, const struct capture *capture, const struct records *records)
 {
 	const struct request *request = context;
-	VECTOR(struct graph_step) steps = { 0 };
-	EACH(step, graph_steps_in(records))
-		VECTOR_PUSH(steps, *step);
-	VECTOR_SORT(steps, by_iteration);
-	EACH(step, steps) {
-		/* The old layout repeats all iterations in the file of each. */
-		bool follows = step > steps.items && compare_models(step - 1, step) == 0;
-		bool wanted = !(follows && step[-1].iteration == step->iteration) &&
-			      scope_has_step(&request->query->scope, step->iteration);
-		union cell *row = wanted ? add_placed_row(request, capture, step->device) : NULL;
-		if (!row)
-			continue;
-		follows = follows && step[-1].iteration + 1 == step->iteration;
-		row[MODEL].integer = step->model;
-		row[ITERATION].integer = step->iteration;
-		row[DURATION].integer = step->duration;
-		row[DATA_WAIT].integer = step->data_wait == NONE && follows ?
-						 time_between(step[-1].end, step->forward_start) :
-						 step->data_wait;
-		row[PASSES].integer = time_between(step->forward_start, step->backward_end);
-		row[REFRESH].integer = time_between(step->backward_end, step->end);
-		row[REDUCTIONS].integer = step->reductions;
-		row[REDUCTION_TIME].integer = step->reduction_time;
-	}
+	graph_steps_vector steps = ordered_graph_steps(records);
+
+	EACH(step, steps)
+		if (scope_has_step(&request->query->scope, step->iteration))
+			add_step(request, capture, step);
+
 	free(steps.items);
 }
 
@@ -75,11 +92,12 @@ static void build_steps(const struct request *request)
 
 static bool open_step(struct drill *drill)
 {
+	int64_t iteration = table_cell(drill->table, drill->row, ITERATION).integer;
+
 	drill_to_rank(drill);
-	drill->next.scope.steps =
-		intern_format(drill->pool, "%lld", (long long)table_cell(drill->table, drill->row, ITERATION).integer);
-	drill->label = intern_format(drill->pool, _("iteration %s"), drill->next.scope.steps);
 	drill->next.view = &operators_view;
+	drill->next.scope.steps = intern_format(drill->pool, "%" PRId64, iteration);
+	drill->label = intern_format(drill->pool, _("iteration %s"), drill->next.scope.steps);
 	return true;
 }
 
@@ -95,24 +113,41 @@ const struct view step_trace_view = {
 	.open_row = open_step,
 };
 
-enum { NAME = MODEL + 1, ORIGINALS, BYTES };
+enum { FUSION_MODEL = PLACE_COLUMN_COUNT, NAME, ORIGINALS, BYTES };
 
 static const struct column fusion_columns[] = {
 	PLACE_COLUMNS,
-	[MODEL] = { "model", N_("Model"), N_("The compiled graph"), UNIT_TEXT, .key = true },
-	[NAME] = { "name", N_("Fused operator"), N_("The operator that runs"), UNIT_TEXT, .key = true },
-	[ORIGINALS] = { "originals", N_("Made from"), N_("The operators that it replaces"), UNIT_TEXT },
-	[BYTES] = { "bytes", N_("Memory"), N_("Its inputs, outputs, weights and workspace together"), UNIT_BYTES,
+	[FUSION_MODEL] = { .id = "model",
+			   .title = N_("Model"),
+			   .help = N_("The compiled graph"),
+			   .unit = UNIT_TEXT,
+			   .key = true },
+	[NAME] = { .id = "name",
+		   .title = N_("Fused operator"),
+		   .help = N_("The operator that runs"),
+		   .unit = UNIT_TEXT,
+		   .key = true },
+	[ORIGINALS] = { .id = "originals",
+			.title = N_("Made from"),
+			.help = N_("The operators that it replaces"),
+			.unit = UNIT_TEXT },
+	[BYTES] = { .id = "bytes",
+		    .title = N_("Memory"),
+		    .help = N_("Its inputs, outputs, weights and workspace together"),
+		    .unit = UNIT_BYTES,
 		    .largest_first = true },
 };
 
 static void add_fusions(void *context, const struct capture *capture, const struct records *records)
 {
+	const struct request *request = context;
+
 	EACH(fusion, fusions_in(records)) {
-		union cell *row = add_placed_row(context, capture, fusion->device);
+		union cell *row = add_placed_row(request, capture, fusion->device);
 		if (!row)
 			continue;
-		row[MODEL].text = fusion->model;
+
+		row[FUSION_MODEL].text = fusion->model;
 		row[NAME].text = fusion->name;
 		row[ORIGINALS].text = fusion->originals;
 		row[BYTES].integer = fusion->bytes;

@@ -1,3 +1,4 @@
+/* The advice that msprof itself wrote. */
 #include "records/device.h"
 #include "view/request.h"
 
@@ -5,17 +6,31 @@ enum { RULE = PLACE_COLUMN_COUNT, SUGGESTION, OPERATORS };
 
 static const struct column columns[] = {
 	PLACE_COLUMNS,
-	[RULE] = { "rule", N_("Rule"), N_("The profiler's rule"), UNIT_TEXT, .key = true },
-	[SUGGESTION] = { "suggestion", N_("Suggestion"), N_("What it says, in its own words"), UNIT_TEXT, .key = true },
-	[OPERATORS] = { "operators", N_("Operators"), N_("What it says that of"), UNIT_TEXT },
+	[RULE] = { .id = "rule",
+		   .title = N_("Rule"),
+		   .help = N_("The profiler's rule"),
+		   .unit = UNIT_TEXT,
+		   .key = true },
+	[SUGGESTION] = { .id = "suggestion",
+			 .title = N_("Suggestion"),
+			 .help = N_("What it says, in its own words"),
+			 .unit = UNIT_TEXT,
+			 .key = true },
+	[OPERATORS] = { .id = "operators",
+			.title = N_("Operators"),
+			.help = N_("What it says that of"),
+			.unit = UNIT_TEXT },
 };
 
 static void add_rows(void *context, const struct capture *capture, const struct records *records)
 {
+	const struct request *request = context;
+
 	EACH(advice, vendor_advice_in(records)) {
-		union cell *row = add_placed_row(context, capture, advice->device);
+		union cell *row = add_placed_row(request, capture, advice->device);
 		if (!row)
 			continue;
+
 		row[RULE].text = advice->rule;
 		row[SUGGESTION].text = advice->suggestion;
 		row[OPERATORS].text = advice->operators;

@@ -1,5 +1,6 @@
+/* The ranges that the user marked, added up by name. */
+#include "analysis/device_totals.h"
 #include "base/number.h"
-#include "records/host.h"
 #include "view/drill.h"
 #include "view/request.h"
 
@@ -7,36 +8,57 @@ enum { NAME = PLACE_COLUMN_COUNT, COUNT, TOTAL, MEAN, LONGEST, ON_DEVICE };
 
 static const struct column columns[] = {
 	PLACE_COLUMNS,
-	[NAME] = { "range", N_("Range"), N_("The message that it was marked with"), UNIT_TEXT, .key = true },
-	[COUNT] = { "calls", N_("Times"), N_("How often it was entered"), UNIT_COUNT, .largest_first = true },
-	[TOTAL] = { "total_us", N_("Total"), N_("Host time inside it"), UNIT_TIME, .largest_first = true },
-	[MEAN] = { "mean_us", N_("Mean"), N_("Mean host time"), UNIT_TIME, .largest_first = true },
-	[LONGEST] = { "max_us", N_("Max"), N_("Longest host time"), UNIT_TIME, .largest_first = true },
-	[ON_DEVICE] = { "device_us", N_("On device"), N_("Its total length on the device, where msprof_tx has it"),
-			UNIT_TIME, .largest_first = true },
+	[NAME] = { .id = "range",
+		   .title = N_("Range"),
+		   .help = N_("The message that it was marked with"),
+		   .unit = UNIT_TEXT,
+		   .key = true },
+	[COUNT] = { .id = "calls",
+		    .title = N_("Times"),
+		    .help = N_("How often it was entered"),
+		    .unit = UNIT_COUNT,
+		    .largest_first = true },
+	[TOTAL] = { .id = "total_us",
+		    .title = N_("Total"),
+		    .help = N_("Host time inside it"),
+		    .unit = UNIT_TIME,
+		    .largest_first = true },
+	[MEAN] = { .id = "mean_us",
+		   .title = N_("Mean"),
+		   .help = N_("Mean host time"),
+		   .unit = UNIT_TIME,
+		   .largest_first = true },
+	[LONGEST] = { .id = "max_us",
+		      .title = N_("Max"),
+		      .help = N_("Longest host time"),
+		      .unit = UNIT_TIME,
+		      .largest_first = true },
+	[ON_DEVICE] = { .id = "device_us",
+			.title = N_("On device"),
+			.help = N_("Its total length on the device, where msprof_tx has it"),
+			.unit = UNIT_TIME,
+			.largest_first = true },
 };
 
 static void add_rows(void *context, const struct capture *capture, const struct records *records)
 {
 	const struct request *request = context;
-	struct table *table = request->table;
-	struct dictionary names = { 0 };
-	size_t first = table->row_count;
-	EACH(range, ranges_in(records)) {
-		size_t index = first + dictionary_add(&names, &range->name, sizeof(range->name));
-		if (index == table->row_count && !add_placed_row(request, capture, capture->settings.device))
+	struct range_totals totals = total_ranges(records);
+
+	EACH(total, totals.list) {
+		union cell *row = add_placed_row(request, capture, capture->settings.device);
+		if (!row)
 			break;
-		union cell *row = table_row(table, index);
-		row[NAME].text = range->name;
-		row[COUNT].integer = MAX(row[COUNT].integer, 0) + 1;
-		row[TOTAL].integer = MAX(row[TOTAL].integer, 0) + (range->end - range->start);
-		row[MEAN].integer = scale_rounded(row[TOTAL].integer, 1, row[COUNT].integer);
-		row[LONGEST].integer = MAX(row[LONGEST].integer, range->end - range->start);
-		if (range->device_start != NONE)
-			row[ON_DEVICE].integer =
-				MAX(row[ON_DEVICE].integer, 0) + (range->device_end - range->device_start);
+
+		row[NAME].text = total->name;
+		row[COUNT].integer = total->count;
+		row[TOTAL].integer = total->host_time;
+		row[MEAN].integer = scale_rounded(total->host_time, 1, total->count);
+		row[LONGEST].integer = total->longest;
+		row[ON_DEVICE].integer = total->device_time;
 	}
-	dictionary_free(&names);
+
+	free(totals.list.items);
 }
 
 static void build(const struct request *request)

@@ -1,49 +1,63 @@
 /* System counters: each in a row, and each of their samples. */
-#include <math.h>
-
+#include "analysis/device_totals.h"
 #include "base/text.h"
 #include "records/device.h"
 #include "view/drill.h"
 #include "view/request.h"
 
-enum { NAME = PLACE_COLUMN_COUNT, UNIT, COUNT, LEAST, MEAN, MOST };
+/* Both views start with these columns. */
+enum { NAME = PLACE_COLUMN_COUNT, UNIT, COUNTER_COLUMN_COUNT };
 
+/* clang-format off */
 #define COUNTER_COLUMNS \
-	PLACE_COLUMNS, { "name", N_("Counter"), N_("What is sampled"), UNIT_TEXT, .key = true }, \
-	{ \
-		"unit", N_("Unit"), N_("The profiler's unit; its KB and MB are powers of 1,024"), UNIT_TEXT \
-	}
+	PLACE_COLUMNS, \
+	[NAME] = { .id = "name", .title = N_("Counter"), .help = N_("What is sampled"), \
+		   .unit = UNIT_TEXT, .key = true }, \
+	[UNIT] = { .id = "unit", .title = N_("Unit"), \
+		   .help = N_("The profiler's unit; its KB and MB are powers of 1,024"), .unit = UNIT_TEXT }
+/* clang-format on */
+
+enum { COUNT = COUNTER_COLUMN_COUNT, LEAST, MEAN, MOST };
 
 static const struct column columns[] = {
 	COUNTER_COLUMNS,
-	[COUNT] = { "samples", N_("Samples"), N_("Number of samples"), UNIT_COUNT, .largest_first = true },
-	[LEAST] = { "min", N_("Min"), N_("Smallest sample"), UNIT_REAL },
-	[MEAN] = { "mean", N_("Mean"), N_("Mean of the samples"), UNIT_REAL, .largest_first = true },
-	[MOST] = { "max", N_("Max"), N_("Largest sample"), UNIT_REAL, .largest_first = true },
+	[COUNT] = { .id = "samples",
+		    .title = N_("Samples"),
+		    .help = N_("Number of samples"),
+		    .unit = UNIT_COUNT,
+		    .largest_first = true },
+	[LEAST] = { .id = "min", .title = N_("Min"), .help = N_("Smallest sample"), .unit = UNIT_REAL },
+	[MEAN] = { .id = "mean",
+		   .title = N_("Mean"),
+		   .help = N_("Mean of the samples"),
+		   .unit = UNIT_REAL,
+		   .largest_first = true },
+	[MOST] = { .id = "max",
+		   .title = N_("Max"),
+		   .help = N_("Largest sample"),
+		   .unit = UNIT_REAL,
+		   .largest_first = true },
 };
 
 static void add_counters(void *context, const struct capture *capture, const struct records *records)
 {
 	const struct request *request = context;
-	struct table *table = request->table;
-	struct dictionary keys = { 0 };
-	size_t first = table->row_count;
-	EACH(sample, samples_in(records)) {
-		if (!scope_has_device(&request->query->scope, capture_rank(capture, sample->device), sample->device))
+	struct counter_totals totals = total_counters(records);
+
+	EACH(total, totals.list) {
+		union cell *row = add_placed_row(request, capture, total->device);
+		if (!row)
 			continue;
-		union cell key[] = { { .text = sample->name }, { .integer = sample->device } };
-		size_t index = first + dictionary_add(&keys, key, sizeof(key));
-		union cell *row = index < table->row_count ? table_row(table, index) :
-							     add_placed_row(request, capture, sample->device);
-		int64_t count = row[COUNT].integer = MAX(row[COUNT].integer, 0) + 1;
-		row[NAME].text = sample->name;
-		row[UNIT].text = sample->unit;
-		row[LEAST].real = fmin(row[LEAST].real, sample->value);
-		row[MOST].real = fmax(row[MOST].real, sample->value);
-		row[MEAN].real =
-			count == 1 ? sample->value : row[MEAN].real + (sample->value - row[MEAN].real) / (double)count;
+
+		row[NAME].text = total->name;
+		row[UNIT].text = total->unit;
+		row[COUNT].integer = total->count;
+		row[LEAST].real = total->least;
+		row[MEAN].real = total->mean;
+		row[MOST].real = total->most;
 	}
-	dictionary_free(&keys);
+
+	free(totals.list.items);
 }
 
 static void build_counters(const struct request *request)
@@ -54,10 +68,12 @@ static void build_counters(const struct request *request)
 
 static bool open_counter(struct drill *drill)
 {
+	const char *counter = table_cell(drill->table, drill->row, NAME).text;
+
 	drill_to_rank(drill);
 	drill->next.view = &samples_view;
-	drill->label = table_cell(drill->table, drill->row, NAME).text;
-	drill->next.subject = subject_named(drill->label);
+	drill->next.subject = subject_named(counter);
+	drill->label = counter;
 	return true;
 }
 
@@ -73,27 +89,52 @@ const struct view system_view = {
 	.open_row = open_counter,
 };
 
-enum { TIME = UNIT + 1, VALUE };
+enum { TIME = COUNTER_COLUMN_COUNT, VALUE, BAR };
 
 static const struct column sample_columns[] = {
 	COUNTER_COLUMNS,
-	[TIME] = { "time_us", N_("Time us"), N_("From the capture's first sample"), UNIT_INSTANT, .key = true },
-	[VALUE] = { "value", N_("Value"), N_("The sample"), UNIT_REAL, .largest_first = true },
-	{ "bar", "", N_("The value, against the largest"), UNIT_BAR, .parts = { "value" } },
+	[TIME] = { .id = "time_us",
+		   .title = N_("Time us"),
+		   .help = N_("From the capture's first sample"),
+		   .unit = UNIT_INSTANT,
+		   .key = true },
+	[VALUE] = { .id = "value",
+		    .title = N_("Value"),
+		    .help = N_("The sample"),
+		    .unit = UNIT_REAL,
+		    .largest_first = true },
+	[BAR] = { .id = "bar",
+		  .title = "",
+		  .help = N_("The value, against the largest"),
+		  .unit = UNIT_BAR,
+		  .parts = { "value" } },
 };
+
+/* INT64_MAX if no sample has a time. */
+static int64_t first_sample_time(const struct records *records)
+{
+	int64_t first = INT64_MAX;
+	EACH(sample, samples_in(records))
+		if (sample->time != NONE)
+			first = MIN(first, sample->time);
+
+	return first;
+}
 
 static void add_samples(void *context, const struct capture *capture, const struct records *records)
 {
 	const struct request *request = context;
 	const char *counter = request->query->subject.name;
-	int64_t origin = INT64_MAX;
-	EACH(sample, samples_in(records))
-		origin = sample->time == NONE ? origin : MIN(origin, sample->time);
+	int64_t origin = first_sample_time(records);
+
 	EACH(sample, samples_in(records)) {
-		bool wanted = !counter || text_equal(counter, sample->name);
-		union cell *row = wanted ? add_placed_row(request, capture, sample->device) : NULL;
+		if (counter && !text_equal(counter, sample->name))
+			continue;
+
+		union cell *row = add_placed_row(request, capture, sample->device);
 		if (!row)
 			continue;
+
 		row[NAME].text = sample->name;
 		row[UNIT].text = sample->unit;
 		row[TIME].integer = time_between(origin, sample->time);
