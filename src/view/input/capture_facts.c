@@ -5,60 +5,100 @@
 #include "base/number.h"
 #include "base/sort.h"
 #include "model/sources.h"
-#include "view/view.h"
+#include "records/kernels.h"
+#include "records/steps.h"
 
-enum { LIST_LIMIT = 8 };
+enum {
+	LIST_LIMIT = 8,
+	MOST_CAPTURES_READ = 16, /* among more captures none is searched for work, to stay quick */
+};
 
 const char *capture_text(struct table *table, const struct capture *capture, capture_words *add)
 {
 	struct buffer text = { 0 };
 	add(&text, capture);
+
 	const char *kept = table_text(table, buffer_text(&text));
 	buffer_free(&text);
 	return kept;
 }
 
+/* The caller releases them. NULL if the job was stopped. */
+static struct records *read_records(const struct request *request, const struct capture *capture, enum record_kind kind)
+{
+	return dataset_records(request->context->dataset, capture, kind, request->selection->job);
+}
+
+static void add_reported_steps(struct buffer *out, const struct records *records)
+{
+	VECTOR(int64_t) ids = { 0 };
+	EACH(step, steps_in(records))
+		if (step->id != NONE)
+			VECTOR_PUSH(ids, step->id);
+
+	size_t count = sort_distinct(ids.items, ids.count);
+	add_number_list(out, ids.items, count, LIST_LIMIT);
+	free(ids.items);
+}
+
+static void add_scheduled_steps(struct buffer *out, const struct settings *settings)
+{
+	if (settings->active_steps > 0)
+		buffer_format(out, "%" PRId64, settings->first_step);
+	if (settings->active_steps > 1)
+		buffer_format(out, "-%" PRId64, settings->first_step + settings->active_steps - 1);
+}
+
 const char *steps_captured(const struct request *request, const struct capture *capture)
 {
-	const struct settings *settings = &capture->settings;
-	VECTOR(int64_t) ids = { 0 };
 	struct records *records = NULL;
 	if (capture_reports_steps(capture))
-		records = dataset_records(request->context->dataset, capture, RECORDS_STEPS, request->selection->job);
+		records = read_records(request, capture, RECORDS_STEPS);
+
 	struct buffer text = { 0 };
 	if (records) {
 		notes_append(&request->table->notes, &records->notes);
-		EACH(step, steps_in(records))
-			if (step->id != NONE)
-				VECTOR_PUSH(ids, step->id);
-		add_number_list(&text, ids.items, sort_distinct(ids.items, ids.count), LIST_LIMIT);
-	} else if (settings->active_steps > 0) {
-		buffer_format(&text, "%" PRId64, settings->first_step);
-		if (settings->active_steps > 1)
-			buffer_format(&text, "-%" PRId64, settings->first_step + settings->active_steps - 1);
+		add_reported_steps(&text, records);
+		records_release(records);
+	} else {
+		add_scheduled_steps(&text, &capture->settings);
 	}
-	const char *kept = table_text(request->table, text.bytes);
-	records_release(records);
-	buffer_free(&text);
-	free(ids.items);
-	return kept;
+
+	return table_take_text(request->table, &text);
 }
 
-/* A run that failed leaves every file in place, but small. Only a few captures are looked into, to stay quick. */
+/* A run that failed leaves every file in place, but small. */
+static bool may_have_failed(const struct capture *capture)
+{
+	if (capture->status != STATUS_VALID || capture->family != FAMILY_JOB || capture_reports_steps(capture))
+		return false;
+
+	int64_t bytes = source_size(capture, RECORDS_KERNELS);
+	return bytes != 0 && bytes <= MIB;
+}
+
+static bool has_work(const struct records *records)
+{
+	EACH(signature, signatures_in(records))
+		if (signature->class != CLASS_PLACEHOLDER)
+			return true;
+
+	return false;
+}
+
 bool lacks_work(const struct request *request, const struct capture *capture)
 {
-	enum { MOST_CAPTURES = 16 };
-	int64_t bytes = source_size(capture, RECORDS_KERNELS);
-	if (capture->status != STATUS_VALID || capture->family != FAMILY_JOB || capture_reports_steps(capture) ||
-	    !bytes || bytes > MIB || request->selection->captures.count > MOST_CAPTURES)
+	if (request->selection->captures.count > MOST_CAPTURES_READ || !may_have_failed(capture))
 		return false;
-	struct records *records =
-		dataset_records(request->context->dataset, capture, RECORDS_KERNELS, request->selection->job);
-	bool lacking = records != NULL;
-	for (size_t i = 0; lacking && i < signatures_in(records).count; i++)
-		lacking = signatures_in(records).items[i].class == CLASS_PLACEHOLDER;
+
+	struct records *records = read_records(request, capture, RECORDS_KERNELS);
+	if (!records)
+		return false;
+
+	bool lacking = !has_work(records);
 	if (lacking)
 		notes_append_warnings(&request->table->notes, &records->notes);
+
 	records_release(records);
 	return lacking;
 }
@@ -69,18 +109,30 @@ void add_no_work(struct buffer *out, const struct capture *capture)
 	buffer_add(out, _("Its files give no kernels. Check that the job ran on the NPU while it was profiled."));
 }
 
+/* Whether `other` is from another card of the same job, for a capture that is rank 0 or has no rank. */
+static bool is_peer(const struct capture *capture, const struct capture *other)
+{
+	if (other->kind != capture->kind)
+		return false;
+	if (capture->settings.rank == 0)
+		return other->settings.rank > 0;
+
+	return other->settings.rank == NONE && other->settings.device != capture->settings.device;
+}
+
 bool is_multi_card(const struct survey *survey, const struct capture *capture)
 {
 	const struct settings *settings = &capture->settings;
 	if (capture->devices.count > 1 || settings->rank > 0 || settings->world_size > 1 || capture_is_cluster(capture))
 		return true;
+
+	/* torch_npu numbers a rank only in a distributed job. */
 	if (settings->rank == 0 && capture->kind == CAPTURE_PYTORCH && settings->world_size == NONE)
-		return true; /* torch_npu numbers a rank only in a distributed job */
-	EACH(each, survey->captures) {
-		const struct settings *other = &(*each)->settings;
-		if ((*each)->kind == capture->kind &&
-		    (settings->rank == 0 ? other->rank > 0 : other->rank == NONE && other->device != settings->device))
+		return true;
+
+	EACH(other, survey->captures)
+		if (is_peer(capture, *other))
 			return true;
-	}
+
 	return false;
 }

@@ -1,20 +1,31 @@
 /* The files found, as a list and as a tree. */
 #include <string.h>
 
+#include "base/number.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "scan/advice.h"
-#include "view/query.h"
+#include "view/view.h"
 
 enum { PATH, KIND, BYTES, CAPTURE, SUPERSEDED };
 
 static const struct column columns[] = {
-	[PATH] = { "path", N_("Path"), N_("The file"), UNIT_PATH, .key = true },
-	[KIND] = { "kind", N_("Kind"), N_("What it holds"), UNIT_TEXT },
-	[BYTES] = { "bytes", N_("Size"), N_("Its size on disk"), UNIT_BYTES, .largest_first = true },
-	[CAPTURE] = { "capture", N_("Capture"), N_("The capture that it belongs to"), UNIT_PATH, .hidden = true },
-	[SUPERSEDED] = { "superseded", N_("Superseded"),
-			 N_("Whether a newer or better placed file with the same data is read instead"), UNIT_FLAG },
+	[PATH] = { .id = "path", .title = N_("Path"), .help = N_("The file"), .unit = UNIT_PATH, .key = true },
+	[KIND] = { .id = "kind", .title = N_("Kind"), .help = N_("What it holds"), .unit = UNIT_TEXT },
+	[BYTES] = { .id = "bytes",
+		    .title = N_("Size"),
+		    .help = N_("Its size on disk"),
+		    .unit = UNIT_BYTES,
+		    .largest_first = true },
+	[CAPTURE] = { .id = "capture",
+		      .title = N_("Capture"),
+		      .help = N_("The capture that it belongs to"),
+		      .unit = UNIT_PATH,
+		      .hidden = true },
+	[SUPERSEDED] = { .id = "superseded",
+			 .title = N_("Superseded"),
+			 .help = N_("Whether a newer or better placed file with the same data is read instead"),
+			 .unit = UNIT_FLAG },
 };
 
 static void build_list(const struct request *request)
@@ -35,6 +46,7 @@ static bool open_file(struct drill *drill)
 	const char *path = table_text_at(drill->table, drill->row, "path");
 	if (!path || !path_is_csv(path))
 		return false;
+
 	drill->next.view = &csv_view;
 	drill->next.path = intern(drill->pool, path);
 	drill->label = path_name(drill->next.path);
@@ -51,22 +63,43 @@ const struct view files_view = {
 	.open_row = open_file,
 };
 
-enum { TREE_CAPTURE = TREE_BYTES + 1 };
+enum { TREE_CAPTURE = TREE_COLUMN_COUNT };
 
 static const struct column tree_columns[] = {
-	[TREE_NAME] = { "name", N_("Name"), N_("The directory, capture or file"), UNIT_TEXT },
-	[TREE_PATH] = { "path", N_("Path"), N_("Its path"), UNIT_PATH, .key = true, .hidden = true },
-	[TREE_DEPTH] = { "depth", N_("Depth"), N_("Its level in the tree, from 0"), UNIT_ID, .key = true,
+	[TREE_NAME] = { .id = "name",
+			.title = N_("Name"),
+			.help = N_("The directory, capture or file"),
+			.unit = UNIT_TEXT },
+	[TREE_PATH] = { .id = "path",
+			.title = N_("Path"),
+			.help = N_("Its path"),
+			.unit = UNIT_PATH,
+			.key = true,
+			.hidden = true },
+	[TREE_DEPTH] = { .id = "depth",
+			 .title = N_("Depth"),
+			 .help = N_("Its level in the tree, from 0"),
+			 .unit = UNIT_ID,
+			 .key = true,
 			 .hidden = true },
-	[TREE_FOLDED] = { NULL, "", "", UNIT_FLAG, .hidden = true },
-	[TREE_STATUS] = { "status", N_("Status"),
-			  N_("Of a capture: valid, incomplete (valid, but lacking files), unparsed, invalid or "
-			     "unchecked"),
-			  UNIT_TEXT, .term = true },
-	[TREE_BYTES] = { "bytes", N_("Size"), N_("The size of the recognised files"), UNIT_BYTES,
+	[TREE_FOLDED] = { .id = NULL, .title = "", .help = "", .unit = UNIT_FLAG, .hidden = true },
+	[TREE_STATUS] = { .id = "status",
+			  .title = N_("Status"),
+			  .help = N_("Of a capture: valid, incomplete (valid, but lacking files), unparsed, invalid or "
+				     "unchecked"),
+			  .unit = UNIT_TEXT,
+			  .term = true },
+	[TREE_BYTES] = { .id = "bytes",
+			 .title = N_("Size"),
+			 .help = N_("The size of the recognised files"),
+			 .unit = UNIT_BYTES,
 			 .largest_first = true },
-	[TREE_CAPTURE] = { "capture", N_("Capture"), N_("The capture that the row is, or belongs to"), UNIT_PATH,
-			   .key = true, .hidden = true },
+	[TREE_CAPTURE] = { .id = "capture",
+			   .title = N_("Capture"),
+			   .help = N_("The capture that the row is, or belongs to"),
+			   .unit = UNIT_PATH,
+			   .key = true,
+			   .hidden = true },
 };
 
 static union cell *add_node(struct table *table, const char *name, const char *path, int64_t depth)
@@ -79,45 +112,78 @@ static union cell *add_node(struct table *table, const char *name, const char *p
 	return row;
 }
 
-static void add_capture(struct table *table, const struct capture *capture, const char *name, int64_t depth,
-			bool folded)
+static void add_file(struct table *table, const struct capture *capture, const struct data_file *file, int64_t depth)
 {
-	bool lone = depth && capture->files.count == 1 && text_equal(name, path_name(capture->files.items[0].path));
-	union cell *row = add_node(table, name, lone ? capture->files.items[0].path : capture->path, depth);
-	row[TREE_FOLDED].integer = folded;
-	row[TREE_STATUS].text = capture->status == STATUS_VALID && lacks_files(capture) ? N_("incomplete") :
-											  status_name(capture->status);
+	/* Such files share their names with others of the capture, so their directories are shown too. */
+	bool shares_name = file->superseded || file->kind == FILE_CORE_TRACE;
+	const char *name = shares_name ? path_below(file->path, capture->path) : path_name(file->path);
+
+	union cell *row = add_node(table, name, file->path, depth);
+	row[TREE_BYTES].integer = file->bytes;
 	row[TREE_CAPTURE].text = capture->name;
-	row[TREE_BYTES].integer = 0;
-	EACH(file, capture->files)
-		row[TREE_BYTES].integer += file->bytes;
-	if (lone)
-		return;
-	EACH(file, capture->files) {
-		row = add_node(table,
-			       file->superseded || file->kind == FILE_CORE_TRACE ?
-				       path_below(file->path, capture->path) :
-				       path_name(file->path),
-			       file->path, depth + 1);
-		row[TREE_BYTES].integer = file->bytes;
-		row[TREE_CAPTURE].text = capture->name;
-	}
 }
 
-static size_t parent_length(const char *name)
+static const char *tree_status(const struct capture *capture)
 {
-	return (size_t)(path_name(name) - name);
+	if (capture->status == STATUS_VALID && lacks_files(capture))
+		return N_("incomplete");
+
+	return status_name(capture->status);
+}
+
+static int64_t size_of_files(const struct capture *capture)
+{
+	int64_t bytes = 0;
+	EACH(file, capture->files)
+		bytes += file->bytes;
+
+	return bytes;
+}
+
+/* A capture below the root starts folded, and is a single row if it is only a file of the same name. */
+static void add_capture(struct table *table, const struct capture *capture, const char *name, int64_t depth)
+{
+	bool is_root = depth == 0;
+	const char *only_file = capture->files.count == 1 ? capture->files.items[0].path : NULL;
+	bool is_file = !is_root && only_file && text_equal(name, path_name(only_file));
+
+	union cell *row = add_node(table, name, is_file ? only_file : capture->path, depth);
+	row[TREE_FOLDED].integer = !is_root;
+	row[TREE_STATUS].text = tree_status(capture);
+	row[TREE_BYTES].integer = size_of_files(capture);
+	row[TREE_CAPTURE].text = capture->name;
+	if (is_file)
+		return;
+
+	EACH(file, capture->files)
+		add_file(table, capture, file, depth + 1);
+}
+
+/* The length of the directories in the capture's name, with their last slash. */
+static int parent_length(const struct capture *capture)
+{
+	return (int)(path_name(capture->name) - capture->name);
 }
 
 static int by_directory(const void *left, const void *right)
 {
-	const struct capture *a = *(const struct capture *const *)left, *b = *(const struct capture *const *)right;
-	char *first = format_text("%.*s", (int)parent_length(a->name), a->name);
-	char *second = format_text("%.*s", (int)parent_length(b->name), b->name);
-	int order = strverscmp(first, second);
-	free(first);
-	free(second);
-	return order ? order : (a->index > b->index) - (a->index < b->index);
+	const struct capture *a = *(const struct capture *const *)left;
+	const struct capture *b = *(const struct capture *const *)right;
+
+	char *a_parent = format_text("%.*s", parent_length(a), a->name);
+	char *b_parent = format_text("%.*s", parent_length(b), b->name);
+	int order = strverscmp(a_parent, b_parent);
+	free(a_parent);
+	free(b_parent);
+
+	return order ? order : compare_integers((int64_t)a->index, (int64_t)b->index);
+}
+
+static void add_directory(struct table *table, const struct survey *survey, const char *directory)
+{
+	char *path = survey->root ? path_join(survey->root, directory) : copy_text(directory);
+	add_node(table, directory, path, 1);
+	free(path);
 }
 
 static void build_tree(const struct request *request)
@@ -125,38 +191,47 @@ static void build_tree(const struct request *request)
 	struct table *table = request->table;
 	const struct survey *survey = &request->context->dataset->survey;
 	struct selection *selection = request->selection;
+
 	if (selection->captures.count == 1) {
-		add_capture(table, selection->captures.items[0], selection->captures.items[0]->name, 0, false);
+		const struct capture *only = selection->captures.items[0];
+		add_capture(table, only, only->name, 0);
 		return;
 	}
+
 	VECTOR_SORT(selection->captures, by_directory);
 	add_node(table, survey->title, survey->root, 0);
-	const char *last = "";
-	EACH(each, selection->captures) {
-		const struct capture *capture = *each;
-		size_t length = parent_length(capture->name);
-		const char *directory = table_format(table, "%.*s", (int)MAX(length, 1) - 1, capture->name);
-		if (length && !text_equal(directory, last)) {
-			char *path = survey->root ? path_join(survey->root, directory) : copy_text(directory);
-			add_node(table, directory, path, 1);
-			free(path);
-		}
-		last = directory;
-		add_capture(table, capture, path_name(capture->name), length ? 2 : 1, true);
+
+	const char *last_directory = "";
+	EACH(listed, selection->captures) {
+		const struct capture *capture = *listed;
+		int length = parent_length(capture);
+		bool nested = length > 0;
+
+		const char *directory = nested ? table_format(table, "%.*s", length - 1, capture->name) : "";
+		if (nested && !text_equal(directory, last_directory))
+			add_directory(table, survey, directory);
+		last_directory = directory;
+
+		add_capture(table, capture, path_name(capture->name), nested ? 2 : 1);
 	}
 }
 
 static bool narrow_to_node(struct drill *drill)
 {
-	const char *capture = table_cell(drill->table, drill->row, TREE_CAPTURE).text;
-	const char *path = intern(drill->pool, table_cell(drill->table, drill->row, TREE_PATH).text);
-	if (table_cell(drill->table, 0, TREE_CAPTURE).text || !drill->row)
+	bool root_is_capture = table_cell(drill->table, 0, TREE_CAPTURE).text != NULL;
+	if (root_is_capture || drill->row == 0)
 		return false;
-	if (capture)
+
+	const char *capture = table_cell(drill->table, drill->row, TREE_CAPTURE).text;
+	if (capture) {
 		drill->next.scope.name = capture;
-	else
-		drill->next.scope.path = path;
-	drill->label = path_name(capture ? capture : path);
+		drill->label = path_name(capture);
+		return true;
+	}
+
+	const char *directory = intern(drill->pool, table_cell(drill->table, drill->row, TREE_PATH).text);
+	drill->next.scope.path = directory;
+	drill->label = path_name(directory);
 	return true;
 }
 

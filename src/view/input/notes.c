@@ -1,32 +1,61 @@
+/* What is wrong with the input, found by reading all its basic records. */
 #include "view/view.h"
 
 enum { SEVERITY, PATH, MESSAGE };
 
 static const struct column columns[] = {
-	[SEVERITY] = { "severity", N_("Severity"), N_("info, warning or error"), UNIT_TEXT, .term = true },
-	[PATH] = { "path", N_("Path"), N_("The file concerned"), UNIT_PATH, .key = true },
-	[MESSAGE] = { "message", N_("Message"), N_("The line, the cause and the way out"), UNIT_TEXT, .key = true },
+	[SEVERITY] = { .id = "severity",
+		       .title = N_("Severity"),
+		       .help = N_("info, warning or error"),
+		       .unit = UNIT_TEXT,
+		       .term = true },
+	[PATH] = { .id = "path",
+		   .title = N_("Path"),
+		   .help = N_("The file concerned"),
+		   .unit = UNIT_PATH,
+		   .key = true },
+	[MESSAGE] = { .id = "message",
+		      .title = N_("Message"),
+		      .help = N_("The line, the cause and the way out"),
+		      .unit = UNIT_TEXT,
+		      .key = true },
 };
+
+/* Returns a table that holds only the notes. The caller releases it. */
+static struct table *read_basic_records(const struct request *request)
+{
+	struct selection selection = {
+		.dataset = request->context->dataset,
+		.scope = &request->query->scope,
+		.job = request->selection->job,
+		.table = table_new(SHAPE_ROWS),
+	};
+
+	if (selection_open(&selection))
+		for (enum record_kind kind = 0; kind < RECORD_KIND_COUNT; kind++)
+			if (record_kind_info(kind)->basic)
+				selection_visit(&selection, kind, NULL, NULL);
+
+	selection_close(&selection);
+	return selection.table;
+}
 
 static void build(const struct request *request)
 {
-	struct table *table = request->table, *scratch = table_new(SHAPE_ROWS);
-	struct selection selection = { request->context->dataset, &request->query->scope, request->selection->job,
-				       scratch };
-	bool any = selection_open(&selection);
-	for (enum record_kind kind = 0; any && kind < RECORD_KIND_COUNT; kind++)
-		if (record_kind_info(kind)->basic)
-			selection_visit(&selection, kind, NULL, NULL);
-	notes_drop_repeats(&scratch->notes);
-	EACH(note, scratch->notes.list) {
+	struct table *table = request->table;
+	struct table *noted = read_basic_records(request);
+	notes_drop_repeats(&noted->notes);
+
+	EACH(note, noted->notes.list) {
 		union cell *row = table_add_row(table);
 		row[SEVERITY].text = severity_name(note->severity);
 		row[PATH].text = table_text(table, note->path);
 		row[MESSAGE].text = table_text(table, note->message);
 	}
+
+	/* The table's notes would only repeat its rows. */
 	notes_free(&table->notes);
-	selection_close(&selection);
-	table_release(scratch);
+	table_release(noted);
 }
 
 const struct view notes_view = {

@@ -1,76 +1,133 @@
 /* The validity of all captures in a few lines. */
 #include <string.h>
 
-#include "base/sort.h"
 #include "base/text.h"
 #include "scan/advice.h"
 #include "view/input/capture_facts.h"
 #include "view/view.h"
 
-/* Captures of which the same can be said. */
-struct alike {
+/* A text, and the captures that it holds for. */
+struct remark {
 	const char *text;
 	VECTOR(const struct capture *) captures;
 };
 
-struct sayings {
-	struct dictionary known;
-	VECTOR(struct alike) groups;
+/* It starts zeroed. The dictionary owns the remarks' texts. */
+struct remarks {
+	struct dictionary texts;
+	VECTOR(struct remark) list;
 };
 
-static void add_saying(struct sayings *sayings, const char *text, size_t length, const struct capture *capture)
+static void add_remark(struct remarks *remarks, const char *text, size_t length, const struct capture *capture)
 {
-	size_t number = dictionary_add(&sayings->known, text, length);
-	if (number == sayings->groups.count)
-		VECTOR_PUSH(sayings->groups, (struct alike){ dictionary_key(&sayings->known, number) });
-	VECTOR_PUSH(sayings->groups.items[number].captures, capture);
+	size_t number = NUMBER_FOR(&remarks->texts, text, length, remarks->list, (struct remark){ 0 });
+	struct remark *remark = &remarks->list.items[number];
+
+	remark->text = dictionary_key(&remarks->texts, number);
+	VECTOR_PUSH(remark->captures, capture);
 }
 
-/* A line for each distinct thing that `add` says, naming its captures unless it holds for all. */
-static void add_lines(const struct request *request, const char *label, capture_words *add, enum tone tone)
+static void free_remarks(struct remarks *remarks)
 {
-	struct sayings sayings = { 0 };
-	EACH(capture, request->selection->captures) {
-		const char *text = capture_text(request->table, *capture, add), *item;
-		if (add == add_missing_files)
-			for (size_t length; (length = next_item(&text, &item));)
-				add_saying(&sayings, item, length, *capture);
-		else if (*text)
-			add_saying(&sayings, text, strlen(text), *capture);
-	}
-	EACH(group, sayings.groups) {
+	EACH(remark, remarks->list)
+		free(remark->captures.items);
+
+	free(remarks->list.items);
+	dictionary_free(&remarks->texts);
+}
+
+/* Adds a line for each remark, naming its captures unless it holds for all. */
+static void add_remark_lines(const struct request *request, const char *label, const struct remarks *remarks,
+			     enum tone tone)
+{
+	EACH(remark, remarks->list) {
 		struct buffer line = { 0 };
-		if (group->captures.count < request->selection->captures.count)
-			add_capture_list(&line, group->captures.items, group->captures.count);
+		if (remark->captures.count < request->selection->captures.count)
+			add_capture_list(&line, remark->captures.items, remark->captures.count);
 		buffer_separate(&line, ": ");
-		buffer_add(&line, group->text);
+		buffer_add(&line, remark->text);
+
 		table_add_field(request->table, label, line.bytes, tone);
 		buffer_free(&line);
-		free(group->captures.items);
 	}
-	free(sayings.groups.items);
-	dictionary_free(&sayings.known);
 }
 
-static void add_status(const struct request *request)
+/* Adds a line for each distinct thing that `add` says of the captures. */
+static void add_lines(const struct request *request, const char *label, capture_words *add, enum tone tone)
 {
-	static const enum tone tones[] = { TONE_BAD, TONE_WARNING, TONE_GOOD, TONE_PLAIN };
-	for (enum status status = 0; status < COUNT_OF(tones); status++) {
-		VECTOR(const struct capture *) captures = { 0 };
-		EACH(capture, request->selection->captures)
-			if ((*capture)->status == status)
-				VECTOR_PUSH(captures, *capture);
-		struct buffer line = { 0 };
-		buffer_add(&line, _(status_name(status)));
-		if (captures.count < request->selection->captures.count) {
-			buffer_add(&line, ": ");
-			add_capture_list(&line, captures.items, captures.count);
-		}
-		if (captures.count)
-			table_add_field(request->table, N_("Status"), line.bytes, tones[status]);
-		buffer_free(&line);
-		free(captures.items);
+	struct remarks remarks = { 0 };
+
+	EACH(capture, request->selection->captures) {
+		const char *text = capture_text(request->table, *capture, add);
+		if (*text)
+			add_remark(&remarks, text, strlen(text), *capture);
 	}
+
+	add_remark_lines(request, label, &remarks, tone);
+	free_remarks(&remarks);
+}
+
+/* Adds a line for each file that some capture lacks. */
+static void add_missing_lines(const struct request *request)
+{
+	struct remarks remarks = { 0 };
+
+	EACH(capture, request->selection->captures) {
+		const char *files = capture_text(request->table, *capture, add_missing_files);
+		const char *file;
+		for (size_t length; (length = next_item(&files, &file));)
+			add_remark(&remarks, file, length, *capture);
+	}
+
+	add_remark_lines(request, N_("Missing"), &remarks, TONE_WARNING);
+	free_remarks(&remarks);
+}
+
+/* Adds nothing if no capture has that status. */
+static void add_status_line(const struct request *request, enum status status, enum tone tone)
+{
+	VECTOR(const struct capture *) captures = { 0 };
+	EACH(capture, request->selection->captures)
+		if ((*capture)->status == status)
+			VECTOR_PUSH(captures, *capture);
+	if (!captures.count)
+		return;
+
+	struct buffer line = { 0 };
+	buffer_add(&line, _(status_name(status)));
+	if (captures.count < request->selection->captures.count) {
+		buffer_add(&line, ": ");
+		add_capture_list(&line, captures.items, captures.count);
+	}
+
+	table_add_field(request->table, N_("Status"), line.bytes, tone);
+	buffer_free(&line);
+	free(captures.items);
+}
+
+/* The worst status comes first. */
+static void add_status_lines(const struct request *request)
+{
+	add_status_line(request, STATUS_INVALID, TONE_BAD);
+	add_status_line(request, STATUS_UNPARSED, TONE_WARNING);
+	add_status_line(request, STATUS_VALID, TONE_GOOD);
+	add_status_line(request, STATUS_UNCHECKED, TONE_PLAIN);
+}
+
+static const struct capture *first_with_status(const struct selection *selection, enum status status)
+{
+	EACH(capture, selection->captures)
+		if ((*capture)->status == status)
+			return *capture;
+
+	return NULL;
+}
+
+/* The first invalid capture, or else the first unparsed one. NULL if all are usable. */
+static const struct capture *worst_unusable(const struct selection *selection)
+{
+	const struct capture *invalid = first_with_status(selection, STATUS_INVALID);
+	return invalid ? invalid : first_with_status(selection, STATUS_UNPARSED);
 }
 
 static void add_kind(struct buffer *out, const struct capture *capture)
@@ -82,41 +139,56 @@ static void add_kind(struct buffer *out, const struct capture *capture)
 
 static void add_flags(struct buffer *out, const struct capture *capture)
 {
-	for (size_t i = 0; i < SETTING_FLAG_COUNT; i++)
-		if (capture->settings.flags[i] != NONE) {
-			buffer_separate(out, ", ");
-			buffer_format(out, "%s=%s", setting_flag_names[i],
-				      capture->settings.flags[i] ? _("on") : _("off"));
-		}
+	for (size_t i = 0; i < SETTING_FLAG_COUNT; i++) {
+		int64_t flag = capture->settings.flags[i];
+		if (flag == NONE)
+			continue;
+
+		buffer_separate(out, ", ");
+		buffer_format(out, "%s=%s", setting_flag_names[i], flag ? _("on") : _("off"));
+	}
 }
 
+/* Says how the job was captured. For its cards and steps, the first capture stands for all. */
+static void add_description(const struct request *request)
+{
+	const struct capture *first = request->selection->captures.items[0];
+	add_lines(request, N_("Kind"), add_kind, TONE_PLAIN);
+
+	if (first->kind != CAPTURE_FILES && first->family == FAMILY_JOB) {
+		bool multi_card = is_multi_card(&request->context->dataset->survey, first);
+		const char *cards = multi_card ? _("multi-card") : _("single card");
+		table_add_field(request->table, N_("Cards"), cards, TONE_PLAIN);
+	}
+
+	const char *steps = steps_captured(request, first);
+	if (steps)
+		table_add_field(request->table, N_("Steps"), steps, TONE_PLAIN);
+
+	add_lines(request, N_("Config"), add_flags, TONE_PLAIN);
+	add_lines(request, N_("Rules out"), add_ruled_out, TONE_PLAIN);
+}
+
+/* Advice comes right after the status if the data cannot be used, and otherwise last. */
 static void build_summary(const struct request *request)
 {
 	struct table *table = request->table;
-	const struct capture *first = request->selection->captures.items[0], *worst = first;
-	EACH(capture, request->selection->captures)
-		worst = (*capture)->status < worst->status ? *capture : worst;
-	add_status(request);
-	if (worst->status < STATUS_VALID) {
+	const struct selection *selection = request->selection;
+	add_status_lines(request);
+
+	const struct capture *unusable = worst_unusable(selection);
+	if (unusable) {
 		add_lines(request, N_("Advice"), add_advice, TONE_PLAIN);
-		table_add_field(table, N_("Next"), capture_text(table, worst, add_next_step), TONE_COMMAND);
+		table_add_field(table, N_("Next"), capture_text(table, unusable, add_next_step), TONE_COMMAND);
 	}
-	bool idle = request->selection->captures.count == 1 && lacks_work(request, first);
-	if (idle)
+
+	bool no_work = selection->captures.count == 1 && lacks_work(request, selection->captures.items[0]);
+	if (no_work)
 		add_lines(request, N_("Advice"), add_no_work, TONE_WARNING);
-	add_lines(request, N_("Missing"), add_missing_files, TONE_WARNING);
-	add_lines(request, N_("Kind"), add_kind, TONE_PLAIN);
-	if (first->kind != CAPTURE_FILES && first->family == FAMILY_JOB)
-		table_add_field(table, N_("Cards"),
-				is_multi_card(&request->context->dataset->survey, first) ? _("multi-card") :
-											   _("single card"),
-				TONE_PLAIN);
-	const char *steps = steps_captured(request, first);
-	if (steps)
-		table_add_field(table, N_("Steps"), steps, TONE_PLAIN);
-	add_lines(request, N_("Config"), add_flags, TONE_PLAIN);
-	add_lines(request, N_("Rules out"), add_ruled_out, TONE_PLAIN);
-	if (worst->status >= STATUS_VALID && !idle)
+
+	add_missing_lines(request);
+	add_description(request);
+	if (!unusable && !no_work)
 		add_lines(request, N_("Advice"), add_advice, TONE_PLAIN);
 }
 

@@ -1,37 +1,74 @@
 /* The findings, and what became of each rule. */
+#include "findings/findings.h"
+
+#include <inttypes.h>
 #include <math.h>
 
 #include "analysis/steps/verdict.h"
-
 #include "base/text.h"
-#include "findings/findings.h"
 #include "view/query.h"
 
 enum { ID, TITLE, STAKE, SHARE, EVIDENCE, ADVICE, VIEW, AREA, COMMAND, FOLDED };
 
+/* clang-format off */
 #define AREA_COLUMN(...) \
-	{ \
-		"area", N_("Area"), N_("The sub-analysis: computing, communication or hostbound"), UNIT_TEXT, \
-			.term = true, __VA_ARGS__ \
-	}
+	{ .id = "area", .title = N_("Area"), .help = N_("The sub-analysis: computing, communication or hostbound"), \
+	  .unit = UNIT_TEXT, .term = true, __VA_ARGS__ }
+/* clang-format on */
 
 static const struct column columns[] = {
-	[ID] = { "id", N_("Rule"), N_("The rule's stable name"), UNIT_TEXT, .key = true, .hidden = true,
+	[ID] = { .id = "id",
+		 .title = N_("Rule"),
+		 .help = N_("The rule's stable name"),
+		 .unit = UNIT_TEXT,
+		 .key = true,
+		 .hidden = true,
 		 .prose = true },
-	[TITLE] = { "title", N_("Finding"), N_("The problem in plain words"), UNIT_TEXT, .key = true },
-	[STAKE] = { "stake_us", N_("At stake"), N_("The time per step and rank that fixing it could save at most"),
-		    UNIT_TIME, .largest_first = true },
-	[SHARE] = { "stake_pct", N_("Step%"), N_("That as a share of the step; of computing, without step times"),
-		    UNIT_PERCENT, .largest_first = true },
-	[EVIDENCE] = { "evidence", N_("Evidence"), N_("The numbers behind it"), UNIT_TEXT, .hidden = true,
+	[TITLE] = { .id = "title",
+		    .title = N_("Finding"),
+		    .help = N_("The problem in plain words"),
+		    .unit = UNIT_TEXT,
+		    .key = true },
+	[STAKE] = { .id = "stake_us",
+		    .title = N_("At stake"),
+		    .help = N_("The time per step and rank that fixing it could save at most"),
+		    .unit = UNIT_TIME,
+		    .largest_first = true },
+	[SHARE] = { .id = "stake_pct",
+		    .title = N_("Step%"),
+		    .help = N_("That as a share of the step; of computing, without step times"),
+		    .unit = UNIT_PERCENT,
+		    .largest_first = true },
+	[EVIDENCE] = { .id = "evidence",
+		       .title = N_("Evidence"),
+		       .help = N_("The numbers behind it"),
+		       .unit = UNIT_TEXT,
+		       .hidden = true,
 		       .prose = true },
-	[ADVICE] = { "advice", N_("Advice"), N_("What to change"), UNIT_TEXT, .hidden = true, .prose = true },
-	[VIEW] = { "view", N_("View"), N_("The view that shows the evidence"), UNIT_TEXT, .hidden = true },
+	[ADVICE] = { .id = "advice",
+		     .title = N_("Advice"),
+		     .help = N_("What to change"),
+		     .unit = UNIT_TEXT,
+		     .hidden = true,
+		     .prose = true },
+	[VIEW] = { .id = "view",
+		   .title = N_("View"),
+		   .help = N_("The view that shows the evidence"),
+		   .unit = UNIT_TEXT,
+		   .hidden = true },
 	[AREA] = AREA_COLUMN(.hidden = true),
-	[COMMAND] = { "command", N_("Command"), N_("Prints that view, narrowed to the evidence"), UNIT_TEXT,
-		      .hidden = true, .command = true },
-	[FOLDED] = { "folded", N_("Folded"), N_("Too small for the screen and text, unless asked for"), UNIT_FLAG,
-		     .hidden = true, .folds = true },
+	[COMMAND] = { .id = "command",
+		      .title = N_("Command"),
+		      .help = N_("Prints that view, narrowed to the evidence"),
+		      .unit = UNIT_TEXT,
+		      .hidden = true,
+		      .command = true },
+	[FOLDED] = { .id = "folded",
+		     .title = N_("Folded"),
+		     .help = N_("Too small for the screen and text, unless asked for"),
+		     .unit = UNIT_FLAG,
+		     .hidden = true,
+		     .folds = true },
 };
 
 static struct query evidence_query(const struct finding *finding, struct scope scope, struct text_pool *pool)
@@ -52,72 +89,93 @@ static struct query evidence_query(const struct finding *finding, struct scope s
 	};
 }
 
-static void release(void *findings)
+/* The command line that prints the finding's evidence. The table owns it. */
+static const char *evidence_command(const struct request *request, const struct finding *finding)
+{
+	const struct dataset *dataset = request->context->dataset;
+	struct query query = evidence_query(finding, request->query->scope, dataset->pool);
+	struct buffer command = { 0 };
+
+	add_query_command(&command, &query, dataset->options.spelling);
+	return table_take_text(request->table, &command);
+}
+
+static void release_findings(void *findings)
 {
 	findings_free(findings);
 	free(findings);
 }
 
-/* They stay with the table, for its rows to lead on from. NULL if that failed. */
-static const struct findings *seek(const struct request *request)
+/* The table owns the findings, so that its rows can lead on from them. NULL if that failed the table. */
+static const struct findings *run_rules(const struct request *request)
 {
 	const struct context *context = request->context;
 	struct findings *findings = allocate(1, sizeof(*findings));
-	request->table->source = (struct row_source){ NULL, release, findings };
+	request->table->source = (struct row_source){ .release = release_findings, .context = findings };
+
 	bool done = findings_seek(findings, request->selection, context->rules, &context->chip,
 				  request->query->accepts_provisional);
 	request->table->provisional = findings->provisional;
 	return done ? findings : NULL;
 }
 
-/* What the verdict's own figures leave unsaid. */
-static const char *remarks_on(struct table *table, const struct findings *findings)
+/* Says what the verdict's figures leave unsaid. */
+static const char *caption_of(struct table *table, const struct findings *findings)
 {
 	struct buffer text = { 0 };
 	if (findings->fused_pct >= 1)
 		buffer_format(&text, _("Fused communication is %.0f%% of computing."), findings->fused_pct);
+
 	if (findings->inferred) {
 		start_sentence(&text);
 		buffer_format(&text, _("Stakes are per iteration, of %" PRId64 " inferred."), findings->inferred);
 	}
+
 	return table_take_text(table, &text);
 }
 
-static void build(const struct request *request)
+static void add_finding(const struct request *request, const struct finding *finding, double step_length,
+			double fold_below_pct)
 {
-	struct table *table = request->table;
-	const struct findings *findings = seek(request);
-	if (!findings)
-		return;
-	double least = rules_number(request->context->rules, NULL, "fold_below_pct");
-	EACH(finding, findings->list) {
-		struct query query = evidence_query(finding, request->query->scope, request->context->dataset->pool);
-		struct buffer command = { 0 };
-		add_query_command(&command, &query, request->context->dataset->options.spelling);
-		union cell *row = table_add_row(table);
-		row[ID].text = finding->id;
-		row[TITLE].text = finding->title;
-		row[STAKE].integer = isfinite(finding->stake) ? llround(finding->stake) : NONE;
-		row[SHARE].real = 100 * finding->stake / findings->step;
-		row[EVIDENCE].text = finding->evidence;
-		row[ADVICE].text = finding->advice;
-		row[VIEW].text = finding->view;
-		row[AREA].text = verdict_name(finding->area);
-		row[COMMAND].text = table_text(table, command.bytes);
-		row[FOLDED].integer = row[SHARE].real < least;
-		buffer_free(&command);
-	}
-	table->caption = remarks_on(table, findings);
-	table->order = "-stake_us";
-	table->when_empty = isnan(findings->step) ?
-				    _("No rule found a fault.") :
-				    table_format(table, _("No rule found %g%% of the step at stake."), least);
+	double stake_pct = 100 * finding->stake / step_length;
+	union cell *row = table_add_row(request->table);
+
+	row[ID].text = finding->id;
+	row[TITLE].text = finding->title;
+	row[STAKE].integer = isfinite(finding->stake) ? llround(finding->stake) : NONE;
+	row[SHARE].real = stake_pct;
+	row[EVIDENCE].text = finding->evidence;
+	row[ADVICE].text = finding->advice;
+	row[VIEW].text = finding->view;
+	row[AREA].text = verdict_name(finding->area);
+	row[COMMAND].text = evidence_command(request, finding);
+	row[FOLDED].integer = stake_pct < fold_below_pct;
 }
 
-static bool open_row(struct drill *drill)
+static void build_findings(const struct request *request)
+{
+	struct table *table = request->table;
+	const struct findings *findings = run_rules(request);
+	if (!findings)
+		return;
+
+	double fold_below_pct = rules_number(request->context->rules, NULL, "fold_below_pct");
+	EACH(finding, findings->list)
+		add_finding(request, finding, findings->step, fold_below_pct);
+
+	table->caption = caption_of(table, findings);
+	table->order = "-stake_us";
+	if (isnan(findings->step))
+		table->when_empty = _("No rule found a fault.");
+	else
+		table->when_empty = table_format(table, _("No rule found %g%% of the step at stake."), fold_below_pct);
+}
+
+static bool open_finding(struct drill *drill)
 {
 	const struct findings *findings = drill->table->source.context;
 	const struct finding *finding = &findings->list.items[drill->row];
+
 	drill->next = evidence_query(finding, drill->from->scope, drill->pool);
 	drill->label = finding->id;
 	drill->banner = intern_format(drill->pool, _("%s. %s\n%s"), finding->title, finding->evidence, finding->advice);
@@ -133,38 +191,60 @@ const struct view findings_view = {
 	.columns = columns,
 	.column_count = COUNT_OF(columns),
 	.lead = "stake_us stake_pct title evidence advice id",
-	.build = build,
-	.open_row = open_row,
+	.build = build_findings,
+	.open_row = open_finding,
 };
 
 enum { RULE_ID, RULE_AREA, RULE_STATUS, RULE_THRESHOLDS, RULE_NEEDS };
 
 static const struct column rule_columns[] = {
-	[RULE_ID] = { "id", N_("Rule"), N_("The rule's stable name"), UNIT_TEXT, .key = true },
+	[RULE_ID] = { .id = "id",
+		      .title = N_("Rule"),
+		      .help = N_("The rule's stable name"),
+		      .unit = UNIT_TEXT,
+		      .key = true },
 	[RULE_AREA] = AREA_COLUMN(),
-	[RULE_STATUS] = { "status", N_("Status"), N_("found, silent, disabled or unchecked"), UNIT_TEXT, .term = true },
-	[RULE_THRESHOLDS] = { "thresholds", N_("Thresholds"), N_("Those in force, by their keys in a rule file"),
-			      UNIT_TEXT },
-	[RULE_NEEDS] = { "needs", N_("Needs"), N_("What an unchecked rule lacks, and how to capture that"), UNIT_TEXT },
+	[RULE_STATUS] = { .id = "status",
+			  .title = N_("Status"),
+			  .help = N_("found, silent, disabled or unchecked"),
+			  .unit = UNIT_TEXT,
+			  .term = true },
+	[RULE_THRESHOLDS] = { .id = "thresholds",
+			      .title = N_("Thresholds"),
+			      .help = N_("Those in force, by their keys in a rule file"),
+			      .unit = UNIT_TEXT },
+	[RULE_NEEDS] = { .id = "needs",
+			 .title = N_("Needs"),
+			 .help = N_("What an unchecked rule lacks, and how to capture that"),
+			 .unit = UNIT_TEXT },
 };
+
+static const char *rule_status(const struct rule_outcome *outcome)
+{
+	if (outcome->disabled)
+		return N_("disabled");
+	if (outcome->lacks)
+		return N_("unchecked");
+
+	return outcome->found ? N_("found") : N_("silent");
+}
 
 static void build_rules(const struct request *request)
 {
-	const struct findings *findings = seek(request);
-	for (size_t i = 0; findings && i < findings->outcomes.count; i++) {
-		const struct rule_outcome *outcome = &findings->outcomes.items[i];
+	const struct findings *findings = run_rules(request);
+	if (!findings)
+		return;
+
+	EACH(outcome, findings->outcomes) {
 		struct buffer thresholds = { 0 };
 		add_rule_thresholds(&thresholds, request->context->rules, outcome->id);
+
 		union cell *row = table_add_row(request->table);
 		row[RULE_ID].text = outcome->id;
 		row[RULE_AREA].text = verdict_name(outcome->area);
-		row[RULE_STATUS].text = outcome->disabled ? N_("disabled") :
-					outcome->lacks	  ? N_("unchecked") :
-					outcome->found	  ? N_("found") :
-							    N_("silent");
-		row[RULE_THRESHOLDS].text = table_text(request->table, thresholds.bytes);
+		row[RULE_STATUS].text = rule_status(outcome);
+		row[RULE_THRESHOLDS].text = table_take_text(request->table, &thresholds);
 		row[RULE_NEEDS].text = outcome->lacks;
-		buffer_free(&thresholds);
 	}
 }
 
