@@ -7,15 +7,24 @@
 
 enum { NARROWEST_NS = 80 };
 
-/* Leaves no more than a margin empty. */
+/* The length of a view, as a multiple of the length of what it shows. */
+static const double WIDEST_SCALE = 1.04;
+static const double EVERYTHING_SCALE = 1.02;
+static const double FOCUSED_STEP_SCALE = 1.05;
+static const double FOCUSED_EVENT_SCALE = 4;
+static const double FITTED_EVENT_SCALE = 1.25;
+
+/* Centres the view on `middle`, as nearly as leaves no more than a margin empty. */
 static void set_view(struct sheet *sheet, int64_t middle, double length)
 {
 	struct interval extent = timeline_of(sheet)->extent;
-	int64_t whole = extent.end - extent.start,
-		half = rounded(CLAMP(length, NARROWEST_NS, 1.04 * (double)whole) / 2);
-	int64_t inset = MIN(half - half / 25, whole / 2);
+	int64_t whole = extent.end - extent.start;
+	int64_t half = rounded(CLAMP(length, NARROWEST_NS, WIDEST_SCALE * (double)whole) / 2);
+
+	int64_t margin = half / 25;
+	int64_t inset = MIN(half - margin, whole / 2);
 	middle = CLAMP(middle, extent.start + inset, extent.end - inset);
-	sheet->viewport.view = (struct interval){ middle - half, middle + half };
+	sheet->viewport.view = (struct interval){ .start = middle - half, .end = middle + half };
 }
 
 static int64_t middle_of(int64_t start, int64_t end)
@@ -28,14 +37,21 @@ static double view_length(const struct sheet *sheet)
 	return (double)(sheet->viewport.view.end - sheet->viewport.view.start);
 }
 
-static void frame(struct sheet *sheet, int64_t start, int64_t end, double factor)
+static void show_interval(struct sheet *sheet, int64_t start, int64_t end, double scale)
 {
-	set_view(sheet, middle_of(start, end), factor * (double)(end - start));
+	set_view(sheet, middle_of(start, end), scale * (double)(end - start));
+}
+
+static void show_everything(struct sheet *sheet)
+{
+	struct interval extent = timeline_of(sheet)->extent;
+	show_interval(sheet, extent.start, extent.end, EVERYTHING_SCALE);
 }
 
 static void place_cursor(struct sheet *sheet, size_t row, int64_t moment)
 {
-	sheet->cursor = sheet->viewport.revealed = row;
+	sheet->cursor = row;
+	sheet->viewport.revealed = row;
 	sheet->viewport.moment = moment;
 }
 
@@ -44,29 +60,45 @@ static bool is_in_view(const struct sheet *sheet, const struct slice *slice)
 	return slice->end >= sheet->viewport.view.start && slice->start < sheet->viewport.view.end;
 }
 
-void settle_viewport(struct sheet *sheet)
+static void open_viewport(struct sheet *sheet)
 {
 	const struct timeline *timeline = timeline_of(sheet);
-	struct viewport *viewport = &sheet->viewport;
-	if (viewport->view.start == viewport->view.end) {
-		sheet->cursor = timeline->focus == NO_SLICE ? 0 : timeline->focus;
-		const struct slice *slice = slice_of_row(timeline, sheet->cursor);
-		viewport->revealed = NO_SLICE;
-		viewport->mark = NONE;
-		if (timeline->focus == NO_SLICE)
-			frame(sheet, timeline->extent.start, timeline->extent.end, 1.02);
-		else
-			frame(sheet, slice->start, slice->end,
-			      lane_of_row(timeline, sheet->cursor)->kind == LANE_STEPS ? 1.05 : 4);
-	}
-	if (viewport->revealed == sheet->cursor)
+	sheet->viewport.revealed = NO_SLICE;
+	sheet->viewport.mark = NONE;
+
+	if (timeline->focus == NO_SLICE) {
+		sheet->cursor = 0;
+		show_everything(sheet);
 		return;
+	}
+
+	sheet->cursor = timeline->focus;
 	const struct slice *slice = slice_of_row(timeline, sheet->cursor);
-	if (!is_in_view(sheet, slice))
-		set_view(sheet, slice->start + MIN((slice->end - slice->start) / 2, rounded(view_length(sheet) / 4)),
-			 view_length(sheet));
-	place_cursor(sheet, sheet->cursor,
-		     middle_of(MAX(slice->start, viewport->view.start), MIN(slice->end, viewport->view.end)));
+	bool is_step = lane_of_row(timeline, sheet->cursor)->kind == LANE_STEPS;
+	show_interval(sheet, slice->start, slice->end, is_step ? FOCUSED_STEP_SCALE : FOCUSED_EVENT_SCALE);
+}
+
+static void reveal_cursor(struct sheet *sheet)
+{
+	const struct slice *slice = slice_of_row(timeline_of(sheet), sheet->cursor);
+	if (!is_in_view(sheet, slice)) {
+		/* A short event is centred, and a long one starts a quarter of the way across. */
+		double length = view_length(sheet);
+		int64_t offset = MIN((slice->end - slice->start) / 2, rounded(length / 4));
+		set_view(sheet, slice->start + offset, length);
+	}
+
+	int64_t visible_start = MAX(slice->start, sheet->viewport.view.start);
+	int64_t visible_end = MIN(slice->end, sheet->viewport.view.end);
+	place_cursor(sheet, sheet->cursor, middle_of(visible_start, visible_end));
+}
+
+void settle_viewport(struct sheet *sheet)
+{
+	if (sheet->viewport.view.start == sheet->viewport.view.end)
+		open_viewport(sheet);
+	if (sheet->viewport.revealed != sheet->cursor)
+		reveal_cursor(sheet);
 }
 
 static struct sheet *settled_sheet(const struct explorer *explorer)
@@ -76,37 +108,45 @@ static struct sheet *settled_sheet(const struct explorer *explorer)
 	return sheet;
 }
 
-/* In, for 1, about the cursor's moment. */
+/* Zooms in for 1 and out for -1. The cursor's moment stays in its place. */
 void zoom_time(struct explorer *explorer, int amount)
 {
 	struct sheet *sheet = settled_sheet(explorer);
+	if (amount >= 0 && view_length(sheet) <= NARROWEST_NS)
+		return;
+
 	struct interval view = sheet->viewport.view;
 	int64_t fixed = CLAMP(sheet->viewport.moment, view.start, view.end);
 	double factor = amount > 0 ? 0.5 : 2;
-	if (amount < 0 || view_length(sheet) > NARROWEST_NS)
-		set_view(sheet, fixed + rounded((double)(middle_of(view.start, view.end) - fixed) * factor),
-			 view_length(sheet) * factor);
+	int64_t to_middle = rounded((double)(middle_of(view.start, view.end) - fixed) * factor);
+	set_view(sheet, fixed + to_middle, view_length(sheet) * factor);
 }
 
+/* Moves by quarters of the view, and takes along a cursor that would be left behind. */
 void pan_time(struct explorer *explorer, int amount)
 {
 	struct sheet *sheet = settled_sheet(explorer);
-	const struct timeline *timeline = timeline_of(sheet);
 	const struct interval *view = &sheet->viewport.view;
-	set_view(sheet, middle_of(view->start, view->end) + rounded(amount * view_length(sheet) / 4),
-		 view_length(sheet));
-	int64_t middle = middle_of(view->start, view->end);
-	if (sheet->viewport.moment < view->start || sheet->viewport.moment >= view->end)
-		place_cursor(sheet, lane_row_near(lane_of_row(timeline, sheet->cursor), middle), middle);
+	int64_t shift = rounded(amount * view_length(sheet) / 4);
+	set_view(sheet, middle_of(view->start, view->end) + shift, view_length(sheet));
+
+	if (sheet->viewport.moment < view->start || sheet->viewport.moment >= view->end) {
+		const struct timeline_lane *lane = lane_of_row(timeline_of(sheet), sheet->cursor);
+		int64_t middle = middle_of(view->start, view->end);
+		place_cursor(sheet, lane_row_near(lane, middle), middle);
+	}
 }
 
-/* 1 is the cursor's event, and 0 everything. */
+/* Fits the view to the cursor's event for 1, and to everything for 0. */
 void fit_time(struct explorer *explorer, int amount)
 {
 	struct sheet *sheet = settled_sheet(explorer);
-	const struct slice *slice = slice_of_row(timeline_of(sheet), sheet->cursor);
-	struct interval extent = amount ? (struct interval){ slice->start, slice->end } : timeline_of(sheet)->extent;
-	frame(sheet, extent.start, extent.end, amount ? 1.25 : 1.02);
+	if (amount) {
+		const struct slice *slice = slice_of_row(timeline_of(sheet), sheet->cursor);
+		show_interval(sheet, slice->start, slice->end, FITTED_EVENT_SCALE);
+	} else {
+		show_everything(sheet);
+	}
 	sheet->viewport.revealed = NO_SLICE;
 }
 
@@ -114,8 +154,10 @@ void step_events(struct explorer *explorer, int amount)
 {
 	struct sheet *sheet = settled_sheet(explorer);
 	const struct timeline_lane *lane = lane_of_row(timeline_of(sheet), sheet->cursor);
-	sheet->cursor = (size_t)CLAMP((int64_t)sheet->cursor + amount, (int64_t)lane->first_row,
-				      (int64_t)(lane->first_row + lane->slices.count) - 1);
+
+	int64_t first = (int64_t)lane->first_row;
+	int64_t last = first + (int64_t)lane->slices.count - 1;
+	sheet->cursor = (size_t)CLAMP((int64_t)sheet->cursor + amount, first, last);
 }
 
 /* Passes over lanes that have nothing in view, if any further one has. */
@@ -123,14 +165,21 @@ void step_lanes(struct explorer *explorer, int amount)
 {
 	struct sheet *sheet = settled_sheet(explorer);
 	const struct timeline *timeline = timeline_of(sheet);
-	int64_t last = (int64_t)timeline->lanes.count - 1,
-		from = lane_of_row(timeline, sheet->cursor) - timeline->lanes.items;
-	int64_t wanted = CLAMP(from + amount, 0, last), lane = wanted, moment = sheet->viewport.moment;
-	while (lane >= 0 && lane <= last &&
-	       !is_in_view(sheet, slice_of_row(timeline, lane_row_near(&timeline->lanes.items[lane], moment))))
-		lane += amount > 0 ? 1 : -1;
-	place_cursor(sheet, lane_row_near(&timeline->lanes.items[lane < 0 || lane > last ? wanted : lane], moment),
-		     moment);
+	int64_t moment = sheet->viewport.moment;
+
+	int64_t last = (int64_t)timeline->lanes.count - 1;
+	int64_t from = lane_of_row(timeline, sheet->cursor) - timeline->lanes.items;
+	int64_t wanted = CLAMP(from + amount, 0, last);
+	int direction = amount > 0 ? 1 : -1;
+
+	for (int64_t lane = wanted; lane >= 0 && lane <= last; lane += direction) {
+		size_t row = lane_row_near(&timeline->lanes.items[lane], moment);
+		if (is_in_view(sheet, slice_of_row(timeline, row))) {
+			place_cursor(sheet, row, moment);
+			return;
+		}
+	}
+	place_cursor(sheet, lane_row_near(&timeline->lanes.items[wanted], moment), moment);
 }
 
 void follow_flow(struct explorer *explorer, int amount)
@@ -138,6 +187,7 @@ void follow_flow(struct explorer *explorer, int amount)
 	(void)amount;
 	struct sheet *sheet = settled_sheet(explorer);
 	size_t row = timeline_follow(timeline_of(sheet), sheet->cursor);
+
 	if (row != NO_SLICE)
 		sheet->cursor = row;
 	else if (timeline_of(sheet)->owners.count > 1)
@@ -146,7 +196,6 @@ void follow_flow(struct explorer *explorer, int amount)
 		explorer_say(explorer, STYLE_WARNING, _("No launch or flag links this event to another."));
 }
 
-/* The range covers the marked event and the cursor's. */
 /* When the first task of the cursor's rank started, in the timeline's time. */
 static int64_t cursor_origin(const struct sheet *sheet)
 {
@@ -155,6 +204,7 @@ static int64_t cursor_origin(const struct sheet *sheet)
 	return timeline->owners.items[owner].origin;
 }
 
+/* The range covers the marked event and the cursor's. */
 void mark_range(struct explorer *explorer, int amount)
 {
 	(void)amount;
@@ -162,6 +212,7 @@ void mark_range(struct explorer *explorer, int amount)
 	const struct timeline *timeline = timeline_of(sheet);
 	const struct slice *slice = slice_of_row(timeline, sheet->cursor);
 	struct viewport *viewport = &sheet->viewport;
+
 	if (viewport->mark == NONE) {
 		viewport->mark = slice->start;
 		viewport->mark_end = slice->end;
@@ -169,6 +220,7 @@ void mark_range(struct explorer *explorer, int amount)
 			     _("Marked. Move to the other end and press m for the operators between."));
 		return;
 	}
+
 	int64_t origin = cursor_origin(sheet);
 	struct drill drill = drill_start(&sheet->answered, sheet->result.table, sheet->cursor, explorer->options->pool);
 	struct interval window = {
@@ -190,7 +242,9 @@ static void on_ranks(struct explorer *explorer, enum prompt_event event, const c
 		explorer_say(explorer, STYLE_WARNING, _("Ranks are a list such as 0,2,8-15."));
 		return;
 	}
-	sheet->query.scope.name = sheet->query.scope.devices = NULL;
+
+	sheet->query.scope.name = NULL;
+	sheet->query.scope.devices = NULL;
 	sheet->query.scope.ranks = *text ? intern(explorer->options->pool, text) : NULL;
 	sheet->wanted = true;
 }
@@ -205,15 +259,16 @@ void open_timeline(struct explorer *explorer, int amount)
 {
 	(void)amount;
 	const struct sheet *sheet = explorer_sheet(explorer);
-	struct drill drill =
-		drill_start(sheet->fixed ? &(struct query){ sheet->query.view, explorer_scope(explorer, PANE_COUNT) } :
-					   &sheet->query,
-			    sheet->result.table, sheet_row(sheet), explorer->options->pool);
+	struct query start_query = sheet->query;
+	if (sheet->fixed)
+		start_query =
+			(struct query){ .view = sheet->query.view, .scope = explorer_scope(explorer, PANE_COUNT) };
+
+	struct drill drill = drill_start(&start_query, sheet->result.table, sheet_row(sheet), explorer->options->pool);
 	drill.from = &sheet->query;
 	drill_to_timeline(&drill);
 
-	/* From a timeline of several ranks, the cursor's rank opens alone, where time counts from its own first task.
-	 */
+	/* From several ranks, the cursor's rank opens alone, with time counted from its first task. */
 	if (sheet_key_shape(sheet) == SHAPE_SPANS) {
 		int64_t start = slice_of_row(timeline_of(sheet), sheet->cursor)->start;
 		drill.next.subject = (struct subject){ .kind = SUBJECT_MOMENT, .time = start - cursor_origin(sheet) };
