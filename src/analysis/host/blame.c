@@ -102,6 +102,7 @@ struct blame blame_start(struct device_gaps *device, struct text_pool *pool)
 	struct blame blame = {
 		.device = device,
 		.host = host,
+		.spans = spans_in(host).items,
 		.main_thread = find_main_thread(host),
 		.lag = find_lag(host),
 	};
@@ -140,7 +141,7 @@ static void charge(struct blame *blame, struct gap_slice kind, int64_t time)
 
 static const struct role *role_of(const struct blame *blame, const struct span *span)
 {
-	return &blame->roles[span - spans_in(blame->host).items];
+	return &blame->roles[span - blame->spans];
 }
 
 /* A slice with no time yet, for what is spent in that span. The span may be NULL. */
@@ -153,7 +154,7 @@ static struct gap_slice slice_in(const struct blame *blame, const struct span *s
 	return (struct gap_slice){
 		.cause = role->cause,
 		.fusable = role->fusable,
-		.host = spans_in(blame->host).items[role->cause_span].name,
+		.host = blame->spans[role->cause_span].name,
 		.code = role->code,
 	};
 }

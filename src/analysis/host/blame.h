@@ -10,6 +10,7 @@
 struct blame {
 	struct device_gaps *device;
 	const struct records *host;
+	const struct span *spans; /* those of the host */
 	struct role *roles; /* one for each span */
 	struct intervals copies; /* when the device was copying, by the host's clock */
 	int64_t main_thread;

@@ -204,9 +204,13 @@ static void take_from_digest(const struct gap_search *search, const struct track
 		device->total.unlinked = 0; /* it is known of the whole capture only */
 	}
 
+	const struct gap *stored = gaps_in(records).items;
+	if (!stored)
+		return;
+
 	const struct gap *last_taken = NULL;
 	EACH(slice, gap_slices_in(records)) {
-		const struct gap *gap = &gaps_in(records).items[slice->gap];
+		const struct gap *gap = &stored[slice->gap];
 		bool on_track = &track_totals_in(records).items[gap->track] == track->total;
 		if (!on_track || !scope_has_step(scope, gap->step) || !scope_has_phase(scope, gap->phase))
 			continue;

@@ -28,7 +28,7 @@ const struct span *span_at(const struct records *host, int64_t thread, int64_t t
 {
 	spans_vector spans = spans_in(host);
 	size_t next = first_after(spans, (uint32_t)thread, time);
-	if (next == 0 || spans.items[next - 1].thread != (uint32_t)thread)
+	if (!spans.items || next == 0 || spans.items[next - 1].thread != (uint32_t)thread)
 		return NULL;
 
 	const struct span *span = &spans.items[next - 1];

@@ -106,11 +106,12 @@ static void merge_gap(struct gap_merger *merger, struct sliced_gap sliced)
 		return;
 	}
 
-	struct gap_slice *merged_slices = &gap_slices_in(merger->records).items[merger->first_slices.items[kind]];
+	struct gap_slice *merged_slices =
+		&writable_gap_slices(merger->records)->items[merger->first_slices.items[kind]];
 	for (size_t i = 0; i < sliced.slice_count; i++)
 		merged_slices[i].time += sliced.slices[i].time;
 
-	struct gap *merged = &gaps_in(merger->records).items[merged_slices->gap];
+	struct gap *merged = &writable_gaps(merger->records)->items[merged_slices->gap];
 	merged->count++;
 	merged->duration += sliced.gap->duration;
 	merged->longest = MAX(merged->longest, sliced.gap->duration);
