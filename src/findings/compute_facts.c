@@ -37,7 +37,7 @@ static double fused_communication_pct(const struct pivot *pivot)
 	double pct = 0;
 	EACH(group, pivot->groups)
 		if (group->example.category == CATEGORY_FUSED_COMMUNICATION && group->tally.total)
-			pct += 100 * (double)group->tally.total / pivot->compute_total;
+			pct += group_share_pct(pivot, group);
 
 	return pct;
 }
@@ -49,12 +49,11 @@ static bool gather_frequency(struct rule_context *context, struct compute_facts 
 		return false;
 
 	const struct chip *chip = &facts->pivot->chip;
-	bool clock_is_known = chip->source == CHIP_RECORDED || chip->source == CHIP_GIVEN;
-	facts->frequency = (struct frequency_loss){
+	struct frequency_options options = {
 		.least_drop = threshold_of(context, &frequency_drop_rule, "drop_pct") / 100,
-		.known_mhz = clock_is_known ? chip->mhz : 0,
+		.known_mhz = chip_is_stated(chip) ? chip->mhz : 0,
 	};
-	return frequency_loss_find(&facts->frequency, fork);
+	return frequency_loss_find(&facts->frequency, fork, options);
 }
 
 static void gather_compute(struct rule_context *context, struct compute_facts *facts)
@@ -75,7 +74,8 @@ static void gather_compute(struct rule_context *context, struct compute_facts *f
 		context->findings->fused_pct = fused_communication_pct(facts->pivot);
 		if (isnan(context->findings->step))
 			context->findings->step = facts->pivot->compute_per_step;
-		facts->has_single_calls = sequences_find(&facts->sequences, &fork);
+		facts->sequences = sequences_of(&fork);
+		facts->has_single_calls = facts->sequences != NULL;
 	}
 
 	if (facts->has_single_calls)
@@ -85,7 +85,7 @@ static void gather_compute(struct rule_context *context, struct compute_facts *f
 
 static void free_compute(struct compute_facts *facts)
 {
-	sequences_free(&facts->sequences);
+	analysis_release(facts->sequences);
 	free(facts->operators.items);
 	analysis_release(facts->pivot);
 }
@@ -170,7 +170,7 @@ const struct need needs_operator_state = {
 static bool has_chip(struct rule_context *context)
 {
 	const struct compute_facts *facts = compute_facts(context);
-	return facts->has_kernels && facts->pivot->chip.cube_cores && facts->pivot->chip.mhz;
+	return facts->has_kernels && chip_has_peak(&facts->pivot->chip);
 }
 
 const struct need needs_chip = {

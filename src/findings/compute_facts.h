@@ -25,7 +25,7 @@ struct operator_calls {
 struct compute_facts {
 	const struct pivot *pivot; /* NULL without kernels */
 	VECTOR(struct operator_calls) operators;
-	struct sequences sequences;
+	const struct sequences *sequences; /* NULL without single calls */
 	struct frequency_loss frequency;
 	bool has_kernels, has_single_calls, has_frequency;
 };

@@ -5,6 +5,7 @@
 #include "findings/compute_facts.h"
 #include "findings/rule_list.h"
 #include "findings/serving_facts.h"
+#include "wording/operators.h"
 
 static bool is_brief(const struct rule_context *context, const struct operator_calls *calls)
 {

@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "findings/compute_facts.h"
+#include "wording/operators.h"
 
 static double share_on_ai_cpu(struct rule_context *context, const struct operator_calls *calls)
 {
@@ -161,12 +162,12 @@ static double claim_savings_by_type(struct compute_facts *facts, struct sums *sa
 static void find_fusible_sequences(struct rule_context *context)
 {
 	struct compute_facts *facts = compute_facts(context);
-	double least_repeats = threshold(context, "repeats") * (double)facts->sequences.rank_count;
+	double least_repeats = threshold(context, "repeats") * (double)facts->sequences->rank_count;
 	struct sums savings = { 0 };
 	const struct sequence *costliest = NULL;
 	size_t count = 0;
 
-	EACH(sequence, facts->sequences.list) {
+	EACH(sequence, facts->sequences->list) {
 		if ((double)sequence->count <= least_repeats)
 			continue;
 
@@ -208,8 +209,8 @@ const struct rule fusible_sequence_rule = {
 /* The work of these depends on values, or on other ranks, and not on shapes alone. */
 static bool varies_by_design(const struct operator_calls *calls)
 {
-	return calls->category == CATEGORY_FUSED_COMMUNICATION || calls->efficiency.workload.remark ||
-	       !calls->texts[SIGNATURE_SHAPES];
+	return calls->category == CATEGORY_FUSED_COMMUNICATION ||
+	       calls->efficiency.workload.remark != WORKLOAD_NO_REMARK || !calls->texts[SIGNATURE_SHAPES];
 }
 
 static double share_above_median(struct rule_context *context, const struct operator_calls *calls)

@@ -14,12 +14,6 @@ static bool is_hot(struct rule_context *context, const struct operator_calls *ca
 	       calls->mean >= brief_call_ns(context);
 }
 
-static bool runs_on_cube(const struct operator_calls *calls)
-{
-	return calls->category == CATEGORY_MATMUL || calls->category == CATEGORY_ATTENTION ||
-	       calls->category == CATEGORY_CONVOLUTION;
-}
-
 /* The lead of the scalar unit over the busiest of the other pipes. */
 static double scalar_lead(struct rule_context *context, const struct operator_calls *calls)
 {
@@ -69,7 +63,7 @@ static double share_moving_data(struct rule_context *context, const struct opera
 
 	/* A large matmul's loads are always busy; only one with few FLOPs to a byte waits for them. */
 	bool few_flops = calls->efficiency.intensity < threshold_of(context, &low_mfu_rule, "least_intensity");
-	if (runs_on_cube(calls) && !few_flops)
+	if (category_uses_cube(calls->category) && !few_flops)
 		return 0;
 
 	return threshold(context, "saving_pct") / 100;
@@ -112,7 +106,7 @@ static bool is_stock_cube_operator(const struct operator_calls *calls)
 		"PagedAttention", "aclnn",	    "Default/",	     "Gradients/",
 	};
 
-	if (!runs_on_cube(calls))
+	if (!category_uses_cube(calls->category))
 		return false;
 
 	for (size_t i = 0; i < COUNT_OF(prefixes); i++)

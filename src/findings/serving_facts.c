@@ -1,36 +1,40 @@
 #include "findings/serving_facts.h"
 
 #include "findings/rule_list.h"
+#include "wording/serving.h"
 
 static void gather_serving(struct rule_context *context, struct serving_facts *facts)
 {
 	struct selection fork = selection_fork(context->selection);
 	double factor = threshold_of(context, &latency_outliers_rule, "factor");
-	facts->has_iterations = laps_collect(&facts->laps, &fork, factor);
+	const struct latency *latency = latency_or_refusal(&fork, factor);
 	selection_join(context->selection, &fork);
+	if (!latency)
+		return;
 
 	size_t in_scope = 0;
-	EACH(lap, facts->laps.list) {
-		if (lap->iteration.phase == PHASE_DECODE)
-			facts->decode_tokens = MAX(facts->decode_tokens, lap->iteration.tokens);
-		if (scope_has_step(context->selection->scope, lap->iteration.split.id))
+	EACH(judged, latency->iterations) {
+		if (judged->iteration.phase == PHASE_DECODE)
+			facts->decode_tokens = MAX(facts->decode_tokens, judged->iteration.tokens);
+		if (scope_has_step(context->selection->scope, judged->iteration.split.id))
 			in_scope++;
 	}
 
-	if (facts->has_iterations && facts->laps.inferred)
-		context->findings->inferred = (int64_t)(in_scope / facts->laps.rank_count);
+	facts->latency = latency;
+	if (latency->inferred)
+		context->findings->inferred = (int64_t)(in_scope / latency->rank_count);
 }
 
 static void free_serving(struct serving_facts *facts)
 {
-	free(facts->laps.list.items);
+	analysis_release(facts->latency);
 }
 
 DEFINE_FACTS(serving_facts, gather_serving, free_serving);
 
 static bool has_all_iterations(struct rule_context *context)
 {
-	return serving_facts(context)->has_iterations && !context->selection->scope->steps;
+	return serving_facts(context)->latency && !context->selection->scope->steps;
 }
 
 const struct need needs_iterations = {

@@ -5,8 +5,7 @@
 #include "findings/rule.h"
 
 struct serving_facts {
-	struct laps laps;
-	bool has_iterations;
+	const struct latency *latency; /* NULL without iterations */
 	int64_t decode_tokens; /* the most in a decode iteration, or 0 */
 };
 

@@ -4,12 +4,7 @@
 #include "findings/serving_facts.h"
 #include "model/splits.h"
 
-static int64_t iteration_ns(const struct lap *lap)
-{
-	return step_length(&lap->iteration.split);
-}
-
-static bool on_same_device(const struct lap *a, const struct lap *b)
+static bool on_same_device(const struct judged_iteration *a, const struct judged_iteration *b)
 {
 	return a->capture == b->capture && a->iteration.split.device == b->iteration.split.device;
 }
@@ -18,45 +13,45 @@ static bool on_same_device(const struct lap *a, const struct lap *b)
 struct prefill_stalls {
 	double time; /* ns, of all ranks */
 	int64_t count;
-	const struct lap *longest;
+	const struct judged_iteration *longest;
 	double usual_decode; /* ns */
 };
 
-static struct prefill_stalls sum_prefill_stalls(const struct laps *laps, double factor)
+static struct prefill_stalls sum_prefill_stalls(const struct latency *latency, double factor)
 {
 	struct prefill_stalls stalls = { 0 };
-	const struct lap *decode = NULL;
+	const struct judged_iteration *decode = NULL;
 
 	/* Prefills hold nothing up until another decode follows them. */
 	double pending_time = 0;
 	int64_t pending_count = 0;
 
-	EACH(lap, laps->list) {
-		if (decode && !on_same_device(decode, lap))
+	EACH(judged, latency->iterations) {
+		if (decode && !on_same_device(decode, judged))
 			decode = NULL;
 
-		if (lap->iteration.phase == PHASE_DECODE) {
+		if (judged->iteration.phase == PHASE_DECODE) {
 			if (decode) {
 				stalls.time += pending_time;
 				stalls.count += pending_count;
 			}
 			pending_time = 0;
 			pending_count = 0;
-			decode = lap;
+			decode = judged;
 		}
 
-		if (!decode || lap->iteration.phase != PHASE_PREFILL)
+		if (!decode || judged->iteration.phase != PHASE_PREFILL)
 			continue;
 
-		double usual = (double)iteration_ns(&laps->list.items[decode->typical]);
-		if ((double)iteration_ns(lap) <= factor * usual)
+		double usual = (double)latency_ns(typical_iteration(latency, decode));
+		if ((double)latency_ns(judged) <= factor * usual)
 			continue;
 
-		pending_time += (double)iteration_ns(lap);
+		pending_time += (double)latency_ns(judged);
 		pending_count++;
 		stalls.usual_decode = usual;
-		if (!stalls.longest || iteration_ns(lap) >= iteration_ns(stalls.longest))
-			stalls.longest = lap;
+		if (!stalls.longest || latency_ns(judged) >= latency_ns(stalls.longest))
+			stalls.longest = judged;
 	}
 
 	return stalls;
@@ -64,16 +59,16 @@ static struct prefill_stalls sum_prefill_stalls(const struct laps *laps, double 
 
 static void find_prefill_stalls(struct rule_context *context)
 {
-	const struct laps *laps = &serving_facts(context)->laps;
-	struct prefill_stalls stalls = sum_prefill_stalls(laps, threshold(context, "factor"));
+	const struct latency *latency = serving_facts(context)->latency;
+	struct prefill_stalls stalls = sum_prefill_stalls(latency, threshold(context, "factor"));
 	if (!stalls.count || !stalls.longest)
 		return;
 
-	double per_rank = ceil((double)stalls.count / (double)laps->rank_count);
-	raise_finding(context, stalls.time / (double)laps->list.count, _("Prefills hold up decoding"));
+	double per_rank = ceil((double)stalls.count / (double)latency->rank_count);
+	raise_finding(context, stalls.time / (double)latency->iterations.count, _("Prefills hold up decoding"));
 	add_evidence(context,
 		     _("Prefills between decodes: %.0f a rank. The longest takes %s, where a decode takes %s."),
-		     per_rank, time_text(context, (double)iteration_ns(stalls.longest)),
+		     per_rank, time_text(context, (double)latency_ns(stalls.longest)),
 		     time_text(context, stalls.usual_decode));
 }
 
@@ -100,31 +95,31 @@ static enum part part_that_grew_most(const struct step *slow, const struct step 
 
 static void find_latency_outliers(struct rule_context *context)
 {
-	const struct laps *laps = &serving_facts(context)->laps;
-	const struct lap *worst = NULL;
+	const struct latency *latency = serving_facts(context)->latency;
+	const struct judged_iteration *worst = NULL;
 	double lost = 0;
 	size_t count = 0;
 
-	EACH(lap, laps->list) {
-		if (!lap->slow)
+	EACH(judged, latency->iterations) {
+		if (!judged->slow)
 			continue;
 
-		lost += lap->excess;
+		lost += judged->excess;
 		count++;
-		if (!worst || lap->excess > worst->excess)
-			worst = lap;
+		if (!worst || judged->excess > worst->excess)
+			worst = judged;
 	}
 	if (!worst)
 		return;
 
 	const struct step *slow = &worst->iteration.split;
-	const struct step *usual = &laps->list.items[worst->typical].iteration.split;
+	const struct step *usual = &typical_iteration(latency, worst)->iteration.split;
 	const char *part = _(part_name(part_that_grew_most(slow, usual)));
 
-	struct finding *finding = raise_finding(context, lost / (double)laps->list.count,
+	struct finding *finding = raise_finding(context, lost / (double)latency->iterations.count,
 						_("Some iterations take far longer than their like"));
 	add_evidence(context, _("Of %zu, %zu are slow. Iteration %" PRId64 " takes %s against %s, mostly in %s time."),
-		     laps->list.count, count, slow->id, time_text(context, (double)step_length(slow)),
+		     latency->iterations.count, count, slow->id, time_text(context, (double)step_length(slow)),
 		     time_text(context, (double)step_length(usual)), part);
 
 	finding->sort = "-excess_us";

@@ -1,7 +1,7 @@
 #include "analysis/operators/chip.h"
 
-#include <inttypes.h>
 #include <math.h>
+#include <string.h>
 
 #include "base/ascii.h"
 #include "base/embedded.h"
@@ -10,28 +10,77 @@
 #include "read/syntax/json_file.h"
 
 /* Block Dim may be any multiple of the cores; no chip has more than these. */
-enum { MOST_CUBE_CORES = 32, MOST_VECTOR_CORES = 64, MOST_GIVEN = 100000 };
+enum { MOST_CUBE_CORES = 32, MOST_VECTOR_CORES = 64 };
 
-static int64_t figure(const cJSON *chip, const char *key)
+enum { LARGEST_GIVEN_FIGURE = 100000 };
+
+static int64_t figure_of(const cJSON *entry, const char *key)
 {
-	return MAX(json_integer(json_at(chip, key)), 0);
+	int64_t figure = json_integer(json_at(entry, key));
+	return MAX(figure, 0);
 }
 
-/* By name, or with none by the cores and clock of `like`. */
-static struct chip look_up(const char *name, const struct chip *like)
+static struct chip chip_of_entry(const cJSON *entry)
 {
-	cJSON *root = allocated(cJSON_Parse(embedded_chips_json));
+	return (struct chip){
+		.source = CHIP_GIVEN,
+		.cube_cores = figure_of(entry, "cube_cores"),
+		.vector_cores = figure_of(entry, "vector_cores"),
+		.mhz = figure_of(entry, "mhz"),
+		.gbps = figure_of(entry, "gbps"),
+	};
+}
+
+/* The caller deletes it. */
+static cJSON *parse_chip_list(void)
+{
+	return allocated(cJSON_Parse(embedded_chips_json));
+}
+
+/* An unknown chip if none has that name. */
+static struct chip chip_named(const char *name)
+{
+	cJSON *root = parse_chip_list();
 	struct chip found = { 0 };
-	const cJSON *each;
-	cJSON_ArrayForEach(each, json_at(root, "chips")) {
-		struct chip chip = { CHIP_GIVEN, figure(each, "cube_cores"), figure(each, "vector_cores"),
-				     figure(each, "mhz"), figure(each, "gbps") };
-		if (name ? ascii_casecmp(name, each->string) == 0 :
-			   chip.cube_cores == like->cube_cores && chip.mhz == like->mhz)
-			found = chip;
+
+	const cJSON *entry;
+	cJSON_ArrayForEach(entry, json_at(root, "chips")) {
+		if (ascii_casecmp(name, entry->string) == 0)
+			found = chip_of_entry(entry);
 	}
+
 	cJSON_Delete(root);
 	return found;
+}
+
+/* The memory bandwidth of the last listed chip with the same cube cores and clock, or 0. */
+static int64_t listed_gbps(const struct chip *chip)
+{
+	cJSON *root = parse_chip_list();
+	int64_t gbps = 0;
+
+	const cJSON *entry;
+	cJSON_ArrayForEach(entry, json_at(root, "chips")) {
+		struct chip listed = chip_of_entry(entry);
+		if (listed.cube_cores == chip->cube_cores && listed.mhz == chip->mhz)
+			gbps = listed.gbps;
+	}
+
+	cJSON_Delete(root);
+	return gbps;
+}
+
+void add_chip_names(struct buffer *out)
+{
+	cJSON *root = parse_chip_list();
+
+	const cJSON *entry;
+	cJSON_ArrayForEach(entry, json_at(root, "chips")) {
+		buffer_separate(out, ", ");
+		buffer_add(out, entry->string);
+	}
+
+	cJSON_Delete(root);
 }
 
 /* Takes a number off the text, and the separator after it. 0 if there is none. */
@@ -39,58 +88,107 @@ static int64_t take_figure(const char **text, char separator)
 {
 	char *end;
 	int64_t value = strtoll(*text, &end, 10);
-	*text = end + (*end && *end == separator);
-	return value > 0 && value <= MOST_GIVEN ? value : 0;
+	if (*end && *end == separator)
+		end++;
+
+	*text = end;
+	return value > 0 && value <= LARGEST_GIVEN_FIGURE ? value : 0;
 }
 
 bool chip_parse(struct chip *chip, const char *text)
 {
-	*chip = look_up(ascii_ncasecmp(text, "Ascend", 6) == 0 ? text + 6 : text, NULL);
-	if (chip->source)
+	static const char brand[] = "Ascend";
+	bool has_brand = ascii_ncasecmp(text, brand, strlen(brand)) == 0;
+	*chip = chip_named(has_brand ? text + strlen(brand) : text);
+	if (chip->source != CHIP_UNKNOWN)
 		return true;
+
 	chip->source = CHIP_GIVEN;
 	chip->cube_cores = take_figure(&text, 'x');
 	chip->mhz = take_figure(&text, ',');
-	bool with_bandwidth = *text;
+	if (!*text)
+		return chip_has_peak(chip);
+
 	chip->gbps = take_figure(&text, '\0');
-	return chip->cube_cores && chip->mhz && !*text && with_bandwidth == (chip->gbps > 0);
+	return chip_has_peak(chip) && chip->gbps && !*text;
 }
 
-void add_chip_names(struct buffer *out)
+bool category_uses_cube(enum category category)
 {
-	cJSON *root = allocated(cJSON_Parse(embedded_chips_json));
-	const cJSON *each;
-	cJSON_ArrayForEach(each, json_at(root, "chips")) {
-		buffer_separate(out, ", ");
-		buffer_add(out, each->string);
-	}
-	cJSON_Delete(root);
+	return category == CATEGORY_MATMUL || category == CATEGORY_ATTENTION || category == CATEGORY_CONVOLUTION;
 }
 
 int64_t signature_blocks(const struct signature *signature, enum signature_text which)
 {
 	int64_t blocks = 0;
-	return signature->texts[which] && parse_integer(signature->texts[which], &blocks) ?
-		       CLAMP(blocks, 0, INT32_MAX) :
-		       0;
+	if (!signature->texts[which] || !parse_integer(signature->texts[which], &blocks))
+		return 0;
+
+	return CLAMP(blocks, 0, INT32_MAX);
+}
+
+/* The kernels with the most blocks are taken to fill all the cores. */
+static struct chip infer_chip(const struct records *kernels)
+{
+	struct chip chip = { .mhz = kernels->clock_mhz };
+
+	EACH(signature, signatures_in(kernels)) {
+		int64_t blocks = signature_blocks(signature, SIGNATURE_BLOCKS);
+		bool on_vector_cores = text_equal(signature->texts[SIGNATURE_CORE], "AI_VECTOR_CORE");
+
+		if (category_uses_cube(signature->category) && blocks <= MOST_CUBE_CORES)
+			chip.cube_cores = MAX(chip.cube_cores, blocks);
+		else if (on_vector_cores && blocks <= MOST_VECTOR_CORES)
+			chip.vector_cores = MAX(chip.vector_cores, blocks);
+	}
+
+	if (chip.cube_cores || chip.vector_cores)
+		chip.source = CHIP_INFERRED;
+	return chip;
 }
 
 struct chip chip_of(const struct capture *capture, const struct records *kernels)
 {
 	const struct settings *settings = &capture->settings;
-	if (settings->cube_cores > 0 && settings->clock_mhz > 0)
-		return (struct chip){ CHIP_RECORDED, settings->cube_cores, MAX(settings->vector_cores, 0),
-				      settings->clock_mhz };
-	struct chip chip = { .mhz = kernels->clock_mhz };
-	EACH(signature, signatures_in(kernels)) {
-		int64_t blocks = signature_blocks(signature, SIGNATURE_BLOCKS);
-		if (signature->category <= CATEGORY_CONVOLUTION && blocks <= MOST_CUBE_CORES)
-			chip.cube_cores = MAX(chip.cube_cores, blocks);
-		else if (text_equal(signature->texts[SIGNATURE_CORE], "AI_VECTOR_CORE") && blocks <= MOST_VECTOR_CORES)
-			chip.vector_cores = MAX(chip.vector_cores, blocks);
-	}
-	chip.source = chip.cube_cores || chip.vector_cores ? CHIP_INFERRED : CHIP_UNKNOWN;
-	return chip;
+	if (settings->cube_cores <= 0 || settings->clock_mhz <= 0)
+		return infer_chip(kernels);
+
+	return (struct chip){
+		.source = CHIP_RECORDED,
+		.cube_cores = settings->cube_cores,
+		.vector_cores = MAX(settings->vector_cores, 0),
+		.mhz = settings->clock_mhz,
+	};
+}
+
+static bool is_better_founded(const struct chip *chip, const struct chip *other)
+{
+	static const int trust[] = { [CHIP_UNKNOWN] = 0, [CHIP_INFERRED] = 1, [CHIP_RECORDED] = 2, [CHIP_GIVEN] = 3 };
+
+	return trust[chip->source] > trust[other->source];
+}
+
+static struct chip larger_inference(const struct chip *a, const struct chip *b)
+{
+	return (struct chip){
+		.source = CHIP_INFERRED,
+		.cube_cores = MAX(a->cube_cores, b->cube_cores),
+		.vector_cores = MAX(a->vector_cores, b->vector_cores),
+		.mhz = MAX(a->mhz, b->mhz),
+	};
+}
+
+void chip_merge(struct chip *into, const struct chip *from)
+{
+	if (is_better_founded(from, into))
+		*into = *from;
+	else if (from->source == CHIP_INFERRED && into->source == CHIP_INFERRED)
+		*into = larger_inference(into, from);
+	else
+		return;
+
+	if (!into->gbps)
+		into->gbps = listed_gbps(into);
 }
 
 bool chip_equal(const struct chip *a, const struct chip *b)
@@ -99,34 +197,21 @@ bool chip_equal(const struct chip *a, const struct chip *b)
 	       a->mhz == b->mhz && a->gbps == b->gbps;
 }
 
-void chip_merge(struct chip *into, const struct chip *from)
+bool chip_is_stated(const struct chip *chip)
 {
-	if (from->source > into->source)
-		*into = *from;
-	else if (from->source == CHIP_INFERRED && into->source == CHIP_INFERRED)
-		*into = (struct chip){ CHIP_INFERRED, MAX(into->cube_cores, from->cube_cores),
-				       MAX(into->vector_cores, from->vector_cores), MAX(into->mhz, from->mhz) };
-	else
-		return;
-	into->gbps = into->gbps ? into->gbps : look_up(NULL, into).gbps;
+	return chip->source == CHIP_RECORDED || chip->source == CHIP_GIVEN;
+}
+
+bool chip_has_peak(const struct chip *chip)
+{
+	return chip->cube_cores && chip->mhz;
 }
 
 double chip_peak_tflops(const struct chip *chip, double operations)
 {
-	return chip->cube_cores && chip->mhz ? (double)chip->cube_cores * (double)chip->mhz * operations / 1e6 : NAN;
-}
+	if (!chip_has_peak(chip))
+		return NAN;
 
-void add_chip_description(struct buffer *out, const struct chip *chip)
-{
-	static const char *const sources[] = {
-		[CHIP_INFERRED] = N_("inferred from Block Dim and cycle counts; --chip overrides"),
-		[CHIP_RECORDED] = N_("from info.json"),
-		[CHIP_GIVEN] = N_("from --chip"),
-	};
-	if (chip->cube_cores && chip->mhz)
-		buffer_format(out, _("the peak is that of %" PRId64 " cube cores at %" PRId64 " MHz (%s)"),
-			      chip->cube_cores, chip->mhz, _(sources[chip->source]));
-	else
-		buffer_add(out,
-			   _("MFU is unknown, for the capture does not tell the chip's cores and clock; pass --chip"));
+	double mflops = (double)chip->cube_cores * (double)chip->mhz * operations;
+	return mflops / 1e6;
 }

@@ -2,20 +2,43 @@
 
 #include <math.h>
 
-struct efficiency efficiency_of(const struct group *group, const struct chip *chip)
+static double tflops_of(double flops, double ns)
+{
+	return flops / ns / 1e3;
+}
+
+/* MFU cannot pass the share of time that the matrix unit was busy, give or take the counters' error. */
+static double highest_possible_mfu(const struct tally *tally)
 {
 	static const double counter_slack = 1.05;
-	struct efficiency own = { workload_of(&group->example) };
-	double mean_ns = group->tally.total ? (double)group->tally.total / (double)group->tally.calls : NAN;
-	own.peak_tflops = chip_peak_tflops(chip, own.workload.operations);
-	/* MFU cannot pass the share of time that the matrix unit was busy. */
-	double busy = tally_ratio(&group->tally, PIPE_AIC_MAC);
-	own.causal = isfinite(own.workload.causal_flops) &&
-		     own.workload.flops / mean_ns / 1e3 / own.peak_tflops > (isfinite(busy) ? busy : 1) * counter_slack;
-	own.flops = own.causal ? own.workload.causal_flops : own.workload.flops;
-	own.tflops = own.flops / mean_ns / 1e3;
-	own.gbps = own.workload.bytes / mean_ns;
-	own.intensity = own.flops / own.workload.bytes;
-	own.mfu = own.tflops / own.peak_tflops;
-	return own;
+
+	double busy = tally_ratio(tally, PIPE_AIC_MAC);
+	return isfinite(busy) ? busy * counter_slack : counter_slack;
+}
+
+struct efficiency efficiency_of(const struct group *group, const struct chip *chip)
+{
+	const struct tally *tally = &group->tally;
+	struct workload workload = workload_of(&group->example);
+	double mean_ns = tally->total ? (double)tally->total / (double)tally->calls : NAN;
+	double peak_tflops = chip_peak_tflops(chip, workload.operations);
+
+	bool may_be_causal = isfinite(workload.causal_flops);
+	bool causal = may_be_causal && tflops_of(workload.flops, mean_ns) / peak_tflops > highest_possible_mfu(tally);
+	double flops = causal ? workload.causal_flops : workload.flops;
+	double tflops = tflops_of(flops, mean_ns);
+	double mfu = tflops / peak_tflops;
+
+	return (struct efficiency){
+		.workload = workload,
+		.causal = causal,
+		.flops = flops,
+		.tflops = tflops,
+		.gbps = workload.bytes / mean_ns,
+		.intensity = flops / workload.bytes,
+		.peak_tflops = peak_tflops,
+		.mfu = mfu,
+		.unmasked_mfu_pct = may_be_causal ? 100 * mfu * workload.flops / flops : NAN,
+		.causal_mfu_pct = 100 * mfu * workload.causal_flops / flops,
+	};
 }

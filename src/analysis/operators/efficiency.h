@@ -4,13 +4,18 @@
 #include "analysis/operators/pivot.h"
 #include "analysis/operators/workload.h"
 
-/* NAN where unknown. */
+/* A figure is NAN where it is unknown. */
 struct efficiency {
 	struct workload workload;
-	bool causal; /* attention that ran too fast to have had no mask */
-	double flops; /* of a call, with that mask */
-	double tflops, gbps, intensity; /* FLOPs to a byte */
-	double peak_tflops, mfu; /* 0 to 1 */
+	bool causal; /* it is attention that ran too fast to have had no mask */
+	double flops; /* of one call, with the causal mask if it is taken to have one */
+	double tflops, gbps;
+	double intensity; /* FLOPs to a byte */
+	double peak_tflops;
+	double mfu; /* 0 to 1 */
+
+	/* These are the MFU of attention under each guess at its mask. */
+	double unmasked_mfu_pct, causal_mfu_pct;
 };
 
 struct efficiency efficiency_of(const struct group *group, const struct chip *chip);

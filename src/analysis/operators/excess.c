@@ -120,3 +120,30 @@ bool excess_find(struct excess *excess, struct selection *selection)
 
 	return excess->typical != NONE && excess_compare(excess, selection, "rank");
 }
+
+struct excess iteration_excess(struct selection *selection, const struct latency *latency,
+			       const struct judged_iteration *judged)
+{
+	const struct judged_iteration *typical = typical_iteration(latency, judged);
+	const struct step *split = &judged->iteration.split;
+
+	struct scope its_device = { .name = judged->capture->name };
+	if (split->device != NONE)
+		its_device.devices = intern_format(selection->dataset->pool, "%" PRId64, split->device);
+
+	struct selection fork = selection_fork(selection);
+	fork.scope = &its_device;
+	fork.captures.items[0] = judged->capture;
+	fork.captures.count = 1;
+
+	struct excess excess = { .examined = split->id, .typical = typical->iteration.split.id };
+	if (!excess_compare(&excess, &fork, "step") && judged->capture->digest)
+		refuse_digest(selection->table, judged->capture);
+	selection_join(selection, &fork);
+
+	/* Where both sides are the same step, its calls were counted on the examined side only. */
+	if (judged == typical)
+		EACH(pair, excess.list)
+			pair->typical = pair->examined;
+	return excess;
+}

@@ -1,6 +1,7 @@
 /* The operators of one rank or step beside those of a typical one. */
 #pragma once
 
+#include "analysis/steps/latency.h"
 #include "model/selection.h"
 
 /* What one operator type took on one side of the comparison, per step. */
@@ -30,3 +31,7 @@ bool excess_find(struct excess *excess, struct selection *selection);
 
 /* The ns per step by which it took longer than on the typical side. */
 double excess_time(const struct operator_excess *excess);
+
+/* Compares an iteration's operators with those of its typical one. The caller frees the result's list. */
+struct excess iteration_excess(struct selection *selection, const struct latency *latency,
+			       const struct judged_iteration *judged);

@@ -3,46 +3,71 @@
 #include "base/sort.h"
 #include "base/text.h"
 
-struct run {
+struct frequency_walk {
 	struct frequency_loss *loss;
 	const struct selection *selection;
+	struct frequency_options options;
 };
 
-static struct clock_time *clock_for(struct clocks *clocks, struct dictionary *known, const struct track *track,
+/* What one track loses. */
+struct track_loss {
+	bool has_samples;
+	int64_t slowed_calls;
+	double lost; /* ns per step */
+	double usual_mhz, lowest_mhz;
+};
+
+static struct clock_time *clock_for(struct clocks *clocks, struct dictionary *numbers, const struct track *track,
 				    double mhz)
 {
-	size_t number = NUMBER_FOR(known, &mhz, sizeof(mhz), clocks->list,
-				   (struct clock_time){ wide_id(track->device), .mhz = mhz });
+	struct clock_time unused = { .device = wide_id(track->device), .mhz = mhz };
+	size_t number = NUMBER_FOR(numbers, &mhz, sizeof(mhz), clocks->list, unused);
 	return &clocks->list.items[number];
 }
 
-/* A sample holds until the next. */
+static bool samples_core_clock(const struct sample *sample, const struct track *track)
+{
+	if (!text_equal(sample->name, "AI Core Freq") || !(sample->value > 0))
+		return false;
+
+	return sample->device == NONE || track->device == NO_ID || sample->device == track->device;
+}
+
+/* A sample holds until the next, and a call runs at the frequency that holds at its middle. */
 static void time_clocks(struct clocks *clocks, const struct track *track, const struct records *records)
 {
-	struct dictionary known = { 0 };
-	struct keyed *order = allocate(samples_in(records).count, sizeof(*order));
-	size_t count = 0, next = 0;
-	EACH(sample, samples_in(records))
-		if (text_equal(sample->name, "AI Core Freq") && sample->value > 0 &&
-		    (sample->device == NONE || track->device == NO_ID || sample->device == track->device)) {
-			order[count++] = (struct keyed){ sample->time, (size_t)(sample - samples_in(records).items) };
-			clock_for(clocks, &known, track, sample->value);
-		}
-	sort_keyed(order, count);
+	samples_vector samples = samples_in(records);
+	struct dictionary numbers = { 0 };
+	struct keyed *by_time = allocate(samples.count, sizeof(*by_time));
+	size_t count = 0;
+
+	for (size_t i = 0; i < samples.count; i++) {
+		if (!samples_core_clock(&samples.items[i], track))
+			continue;
+
+		by_time[count++] = (struct keyed){ .key = samples.items[i].time, .index = i };
+		clock_for(clocks, &numbers, track, samples.items[i].value);
+	}
+	sort_keyed(by_time, count);
+
+	size_t passed = 0;
 	EACH(each, track->calls) {
 		const struct kernel *call = *each;
+		while (passed < count && by_time[passed].key <= call->start + call->duration / 2)
+			passed++;
+
 		const struct signature *signature = track_signature(track, call);
-		while (next < count && order[next].key <= call->start + call->duration / 2)
-			next++;
-		if (!next || signature->class != CLASS_COMPUTE || signature->category == CATEGORY_AI_CPU)
+		if (!passed || signature->class != CLASS_COMPUTE || signature->category == CATEGORY_AI_CPU)
 			continue;
-		struct clock_time *clock =
-			clock_for(clocks, &known, track, samples_in(records).items[order[next - 1].index].value);
+
+		const struct sample *latest = &samples.items[by_time[passed - 1].index];
+		struct clock_time *clock = clock_for(clocks, &numbers, track, latest->value);
 		clock->calls++;
 		clock->time += track_per_step(track, call, (double)call->duration);
 	}
-	free(order);
-	dictionary_free(&known);
+
+	free(by_time);
+	dictionary_free(&numbers);
 }
 
 struct clocks clocks_of_track(const struct selection *selection, const struct track *track)
@@ -51,55 +76,78 @@ struct clocks clocks_of_track(const struct selection *selection, const struct tr
 	struct records *records = dataset_records(selection->dataset, track->capture, RECORDS_CLOCKS, selection->job);
 	if (!records)
 		return clocks;
+
 	time_clocks(&clocks, track, records);
+
+	/* A digest has the sums in place of the samples. */
 	EACH(clock, clock_times_in(records))
 		if (clock->device == wide_id(track->device))
 			VECTOR_PUSH(clocks.list, *clock);
+
 	records_release(records);
 	return clocks;
 }
 
-static void reduce(const void *context, const struct track *track, void *summary)
+static void find_track_loss(const void *context, const struct track *track, void *summary)
 {
-	const struct run *run = context;
-	struct frequency_loss *own = summary;
-	struct clocks clocks = clocks_of_track(run->selection, track);
-	*own = (struct frequency_loss){ .rank_count = clocks.list.count > 0,
-					.usual_mhz = (double)run->loss->known_mhz };
+	const struct frequency_walk *walk = context;
+	struct track_loss *loss = summary;
+	struct clocks clocks = clocks_of_track(walk->selection, track);
+
+	loss->has_samples = clocks.list.count > 0;
+	loss->usual_mhz = (double)walk->options.known_mhz;
 	EACH(clock, clocks.list)
-		own->usual_mhz = MAX(own->usual_mhz, clock->mhz);
+		loss->usual_mhz = MAX(loss->usual_mhz, clock->mhz);
+
 	EACH(clock, clocks.list) {
-		double drop = 1 - clock->mhz / own->usual_mhz;
-		if (!clock->calls || drop <= 0 || drop < run->loss->least_drop)
+		double drop = 1 - clock->mhz / loss->usual_mhz;
+		if (!clock->calls || drop <= 0 || drop < walk->options.least_drop)
 			continue;
-		own->lowest_mhz = own->slowed_calls ? MIN(own->lowest_mhz, clock->mhz) : clock->mhz;
-		own->slowed_calls += clock->calls;
-		own->lost += clock->time * drop;
+
+		if (!loss->slowed_calls || clock->mhz < loss->lowest_mhz)
+			loss->lowest_mhz = clock->mhz;
+		loss->slowed_calls += clock->calls;
+		loss->lost += clock->time * drop;
 	}
+
 	free(clocks.list.items);
 }
 
-static void merge(void *context, const struct track *track, void *summary)
+static void merge_track_loss(void *context, const struct track *track, void *summary)
 {
-	struct frequency_loss *loss = ((struct run *)context)->loss, *own = summary;
-	loss->rank_count += own->rank_count;
-	loss->slowed_calls += own->slowed_calls;
-	loss->lost += own->lost;
-	if (own->lost > loss->worst_lost) {
-		loss->worst_lost = own->lost;
+	const struct frequency_walk *walk = context;
+	const struct track_loss *of_track = summary;
+	struct frequency_loss *loss = walk->loss;
+	if (!of_track->has_samples)
+		return;
+
+	loss->rank_count++;
+	loss->slowed_calls += of_track->slowed_calls;
+	loss->lost += of_track->lost;
+
+	if (of_track->lost > loss->worst_lost) {
+		loss->worst_lost = of_track->lost;
 		loss->worst_rank = track->rank;
-		loss->usual_mhz = own->usual_mhz;
-		loss->lowest_mhz = own->lowest_mhz;
+		loss->usual_mhz = of_track->usual_mhz;
+		loss->lowest_mhz = of_track->lowest_mhz;
 	}
 }
 
-bool frequency_loss_find(struct frequency_loss *loss, struct selection *selection)
+bool frequency_loss_find(struct frequency_loss *loss, struct selection *selection, struct frequency_options options)
 {
-	/* Loaded first, for the sake of the progress bar and the budget. */
-	if (!selection_load(selection, RECORDS_CLOCKS) ||
-	    !tracks_reduce(selection, &(struct track_reducer){ sizeof(*loss), reduce, merge, true },
-			   &(struct run){ loss, selection }))
+	static const struct track_reducer reducer = {
+		.summary_size = sizeof(struct track_loss),
+		.reduce = find_track_loss,
+		.merge = merge_track_loss,
+		.takes_totals = true,
+	};
+	struct frequency_walk walk = { .loss = loss, .selection = selection, .options = options };
+	*loss = (struct frequency_loss){ 0 };
+
+	/* The clocks are loaded first, for the sake of the progress bar and the budget. */
+	if (!selection_load(selection, RECORDS_CLOCKS) || !tracks_reduce(selection, &reducer, &walk))
 		return false;
+
 	loss->lost /= (double)MAX(loss->rank_count, 1);
 	return loss->rank_count > 0;
 }

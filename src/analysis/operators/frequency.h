@@ -4,22 +4,28 @@
 #include "model/calls/tracks.h"
 #include "records/device.h"
 
-/* Starts zeroed but for the first two. */
-struct frequency_loss {
+struct frequency_options {
 	double least_drop; /* as a share of the usual clock */
-	int64_t known_mhz; /* the chip's clock if it is recorded or given, else 0: the highest sample is the usual */
+	int64_t known_mhz; /* the chip's clock if it is stated; if 0, the highest sample is the usual clock */
+};
 
-	int64_t rank_count, slowed_calls; /* the ranks are those with samples */
-	double lost, worst_lost; /* ns per step: the mean of those ranks, and the most of one */
-	double usual_mhz, lowest_mhz;
+struct frequency_loss {
+	int64_t rank_count; /* of the ranks that have samples */
+	int64_t slowed_calls;
+	double lost; /* ns per step, as the mean of those ranks */
+
+	/* These describe the rank that loses most. */
 	int64_t worst_rank;
+	double worst_lost; /* ns per step */
+	double usual_mhz, lowest_mhz;
 };
 
 /* False if no rank has both calls and samples. */
-bool frequency_loss_find(struct frequency_loss *loss, struct selection *selection);
+bool frequency_loss_find(struct frequency_loss *loss, struct selection *selection, struct frequency_options options);
 
 struct clocks {
 	VECTOR(struct clock_time) list; /* the owner frees it */
 };
 
+/* The calls and time that a track spends at each frequency that was sampled on its device. */
 struct clocks clocks_of_track(const struct selection *selection, const struct track *track);

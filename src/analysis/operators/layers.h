@@ -1,33 +1,46 @@
-/* The blocks of kernels that repeat inside a step, each folded into one typical layer. */
+/* The blocks of kernels that repeat inside a step, each folded into one typical layer. All times are ns. */
 #pragma once
 
-#include "model/selection.h"
+#include "model/result_cache.h"
+#include "records/kernels.h"
 
-/* Sums over a block's layers. */
+/* The kernels that have the same position in each layer of a block. */
 struct layer_kernel {
 	struct signature example;
-	double time, gap;
+	double total_time, total_gap; /* the gap is the free time before a kernel */
+	double mean_time, mean_gap;
+	double share_pct; /* of its time and gap, in those of all the block's kernels */
 };
 
-/* Sums over the steps, of the layers that come at one place in their step. */
+/* The layers of a block that come at the same place in their steps. A length includes the gap before the layer. */
 struct layer_place {
-	double count, length;
+	double count, total_length;
+	double mean_length;
+	double of_median_pct; /* the mean length against that of the block's median place */
+	bool slow;
 };
 
 struct layer_block {
 	enum phase phase;
-	double count; /* of layers in all */
-	int64_t run; /* the most that follow each other directly */
+	double count; /* of its layers in all steps */
+	int64_t longest_run; /* the most layers that follow each other directly */
 	VECTOR(struct layer_kernel) kernels;
 	VECTOR(struct layer_place) places; /* as many as a step has layers */
+	size_t slow_places;
+
+	double mean_length; /* of a layer's kernels and gaps together */
+	double free_pct; /* the gaps' share of that length */
 };
 
-/* Starts zeroed. */
 struct layers {
 	int64_t rank;
-	VECTOR(struct layer_block) blocks; /* the one with the most kernels in all first */
+	VECTOR(struct layer_block) blocks; /* the one with the most kernels in all comes first */
 };
 
-/* Of the first rank in scope that has kernels. False if that failed the table. */
-bool layers_find(struct layers *layers, struct selection *selection);
-void layers_free(struct layers *layers);
+extern const struct analysis layers_analysis;
+
+/*
+ * The layers of the first rank in scope that has kernels. NULL if that failed the table; else the caller releases them
+ * with analysis_release.
+ */
+const struct layers *layers_of(struct selection *selection);

@@ -403,3 +403,8 @@ const struct pivot *pivot_of(struct selection *selection, struct pivot_request r
 
 	return analysis_result(&pivot_analysis, selection, &options);
 }
+
+double group_share_pct(const struct pivot *pivot, const struct group *group)
+{
+	return 100 * (double)group->tally.total / pivot->compute_total;
+}

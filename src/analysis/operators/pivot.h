@@ -45,3 +45,6 @@ extern const struct analysis pivot_analysis;
 
 /* NULL if that failed the table. The caller releases it with analysis_release. */
 const struct pivot *pivot_of(struct selection *selection, struct pivot_request request);
+
+/* The group's share of all compute time in scope. */
+double group_share_pct(const struct pivot *pivot, const struct group *group);

@@ -3,13 +3,26 @@
 #include <string.h>
 
 #include "base/number.h"
+#include "records/kernels.h"
+#include "records/tracks.h"
 
 static struct sequence *sequence_for(struct sequences *sequences, const char *const types[SEQUENCE_MOST])
 {
-	size_t number = dictionary_add(&sequences->known, types, SEQUENCE_MOST * sizeof(*types));
+	size_t number = dictionary_add(&sequences->numbers, types, SEQUENCE_MOST * sizeof(*types));
 	if (number == sequences->list.count)
-		VECTOR_PUSH(sequences->list, (struct sequence){ dictionary_key(&sequences->known, number) });
+		VECTOR_PUSH(sequences->list, (struct sequence){ .types = dictionary_key(&sequences->numbers, number) });
+
 	return &sequences->list.items[number];
+}
+
+static void add_sequence(struct sequences *sequences, const struct sequence *from)
+{
+	struct sequence *into = sequence_for(sequences, from->types);
+
+	into->count += from->count;
+	into->time += from->time;
+	for (size_t i = 0; i < SEQUENCE_MOST; i++)
+		into->saved[i] += from->saved[i];
 }
 
 static void add_run(struct sequences *sequences, const struct track *track, const struct kernel *const *run,
@@ -19,10 +32,13 @@ static void add_run(struct sequences *sequences, const struct track *track, cons
 	size_t longest = 0;
 	for (size_t i = 0; i < length; i++) {
 		types[i] = track_signature(track, run[i])->texts[SIGNATURE_TYPE];
-		longest = run[i]->duration > run[longest]->duration ? i : longest;
+		if (run[i]->duration > run[longest]->duration)
+			longest = i;
 	}
+
 	struct sequence *sequence = sequence_for(sequences, types);
 	sequence->count++;
+
 	for (size_t i = 0; i < length; i++) {
 		double time = track_per_step(track, run[i], (double)run[i]->duration);
 		sequence->time += time;
@@ -37,49 +53,52 @@ static bool is_fusible(const struct signature *signature)
 	       (signature->category == CATEGORY_ELEMENTWISE || signature->category == CATEGORY_CONVERSION);
 }
 
-static void add_sequence(struct sequences *sequences, const struct sequence *from)
+/* How many calls from that one on are fusible and share its stream, up to SEQUENCE_MOST. */
+static size_t run_length(const struct track *track, size_t first)
 {
-	struct sequence *into = sequence_for(sequences, from->types);
-	into->count += from->count;
-	into->time += from->time;
-	for (size_t i = 0; i < SEQUENCE_MOST; i++)
-		into->saved[i] += from->saved[i];
+	const struct kernel *const *run = track->calls.items + first;
+	size_t most = MIN(track->calls.count - first, SEQUENCE_MOST);
+
+	size_t length = 0;
+	while (length < most && is_fusible(track_signature(track, run[length])) &&
+	       run[length]->stream == run[0]->stream)
+		length++;
+	return length;
 }
 
-void sequences_of_track(struct sequences *sequences, const struct track *track)
+/* A digest has these totals in place of the calls. */
+static void add_digest_totals(struct sequences *sequences, const struct track *track)
 {
-	EACH(total, sequence_totals_in(track->records))
-		if (&track_totals_in(track->records).items[total->track] == track->total) {
-			struct sequence sequence = { total->types, total->count, total->time };
-			memcpy(sequence.saved, total->saved, sizeof(sequence.saved));
-			add_sequence(sequences, &sequence);
-		}
-	const struct kernel *const *calls = track->calls.items;
-	for (size_t first = 0, length; first < track->calls.count; first += MAX(length, 1)) {
-		length = 0;
-		while (length < SEQUENCE_MOST && first + length < track->calls.count &&
-		       is_fusible(track_signature(track, calls[first + length])) &&
-		       calls[first + length]->stream == calls[first]->stream)
-			length++;
-		if (length >= SEQUENCE_LEAST)
-			add_run(sequences, track, calls + first, length);
+	EACH(total, sequence_totals_in(track->records)) {
+		if (&track_totals_in(track->records).items[total->track] != track->total)
+			continue;
+
+		struct sequence sequence = { .types = total->types, .count = total->count, .time = total->time };
+		memcpy(sequence.saved, total->saved, sizeof(sequence.saved));
+		add_sequence(sequences, &sequence);
 	}
 }
 
-static void reduce(const void *context, const struct track *track, void *summary)
+struct sequences sequences_of_track(const struct track *track)
 {
-	(void)context;
-	sequences_of_track(summary, track);
+	struct sequences sequences = { 0 };
+	add_digest_totals(&sequences, track);
+
+	size_t first = 0;
+	while (first < track->calls.count) {
+		size_t length = run_length(track, first);
+		if (length >= SEQUENCE_LEAST)
+			add_run(&sequences, track, track->calls.items + first, length);
+		first += MAX(length, 1);
+	}
+
+	return sequences;
 }
 
-static void merge(void *context, const struct track *track, void *summary)
+void sequences_free(struct sequences *sequences)
 {
-	(void)track;
-	struct sequences *all = context, *own = summary;
-	EACH(from, own->list)
-		add_sequence(all, from);
-	all->rank_count++;
-	sequences_free(own);
+	dictionary_free(&sequences->numbers);
+	free(sequences->list.items);
 }
 
 double sequence_saving(const struct sequence *sequence)
@@ -87,35 +106,80 @@ double sequence_saving(const struct sequence *sequence)
 	double sum = 0;
 	for (size_t i = 0; i < SEQUENCE_MOST; i++)
 		sum += sequence->saved[i];
+
 	return sum;
 }
 
-static int by_saving(const void *a, const void *b)
+static void reduce_track(const void *context, const struct track *track, void *summary)
+{
+	struct sequences *of_track = summary;
+	(void)context;
+
+	*of_track = sequences_of_track(track);
+}
+
+static void merge_track(void *context, const struct track *track, void *summary)
+{
+	struct sequences *all = context;
+	struct sequences *of_track = summary;
+	(void)track;
+
+	EACH(sequence, of_track->list)
+		add_sequence(all, sequence);
+	all->rank_count++;
+	sequences_free(of_track);
+}
+
+static int by_largest_saving(const void *a, const void *b)
 {
 	return compare_reals(sequence_saving(b), sequence_saving(a));
 }
 
-bool sequences_find(struct sequences *sequences, struct selection *selection)
+static bool compute_sequences(void *result, struct selection *selection, const void *options)
 {
-	if (!tracks_reduce(selection, &(struct track_reducer){ sizeof(*sequences), reduce, merge, true }, sequences))
+	static const struct track_reducer reducer = {
+		.summary_size = sizeof(struct sequences),
+		.reduce = reduce_track,
+		.merge = merge_track,
+		.takes_totals = true,
+	};
+	struct sequences *sequences = result;
+	(void)options;
+
+	if (!tracks_reduce(selection, &reducer, sequences))
 		return false;
+
 	EACH(sequence, sequences->list) {
 		sequence->time /= (double)sequences->rank_count;
 		for (size_t i = 0; i < SEQUENCE_MOST; i++)
 			sequence->saved[i] /= (double)sequences->rank_count;
 	}
-	VECTOR_SORT(sequences->list, by_saving);
+
+	VECTOR_SORT(sequences->list, by_largest_saving);
 	return true;
 }
 
-void sequences_free(struct sequences *sequences)
+static size_t sequences_bytes(const void *result)
 {
-	dictionary_free(&sequences->known);
-	free(sequences->list.items);
+	const struct sequences *sequences = result;
+	size_t key_bytes = SEQUENCE_MOST * sizeof(const char *) + sizeof(struct dictionary_key);
+
+	return VECTOR_BYTES(sequences->list) + sequences->list.count * key_bytes;
 }
 
-void add_sequence_types(struct buffer *out, const struct sequence *sequence, const char *separator)
+static void free_sequences(void *result)
 {
-	for (size_t i = 0; i < SEQUENCE_MOST && sequence->types[i]; i++)
-		buffer_format(out, "%s%s", i ? separator : "", sequence->types[i]);
+	sequences_free(result);
+}
+
+const struct analysis sequences_analysis = {
+	.result_size = sizeof(struct sequences),
+	.compute = compute_sequences,
+	.owned_bytes = sequences_bytes,
+	.free_result = free_sequences,
+};
+
+const struct sequences *sequences_of(struct selection *selection)
+{
+	return analysis_result(&sequences_analysis, selection, NULL);
 }

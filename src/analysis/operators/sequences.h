@@ -2,27 +2,33 @@
 #pragma once
 
 #include "model/calls/tracks.h"
+#include "model/result_cache.h"
 
-/* Times are ns per step and rank. */
+/* All the runs of the same operator types. Its times are ns per step and rank. */
 struct sequence {
 	const char *const *types; /* SEQUENCE_MOST of them, the last ones NULL */
 	int64_t count;
 	double time;
-	double saved[SEQUENCE_MOST]; /* by kernel: all but the longest of each run, and conversions, which have their
-					own rule */
+
+	/* What fusing saves of each kernel. It spares the longest of a run, and conversions have a rule to themselves.
+	 */
+	double saved[SEQUENCE_MOST];
 };
 
-/* Starts zeroed. */
 struct sequences {
-	struct dictionary known;
 	VECTOR(struct sequence) list; /* largest saving first */
+	struct dictionary numbers; /* it holds the sequences' lists of types */
 	int64_t rank_count;
 };
 
-/* False if that failed the table. */
-bool sequences_find(struct sequences *sequences, struct selection *selection);
-/* Adds those of one track, with times per step. */
-void sequences_of_track(struct sequences *sequences, const struct track *track);
+extern const struct analysis sequences_analysis;
+
+/* NULL if that failed the table. The caller releases it with analysis_release. */
+const struct sequences *sequences_of(struct selection *selection);
+
+/* The sequences of one track, in no order and with times per step. The caller frees them with sequences_free. */
+struct sequences sequences_of_track(const struct track *track);
 void sequences_free(struct sequences *sequences);
+
+/* What fusing saves of all its kernels together. */
 double sequence_saving(const struct sequence *sequence);
-void add_sequence_types(struct buffer *out, const struct sequence *sequence, const char *separator);

@@ -6,20 +6,21 @@
 enum { TENSOR_LIMIT = 24, DIMENSION_LIMIT = 8 };
 
 struct tensor {
-	size_t rank; /* 0 for an absent input, a scalar, or a shape that is not all sizes */
+	size_t rank; /* its number of dimensions: 0 for an absent input, a scalar, or a shape that is not all sizes */
 	int64_t dimensions[DIMENSION_LIMIT];
 	double elements;
 	double element_bytes; /* NAN if its type is unknown */
-	bool fractal; /* FRACTAL_NZ */
+	bool fractal; /* its format is FRACTAL_NZ */
 	bool format_known;
 };
 
-/* Places past the last are zeroed. */
+/* The places past the last tensor are zeroed. */
 struct tensors {
 	struct tensor inputs[TENSOR_LIMIT], outputs[TENSOR_LIMIT];
 };
 
-/* Outputs are taken to be of the first input's type, but two bytes at least: their own is not kept. */
+/* The outputs' types are not kept, so they are taken to be that of the first input, but two bytes at least. */
 void tensors_parse(struct tensors *tensors, const struct signature *signature);
-/* All inputs and outputs, each moved once; NAN if a type is unknown. */
+
+/* The bytes of all inputs and outputs, each moved once. NAN if a type is unknown. */
 double tensors_bytes(const struct tensors *tensors);

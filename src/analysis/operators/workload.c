@@ -1,47 +1,60 @@
 #include "analysis/operators/workload.h"
 
-#include <inttypes.h>
 #include <math.h>
+
+/* What a cube core does in a cycle, by the size of the operands' elements. */
+enum { OPERATIONS_ON_32_BITS = 2048, OPERATIONS_ON_16_BITS = 8192, OPERATIONS_ON_8_BITS = 16384 };
+
+static const struct workload unknown_workload = {
+	.batch = NONE,
+	.m = NONE,
+	.n = NONE,
+	.k = NONE,
+	.flops = NAN,
+	.bytes = NAN,
+	.causal_flops = NAN,
+	.operations = NAN,
+	.row_bytes = { NAN, NAN },
+};
 
 bool has_workload(const struct signature *signature)
 {
 	return signature->category == CATEGORY_MATMUL || signature->category == CATEGORY_ATTENTION;
 }
 
-/* Quantised weights alone are widened before they reach the cube. */
 static double operations_per_cycle(const struct tensors *tensors)
 {
-	enum { ON_HALVES = 8192 };
-	double first = tensors->inputs[0].element_bytes, second = tensors->inputs[1].element_bytes;
-	if (!(first > 0))
+	double activation_bytes = tensors->inputs[0].element_bytes;
+	double weight_bytes = tensors->inputs[1].element_bytes;
+	if (!(activation_bytes > 0))
 		return NAN;
-	return first > 2 ? ON_HALVES / 4.0 : first <= 1 && second <= 1 ? ON_HALVES * 2.0 : ON_HALVES;
+	if (activation_bytes > 2)
+		return OPERATIONS_ON_32_BITS;
+
+	/* Where only the weights are quantised, they are widened before they reach the cube. */
+	if (activation_bytes <= 1 && weight_bytes <= 1)
+		return OPERATIONS_ON_8_BITS;
+	return OPERATIONS_ON_16_BITS;
 }
 
 struct workload workload_of(const struct signature *signature)
 {
-	struct workload workload = { NONE, NONE, NONE, NONE, NAN, NAN, NAN, NAN, { NAN, NAN } };
+	struct workload workload = unknown_workload;
 	if (!has_workload(signature))
 		return workload;
+
 	struct tensors tensors;
 	tensors_parse(&tensors, signature);
 	if (!tensors.inputs[0].rank || !tensors.inputs[1].rank)
-		workload.remark = N_("no shapes: capture with profiler_level=Level1");
+		workload.remark = WORKLOAD_NO_SHAPES;
 	else if (signature->category == CATEGORY_MATMUL)
 		size_matmul(&workload, &tensors, signature->texts[SIGNATURE_TYPE]);
 	else
 		size_attention(&workload, &tensors, signature->texts[SIGNATURE_TYPE]);
+
 	if (workload.m != NONE) {
 		workload.bytes = tensors_bytes(&tensors);
 		workload.operations = operations_per_cycle(&tensors);
 	}
 	return workload;
-}
-
-void add_workload_sizes(struct buffer *out, const struct workload *workload)
-{
-	if (workload->batch > 1)
-		buffer_format(out, "B=%" PRId64 " ", workload->batch);
-	if (workload->m != NONE)
-		buffer_format(out, "M=%" PRId64 " N=%" PRId64 " K=%" PRId64, workload->m, workload->n, workload->k);
 }

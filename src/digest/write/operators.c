@@ -16,8 +16,7 @@ static void add_sequences(void *context, const struct track *track, void *summar
 	struct track_writer *writer = context;
 	(void)summary;
 
-	struct sequences sequences = { 0 };
-	sequences_of_track(&sequences, track);
+	struct sequences sequences = sequences_of_track(track);
 	EACH(sequence, sequences.list) {
 		struct sequence_total total = { .track = writer->track,
 						.count = sequence->count,

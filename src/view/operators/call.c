@@ -2,10 +2,10 @@
 #include <inttypes.h>
 
 #include "analysis/host/span_search.h"
-#include "base/number.h"
 #include "model/calls/calls.h"
 #include "model/sources.h"
 #include "read/shared/launches.h"
+#include "records/kernels.h"
 #include "view/stack_fields.h"
 #include "view/view.h"
 
@@ -20,6 +20,7 @@ static const struct call *longest_call(const struct calls *calls)
 	EACH(call, calls->list)
 		if (!longest || call_kernel(calls, *call)->duration > call_kernel(calls, *longest)->duration)
 			longest = call;
+
 	return longest;
 }
 
@@ -34,6 +35,7 @@ static const struct call *choose_call(const struct calls *calls, const struct su
 	EACH(call, calls->list)
 		if (call->index == subject->call)
 			return call;
+
 	return NULL;
 }
 
@@ -43,46 +45,59 @@ static void describe_call(const struct request *request, const struct calls *cal
 	const struct kernel *kernel = call_kernel(calls, call);
 	struct call_source source = call_source_of(calls, call);
 	const char *path = source.records->files.items[kernel->file];
+
 	if (!dataset_reread(request->context->dataset, source.records, kernel, &table->notes, add_field, table)) {
 		table_fail(table, OUTCOME_NO_DATA, _("%s has changed since it was read; reload it."), path);
 		return;
 	}
+
 	int64_t rank = call_key_value(&source, kernel, KEY_RANK).integer;
 	add_field(table, N_("Rank"), rank == NONE ? NULL : table_format(table, "%" PRId64, rank));
 	add_field(table, N_("File"), path);
+}
+
+/* The host call that ran at that moment, or NULL. */
+static const struct span *span_of_moment(const struct records *host, struct moment moment)
+{
+	return moment.time == NONE ? NULL : span_at(host, moment.thread, moment.time);
+}
+
+static void add_launch_fields(struct table *table, const struct call_source *source, const struct kernel *kernel,
+			      const struct records *host, const struct launch *launch)
+{
+	const char *lead_time = duration_text(table, kernel->start - launch_moment(launch).time);
+	add_field(table, N_("Kernel"), signature_name(kernel_signature(source->records, kernel)));
+	add_field(table, N_("Asked for"), table_format(table, _("%s before it started"), lead_time));
+
+	const char *runtime = capture_is_gpu(source->capture) ? N_("Runtime") : "CANN";
+	add_stack_fields(table, N_("Framework"), host, span_of_moment(host, launch->framework));
+	add_stack_fields(table, runtime, host, span_of_moment(host, launch->cann));
 }
 
 static void describe_launch(const struct request *request, const struct calls *calls, struct call call)
 {
 	struct table *table = request->table;
 	const struct kernel *kernel = call_kernel(calls, call);
-	const struct capture *capture =
-		request->context->dataset->survey.captures.items[call_source_of(calls, call).capture->index];
-	struct records *host = selection_read(request->selection, capture, RECORDS_SPANS);
-	const struct launch *launch = host ? launch_of(host, kernel->start) : NULL;
-	if (host)
-		notes_append(&table->notes, &host->notes);
-	if (launch) {
-		table_add_field(
-			table, N_("Kernel"),
-			signature_name(&signatures_in(call_source_of(calls, call).records).items[kernel->signature]),
-			TONE_PLAIN);
-		table_add_field(table, N_("Asked for"),
-				table_format(table, _("%s before it started"),
-					     duration_text(table, kernel->start - launch_moment(launch).time)),
-				TONE_PLAIN);
-		add_stack_fields(table, N_("Framework"), host,
-				 launch->framework.time == NONE ?
-					 NULL :
-					 span_at(host, launch->framework.thread, launch->framework.time));
-		add_stack_fields(table, capture_is_gpu(capture) ? N_("Runtime") : "CANN", host,
-				 launch->cann.time == NONE ? NULL :
-							     span_at(host, launch->cann.thread, launch->cann.time));
-	} else if (host && spans_in(host).count) {
-		table_fail(table, OUTCOME_NO_DATA, _("The capture has no link from this kernel to a host call."));
-	} else {
+
+	/* The calls have only a partial copy of their capture, which cannot be read from. */
+	struct call_source source = call_source_of(calls, call);
+	source.capture = request->context->dataset->survey.captures.items[source.capture->index];
+
+	struct records *host = selection_read(request->selection, source.capture, RECORDS_SPANS);
+	if (!host) {
 		refuse_for_lack(table, RECORDS_SPANS);
+		return;
 	}
+	notes_append(&table->notes, &host->notes);
+
+	const struct launch *launch = launch_of(host, kernel->start);
+	if (launch)
+		add_launch_fields(table, &source, kernel, host, launch);
+	else if (spans_in(host).count)
+		table_fail(table, OUTCOME_NO_DATA, _("The capture has no link from this kernel to a host call."));
+	else
+		refuse_for_lack(table, RECORDS_SPANS);
+
 	records_release(host);
 }
 
@@ -96,6 +111,7 @@ static void describe_chosen_call(const struct request *request, call_describer *
 		if (call)
 			describe(request, &calls, *call);
 	}
+
 	calls_free(&calls);
 }
 

@@ -1,63 +1,56 @@
 /* A histogram of the durations of any calls. */
-#include <math.h>
-
+#include "analysis/operators/duration_bins.h"
 #include "base/number.h"
-#include "model/calls/calls.h"
 #include "view/drill.h"
 
-enum { FROM, TO, CALLS, BAR, TOTAL, SHARE };
-enum { BIN_LIMIT = 16 };
+enum { FROM, BELOW, CALLS, BAR, TOTAL, SHARE };
 
 static const struct column columns[] = {
-	[FROM] = { "from_us", NC_("bin", "From"), N_("The shortest duration that falls in this bin"), UNIT_TIME,
+	[FROM] = { .id = "from_us",
+		   .title = NC_("bin", "From"),
+		   .help = N_("The shortest duration that falls in this bin"),
+		   .unit = UNIT_TIME,
 		   .key = true },
-	[TO] = { "below_us", N_("Below"), N_("The first that falls in the next"), UNIT_TIME },
-	[CALLS] = { "calls", N_("Calls"), N_("Number of calls"), UNIT_COUNT, .largest_first = true },
-	[BAR] = { "bar", "", N_("The calls, against those of the fullest bin"), UNIT_BAR, .parts = { "calls" } },
-	[TOTAL] = { "total_us", N_("Total"), N_("Their device time"), UNIT_TIME, .largest_first = true },
-	[SHARE] = { "share_pct", N_("Share%"), N_("That as a share of all bins"), UNIT_PERCENT, .largest_first = true },
+	[BELOW] = { .id = "below_us",
+		    .title = N_("Below"),
+		    .help = N_("The first that falls in the next"),
+		    .unit = UNIT_TIME },
+	[CALLS] = { .id = "calls",
+		    .title = N_("Calls"),
+		    .help = N_("Number of calls"),
+		    .unit = UNIT_COUNT,
+		    .largest_first = true },
+	[BAR] = { .id = "bar",
+		  .title = "",
+		  .help = N_("The calls, against those of the fullest bin"),
+		  .unit = UNIT_BAR,
+		  .parts = { "calls" } },
+	[TOTAL] = { .id = "total_us",
+		    .title = N_("Total"),
+		    .help = N_("Their device time"),
+		    .unit = UNIT_TIME,
+		    .largest_first = true },
+	[SHARE] = { .id = "share_pct",
+		    .title = N_("Share%"),
+		    .help = N_("That as a share of all bins"),
+		    .unit = UNIT_PERCENT,
+		    .largest_first = true },
 };
 
-/* Of equal width, or of equal ratio where the range is wide. */
-static void add_bins(struct table *table, int64_t shortest, int64_t end)
+static void add_bins(struct table *table, const struct calls *calls)
 {
-	enum { WIDE_RATIO = 4 };
-	double low = (double)MAX(shortest, 1), high = (double)end;
-	for (int64_t bin = 1, from = shortest; from < end; bin++) {
-		double part = (double)bin / BIN_LIMIT;
-		int64_t to = bin == BIN_LIMIT ? end :
-						llround(high > WIDE_RATIO * low ? low * pow(high / low, part) :
-										  low + (high - low) * part);
-		if (to <= from)
-			continue;
-		union cell *row = table_add_row(table);
-		row[FROM].integer = from;
-		row[TO].integer = from = to;
-		row[CALLS].integer = row[TOTAL].integer = 0;
-	}
-}
+	struct duration_bins bins = duration_bins_of(calls);
 
-static void fill(struct table *table, const struct calls *calls)
-{
-	int64_t shortest = INT64_MAX, longest = 0;
-	double total = 0;
-	EACH(call, calls->list) {
-		int64_t duration = call_kernel(calls, *call)->duration;
-		shortest = MIN(shortest, duration);
-		longest = MAX(longest, duration);
-		total += (double)duration;
+	for (size_t i = 0; i < bins.count; i++) {
+		const struct duration_bin *bin = &bins.items[i];
+		union cell *row = table_add_row(table);
+		row[FROM].integer = bin->from;
+		row[BELOW].integer = bin->below;
+		row[CALLS].integer = bin->calls;
+		row[TOTAL].integer = bin->total;
+		row[SHARE].real = bin->share_pct;
 	}
-	add_bins(table, shortest, longest + 1);
-	EACH(call, calls->list) {
-		int64_t duration = call_kernel(calls, *call)->duration;
-		size_t bin = 0;
-		while (table_row(table, bin)[TO].integer <= duration)
-			bin++;
-		table_row(table, bin)[CALLS].integer++;
-		table_row(table, bin)[TOTAL].integer += duration;
-	}
-	for (size_t bin = 0; bin < table->row_count; bin++)
-		table_row(table, bin)[SHARE].real = 100 * (double)table_row(table, bin)[TOTAL].integer / total;
+
 	table->order = "from_us";
 }
 
@@ -65,7 +58,7 @@ static void build(const struct request *request)
 {
 	struct calls calls = { 0 };
 	if (calls_collect(&calls, request->selection, &request->query->filters))
-		fill(request->table, &calls);
+		add_bins(request->table, &calls);
 	calls_free(&calls);
 }
 
@@ -74,21 +67,32 @@ static void filter_to_row_calls(struct drill *drill)
 	drill_keep_call_filters(drill);
 }
 
+/* Filters the calls' durations against the edge of the row's bin that is in that column. */
+static void filter_by_edge(struct drill *drill, enum relation relation, size_t column)
+{
+	struct buffer edge = { 0 };
+	add_cell_exact(&edge, UNIT_TIME, table_cell(drill->table, drill->row, column));
+
+	struct condition condition = {
+		.column = "duration_us",
+		.relation = relation,
+		.value = intern(drill->pool, edge.bytes),
+	};
+	conditions_add(&drill->next.filters, condition);
+	buffer_free(&edge);
+}
+
 static bool open_row(struct drill *drill)
 {
-	struct buffer text = { 0 };
 	filter_to_row_calls(drill);
-	for (size_t edge = FROM; edge <= TO; edge++) {
-		add_cell_exact(&text, UNIT_TIME, table_cell(drill->table, drill->row, edge));
-		conditions_add(&drill->next.filters,
-			       (struct condition){ "duration_us", edge == FROM ? RELATION_AT_LEAST : RELATION_BELOW,
-						   intern(drill->pool, text.bytes) });
-		buffer_clear(&text);
-	}
-	add_duration(&text, table_cell(drill->table, drill->row, FROM).integer);
-	drill->label = intern_format(drill->pool, _("from %s"), text.bytes);
+	filter_by_edge(drill, RELATION_AT_LEAST, FROM);
+	filter_by_edge(drill, RELATION_BELOW, BELOW);
 	drill->next.view = &kernels_view;
-	buffer_free(&text);
+
+	struct buffer from = { 0 };
+	add_duration(&from, table_cell(drill->table, drill->row, FROM).integer);
+	drill->label = intern_format(drill->pool, _("from %s"), from.bytes);
+	buffer_free(&from);
 	return true;
 }
 

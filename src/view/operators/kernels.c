@@ -1,7 +1,9 @@
+/* Single calls: all of them in time order, or only the outliers. */
 #include <math.h>
 
 #include "analysis/operators/outliers.h"
 #include "model/calls/calls.h"
+#include "records/kernels.h"
 #include "view/drill.h"
 #include "view/ratio_columns.h"
 
@@ -22,67 +24,113 @@ enum {
 	CAPTURE,
 	RATIOS,
 	NUMBER = RATIOS + PIPE_COUNT,
-	MEDIAN,
-	EXCESS
+	CALL_COLUMN_COUNT,
+
+	/* Only outliers have these. */
+	MEDIAN = CALL_COLUMN_COUNT,
+	EXCESS,
 };
 
 static const struct column columns[] = {
-	[RANK] = { "rank", N_("Rank"), N_("Global rank"), UNIT_ID },
-	[NAME] = { "name", N_("Name"), N_("Kernel name"), UNIT_TEXT },
-	[TYPE] = { "type", N_("Type"), N_("Operator type, or its name where the profiler gave no type"), UNIT_TEXT },
-	[CORE] = { "core", N_("Core"), N_("The kind of core that ran it"), UNIT_TEXT },
-	[SHAPES] = { "shapes", N_("Input shapes"), N_("Input shapes"), UNIT_TEXT },
-	[START] = { "start_us", N_("Start us"), N_("Start, from that rank's first task"), UNIT_INSTANT },
-	[DURATION] = { "duration_us", N_("Duration"), N_("Device time"), UNIT_TIME, .largest_first = true },
-	[STEP] = { "step", N_("Step"), N_("Step number"), UNIT_ID },
-	[STREAM] = { "stream", N_("Stream"), N_("Device stream"), UNIT_ID },
-	[DEVICE] = { "device", N_("Device"), N_("Device number on its host"), UNIT_ID },
-	[DTYPE] = { "dtype", N_("Data types"), N_("Input data types"), UNIT_TEXT },
-	[OUTPUT_SHAPES] = { "output_shapes", N_("Output shapes"), N_("Output shapes"), UNIT_TEXT },
-	[CLASS] = { "class", N_("Class"),
-		    N_("compute, communication, or a carrier that repeats a communication call's time"), UNIT_TEXT,
+	[RANK] = { .id = "rank", .title = N_("Rank"), .help = N_("Global rank"), .unit = UNIT_ID },
+	[NAME] = { .id = "name", .title = N_("Name"), .help = N_("Kernel name"), .unit = UNIT_TEXT },
+	[TYPE] = { .id = "type",
+		   .title = N_("Type"),
+		   .help = N_("Operator type, or its name where the profiler gave no type"),
+		   .unit = UNIT_TEXT },
+	[CORE] = { .id = "core", .title = N_("Core"), .help = N_("The kind of core that ran it"), .unit = UNIT_TEXT },
+	[SHAPES] = { .id = "shapes", .title = N_("Input shapes"), .help = N_("Input shapes"), .unit = UNIT_TEXT },
+	[START] = { .id = "start_us",
+		    .title = N_("Start us"),
+		    .help = N_("Start, from that rank's first task"),
+		    .unit = UNIT_INSTANT },
+	[DURATION] = { .id = "duration_us",
+		       .title = N_("Duration"),
+		       .help = N_("Device time"),
+		       .unit = UNIT_TIME,
+		       .largest_first = true },
+	[STEP] = { .id = "step", .title = N_("Step"), .help = N_("Step number"), .unit = UNIT_ID },
+	[STREAM] = { .id = "stream", .title = N_("Stream"), .help = N_("Device stream"), .unit = UNIT_ID },
+	[DEVICE] = { .id = "device", .title = N_("Device"), .help = N_("Device number on its host"), .unit = UNIT_ID },
+	[DTYPE] = { .id = "dtype", .title = N_("Data types"), .help = N_("Input data types"), .unit = UNIT_TEXT },
+	[OUTPUT_SHAPES] = { .id = "output_shapes",
+			    .title = N_("Output shapes"),
+			    .help = N_("Output shapes"),
+			    .unit = UNIT_TEXT },
+	[CLASS] = { .id = "class",
+		    .title = N_("Class"),
+		    .help = N_("compute, communication, or a carrier that repeats a communication call's time"),
+		    .unit = UNIT_TEXT,
 		    .term = true },
-	[CAPTURE] = { "capture", N_("Capture"), N_("The capture's path below the input"), UNIT_PATH, .key = true },
-	[RATIOS] = PIPE_COLUMNS,
-	[NUMBER] = { "call", N_("Call"), N_("Its number in the capture, from 0, for show call --item"), UNIT_ID,
-		     .key = true, .hidden = true },
-	[MEDIAN] = { "median_us", N_("Median"), N_("Of the calls with its type and shapes, within 1%"), UNIT_TIME,
+	[CAPTURE] = { .id = "capture",
+		      .title = N_("Capture"),
+		      .help = N_("The capture's path below the input"),
+		      .unit = UNIT_PATH,
+		      .key = true },
+	PIPE_COLUMNS(RATIOS),
+	[NUMBER] = { .id = "call",
+		     .title = N_("Call"),
+		     .help = N_("Its number in the capture, from 0, for show call --item"),
+		     .unit = UNIT_ID,
+		     .key = true,
+		     .hidden = true },
+	[MEDIAN] = { .id = "median_us",
+		     .title = N_("Median"),
+		     .help = N_("Of the calls with its type and shapes, within 1%"),
+		     .unit = UNIT_TIME,
 		     .largest_first = true },
-	[EXCESS] = { "excess_us", N_("Excess"), N_("Its duration less that median"), UNIT_TIME, .largest_first = true },
+	[EXCESS] = { .id = "excess_us",
+		     .title = N_("Excess"),
+		     .help = N_("Its duration less that median"),
+		     .unit = UNIT_TIME,
+		     .largest_first = true },
 };
 
+/* The table's rows, which are read from the records when asked for. */
 struct listing {
 	struct calls calls;
-	int64_t *medians; /* of outliers */
+	int64_t *medians; /* for each outlier, the median ns of the calls like it */
+};
+
+/* The key that each column shows, for the columns that show one. */
+static const enum call_key key_of_column[] = {
+	[RANK] = KEY_RANK,     [NAME] = KEY_NAME,
+	[TYPE] = KEY_TYPE,     [CORE] = KEY_CORE,
+	[SHAPES] = KEY_SHAPES, [STEP] = KEY_STEP,
+	[STREAM] = KEY_STREAM, [DEVICE] = KEY_DEVICE,
+	[DTYPE] = KEY_DTYPE,   [OUTPUT_SHAPES] = KEY_OUTPUT_SHAPES,
+	[CLASS] = KEY_CLASS,   [CAPTURE] = KEY_CAPTURE,
 };
 
 static union cell cell_of(const void *context, size_t row, size_t column)
 {
-	static const enum call_key keys[] = {
-		[RANK] = KEY_RANK,     [NAME] = KEY_NAME,
-		[TYPE] = KEY_TYPE,     [CORE] = KEY_CORE,
-		[SHAPES] = KEY_SHAPES, [STEP] = KEY_STEP,
-		[STREAM] = KEY_STREAM, [DEVICE] = KEY_DEVICE,
-		[DTYPE] = KEY_DTYPE,   [OUTPUT_SHAPES] = KEY_OUTPUT_SHAPES,
-		[CLASS] = KEY_CLASS,   [CAPTURE] = KEY_CAPTURE,
-	};
 	const struct listing *listing = context;
 	const struct calls *calls = &listing->calls;
 	struct call call = calls->list.items[row];
 	const struct kernel *kernel = call_kernel(calls, call);
-	if (column >= MEDIAN)
-		return (union cell){ .integer = column == MEDIAN ? listing->medians[row] :
-								   kernel->duration - listing->medians[row] };
-	if (column == START)
+
+	switch (column) {
+	case START:
 		return (union cell){ .integer = call_start(calls, call) };
-	if (column == DURATION || column == NUMBER)
-		return (union cell){ .integer = column == NUMBER ? call.index : kernel->duration };
-	if (column >= RATIOS) {
+	case DURATION:
+		return (union cell){ .integer = kernel->duration };
+	case NUMBER:
+		return (union cell){ .integer = call.index };
+	case MEDIAN:
+		return (union cell){ .integer = listing->medians[row] };
+	case EXCESS:
+		return (union cell){ .integer = kernel->duration - listing->medians[row] };
+	default:
+		break;
+	}
+
+	if (column >= RATIOS && column < RATIOS + PIPE_COUNT) {
 		uint16_t ratio = kernel->ratios[column - RATIOS];
 		return (union cell){ .real = ratio == NO_RATIO ? NAN : (double)ratio / RATIO_SCALE };
 	}
+
 	struct call_source source = call_source_of(calls, call);
-	return call_key_value(&source, kernel, keys[column]);
+	return call_key_value(&source, kernel, key_of_column[column]);
 }
 
 static void release(void *context)
@@ -127,7 +175,7 @@ static void build_outliers(const struct request *request)
 	request->table->row_count = listing->calls.list.count;
 }
 
-/* Those like the row's. */
+/* A row stands for all calls of its type and shapes. */
 static void filter_to_row_calls(struct drill *drill)
 {
 	drill_into(drill, "type");
@@ -147,7 +195,7 @@ const struct view kernels_view = {
 	.help = N_("Every kernel and communication call, in time order"),
 	.needs = RECORDS_KERNELS,
 	.columns = columns,
-	.column_count = MEDIAN,
+	.column_count = CALL_COLUMN_COUNT,
 	.lead = "name rank step start_us duration_us type shapes core " PIPE_RATIOS,
 	.filters_calls = true,
 	.build = build_kernels,

@@ -34,88 +34,151 @@ enum {
 };
 
 static const struct column columns[] = {
-	[TYPE] = { "type", N_("Type"), N_("Operator type"), UNIT_TEXT, .key = true },
-	[SHAPES] = { "shapes", N_("Input shapes"), N_("Input shapes"), UNIT_TEXT, .key = true },
-	[OUTPUT_SHAPES] = { "output_shapes", N_("Output shapes"), N_("Output shapes"), UNIT_TEXT, .key = true },
-	[DTYPE] = { "dtype", N_("Data types"), N_("Input data types, which set the peak"), UNIT_TEXT, .key = true },
-	[FORMATS] = { "formats", N_("Formats"), N_("Input formats"), UNIT_TEXT, .key = true },
-	[CALLS] = { "calls", N_("Calls"), N_("Number of calls"), UNIT_COUNT, .largest_first = true },
-	[TOTAL] = { "total_us", N_("Total"), N_("Device time summed over all calls and ranks"), UNIT_TIME,
+	[TYPE] = { .id = "type", .title = N_("Type"), .help = N_("Operator type"), .unit = UNIT_TEXT, .key = true },
+	[SHAPES] = { .id = "shapes",
+		     .title = N_("Input shapes"),
+		     .help = N_("Input shapes"),
+		     .unit = UNIT_TEXT,
+		     .key = true },
+	[OUTPUT_SHAPES] = { .id = "output_shapes",
+			    .title = N_("Output shapes"),
+			    .help = N_("Output shapes"),
+			    .unit = UNIT_TEXT,
+			    .key = true },
+	[DTYPE] = { .id = "dtype",
+		    .title = N_("Data types"),
+		    .help = N_("Input data types, which set the peak"),
+		    .unit = UNIT_TEXT,
+		    .key = true },
+	[FORMATS] = { .id = "formats",
+		      .title = N_("Formats"),
+		      .help = N_("Input formats"),
+		      .unit = UNIT_TEXT,
+		      .key = true },
+	[CALLS] = { .id = "calls",
+		    .title = N_("Calls"),
+		    .help = N_("Number of calls"),
+		    .unit = UNIT_COUNT,
 		    .largest_first = true },
-	[MEAN] = { "mean_us", N_("Mean"), N_("Mean duration of a call"), UNIT_TIME, .largest_first = true },
-	[BATCH] = { "batch", "B", N_("Products in a call; of attention, batch times heads"), UNIT_ID,
+	[TOTAL] = { .id = "total_us",
+		    .title = N_("Total"),
+		    .help = N_("Device time summed over all calls and ranks"),
+		    .unit = UNIT_TIME,
 		    .largest_first = true },
-	[M] = { "m", "M", N_("Rows of the result; of attention, the query length"), UNIT_ID, .largest_first = true },
-	[N] = { "n", "N", N_("Columns of the result; of attention, the key length"), UNIT_ID, .largest_first = true },
-	[K] = { "k", "K", N_("The dimension summed over; of attention, the head size"), UNIT_ID,
-		.largest_first = true },
-	[FLOPS] = { "flops", N_("FLOPs"), N_("Operations in one call"), UNIT_COUNT, .largest_first = true },
-	[TFLOPS] = { "tflops", N_("TFLOPS"), N_("Operations in a second, in trillions"), UNIT_REAL,
-		     .largest_first = true },
-	[MFU] = { "mfu_pct", N_("MFU%"), N_("TFLOPS as a share of the peak for this data type"), UNIT_PERCENT },
-	[GBPS] = { "gbps", N_("GB/s"), N_("Inputs and outputs in a second, each byte counted once"), UNIT_REAL,
+	[MEAN] = { .id = "mean_us",
+		   .title = N_("Mean"),
+		   .help = N_("Mean duration of a call"),
+		   .unit = UNIT_TIME,
 		   .largest_first = true },
-	[INTENSITY] = { "intensity", N_("FLOPs/byte"), N_("Arithmetic intensity"), UNIT_REAL, .largest_first = true },
-	[FULL_MFU] = { "full_mfu_pct", N_("Unmasked%"), N_("Of attention: the MFU if it had no mask"), UNIT_PERCENT },
-	[CAUSAL_MFU] = { "causal_mfu_pct", N_("Causal%"), N_("Of attention: the MFU if it had a causal mask"),
-			 UNIT_PERCENT },
-	[PEAK] = { "peak_tflops", N_("Peak"), N_("Cube cores times clock times operations in a cycle"), UNIT_REAL },
-	[BOUND] = { "bound", N_("Bound"), N_("The busiest pipe, as in operators"), UNIT_TEXT, .term = true },
-	[REMARK] = { "remark", N_("Remark"), N_("Why the sizes are unknown, or how far to trust them"), UNIT_TEXT,
+	[BATCH] = { .id = "batch",
+		    .title = "B",
+		    .help = N_("Products in a call; of attention, batch times heads"),
+		    .unit = UNIT_ID,
+		    .largest_first = true },
+	[M] = { .id = "m",
+		.title = "M",
+		.help = N_("Rows of the result; of attention, the query length"),
+		.unit = UNIT_ID,
+		.largest_first = true },
+	[N] = { .id = "n",
+		.title = "N",
+		.help = N_("Columns of the result; of attention, the key length"),
+		.unit = UNIT_ID,
+		.largest_first = true },
+	[K] = { .id = "k",
+		.title = "K",
+		.help = N_("The dimension summed over; of attention, the head size"),
+		.unit = UNIT_ID,
+		.largest_first = true },
+	[FLOPS] = { .id = "flops",
+		    .title = N_("FLOPs"),
+		    .help = N_("Operations in one call"),
+		    .unit = UNIT_COUNT,
+		    .largest_first = true },
+	[TFLOPS] = { .id = "tflops",
+		     .title = N_("TFLOPS"),
+		     .help = N_("Operations in a second, in trillions"),
+		     .unit = UNIT_REAL,
+		     .largest_first = true },
+	[MFU] = { .id = "mfu_pct",
+		  .title = N_("MFU%"),
+		  .help = N_("TFLOPS as a share of the peak for this data type"),
+		  .unit = UNIT_PERCENT },
+	[GBPS] = { .id = "gbps",
+		   .title = N_("GB/s"),
+		   .help = N_("Inputs and outputs in a second, each byte counted once"),
+		   .unit = UNIT_REAL,
+		   .largest_first = true },
+	[INTENSITY] = { .id = "intensity",
+			.title = N_("FLOPs/byte"),
+			.help = N_("Arithmetic intensity"),
+			.unit = UNIT_REAL,
+			.largest_first = true },
+	[FULL_MFU] = { .id = "full_mfu_pct",
+		       .title = N_("Unmasked%"),
+		       .help = N_("Of attention: the MFU if it had no mask"),
+		       .unit = UNIT_PERCENT },
+	[CAUSAL_MFU] = { .id = "causal_mfu_pct",
+			 .title = N_("Causal%"),
+			 .help = N_("Of attention: the MFU if it had a causal mask"),
+			 .unit = UNIT_PERCENT },
+	[PEAK] = { .id = "peak_tflops",
+		   .title = N_("Peak"),
+		   .help = N_("Cube cores times clock times operations in a cycle"),
+		   .unit = UNIT_REAL },
+	[BOUND] = { .id = "bound",
+		    .title = N_("Bound"),
+		    .help = N_("The busiest pipe, as in operators"),
+		    .unit = UNIT_TEXT,
+		    .term = true },
+	[REMARK] = { .id = "remark",
+		     .title = N_("Remark"),
+		     .help = N_("Why the sizes are unknown, or how far to trust them"),
+		     .unit = UNIT_TEXT,
 		     .term = true },
-	[RATIOS] = PIPE_COLUMNS,
+	PIPE_COLUMNS(RATIOS),
 };
 
 static void add_row(struct table *table, const struct group *group, const struct chip *chip)
 {
-	struct efficiency own = efficiency_of(group, chip);
-	const struct workload *workload = &own.workload;
 	union cell *row = table_add_row(table);
 	for (size_t i = 0; i < KEY_COLUMN_COUNT; i++)
 		row[i] = group->keys[i];
+
 	row[CALLS].integer = group->tally.calls;
 	row[TOTAL].integer = group->tally.total;
 	row[MEAN].integer = tally_mean(&group->tally);
-	row[BATCH].integer = workload->batch;
-	row[M].integer = workload->m;
-	row[N].integer = workload->n;
-	row[K].integer = workload->k;
-	row[FLOPS].integer = own.flops < 0x1p63 ? llround(own.flops) : NONE;
-	row[TFLOPS].real = own.tflops;
-	row[MFU].real = 100 * own.mfu;
-	row[GBPS].real = own.gbps;
-	row[INTENSITY].real = own.intensity;
-	row[PEAK].real = own.peak_tflops;
 	row[BOUND].text = bound_name(tally_bound(&group->tally, NULL));
-	row[REMARK].text = workload->remark;
-	if (isfinite(workload->causal_flops)) {
-		row[FULL_MFU].real = 100 * own.mfu * workload->flops / own.flops;
-		row[CAUSAL_MFU].real = 100 * own.mfu * workload->causal_flops / own.flops;
-		row[REMARK].text = own.causal ? N_("taken as causal: the matrix unit was not busy enough for more") :
-						N_("taken as unmasked; the mask is not recorded");
-	}
-	if (own.mfu > 1)
-		row[REMARK].text = N_("above the peak: the chip, the data type or the shapes are not what they seem");
 	for (enum pipe pipe = 0; pipe < PIPE_COUNT; pipe++)
 		row[RATIOS + pipe].real = tally_ratio(&group->tally, pipe);
+
+	struct efficiency efficiency = efficiency_of(group, chip);
+	row[BATCH].integer = efficiency.workload.batch;
+	row[M].integer = efficiency.workload.m;
+	row[N].integer = efficiency.workload.n;
+	row[K].integer = efficiency.workload.k;
+	row[FLOPS].integer = efficiency.flops < (double)INT64_MAX ? llround(efficiency.flops) : NONE;
+
+	row[TFLOPS].real = efficiency.tflops;
+	row[GBPS].real = efficiency.gbps;
+	row[INTENSITY].real = efficiency.intensity;
+	row[PEAK].real = efficiency.peak_tflops;
+
+	row[MFU].real = 100 * efficiency.mfu;
+	row[FULL_MFU].real = efficiency.unmasked_mfu_pct;
+	row[CAUSAL_MFU].real = efficiency.causal_mfu_pct;
+	row[REMARK].text = efficiency_remark(&efficiency);
 }
 
-/* The ceiling is that of the costliest row's data type. */
-static void add_roof(struct table *table, const struct chip *chip, const struct rules *rules)
+static const char *chip_text(struct table *table, const struct chip *chip)
 {
-	double peak = 0, gbps = chip->gbps ? (double)chip->gbps : rules_number(rules, NULL, "memory_gbps");
-	for (size_t row = table->row_count; row--;)
-		peak = isfinite(table_row(table, row)[PEAK].real) ? table_row(table, row)[PEAK].real : peak;
-	table->plot = (struct plot){ "intensity", "tflops", .logarithmic = true, .slope = gbps / 1e3, .ceiling = peak };
-	table->lead = "type m n k intensity tflops mfu_pct total_us gbps calls batch shapes";
-	table->caption = table_format(table,
-				      chip->gbps ? _("The slope is the memory's %.0f GB/s; %s.") :
-						   _("The slope is an assumed %.0f GB/s; %s."),
-				      gbps, table->caption);
+	struct buffer description = { 0 };
+	add_chip_description(&description, chip);
+	return table_take_text(table, &description);
 }
 
-/* Adds a row for each shape, sets the chip, and describes it in the caption. False if that failed the table. */
-static bool add_matmuls(const struct request *request, struct chip *found_chip)
+/* Adds a row for each shape, and gives the chip that they are measured against. False if that failed the table. */
+static bool add_matmuls(const struct request *request, struct chip *chip)
 {
 	struct table *table = request->table;
 	struct pivot_request wanted = {
@@ -127,29 +190,54 @@ static bool add_matmuls(const struct request *request, struct chip *found_chip)
 	if (!pivot)
 		return false;
 
+	*chip = pivot->chip;
 	EACH(group, pivot->groups)
 		if (has_workload(&group->example))
-			add_row(table, group, &pivot->chip);
+			add_row(table, group, chip);
+	analysis_release(pivot);
+
 	table->order = "-total_us";
 	table->when_empty = _("No matmul or attention kernel ran.");
-
-	struct buffer chip = { 0 };
-	add_chip_description(&chip, &pivot->chip);
-	table->caption = table_text(table, chip.bytes);
-	if (table->row_count && pivot->chip.source < CHIP_RECORDED)
-		notes_add(&table->notes, SEVERITY_INFO, NULL, "%s", chip.bytes);
-	buffer_free(&chip);
-
-	*found_chip = pivot->chip;
-	analysis_release(pivot);
+	if (table->row_count && !chip_is_stated(chip))
+		notes_add(&table->notes, SEVERITY_INFO, NULL, "%s", chip_text(table, chip));
 	return true;
+}
+
+/* The peak for the data type of the costliest row that has one, or 0. */
+static double ceiling_tflops(struct table *table)
+{
+	for (size_t row = 0; row < table->row_count; row++) {
+		double peak = table_row(table, row)[PEAK].real;
+		if (isfinite(peak))
+			return peak;
+	}
+
+	return 0;
+}
+
+static void add_roof(struct table *table, const struct chip *chip, const struct rules *rules)
+{
+	double gbps = chip->gbps ? (double)chip->gbps : rules_number(rules, NULL, "memory_gbps");
+	table->plot = (struct plot){
+		.x = "intensity",
+		.y = "tflops",
+		.logarithmic = true,
+		.slope = gbps / 1e3,
+		.ceiling = ceiling_tflops(table),
+	};
+	table->lead = "type m n k intensity tflops mfu_pct total_us gbps calls batch shapes";
+
+	const char *peak = chip_text(table, chip);
+	if (chip->gbps)
+		table->caption = table_format(table, _("The slope is the memory's %.0f GB/s; %s."), gbps, peak);
+	else
+		table->caption = table_format(table, _("The slope is an assumed %.0f GB/s; %s."), gbps, peak);
 }
 
 static void build_matmuls(const struct request *request)
 {
 	struct chip chip;
-	if (add_matmuls(request, &chip))
-		request->table->caption = NULL;
+	add_matmuls(request, &chip);
 }
 
 static void build_roofline(const struct request *request)

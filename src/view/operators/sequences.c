@@ -1,37 +1,60 @@
+/* The runs of elementwise kernels that could be fused. */
 #include <math.h>
 
 #include "analysis/operators/sequences.h"
-#include "view/query.h"
+#include "view/view.h"
+#include "wording/operators.h"
 
 enum { TYPES, COUNT, TIME, SAVING };
 
 static const struct column columns[] = {
-	[TYPES] = { "sequence", N_("Sequence"), N_("The operator types, in order"), UNIT_TEXT, .key = true },
-	[COUNT] = { "count", N_("Count"), N_("How often it ran, on all ranks"), UNIT_COUNT, .largest_first = true },
-	[TIME] = { "per_step_us", N_("Per step"), N_("Its kernels' time per step and rank"), UNIT_TIME,
+	[TYPES] = { .id = "sequence",
+		    .title = N_("Sequence"),
+		    .help = N_("The operator types, in order"),
+		    .unit = UNIT_TEXT,
+		    .key = true },
+	[COUNT] = { .id = "count",
+		    .title = N_("Count"),
+		    .help = N_("How often it ran, on all ranks"),
+		    .unit = UNIT_COUNT,
+		    .largest_first = true },
+	[TIME] = { .id = "per_step_us",
+		   .title = N_("Per step"),
+		   .help = N_("Its kernels' time per step and rank"),
+		   .unit = UNIT_TIME,
 		   .largest_first = true },
-	[SAVING] = { "saving_us", N_("Saving"), N_("That less each run's longest kernel and its conversions"),
-		     UNIT_TIME, .largest_first = true },
+	[SAVING] = { .id = "saving_us",
+		     .title = N_("Saving"),
+		     .help = N_("That less each run's longest kernel and its conversions"),
+		     .unit = UNIT_TIME,
+		     .largest_first = true },
 };
+
+static void add_row(struct table *table, const struct sequence *sequence)
+{
+	struct buffer types = { 0 };
+	add_sequence_types(&types, sequence, " ");
+
+	union cell *row = table_add_row(table);
+	row[TYPES].text = table_take_text(table, &types);
+	row[COUNT].integer = sequence->count;
+	row[TIME].integer = llround(sequence->time);
+	row[SAVING].integer = llround(sequence_saving(sequence));
+}
 
 static void build(const struct request *request)
 {
 	struct table *table = request->table;
-	struct sequences sequences = { 0 };
-	if (sequences_find(&sequences, request->selection))
-		EACH(sequence, sequences.list) {
-			struct buffer types = { 0 };
-			add_sequence_types(&types, sequence, " ");
-			union cell *row = table_add_row(table);
-			row[TYPES].text = table_text(table, types.bytes);
-			row[COUNT].integer = sequence->count;
-			row[TIME].integer = llround(sequence->time);
-			row[SAVING].integer = llround(sequence_saving(sequence));
-			buffer_free(&types);
-		}
 	table->order = "-saving_us";
 	table->when_empty = _("No three elementwise kernels ran in a row.");
-	sequences_free(&sequences);
+
+	const struct sequences *sequences = sequences_of(request->selection);
+	if (!sequences)
+		return;
+
+	EACH(sequence, sequences->list)
+		add_row(table, sequence);
+	analysis_release(sequences);
 }
 
 const struct view sequences_view = {

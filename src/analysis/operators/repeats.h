@@ -1,0 +1,39 @@
+/* The search for a stretch of compute kernels that repeats within the steps of one track. */
+#pragma once
+
+#include "model/calls/tracks.h"
+
+struct chain_kernel {
+	const struct kernel *call;
+	int64_t gap; /* ns of free time before it */
+	uint32_t kind; /* kernels of the same type and phase have the same number */
+	uint32_t taken_before; /* how many earlier kernels are taken */
+	bool taken; /* it belongs to a block that was found already */
+};
+
+/* A track's compute kernels in time order. */
+struct kernel_chain {
+	struct chain_kernel *kernels; /* with one more at the end, which has only `taken_before` */
+	size_t count;
+
+	/* A polynomial hash of each prefix, and the powers of its base, give the hash of any stretch at once. */
+	uint64_t *prefix_hashes, *powers;
+};
+
+/* Consecutive kernels of a chain. */
+struct stretch {
+	size_t start, length;
+};
+
+/* The track must have calls, and outlive the chain. */
+struct kernel_chain kernel_chain_of(const struct track *track);
+void kernel_chain_free(struct kernel_chain *chain);
+
+/* One occurrence of the repeating stretch that covers most untaken kernels. Its length is 0 if none repeats. */
+struct stretch find_repeat(const struct kernel_chain *chain);
+
+/* Whether the kernels from `start` on are untaken, in one step, and of the same kinds as those of the pattern. */
+bool repeats_at(const struct kernel_chain *chain, struct stretch pattern, size_t start);
+
+/* Brings `taken_before` up to date, after kernels were marked as taken. */
+void kernel_chain_count_taken(struct kernel_chain *chain);
