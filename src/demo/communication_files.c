@@ -66,36 +66,61 @@ static void write_link(FILE *out, const struct made_rank *rank, const struct mad
 
 typedef void call_writer(FILE *out, const struct made_rank *rank, const struct made_call *call);
 
+/* The calls of one step, from `first` up to `end`. */
+struct step_calls {
+	const struct made_rank *rank;
+	size_t first, end;
+};
+
+static void write_section(FILE *out, struct step_calls step, bool point_to_point, call_writer *write_members)
+{
+	const struct made_rank *rank = step.rank;
+	struct buffer text = { 0 };
+	const char *separator = "";
+
+	for (size_t i = step.first; i < step.end; i++) {
+		const struct made_call *call = &rank->calls.items[i];
+		bool exchange = call->op == &rank->recipe->pipeline.exchange;
+		if (!call->op->group || exchange != point_to_point)
+			continue;
+
+		uint64_t communicator = communicator_hash(made_group_id(&text, rank, call->op->group));
+		fprintf(out, "%s\n\"%s@%" PRIu64 "\": {", separator, made_call_name(&text, rank, call), communicator);
+		write_members(out, rank, call);
+		fputc('}', out);
+		separator = ",";
+	}
+	buffer_free(&text);
+}
+
+static bool communicates(struct step_calls step)
+{
+	for (size_t i = step.first; i < step.end; i++)
+		if (step.rank->calls.items[i].op->group)
+			return true;
+
+	return false;
+}
+
 /* Both files have an object for each step, and in it one for each call, which `write_members` fills. */
 static void write_calls(FILE *out, const struct made_rank *rank, call_writer *write_members)
 {
-	struct buffer text = { 0 };
-	int64_t step = NONE;
+	const char *separator = "";
 
 	fputc('{', out);
-	EACH(call, rank->calls) {
-		if (!call->op->group)
+	for (size_t first = 0; first < rank->calls.count; first = made_step_end(rank, first)) {
+		struct step_calls step = { .rank = rank, .first = first, .end = made_step_end(rank, first) };
+		if (!communicates(step))
 			continue;
 
-		if (call->step == step) {
-			fputc(',', out);
-		} else {
-			if (step != NONE)
-				fputs("}},", out);
-			step = call->step;
-			fprintf(out, "\n\"step%" PRId64 "\": {\"p2p\": {}, \"collective\": {", step);
-		}
-
-		uint64_t communicator = communicator_hash(made_group_id(&text, rank, call->op->group));
-		fprintf(out, "\n\"%s@%" PRIu64 "\": {", made_call_name(&text, rank, call), communicator);
-		write_members(out, rank, call);
-		fputc('}', out);
-	}
-
-	if (step != NONE)
+		fprintf(out, "%s\n\"step%" PRId64 "\": {\"p2p\": {", separator, rank->calls.items[first].step);
+		write_section(out, step, true, write_members);
+		fputs("}, \"collective\": {", out);
+		write_section(out, step, false, write_members);
 		fputs("}}", out);
+		separator = ",";
+	}
 	fputs("}\n", out);
-	buffer_free(&text);
 }
 
 void write_made_communication(FILE *out, const struct made_rank *rank)

@@ -4,12 +4,13 @@
 #include <string.h>
 
 #include "base/dictionary.h"
-#include "demo/host_side.h"
+#include "demo/machine.h"
 #include "demo/writers.h"
 #include "read/ascend/db_launches.h"
 #include "read/shared/pipe_ratios.h"
 
 enum { COMMUNICATION_STREAM = 4 };
+enum { LINK_ON_CHIP = 0, LINK_HCCS = 1 };
 
 /* The id under which made_stack is stored. */
 enum { ONLY_CALLCHAIN = 0 };
@@ -36,6 +37,7 @@ struct script {
 	const struct made_rank *rank;
 	struct dictionary strings; /* becomes STRING_IDS */
 	struct buffer scratch;
+	int64_t connection_keys; /* the number of rows in CONNECTION_IDS */
 };
 
 /* Texts are numbered in the order of their first use. */
@@ -106,15 +108,24 @@ static int64_t quoted_string_id(struct script *script, const char *text)
 	return string_id(script, script->scratch.bytes);
 }
 
-static void write_kernel(struct script *script, const struct made_call *call)
+/* The numbers by which the tables refer to a task. */
+struct task_ids {
+	int64_t global, connection, stream;
+};
+
+static void write_task_row(struct script *script, const struct made_call *call, const char *type, struct task_ids ids)
+{
+	int64_t task_type = string_id(script, type);
+	INSERT(script, "TASK", call->start, call->start + call->duration, made_device(script->rank), ids.connection,
+	       ids.global, task_type, ids.stream, ids.global);
+}
+
+static void write_kernel(struct script *script, const struct made_call *call, struct task_ids ids)
 {
 	const struct made_rank *rank = script->rank;
 	const struct made_op *op = call->op;
-	int64_t id = made_call_id(rank, call);
-
-	int64_t task_type = string_id(script, "KERNEL_AICORE");
-	INSERT(script, "TASK", call->start, call->start + call->duration, made_device(rank), id, id, task_type,
-	       MADE_COMPUTE_STREAM, id);
+	int64_t id = ids.global;
+	write_task_row(script, call, "KERNEL_AICORE", ids);
 
 	int64_t name = string_id(script, made_call_name(&script->scratch, rank, call));
 	int64_t dtypes = string_id(script, made_per_tensor(&script->scratch, op->shapes, op->dtype));
@@ -129,11 +140,10 @@ static void write_kernel(struct script *script, const struct made_call *call)
 	write_counters(script, call, id);
 }
 
-static void write_communication_op(struct script *script, const struct made_call *call)
+static void write_communication_op(struct script *script, const struct made_call *call, int64_t id)
 {
 	enum { DATA_TYPE_INT8 = 0 };
 	const struct made_rank *rank = script->rank;
-	int64_t id = made_call_id(rank, call);
 	char *type_name = format_text("hcom_%s_", call->op->type);
 
 	int64_t name = string_id(script, made_call_name(&script->scratch, rank, call));
@@ -147,7 +157,6 @@ static void write_communication_op(struct script *script, const struct made_call
 /* A collective has two sub-tasks: it waits for the last rank, and then copies to its peer. */
 static void write_collective(struct script *script, const struct made_call *call)
 {
-	enum { LINK_ON_CHIP = 0, LINK_HCCS = 1 };
 	const struct made_rank *rank = script->rank;
 	const struct made_group *group = call->op->group;
 	int64_t id = made_call_id(rank, call);
@@ -156,7 +165,7 @@ static void write_collective(struct script *script, const struct made_call *call
 
 	int64_t wait_task = string_id(script, "Notify Wait");
 	INSERT(script, "TASK", call->start, wait_end, made_device(rank), id, id, wait_task, COMMUNICATION_STREAM, id);
-	write_communication_op(script, call);
+	write_communication_op(script, call, id);
 
 	int64_t wait_type = string_id(script, "Notify_Wait");
 	int64_t awaited = group_place(group, call->awaited);
@@ -173,13 +182,46 @@ static void write_collective(struct script *script, const struct made_call *call
 
 static void write_call(struct script *script, const struct made_call *call)
 {
+	int64_t id = made_call_id(script->rank, call);
+	struct task_ids ids = { .global = id, .connection = id, .stream = MADE_COMPUTE_STREAM };
+
 	if (call->op->group)
 		write_collective(script, call);
 	else
-		write_kernel(script, call);
+		write_kernel(script, call, ids);
+}
 
-	if (made_clock_changes(script->rank, call))
-		INSERT(script, "AICORE_FREQ", made_device(script->rank), call->start, made_clock(call));
+/* A collective's connection id serves as its opId too. */
+static void write_part(struct script *script, const struct made_task *task, struct task_ids ids)
+{
+	const struct made_op *op = task->call.op;
+	int64_t place = group_place(op->group, script->rank->rank);
+	bool transfer = task->kind == TASK_OF_TRANSFER;
+
+	int64_t type = string_id(script, transfer ? "Memcpy" : "Notify_Wait");
+	int64_t bytes = transfer ? op->bytes : 0;
+	int64_t link = transfer ? LINK_HCCS : LINK_ON_CHIP;
+	INSERT(script, "COMMUNICATION_TASK_INFO", ids.global, type, place, task->peer, ids.connection, bytes, link);
+}
+
+static void write_task(struct script *script, const struct made_task *task)
+{
+	const struct made_rank *rank = script->rank;
+	struct task_ids ids = {
+		.global = task - rank->activity->tasks.items,
+		.connection = task->connection,
+		.stream = task->stream,
+	};
+
+	if (task->kind == TASK_OF_KERNEL)
+		write_kernel(script, &task->call, ids);
+	else if (task->kind == TASK_OF_COLLECTIVE)
+		write_communication_op(script, &task->call, ids.connection);
+	else
+		write_task_row(script, &task->call, made_task_name(&script->scratch, rank, task), ids);
+
+	if (made_task_is_part(task))
+		write_part(script, task, ids);
 }
 
 static const char *table_of_span(const struct made_span *span)
@@ -189,27 +231,47 @@ static const char *table_of_span(const struct made_span *span)
 	return span->level == MADE_GC ? "GC_RECORD" : "PYTORCH_API";
 }
 
+/* The connection of the span's task, or a number that an enqueue shares with its dequeue alone; or NONE. */
+static int64_t connection_of(const struct made_rank *rank, const struct made_span *span)
+{
+	if (!rank->activity)
+		return span->call ? made_call_id(rank, span->call) : NONE;
+	if (made_span_in_queue(span))
+		return span->id + (int64_t)rank->activity->host.spans.count;
+	return span->id ? span->id : NONE;
+}
+
 static void write_span(struct script *script, const struct made_span *span)
 {
 	static const int api_types[] = {
 		[MADE_PYTHON] = API_PYTHON, [MADE_OPERATOR] = API_OPERATOR, [MADE_RANGE] = API_MSTX,
-		[MADE_ACL] = API_ACL,	    [MADE_LAUNCH] = API_NODE,
+		[MADE_ACL] = API_ACL,	    [MADE_LAUNCH] = API_NODE,	    [MADE_ENQUEUE] = API_QUEUE,
+		[MADE_DEQUEUE] = API_QUEUE,
 	};
 
-	if (span->level == MADE_STEP && span->call) {
-		INSERT(script, "STEP_TIME", span->call->step, span->start, span->end);
+	if (span->level == MADE_STEP) {
+		INSERT(script, "STEP_TIME", span->step, span->start, span->end);
 		return;
 	}
 
 	int64_t global_tid = (int64_t)MADE_PROCESS << 32 | made_span_thread(span);
-	int64_t connection = span->call ? made_call_id(script->rank, span->call) : NONE;
-	int64_t name = string_id(script, span->name);
-	int64_t callchain = span->stacked ? ONLY_CALLCHAIN : NONE;
-	INSERT(script, table_of_span(span), span->start, span->end, api_types[span->level], global_tid, connection,
-	       name, callchain);
+	char *text = made_span_name(span);
+	int64_t name = string_id(script, text);
+	free(text);
 
-	if (span->level == MADE_OPERATOR && span->call)
-		INSERT(script, "CONNECTION_IDS", connection, connection);
+	/* The framework's calls reach their connections through keys of CONNECTION_IDS. */
+	int64_t connection = connection_of(script->rank, span);
+	bool keyed = connection != NONE && !made_span_in_cann(span);
+	int64_t key = keyed && script->rank->activity ? script->connection_keys : connection;
+
+	int64_t callchain = span->stacked ? ONLY_CALLCHAIN : NONE;
+	INSERT(script, table_of_span(span), span->start, span->end, api_types[span->level], global_tid, key, name,
+	       callchain);
+
+	if (keyed) {
+		INSERT(script, "CONNECTION_IDS", key, connection);
+		script->connection_keys++;
+	}
 }
 
 static void write_strings(const struct script *script)
@@ -229,8 +291,16 @@ void write_made_database(FILE *out, const struct made_rank *rank)
 	struct made_host host = made_host_of(rank);
 
 	fputs(schema, out);
-	EACH(call, rank->calls)
-		write_call(&script, call);
+	EACH(call, rank->calls) {
+		if (!rank->activity)
+			write_call(&script, call);
+		if (made_clock_changes(rank, call))
+			INSERT(&script, "AICORE_FREQ", made_device(rank), call->start, made_clock(call));
+	}
+
+	if (rank->activity)
+		EACH(task, rank->activity->tasks)
+			write_task(&script, task);
 	EACH(span, host.spans)
 		write_span(&script, span);
 

@@ -8,6 +8,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "demo/machine.h"
 #include "demo/simulator_files.h"
 #include "demo/writers.h"
 #include "read/syntax/json_file.h"
@@ -101,8 +102,14 @@ static bool write_file(const struct made_file *file, const char *capture, const 
 	return written;
 }
 
-static bool is_wanted(const struct made_file *file, const struct recipe *recipe)
+static bool is_wanted(const struct made_file *file, const struct made_rank *rank)
 {
+	const struct recipe *recipe = rank->recipe;
+	if (file->write == write_made_kernels && rank_is_listed(recipe->without_kernels, rank->rank))
+		return false;
+	if (file->write == write_made_trace && rank_is_listed(recipe->without_trace, rank->rank))
+		return false;
+
 	if (!file->output || list_has(recipe->outputs, file->output))
 		return true;
 
@@ -116,7 +123,7 @@ static bool write_capture(const char *job, const struct made_rank *rank)
 	bool written = mkdir(capture, 0777) == 0 && mkdir(output, 0777) == 0;
 
 	for (size_t i = 0; written && i < COUNT_OF(files); i++)
-		if (is_wanted(&files[i], rank->recipe))
+		if (is_wanted(&files[i], rank))
 			written = write_file(&files[i], capture, rank);
 
 	free(capture);
@@ -124,18 +131,29 @@ static bool write_capture(const char *job, const struct made_rank *rank)
 	return written;
 }
 
+static void free_ranks(struct made_rank *ranks, const struct recipe *recipe)
+{
+	for (int64_t rank = 0; rank < recipe->ranks; rank++) {
+		free(ranks[rank].calls.items);
+		made_activity_free(ranks[rank].activity);
+	}
+	free(ranks);
+}
+
 static bool write_captures(const char *job, const struct recipe *recipe)
 {
-	struct made_rank *ranks = simulate(recipe);
-	bool written = true;
-
-	for (int64_t rank = 0; rank < recipe->ranks; rank++) {
-		if (written)
-			written = write_capture(job, &ranks[rank]);
-		free(ranks[rank].calls.items);
+	struct made_rank *ranks = recipe->has_machine ? run_on_machine(recipe) : simulate(recipe);
+	if (!ranks) {
+		errno = EDEADLK;
+		return false;
 	}
 
-	free(ranks);
+	bool written = true;
+	for (int64_t rank = 0; written && rank < recipe->ranks; rank++)
+		if (!rank_is_listed(recipe->uncaptured, rank))
+			written = write_capture(job, &ranks[rank]);
+
+	free_ranks(ranks, recipe);
 	return written;
 }
 
@@ -197,6 +215,27 @@ char *generate_job(const char *recipe_text, const char *parent)
 		return NULL;
 	}
 	return job;
+}
+
+int64_t true_step_time(const char *recipe_text)
+{
+	struct recipe recipe;
+	bool runnable = recipe_read(&recipe, recipe_text) && recipe.has_machine;
+	struct made_rank *ranks = runnable ? run_on_machine(&recipe) : NULL;
+
+	int64_t total = 0;
+	int64_t steps = 0;
+	for (int64_t rank = 0; ranks && rank < recipe.ranks; rank++) {
+		if (rank_is_listed(recipe.uncaptured, rank))
+			continue;
+		total += ranks[rank].activity->length;
+		steps += recipe.steps;
+	}
+
+	if (ranks)
+		free_ranks(ranks, &recipe);
+	recipe_free(&recipe);
+	return steps > 0 ? total / steps : NONE;
 }
 
 char *scratch_directory_new(void)

@@ -2,17 +2,18 @@
 
 #include <string.h>
 
+#include "base/buffer.h"
 #include "base/text.h"
+#include "demo/machine.h"
 
 enum { LONGEST_LAUNCH_NS = 20000 };
 
 #define NO_SPAN SIZE_MAX
-#define STEP_FUNCTION "train.py(120): train_step"
 
 const char *const made_stack[MADE_STACK_DEPTH] = {
 	"site-packages/torch/nn/modules/module.py(1520): _call_impl",
 	"model.py(57): forward",
-	STEP_FUNCTION,
+	MADE_STEP_FUNCTION,
 };
 
 bool made_span_in_cann(const struct made_span *span)
@@ -20,18 +21,32 @@ bool made_span_in_cann(const struct made_span *span)
 	return span->level == MADE_ACL || span->level == MADE_LAUNCH;
 }
 
+bool made_span_in_queue(const struct made_span *span)
+{
+	return span->level == MADE_ENQUEUE || span->level == MADE_DEQUEUE;
+}
+
+char *made_span_name(const struct made_span *span)
+{
+	if (span->level == MADE_STEP)
+		return format_text("ProfilerStep#%" PRId64, span->step);
+	return format_text("%s%s", span->level == MADE_DEQUEUE ? "Dequeue@" : "", span->name);
+}
+
 int64_t made_span_thread(const struct made_span *span)
 {
+	if (span->thread)
+		return span->thread;
 	return span->level == MADE_LAUNCH ? MADE_LAUNCH_THREAD : MADE_MAIN_THREAD;
 }
 
-static enum made_level level_of(const char *stall)
+enum made_level made_level_of(const char *name)
 {
-	if (text_equal(stall, "GC"))
+	if (text_equal(name, "GC"))
 		return MADE_GC;
-	if (starts_with(stall, "acl"))
+	if (starts_with(name, "acl"))
 		return MADE_ACL;
-	return strstr(stall, ".py(") ? MADE_PYTHON : MADE_OPERATOR;
+	return strstr(name, ".py(") || starts_with(name, "nn.Module: ") ? MADE_PYTHON : MADE_OPERATOR;
 }
 
 /* Returns the span's number. */
@@ -77,7 +92,7 @@ static int64_t add_call(struct made_host *host, const struct made_call *call, in
 	/* The stall fills the gap up to the launch. */
 	int64_t length = MIN(call->idle / 4, LONGEST_LAUNCH_NS);
 	struct made_span span = {
-		.level = level_of(stall),
+		.level = made_level_of(stall),
 		.name = stall,
 		.start = call->start - call->idle,
 		.end = call->start - length,
@@ -104,8 +119,8 @@ static void start_step(struct made_host *host, struct open_spans *open, const st
 	end_span(host, open->step, start - 1);
 	end_span(host, open->function, start - 1);
 
-	struct made_span step = { .level = MADE_STEP, .start = start, .call = call };
-	struct made_span function = { .level = MADE_PYTHON, .name = STEP_FUNCTION, .start = start };
+	struct made_span step = { .level = MADE_STEP, .start = start, .step = call->step };
+	struct made_span function = { .level = MADE_PYTHON, .name = MADE_STEP_FUNCTION, .start = start };
 	open->step = add_span(host, step);
 	open->function = add_span(host, function);
 }
@@ -119,7 +134,7 @@ static void start_range(struct made_host *host, struct open_spans *open, const c
 	open->range = name ? add_span(host, range) : NO_SPAN;
 }
 
-struct made_host made_host_of(const struct made_rank *rank)
+static struct made_host work_back_from_calls(const struct made_rank *rank)
 {
 	struct made_host host = { 0 };
 	struct open_spans open = { .step = NO_SPAN, .function = NO_SPAN, .range = NO_SPAN };
@@ -142,5 +157,16 @@ struct made_host made_host_of(const struct made_rank *rank)
 	end_span(&host, open.step, end);
 	end_span(&host, open.function, end);
 	end_span(&host, open.range, end);
+	return host;
+}
+
+struct made_host made_host_of(const struct made_rank *rank)
+{
+	if (!rank->activity)
+		return work_back_from_calls(rank);
+
+	struct made_host host = { 0 };
+	EACH(span, rank->activity->host.spans)
+		add_span(&host, *span);
 	return host;
 }

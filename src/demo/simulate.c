@@ -5,9 +5,6 @@
 #include "base/random.h"
 #include "base/text.h"
 
-/* 2026-01-01, in ns. */
-#define EPOCH INT64_C(1767225600000000000)
-
 struct simulation {
 	const struct recipe *recipe;
 	struct made_rank *ranks;
@@ -133,7 +130,7 @@ static void run_step(struct simulation *simulation)
 /* Moves the rank's calls from the true clock to that of its host. */
 static void skew_clock(struct simulation *simulation, struct made_rank *rank)
 {
-	int64_t offset = EPOCH + random_between(&simulation->random, 0, simulation->recipe->clock_skew);
+	int64_t offset = MADE_EPOCH + random_between(&simulation->random, 0, simulation->recipe->clock_skew);
 	EACH(call, rank->calls)
 		call->start += offset;
 }

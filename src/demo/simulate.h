@@ -3,6 +3,9 @@
 
 #include "demo/recipe.h"
 
+/* When made-up jobs start: 2026-01-01, in ns. */
+#define MADE_EPOCH INT64_C(1767225600000000000)
+
 struct made_call {
 	const struct made_op *op;
 	int64_t step, start, duration;
@@ -19,6 +22,7 @@ struct made_rank {
 	const struct recipe *recipe;
 	int64_t rank;
 	VECTOR(struct made_call) calls;
+	struct made_activity *activity; /* all that the rank did on a machine; NULL for a plain recipe */
 };
 
 /* Returns an array with an entry for each rank. The caller frees the array and each rank's calls. */

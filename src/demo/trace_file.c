@@ -1,7 +1,7 @@
 /* Writes a made-up rank's trace_view.json. */
 #include <inttypes.h>
 
-#include "demo/host_side.h"
+#include "demo/machine.h"
 #include "demo/writers.h"
 
 /* The profiler's numbers for the layers of a trace, each of which appears as a process. */
@@ -21,19 +21,21 @@ static int64_t process_of(const struct made_rank *rank, enum layer layer)
 	return MADE_PROCESS << PROCESS_SHIFT | layer << LAYER_SHIFT | device;
 }
 
-/* A communicator has one thread for its calls, and the next one for their sub-tasks. */
+/* A communicator has one thread for its calls, and the next ones for the planes of their sub-tasks. */
 static struct track communicator_track(const struct made_rank *rank, const struct made_group *group)
 {
+	int64_t most_planes = rank->activity ? rank->recipe->ranks : 1;
+
 	return (struct track){
 		.process = process_of(rank, COMMUNICATION_LAYER),
-		.thread = 2 * (group - rank->recipe->groups.items),
+		.thread = (1 + most_planes) * (group - rank->recipe->groups.items),
 	};
 }
 
-static struct track sub_task_track(const struct made_rank *rank, const struct made_group *group)
+static struct track plane_track(const struct made_rank *rank, const struct made_group *group, int64_t plane)
 {
 	struct track track = communicator_track(rank, group);
-	track.thread++;
+	track.thread += 1 + plane;
 	return track;
 }
 
@@ -50,15 +52,19 @@ static void open_slice(FILE *out, const char *name, struct track track, int64_t 
 	fprintf(out, "\"ts\": \"" US_FORMAT "\", \"dur\": " US_FORMAT ", ", US_PARTS(start), US_PARTS(duration));
 }
 
+/* The phase is 's' at an arrow's start, and 'f' at its finish. */
+static void write_arrow_end(FILE *out, char phase, const char *category, int64_t id, struct track track, int64_t time)
+{
+	fprintf(out, "{\"ph\": \"%c\", \"name\": \"flow\", \"cat\": \"%s\", \"id\": %" PRId64 ", ", phase, category,
+		id);
+	write_track(out, track);
+	fprintf(out, "\"ts\": \"" US_FORMAT "\"},\n", US_PARTS(time));
+}
+
 /* Writes one end of an arrow from the host to a call. The call's start serves as the arrow's id. */
 static void write_flow(FILE *out, const char *category, const struct made_call *call, struct track track, int64_t time)
 {
-	char phase = time == call->start ? 'f' : 's';
-
-	fprintf(out, "{\"ph\": \"%c\", \"name\": \"flow\", \"cat\": \"%s\", \"id\": %" PRId64 ", ", phase, category,
-		call->start);
-	write_track(out, track);
-	fprintf(out, "\"ts\": \"" US_FORMAT "\"},\n", US_PARTS(time));
+	write_arrow_end(out, time == call->start ? 'f' : 's', category, call->start, track, time);
 }
 
 static void write_cann_span(FILE *out, const struct made_span *span, struct track track)
@@ -67,7 +73,10 @@ static void write_cann_span(FILE *out, const struct made_span *span, struct trac
 	char *name = format_text("%s@%s", launch ? "Node" : "AscendCL", span->name);
 
 	open_slice(out, name, track, span->start, span->end - span->start);
-	fprintf(out, "\"args\": {\"level\": \"%s\", \"id\": \"%s\"}},\n", launch ? "node" : "acl", span->name);
+	fprintf(out, "\"args\": {\"level\": \"%s\", \"id\": \"%s\"", launch ? "node" : "acl", span->name);
+	if (span->id)
+		fprintf(out, ", \"Thread Id\": %" PRId64 ", \"connection_id\": %" PRId64, track.thread, span->id);
+	fputs("}},\n", out);
 	free(name);
 }
 
@@ -79,9 +88,11 @@ static void write_framework_span(FILE *out, const struct made_span *span, struct
 		[MADE_STEP] = "cpu_op",
 		[MADE_RANGE] = "mstx",
 		[MADE_GC] = "GC",
+		[MADE_ENQUEUE] = "enqueue",
+		[MADE_DEQUEUE] = "dequeue",
 	};
 
-	char *name = span->name ? copy_text(span->name) : format_text("ProfilerStep#%" PRId64, span->call->step);
+	char *name = made_span_name(span);
 	open_slice(out, name, track, span->start, span->end - span->start);
 	free(name);
 
@@ -89,6 +100,8 @@ static void write_framework_span(FILE *out, const struct made_span *span, struct
 	if (span->stacked)
 		fprintf(out, ", \"args\": {\"Call stack\": \"%s;\\r\\n%s;\\r\\n%s\"}", made_stack[0], made_stack[1],
 			made_stack[2]);
+	else if (made_span_in_queue(span))
+		fprintf(out, ", \"args\": {\"correlation_id\": %" PRId64 "}", span->id);
 	fputs("},\n", out);
 }
 
@@ -102,7 +115,12 @@ static void write_span(FILE *out, const struct made_rank *rank, const struct mad
 		write_framework_span(out, span, track);
 	}
 
-	if (span->call && span->level != MADE_STEP) {
+	if (made_span_in_queue(span)) {
+		char phase = span->level == MADE_ENQUEUE ? 's' : 'f';
+		write_arrow_end(out, phase, "async_task_queue", span->id, track, span->start);
+	} else if (span->id && span->call && made_span_in_cann(span)) {
+		write_arrow_end(out, 's', "HostToDevice", span->id, track, span->start);
+	} else if (span->call) {
 		const char *category = span->level == MADE_LAUNCH ? "HostToDevice" : "async_npu";
 		write_flow(out, category, span->call, track, span->start);
 	}
@@ -118,7 +136,7 @@ struct sub_task {
 static void write_sub_task(FILE *out, const struct made_rank *rank, const struct made_group *group,
 			   struct sub_task task)
 {
-	open_slice(out, task.type, sub_task_track(rank, group), task.start, task.duration);
+	open_slice(out, task.type, plane_track(rank, group, 0), task.start, task.duration);
 
 	fprintf(out, "\"args\": {\"task type\": \"%s\", ", task.type);
 	fprintf(out, "\"src rank\": %" PRId64 ", \"dst rank\": %" PRId64 ", ", group_place(group, rank->rank),
@@ -192,6 +210,90 @@ static void write_process_name(FILE *out, int64_t process, const char *name, con
 	write_name(out, "process", (struct track){ .process = process }, name, after);
 }
 
+static void write_stream_task(FILE *out, const struct made_rank *rank, const struct made_task *task, struct track track)
+{
+	const struct made_call *call = &task->call;
+	struct buffer name = { 0 };
+	open_slice(out, made_task_name(&name, rank, task), track, call->start, call->duration);
+	buffer_free(&name);
+
+	fprintf(out, "\"args\": {\"Model Id\": %" PRIu32 ", \"Task Type\": \"%s\", ", UINT32_MAX, made_task_type(task));
+	fprintf(out, "\"Physic Stream Id\": %" PRId64 ", \"Task Id\": %" PRId64 ", ", task->stream, task->connection);
+	fprintf(out, "\"Subtask Id\": %" PRId64 ", ", made_task_is_part(task) ? task->plane : UINT32_MAX);
+	if (task->kind == TASK_OF_COPY)
+		fprintf(out, "\"data size(Byte)\": %" PRId64 ", \"memcpy direction\": \"host to device\", ",
+			call->op->bytes);
+	fprintf(out, "\"connection_id\": %" PRId64 "}},\n", task->connection);
+}
+
+/* A part of a collective appears a second time on its plane, and only there does it name the peer. */
+static void write_plane_task(FILE *out, const struct made_rank *rank, const struct made_task *task)
+{
+	const struct made_call *call = &task->call;
+	const struct made_group *group = call->op->group;
+	bool transfer = task->kind == TASK_OF_TRANSFER;
+	const char *type = transfer ? "Memcpy" : "Notify_Wait";
+	open_slice(out, type, plane_track(rank, group, task->plane), call->start, call->duration);
+
+	fprintf(out, "\"args\": {\"stream id\": %" PRId64 ", \"task id\": %" PRId64 ", ", task->stream,
+		task->connection);
+	fprintf(out, "\"context id\": %" PRId64 ", \"task type\": \"%s\", ", task->plane, type);
+	fprintf(out, "\"src rank\": %" PRId64 ", \"dst rank\": %" PRId64 ", ", group_place(group, rank->rank),
+		task->peer);
+	fprintf(out, "\"transport type\": \"%s\", ", transfer ? "SDMA" : "LOCAL");
+	fprintf(out, "\"size(Byte)\": %" PRId64 ", ", transfer ? call->op->bytes : 0);
+	fprintf(out, "\"link type\": \"%s\"}},\n", transfer ? "HCCS" : "INVALID_TYPE");
+}
+
+static void write_collective(FILE *out, const struct made_rank *rank, const struct made_task *task, struct track track)
+{
+	const struct made_call *call = &task->call;
+	struct buffer name = { 0 };
+	open_slice(out, made_call_name(&name, rank, call), track, call->start, call->duration);
+	buffer_free(&name);
+
+	fprintf(out, "\"args\": {\"connection_id\": %" PRId64 ", \"model id\": %" PRIu32 ", ", task->connection,
+		UINT32_MAX);
+	fprintf(out, "\"data_type\": \"INT8\", \"alg_type\": \"MESH-RING\", \"count\": %" PRId64 "}},\n",
+		call->op->bytes);
+}
+
+static void write_task(FILE *out, const struct made_rank *rank, const struct made_task *task)
+{
+	const struct made_call *call = &task->call;
+	struct track track = { .process = process_of(rank, DEVICE_LAYER), .thread = task->stream };
+
+	if (task->kind == TASK_OF_COLLECTIVE) {
+		track = communicator_track(rank, call->op->group);
+		write_collective(out, rank, task, track);
+	} else {
+		write_stream_task(out, rank, task, track);
+	}
+
+	if (made_task_is_part(task))
+		write_plane_task(out, rank, task);
+	if (made_task_has_flows(task)) {
+		write_arrow_end(out, 'f', "async_npu", call->start, track, call->start);
+		write_arrow_end(out, 'f', "HostToDevice", task->connection, track, call->start);
+	}
+}
+
+static void write_communicator_names(FILE *out, const struct made_rank *rank, const struct made_group *group)
+{
+	struct buffer id = { 0 };
+	char *name = format_text("Group %s Communication", made_group_id(&id, rank, group));
+	write_name(out, "thread", communicator_track(rank, group), name, ",");
+	buffer_free(&id);
+	free(name);
+
+	int64_t planes = rank->activity ? group->size : 1;
+	for (int64_t plane = 0; plane < planes; plane++) {
+		name = format_text("Plane %" PRId64, plane);
+		write_name(out, "thread", plane_track(rank, group, plane), name, ",");
+		free(name);
+	}
+}
+
 void write_made_trace(FILE *out, const struct made_rank *rank)
 {
 	struct made_host host = made_host_of(rank);
@@ -203,17 +305,18 @@ void write_made_trace(FILE *out, const struct made_rank *rank)
 			write_span(out, rank, span);
 
 	EACH(call, rank->calls) {
-		write_call(out, rank, call, &scratch);
+		if (!rank->activity)
+			write_call(out, rank, call, &scratch);
 		if (made_clock_changes(rank, call))
 			write_frequency(out, rank, call);
 	}
 
-	EACH(group, rank->recipe->groups) {
-		char *name = format_text("Group %s Communication", made_group_id(&scratch, rank, group));
-		write_name(out, "thread", communicator_track(rank, group), name, ",");
-		write_name(out, "thread", sub_task_track(rank, group), "Plane 0", ",");
-		free(name);
-	}
+	if (rank->activity)
+		EACH(task, rank->activity->tasks)
+			write_task(out, rank, task);
+
+	EACH(group, rank->recipe->groups)
+		write_communicator_names(out, rank, group);
 
 	write_process_name(out, MADE_PROCESS, "Python", ",");
 	write_process_name(out, process_of(rank, CANN_LAYER), "CANN", ",");
