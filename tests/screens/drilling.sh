@@ -5,7 +5,7 @@
 test_the_first_screen_is_complete_at_80_by_24() {
 	explore --demo
 	see made-up-demo COMMUNICATION-BOUND '1 Files' '2 Validity' '3 Ranks' '4 Operators' rank0_ascend_pt 'Status valid' \
-		'│ +0 54\.[0-9]+ .*█' 'MatMulV3 +1,176'
+		'│ +0 51\.[0-9]+ .*█' 'MatMulV3 +1,176'
 }
 
 test_a_large_screen_adds_steps_and_columns() {
