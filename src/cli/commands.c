@@ -224,6 +224,12 @@ static int run_sql(struct invocation *invocation)
 	return run_show(invocation);
 }
 
+static int run_what_if(struct invocation *invocation)
+{
+	invocation->query.view = &what_if_view;
+	return run_show(invocation);
+}
+
 static int run_views(struct invocation *invocation)
 {
 	static const struct view list_view = { .name = "views", .title = N_("Views") };
@@ -279,6 +285,13 @@ const struct command commands[] = {
 		.help = N_("One view as a table"),
 		.bit = FOR_SHOW,
 		.run = run_show,
+	},
+	{
+		.name = "what-if",
+		.operands = "[PATH...]",
+		.help = N_("The step that each --change would give; without any, the usual changes, best first"),
+		.bit = FOR_WHAT_IF,
+		.run = run_what_if,
 	},
 	{
 		.name = "diff",

@@ -6,6 +6,7 @@
 #include "base/suggestion.h"
 #include "base/text.h"
 #include "output/output.h"
+#include "wording/replay.h"
 
 static char *suggestion_among(const char *word, void (*add_names)(struct buffer *out))
 {
@@ -104,6 +105,29 @@ static bool take_paths(struct invocation *invocation)
 	return true;
 }
 
+/* A wrong change is refused before any input is read. */
+static bool check_changes(const struct invocation *invocation)
+{
+	const struct query *query = &invocation->query;
+	if (query->changes.count && query->view && !query->view->takes_changes) {
+		write_message(stderr, _("%s takes no --change; what-if, critical-path and critical-calls do."),
+			      query->view->name);
+		return false;
+	}
+
+	struct buffer refusal = { 0 };
+	bool valid = true;
+	for (size_t i = 0; valid && i < query->changes.count; i++) {
+		struct change change;
+		valid = parse_change_or_refusal(&change, query->changes.items[i], invocation->pool, &refusal);
+	}
+
+	if (!valid)
+		write_message(stderr, "%s", buffer_text(&refusal));
+	buffer_free(&refusal);
+	return valid;
+}
+
 bool take_operands(struct invocation *invocation)
 {
 	const struct command *command = invocation->command;
@@ -130,5 +154,5 @@ bool take_operands(struct invocation *invocation)
 		return false;
 	}
 
-	return take_paths(invocation);
+	return check_changes(invocation) && take_paths(invocation);
 }

@@ -171,6 +171,12 @@ const char *take_filter(struct invocation *invocation, void *field, const char *
 	return NULL;
 }
 
+/* take_operands judges the change itself, with a fuller message. */
+const char *take_change(struct invocation *invocation, void *field, const char *value)
+{
+	return change_list_add(field, intern(invocation->pool, value)) ? NULL : _("at most 16 changes");
+}
+
 const char *take_chip(struct invocation *invocation, void *field, const char *value)
 {
 	if (chip_parse(field, value))

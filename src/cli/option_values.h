@@ -20,4 +20,5 @@ const char *take_demo(struct invocation *invocation, void *field, const char *va
 const char *take_format(struct invocation *invocation, void *field, const char *value);
 const char *take_analysis(struct invocation *invocation, void *field, const char *value);
 const char *take_filter(struct invocation *invocation, void *field, const char *value);
+const char *take_change(struct invocation *invocation, void *field, const char *value);
 const char *take_chip(struct invocation *invocation, void *field, const char *value);

@@ -8,7 +8,7 @@ enum {
 	FOR_READERS = FOR_ALL & ~(FOR_VIEWS | FOR_HELP),
 	FOR_CLUSTER = FOR_DIGEST | FOR_GATHER,
 	FOR_INPUT = FOR_READERS & ~FOR_CLUSTER,
-	FOR_TABLES = FOR_SHOW | FOR_CHECK | FOR_DIFF | FOR_SQL,
+	FOR_TABLES = FOR_SHOW | FOR_CHECK | FOR_DIFF | FOR_SQL | FOR_WHAT_IF,
 	FOR_REPORTS = FOR_EXPLORE | FOR_REPORT
 };
 
@@ -139,6 +139,24 @@ const struct option options[] = {
 		.commands = FOR_SHOW,
 		.take = take_text,
 		.offset = AT(item),
+	},
+	{
+		.name = "change",
+		.argument = "CHANGE",
+		.help = N_("For what-if and the critical path: host:F, network:F, KEY=VALUE[+KEY=VALUE]:F, "
+			   "op=COLLECTIVE:F, on-time:RANK or fix:FINDING, where F is how many times as fast. May be "
+			   "repeated"),
+		.commands = FOR_SHOW | FOR_WHAT_IF,
+		.take = take_change,
+		.offset = AT(query.changes),
+	},
+	{
+		.name = "no-replay",
+		.help = N_("Give findings' stakes as sums of durations, and leave the critical path out of the report"),
+		.commands = FOR_REPORTS | FOR_SHOW | FOR_SQL,
+		.take = take_flag,
+		.offset = AT(context.without_replay),
+		.lasting = true,
 	},
 	{
 		.name = "analysis",

@@ -18,6 +18,7 @@ enum {
 	FOR_DIGEST = 256,
 	FOR_GATHER = 512,
 	FOR_HELP = 1024,
+	FOR_WHAT_IF = 2048,
 	FOR_ALL = 0xffff
 };
 

@@ -21,6 +21,7 @@ enum level {
 };
 
 #define NO_SPAN UINT32_MAX
+#define NO_CONNECTION UINT32_MAX
 
 /* A call on the host. */
 struct span {
@@ -30,6 +31,9 @@ struct span {
 	uint32_t thread;
 	uint32_t parent; /* the number of the span that it lies in, or NO_SPAN */
 	enum level level;
+
+	/* A CANN call shares it with the tasks that it launched, and an enqueue with its dequeue. Or NO_CONNECTION. */
+	uint32_t connection;
 };
 
 /* They are in order of thread, then start, then longest first. */

@@ -247,13 +247,34 @@ static struct conditions builder_filters(const struct query *query)
 	return applied;
 }
 
+bool change_list_add(struct change_list *changes, const char *change)
+{
+	if (changes->count == CHANGE_LIMIT)
+		return false;
+
+	changes->items[changes->count++] = change;
+	return true;
+}
+
+static bool same_changes(const struct change_list *a, const struct change_list *b)
+{
+	if (a->count != b->count)
+		return false;
+
+	for (size_t i = 0; i < a->count; i++)
+		if (!text_equal(a->items[i], b->items[i]))
+			return false;
+
+	return true;
+}
+
 bool queries_share_table(const struct query *a, const struct query *b)
 {
 	if (a->view != b->view || a->language != b->language || !text_equal(query_keys(a), query_keys(b)))
 		return false;
 	if (!scope_equal(&a->scope, &b->scope) || a->byte_budget != b->byte_budget)
 		return false;
-	if (!scope_equal(&a->base, &b->base) || a->within != b->within)
+	if (!scope_equal(&a->base, &b->base) || a->within != b->within || !same_changes(&a->changes, &b->changes))
 		return false;
 	if (!subject_equal(&a->subject, &b->subject) || !text_equal(a->path, b->path) ||
 	    !text_equal(a->statement, b->statement))

@@ -50,4 +50,6 @@ void add_query_command(struct buffer *out, const struct query *query, const char
 	add_item_option(out, &query->subject);
 	for (size_t i = 0; i < query->filters.count; i++)
 		add_filter_option(out, &query->filters.items[i]);
+	for (size_t i = 0; i < query->changes.count; i++)
+		add_option(out, "change", query->changes.items[i]);
 }

@@ -19,7 +19,19 @@ struct context {
 	struct chip chip; /* the user's, or zeroed */
 	const char *source_directory; /* where a kernel's source files are now, or NULL */
 	double speed_threshold; /* standard deviations that make a card slow or fast */
+	bool without_replay; /* stakes are sums, and the report has no critical path */
 };
+
+enum { CHANGE_LIMIT = 16 };
+
+/* Changes to the job, as --change spells them. */
+struct change_list {
+	const char *items[CHANGE_LIMIT];
+	size_t count;
+};
+
+/* False if the list is full. */
+bool change_list_add(struct change_list *changes, const char *change);
 
 /* A plain value, freely copied: its texts are interned or constant, and NULL where unset. */
 struct query {
@@ -27,6 +39,7 @@ struct query {
 	struct scope scope;
 	struct conditions filters;
 	const char *group_by;
+	struct change_list changes; /* for a view that replays the job */
 	const char *path; /* the file, for a view of one file */
 	struct subject subject; /* which one, for a view of one thing */
 	const char *statement; /* the SQL, for the view that runs it */
@@ -94,6 +107,9 @@ struct view {
 
 	/* It may answer even where the input lacks the records that it needs. */
 	bool answers_from_other_records;
+
+	/* It replays the job with the query's changes. Other views refuse them. */
+	bool takes_changes;
 
 	/* It asks each capture once, so that show need keep no rows. */
 	bool single_pass;

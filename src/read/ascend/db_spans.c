@@ -1,9 +1,10 @@
 /* The host's calls, from the profiler database. */
 #include "base/text.h"
 #include "read/ascend/db_launches.h"
+#include "read/ascend/db_streams.h"
 #include "read/readers.h"
 #include "read/shared/spans.h"
-#include "records/device.h"
+#include "records/streams.h"
 
 /* The Python stacks of operators, by their callchainId. */
 struct stacks {
@@ -75,10 +76,12 @@ static enum level level_of_type(int64_t type)
 	return LEVEL_COUNT;
 }
 
-static void read_calls(struct database *database, const char *table, const struct stacks *stacks)
+static void read_calls(struct database *database, const char *table, const struct stacks *stacks,
+		       const struct queue_ids *queue_ids)
 {
-	enum { START, END, THREAD, NAME, TYPE, STACK };
-	struct cursor row = database_scan(database, table, "startNs endNs globalTid ?name ?type ?callchainId");
+	enum { START, END, THREAD, NAME, TYPE, STACK, CONNECTION };
+	struct cursor row =
+		database_scan(database, table, "startNs endNs globalTid ?name ?type ?callchainId ?connectionId");
 	struct reading *reading = database->reading;
 	bool is_gc = text_equal(table, "GC_RECORD");
 
@@ -94,26 +97,14 @@ static void read_calls(struct database *database, const char *table, const struc
 			.end = cursor_integer(&row, END),
 			.thread = (uint32_t)thread_of(cursor_integer(&row, THREAD)),
 			.level = level,
+			.connection = NO_CONNECTION,
 		};
+		if (level == LEVEL_QUEUE)
+			span.connection = queue_correlation(queue_ids, cursor_integer(&row, CONNECTION));
+		else if (level_is_cann(level))
+			span.connection = connection_id(cursor_integer(&row, CONNECTION));
+
 		add_span(reading->records, span);
-	}
-}
-
-static void read_copies(struct database *database)
-{
-	enum { START, END, TYPE, DEVICE };
-	struct cursor row = database_scan(database, "TASK", "startNs endNs ?taskType ?deviceId");
-	struct reading *reading = database->reading;
-
-	while (cursor_next(&row)) {
-		int64_t start = cursor_integer(&row, START);
-		struct task copy = {
-			.device = reading_device(reading, cursor_integer(&row, DEVICE)),
-			.start = start,
-			.duration = time_between(start, cursor_integer(&row, END)),
-		};
-		if (copy.duration != NONE && is_copy_task(cursor_string(&row, TYPE)))
-			VECTOR_PUSH(*writable_tasks(reading->records), copy);
 	}
 }
 
@@ -124,13 +115,15 @@ enum read_result read_db_spans(struct reading *reading)
 		return READ_FAILED;
 
 	struct stacks stacks = read_stacks(&database);
-	read_calls(&database, "PYTORCH_API", &stacks);
-	read_calls(&database, "CANN_API", &stacks);
-	read_calls(&database, "GC_RECORD", &stacks);
+	struct queue_ids queue_ids = read_db_queue_ids(&database);
+	read_calls(&database, "PYTORCH_API", &stacks, &queue_ids);
+	read_calls(&database, "CANN_API", &stacks, &queue_ids);
+	read_calls(&database, "GC_RECORD", &stacks, &queue_ids);
+	queue_ids_free(&queue_ids);
 	dictionary_free(&stacks.ids);
 	free(stacks.texts.items);
 
-	read_copies(&database);
+	read_db_streams(&database);
 	read_db_launches(&database, reading->records);
 	nest_spans(reading->records);
 	return database_close(&database, spans_in(reading->records).count > 0);

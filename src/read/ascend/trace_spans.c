@@ -6,12 +6,14 @@
 #include "read/shared/spans.h"
 #include "read/shared/trace_lanes.h"
 #include "read/shared/trace_launches.h"
+#include "read/shared/trace_streams.h"
 #include "records/device.h"
 
 struct span_reader {
 	struct reading *reading;
 	struct lanes lanes;
 	struct trace_links links;
+	struct trace_streams streams;
 };
 
 /* The words are categories of events, or values of their argument "level". */
@@ -53,7 +55,10 @@ static void take_host_call(struct reading *reading, const struct trace_event *ev
 		.end = event->start + event->duration,
 		.thread = (uint32_t)event->thread,
 		.level = level,
+		.connection = NO_CONNECTION,
 	};
+	if (level == LEVEL_QUEUE || level_is_cann(level))
+		span.connection = connection_of_event(event);
 
 	const char *stack = trace_argument(event, "Call stack");
 	if (stack && *stack)
@@ -80,9 +85,13 @@ static bool take_event(void *context, const struct trace_event *event)
 		return true;
 
 	enum level level = level_of_event(event);
-	if (level != LEVEL_COUNT)
+	if (level != LEVEL_COUNT) {
 		take_host_call(reader->reading, event, level);
-	else if (is_copy_task(trace_argument(event, "Task Type")) || is_copy_task(event->category))
+		return true;
+	}
+
+	trace_streams_take(&reader->streams, event);
+	if (is_copy_task(trace_argument(event, "Task Type")) || is_copy_task(event->category))
 		take_copy(reader, event);
 	return true;
 }
@@ -93,8 +102,10 @@ enum read_result read_trace_spans(struct reading *reading)
 	tasks_vector *copies = writable_tasks(records);
 	size_t first_copy = copies->count;
 	struct span_reader reader = { .reading = reading, .lanes.reading = reading };
+	reader.streams.lanes = &reader.lanes;
 	enum read_result scanned = trace_scan(reading, 0, take_event, &reader);
 
+	trace_streams_finish(&reader.streams);
 	struct lanes *lanes = &reader.lanes;
 	for (size_t i = 0; i < lanes->of_records.count; i++)
 		copies->items[first_copy + i].device = lane_device(lanes, lanes->of_records.items[i]);

@@ -8,6 +8,7 @@
 #include "read/shared/trace_launches.h"
 #include "read/syntax/database.h"
 #include "records/device.h"
+#include "records/streams.h"
 
 static const char kernel_table[] = "CUPTI_ACTIVITY_KIND_KERNEL";
 
@@ -44,7 +45,8 @@ static void read_runtime_calls(struct database *database, struct trace_links *li
 		int64_t global_id = cursor_integer(&row, GLOBAL_ID);
 		int64_t start = possible_instant(cursor_integer(&row, START));
 		struct moment call = { .time = start, .thread = thread_in(global_id) };
-		trace_links_add_call(links, correlation_of(global_id, cursor_integer(&row, CORRELATION)), call);
+		int64_t correlation = correlation_of(global_id, cursor_integer(&row, CORRELATION));
+		trace_links_add_call(links, correlation, call);
 		if (!spans)
 			continue;
 
@@ -58,6 +60,7 @@ static void read_runtime_calls(struct database *database, struct trace_links *li
 			.end = cursor_integer(&row, END),
 			.thread = thread_in(global_id),
 			.level = LEVEL_RUNTIME,
+			.connection = trace_links_connection(links, correlation),
 		};
 		add_span(spans, span);
 	}
@@ -98,6 +101,7 @@ static void read_nvtx_ranges(struct database *database, struct trace_links *link
 			.end = end,
 			.thread = thread_in(cursor_integer(&row, GLOBAL_ID)),
 			.level = LEVEL_OPERATOR,
+			.connection = NO_CONNECTION,
 		};
 		add_span(spans, span);
 	}
@@ -145,6 +149,28 @@ static void read_copies(struct database *database)
 	}
 }
 
+static void read_stream_tasks(struct database *database, struct trace_links *links, const char *table,
+			      enum stream_task_kind kind)
+{
+	enum { START, END, DEVICE, STREAM, GLOBAL_ID, CORRELATION };
+	struct cursor row = database_scan(database, table, "?start ?end ?deviceId ?streamId ?globalPid ?correlationId");
+
+	while (cursor_next(&row)) {
+		int64_t start = cursor_integer(&row, START);
+		int64_t correlation =
+			correlation_of(cursor_integer(&row, GLOBAL_ID), cursor_integer(&row, CORRELATION));
+		struct stream_task task = {
+			.start = start,
+			.duration = time_between(start, cursor_integer(&row, END)),
+			.connection = trace_links_connection(links, correlation),
+			.device = small_id(cursor_integer(&row, DEVICE)),
+			.stream = small_id(cursor_integer(&row, STREAM)),
+			.kind = kind,
+		};
+		add_stream_task(database->reading->records, task);
+	}
+}
+
 enum read_result read_nsight_kernels(struct reading *reading)
 {
 	struct database database;
@@ -178,6 +204,9 @@ enum read_result read_nsight_spans(struct reading *reading)
 	read_runtime_calls(&database, &links, records);
 	read_nvtx_ranges(&database, &links, records);
 	read_copies(&database);
+	read_stream_tasks(&database, &links, kernel_table, TASK_WORK);
+	read_stream_tasks(&database, &links, "CUPTI_ACTIVITY_KIND_MEMCPY", TASK_COPY);
+	read_stream_tasks(&database, &links, "CUPTI_ACTIVITY_KIND_MEMSET", TASK_COPY);
 
 	trace_links_finish_launches(&links, records);
 	nest_spans(records);

@@ -26,6 +26,11 @@ static size_t call_number(struct trace_links *links, int64_t correlation)
 	return NUMBER_FOR(&links->correlations, &correlation, sizeof(correlation), links->calls, UNKNOWN_MOMENT);
 }
 
+uint32_t trace_links_connection(struct trace_links *links, int64_t correlation)
+{
+	return correlation == NONE ? NO_CONNECTION : (uint32_t)call_number(links, correlation);
+}
+
 void trace_links_add_call(struct trace_links *links, int64_t correlation, struct moment call)
 {
 	if (correlation == NONE)

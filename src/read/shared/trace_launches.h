@@ -39,6 +39,9 @@ bool trace_links_take(struct trace_links *links, const struct trace_event *event
 void trace_links_add_call(struct trace_links *links, int64_t correlation, struct moment call);
 void trace_links_add_task(struct trace_links *links, int64_t correlation, int64_t start);
 
+/* A number for a correlation id that is small enough for a span or a stream task; NO_CONNECTION for NONE. */
+uint32_t trace_links_connection(struct trace_links *links, int64_t correlation);
+
 /* Adds a step mark if the name is ProfilerStep#N. */
 void trace_links_add_mark(struct trace_links *links, const char *name, int64_t start, int64_t end);
 

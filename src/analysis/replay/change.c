@@ -1,0 +1,208 @@
+#include "analysis/replay/change.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "analysis/replay/path.h"
+#include "base/number.h"
+#include "base/text.h"
+
+/* A slower speed would overflow the times of a long capture. */
+#define LEAST_SPEED 0.001
+
+static const char transfer_key[] = "op";
+
+static bool parse_speed(const char *text, double *speed)
+{
+	enum { DECIMALS = 6 };
+
+	int64_t millionths;
+	if (text_equal(text, "inf"))
+		*speed = INFINITY;
+	else if (parse_fixed(text, DECIMALS, &millionths))
+		*speed = (double)millionths / 1e6;
+	else
+		return false;
+
+	return *speed >= LEAST_SPEED;
+}
+
+/* The length of the first condition. A plus sign ends it only before another KEY=, since values may have one. */
+static size_t condition_length(const char *text)
+{
+	for (const char *plus = strchr(text, '+'); plus; plus = strchr(plus + 1, '+')) {
+		size_t key = strspn(plus + 1, "abcdefghijklmnopqrstuvwxyz_");
+		if (key && plus[1 + key] && strchr("=!<>~", plus[1 + key]))
+			return (size_t)(plus - text);
+	}
+
+	return strlen(text);
+}
+
+static enum change_fault check_condition(const struct change *change, const struct condition *condition)
+{
+	enum call_key key = call_key_named(condition->column, strlen(condition->column));
+	if (text_equal(condition->column, transfer_key))
+		return CHANGE_IS_VALID;
+	if (key == KEY_COUNT || (change->kind == CHANGE_TRANSFERS && key != KEY_NAME))
+		return CHANGE_HAS_UNKNOWN_KEY;
+
+	struct test test;
+	return test_prepare(&test, condition, call_key_columns[key].unit) ? CHANGE_IS_VALID : CHANGE_HAS_BAD_VALUE;
+}
+
+static enum change_fault parse_conditions(struct change *change, const char *text, struct text_pool *pool)
+{
+	bool of_transfers = starts_with(text, "op=") || strstr(text, "+op=");
+	change->kind = of_transfers ? CHANGE_TRANSFERS : CHANGE_KERNELS;
+
+	for (;;) {
+		size_t length = condition_length(text);
+		struct condition condition;
+		if (!condition_parse(&condition, intern_bytes(pool, text, length), pool) ||
+		    !conditions_add(&change->conditions, condition))
+			return CHANGE_HAS_NO_FORM;
+
+		enum change_fault fault = check_condition(change, &condition);
+		if (fault != CHANGE_IS_VALID || !text[length])
+			return fault;
+		text += length + 1;
+	}
+}
+
+static enum change_fault parse_on_time(struct change *change, const char *rank)
+{
+	change->kind = CHANGE_ON_TIME;
+	if (text_equal(rank, "all"))
+		return CHANGE_IS_VALID;
+
+	return parse_integer(rank, &change->rank) && change->rank >= 0 ? CHANGE_IS_VALID : CHANGE_HAS_BAD_RANK;
+}
+
+/* It is "ID", or "ID:F" to save only a part of what the finding names. */
+static enum change_fault parse_finding(struct change *change, const char *text, struct text_pool *pool)
+{
+	size_t length = strcspn(text, ":");
+	change->kind = CHANGE_FINDING;
+	change->finding = intern_bytes(pool, text, length);
+	if (!length)
+		return CHANGE_HAS_NO_FORM;
+
+	return !text[length] || parse_speed(text + length + 1, &change->speed) ? CHANGE_IS_VALID : CHANGE_HAS_BAD_SPEED;
+}
+
+enum change_fault change_parse(struct change *change, const char *text, struct text_pool *pool)
+{
+	*change = (struct change){ .text = intern(pool, text), .speed = INFINITY, .rank = NONE };
+	if (starts_with(text, "on-time:"))
+		return parse_on_time(change, text + strlen("on-time:"));
+	if (starts_with(text, "fix:"))
+		return parse_finding(change, text + strlen("fix:"), pool);
+
+	const char *colon = strrchr(text, ':');
+	if (!colon)
+		return CHANGE_HAS_NO_FORM;
+
+	const char *subject = intern_bytes(pool, text, (size_t)(colon - text));
+	enum change_fault fault = CHANGE_IS_VALID;
+	if (text_equal(subject, "host"))
+		change->kind = CHANGE_HOST;
+	else if (text_equal(subject, "network"))
+		change->kind = CHANGE_NETWORK;
+	else
+		fault = parse_conditions(change, subject, pool);
+
+	if (fault == CHANGE_IS_VALID && !parse_speed(colon + 1, &change->speed))
+		return CHANGE_HAS_BAD_SPEED;
+	return fault;
+}
+
+bool change_needs_ranges(const struct change *change)
+{
+	for (size_t i = 0; i < change->conditions.count; i++)
+		if (text_equal(change->conditions.items[i].column, call_key_columns[KEY_RANGE].id))
+			return true;
+
+	return false;
+}
+
+/* A change's conditions, made ready. */
+struct change_tests {
+	struct {
+		enum call_key key; /* KEY_COUNT for the op of a collective */
+		struct test test;
+	} items[CONDITION_LIMIT];
+	size_t count;
+};
+
+static struct change_tests prepare_tests(const struct conditions *conditions)
+{
+	struct change_tests tests = { .count = conditions->count };
+	for (size_t i = 0; i < conditions->count; i++) {
+		const struct condition *condition = &conditions->items[i];
+		enum call_key key = call_key_named(condition->column, strlen(condition->column));
+		tests.items[i].key = key;
+		test_prepare(&tests.items[i].test, condition,
+			     key == KEY_COUNT ? UNIT_TEXT : call_key_columns[key].unit);
+	}
+
+	return tests;
+}
+
+static bool kernels_pass(const struct change_tests *tests, const struct graph *graph, const struct activity *activity)
+{
+	if (!signature_of_activity(graph, activity))
+		return false;
+
+	const struct call_source *groups = &graph->ranks.items[activity->rank].groups;
+	const struct kernel *like = &kernels_in(groups->records).items[activity->group];
+	for (size_t i = 0; i < tests->count; i++)
+		if (!test_holds(&tests->items[i].test, call_key_value(groups, like, tests->items[i].key)))
+			return false;
+
+	return true;
+}
+
+static bool transfer_passes(const struct change_tests *tests, const struct transfer *transfer)
+{
+	for (size_t i = 0; i < tests->count; i++) {
+		union cell value = { .text = tests->items[i].key == KEY_NAME ? transfer->name : transfer->op };
+		if (!test_holds(&tests->items[i].test, value))
+			return false;
+	}
+
+	return true;
+}
+
+static bool is_changed(const struct change *change, const struct change_tests *tests, const struct graph *graph,
+		       const struct activity *activity)
+{
+	if (change->kind == CHANGE_HOST)
+		return cause_of_activity(activity) == PATH_HOST;
+	if (change->kind == CHANGE_KERNELS)
+		return kernels_pass(tests, graph, activity);
+
+	return activity->kind == ACTIVITY_TRANSFER &&
+	       transfer_passes(tests, &graph->transfers.items[activity->transfer]);
+}
+
+enum change_effect apply_change(struct scenario *scenario, const struct change *change)
+{
+	if (change->kind == CHANGE_FINDING)
+		return CHANGE_MATCHES_NOTHING;
+	if (change->kind == CHANGE_ON_TIME)
+		return put_rank_on_time(scenario, change->rank);
+
+	const struct graph *graph = scenario->graph;
+	struct change_tests tests = prepare_tests(&change->conditions);
+	bool matched = change->kind == CHANGE_HOST;
+
+	for (size_t i = 0; i < graph->activities.count; i++) {
+		if (is_changed(change, &tests, graph, &graph->activities.items[i])) {
+			scenario->scales[i] /= change->speed;
+			matched = true;
+		}
+	}
+
+	return matched ? CHANGE_APPLIED : CHANGE_MATCHES_NOTHING;
+}

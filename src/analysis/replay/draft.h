@@ -1,0 +1,81 @@
+/* The graph while it is being built: first each rank's by itself, on that rank's clock, and then all of them joined. */
+#pragma once
+
+#include "analysis/replay/graph.h"
+#include "model/calls/tracks.h"
+
+struct draft_edge {
+	uint32_t from, to, activity;
+	int64_t weight;
+};
+
+/* A kernel or a communication call. Its nodes are NO_INDEX until a tier adds them. */
+struct draft_call {
+	int64_t start, end;
+	const char *name; /* set for communication, when the rank is finished */
+	const struct kernel *kernel; /* it is valid only while the rank is built */
+	uint32_t start_node, end_node;
+	bool communicates;
+};
+
+/* The end of a collective's first wait for one peer, which is when that peer arrived. */
+struct peer_arrival {
+	uint32_t call; /* among the draft's collectives */
+	int32_t local_rank, peer; /* numbered within the communicator; NO_ID if only the position is known */
+	int32_t position, peers; /* its place among the call's opening waits, and their number */
+	int64_t time;
+};
+
+struct draft {
+	VECTOR(struct node) nodes;
+	VECTOR(struct draft_edge) edges;
+	VECTOR(struct activity) activities;
+	VECTOR(struct host_site) host_sites;
+	VECTOR(struct host_slice) host_slices;
+	int64_t event_waits, guessed_waits;
+};
+
+struct rank_draft {
+	struct draft draft;
+	struct graph_rank rank;
+	const struct track *track; /* it is valid only while the rank is built */
+
+	VECTOR(struct draft_call) calls; /* in time order; emptied when the rank is finished */
+	VECTOR(struct draft_call) collectives; /* the communication among them, which still lacks its transfer edge */
+	VECTOR(struct peer_arrival) arrivals; /* in the order of the collectives */
+
+	/* These find an activity again. */
+	struct dictionary activity_keys;
+	const char **ranges; /* of each kernel of the track's records, or NULL */
+	VECTOR(const char *) group_ranges;
+};
+
+uint32_t add_node(struct draft *draft, int64_t measured);
+void add_edge(struct draft *draft, uint32_t from, uint32_t to, uint32_t activity, int64_t weight);
+
+/* Adds an edge whose weight is the measured time between its nodes. */
+void add_measured_edge(struct draft *draft, uint32_t from, uint32_t to, uint32_t activity);
+
+/* The rank's activity of that kind and detail, which is added if it is new. */
+uint32_t rank_activity(struct rank_draft *rank, struct activity wanted);
+
+/* In a rank's draft, each latency's activity has the number of its class, and that of ACTIVITY_ORDER follows them. */
+enum { PLAIN_ORDER = LATENCY_CLASS_COUNT };
+
+/* In the joined draft, these are the first node and the activity of the edges that belong to no rank. */
+enum { ROOT = 0, JOINED_ORDER = 0 };
+
+/* Starts a rank with the track's calls. `ranges` may be NULL, and must last until the rank is finished. */
+void rank_draft_start(struct rank_draft *rank, const struct track *track, const char **ranges);
+
+/* Adds the two nodes of a call, and for a kernel the edge between them. */
+void add_call_nodes(struct rank_draft *rank, struct draft_call *call);
+
+/* Lists the collectives, and drops what points into the track. */
+void rank_draft_finish(struct rank_draft *rank);
+
+/* Frees all but `rank->rank`. */
+void rank_draft_free(struct rank_draft *rank);
+
+void draft_free(struct draft *draft);
+void graph_rank_free(struct graph_rank *rank);

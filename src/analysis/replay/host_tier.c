@@ -1,0 +1,338 @@
+#include "analysis/replay/host_tier.h"
+
+#include <string.h>
+
+#include "analysis/replay/full_queues.h"
+#include "analysis/replay/host_work.h"
+#include "analysis/replay/windows.h"
+#include "base/number.h"
+
+enum {
+	CALL_OVERHEAD_NS = 5000, /* what a call that blocks would take if it did not */
+	ROUNDING_NS = 2000, /* by which a task may seem to end after the synchronisation that waited for it */
+};
+
+/* An item of the task queue. Either point may be NULL. */
+struct queue_item {
+	const struct host_point *enqueued, *done;
+};
+
+struct host_build {
+	struct rank_draft *rank;
+	const struct records *host;
+	struct device_tasks tasks;
+	struct host_chains chains;
+	struct host_work work;
+
+	struct dictionary correlations;
+	VECTOR(struct queue_item) items;
+};
+
+/* The state of the walk along one chain. */
+struct chain_walk {
+	uint32_t last; /* the node that the chain has reached, or NO_INDEX */
+	const struct host_point *last_done; /* the end of the last dequeue that this chain has enqueued, or NULL */
+	size_t *launched; /* how many tasks of each stream have been launched by now */
+};
+
+static struct queue_item *item_of(struct host_build *build, const struct host_point *point)
+{
+	uint32_t correlation = point->span->connection;
+	size_t number = NUMBER_FOR(&build->correlations, &correlation, sizeof(correlation), build->items,
+				   (struct queue_item){ 0 });
+	return &build->items.items[number];
+}
+
+static void add_point_nodes(struct host_build *build, struct host_chain *chain)
+{
+	EACH(point, chain->points) {
+		point->node = add_node(&build->rank->draft, point->time);
+
+		bool in_queue = point->span && point->span->connection != NO_CONNECTION;
+		if (point->kind == POINT_LAUNCH)
+			build->tasks.list.items[point->task].launch_node = point->node;
+		else if (point->kind == POINT_ENQUEUE && in_queue)
+			item_of(build, point)->enqueued = point;
+		else if (point->kind == POINT_DEQUEUE_END && in_queue)
+			item_of(build, point)->done = point;
+	}
+}
+
+static int64_t time_of(const struct host_build *build, uint32_t node)
+{
+	return build->rank->draft.nodes.items[node].measured;
+}
+
+/* The thread worked until `blocked_from`, and then waited for another node before it reached the point. */
+static void work_then_wait(struct host_build *build, struct chain_walk *walk, const struct host_point *point,
+			   int64_t blocked_from)
+{
+	struct draft *draft = &build->rank->draft;
+	uint32_t blocked =
+		add_node(draft, CLAMP(blocked_from, time_of(build, walk->last), time_of(build, point->node)));
+
+	add_host_work(&build->work, point->thread, walk->last, blocked);
+	add_edge(draft, blocked, point->node, PLAIN_ORDER, 0);
+}
+
+static void reach_dequeue(struct host_build *build, struct chain_walk *walk, const struct host_point *point)
+{
+	struct draft *draft = &build->rank->draft;
+	if (walk->last != NO_INDEX)
+		add_edge(draft, walk->last, point->node, LATENCY_NEXT, 0);
+
+	const struct host_point *enqueued = item_of(build, point)->enqueued;
+	if (enqueued)
+		add_edge(draft, enqueued->node, point->node, LATENCY_QUEUE, 0);
+}
+
+/* When the operator around a synchronisation began, which is the earliest that it can have waited for the queue. */
+static int64_t operator_start(const struct host_build *build, const struct host_point *sync)
+{
+	if (sync->sync == SYNC_INFERRED || sync->span->parent == NO_SPAN)
+		return sync->time;
+
+	const struct span *around = &spans_in(build->host).items[sync->span->parent];
+	return around->level == LEVEL_OPERATOR && !is_step_mark(around) ? around->start : sync->time;
+}
+
+/* A synchronisation first waits for the task queue to empty. */
+static void reach_sync(struct host_build *build, struct chain_walk *walk, const struct host_point *point)
+{
+	struct draft *draft = &build->rank->draft;
+	const struct host_point *done = walk->last_done;
+	bool drains = done && done->time <= point->span->end;
+
+	if (drains) {
+		draft->nodes.items[point->node].measured = MAX(point->time, done->time);
+		add_edge(draft, done->node, point->node, LATENCY_DRAIN, 0);
+	}
+
+	int64_t earliest = MAX(operator_start(build, point), time_of(build, walk->last));
+	if (drains && done->time > earliest)
+		work_then_wait(build, walk, point, earliest);
+	else
+		add_host_work(&build->work, point->thread, walk->last, point->node);
+}
+
+/* The task of that stream that the synchronisation may have waited for, or NULL. */
+static const struct device_task *awaited_in_stream(const struct host_build *build, struct chain_walk *walk,
+						   const struct host_point *sync, size_t stream)
+{
+	const struct device_task *all = build->tasks.list.items;
+	const uint32_t *order = build->tasks.streams.items[stream].tasks.items;
+	size_t count = build->tasks.streams.items[stream].tasks.count;
+
+	size_t *launched = &walk->launched[stream];
+	while (*launched < count && all[order[*launched]].launch_time <= time_of(build, sync->node))
+		++*launched;
+
+	/* An event may have been recorded before the stream's last task. */
+	int64_t limit = sync->span->end + ROUNDING_NS;
+	size_t candidates = *launched;
+	while (sync->sync == SYNC_EVENT && candidates && all[order[candidates - 1]].end > limit)
+		candidates--;
+
+	if (!candidates || all[order[candidates - 1]].end > limit)
+		return NULL;
+	return &all[order[candidates - 1]];
+}
+
+/* The profiler does not say which stream was meant. Returns the awaited task that ended last, or NULL. */
+static const struct device_task *add_awaited_tasks(struct host_build *build, struct chain_walk *walk,
+						   const struct host_point *sync, uint32_t returned)
+{
+	struct draft *draft = &build->rank->draft;
+	const struct device_task *last = sync->sync == SYNC_COPY ? &build->tasks.list.items[sync->task] : NULL;
+
+	for (size_t stream = 0; sync->sync != SYNC_COPY && stream < build->tasks.streams.count; stream++) {
+		const struct device_task *task = awaited_in_stream(build, walk, sync, stream);
+		if (task && sync->sync == SYNC_DEVICE)
+			add_edge(draft, task->end_node, returned, LATENCY_SYNC, 0);
+		if (task && (!last || task->end > last->end))
+			last = task;
+	}
+
+	/* An operator that did not wait may have read a tensor of the host's. */
+	if (last && sync->sync == SYNC_INFERRED && last->end <= time_of(build, sync->node))
+		return NULL;
+	if (last && sync->sync != SYNC_DEVICE)
+		add_edge(draft, last->end_node, returned, LATENCY_SYNC, 0);
+	return last;
+}
+
+/* Returns the node at which the synchronisation returns. */
+static uint32_t pass_sync(struct host_build *build, struct chain_walk *walk, const struct host_point *sync)
+{
+	struct draft *draft = &build->rank->draft;
+	int64_t start = time_of(build, sync->node);
+	uint32_t returned = add_node(draft, MAX(sync->span->end, start));
+	const struct device_task *last = add_awaited_tasks(build, walk, sync, returned);
+
+	if (!last || last->end <= start) {
+		add_host_work(&build->work, sync->thread, sync->node, returned);
+		return returned;
+	}
+
+	uint32_t blocked = add_node(draft, MIN(start + CALL_OVERHEAD_NS, time_of(build, returned)));
+	add_host_work(&build->work, sync->thread, sync->node, blocked);
+	add_edge(draft, blocked, returned, PLAIN_ORDER, 0);
+	return returned;
+}
+
+static void reach_point(struct host_build *build, struct chain_walk *walk, const struct host_point *point)
+{
+	if (point->kind == POINT_DEQUEUE_START) {
+		reach_dequeue(build, walk, point);
+	} else if (walk->last == NO_INDEX) {
+		return;
+	} else if (point->kind == POINT_SYNC) {
+		reach_sync(build, walk, point);
+	} else if (point->released_by != NO_INDEX) {
+		work_then_wait(build, walk, point, point->span->start + CALL_OVERHEAD_NS);
+		add_edge(&build->rank->draft, point->released_by, point->node, LATENCY_RELEASE, 0);
+	} else {
+		add_host_work(&build->work, point->thread, walk->last, point->node);
+	}
+}
+
+static void add_chain_edges(struct host_build *build, const struct host_chain *chain)
+{
+	struct chain_walk walk = {
+		.last = NO_INDEX,
+		.launched = allocate(build->tasks.streams.count, sizeof(size_t)),
+	};
+	build->work.main_thread = chain->queue_thread == NONE ? build->chains.main_thread : NONE;
+
+	EACH(point, chain->points) {
+		reach_point(build, &walk, point);
+		walk.last = point->kind == POINT_SYNC ? pass_sync(build, &walk, point) : point->node;
+
+		if (point->kind == POINT_ENQUEUE && item_of(build, point)->done)
+			walk.last_done = item_of(build, point)->done;
+	}
+
+	free(walk.launched);
+}
+
+static struct step_window window_of_mark(const struct host_build *build, const struct host_point *start)
+{
+	struct step_window window = { .id = NONE, .steps = 1, .start = start->node, .end = NO_INDEX };
+	parse_integer(strchr(start->span->name, '#') + 1, &window.id);
+
+	const struct track *track = build->rank->track;
+	const struct iteration *iteration = records_iteration(track->records, wide_id(track->device), window.id);
+	window.phase = iteration ? iteration->phase : PHASE_UNKNOWN;
+	return window;
+}
+
+/* A mark in which nothing was launched is the stub that the profiler opens as it stops. */
+static void add_windows_of_marks(struct host_build *build)
+{
+	struct graph_rank *rank = &build->rank->rank;
+	struct step_window open = { .start = NO_INDEX };
+	const struct span *mark = NULL;
+	bool launched = false;
+
+	EACH(point, build->chains.list.items[0].points) {
+		launched |= point->kind == POINT_LAUNCH || point->kind == POINT_ENQUEUE;
+		bool closes = point->kind == POINT_STEP_START || (point->kind == POINT_STEP_END && point->span == mark);
+
+		if (closes && mark && launched) {
+			open.end = point->node;
+			VECTOR_PUSH(rank->windows, open);
+		}
+		if (closes)
+			mark = NULL;
+
+		if (point->kind == POINT_STEP_START) {
+			open = window_of_mark(build, point);
+			mark = point->span;
+			launched = false;
+		}
+	}
+}
+
+/* The host may be ahead of the device, so the last step lasts until what it launched is done. */
+static void extend_last_window(struct host_build *build)
+{
+	struct rank_draft *rank = build->rank;
+	struct step_window *last = &rank->rank.windows.items[rank->rank.windows.count - 1];
+
+	size_t end = rank->calls.count;
+	while (end && wide_id(rank->calls.items[end - 1].kernel->step) != last->id)
+		end--;
+	last->end = add_node_after_calls(rank, last->end, 0, end);
+}
+
+/* Without steps, what comes before the first launch of the commonest kernel is set-up. May be NO_INDEX. */
+static uint32_t end_of_set_up(const struct host_build *build)
+{
+	size_t *counts = allocate(signatures_in(build->rank->track->records).count, sizeof(*counts));
+	size_t most = 0;
+	EACH(task, build->tasks.list) {
+		if (task->call && task->launch_node != NO_INDEX) {
+			size_t count = ++counts[task->call->kernel->signature];
+			most = MAX(most, count);
+		}
+	}
+
+	uint32_t node = NO_INDEX;
+	EACH(task, build->tasks.list)
+		if (node == NO_INDEX && task->call && counts[task->call->kernel->signature] == most)
+			node = task->launch_node;
+
+	free(counts);
+	return node;
+}
+
+static void add_windows(struct host_build *build)
+{
+	if (!build->rank->track->records->inferred)
+		add_windows_of_marks(build);
+
+	if (build->rank->rank.windows.count)
+		extend_last_window(build);
+	else
+		add_windows_of_calls(build->rank, end_of_set_up(build));
+}
+
+static void add_nodes_and_edges(struct host_build *build)
+{
+	add_task_nodes(&build->tasks, build->rank);
+	build->chains = list_host_points(&build->tasks, build->host);
+	EACH(chain, build->chains.list)
+		add_point_nodes(build, chain);
+	find_full_queues(&build->chains, &build->tasks);
+
+	EACH(chain, build->chains.list)
+		add_chain_edges(build, chain);
+	add_stream_edges(&build->tasks, build->rank);
+	add_windows(build);
+
+	host_chains_free(&build->chains);
+	host_work_free(&build->work);
+	dictionary_free(&build->correlations);
+	free(build->items.items);
+}
+
+enum host_lack build_host_tier(struct rank_draft *rank, const struct records *host, struct text_pool *pool)
+{
+	struct host_counts counts = { 0 };
+	struct role *roles = host_roles(host, pool, &counts);
+	struct host_build build = {
+		.rank = rank,
+		.host = host,
+		.work = { .rank = rank, .host = host, .roles = roles },
+	};
+
+	enum host_lack lack = counts.replays ? HOST_GRAPH_LAUNCHES : device_tasks_collect(&build.tasks, rank, host);
+	if (lack == HOST_USED) {
+		rank->rank.tier = TIER_HOST;
+		add_nodes_and_edges(&build);
+	}
+
+	device_tasks_free(&build.tasks);
+	free(roles);
+	return lack;
+}

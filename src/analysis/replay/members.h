@@ -1,0 +1,25 @@
+/* Sorts the ranks' communication calls into the collectives that they ran together, and aligns the ranks' clocks. */
+#pragma once
+
+#include "analysis/communication/collectives.h"
+#include "analysis/replay/draft.h"
+
+typedef VECTOR(struct rank_draft) rank_drafts;
+
+/* One rank's call of a collective. */
+struct member {
+	uint32_t rank; /* among the drafts */
+	uint32_t call; /* among that draft's collectives */
+	const struct rank_call *matched; /* NULL if the matching of collectives does not list it */
+	int64_t start, end; /* on the common clock */
+	int64_t group; /* members with the same number ran together */
+};
+
+/* They are in order of group. The owner frees the items. */
+typedef VECTOR(struct member) member_list;
+
+/* Sets each rank's clock_shift too. `collectives` may be NULL. */
+member_list list_members(rank_drafts *ranks, const struct collectives *collectives);
+
+/* The place of the first member after `first` that is in another group, or the count. */
+size_t end_of_group(const member_list *members, size_t first);

@@ -1,0 +1,25 @@
+/* A query's changes, parsed, with the graph that they apply to. The views of the replay share it. */
+#pragma once
+
+#include "analysis/replay/change.h"
+#include "view/view.h"
+
+struct changed_job {
+	const struct request *request;
+	const struct graph *graph;
+	VECTOR(struct change) changes;
+};
+
+/* Also notes the replay's limits. False if that failed the table. The caller closes it either way. */
+bool changed_job_open(struct changed_job *job, const struct request *request);
+void changed_job_close(struct changed_job *job);
+
+/* These two fail the table, and are false, for a change that does nothing. */
+bool apply_or_refuse(struct changed_job *job, struct scenario *scenario, const struct change *change);
+bool apply_all_changes(struct changed_job *job, struct scenario *scenario);
+
+/* Replays the job with all its changes. False if that failed the table. The caller frees the replay either way. */
+bool replay_changed_job(struct changed_job *job, struct replay *replay);
+
+/* Sets the table's caption: the changes, if `names_changes`, and how far to trust the replay. */
+void caption_replay(const struct changed_job *job, bool names_changes);
