@@ -186,29 +186,107 @@ static void sort_points(struct host_chain *chain)
 	free(order);
 }
 
-/* A synchronisation during which the chain went on did not block it. It is a side thread's, or lies in another. */
-static void drop_overlapped_syncs(struct host_chain *chain)
+/* Drops a synchronisation that lies in another of its thread, and marks one that other threads did not wait for. */
+static void review_syncs(struct host_chain *chain)
 {
 	size_t kept = 0;
-	int64_t blocked_until = INT64_MIN;
+	const struct span *open = NULL;
 
 	for (size_t i = 0; i < chain->points.count; i++) {
 		struct host_point point = chain->points.items[i];
 		if (point.kind == POINT_SYNC) {
-			size_t next = i + 1;
-			while (next < chain->points.count && chain->points.items[next].kind == POINT_SYNC)
-				next++;
-
-			bool went_on = next < chain->points.count && chain->points.items[next].time < point.span->end &&
-				       chain->points.items[next].thread != point.thread;
-			if (went_on || point.time < blocked_until)
+			if (open && open->thread == point.thread && point.time < open->end)
 				continue;
-			blocked_until = point.span->end;
+
+			open = point.span;
+			for (size_t next = i + 1; next < chain->points.count && !point.others_go_on; next++) {
+				if (chain->points.items[next].time >= open->end)
+					break;
+				point.others_go_on = chain->points.items[next].thread != point.thread;
+			}
 		}
 		chain->points.items[kept++] = point;
 	}
 
 	chain->points.count = kept;
+}
+
+static bool is_queue_point(const struct host_point *point)
+{
+	return point->kind == POINT_ENQUEUE || point->kind == POINT_DEQUEUE_START || point->kind == POINT_DEQUEUE_END;
+}
+
+/* The correlation ids of the dequeues that launch something. */
+static struct dictionary launching_items(const struct host_chains *chains)
+{
+	struct dictionary items = { 0 };
+	EACH(chain, chains->list) {
+		const struct span *dequeue = NULL;
+		EACH(point, chain->points) {
+			if (point->kind == POINT_DEQUEUE_START)
+				dequeue = point->span;
+			else if (point->kind == POINT_LAUNCH && dequeue)
+				dictionary_add(&items, &dequeue->connection, sizeof(dequeue->connection));
+		}
+	}
+
+	return items;
+}
+
+static bool has_id(const struct dictionary *ids, uint32_t id)
+{
+	return dictionary_find(ids, &id, sizeof(id)) != NOT_FOUND;
+}
+
+/* The framework threads that launch something, themselves or through the queue, or that mark the steps. */
+static struct dictionary launching_threads(const struct host_chains *chains)
+{
+	struct dictionary items = launching_items(chains);
+	struct dictionary threads = { 0 };
+	int64_t last_added = NONE;
+
+	EACH(point, chains->list.items[0].points) {
+		if (point->thread == last_added || point->kind == POINT_SYNC)
+			continue;
+		if (point->kind == POINT_ENQUEUE && !has_id(&items, point->span->connection))
+			continue;
+
+		dictionary_add(&threads, &point->thread, sizeof(point->thread));
+		last_added = point->thread;
+	}
+
+	dictionary_free(&items);
+	return threads;
+}
+
+static bool is_framework_chain(const struct host_chain *chain)
+{
+	return chain->queue_thread == NONE;
+}
+
+/* HCCL's watchdog queues the destruction of events on a timer. Such a thread and its items hold nothing up. */
+static void drop_idle_threads(struct host_chains *chains)
+{
+	struct dictionary threads = launching_threads(chains);
+	struct dictionary dropped_items = { 0 };
+
+	EACH(chain, chains->list) {
+		size_t kept = 0;
+		EACH(point, chain->points) {
+			bool dropped = is_framework_chain(chain) && !has_id(&threads, point->thread);
+			if (dropped && is_queue_point(point))
+				dictionary_add(&dropped_items, &point->span->connection, sizeof(uint32_t));
+			if (!is_framework_chain(chain) && is_queue_point(point) && dropped_items.keys.count)
+				dropped = has_id(&dropped_items, point->span->connection);
+
+			if (!dropped)
+				chain->points.items[kept++] = *point;
+		}
+		chain->points.count = kept;
+	}
+
+	dictionary_free(&threads);
+	dictionary_free(&dropped_items);
 }
 
 struct host_chains list_host_points(const struct device_tasks *tasks, const struct records *host)
@@ -229,10 +307,11 @@ struct host_chains list_host_points(const struct device_tasks *tasks, const stru
 			add_points_of_span(&search, chain, span);
 	}
 
-	EACH(listed, search.chains.list) {
+	EACH(listed, search.chains.list)
 		sort_points(listed);
-		drop_overlapped_syncs(listed);
-	}
+	drop_idle_threads(&search.chains);
+	EACH(listed, search.chains.list)
+		review_syncs(listed);
 
 	dictionary_free(&search.threads);
 	free(search.chain_of_thread.items);

@@ -30,6 +30,7 @@ struct host_point {
 	uint32_t thread;
 	enum point_kind kind;
 	enum sync_kind sync;
+	bool others_go_on; /* during this synchronisation, other threads of its chain reached points */
 	uint32_t task; /* that it launches, or whose copy it waits for */
 	uint32_t node;
 	uint32_t released_by; /* the node that made room for it in a full queue, or NO_INDEX */

@@ -9,7 +9,8 @@
 
 enum {
 	CALL_OVERHEAD_NS = 5000, /* what a call that blocks would take if it did not */
-	ROUNDING_NS = 2000, /* by which a task may seem to end after the synchronisation that waited for it */
+	CLOCK_ERROR_NS = 20000, /* by which a task may seem to end after the synchronisation that waited for it */
+	MOST_IDLE_SYNC_NS = 1000000, /* a longer synchronisation waited for something, even if no task shows what */
 };
 
 /* An item of the task queue. Either point may be NULL. */
@@ -28,11 +29,18 @@ struct host_build {
 	VECTOR(struct queue_item) items;
 };
 
+/* A thread in a synchronisation that the other threads of its chain did not wait for. */
+struct blocked_thread {
+	uint32_t thread;
+	uint32_t returned; /* the node at which it goes on */
+};
+
 /* The state of the walk along one chain. */
 struct chain_walk {
 	uint32_t last; /* the node that the chain has reached, or NO_INDEX */
 	const struct host_point *last_done; /* the end of the last dequeue that this chain has enqueued, or NULL */
 	size_t *launched; /* how many tasks of each stream have been launched by now */
+	VECTOR(struct blocked_thread) blocked;
 };
 
 static struct queue_item *item_of(struct host_build *build, const struct host_point *point)
@@ -128,7 +136,7 @@ static const struct device_task *awaited_in_stream(const struct host_build *buil
 		++*launched;
 
 	/* An event may have been recorded before the stream's last task. */
-	int64_t limit = sync->span->end + ROUNDING_NS;
+	int64_t limit = sync->span->end + CLOCK_ERROR_NS;
 	size_t candidates = *launched;
 	while (sync->sync == SYNC_EVENT && candidates && all[order[candidates - 1]].end > limit)
 		candidates--;
@@ -169,7 +177,8 @@ static uint32_t pass_sync(struct host_build *build, struct chain_walk *walk, con
 	uint32_t returned = add_node(draft, MAX(sync->span->end, start));
 	const struct device_task *last = add_awaited_tasks(build, walk, sync, returned);
 
-	if (!last || last->end <= start) {
+	bool waited = last && last->end > start;
+	if (!waited && time_of(build, returned) - start <= MOST_IDLE_SYNC_NS) {
 		add_host_work(&build->work, sync->thread, sync->node, returned);
 		return returned;
 	}
@@ -196,6 +205,33 @@ static void reach_point(struct host_build *build, struct chain_walk *walk, const
 	}
 }
 
+/* A thread that was blocked goes on from where its synchronisation returned. */
+static void resume_thread(struct chain_walk *walk, uint32_t thread)
+{
+	for (size_t i = 0; i < walk->blocked.count; i++) {
+		if (walk->blocked.items[i].thread == thread) {
+			walk->last = walk->blocked.items[i].returned;
+			walk->blocked.items[i] = walk->blocked.items[--walk->blocked.count];
+			return;
+		}
+	}
+}
+
+static void leave_point(struct host_build *build, struct chain_walk *walk, const struct host_point *point)
+{
+	walk->last = point->node;
+	if (point->kind == POINT_ENQUEUE && item_of(build, point)->done)
+		walk->last_done = item_of(build, point)->done;
+	if (point->kind != POINT_SYNC)
+		return;
+
+	uint32_t returned = pass_sync(build, walk, point);
+	if (point->others_go_on)
+		VECTOR_PUSH(walk->blocked, (struct blocked_thread){ .thread = point->thread, .returned = returned });
+	else
+		walk->last = returned;
+}
+
 static void add_chain_edges(struct host_build *build, const struct host_chain *chain)
 {
 	struct chain_walk walk = {
@@ -205,13 +241,12 @@ static void add_chain_edges(struct host_build *build, const struct host_chain *c
 	build->work.main_thread = chain->queue_thread == NONE ? build->chains.main_thread : NONE;
 
 	EACH(point, chain->points) {
+		resume_thread(&walk, point->thread);
 		reach_point(build, &walk, point);
-		walk.last = point->kind == POINT_SYNC ? pass_sync(build, &walk, point) : point->node;
-
-		if (point->kind == POINT_ENQUEUE && item_of(build, point)->done)
-			walk.last_done = item_of(build, point)->done;
+		leave_point(build, &walk, point);
 	}
 
+	free(walk.blocked.items);
 	free(walk.launched);
 }
 
