@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "digest/read/set.h"
 #include "model/load.h"
 #include "model/result_cache.h"
 #include "model/sources.h"
@@ -42,7 +43,7 @@ struct dataset *dataset_open(const struct dataset_options *options, struct text_
 {
 	struct dataset *dataset = allocate(1, sizeof(*dataset));
 	*dataset = (struct dataset){ .options = *options, .pool = pool, .language = language_in_use() };
-	survey_run(&dataset->survey, &options->input, pool, job);
+	survey_scan(&dataset->survey, &options->input, survey_add_digests, pool, job);
 
 	dataset->slots = allocate(slot_count(dataset), sizeof(*dataset->slots));
 	for (size_t i = 0; i < slot_count(dataset); i++)

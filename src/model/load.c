@@ -2,7 +2,6 @@
 
 #include "base/path.h"
 #include "digest/read/records.h"
-#include "digest/read/set.h"
 #include "model/iterations.h"
 #include "model/sources.h"
 #include "records/groups.h"
@@ -251,10 +250,4 @@ bool dataset_reread(struct dataset *dataset, const struct records *records, cons
 
 	const struct format_reader *reader = &file_formats[records->source]->readers[RECORDS_KERNELS];
 	return reader->reread(&reading, kernel, sink, context);
-}
-
-void survey_run(struct survey *survey, const struct survey_request *request, struct text_pool *pool,
-		const struct job *job)
-{
-	survey_scan(survey, request, survey_add_digests, pool, job);
 }

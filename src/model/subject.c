@@ -129,6 +129,7 @@ void add_subject(struct buffer *out, const struct subject *subject)
 	case SUBJECT_NONE:
 	case SUBJECT_UNRECOGNISED:
 		break;
+
 	case SUBJECT_CALL:
 		buffer_format(out, "%" PRId64, subject->call);
 		break;
@@ -144,12 +145,14 @@ void add_subject(struct buffer *out, const struct subject *subject)
 	case SUBJECT_MOMENT:
 		add_fixed(out, subject->time, MICROSECOND_DECIMALS);
 		break;
+
 	case SUBJECT_NAME:
 		buffer_add(out, subject->name);
 		break;
 	case SUBJECT_COLLECTIVE:
 		add_with_number(out, subject->name, '@', subject->rank);
 		break;
+
 	case SUBJECT_CORE:
 		if (subject->launch)
 			buffer_format(out, "%s/", subject->launch);
@@ -158,6 +161,7 @@ void add_subject(struct buffer *out, const struct subject *subject)
 	case SUBJECT_SOURCE_LINE:
 		add_with_number(out, subject->path, ':', subject->line);
 		break;
+
 	case SUBJECT_STACK:
 		buffer_add(out, subject->stack);
 		break;

@@ -161,6 +161,16 @@ static void note_left_out(const struct walk *walk)
 	buffer_free(&captures);
 }
 
+static void refuse_digests(struct table *table, const capture_list *digested)
+{
+	if (digested->count == 1)
+		refuse_digest(table, digested->items[0]);
+	else
+		table_fail(table, OUTCOME_NO_DATA,
+			   _("That needs the raw data, and a digest holds only totals. Open a capture on its host, or "
+			     "copy it beside the digests; npuscope check --rank N says where it is."));
+}
+
 /* Says why no capture gave such records. */
 static void refuse_empty_walk(const struct walk *walk)
 {
@@ -170,12 +180,8 @@ static void refuse_empty_walk(const struct walk *walk)
 
 	if (table->deferred_bytes)
 		refuse_unread(table);
-	else if (walk->digested.count > 1)
-		table_fail(table, OUTCOME_NO_DATA,
-			   _("That needs the raw data, and a digest holds only totals. Open a capture on its host, or "
-			     "copy it beside the digests; npuscope check --rank N says where it is."));
 	else if (walk->digested.count)
-		refuse_digest(table, walk->digested.items[0]);
+		refuse_digests(table, &walk->digested);
 	else if (walk->failed)
 		table_fail(table, OUTCOME_NO_DATA, _("There is nothing to show: the files gave %s."),
 			   records_lack(kind));

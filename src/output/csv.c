@@ -95,15 +95,11 @@ void write_csv_with_progress(FILE *out, const struct table *table, struct rows r
 	buffer_free(&csv.clean);
 }
 
-void write_csv_columns(FILE *out, const struct table *table, struct rows rows, const struct layout *layout)
-{
-	atomic_size_t rows_written = 0;
-	write_csv_with_progress(out, table, rows, layout, NULL, &rows_written);
-}
-
 void write_csv(FILE *out, const struct excerpt *excerpt)
 {
 	struct layout layout = exported_columns(excerpt);
-	write_csv_columns(out, excerpt->table, excerpt->rows, &layout);
+	atomic_size_t rows_written = 0;
+
+	write_csv_with_progress(out, excerpt->table, excerpt->rows, &layout, NULL, &rows_written);
 	layout_free(&layout);
 }

@@ -40,7 +40,6 @@ void write_message(FILE *out, const char *format, ...) PRINTF_LIKE(2, 3);
 struct layout exported_columns(const struct excerpt *excerpt);
 
 void write_csv(FILE *out, const struct excerpt *excerpt);
-void write_csv_columns(FILE *out, const struct table *table, struct rows rows, const struct layout *layout);
 
 /* `subject`, if given, says what the table is about. No line feed follows. */
 void write_json(FILE *out, const struct excerpt *excerpt, const char *subject);

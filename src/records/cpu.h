@@ -58,3 +58,12 @@ struct count {
 };
 
 RECORD_VECTOR(counts, struct count);
+
+/* One reading of a count that was read at intervals. */
+struct count_sample {
+	size_t count_number; /* among the counts of the same records */
+	int64_t time;
+	double value;
+};
+
+RECORD_VECTOR(count_samples, struct count_sample);

@@ -14,8 +14,7 @@ RECORD_VECTOR(tasks, struct task);
 /* One reading of a system counter, such as the core frequency. */
 struct sample {
 	const char *name, *unit;
-	int64_t device; /* for a CPU counter, the number of its struct count */
-	int64_t time;
+	int64_t device, time;
 	double value;
 };
 

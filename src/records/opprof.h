@@ -21,10 +21,15 @@ struct pipe_event {
 
 RECORD_VECTOR(pipe_events, struct pipe_event);
 
+struct flag_end {
+	const char *pipe;
+	int64_t time; /* NONE if the trace lacks this end */
+};
+
 /* Where a pipe sets a flag, and where another's wait for it ends. */
 struct flag {
-	const char *run, *core, *pipes[2];
-	int64_t times[2];
+	const char *run, *core;
+	struct flag_end set, awaited;
 };
 
 RECORD_VECTOR(pipe_flags, struct flag);

@@ -3,7 +3,7 @@
 
 #include "base/buffer.h"
 
-/* Output and SQL test for ranges of these, so the texts stay first and the quantities follow UNIT_ID. */
+/* What a column's values mean, which decides how they are stored, shown, exported and filtered. */
 enum unit {
 	UNIT_TEXT,
 	UNIT_PATH, /* shown below the input's root, and cut at the start */

@@ -9,7 +9,7 @@
 
 /* clang-format off */
 const struct topic topics[TOPIC_COUNT] = {
-	[PART_COMPUTING] = { .name = "computing", .chapters = {
+	[TOPIC_COMPUTING] = { .name = "computing", .chapters = {
 		{ .view = &operators_view, .title = N_("Top operators"),
 		  .columns = "type calls total_us share_pct mean_us bound ?rank_min_us ?rank_max_us ?slowest_rank",
 		  .columns_of_rows = "shapes calls mean_us " PIPE_RATIOS,
@@ -20,7 +20,7 @@ const struct topic topics[TOPIC_COUNT] = {
 		  .columns = "type batch m n k total_us tflops mfu_pct gbps bound remark" },
 	} },
 
-	[PART_COMMUNICATION] = { .name = "communication", .chapters = {
+	[TOPIC_COMMUNICATION] = { .name = "communication", .chapters = {
 		{ .view = &stragglers_view, .title = N_("Who is waited for"),
 		  .columns = "?capture rank waited_for_us waited_for_pct slow cause captured votes z card pp" },
 		{ .view = &ranks_view, .title = N_("Ranks by exposed communication"), .sort = "-communication_us",
@@ -35,7 +35,7 @@ const struct topic topics[TOPIC_COUNT] = {
 		  .columns = "time kind peer path line message" },
 	} },
 
-	[PART_FREE] = { .name = "hostbound", .chapters = {
+	[TOPIC_HOST_BOUND] = { .name = "hostbound", .chapters = {
 		{ .view = &gap_causes_view, .title = N_("Free time by cause"), .optional = true, .whole = true,
 		  .columns = "cause total_us share_pct per_step_us gaps bar",
 		  .columns_of_rows = "host code total_us share_pct gaps",
@@ -127,11 +127,20 @@ size_t chapter_count(const struct topic *topic)
 	return count;
 }
 
+const struct topic *topic_of_part(enum part part)
+{
+	if (part == PART_COMMUNICATION)
+		return &topics[TOPIC_COMMUNICATION];
+	if (part == PART_FREE)
+		return &topics[TOPIC_HOST_BOUND];
+	return &topics[TOPIC_COMPUTING];
+}
+
 const struct topic *topic_of_family(enum family family)
 {
 	if (family == FAMILY_KERNEL)
 		return &topics[TOPIC_KERNEL];
 	if (family == FAMILY_HOST)
 		return &topics[TOPIC_CPU];
-	return &topics[PART_COMPUTING];
+	return &topics[TOPIC_COMPUTING];
 }

@@ -26,13 +26,27 @@ struct topic {
 	struct chapter chapters[CHAPTER_LIMIT]; /* the explorer opens the first that has its data */
 };
 
-/* Each part of a step (enum part) is the index of its topic, and these topics follow. */
-enum { TOPIC_INFERENCE = PART_COUNT, TOPIC_KERNEL, TOPIC_CPU, TOPIC_MEMORY, TOPIC_COUNT };
+/* The report prints the topics in this order. */
+enum {
+	/* The key map and the verdict view still name these three by their parts of a step. */
+	TOPIC_COMPUTING = PART_COMPUTING,
+	TOPIC_COMMUNICATION = PART_COMMUNICATION,
+	TOPIC_HOST_BOUND = PART_FREE,
+
+	TOPIC_INFERENCE,
+	TOPIC_KERNEL,
+	TOPIC_CPU,
+	TOPIC_MEMORY,
+	TOPIC_COUNT,
+};
 
 extern const struct topic topics[TOPIC_COUNT];
 
 /* The topic of that name, or NULL. */
 const struct topic *topic_named(const char *name);
+
+/* The topic that looks into that part of a step. */
+const struct topic *topic_of_part(enum part part);
 
 /* Where an input of that family leads when no verdict says. */
 const struct topic *topic_of_family(enum family family);

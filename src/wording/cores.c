@@ -1,7 +1,5 @@
 #include "wording/cores.h"
 
-#include "analysis/kernel/core_measuring.h"
-
 /* False, having failed the table, if there are no cores. */
 static bool explain_cores(const struct cores *cores, struct selection *selection)
 {
@@ -26,10 +24,4 @@ const struct cores *explained_cores(struct selection *selection)
 
 	analysis_release(cores);
 	return NULL;
-}
-
-bool cores_collect(struct cores *cores, struct selection *selection)
-{
-	measure_cores(cores, selection);
-	return explain_cores(cores, selection);
 }

@@ -33,6 +33,7 @@ static bool size_suits(enum packing packing, size_t size)
 	case PACK_INDEX:
 	case PACK_WORD:
 		return size == sizeof(uint32_t) || size == sizeof(uint8_t);
+
 	case PACK_FLAG:
 		return size == sizeof(bool);
 	case PACK_REAL:

@@ -68,6 +68,7 @@ static struct rank_call *add_call(struct capture_calls *found, struct collective
 		.peer = NONE,
 		.peer_wait = NONE,
 	};
+
 	VECTOR_PUSH(found->calls, rank_call);
 	found->ranks.items[rank_call.rank_index].call_count++;
 	return &found->calls.items[found->calls.count - 1];

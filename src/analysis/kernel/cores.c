@@ -27,18 +27,15 @@ static size_t cores_bytes(const void *result)
 	return bytes;
 }
 
-void cores_free(struct cores *cores)
+static void free_cores(void *result)
 {
+	struct cores *cores = result;
+
 	EACH(core, cores->list) {
 		free(core->pipes.items);
 		free(core->loads.items);
 	}
 	free(cores->list.items);
-}
-
-static void free_cores(void *result)
-{
-	cores_free(result);
 }
 
 const struct analysis cores_analysis = {

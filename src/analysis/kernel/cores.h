@@ -38,10 +38,6 @@ extern const struct analysis cores_analysis;
 /* It is never NULL, but its list may be empty. The caller gives it to analysis_release. */
 const struct cores *cores_of(struct selection *selection);
 
-/* Fills zeroed cores that are not shared, with the messages of explained_cores. Defined in wording/cores.c. */
-bool cores_collect(struct cores *cores, struct selection *selection);
-void cores_free(struct cores *cores);
-
 /*
  * The core that the kernel waits for, in the longest launch; but the one with the most cycles, if that has no duration.
  * There must be a core.

@@ -137,8 +137,7 @@ struct excess iteration_excess(struct selection *selection, const struct latency
 	fork.captures.count = 1;
 
 	struct excess excess = { .examined = split->id, .typical = typical->iteration.split.id };
-	if (!excess_compare(&excess, &fork, "step") && judged->capture->digest)
-		refuse_digest(selection->table, judged->capture);
+	excess.lacks_operators = !excess_compare(&excess, &fork, "step");
 	selection_join(selection, &fork);
 
 	/* Where both sides are the same step, its calls were counted on the examined side only. */

@@ -18,6 +18,7 @@ struct operator_excess {
 struct excess {
 	int64_t examined, typical; /* the numbers of the two ranks or steps */
 	VECTOR(struct operator_excess) list; /* largest excess first; the caller frees it */
+	bool lacks_operators; /* iteration_excess could not read those of the two iterations */
 };
 
 /* Compares the two that the caller has set. `key` is "rank" or "step". False if that failed the table. */

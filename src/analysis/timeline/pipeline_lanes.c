@@ -127,11 +127,11 @@ static size_t flag_row(const struct timeline *timeline, const char *pipe, int64_
 /* Links the instruction that sets the flag to the one that waits for it. */
 static void add_flow(struct timeline *timeline, const struct flag *flag, int64_t origin)
 {
-	if (flag->times[0] == NONE || flag->times[1] == NONE)
+	if (flag->set.time == NONE || flag->awaited.time == NONE)
 		return;
 
-	size_t setter = flag_row(timeline, flag->pipes[0], flag->times[0] - origin);
-	size_t waiter = flag_row(timeline, flag->pipes[1], flag->times[1] - origin);
+	size_t setter = flag_row(timeline, flag->set.pipe, flag->set.time - origin);
+	size_t waiter = flag_row(timeline, flag->awaited.pipe, flag->awaited.time - origin);
 	VECTOR_PUSH(timeline->flows, (struct flow){ .rows = { setter, waiter } });
 }
 

@@ -95,6 +95,27 @@ static void extend_band(struct band *band, enum part part, int64_t end)
 	band->end = end;
 }
 
+/* Whatever part of a busy stretch is not computing is communication. */
+static void fill_band(struct band *band, const struct intervals *busy, const struct intervals *computing)
+{
+	size_t next = 0;
+
+	EACH(stretch, busy->list)
+		while (band->end < stretch->end) {
+			bool computes_later = next < computing->list.count;
+			int64_t next_computing = computes_later ? computing->list.items[next].start : INT64_MAX;
+
+			if (band->end < stretch->start) {
+				extend_band(band, PART_FREE, stretch->start);
+			} else if (band->end < next_computing || !computes_later) {
+				extend_band(band, PART_COMMUNICATION, MIN(next_computing, stretch->end));
+			} else {
+				extend_band(band, PART_COMPUTING, computing->list.items[next].end);
+				next++;
+			}
+		}
+}
+
 static void add_band(struct timeline *timeline, const struct track *track, int64_t offset)
 {
 	struct intervals busy = { 0 };
@@ -113,21 +134,7 @@ static void add_band(struct timeline *timeline, const struct track *track, int64
 		.end = track->calls.items[0]->start - offset,
 	};
 
-	/* Whatever part of a busy stretch is not computing is communication. */
-	size_t next = 0;
-	EACH(stretch, busy.list)
-		while (band.end < stretch->end) {
-			int64_t next_computing =
-				next < computing.list.count ? computing.list.items[next].start : INT64_MAX;
-			if (band.end < stretch->start) {
-				extend_band(&band, PART_FREE, stretch->start);
-			} else if (band.end < next_computing || next == computing.list.count) {
-				extend_band(&band, PART_COMMUNICATION, MIN(next_computing, stretch->end));
-			} else {
-				extend_band(&band, PART_COMPUTING, computing.list.items[next].end);
-				next++;
-			}
-		}
+	fill_band(&band, &busy, &computing);
 
 	free(busy.list.items);
 	free(computing.list.items);

@@ -10,7 +10,6 @@
 #include "read/host/printed.h"
 #include "read/readers.h"
 #include "read/syntax/lines.h"
-#include "records/device.h"
 
 static const char run_title[] = "Performance counter stats for";
 
@@ -63,20 +62,12 @@ static size_t count_for(struct stat_reader *reader, struct event_key event, cons
 /* The rows of all CPUs in one interval add up to one sample of the count with that number. */
 static void add_to_sample(struct stat_reader *reader, size_t number, int64_t time, double value)
 {
-	struct records *records = reader->reading->records;
-	samples_vector *samples = writable_samples(records);
+	count_samples_vector *samples = writable_count_samples(reader->reading->records);
 	size_t *latest = &reader->latest_samples.items[number];
 
 	if (*latest == SIZE_MAX || samples->items[*latest].time != time) {
-		const struct count *count = &writable_counts(records)->items[number];
-		struct sample sample = {
-			.name = count->name,
-			.unit = count->unit,
-			.device = (int64_t)number,
-			.time = time,
-		};
 		*latest = samples->count;
-		VECTOR_PUSH(*samples, sample);
+		VECTOR_PUSH(*samples, (struct count_sample){ .count_number = number, .time = time });
 	}
 
 	samples->items[*latest].value += value;
@@ -319,8 +310,8 @@ enum read_result read_perf_stat(struct reading *reading)
 	free(reader.latest_samples.items);
 
 	counts_vector *counts = writable_counts(reading->records);
-	EACH(sample, samples_in(reading->records))
-		count_widen_range(&counts->items[sample->device], sample->value);
+	EACH(sample, count_samples_in(reading->records))
+		count_widen_range(&counts->items[sample->count_number], sample->value);
 
 	if (counts->count)
 		return READ_DONE;

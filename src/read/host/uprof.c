@@ -8,7 +8,6 @@
 #include "read/host/profiles.h"
 #include "read/readers.h"
 #include "read/syntax/lines.h"
-#include "records/device.h"
 
 enum { MS_PER_DAY = 86400000, NS_PER_MS = 1000000, DAY_LIMIT = 1000 };
 
@@ -313,14 +312,12 @@ static void take_readings(struct count_reader *reader, const struct section *sec
 			continue;
 
 		const struct count *count = count_named(reader, cell_at(&section->header, i), "");
-		struct sample sample = {
-			.name = count->name,
-			.unit = count->unit,
-			.device = count - counts_in(records).items,
+		struct count_sample sample = {
+			.count_number = (size_t)(count - counts_in(records).items),
 			.time = time,
 			.value = value,
 		};
-		VECTOR_PUSH(*writable_samples(records), sample);
+		VECTOR_PUSH(*writable_count_samples(records), sample);
 	}
 }
 
@@ -340,8 +337,8 @@ static void summarise_samples(struct records *records)
 	counts_vector *counts = writable_counts(records);
 	size_t *taken = allocate(counts->count, sizeof(*taken));
 
-	EACH(sample, samples_in(records)) {
-		size_t number = (size_t)sample->device;
+	EACH(sample, count_samples_in(records)) {
+		size_t number = sample->count_number;
 		struct count *count = &counts->items[number];
 
 		taken[number]++;

@@ -13,9 +13,6 @@
 
 enum { PIPELINE_LIMIT_MIB = 2048 };
 
-/* The two ends of a struct flag. */
-enum { FLAG_SET, FLAG_AWAITED };
-
 struct pipeline_reader {
 	struct reading *reading;
 	const char *run;
@@ -59,13 +56,16 @@ static void take_flag(struct pipeline_reader *reader, const struct trace_event *
 
 	if (number == flags->count) {
 		const char *waiter = to + strlen("To");
-		struct flag flag = { .run = reader->run, .core = core, .times = { NONE, NONE } };
-		flag.pipes[FLAG_SET] = intern_pipe(pool, pipes, (size_t)(to - pipes));
-		flag.pipes[FLAG_AWAITED] = intern_pipe(pool, waiter, strlen(waiter));
+		struct flag flag = { .run = reader->run, .core = core, .set.time = NONE, .awaited.time = NONE };
+		flag.set.pipe = intern_pipe(pool, pipes, (size_t)(to - pipes));
+		flag.awaited.pipe = intern_pipe(pool, waiter, strlen(waiter));
 		VECTOR_PUSH(*flags, flag);
 	}
 
-	flags->items[number].times[event->phase == 's' ? FLAG_SET : FLAG_AWAITED] = event->start;
+	if (event->phase == 's')
+		flags->items[number].set.time = event->start;
+	else
+		flags->items[number].awaited.time = event->start;
 }
 
 /* Returns the number of the new pipe event. */

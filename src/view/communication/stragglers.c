@@ -211,7 +211,7 @@ static void build(const struct request *request)
 static void open_rank(struct drill *drill, bool has_cause)
 {
 	drill_to_rank(drill);
-	drill->next.topic = &topics[PART_FREE];
+	drill->next.topic = &topics[TOPIC_HOST_BOUND];
 	drill->next.view = has_cause ? &gap_causes_view : &collective_calls_view;
 	drill->next.group_by = has_cause ? "host,cause,code" : NULL;
 }

@@ -2,7 +2,6 @@
 #include <math.h>
 
 #include "analysis/cpu/cpu_metrics.h"
-#include "records/device.h"
 #include "view/drill.h"
 
 enum { RUN, NAME, SCOPE, VALUE, UNIT, LEAST, MOST, ACTIVE, DERIVED, REMARK, COMMAND };
@@ -161,11 +160,9 @@ static void add_readings(struct table *table, const struct cpu_run *run)
 {
 	/* The first run starts at the first count of the file. */
 	const struct count *counts = run->counts;
-	samples_vector samples = samples_in(run->records);
 
-	EACH(sample, samples) {
-		/* In a host file's sample, `device` is the number of its count. */
-		const struct count *count = &counts[sample->device];
+	EACH(sample, count_samples_in(run->records)) {
+		const struct count *count = &counts[sample->count_number];
 		while (count >= run->counts + run->count)
 			run++;
 

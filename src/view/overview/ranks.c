@@ -224,7 +224,7 @@ static const char *identifying_columns(const struct splits *splits)
 static const char *topic_column(const struct topic *topic)
 {
 	for (enum part part = 0; part < PART_COUNT; part++)
-		if (topic == &topics[part])
+		if (topic == topic_of_part(part))
 			return columns[PARTS + part].id;
 
 	return "";
@@ -291,7 +291,7 @@ static bool narrow_to_rank(struct drill *drill)
 
 static bool open_rank(struct drill *drill)
 {
-	bool about_communication = drill->from->topic == &topics[PART_COMMUNICATION];
+	bool about_communication = drill->from->topic == &topics[TOPIC_COMMUNICATION];
 
 	drill_to_rank(drill);
 	drill->next.view = about_communication ? &collective_calls_view : &steps_view;
@@ -322,7 +322,7 @@ static bool open_step(struct drill *drill)
 	else if (!has_step && rank_is_named)
 		drill->label = _("whole capture");
 
-	bool about_free_time = drill->from->topic == &topics[PART_FREE];
+	bool about_free_time = drill->from->topic == &topics[TOPIC_HOST_BOUND];
 	drill->next.view = about_free_time ? &gaps_view : &operators_view;
 	return true;
 }

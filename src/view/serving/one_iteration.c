@@ -71,6 +71,9 @@ static void add_rows(const struct request *request, const struct latency *latenc
 {
 	struct table *table = request->table;
 	struct excess excess = iteration_excess(request->selection, latency, judged);
+	if (excess.lacks_operators && judged->capture->digest)
+		refuse_digest(table, judged->capture);
+
 	EACH(pair, excess.list)
 		add_row(table, pair);
 	free(excess.list.items);
