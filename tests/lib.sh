@@ -100,7 +100,7 @@ edit_json() { jq "$2" "$1" >edited && mv edited "$1"; }
 
 # finds ID STAKE_US [ARG...]: on ./job that finding has that stake, within 5%, and its command prints some evidence.
 finds() {
-	exits 0 show findings job "${@:3}" --format json
+	exits 0 show findings job "${@:3}" --no-replay --format json
 	jq -e --arg id "$1" --argjson want "$2" 'any(.rows[]; .id == $id and
 		if $want == null then .stake_us == null else (.stake_us - $want | fabs) <= $want * 0.05 end)' out >/dev/null ||
 		fail "no $1 of $2 us:" "$(jq -c '.rows[] | [.id, .stake_us]' out)"

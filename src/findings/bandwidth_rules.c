@@ -60,6 +60,7 @@ static void find_misaligned_sizes(struct rule_context *context)
 const struct rule misaligned_size_rule = {
 	.id = "misaligned-size",
 	.area = PART_COMMUNICATION,
+	.assumes_speed_up = true,
 	.needs = { &needs_collectives, &needs_transfer_sizes },
 	.thresholds = { { .key = "saving_pct", .value = 50 } },
 	.advice = N_("Pad the buffer so that each rank's share is a multiple of 512 bytes: for gradient buckets, "
@@ -114,6 +115,7 @@ static void find_small_packets(struct rule_context *context)
 const struct rule small_packets_rule = {
 	.id = "small-packets",
 	.area = PART_COMMUNICATION,
+	.assumes_speed_up = true,
 	.needs = { &needs_collectives, &needs_transfer_sizes },
 	.thresholds = { { .key = "share_pct", .value = 20 },
 			{ .key = "sdma_mb", .value = 16 },
@@ -159,6 +161,7 @@ static void find_low_bandwidth(struct rule_context *context)
 const struct rule low_bandwidth_rule = {
 	.id = "low-bandwidth",
 	.area = PART_COMMUNICATION,
+	.assumes_speed_up = true,
 	.needs = { &needs_collectives, &needs_transfer_sizes },
 	.thresholds = { { .key = "usage_pct", .value = 80 },
 			{ .key = "sdma_gbps", .value = 18 },
@@ -209,8 +212,12 @@ static void find_poor_overlap(struct rule_context *context)
 	if (!much_exposed || !little_hidden || !can_hide)
 		return;
 
-	struct finding *finding = raise_finding(context, MIN(totals.exposed, computing),
-						_("%.0f%% of communication has no computing beside it"),
+	/* No more can be hidden than there is computing. */
+	double stake = MIN(totals.exposed, computing);
+	EACH(rank_call, facts->collectives->calls)
+		charge_call(context, rank_call, *unclaimed_time(facts, rank_call) * stake / totals.exposed);
+
+	struct finding *finding = raise_finding(context, stake, _("%.0f%% of communication has no computing beside it"),
 						100 - 100 * totals.hidden / totals.all);
 	finding->group_by = "op,group";
 	finding->sort = "-exposed_us";
@@ -224,6 +231,7 @@ static void find_poor_overlap(struct rule_context *context)
 const struct rule poor_overlap_rule = {
 	.id = "poor-overlap",
 	.area = PART_COMMUNICATION,
+	.assumes_speed_up = true,
 	.needs = { &needs_collectives },
 	.thresholds = { { .key = "share_pct", .value = 10 }, { .key = "hidden_pct", .value = 50 } },
 	.advice = N_("For data parallelism, pass --overlap-grad-reduce and --overlap-param-gather, or use smaller DDP "

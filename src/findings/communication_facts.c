@@ -151,6 +151,14 @@ const struct need needs_hccl_logs = {
 	.facts = &communication_facts_type,
 };
 
+void charge_call(struct rule_context *context, const struct rank_call *rank_call, double time)
+{
+	const struct communication_facts *facts = communication_facts(context);
+	*unclaimed_time(facts, rank_call) -= time;
+	if (time > 0)
+		save_transfer_time(&context->remedy, facts->collectives, rank_call, time);
+}
+
 struct call_claim claim_call_time(struct rule_context *context, call_estimator *estimate)
 {
 	struct communication_facts *facts = communication_facts(context);
@@ -158,13 +166,13 @@ struct call_claim claim_call_time(struct rule_context *context, call_estimator *
 	double most_saved = 0;
 
 	EACH(rank_call, facts->collectives->calls) {
-		double *unclaimed = unclaimed_time(facts, rank_call);
+		const double *unclaimed = unclaimed_time(facts, rank_call);
 		double saved = *unclaimed > 0 ? estimate(context, &rank_call->call, *unclaimed) : 0;
 		if (isnan(saved) || saved < 1)
 			continue;
 
 		saved = MIN(saved, *unclaimed);
-		*unclaimed -= saved;
+		charge_call(context, rank_call, saved);
 		claim.stake += per_step_and_rank(facts->collectives, rank_call, saved);
 		claim.calls++;
 

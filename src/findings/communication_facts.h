@@ -31,6 +31,9 @@ static inline double *unclaimed_time(const struct communication_facts *facts, co
 	return &facts->unclaimed[rank_call - facts->collectives->calls.items];
 }
 
+/* Takes that many ns from the call's unclaimed time. The running rule's remedy saves them of its transfer. */
+void charge_call(struct rule_context *context, const struct rank_call *rank_call, double time);
+
 /* The ns of a call that the running rule's fix could save. Not above 0, or NAN, if it does not apply. */
 typedef double call_estimator(const struct rule_context *context, const struct collective_call *call, double unclaimed);
 

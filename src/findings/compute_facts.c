@@ -263,6 +263,13 @@ static double unclaimed_stake(const struct operator_calls *calls, double share)
 	return stake >= 1 ? stake : 0;
 }
 
+void charge_calls(struct rule_context *context, struct operator_calls *calls, double time)
+{
+	calls->claimed += time;
+	if (time > 0 && calls->time > 0)
+		save_kernel_share(&context->remedy, calls->texts, time / calls->time);
+}
+
 struct kernel_claim claim_kernel_time(struct rule_context *context, kernel_estimator *estimate, double least_pct)
 {
 	struct compute_facts *facts = compute_facts(context);
@@ -285,7 +292,7 @@ struct kernel_claim claim_kernel_time(struct rule_context *context, kernel_estim
 		return (struct kernel_claim){ 0 };
 
 	EACH(calls, facts->operators)
-		calls->claimed += calls->stake;
+		charge_calls(context, calls, calls->stake);
 
 	/* Kernels on several streams run side by side, and save only their part of the time that computing takes. */
 	claim.stake *= fmin(context->step_parts[PART_COMPUTING] / facts->pivot->compute_per_step, 1);

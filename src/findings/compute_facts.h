@@ -41,6 +41,9 @@ extern const char lack_of_single_calls[];
 /* The share of the calls' time that the running rule's fix could save. Not above 0, or NAN, if it does not apply. */
 typedef double kernel_estimator(struct rule_context *context, const struct operator_calls *calls);
 
+/* Charges that many ns per step and rank of the calls to the running rule, whose remedy then saves them. */
+void charge_calls(struct rule_context *context, struct operator_calls *calls, double time);
+
 /* What one rule has charged. Times are ns per step and rank. */
 struct kernel_claim {
 	double stake;

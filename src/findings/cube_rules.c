@@ -91,6 +91,7 @@ static void find_cube_alignment(struct rule_context *context)
 const struct rule cube_alignment_rule = {
 	.id = "cube-alignment",
 	.area = PART_COMPUTING,
+	.assumes_speed_up = true,
 	.needs = { &needs_kernels, &needs_shapes, &needs_chip },
 	.thresholds = { { .key = "boundary_bytes", .value = 512 }, { .key = "least_mib", .value = 100 } },
 	.advice = N_("Pad the inner dimension to a multiple of 256 elements of 16 bits: for a vocabulary, "
@@ -130,6 +131,7 @@ static void find_attention_alignment(struct rule_context *context)
 const struct rule attention_alignment_rule = {
 	.id = "attention-alignment",
 	.area = PART_COMPUTING,
+	.assumes_speed_up = true,
 	.needs = { &needs_kernels, &needs_shapes },
 	.thresholds = { { .key = "multiple", .value = 128 } },
 	.advice = N_(
@@ -193,6 +195,7 @@ static void find_block_dim(struct rule_context *context)
 const struct rule block_dim_rule = {
 	.id = "block-dim",
 	.area = PART_COMPUTING,
+	.assumes_speed_up = true,
 	.needs = { &needs_kernels, &needs_chip },
 	.thresholds = { { .key = "idle_pct", .value = 15 } },
 	.advice = N_("Give the kernel enough work to share out evenly: a larger batch, or a shape that tiles over all "
@@ -230,6 +233,7 @@ static void find_low_mfu(struct rule_context *context)
 const struct rule low_mfu_rule = {
 	.id = "low-mfu",
 	.area = PART_COMPUTING,
+	.assumes_speed_up = true,
 	.needs = { &needs_kernels, &needs_shapes, &needs_chip },
 	.thresholds = { { .key = "mfu_pct", .value = 30 },
 			{ .key = "attention_mfu_pct", .value = 15 },
@@ -270,6 +274,7 @@ static void find_decode_bandwidth(struct rule_context *context)
 const struct rule decode_bandwidth_rule = {
 	.id = "decode-bandwidth",
 	.area = PART_COMPUTING,
+	.assumes_speed_up = true,
 	.needs = { &needs_kernels, &needs_shapes, &needs_iterations },
 	.thresholds = { { .key = "usage_pct", .value = 40 }, { .key = "saving_pct", .value = 50 } },
 	.advice = N_("Read fewer bytes for each token: quantise the weights (W8A8 with msModelSlim, --quantization "

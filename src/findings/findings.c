@@ -5,6 +5,7 @@
 #include "base/sort.h"
 #include "base/text.h"
 #include "findings/rule_list.h"
+#include "findings/stakes.h"
 #include "model/splits.h"
 
 /* Advice that has one of these in it names a setting or a tool that a GPU lacks. */
@@ -77,6 +78,7 @@ static void run_rule(struct rule_context *context, const struct rule *rule)
 		size_t count_before = findings->list.count;
 		context->rule = rule;
 		rule->find(context);
+		remedy_free(&context->remedy);
 		context->rule = NULL;
 		outcome.found = (int64_t)(findings->list.count - count_before);
 	}
@@ -197,21 +199,24 @@ static bool all_rules_lack_data(const struct findings *findings)
 	return true;
 }
 
-bool findings_seek(struct findings *findings, struct selection *selection, const struct rules *rules,
-		   const struct chip *chip, bool accepts_provisional)
+bool findings_seek(struct findings *findings, struct selection *selection, struct findings_request request)
 {
 	struct rule_context context = {
 		.findings = findings,
 		.selection = selection,
-		.rules = rules,
-		.chip = chip,
-		.accepts_provisional = accepts_provisional,
+		.rules = request.rules,
+		.chip = request.chip,
+		.accepts_provisional = request.accepts_provisional,
 	};
 
 	if (!is_single_kernel(&context))
 		measure_step(&context);
 	run_rules(&context);
 	fact_store_free(&context.store);
+
+	if (request.with_replay)
+		replay_stakes(&context);
+	cap_summed_stakes(findings);
 
 	note_ascend_advice(findings, selection);
 	sort_by_stake(findings);
@@ -231,6 +236,9 @@ bool findings_seek(struct findings *findings, struct selection *selection, const
 
 void findings_free(struct findings *findings)
 {
+	EACH(finding, findings->list)
+		remedy_free(&finding->remedy);
+
 	free(findings->list.items);
 	free(findings->outcomes.items);
 }

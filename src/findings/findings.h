@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/operators/chip.h"
+#include "analysis/replay/remedy.h"
 #include "findings/rule_file.h"
 #include "model/selection.h"
 #include "table/condition.h"
@@ -10,7 +11,18 @@
 struct finding {
 	const char *id, *title, *evidence, *advice;
 	enum part area;
-	double stake; /* ns per step and rank that fixing it could save at most; NAN if there is no telling */
+
+	/* The ns per step that its fix adds to the plan, or without a replay a sum. NAN if there is no telling. */
+	double stake;
+	double alone; /* the ns per step that its fix saves by itself */
+
+	struct remedy remedy; /* the change that it advises; empty if that cannot be replayed */
+	bool assumed; /* the remedy rests on a speed-up that the capture does not show */
+
+	/* Its place in the plan, from 1. It is 0 if the stake is a sum, and then the other three are not set. */
+	size_t order;
+	double step_after; /* ns, once this fix and the earlier ones are made */
+	const char *after, *enables; /* the ids of a finding that must come first, and of one that needs this one */
 
 	/* The query that shows the evidence. These texts are interned or constant. */
 	const char *view, *group_by, *sort, *ranks, *steps, *item;
@@ -31,13 +43,23 @@ struct rule_outcome {
 struct findings {
 	VECTOR(struct finding) list; /* largest stake first */
 	VECTOR(struct rule_outcome) outcomes; /* in running order */
-	double step; /* ns; NAN if unknown */
+	double step; /* ns, of the replay if there is one; NAN if unknown */
+	const char *replay_quality; /* a sentence on the replay; NULL if all stakes are sums */
 	int64_t inferred; /* iterations of one rank, if no steps are marked */
 	double fused_pct; /* of computing, in kernels that communicate too */
 	bool provisional; /* rules whose data is still to be read were left out */
 };
 
-/* Runs the rules. `chip` is the user's, or zeroed. False if that failed the table. */
-bool findings_seek(struct findings *findings, struct selection *selection, const struct rules *rules,
-		   const struct chip *chip, bool accepts_provisional);
+struct findings_request {
+	const struct rules *rules;
+	const struct chip *chip; /* the user's, or zeroed */
+	bool accepts_provisional;
+	bool with_replay; /* if not, stakes are sums */
+};
+
+/* Runs the rules. False if that failed the table. */
+bool findings_seek(struct findings *findings, struct selection *selection, struct findings_request request);
 void findings_free(struct findings *findings);
+
+/* One fix for each finding, in their order. The caller frees them with fixes_free. */
+struct fix *compile_findings(const struct findings *findings, const struct graph *graph, struct selection *selection);

@@ -35,6 +35,29 @@ static void add_host_counts(struct host_counts *sum, const struct host_counts *c
 		sum->fusable[fusable] += counts->fusable[fusable];
 }
 
+/* What turns a sum over this device into a part of the mean step of all devices. */
+static double device_weight(const struct gaps *gaps, const struct device_gaps *device)
+{
+	return 1 / (double)device->total.steps / (double)gaps->devices.count;
+}
+
+static void classify_slice(struct idle_classes *classes, const struct device_gaps *device,
+			   const struct gap_slice *slice, double weight)
+{
+	double time = (double)slice->time * weight;
+	classes->by_length[gap_class_of(device->gaps.items[slice->gap].longest)] += time;
+	if (device->total.explained)
+		classes->by_cause[slice->cause][slice->fusable] += time;
+}
+
+static void add_claimable(struct idle_facts *facts, const struct device_gaps *device)
+{
+	double weight = device_weight(facts->gaps, device);
+	EACH(slice, device->slices)
+		if (!device->gaps.items[slice->gap].outside)
+			classify_slice(&facts->claimable, device, slice, weight);
+}
+
 static void study_gaps(struct rule_context *context, struct idle_facts *facts)
 {
 	struct late_hosts *late = late_hosts(context);
@@ -45,6 +68,8 @@ static void study_gaps(struct rule_context *context, struct idle_facts *facts)
 		facts->claimed[i] = allocate(device->slices.count, sizeof(bool));
 		if (dictionary_find(&late->ranks, &device->rank, sizeof(device->rank)) != NOT_FOUND)
 			leave_to_slow_rank(late, device, facts->claimed[i]);
+		else
+			add_claimable(facts, device);
 
 		if (device->total.explained) {
 			facts->has_host_calls = true;
@@ -135,6 +160,7 @@ struct slice_walk {
 	bool claiming; /* if not, it only adds them up */
 	struct idle_claim claim;
 	struct sums by_host, by_code;
+	struct idle_classes classes;
 };
 
 static void add_slice_places(struct slice_walk *walk, const struct gap_slice *slice)
@@ -145,7 +171,6 @@ static void add_slice_places(struct slice_walk *walk, const struct gap_slice *sl
 		*sum_for(&walk->by_code, slice->code) += (double)slice->time;
 }
 
-/* `weight` turns a sum over this device into a part of the mean step of all devices. */
 static void walk_device(struct slice_walk *walk, const struct device_gaps *device, bool *claimed, double weight)
 {
 	const struct gap *counted_gap = NULL;
@@ -169,34 +194,53 @@ static void walk_device(struct slice_walk *walk, const struct device_gaps *devic
 		if (walk->claiming) {
 			claimed[i] = true;
 			add_slice_places(walk, slice);
+			classify_slice(&walk->classes, device, slice, weight);
 		}
 	}
 }
 
-static struct idle_claim walk_slices(struct idle_facts *facts, struct slice_walk walk)
+static void walk_slices(struct idle_facts *facts, struct slice_walk *walk)
 {
 	for (size_t i = 0; i < facts->gaps->devices.count; i++) {
 		const struct device_gaps *device = &facts->gaps->devices.items[i];
-		double weight = 1 / (double)device->total.steps / (double)facts->gaps->devices.count;
-		walk_device(&walk, device, facts->claimed[i], weight);
+		walk_device(walk, device, facts->claimed[i], device_weight(facts->gaps, device));
 	}
 
-	walk.claim.host = largest_sum(&walk.by_host);
-	walk.claim.code = largest_sum(&walk.by_code);
-	sums_free(&walk.by_host);
-	sums_free(&walk.by_code);
-	return walk.claim;
+	walk->claim.host = largest_sum(&walk->by_host);
+	walk->claim.code = largest_sum(&walk->by_code);
+	sums_free(&walk->by_host);
+	sums_free(&walk->by_code);
+}
+
+static void save_shares(struct remedy *remedy, const struct idle_classes *claimed, const struct idle_classes *all)
+{
+	for (enum idle_cause cause = 0; cause < IDLE_CAUSE_COUNT; cause++) {
+		for (enum fusable fusable = 0; fusable < FUSABLE_LIMIT; fusable++) {
+			double time = claimed->by_cause[cause][fusable];
+			if (time > 0)
+				save_host_share(remedy, cause, fusable, time / all->by_cause[cause][fusable]);
+		}
+	}
+
+	for (uint32_t gap_class = 0; gap_class < GAP_CLASS_COUNT; gap_class++)
+		if (claimed->by_length[gap_class] > 0)
+			save_gap_share(remedy, gap_class, claimed->by_length[gap_class] / all->by_length[gap_class]);
 }
 
 struct idle_claim claim_idle_time(struct rule_context *context, struct slice_filter filter, double least_pct)
 {
 	struct idle_facts *facts = idle_facts(context);
-	double stake = walk_slices(facts, (struct slice_walk){ .filter = &filter }).stake;
-	bool large = stake > 0 && 100 * stake >= least_pct * context->findings->step;
+	struct slice_walk walk = { .filter = &filter };
+	walk_slices(facts, &walk);
+
+	bool large = walk.claim.stake > 0 && 100 * walk.claim.stake >= least_pct * context->findings->step;
 	if (!large)
 		return (struct idle_claim){ 0 };
 
-	return walk_slices(facts, (struct slice_walk){ .filter = &filter, .claiming = true });
+	walk = (struct slice_walk){ .filter = &filter, .claiming = true };
+	walk_slices(facts, &walk);
+	save_shares(&context->remedy, &walk.classes, &facts->claimable);
+	return walk.claim;
 }
 
 struct finding *raise_idle(struct rule_context *context, const struct idle_claim *claim, const char *title)

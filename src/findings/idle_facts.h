@@ -4,10 +4,17 @@
 #include "analysis/host/gaps.h"
 #include "findings/rule.h"
 
+/* Idle ns per step and rank, in the classes by which a replay knows the host's work and the gaps. */
+struct idle_classes {
+	double by_cause[IDLE_CAUSE_COUNT][FUSABLE_LIMIT]; /* of the devices that have host calls */
+	double by_length[GAP_CLASS_COUNT];
+};
+
 struct idle_facts {
 	const struct gaps *gaps; /* NULL if they could not be found */
 	bool has_host_calls;
 	bool **claimed; /* by device, then slice */
+	struct idle_classes claimable; /* all but the idle time of late hosts */
 	struct host_counts counts; /* of all ranks */
 	double steps; /* of all ranks that have host calls */
 };
@@ -36,7 +43,10 @@ struct idle_claim {
 	const char *host, *code; /* the function and the line with most of the stake; or NULL */
 };
 
-/* Charges the slices that match and are still unclaimed, unless they are below `least_pct` of the step. */
+/*
+ * Charges the slices that match and are still unclaimed, unless they are below `least_pct` of the step. The running
+ * rule's remedy saves as much of each class of the host's work as they are of that class's idle time.
+ */
 struct idle_claim claim_idle_time(struct rule_context *context, struct slice_filter filter, double least_pct);
 
 /* Raises a finding with the claim as its evidence. Returns NULL, and raises none, if the claim has no stake. */

@@ -28,6 +28,9 @@ static void find_unrecorded_graph(struct rule_context *context)
 	if (misses_graph_work(facts->gaps))
 		claim = claim_idle_time(context, (struct slice_filter){ .matches = any_slice }, least_pct);
 
+	/* The advice is to capture again, which saves nothing. */
+	remedy_free(&context->remedy);
+
 	struct finding *finding = raise_idle(context, &claim, title);
 	if (finding) {
 		add_evidence(context, _("Over a third of the kernels are attention, as when those of the graphs "
@@ -180,6 +183,7 @@ static void find_unexplained_idle(struct rule_context *context)
 const struct rule unexplained_idle_rule = {
 	.id = "unexplained-idle",
 	.area = PART_FREE,
+	.assumes_speed_up = true,
 	.needs = { &needs_gaps },
 	.thresholds = { { .key = "share_pct", .value = 5 } },
 	.advice = N_("Capture with activities=[CPU, NPU] and with_stack=True, and keep trace_view.json or the profiler "

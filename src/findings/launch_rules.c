@@ -33,6 +33,7 @@ static void find_launch_blocking(struct rule_context *context)
 	if (!is_set && !is_seen)
 		return;
 
+	context->remedy.action = REMEDY_NO_SYNCHRONISATION;
 	struct slice_filter filter = { .matches = is_blocked };
 	bool raised = raise_slices(context, filter, 0, _("The host waits for every kernel that it launches"));
 	if (!raised)
@@ -48,6 +49,7 @@ static void find_launch_blocking(struct rule_context *context)
 const struct rule launch_blocking_rule = {
 	.id = "launch-blocking",
 	.area = PART_FREE,
+	.assumes_speed_up = true,
 	.needs = { &needs_gaps },
 	.thresholds = { { .key = "sync_pct", .value = 50 }, { .key = "least_launches", .value = 20 } },
 	.advice = N_("Unset ASCEND_LAUNCH_BLOCKING, which is for debugging. If it is not set, look for a hook or a "
@@ -73,6 +75,7 @@ static void find_host_sync(struct rule_context *context)
 	if (!large)
 		return;
 
+	context->remedy.action = REMEDY_NO_SYNCHRONISATION;
 	struct finding *finding = raise_idle(context, &claim, _("The host synchronises, and the device runs dry"));
 	if (!finding)
 		return;
@@ -117,6 +120,7 @@ static void find_sync_batch_norm(struct rule_context *context)
 const struct rule sync_batch_norm_rule = {
 	.id = "sync-batch-norm",
 	.area = PART_FREE,
+	.assumes_speed_up = true,
 	.needs = { &needs_host_calls },
 	.thresholds = { { .key = "least_calls", .value = 20 } },
 	.advice = N_("Use plain BatchNorm if each rank's batch is large enough, or GroupNorm."),
@@ -150,6 +154,7 @@ static void find_plain_optimizer(struct rule_context *context)
 const struct rule fused_optimizer_rule = {
 	.id = "fused-optimizer",
 	.area = PART_FREE,
+	.assumes_speed_up = true,
 	.needs = { &needs_host_calls },
 	.thresholds = { { .key = "share_pct", .value = 0.1 } },
 	.advice = N_("Use the NpuFused optimizer of the same name from torch_npu.optim, or pass fused=True. It "
@@ -186,6 +191,7 @@ static void find_affinity_apis(struct rule_context *context)
 const struct rule affinity_api_rule = {
 	.id = "affinity-api",
 	.area = PART_FREE,
+	.assumes_speed_up = true,
 	.needs = { &needs_host_calls },
 	.thresholds = { { .key = "share_pct", .value = 0.1 } },
 	.advice = N_("Replace each run by the torch_npu function named, and check that the results agree."),
@@ -244,6 +250,7 @@ static void find_tiny_launches(struct rule_context *context)
 const struct rule tiny_launches_rule = {
 	.id = "tiny-launches",
 	.area = PART_FREE,
+	.assumes_speed_up = true,
 	.needs = { &needs_gaps },
 	.thresholds = { { .key = "share_pct", .value = 5 },
 			{ .key = "gap_us", .value = 500 },
@@ -276,6 +283,7 @@ static void find_launch_bound_decode(struct rule_context *context)
 const struct rule launch_bound_decode_rule = {
 	.id = "launch-bound-decode",
 	.area = PART_FREE,
+	.assumes_speed_up = true,
 	.needs = { &needs_gaps, &needs_iterations },
 	.thresholds = { { .key = "share_pct", .value = 5 } },
 	.advice = N_("Decode as a graph: in vLLM drop --enforce-eager and set cudagraph_mode to FULL_DECODE_ONLY, and "

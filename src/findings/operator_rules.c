@@ -31,6 +31,7 @@ static void find_ai_cpu(struct rule_context *context)
 const struct rule ai_cpu_rule = {
 	.id = "ai-cpu",
 	.area = PART_COMPUTING,
+	.assumes_speed_up = true,
 	.needs = { &needs_kernels },
 	.thresholds = { { .key = "least_us", .value = 20 } },
 	.advice = N_("Cast inputs from DOUBLE or INT64 to a type that the AI Core version takes, such as FLOAT or "
@@ -80,6 +81,10 @@ static void find_frequency_drop(struct rule_context *context)
 	if (loss->worst_lost <= 0)
 		return;
 
+	/* The loss is charged to all operators, in proportion to their time. */
+	EACH(calls, facts->operators)
+		charge_calls(context, calls, loss->lost * calls->time / facts->pivot->compute_per_step);
+
 	raise_finding(context, loss->lost, _("The core clock drops from %.0f to %.0f MHz"), loss->usual_mhz,
 		      loss->lowest_mhz);
 	add_evidence(context, _("%" PRId64 " calls ran below the usual clock."), loss->slowed_calls);
@@ -87,10 +92,6 @@ static void find_frequency_drop(struct rule_context *context)
 		add_evidence(context, _("Rank %" PRId64 " loses most, %s a step."), loss->worst_rank,
 			     time_text(context, loss->worst_lost));
 	narrow_evidence(context, "name", RELATION_EQUAL, "AI Core Freq");
-
-	/* The loss is charged to all operators, in proportion to their time. */
-	EACH(calls, facts->operators)
-		calls->claimed += loss->lost * calls->time / facts->pivot->compute_per_step;
 }
 
 const struct rule frequency_drop_rule = {
@@ -133,6 +134,7 @@ static void find_dynamic_shapes(struct rule_context *context)
 const struct rule dynamic_shape_rule = {
 	.id = "dynamic-shape",
 	.area = PART_COMPUTING,
+	.assumes_speed_up = true,
 	.needs = { &needs_kernels, &needs_operator_state },
 	.thresholds = { { .key = "share_pct", .value = 10 }, { .key = "saving_pct", .value = 10 } },
 	.advice = N_("If shapes never change, compile for them: torch.compile(dynamic=False) with torchair, or "
@@ -143,8 +145,9 @@ const struct rule dynamic_shape_rule = {
 };
 
 /* Shares out what each type saves among its calls, charges that, and returns the sum. */
-static double claim_savings_by_type(struct compute_facts *facts, struct sums *savings)
+static double claim_savings_by_type(struct rule_context *context, struct sums *savings)
 {
+	struct compute_facts *facts = compute_facts(context);
 	double stake = 0;
 	EACH(calls, facts->operators) {
 		double saved = 0;
@@ -152,7 +155,7 @@ static double claim_savings_by_type(struct compute_facts *facts, struct sums *sa
 			saved = *sum_for(savings, calls->texts[SIGNATURE_TYPE]) * calls->time / calls->type_time;
 
 		saved = CLAMP(saved, 0, calls->time - calls->claimed);
-		calls->claimed += saved;
+		charge_calls(context, calls, saved);
 		stake += saved;
 	}
 
@@ -178,7 +181,7 @@ static void find_fusible_sequences(struct rule_context *context)
 			*sum_for(&savings, sequence->types[i]) += sequence->saved[i];
 	}
 
-	double stake = claim_savings_by_type(facts, &savings);
+	double stake = claim_savings_by_type(context, &savings);
 	sums_free(&savings);
 	if (!costliest || stake < 1)
 		return;
@@ -197,6 +200,7 @@ static void find_fusible_sequences(struct rule_context *context)
 const struct rule fusible_sequence_rule = {
 	.id = "fusible-sequence",
 	.area = PART_COMPUTING,
+	.assumes_speed_up = true,
 	.needs = { &needs_single_calls },
 	.thresholds = { { .key = "repeats", .value = 5 } },
 	.advice = N_("Replace the run by a fused operator, such as torch_npu.npu_rms_norm, npu_swiglu, npu_rotary_mul "

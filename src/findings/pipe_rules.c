@@ -45,6 +45,7 @@ static void find_scalar_bound(struct rule_context *context)
 const struct rule scalar_bound_rule = {
 	.id = "scalar-bound",
 	.area = PART_COMPUTING,
+	.assumes_speed_up = true,
 	.needs = { &needs_kernels, &needs_pipe_ratios },
 	.thresholds = { { .key = "type_share_pct", .value = 1 } },
 	.advice =
@@ -86,6 +87,7 @@ static void find_memory_bound(struct rule_context *context)
 const struct rule memory_bound_rule = {
 	.id = "memory-bound",
 	.area = PART_COMPUTING,
+	.assumes_speed_up = true,
 	.needs = { &needs_kernels, &needs_pipe_ratios },
 	.thresholds = { { .key = "type_share_pct", .value = 1 },
 			{ .key = "busy_pct", .value = 80 },
@@ -166,6 +168,7 @@ static void find_dominant_operator(struct rule_context *context)
 const struct rule dominant_operator_rule = {
 	.id = "dominant-operator",
 	.area = PART_COMPUTING,
+	.assumes_speed_up = true,
 	.needs = { &needs_kernels },
 	.thresholds = { { .key = "share_pct", .value = 30 }, { .key = "busy_pct", .value = 80 } },
 	.advice = N_("Any gain here counts most. Look at its shapes for needless calls, try a fused or newer version "

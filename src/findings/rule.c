@@ -51,31 +51,52 @@ struct finding *raise_finding(struct rule_context *context, double stake, const 
 	if (stake > context->findings->step)
 		stake = context->findings->step;
 
+	if (isnan(stake))
+		remedy_free(&context->remedy);
+
 	struct finding finding = {
 		.id = context->rule->id,
 		.title = kept_text(context, &title),
 		.advice = usual_advice(context),
 		.area = context->rule->area,
 		.stake = stake,
+		.alone = stake,
+		.remedy = context->remedy,
+		.assumed = context->rule->assumes_speed_up,
 		.view = context->rule->views[0],
 	};
+	context->remedy = (struct remedy){ 0 };
+
 	VECTOR_PUSH(context->findings->list, finding);
 	return latest_finding(context);
 }
 
-void add_evidence(struct rule_context *context, const char *format, ...)
+static void extend_evidence(struct rule_context *context, struct finding *finding, const char *format, va_list values)
+	PRINTF_LIKE(3, 0);
+
+static void extend_evidence(struct rule_context *context, struct finding *finding, const char *format, va_list values)
 {
-	struct finding *finding = latest_finding(context);
 	struct buffer text = { 0 };
 	buffer_add(&text, finding->evidence ? finding->evidence : "");
 	start_sentence(&text);
+	buffer_vformat(&text, format, values);
+	finding->evidence = kept_text(context, &text);
+}
 
+void add_evidence(struct rule_context *context, const char *format, ...)
+{
 	va_list values;
 	va_start(values, format);
-	buffer_vformat(&text, format, values);
+	extend_evidence(context, latest_finding(context), format, values);
 	va_end(values);
+}
 
-	finding->evidence = kept_text(context, &text);
+void add_evidence_to(struct rule_context *context, struct finding *finding, const char *format, ...)
+{
+	va_list values;
+	va_start(values, format);
+	extend_evidence(context, finding, format, values);
+	va_end(values);
 }
 
 void change_advice(struct rule_context *context, const char *key)

@@ -26,6 +26,9 @@ struct rule {
 	/* It runs on the results of msprof op, where the other rules do not. */
 	bool for_single_kernel;
 
+	/* Its remedy takes a speed-up for granted, where other rules remove measured time or match a measured peer. */
+	bool assumes_speed_up;
+
 	/* It runs only if all are met. The user is told of the first that is not. */
 	const struct need *needs[RULE_LIST_LIMIT];
 
@@ -60,6 +63,9 @@ struct rule_context {
 	double step_parts[PART_COUNT]; /* ns of the mean step; NAN without step times */
 	const struct rule *rule; /* the one that is running */
 	struct fact_store store;
+
+	/* The change that the running rule advises. Claims add to it, and the next finding takes it. */
+	struct remedy remedy;
 };
 
 /* A threshold of the running rule. A key that the rule does not declare aborts the program. */
@@ -71,12 +77,16 @@ double threshold_of(const struct rule_context *context, const struct rule *rule,
 /* A threshold that belongs to no single rule. They are listed in rule_file.c. */
 double shared_threshold(const struct rule_context *context, const char *key);
 
-/* Adds a finding with the rule's advice and first view. The stake is in ns, or NAN. It is valid until the next. */
+/*
+ * Adds a finding with the rule's advice, first view and remedy. The stake is a sum in ns per step and rank, or NAN. The
+ * finding is valid until the next.
+ */
 struct finding *raise_finding(struct rule_context *context, double stake, const char *title_format, ...)
 	PRINTF_LIKE(3, 4);
 
 /* Adds a sentence to the latest finding's evidence. */
 void add_evidence(struct rule_context *context, const char *format, ...) PRINTF_LIKE(2, 3);
+void add_evidence_to(struct rule_context *context, struct finding *finding, const char *format, ...) PRINTF_LIKE(3, 4);
 
 /* Gives the latest finding one of the rule's other advice. A key that the rule does not declare aborts. */
 void change_advice(struct rule_context *context, const char *key);

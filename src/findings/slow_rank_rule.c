@@ -102,12 +102,28 @@ static const char *title_format(const struct rank *rank, const struct straggler 
 	return _(titles[straggler->cause]);
 }
 
+/* A rank with slow links arrives on time, and makes the transfers longer. */
+static void state_remedy(struct remedy *remedy, const struct communication_facts *facts, size_t index)
+{
+	const struct collectives *collectives = facts->collectives;
+	remedy->rank = collectives->ranks.items[index].number;
+	if (remedy->rank != NONE)
+		remedy->action = REMEDY_RANK_ON_TIME;
+
+	EACH(rank_call, collectives->calls) {
+		struct link_delay delay = facts->stragglers->link_delays[rank_call->collective_index];
+		if (delay.rank_index == index && delay.time > 0)
+			save_transfer_time(remedy, collectives, rank_call, delay.time);
+	}
+}
+
 static void raise_slow_rank(struct rule_context *context, const struct communication_facts *facts, size_t index)
 {
 	const double nearly_all = 0.9;
 	const struct rank *rank = &facts->collectives->ranks.items[index];
 	const struct straggler *straggler = &facts->stragglers->ranks[index];
 
+	state_remedy(&context->remedy, facts, index);
 	struct finding *finding =
 		raise_finding(context, straggler->share, title_format(rank, straggler), rank_label(context, rank));
 	add_evidence(context, _("They lose %s a step to it."), time_text(context, straggler->waited_for));

@@ -137,16 +137,16 @@ static struct outlier longest_outlier(const struct rule_context *context, const 
 }
 
 /* Charges its excess on each of its ranks, and returns the stake. */
-static double claim_outlier(struct communication_facts *facts, const struct outlier *outlier)
+static double claim_outlier(struct rule_context *context, const struct outlier *outlier)
 {
+	const struct communication_facts *facts = communication_facts(context);
 	const struct collectives *collectives = facts->collectives;
 	double stake = 0;
 
 	for (size_t i = 0; i < outlier->collective->call_count; i++) {
 		const struct rank_call *rank_call = call_in(collectives, outlier->collective, i);
-		double *unclaimed = unclaimed_time(facts, rank_call);
-		double saved = CLAMP(outlier->time - outlier->usual, 0, *unclaimed);
-		*unclaimed -= saved;
+		double saved = CLAMP(outlier->time - outlier->usual, 0, *unclaimed_time(facts, rank_call));
+		charge_call(context, rank_call, saved);
 		stake += saved / rank_of(collectives, rank_call)->steps / outlier->collective->call_count;
 	}
 
@@ -160,7 +160,7 @@ static void find_outlier_call(struct rule_context *context)
 	if (!outlier.collective)
 		return;
 
-	double stake = claim_outlier(facts, &outlier);
+	double stake = claim_outlier(context, &outlier);
 	if (stake < 1)
 		return;
 
@@ -185,17 +185,18 @@ const struct rule outlier_call_rule = {
 };
 
 /* Charges up to `wanted` ns per step to all calls in proportion, and returns what it got. */
-static double claim_evenly(struct communication_facts *facts, double wanted)
+static double claim_evenly(struct rule_context *context, double wanted)
 {
+	const struct communication_facts *facts = communication_facts(context);
 	const struct collectives *collectives = facts->collectives;
 	double available = 0;
 	EACH(rank_call, collectives->calls)
 		available += per_step_and_rank(collectives, rank_call, MAX(*unclaimed_time(facts, rank_call), 0));
 
 	if (available > 0) {
-		double share_left = 1 - MIN(wanted / available, 1);
+		double share = MIN(wanted / available, 1);
 		EACH(rank_call, collectives->calls)
-			*unclaimed_time(facts, rank_call) *= share_left;
+			charge_call(context, rank_call, share * *unclaimed_time(facts, rank_call));
 	}
 
 	return MIN(wanted, available);
@@ -245,7 +246,7 @@ static void find_slow_link(struct rule_context *context)
 	if (!worst)
 		return;
 
-	double stake = claim_evenly(facts, time_lost_on(worst) / facts->collectives->ranks.items[0].steps);
+	double stake = claim_evenly(context, time_lost_on(worst) / facts->collectives->ranks.items[0].steps);
 	struct finding *finding =
 		raise_finding(context, stake, _("The %s link from rank %" PRId64 " to rank %" PRId64 " is slow"),
 			      transport_name(worst->transport), worst->source, worst->target);

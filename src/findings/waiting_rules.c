@@ -61,6 +61,7 @@ static void find_uncaptured_wait(struct rule_context *context)
 	if (!worst)
 		return;
 
+	context->remedy.action = REMEDY_UNNAMED_RANKS_ON_TIME;
 	struct finding *finding =
 		raise_finding(context, stake, _("The ranks here may be waiting for one that was not captured"));
 	add_evidence(context,
@@ -191,6 +192,7 @@ static void find_pipeline_wait(struct rule_context *context)
 		return;
 	}
 
+	context->remedy.action = REMEDY_EVEN_STAGES;
 	struct finding *finding =
 		raise_finding(context, stake, _("Pipeline stages wait for each other; stage %" PRId64 " has most work"),
 			      stages.heavy.number);
@@ -316,6 +318,7 @@ static void find_expert_imbalance(struct rule_context *context)
 
 	bool already_charged = facts->stragglers->ranks[busiest].cause == CAUSE_COMPUTE;
 	double stake = already_charged ? NAN : MAX(most.time - mean.time, 0);
+	context->remedy.action = REMEDY_EVEN_EXPERTS;
 	struct finding *finding =
 		raise_finding(context, stake, _("The experts of %s get %.0f%% more tokens than the mean"),
 			      rank_label(context, rank), 100 * (most.tokens / mean.tokens - 1));

@@ -8,7 +8,24 @@
 #include "base/text.h"
 #include "view/query.h"
 
-enum { ID, TITLE, STAKE, SHARE, EVIDENCE, ADVICE, VIEW, AREA, COMMAND, FOLDED };
+enum {
+	ID,
+	TITLE,
+	STAKE,
+	SHARE,
+	EVIDENCE,
+	ADVICE,
+	VIEW,
+	AREA,
+	COMMAND,
+	FOLDED,
+	ALONE,
+	BASIS,
+	STEP_AFTER,
+	AFTER,
+	ASSUMED,
+	ORDER
+};
 
 /* clang-format off */
 #define AREA_COLUMN(...) \
@@ -69,6 +86,38 @@ static const struct column columns[] = {
 		     .unit = UNIT_FLAG,
 		     .hidden = true,
 		     .folds = true },
+	[ALONE] = { .id = "alone_us",
+		    .title = N_("Alone"),
+		    .help = N_("What the fix saves by itself, without those before it in the plan"),
+		    .unit = UNIT_TIME,
+		    .largest_first = true,
+		    .hidden = true },
+	[BASIS] = { .id = "basis",
+		    .title = N_("Basis"),
+		    .help = N_("replay if the stake is a gain in a replayed step, or sum if it adds up durations"),
+		    .unit = UNIT_TEXT,
+		    .term = true,
+		    .hidden = true },
+	[STEP_AFTER] = { .id = "step_after_us",
+			 .title = N_("Step after"),
+			 .help = N_("The step once this fix and those before it in the plan are made"),
+			 .unit = UNIT_TIME,
+			 .hidden = true },
+	[AFTER] = { .id = "after",
+		    .title = N_("Pays after"),
+		    .help = N_("The finding that must be fixed first for this fix to pay"),
+		    .unit = UNIT_TEXT,
+		    .hidden = true },
+	[ASSUMED] = { .id = "assumed",
+		      .title = N_("Assumed"),
+		      .help = N_("The stake rests on a speed-up that the capture does not show"),
+		      .unit = UNIT_FLAG,
+		      .hidden = true },
+	[ORDER] = { .id = "order",
+		    .title = N_("Order"),
+		    .help = N_("Its place in the plan, which makes the fix that saves most first"),
+		    .unit = UNIT_ID,
+		    .hidden = true },
 };
 
 static struct query evidence_query(const struct finding *finding, struct scope scope, struct text_pool *pool)
@@ -107,24 +156,80 @@ static void release_findings(void *findings)
 }
 
 /* The table owns the findings, so that its rows can lead on from them. NULL if that failed the table. */
-static const struct findings *run_rules(const struct request *request)
+static const struct findings *run_rules(const struct request *request, bool with_replay)
 {
 	const struct context *context = request->context;
 	struct findings *findings = allocate(1, sizeof(*findings));
 	request->table->source = (struct row_source){ .release = release_findings, .context = findings };
 
-	bool done = findings_seek(findings, request->selection, context->rules, &context->chip,
-				  request->query->accepts_provisional);
+	struct findings_request wanted = {
+		.rules = context->rules,
+		.chip = &context->chip,
+		.accepts_provisional = request->query->accepts_provisional,
+		.with_replay = with_replay,
+	};
+	bool done = findings_seek(findings, request->selection, wanted);
 	request->table->provisional = findings->provisional;
 	return done ? findings : NULL;
 }
 
-/* Says what the verdict's figures leave unsaid. */
-static const char *caption_of(struct table *table, const struct findings *findings)
+/* A fix that another needs is shown, however little it saves. */
+static bool is_folded(const struct finding *finding, double step, double fold_below_pct)
+{
+	return 100 * finding->stake / step < fold_below_pct && !finding->enables;
+}
+
+/* NULL if the plan is shorter. */
+static const struct finding *finding_in_plan(const struct findings *findings, size_t order)
+{
+	EACH(finding, findings->list)
+		if (finding->order == order)
+			return finding;
+
+	return NULL;
+}
+
+/* Says where the first few fixes of the plan lead. They are named unless they are the first rows. */
+static void add_plan(struct buffer *text, struct table *table, const struct findings *findings, double fold_below_pct)
+{
+	static const char *const first_rows[] = { N_("the first"), N_("the first two"), N_("the first three") };
+
+	struct buffer ids = { 0 };
+	const struct finding *last = NULL;
+	size_t rows_spanned = 0;
+	for (size_t order = 1; order <= COUNT_OF(first_rows); order++) {
+		const struct finding *finding = finding_in_plan(findings, order);
+		if (!finding || is_folded(finding, findings->step, fold_below_pct))
+			break;
+
+		buffer_separate(&ids, ", ");
+		buffer_add(&ids, finding->id);
+		rows_spanned = MAX(rows_spanned, (size_t)(finding - findings->list.items) + 1);
+		last = finding;
+	}
+
+	if (last)
+		buffer_format(text, _("Fix %s: %s to %s a step."),
+			      rows_spanned == last->order ? _(first_rows[last->order - 1]) : buffer_text(&ids),
+			      duration_text(table, llround(findings->step)),
+			      duration_text(table, llround(last->step_after)));
+	buffer_free(&ids);
+}
+
+/* Says where the plan leads, and what the verdict's figures leave unsaid. */
+static const char *caption_of(struct table *table, const struct findings *findings, double fold_below_pct)
 {
 	struct buffer text = { 0 };
-	if (findings->fused_pct >= 1)
+	if (findings->replay_quality) {
+		add_plan(&text, table, findings, fold_below_pct);
+		start_sentence(&text);
+		buffer_add(&text, findings->replay_quality);
+	}
+
+	if (findings->fused_pct >= 1) {
+		start_sentence(&text);
 		buffer_format(&text, _("Fused communication is %.0f%% of computing."), findings->fused_pct);
+	}
 
 	if (findings->inferred) {
 		start_sentence(&text);
@@ -132,6 +237,19 @@ static const char *caption_of(struct table *table, const struct findings *findin
 	}
 
 	return table_take_text(table, &text);
+}
+
+static void set_plan_cells(union cell *row, const struct finding *finding)
+{
+	bool has_stake = isfinite(finding->stake);
+	row[ALONE].integer = has_stake ? llround(finding->alone) : NONE;
+	row[STEP_AFTER].integer = finding->order ? llround(finding->step_after) : NONE;
+	row[AFTER].text = finding->after;
+	row[ASSUMED].integer = has_stake && finding->assumed;
+	row[ORDER].integer = finding->order ? (int64_t)finding->order : NONE;
+
+	if (has_stake)
+		row[BASIS].text = finding->order ? N_("replay") : N_("sum");
 }
 
 static void add_finding(const struct request *request, const struct finding *finding, double step_length,
@@ -149,13 +267,14 @@ static void add_finding(const struct request *request, const struct finding *fin
 	row[VIEW].text = finding->view;
 	row[AREA].text = verdict_name(finding->area);
 	row[COMMAND].text = evidence_command(request, finding);
-	row[FOLDED].integer = stake_pct < fold_below_pct;
+	row[FOLDED].integer = is_folded(finding, step_length, fold_below_pct);
+	set_plan_cells(row, finding);
 }
 
 static void build_findings(const struct request *request)
 {
 	struct table *table = request->table;
-	const struct findings *findings = run_rules(request);
+	const struct findings *findings = run_rules(request, !request->context->without_replay);
 	if (!findings)
 		return;
 
@@ -163,7 +282,7 @@ static void build_findings(const struct request *request)
 	EACH(finding, findings->list)
 		add_finding(request, finding, findings->step, fold_below_pct);
 
-	table->caption = caption_of(table, findings);
+	table->caption = caption_of(table, findings, fold_below_pct);
 	table->order = "-stake_us";
 	if (isnan(findings->step))
 		table->when_empty = _("No rule found a fault.");
@@ -231,7 +350,7 @@ static const char *rule_status(const struct rule_outcome *outcome)
 
 static void build_rules(const struct request *request)
 {
-	const struct findings *findings = run_rules(request);
+	const struct findings *findings = run_rules(request, false);
 	if (!findings)
 		return;
 

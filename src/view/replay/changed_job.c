@@ -1,5 +1,6 @@
 #include "view/replay/changed_job.h"
 
+#include "base/text.h"
 #include "wording/replay.h"
 
 bool changed_job_open(struct changed_job *job, const struct request *request)
@@ -34,13 +35,57 @@ bool changed_job_open(struct changed_job *job, const struct request *request)
 
 void changed_job_close(struct changed_job *job)
 {
+	if (job->fixes)
+		fixes_free(job->fixes, job->findings.list.count);
+
+	findings_free(&job->findings);
 	analysis_release(job->graph);
 	free(job->changes.items);
 }
 
+/* Only the findings' ids and remedies outlast this, since their other texts belong to the fork's table. */
+static void compile_fixes(struct changed_job *job)
+{
+	const struct context *context = job->request->context;
+	struct selection *selection = job->request->selection;
+
+	/* The graph has narrowed the request's selection to the ranks that have kernel tables. */
+	struct selection fork = selection_fork(selection);
+	fork.captures.count = 0;
+	fork.unusable = 0;
+
+	if (selection_open(&fork)) {
+		struct selection for_rules = selection_fork(&fork);
+		findings_seek(&job->findings, &for_rules,
+			      (struct findings_request){ .rules = context->rules, .chip = &context->chip });
+		selection_join(&fork, &for_rules);
+	}
+
+	job->fixes = compile_findings(&job->findings, job->graph, &fork);
+	selection_join(selection, &fork);
+}
+
+static enum change_effect apply_findings(struct changed_job *job, struct scenario *scenario,
+					 const struct change *change)
+{
+	if (!job->fixes)
+		compile_fixes(job);
+
+	enum change_effect effect = CHANGE_MATCHES_NOTHING;
+	for (size_t i = 0; i < job->findings.list.count; i++) {
+		if (text_equal(job->findings.list.items[i].id, change->finding) && job->fixes[i].adjustments.count) {
+			apply_fix(scenario, &job->fixes[i], 1 - 1 / change->speed);
+			effect = CHANGE_APPLIED;
+		}
+	}
+
+	return effect;
+}
+
 bool apply_or_refuse(struct changed_job *job, struct scenario *scenario, const struct change *change)
 {
-	enum change_effect effect = apply_change(scenario, change);
+	enum change_effect effect =
+		change->kind == CHANGE_FINDING ? apply_findings(job, scenario, change) : apply_change(scenario, change);
 	if (effect != CHANGE_APPLIED)
 		refuse_change(job->request->table, change, effect);
 

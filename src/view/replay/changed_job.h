@@ -2,12 +2,17 @@
 #pragma once
 
 #include "analysis/replay/change.h"
+#include "findings/findings.h"
 #include "view/view.h"
 
 struct changed_job {
 	const struct request *request;
 	const struct graph *graph;
 	VECTOR(struct change) changes;
+
+	/* The findings and a fix for each, once a change has named one. The fixes are NULL until then. */
+	struct findings findings;
+	struct fix *fixes;
 };
 
 /* Also notes the replay's limits. False if that failed the table. The caller closes it either way. */

@@ -1,0 +1,202 @@
+#include "findings/stakes.h"
+
+#include <math.h>
+
+#include "analysis/replay/plan.h"
+#include "wording/replay.h"
+
+/* Where replays are costly, a finding with less than this share of the step keeps its sum. */
+#define LEAST_PLANNED_SHARE 0.001
+
+/* A fix that gains less than this share of its sum is off the critical path. */
+#define MOST_OFF_PATH_SHARE 0.1
+
+/* What a fix saves alone is worth a sentence if it differs from its stake by this share of the step. */
+#define LEAST_TELLING_SHARE 0.01
+
+/* The collectives as the graph has them, whatever steps are in scope. NULL if there are none. */
+static const struct collectives *collectives_of_all_steps(struct selection *selection)
+{
+	struct scope all_steps = *selection->scope;
+	all_steps.steps = NULL;
+	all_steps.phase = NULL;
+	all_steps.window = NULL;
+
+	struct selection fork = selection_fork(selection);
+	fork.scope = &all_steps;
+	const struct collectives *collectives = collectives_of(&fork, plan_peer_waits(&fork));
+	selection_join(selection, &fork);
+	return collectives;
+}
+
+struct fix *compile_findings(const struct findings *findings, const struct graph *graph, struct selection *selection)
+{
+	const struct remedy **remedies = allocate(findings->list.count, sizeof(const struct remedy *));
+	bool saves_transfers = false;
+	for (size_t i = 0; i < findings->list.count; i++) {
+		remedies[i] = &findings->list.items[i].remedy;
+		saves_transfers |= remedies[i]->saves_transfers;
+	}
+
+	const struct collectives *collectives = saves_transfers ? collectives_of_all_steps(selection) : NULL;
+	struct fix *fixes = compile_remedies(graph, collectives, remedies, findings->list.count);
+
+	analysis_release(collectives);
+	free(remedies);
+	return fixes;
+}
+
+/* A change to the code reaches uncaptured ranks too, but one that a finding calls slow has a cause of its own. */
+static struct scenario starting_scenario(const struct findings *findings, const struct graph *graph)
+{
+	struct scenario scenario = scenario_new(graph, UNCAPTURED_ALIKE);
+	EACH(finding, findings->list)
+		EACH(peer, graph->peers)
+			if (finding->remedy.action == REMEDY_RANK_ON_TIME && finding->remedy.rank == peer->number)
+				set_peer_policy(&scenario, peer, UNCAPTURED_AS_MEASURED);
+
+	return scenario;
+}
+
+static void explain_gain(struct rule_context *context, struct finding *finding, double sum)
+{
+	const char *alone = time_text(context, finding->alone);
+	bool differs_alone = fabs(finding->stake - finding->alone) > LEAST_TELLING_SHARE * context->findings->step;
+	bool off_path = fmax(finding->stake, finding->alone) < MOST_OFF_PATH_SHARE * sum;
+
+	if (finding->after)
+		add_evidence_to(context, finding, _("It pays only after %s is fixed, and saves %s alone."),
+				finding->after, alone);
+	else if (differs_alone)
+		add_evidence_to(context, finding, _("Without the fixes before it in the plan, it saves %s."), alone);
+
+	if (finding->enables && off_path)
+		add_evidence_to(context, finding, _("It saves little itself, but %s pays only after it."),
+				finding->enables);
+	else if (off_path)
+		add_evidence_to(context, finding, _("That time is off the critical path, so the step gains little."));
+
+	if (finding->assumed && !off_path)
+		add_evidence_to(context, finding, _("The gain rests on an assumed speed-up."));
+}
+
+/* `fixes` has one for each finding, and the plan points into it. */
+static void adopt_plan(struct rule_context *context, const struct fix *fixes, const struct planned_fix *plan,
+		       size_t count)
+{
+	struct finding *list = context->findings->list.items;
+	for (const struct planned_fix *planned = plan; planned < plan + count; planned++) {
+		if (!planned->after)
+			continue;
+
+		struct finding *finding = &list[planned->fix - fixes];
+		struct finding *earlier = &list[planned->after->fix - fixes];
+		finding->after = earlier->id;
+		earlier->enables = finding->id;
+	}
+
+	for (const struct planned_fix *planned = plan; planned < plan + count; planned++) {
+		struct finding *finding = &list[planned->fix - fixes];
+		double sum = finding->stake;
+		finding->stake = planned->added;
+		finding->alone = planned->alone;
+		finding->step_after = planned->step_after;
+		finding->order = planned->order;
+		explain_gain(context, finding, sum);
+	}
+}
+
+static void plan_findings(struct rule_context *context, const struct graph *graph)
+{
+	struct findings *findings = context->findings;
+	struct selection *selection = context->selection;
+	struct fix *fixes = compile_findings(findings, graph, selection);
+
+	double least_sum = is_costly_to_plan(graph) ? LEAST_PLANNED_SHARE * findings->step : 0;
+	VECTOR(struct planned_fix) plan = { 0 };
+	for (size_t i = 0; i < findings->list.count; i++) {
+		bool negligible = findings->list.items[i].stake < least_sum;
+		if (fixes[i].adjustments.count && !negligible)
+			VECTOR_PUSH(plan, (struct planned_fix){ .fix = &fixes[i] });
+	}
+
+	struct scenario start = starting_scenario(findings, graph);
+	struct plan_request request = {
+		.start = &start,
+		.scope = selection->scope,
+		.job = selection->job,
+		.threads = selection->dataset->options.input.threads,
+	};
+	double step = plan.count ? plan_fixes(plan.items, plan.count, &request) : NAN;
+
+	if (step > 0) {
+		struct buffer quality = { 0 };
+		add_replay_quality(&quality, graph);
+		findings->replay_quality = kept_text(context, &quality);
+		findings->step = step;
+		adopt_plan(context, fixes, plan.items, plan.count);
+	}
+
+	scenario_free(&start);
+	free(plan.items);
+	fixes_free(fixes, findings->list.count);
+}
+
+static bool has_remedies(const struct findings *findings)
+{
+	EACH(finding, findings->list)
+		if (!remedy_is_empty(&finding->remedy))
+			return true;
+
+	return false;
+}
+
+static bool may_replay_now(struct rule_context *context)
+{
+	return !context->findings->provisional && may_read_now(context, RECORDS_KERNELS) &&
+	       may_read_now(context, RECORDS_SPANS) && !job_unwanted(context->selection->job);
+}
+
+void replay_stakes(struct rule_context *context)
+{
+	if (!has_remedies(context->findings) || !may_replay_now(context))
+		return;
+
+	/* A graph of the data that fits a byte budget would have the wrong critical path. */
+	struct table *table = context->selection->table;
+	struct selection fork = selection_fork(context->selection);
+	const struct graph *graph = table->deferred_bytes ? NULL : graph_or_refusal(&fork, (struct graph_options){ 0 });
+
+	if (table->deferred_bytes || fork.table->deferred_bytes) {
+		notes_add(&table->notes, SEVERITY_INFO, NULL, _("stakes are sums until all the data is read"));
+	} else if (!graph) {
+		notes_add(&table->notes, SEVERITY_INFO, NULL, _("stakes are sums, for want of a replay. %s"),
+			  fork.table->problem);
+	} else {
+		note_replay_limits(&fork.table->notes, graph);
+		plan_findings(context, graph);
+	}
+
+	analysis_release(graph);
+	selection_join(context->selection, &fork);
+}
+
+void cap_summed_stakes(struct findings *findings)
+{
+	double room = findings->step;
+	double summed = 0;
+	EACH(finding, findings->list) {
+		if (finding->order)
+			room -= finding->stake;
+		else if (isfinite(finding->stake))
+			summed += finding->stake;
+	}
+
+	bool too_much = summed > 0 && summed > room;
+	if (!too_much)
+		return;
+
+	EACH(finding, findings->list)
+		if (!finding->order)
+			finding->stake = floor(finding->stake * fmax(room, 0) / summed);
+}

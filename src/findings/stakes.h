@@ -1,0 +1,10 @@
+/* Turns the sums that the rules give into what the fixes would gain, by replaying the step with their remedies. */
+#pragma once
+
+#include "findings/rule.h"
+
+/* Gives the findings that have remedies their stakes from a replay, or notes why there is none. */
+void replay_stakes(struct rule_context *context);
+
+/* Scales the stakes that are sums, if need be, so that all stakes together do not pass the step. */
+void cap_summed_stakes(struct findings *findings);
