@@ -122,6 +122,9 @@ static void add_parts(struct progress *member, const struct members *members, si
 /* The transfer starts when the last member arrives, and takes the time that the first member drew for it. */
 static void complete_collective(const struct members *members)
 {
+	if (members->list.count == 0)
+		return;
+
 	const struct progress *last = members->list.items[0];
 	int64_t transit = collective_of(last)->call.transit;
 	EACH(member, members->list)

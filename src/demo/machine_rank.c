@@ -218,7 +218,7 @@ static size_t dequeue(struct machine_rank *rank, struct made_span enqueue, const
 static struct made_task *launch(struct machine_rank *rank, enum made_task_kind kind, const struct made_op *op,
 				size_t stream)
 {
-	const char *item = launch_names[kind].item ? launch_names[kind].item : op->type;
+	const char *item = op && op->kind != MADE_COPY ? op->type : launch_names[kind].item;
 	size_t dispatch = enter(rank, MADE_OPERATOR, item);
 	size_t enqueue = enter(rank, MADE_ENQUEUE, "Enqueue");
 

@@ -109,6 +109,7 @@ static struct made_op read_op(const struct recipe *recipe, const cJSON *json, co
 		.bytes = scaled_or(json, "mb", BYTES_PER_MB, 0),
 		.hidden = cJSON_IsTrue(json_at(json, "hidden")),
 		.ranks = text_or(json, "ranks", text_or(block, "ranks", NULL)),
+
 		.host_time = scaled_or(json, "host_us", NS_PER_US, recipe->machine.host_time),
 		.pass = pass_of(block),
 		.scope = text_or(block, "scope", NULL),
@@ -219,6 +220,7 @@ static bool read_change(struct made_change *change, const char *text)
 
 	if (starts_with(text, "type=")) {
 		const char *type = text + strlen("type=");
+
 		change->kind = CHANGE_OF_TYPE;
 		snprintf(change->type, sizeof(change->type), "%.*s", (int)(colon - type), type);
 	} else if (starts_with(text, "rank=")) {
@@ -231,6 +233,7 @@ static bool read_change(struct made_change *change, const char *text)
 	} else {
 		return false;
 	}
+
 	return change->speed > 0;
 }
 
@@ -260,9 +263,11 @@ bool recipe_read(struct recipe *recipe, const char *text)
 		.steps = integer_or(root, "steps", 1),
 		.noise_pct = integer_or(root, "noise_pct", 0),
 		.clock_skew = scaled_or(root, "clock_skew_us", NS_PER_US, 0),
+
 		.uncaptured = text_or(root, "uncaptured", NULL),
 		.without_kernels = text_or(root, "without_kernels", NULL),
 		.without_trace = text_or(root, "without_trace", NULL),
+
 		.has_machine = cJSON_IsObject(json_at(root, "machine")),
 		.machine = read_machine(json_at(root, "machine")),
 	};
