@@ -244,14 +244,16 @@ static int64_t connection_of(const struct made_rank *rank, const struct made_spa
 static void write_span(struct script *script, const struct made_span *span)
 {
 	static const int api_types[] = {
-		[MADE_PYTHON] = API_PYTHON, [MADE_OPERATOR] = API_OPERATOR, [MADE_RANGE] = API_MSTX,
-		[MADE_ACL] = API_ACL,	    [MADE_LAUNCH] = API_NODE,	    [MADE_ENQUEUE] = API_QUEUE,
-		[MADE_DEQUEUE] = API_QUEUE,
+		[MADE_STEP] = API_OPERATOR, [MADE_PYTHON] = API_PYTHON, [MADE_OPERATOR] = API_OPERATOR,
+		[MADE_RANGE] = API_MSTX,    [MADE_ACL] = API_ACL,	[MADE_LAUNCH] = API_NODE,
+		[MADE_ENQUEUE] = API_QUEUE, [MADE_DEQUEUE] = API_QUEUE,
 	};
 
+	/* A step of a machine is listed among the operators too, as in a real database. */
 	if (span->level == MADE_STEP) {
 		INSERT(script, "STEP_TIME", span->step, span->start, span->end);
-		return;
+		if (!script->rank->activity)
+			return;
 	}
 
 	int64_t global_tid = (int64_t)MADE_PROCESS << 32 | made_span_thread(span);
