@@ -1,5 +1,6 @@
 """The benchmark's made-up inputs. Each is written once below bench-data, and kept for the next run."""
 import json
+import math
 import os
 import pathlib
 import shutil
@@ -8,6 +9,7 @@ import sys
 
 DATA = pathlib.Path("bench-data")
 RECIPE = json.loads((pathlib.Path(__file__).parent.parent / "job.json").read_text())
+MACHINE_RECIPE = json.loads((pathlib.Path(__file__).parent.parent / "machine.json").read_text())
 
 
 def cached(name, write):
@@ -22,10 +24,23 @@ def cached(name, write):
     return path
 
 
-def job(name, **changes):
-    recipe = {**RECIPE, "name": name, "ranks": 1, "groups": [], "late": [], **changes}
-    return cached(name, lambda path: subprocess.run(
+def made(recipe):
+    return cached(recipe["name"], lambda path: subprocess.run(
         ["tests/make-job", path.parent], input=json.dumps(recipe), text=True, stdout=subprocess.DEVNULL, check=True))
+
+
+def job(name, **changes):
+    return made({**RECIPE, "name": name, "ranks": 1, "groups": [], "late": [], **changes})
+
+
+def replayable(outputs, calls):
+    """Four ranks on the causal machine, one of them slow, with at least that many kernels and collectives in all."""
+    blocks = [dict(block, repeat=160) if "repeat" in block else block for block in MACHINE_RECIPE["blocks"]]
+    layer_calls = sum(block["repeat"] * len(block["ops"]) for block in blocks if "repeat" in block)
+    steps = math.ceil(calls / layer_calls / MACHINE_RECIPE["ranks"])
+    late = [{"rank": 2, "cause": "compute", "slower_pct": 20}]
+    name = f"machine-{outputs.replace(' ', '-')}-{calls}"
+    return made({**MACHINE_RECIPE, "name": name, "outputs": outputs, "steps": steps, "blocks": blocks, "late": late})
 
 
 def kernels(rows):

@@ -150,6 +150,37 @@ def bench_scaling():
                f"memory {larger:.1f}; {costs(many)}")
 
 
+def what_if(path, changes):
+    words = [f"--change=type=MatMulV3:{2 + number}" for number in range(changes)]
+    return npuscope("what-if", path, *words)
+
+
+def whole_report(path, *words):
+    def run():
+        seconds, peak, tables = measure(["./npuscope", "report", path, *words, "--format", "json"])
+        return Run(seconds, peak, tables, " ".join(["report", *words]))
+    return run
+
+
+def bench_replay(calls=1000000):
+    # The traces of a million calls would take 4 GB, so a quarter of them is timed and the result is scaled.
+    for source, outputs, size in ("tables", "text", calls), ("traces", "text trace", calls // 4):
+        path = inputs.replayable(outputs, size)
+
+        # Both runs build the same graph, so what the second adds is the time of its further questions.
+        few, many = medians(what_if(path, 1), what_if(path, 15))
+        question = (many.seconds - few.seconds) / (len(many.answer) - len(few.answer))
+        scaled = question * 1e6 / size
+        figure, target = (f"{1e3 * scaled:.0f} ms", "under 100 ms") if question > 0 else ("in noise", "")
+        report(f"What-if on a million calls, {source}", figure, target, scaled < 0.1,
+               f"{1e3 * question:.1f} ms on {size:,}; the first question: {costs(few)}")
+
+        replayed, summed = medians(whole_report(path), whole_report(path, "--no-replay"))
+        ratio = replayed.seconds / summed.seconds
+        report(f"Report, replay over none, {source}", f"{ratio:.2f}", "at most 1.5", ratio <= 1.5,
+               costs(replayed, summed))
+
+
 def bench_limit():
     limit, path = 200, inputs.copies(inputs.kernels(1000000), 36)
     # Unlike show, sql keeps the rows for a next question, as the explorer does.
