@@ -135,6 +135,23 @@ static double time_in_steps(struct window_walk *walk, double from, double to)
 	return time;
 }
 
+/*
+ * The measured arrival of an uncaptured rank follows from nothing in the graph. It answers for its own step, and the
+ * path goes on from the end of the step before, so that each step is told. Returns that node, or the edge's source.
+ */
+static uint32_t node_before(const struct window_walk *walk, const struct path_edge *step, double reached)
+{
+	const struct replay *replay = walk->replay;
+	if (replay->graph->activities.items[step->edge->activity].kind != ACTIVITY_ARRIVAL)
+		return step->edge->from;
+
+	for (size_t i = walk->count; i-- > 0;)
+		if (replay->times[walk->windows[i].end] < reached)
+			return walk->windows[i].end;
+
+	return step->edge->from;
+}
+
 static struct path follow_path(const struct replay *replay, const struct scope *scope)
 {
 	struct path path = { 0 };
@@ -155,7 +172,8 @@ static struct path follow_path(const struct replay *replay, const struct scope *
 	/* Clocks that differ a little give edges of negative length, whose time is taken from those before them. */
 	while (node && walk.count) {
 		struct path_edge step = winning_edge(replay, node);
-		double start = MIN(replay->times[step.edge->from], reached);
+		node = node_before(&walk, &step, reached);
+		double start = MIN(replay->times[node], reached);
 		double stall = MAX(reached - step.unexplained, start);
 		step.unexplained = time_in_steps(&walk, stall, reached);
 		step.explained = time_in_steps(&walk, start, stall);
@@ -164,7 +182,6 @@ static struct path follow_path(const struct replay *replay, const struct scope *
 			VECTOR_PUSH(path.edges, step);
 		total += step.explained + step.unexplained;
 		reached = start;
-		node = step.edge->from;
 	}
 
 	path.scale = total > 0 ? replayed_step(replay, scope) / total : 0;
@@ -328,7 +345,9 @@ static void add_parts_of_edge(path_parts *parts, const struct graph *graph, cons
 		struct path_part part = part_of_activity(graph, activity, step->explained * scale);
 		place_part(&part, graph, activity->rank, start, stall);
 
-		if (activity->kind == ACTIVITY_HOST_WORK && node->detail_count) {
+		if (activity->kind == ACTIVITY_ARRIVAL || activity->kind == ACTIVITY_LATE_START) {
+			part.duration = llround(step->explained);
+		} else if (activity->kind == ACTIVITY_HOST_WORK && node->detail_count) {
 			part.host = largest_site(graph, node)->function;
 			part.code = largest_site(graph, node)->code;
 		} else if (part.type && node->detail != NO_INDEX) {
