@@ -7,11 +7,6 @@
 
 enum { DEFAULT_THREAD_LIMIT = 16 };
 
-bool job_cancelled(const struct job *job)
-{
-	return job && job->cancelled;
-}
-
 bool job_unwanted(const struct job *job)
 {
 	return job && (job->cancelled || job->stale);

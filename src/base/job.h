@@ -11,8 +11,14 @@ struct job {
 	atomic_bool stale; /* start nothing new, but finish the file in hand: the next job will want it */
 };
 
-/* A NULL job never stops. */
-bool job_cancelled(const struct job *job);
+/*
+ * A NULL job never stops. This costs one plain load, so a loop may ask on every turn. What a loop that stops early has
+ * built is only fit to be freed: its query fails, and no cache keeps it.
+ */
+static inline bool job_cancelled(const struct job *job)
+{
+	return job && atomic_load_explicit(&job->cancelled, memory_order_relaxed);
+}
 
 /* Whether it is cancelled or stale. */
 bool job_unwanted(const struct job *job);

@@ -142,6 +142,7 @@ void add_subject(struct buffer *out, const struct subject *subject)
 	case SUBJECT_STEP:
 		buffer_format(out, "%s%" PRId64, step_prefix, subject->step);
 		break;
+
 	case SUBJECT_MOMENT:
 		add_fixed(out, subject->time, MICROSECOND_DECIMALS);
 		break;

@@ -93,6 +93,9 @@ static void walk_calls(const struct gap_search *search, const struct track *trac
 	int32_t highest_step = NO_ID;
 
 	EACH(listed, track->calls) {
+		if (job_cancelled(track->job))
+			break;
+
 		const struct kernel *call = *listed;
 		if (track->marked && call->step == NO_ID && !track->records->inferred)
 			continue;

@@ -148,7 +148,7 @@ static void find_blocks(void *context, const struct track *track, void *summary)
 	double all_time = chain_kernel_time(&chain);
 	layers->rank = track->rank;
 
-	for (int attempt = 0; attempt < MOST_BLOCKS; attempt++) {
+	for (int attempt = 0; attempt < MOST_BLOCKS && !job_cancelled(track->job); attempt++) {
 		struct stretch pattern = find_repeat(&chain);
 		if (!pattern.length)
 			break;

@@ -138,12 +138,18 @@ static struct tally *count_call(const struct pivot_walk *walk, const struct call
 static void count_calls(const struct pivot_walk *walk, const struct call_source *source, struct capture_groups *found)
 {
 	EACH(call, kernels_in(source->records)) {
+		if (job_cancelled(walk->selection->job))
+			break;
+
 		struct tally *tally = count_call(walk, source, found, call);
 		if (tally)
 			tally_add(tally, call);
 	}
 
 	EACH(group, call_groups_in(source->records)) {
+		if (job_cancelled(walk->selection->job))
+			break;
+
 		struct tally *tally = count_call(walk, source, found, &group->like);
 		if (tally)
 			tally_merge(tally, &group->tally);
@@ -218,7 +224,8 @@ static void merge_device(const struct pivot_walk *walk, struct device_groups *de
 	pivot->compute_per_step += (double)device->compute_in_steps / (double)MAX(device->steps.steps, 1);
 
 	EACH(group, device->groups) {
-		merge_group(walk, device, group);
+		if (!job_cancelled(walk->selection->job))
+			merge_group(walk, device, group);
 		tally_free(&group->tally);
 	}
 

@@ -31,6 +31,7 @@ struct kernel_chain kernel_chain_of(const struct track *track)
 	size_t room = track->calls.count + 1;
 	struct kernel_chain chain = {
 		.kernels = allocate(room, sizeof(struct chain_kernel)),
+		.job = track->job,
 		.prefix_hashes = allocate(room, sizeof(uint64_t)),
 		.powers = allocate(room, sizeof(uint64_t)),
 	};
@@ -39,6 +40,9 @@ struct kernel_chain kernel_chain_of(const struct track *track)
 	struct dictionary kinds = { 0 };
 	int64_t busy_until = track->calls.items[0]->start;
 	EACH(each, track->calls) {
+		if (job_cancelled(track->job))
+			break;
+
 		const struct kernel *call = *each;
 		int64_t gap = MAX(call->start - busy_until, 0);
 		busy_until = MAX(busy_until, call->start + call->duration);
@@ -160,7 +164,7 @@ static struct stretch commonest_stretch(const struct kernel_chain *chain)
 	/* For each kind, this has the position after its latest kernel, or 0. */
 	size_t *after_latest = allocate(chain->count, sizeof(*after_latest));
 
-	for (size_t i = 0; i < chain->count; i++) {
+	for (size_t i = 0; i < chain->count && !job_cancelled(chain->job); i++) {
 		uint32_t kind = chain->kernels[i].kind;
 		size_t after_previous = after_latest[kind];
 		after_latest[kind] = i + 1;
@@ -244,8 +248,8 @@ static struct stretch best_rotation(const struct kernel_chain *chain, struct str
 struct stretch find_repeat(const struct kernel_chain *chain)
 {
 	struct stretch stretch = commonest_stretch(chain);
-	if (!stretch.length)
-		return stretch;
+	if (!stretch.length || job_cancelled(chain->job))
+		return (struct stretch){ 0 };
 
 	return best_rotation(chain, align_left(chain, stretch));
 }

@@ -15,6 +15,7 @@ struct chain_kernel {
 struct kernel_chain {
 	struct chain_kernel *kernels; /* with one more at the end, which has only `taken_before` */
 	size_t count;
+	const struct job *job; /* that of the track; once it is cancelled, nothing repeats */
 
 	/* A polynomial hash of each prefix, and the powers of its base, give the hash of any stretch at once. */
 	uint64_t *prefix_hashes, *powers;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/intervals.h"
+#include "base/job.h"
 #include "records/steps.h"
 
 #define NO_SLICE SIZE_MAX
@@ -105,6 +106,10 @@ size_t timeline_follow(const struct timeline *timeline, size_t row);
  * round the end. NO_SLICE if there is none.
  */
 size_t timeline_search(const struct timeline *timeline, size_t row, int direction, const char *text);
+
+/* Does what timeline_search does, but gives NO_SLICE as soon as the job is cancelled. */
+size_t timeline_search_for_job(const struct timeline *timeline, size_t row, int direction, const char *text,
+			       const struct job *job);
 
 /* The first owner's device event that starts closest to that time; a kernel is preferred to the band. Or NO_SLICE. */
 size_t timeline_row_at_time(const struct timeline *timeline, int64_t time);

@@ -74,6 +74,7 @@ static void add_steps(struct timeline *timeline, const struct track *track, int6
 /* The lane that says what the device is doing. It is filled from left to right. */
 struct band {
 	struct timeline *timeline;
+	const struct job *job;
 	size_t group;
 	int64_t end;
 };
@@ -101,7 +102,7 @@ static void fill_band(struct band *band, const struct intervals *busy, const str
 	size_t next = 0;
 
 	EACH(stretch, busy->list)
-		while (band->end < stretch->end) {
+		while (band->end < stretch->end && !job_cancelled(band->job)) {
 			bool computes_later = next < computing->list.count;
 			int64_t next_computing = computes_later ? computing->list.items[next].start : INT64_MAX;
 
@@ -121,6 +122,9 @@ static void add_band(struct timeline *timeline, const struct track *track, int64
 	struct intervals busy = { 0 };
 	struct intervals computing = { 0 };
 	EACH(each, track->calls) {
+		if (job_cancelled(track->job))
+			break;
+
 		int64_t start = (*each)->start - offset;
 		int64_t end = start + (*each)->duration;
 		intervals_add(&busy, start, end);
@@ -130,6 +134,7 @@ static void add_band(struct timeline *timeline, const struct track *track, int64
 
 	struct band band = {
 		.timeline = timeline,
+		.job = track->job,
 		.group = timeline_open_group(timeline, LANE_BAND, NULL, NONE),
 		.end = track->calls.items[0]->start - offset,
 	};
@@ -173,7 +178,7 @@ static void add_streams(struct timeline *timeline, const struct track *track, in
 	sort_keyed(order, track->calls.count);
 
 	size_t group = 0;
-	for (size_t i = 0; i < track->calls.count; i++) {
+	for (size_t i = 0; i < track->calls.count && !job_cancelled(track->job); i++) {
 		const struct kernel *call = track->calls.items[order[i].index];
 		if (starts_group(order, i)) {
 			enum lane_kind kind = order[i].key == communication_key ? LANE_COMMUNICATION : LANE_STREAM;
@@ -194,12 +199,15 @@ static enum lane_kind lane_kind_of(const struct span *span)
 }
 
 /* Adds a group for each thread that has spans of that kind. */
-static void add_host(struct timeline *timeline, const struct records *host, enum lane_kind kind, int64_t offset)
+static void add_host(struct timeline *timeline, const struct records *host, enum lane_kind kind, int64_t offset,
+		     const struct job *job)
 {
 	int64_t thread = NONE;
 	size_t group = 0;
 
 	EACH(span, spans_in(host)) {
+		if (job_cancelled(job))
+			break;
 		if (lane_kind_of(span) != kind)
 			continue;
 
@@ -294,14 +302,15 @@ static void add_track(void *context, const struct track *track, void *summary)
 
 	add_steps(timeline, track, offset, selection->dataset->pool);
 	add_band(timeline, track, offset);
-	add_streams(timeline, track, offset);
+	if (!job_cancelled(track->job))
+		add_streams(timeline, track, offset);
 
 	/* The devices of one capture share its host, which is shown with the first. */
 	if (host && timeline->owners.count == 1) {
 		notes_append(&selection->table->notes, &host->notes);
-		add_host(timeline, host, LANE_FRAMEWORK, offset);
-		add_host(timeline, host, LANE_CANN, offset);
-		add_host(timeline, host, LANE_PYTHON, offset);
+		add_host(timeline, host, LANE_FRAMEWORK, offset, track->job);
+		add_host(timeline, host, LANE_CANN, offset, track->job);
+		add_host(timeline, host, LANE_PYTHON, offset, track->job);
 	}
 
 	if (samples)

@@ -135,7 +135,8 @@ static uint64_t search_distance(int64_t ns_ahead, int64_t rows_ahead)
 	return (uint64_t)ns_ahead;
 }
 
-size_t timeline_search(const struct timeline *timeline, size_t row, int direction, const char *text)
+size_t timeline_search_for_job(const struct timeline *timeline, size_t row, int direction, const char *text,
+			       const struct job *job)
 {
 	int64_t from = slice_of_row(timeline, row)->start;
 	size_t found = NO_SLICE;
@@ -146,6 +147,9 @@ size_t timeline_search(const struct timeline *timeline, size_t row, int directio
 
 	EACH(lane, timeline->lanes)
 		EACH(slice, lane->slices) {
+			if (job_cancelled(job))
+				return NO_SLICE;
+
 			size_t candidate = row_of_slice(lane, slice);
 			int64_t rows_ahead = direction * ((int64_t)candidate - (int64_t)row);
 			uint64_t distance = search_distance(direction * (slice->start - from), rows_ahead);
@@ -161,6 +165,11 @@ size_t timeline_search(const struct timeline *timeline, size_t row, int directio
 		}
 
 	return found;
+}
+
+size_t timeline_search(const struct timeline *timeline, size_t row, int direction, const char *text)
+{
+	return timeline_search_for_job(timeline, row, direction, text, NULL);
 }
 
 size_t timeline_row_at_time(const struct timeline *timeline, int64_t time)

@@ -28,6 +28,7 @@ static struct track empty_track(const struct track_walk *walk, const struct call
 	return (struct track){
 		.capture = source->capture,
 		.records = source->records,
+		.job = walk->selection->job,
 		.device = device,
 		.rank = capture_rank(source->capture, wide_id(device)),
 		.steps = MAX(steps.steps, 1),
@@ -39,14 +40,22 @@ static struct track empty_track(const struct track_walk *walk, const struct call
 static void add_tracks_of_calls(const struct track_walk *walk, const struct call_source *source,
 				struct capture_tracks *found)
 {
+	const struct job *job = walk->selection->job;
 	kernel_list calls = { 0 };
-	EACH(call, kernels_in(source->records))
+
+	EACH(call, kernels_in(source->records)) {
+		if (job_cancelled(job))
+			break;
+
 		if (call->start != NONE && kernel_signature(source->records, call)->class != CLASS_CARRIER &&
 		    call_filter_passes_place(&walk->filter, source, call))
 			VECTOR_PUSH(calls, call);
-	sort_by_device_and_start(&calls);
+	}
 
-	for (size_t first = 0, end; first < calls.count; first = end) {
+	if (!job_cancelled(job))
+		sort_by_device_and_start(&calls);
+
+	for (size_t first = 0, end; first < calls.count && !job_cancelled(job); first = end) {
 		end = end_of_device(&calls, first);
 
 		struct track track = empty_track(walk, source, calls.items[first]->device);
@@ -65,6 +74,7 @@ static void add_tracks_of_totals(const struct track_walk *walk, const struct cal
 		struct track track = {
 			.capture = source->capture,
 			.records = source->records,
+			.job = walk->selection->job,
 			.device = small_id(total->device),
 			.rank = capture_rank(source->capture, total->device),
 			.steps = total->steps,

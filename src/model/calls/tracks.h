@@ -8,6 +8,7 @@
 struct track {
 	const struct capture *capture;
 	const struct records *records;
+	const struct job *job; /* the selection's, for long loops to ask; may be NULL */
 	int32_t device;
 	int64_t rank;
 	int64_t steps; /* what per-step figures divide by: 1 at least */

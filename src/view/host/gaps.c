@@ -48,6 +48,9 @@ static void add_rows(const struct request *request, const struct gaps *gaps)
 	int64_t unlisted = 0;
 	EACH(device, gaps->devices) {
 		EACH(gap, device->gaps) {
+			if (job_cancelled(request->selection->job))
+				break;
+
 			if (gap->start == NONE)
 				unlisted += gap->count;
 			else
@@ -70,7 +73,8 @@ static void build(const struct request *request)
 		add_rows(request, gaps);
 
 	request->table->when_empty = _("The device never idles.");
-	table_sort(request->table, "-duration_us");
+	if (!job_cancelled(request->selection->job))
+		table_sort(request->table, "-duration_us");
 	analysis_release(gaps);
 }
 

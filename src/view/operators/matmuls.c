@@ -191,9 +191,12 @@ static bool add_matmuls(const struct request *request, struct chip *chip)
 		return false;
 
 	*chip = pivot->chip;
-	EACH(group, pivot->groups)
+	EACH(group, pivot->groups) {
+		if (job_cancelled(request->selection->job))
+			break;
 		if (has_workload(&group->example))
 			add_row(table, group, chip);
+	}
 	analysis_release(pivot);
 
 	table->order = "-total_us";

@@ -210,8 +210,11 @@ static void build(const struct request *request)
 	if (!pivot)
 		return;
 
-	EACH(group, pivot->groups)
+	EACH(group, pivot->groups) {
+		if (job_cancelled(request->selection->job))
+			break;
 		add_row(table, pivot, group);
+	}
 	arrange_columns(table, query, pivot);
 	note_pivot_limits(table, pivot);
 	analysis_release(pivot);
