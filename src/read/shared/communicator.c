@@ -6,6 +6,7 @@
 #include "base/number.h"
 #include "base/text.h"
 #include "read/syntax/json_file.h"
+#include "records/communication.h"
 #include "records/kernels.h"
 
 /* A call's name has this many of the last digits of its communicator's hash. */

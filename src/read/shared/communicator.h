@@ -4,7 +4,8 @@
 #include <cjson/cJSON.h>
 
 #include "read/reading.h"
-#include "records/communication.h"
+
+struct collective_call;
 
 /* Its texts and members are interned, so equal groups have equal pointers. */
 struct communicator {
