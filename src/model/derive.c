@@ -115,8 +115,9 @@ static void split_steps(struct records *into, const struct records *from, kernel
 		work.step = step_of(call, unit);
 		add_call(&work, call, kernel_signature(from, call));
 
-		const struct kernel *next = i + 1 < calls->count ? calls->items[i + 1] : NULL;
-		if (next && next->device == work.device && step_of(next, unit) == work.step)
+		bool is_last = i + 1 == calls->count;
+		const struct kernel *next = is_last ? NULL : calls->items[i + 1];
+		if (!is_last && next->device == work.device && step_of(next, unit) == work.step)
 			continue;
 
 		keep_step(into, measure_step(&work, step_end(&work, next, unit)), unit);

@@ -80,7 +80,8 @@ static struct records *kernels_for_iterations(const struct split_walk *walk, con
 					      const struct records *steps)
 {
 	const struct scope *scope = walk->selection->scope;
-	bool unmarked = steps_in(steps).count && steps_in(steps).items[0].id == NONE;
+	steps_vector listed = steps_in(steps);
+	bool unmarked = listed.count && listed.items[0].id == NONE;
 
 	if (scope->phase || (unmarked && scope->steps))
 		return selection_read(walk->selection, capture, RECORDS_GROUPS);

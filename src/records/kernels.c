@@ -35,7 +35,8 @@ void records_find_origins(struct records *records)
 		origin->start = MIN(origin->start, kernel->start);
 	}
 
-	VECTOR_SORT(origins_in(records), by_device);
+	origins_vector found = origins_in(records);
+	VECTOR_SORT(found, by_device);
 	dictionary_free(&devices);
 }
 

@@ -93,7 +93,12 @@ int64_t records_origin(const struct records *records, int32_t device);
 
 static inline const struct signature *kernel_signature(const struct records *records, const struct kernel *kernel)
 {
-	return &signatures_in(records).items[kernel->signature];
+	const struct signature *signatures = signatures_in(records).items;
+
+	/* Records that have a call have its signature, which the linter cannot see. */
+	if (!signatures)
+		__builtin_unreachable();
+	return &signatures[kernel->signature];
 }
 
 enum phase kernel_phase(const struct records *records, const struct kernel *kernel);
