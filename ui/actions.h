@@ -13,7 +13,11 @@ action open_row, show_details, go_back, close_level;
 /* Opens the level that a drill leads to. */
 void follow_drill(struct explorer *explorer, const struct drill *drill);
 
+/* The sheet whose row the cursor is on, which in the verdict's pane may be a finding. */
+struct sheet *sheet_under_cursor(const struct explorer *explorer);
+
 /* open.c */
+action open_critical_path;
 action open_topic, turn_phase, open_findings, open_histogram, open_outliers, open_flame, list_views, show_notes;
 
 /* session.c */
@@ -31,6 +35,12 @@ action start_search, search_again;
 
 /* timeline_keys.c */
 action open_timeline, zoom_time, pan_time, fit_time, step_events, step_lanes, follow_flow, mark_range, choose_ranks;
+
+/* timeline_path.c */
+action step_along_path;
+
+/* what_if.c */
+action open_what_if, ask_what_if, take_back_change;
 
 /* ask.c */
 action start_sql, mark_to_compare;

@@ -1,17 +1,22 @@
 #include "ui/explorer.h"
 
 #include "ui/pane_views.h"
+#include "ui/timeline_path.h"
 #include "view/drill.h"
 
 static size_t sheet_count(const struct explorer *explorer)
 {
-	return PANE_COUNT + explorer->levels.count;
+	return PANE_COUNT + explorer->levels.count + 1;
 }
 
-/* The panes come first, and then the levels. */
+/* The panes come first, then the levels, and last the stretches of the path. */
 static struct sheet *sheet_at(const struct explorer *explorer, size_t index)
 {
-	return index < PANE_COUNT ? explorer->panes[index] : explorer->levels.items[index - PANE_COUNT];
+	if (index < PANE_COUNT)
+		return explorer->panes[index];
+
+	size_t level = index - PANE_COUNT;
+	return level < explorer->levels.count ? explorer->levels.items[level] : explorer->path_stretches;
 }
 
 struct sheet *explorer_sheet(const struct explorer *explorer)
@@ -20,6 +25,12 @@ struct sheet *explorer_sheet(const struct explorer *explorer)
 		return explorer->levels.items[explorer->levels.count - 1];
 
 	return explorer->panes[explorer->wishes.focus];
+}
+
+bool explorer_wants_path(const struct explorer *explorer)
+{
+	const struct dataset *dataset = explorer->context.dataset;
+	return !explorer->context.without_replay && (!dataset || dataset->survey.family == FAMILY_JOB);
 }
 
 static struct query pane_query(enum pane pane, const struct view *view, struct scope scope)
@@ -131,6 +142,9 @@ void explorer_start(struct explorer *explorer, const struct explore_options *opt
 		struct query query = pane_query(pane, pane_default_view(pane), options->scope);
 		explorer->panes[pane] = sheet_new(&query, NULL);
 	}
+
+	struct query stretches = { .view = &path_stretches_view, .scope = options->scope };
+	explorer->path_stretches = sheet_new(&stretches, NULL);
 
 	const struct topic *topic = topic_named(options->analysis);
 	if (topic)
@@ -276,7 +290,8 @@ static void advance_pane(struct explorer *explorer, enum pane pane)
 static void advance_sheets(struct explorer *explorer)
 {
 	for (enum pane pane = 0; pane < PANE_COUNT; pane++)
-		advance_pane(explorer, pane);
+		if (pane != PANE_PATH || explorer_wants_path(explorer))
+			advance_pane(explorer, pane);
 
 	EACH(level, explorer->levels)
 		sheet_advance(*level, &explorer->context, explorer->options->pool);
@@ -295,6 +310,8 @@ bool explorer_advance(struct explorer *explorer)
 		advance_sheets(explorer);
 	}
 
+	what_if_advance(explorer);
+	timeline_path_advance(explorer);
 	search_advance(explorer);
 	exports_advance(explorer);
 	return any_worker(explorer, exists);
@@ -354,13 +371,24 @@ bool explorer_is_narrowed_by(const struct explorer *explorer, const struct narro
 	return false;
 }
 
+/* How a replay was made is left to the critical path's own view, unless it is a warning. */
+static void append_warnings(struct notes *notes, const struct notes *from)
+{
+	EACH(note, from->list)
+		if (note->severity != SEVERITY_INFO)
+			notes_add(notes, note->severity, note->path, "%s", note->message);
+}
+
 struct notes explorer_notes(const struct explorer *explorer)
 {
 	struct notes notes = { 0 };
 	for (size_t i = 0; i < sheet_count(explorer); i++) {
-		const struct table *table = sheet_at(explorer, i)->result.table;
-		if (table)
-			notes_append(&notes, &table->notes);
+		const struct sheet *sheet = sheet_at(explorer, i);
+		bool is_path = sheet == explorer->panes[PANE_PATH] || sheet == explorer->path_stretches;
+		if (sheet->result.table && !is_path)
+			notes_append(&notes, &sheet->result.table->notes);
+		else if (sheet_ready(sheet))
+			append_warnings(&notes, &sheet->result.table->notes);
 	}
 
 	notes_drop_repeats(&notes);

@@ -8,6 +8,7 @@
 #include "ui/prompt.h"
 #include "ui/search.h"
 #include "ui/sheet.h"
+#include "ui/what_if.h"
 #include "view/topics.h"
 
 /* A row of one pane that narrows the others. */
@@ -34,6 +35,8 @@ struct explorer {
 	struct narrowing narrowings[NARROWING_COUNT];
 	VECTOR(struct sheet *) levels;
 	VECTOR(struct sheet *) closing; /* their work was cancelled, and has yet to end */
+	struct sheet *path_stretches; /* never drawn itself; built once a timeline marks the critical path */
+	struct what_if what_if;
 
 	const char *search; /* interned, or NULL */
 	struct search_state searching;
@@ -66,6 +69,9 @@ void explorer_reload(struct explorer *explorer);
 
 /* The sheet that keys act on. */
 struct sheet *explorer_sheet(const struct explorer *explorer);
+
+/* Whether the first screen is to have the critical path. While scanning, it is taken to. */
+bool explorer_wants_path(const struct explorer *explorer);
 
 /* Takes over the sheet, as the level on top. */
 void explorer_push(struct explorer *explorer, struct sheet *sheet);

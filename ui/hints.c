@@ -2,6 +2,7 @@
 
 #include "action/parse.h"
 #include "findings/findings.h"
+#include "ui/actions.h"
 #include "ui/widgets.h"
 
 static const struct table *table_in_use(const struct explorer *explorer)
@@ -43,6 +44,27 @@ bool on_verdict_of_job(const struct explorer *explorer)
 {
 	const struct dataset *dataset = explorer->context.dataset;
 	return on_verdict(explorer) && dataset && dataset->survey.family == FAMILY_JOB;
+}
+
+bool on_verdict_with_path(const struct explorer *explorer)
+{
+	return on_verdict(explorer) && sheet_ready(explorer->panes[PANE_PATH]);
+}
+
+bool may_have_path(const struct explorer *explorer)
+{
+	return explorer_wants_path(explorer);
+}
+
+bool on_changeable_row(const struct explorer *explorer)
+{
+	const struct sheet *sheet = sheet_under_cursor(explorer);
+	return sheet_row(sheet) != NO_ROW && sheet->query.view->change_of_row;
+}
+
+bool has_changes(const struct explorer *explorer)
+{
+	return explorer->what_if.changes.count > 0;
 }
 
 bool on_verdict_with_iterations(const struct explorer *explorer)

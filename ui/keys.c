@@ -55,6 +55,20 @@ const struct binding bindings[] = {
 	  .hint = { .text = N_("details"), .applies = on_any_row } },
 	{ .keys = { '!' }, .act = show_notes, .help = N_("Notes on the input") },
 
+	{ .help = N_("What if") },
+	{ .keys = { 'K' }, .act = open_critical_path,
+	  .help = N_("The critical path: what the step's length is spent on"),
+	  .hint = { .text = N_("path"), .applies = on_verdict_with_path } },
+	{ .keys = { 'W' }, .act = open_what_if,
+	  .help = N_("What the usual changes would save"),
+	  .hint = { .text = N_("what if"), .applies = on_verdict_with_path } },
+	{ .keys = { 'w' }, .act = ask_what_if,
+	  .help = N_("Make the row's operator, rank, collective or finding faster, or type a change. Changes stack"),
+	  .hint = { .text = N_("faster"), .applies = on_changeable_row } },
+	{ .keys = { 'u' }, .act = take_back_change,
+	  .help = N_("Take back the last change"),
+	  .hint = { .text = N_("undo"), .applies = has_changes } },
+
 	{ .help = N_("Moving") },
 	{ .keys = { UP, 'k' }, .act = move_lines, .amount = -1, .help = N_("Previous row") },
 	{ .keys = { DOWN, 'j' }, .act = move_lines, .amount = 1, .help = N_("Next row") },
@@ -159,6 +173,11 @@ const struct binding bindings[] = {
 	{ .keys = { 'm' }, .act = mark_range, .in_timeline = true,
 	  .help = N_("Mark one end of a range; at the other, open its operators"),
 	  .hint = { .text = N_("mark") } },
+	{ .keys = { ']', 'K' }, .act = step_along_path, .amount = 1, .in_timeline = true,
+	  .help = N_("Mark the critical path; then go to its next stretch, on whichever rank"),
+	  .hint = { .keys = "[ ]", .text = N_("path"), .applies = may_have_path } },
+	{ .keys = { '[' }, .act = step_along_path, .amount = -1, .in_timeline = true,
+	  .help = N_("The previous one") },
 	{ .keys = { 'r' }, .act = choose_ranks, .in_timeline = true,
 	  .help = N_("Choose the ranks to stack"),
 	  .hint = { .text = N_("ranks") } },
@@ -194,12 +213,12 @@ const struct binding bindings[] = {
 };
 
 const int hinted_table_keys[] = {
-	ENTER, ESCAPE, 'P', '\t', 'I', 'c', 'm', 'b', '}', '.', 'x', 'T',
-	's', 'p', 'o', 'D', 'H', 't', '/', 'v', 'f', 'i', 'z', 'e', 0,
+	ENTER, ESCAPE, 'P', 'u', '\t', 'I', 'K', 'W', 'c', 'm', 'b', '}', '.', 'x', 'T',
+	's', 'p', 'w', 'o', 'D', 'H', 't', '/', 'v', 'f', 'i', 'z', 'e', 0,
 };
 /* clang-format on */
 
-const int hinted_timeline_keys[] = { ENTER, ESCAPE, 'P', 'w', 'a', 'f', 'm', 'z', '/', 'r', 0 };
+const int hinted_timeline_keys[] = { ENTER, ESCAPE, 'P', 'w', 'a', ']', 'f', 'm', 'z', '/', 'r', 0 };
 
 const int always_hinted_keys[] = { '?', 'q', 'Q', 0 };
 

@@ -85,7 +85,7 @@ void focus_pane(struct explorer *explorer, int amount)
 
 void focus_next(struct explorer *explorer, int amount)
 {
-	/* The findings come last, and are drawn in the verdict's pane. */
+	/* The findings and the path come last, and are drawn in the verdict's pane. */
 	enum { FOCUSABLE_PANES = PANE_FINDINGS };
 
 	if (explorer->levels.count) {
@@ -143,8 +143,7 @@ void follow_drill(struct explorer *explorer, const struct drill *drill)
 	explorer_push(explorer, sheet);
 }
 
-/* The sheet whose row the cursor is on, which in the verdict's pane may be a finding. */
-static struct sheet *sheet_under_cursor(const struct explorer *explorer)
+struct sheet *sheet_under_cursor(const struct explorer *explorer)
 {
 	struct sheet *sheet = explorer_sheet(explorer);
 	if (sheet != explorer->panes[PANE_VERDICT] || !explorer->finding)

@@ -57,6 +57,13 @@ void open_findings(struct explorer *explorer, int amount)
 	explorer_push(explorer, sheet_new(&query, NULL));
 }
 
+void open_critical_path(struct explorer *explorer, int amount)
+{
+	(void)amount;
+	struct query query = { .view = &critical_path_view, .scope = explorer_scope(explorer, PANE_COUNT) };
+	explorer_push(explorer, sheet_new(&query, NULL));
+}
+
 static void open_row_calls(struct explorer *explorer, bool (*drill_to_calls)(struct drill *drill))
 {
 	const struct sheet *sheet = explorer_sheet(explorer);

@@ -16,6 +16,7 @@ static const struct {
 	[PANE_OPERATORS] = { .view = &operators_view, .byte_budget = UNASKED_BYTES },
 	[PANE_STEPS] = { .view = &steps_view, .byte_budget = UNASKED_BYTES },
 	[PANE_FINDINGS] = { .view = &findings_view, .byte_budget = UNASKED_BYTES },
+	[PANE_PATH] = { .view = &critical_path_view, .byte_budget = UNASKED_BYTES },
 };
 
 /* The largest pane has alternatives, because a file may be there and yet hold no rows. */

@@ -50,7 +50,8 @@ struct pane_places place_panes(struct box area, const struct pane_wishes *wishes
 	int frame_lines = places.boxed ? 2 : 1;
 	int finding_lines = CLAMP((area.height - 12) / 5, 1, MOST_FINDING_LINES);
 	struct box rest = area;
-	places.of[PANE_VERDICT] = take_top(&rest, frame_lines + VERDICT_LINES + finding_lines);
+	places.of[PANE_VERDICT] =
+		take_top(&rest, frame_lines + VERDICT_LINES + wishes->added_verdict_lines + finding_lines);
 
 	/* The upper panes fit a header and every rank, if that is about half of the height. */
 	int wanted_height = frame_lines + 1 + (int)MIN(wishes->rank_count, (size_t)area.height);

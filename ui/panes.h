@@ -12,6 +12,7 @@ enum pane {
 	PANE_OPERATORS,
 	PANE_STEPS,
 	PANE_FINDINGS, /* inside the verdict's frame, and never in focus itself */
+	PANE_PATH, /* a line in the verdict's frame, and never in focus either */
 	PANE_COUNT,
 };
 
@@ -22,6 +23,7 @@ struct pane_wishes {
 	bool zoomed; /* the pane in focus fills the screen */
 	bool steps_first; /* Steps shows in place of Ranks where only one of them fits */
 	size_t rank_count;
+	int added_verdict_lines; /* for the critical path and the findings' caption */
 };
 
 struct pane_places {

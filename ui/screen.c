@@ -5,6 +5,7 @@
 #include "output/headline.h"
 #include "ui/frame.h"
 #include "ui/status_line.h"
+#include "ui/timeline_path.h"
 #include "ui/verdict_pane.h"
 
 /* Draws the text at the pen's right end, unless that would leave fewer than `kept` cells. */
@@ -43,12 +44,31 @@ static void draw_note_count(const struct explorer *explorer, struct pen *pen)
 	notes_free(&notes);
 }
 
+/* The latest changes stay in sight when there is no room for all. */
+static void draw_changes(const struct change_list *changes, struct pen *pen)
+{
+	if (!changes->count)
+		return;
+
+	struct buffer text = { 0 };
+	buffer_format(&text, " %s", _("What if"));
+	for (size_t i = 0; i < changes->count; i++)
+		buffer_format(&text, "%s%s", i ? ", " : " ", changes->items[i]);
+	buffer_add(&text, " ");
+
+	int width = MIN(text_width(text.bytes), (pen->end - pen->x) * 3 / 4);
+	struct pen tail = pen_split_end(pen, width);
+	pen_cell(&tail, STYLE_MATCH, text.bytes, width, ALIGN_KEEP_END);
+	buffer_free(&text);
+}
+
 static void draw_top_line(const struct explorer *explorer, struct pen pen)
 {
 	enum { TITLE_ROOM = 18 };
 	const struct dataset *dataset = explorer->context.dataset;
 	pen_text(&pen, STYLE_ACCENT, " npuscope  ");
 	draw_note_count(explorer, &pen);
+	draw_changes(&explorer->what_if.changes, &pen);
 
 	struct buffer text = { 0 };
 	for (size_t i = 0; i < NARROWING_COUNT; i++)
@@ -166,6 +186,15 @@ static void draw_pane_title(const struct explorer *explorer, enum pane pane, str
 	draw_facts(pen, sheet, focused);
 }
 
+static struct verdict_sheets verdict_sheets_of(const struct explorer *explorer)
+{
+	return (struct verdict_sheets){
+		.verdict = explorer->panes[PANE_VERDICT],
+		.findings = explorer->panes[PANE_FINDINGS],
+		.path = explorer_wants_path(explorer) ? explorer->panes[PANE_PATH] : NULL,
+	};
+}
+
 static void draw_pane(struct explorer *explorer, enum pane pane, int screen_width)
 {
 	struct box box = explorer->places.of[pane];
@@ -186,9 +215,9 @@ static void draw_pane(struct explorer *explorer, enum pane pane, int screen_widt
 
 	struct sheet *sheet = explorer->panes[pane];
 	if (pane == PANE_VERDICT) {
-		struct sheet *findings = explorer->panes[PANE_FINDINGS];
-		explorer->finding = MIN(explorer->finding, findings_in_sight(findings));
-		draw_verdict_pane(sheet, findings, explorer->finding, frame.inside, &showing);
+		struct verdict_sheets sheets = verdict_sheets_of(explorer);
+		explorer->finding = MIN(explorer->finding, findings_in_sight(sheets.findings));
+		draw_verdict_pane(&sheets, explorer->finding, frame.inside, &showing);
 	} else {
 		draw_sheet(sheet, frame.inside, &showing);
 	}
@@ -231,7 +260,12 @@ static void draw_level(struct explorer *explorer, struct box area)
 	draw_trail(&frame.title, explorer, area.width);
 	draw_facts(frame.title, sheet, true);
 
-	struct showing showing = { .theme = &explorer->theme, .focused = true, .search = explorer->search };
+	struct showing showing = {
+		.theme = &explorer->theme,
+		.focused = true,
+		.search = explorer->search,
+		.path = explorer_path(explorer),
+	};
 	draw_sheet(sheet, frame.inside, &showing);
 }
 
@@ -248,6 +282,8 @@ void draw_screen(struct explorer *explorer, bool busy)
 	draw_top_line(explorer, pen_at(theme, screen, 0));
 
 	struct box area = { .y = 1, .width = screen.width, .height = screen.height - 2 };
+	struct verdict_sheets sheets = verdict_sheets_of(explorer);
+	explorer->wishes.added_verdict_lines = added_verdict_lines(&sheets);
 	explorer->places = place_panes(area, &explorer->wishes);
 	if (explorer->levels.count) {
 		draw_level(explorer, area);

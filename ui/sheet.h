@@ -25,6 +25,17 @@ struct viewport {
 	int64_t mark, mark_end; /* of the event at one end of a range; `mark` is NONE without one */
 };
 
+/* Where a timeline is on the critical path. */
+struct path_cursor {
+	bool marked; /* the path is drawn */
+	size_t stretch; /* NO_ROW until it has been at one */
+	int moves; /* that keys have asked for, and that are yet to be made */
+	bool unsettled; /* the view has yet to follow */
+};
+
+/* What the changes of a sheet's query are to the explorer's stack of changes. */
+enum change_role { CHANGES_NOT_STACKED, CHANGES_ON_TRIAL, CHANGES_STACKED };
+
 struct sheet {
 	struct query query; /* as opened, then regrouped and sorted; without the typed filter */
 	const char *filter; /* as typed, or NULL; interned */
@@ -34,6 +45,8 @@ struct sheet {
 	const struct view *const *alternatives; /* of a pane: to try in turn while it lacks its data; ends in NULL */
 	bool passes_on; /* to the next chapter, if this one lacks its data */
 	bool fixed; /* its table was handed to it, and cannot be built again */
+	enum change_role change_role;
+	struct path_cursor path;
 
 	struct work *work;
 	bool wanted; /* the query has changed since work on it last began */

@@ -12,6 +12,7 @@ static const double WIDEST_SCALE = 1.04;
 static const double EVERYTHING_SCALE = 1.02;
 static const double FOCUSED_STEP_SCALE = 1.05;
 static const double FOCUSED_EVENT_SCALE = 4;
+static const double SURROUNDED_SCALE = 2;
 static const double FITTED_EVENT_SCALE = 1.25;
 
 /* Centres the view on `middle`, as nearly as leaves no more than a margin empty. */
@@ -99,6 +100,15 @@ void settle_viewport(struct sheet *sheet)
 		open_viewport(sheet);
 	if (sheet->viewport.revealed != sheet->cursor)
 		reveal_cursor(sheet);
+}
+
+void show_around(struct sheet *sheet, struct interval time, size_t row)
+{
+	show_interval(sheet, time.start, time.end, SURROUNDED_SCALE);
+
+	const struct slice *slice = slice_of_row(timeline_of(sheet), row);
+	int64_t middle = middle_of(slice->start, slice->end);
+	place_cursor(sheet, row, CLAMP(middle, time.start, time.end));
 }
 
 static struct sheet *settled_sheet(const struct explorer *explorer)

@@ -5,6 +5,7 @@
 #include "base/number.h"
 #include "base/text.h"
 #include "output/headline.h"
+#include "output/path_bar.h"
 #include "ui/panes.h"
 
 static void draw_headline(struct pen pen, const struct table *table, bool selected)
@@ -18,7 +19,7 @@ static void draw_headline(struct pen pen, const struct table *table, bool select
 static void draw_shares(struct pen pen, const struct table *table)
 {
 	enum { MOST_BAR = 80 };
-	double shares[PART_COUNT], sum = 0;
+	double shares[PART_COUNT];
 
 	pen.x++;
 	for (enum part part = 0; part < PART_COUNT; part++) {
@@ -27,9 +28,13 @@ static void draw_shares(struct pen pen, const struct table *table)
 		pen_format(&pen, STYLE_PLAIN, " %s %.2f%%  ", _(part_name(part)), shares[part]);
 	}
 
-	int width = MIN(pen.end - pen.x - 1, MOST_BAR), ends[BAR_PARTS];
-	for (enum part part = 0; part < PART_COUNT; part++)
-		ends[part] = (int)lround(MIN(sum += shares[part], 100) * width * EIGHTHS / 100);
+	int width = MIN(pen.end - pen.x - 1, MOST_BAR);
+	int ends[BAR_PARTS];
+	double sum = 0;
+	for (enum part part = 0; part < PART_COUNT; part++) {
+		sum += shares[part];
+		ends[part] = (int)lround(MIN(sum, 100) * width * EIGHTHS / 100);
+	}
 	pen_bar(&pen, ends, width);
 }
 
@@ -99,32 +104,97 @@ static void draw_findings(const struct sheet *findings, size_t cursor, const str
 	}
 }
 
-static void add_reasons(struct buffer *out, const struct sheet *verdict, const struct sheet *findings)
+/* The line is kept while the path is worked out, so that nothing moves when it comes. */
+static bool path_has_line(const struct verdict_sheets *sheets)
 {
-	add_verdict_reasons(out, verdict->result.table);
-	if (!sheet_ready(findings) || !findings->result.table->caption)
-		return;
+	if (!sheets->path || (sheets->verdict->result.table && !sheet_ready(sheets->verdict)))
+		return false;
 
-	start_sentence(out);
-	buffer_add(out, findings->result.table->caption);
+	const struct table *table = sheets->path->result.table;
+	return !table || table->deferred_bytes || sheets->path->result.rows.count;
 }
 
-/* Reasons that are too long for their line take another, unless that leaves the findings none. */
-static int count_verdict_lines(const struct sheet *verdict, const struct sheet *findings, struct box area)
+static const char *findings_caption(const struct sheet *findings)
 {
+	return sheet_ready(findings) ? findings->result.table->caption : NULL;
+}
+
+static bool caption_has_line(const struct verdict_sheets *sheets)
+{
+	return sheet_ready(sheets->verdict) && findings_caption(sheets->findings);
+}
+
+int added_verdict_lines(const struct verdict_sheets *sheets)
+{
+	int lines = path_has_line(sheets) ? 1 : 0;
+	return caption_has_line(sheets) ? lines + 1 : lines;
+}
+
+static void draw_path_bar(struct pen pen, const struct table *path)
+{
+	struct path_bar bar = path_bar_of(path, pen.end - pen.x);
+	const struct path_segment *end = bar.segments + bar.count;
+	pen_format(&pen, STYLE_HEADING, "%s  ", bar.title);
+
+	for (const struct path_segment *segment = bar.segments; segment < end && segment->named; segment++) {
+		struct buffer label = { 0 };
+		add_segment_label(&label, segment);
+		pen_repeat(&pen, STYLE_PART + cause_colour(segment->cause),
+			   cause_fill(segment->cause, pen.theme->glyphs), 1);
+		pen_text(&pen, STYLE_PLAIN, label.bytes);
+		buffer_free(&label);
+	}
+
+	for (const struct path_segment *segment = bar.segments; segment < end; segment++)
+		pen_repeat(&pen, STYLE_PART + cause_colour(segment->cause),
+			   cause_fill(segment->cause, pen.theme->glyphs), segment->cells);
+}
+
+static void draw_path(struct pen pen, const struct sheet *path)
+{
+	if (path->result.rows.count) {
+		draw_path_bar(pen, path->result.table);
+		return;
+	}
+
+	bool loading = path->work || !path->result.table;
+	pen_format(&pen, STYLE_QUIET, "%s  %s", _("Critical path"),
+		   loading ? _("Loading...") : _("Too large to read unasked."));
+}
+
+/* Reasons that are too long for their line take another, unless that leaves too few for the findings. */
+static int count_verdict_lines(const struct verdict_sheets *sheets, struct box area)
+{
+	const struct sheet *verdict = sheets->verdict;
 	struct buffer reasons = { 0 };
 	bool shares = sheet_ready(verdict) && !isnan(verdict_share(verdict->result.table, PART_FREE));
 	if (shares)
-		add_reasons(&reasons, verdict, findings);
+		add_verdict_reasons(&reasons, verdict->result.table);
 
-	bool longer = text_width(buffer_text(&reasons)) > area.width - 2 && area.height > VERDICT_LINES + 1;
+	int lines = VERDICT_LINES + added_verdict_lines(sheets);
+	bool longer = text_width(buffer_text(&reasons)) > area.width - 2 && area.height > lines + 1;
 	buffer_free(&reasons);
-	return longer ? VERDICT_LINES + 1 : VERDICT_LINES;
+	return longer ? lines + 1 : lines;
 }
 
-static void draw_verdict(const struct sheet *verdict, const struct sheet *findings, bool selected,
-			 const struct theme *theme)
+/* The path and the caption take the area's last lines, unless that would leave the reasons none. */
+static void draw_added_lines(const struct verdict_sheets *sheets, struct box *area, const struct theme *theme)
 {
+	if (caption_has_line(sheets) && area->height > added_verdict_lines(sheets)) {
+		struct pen pen = pen_at(theme, *area, area->height - 1);
+		pen_text(&pen, STYLE_HEADING, findings_caption(sheets->findings));
+		area->height--;
+	}
+
+	if (path_has_line(sheets) && area->height > 1) {
+		draw_path(pen_at(theme, *area, area->height - 1), sheets->path);
+		area->height--;
+	}
+}
+
+static void draw_verdict(const struct verdict_sheets *sheets, bool selected, const struct theme *theme)
+{
+	const struct sheet *verdict = sheets->verdict;
 	const struct table *table = verdict->result.table;
 	draw_headline(pen_at(theme, verdict->area, 0), table, selected);
 
@@ -136,16 +206,20 @@ static void draw_verdict(const struct sheet *verdict, const struct sheet *findin
 
 	struct box below = inside_margins(verdict->area);
 	take_top(&below, lines);
+	draw_added_lines(sheets, &below, theme);
+
 	struct buffer reasons = { 0 };
-	add_reasons(&reasons, verdict, findings);
+	add_verdict_reasons(&reasons, table);
 	draw_paragraph(theme, below, STYLE_QUIET, reasons.bytes);
 	buffer_free(&reasons);
 }
 
-void draw_verdict_pane(struct sheet *verdict, struct sheet *findings, size_t cursor, struct box area,
+void draw_verdict_pane(const struct verdict_sheets *sheets, size_t cursor, struct box area,
 		       const struct showing *showing)
 {
-	int verdict_lines = count_verdict_lines(verdict, findings, area);
+	struct sheet *verdict = sheets->verdict;
+	struct sheet *findings = sheets->findings;
+	int verdict_lines = count_verdict_lines(sheets, area);
 	findings->area = area;
 	take_top(&findings->area, verdict_lines);
 
@@ -157,7 +231,7 @@ void draw_verdict_pane(struct sheet *verdict, struct sheet *findings, size_t cur
 
 	if (sheet_ready(verdict)) {
 		verdict->area = area;
-		draw_verdict(verdict, findings, showing->focused && cursor == 0, showing->theme);
+		draw_verdict(sheets, showing->focused && cursor == 0, showing->theme);
 		return;
 	}
 

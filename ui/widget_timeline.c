@@ -6,6 +6,7 @@
 #include "model/splits.h"
 #include "output/lane_cells.h"
 #include "ui/timeline_keys.h"
+#include "ui/timeline_path.h"
 
 enum { LABEL_WIDTH = 15, RULER_LINES = 1, DETAIL_LINES = 1 };
 
@@ -286,30 +287,51 @@ static void scroll_to_cursor(struct sheet *sheet, int height)
 	sheet->scroll = (size_t)MAX(scroll, 0);
 }
 
+/* The critical path has a line below the ruler while it is marked. */
+static int lines_above_lanes(const struct sheet *sheet)
+{
+	return sheet->path.marked ? RULER_LINES + 1 : RULER_LINES;
+}
+
+static void draw_path(struct pen pen, const struct sheet *sheet, const struct path_stretches *path)
+{
+	struct pen track = pen;
+	track.x = track_left(sheet);
+	track.end = MIN(track.x + track_width(sheet), pen.end);
+
+	pen.end = track.x - 1;
+	pen_format(&pen, STYLE_ACCENT, " %s", _("Critical path"));
+	if (path)
+		draw_path_track(track, sheet, path);
+}
+
 static void draw(struct sheet *sheet, const struct showing *showing)
 {
 	const struct timeline *timeline = timeline_of(sheet);
-	int height = MAX(sheet->area.height - RULER_LINES - DETAIL_LINES, 1);
+	int top = lines_above_lanes(sheet);
+	int height = MAX(sheet->area.height - top - DETAIL_LINES, 1);
 
 	settle_viewport(sheet);
 	scroll_to_cursor(sheet, height);
 	draw_ruler(pen_at(showing->theme, sheet->area, 0), sheet);
+	if (sheet->path.marked)
+		draw_path(pen_at(showing->theme, sheet->area, RULER_LINES), sheet, showing->path);
 
 	for (size_t i = 0; i < (size_t)height && sheet->scroll + i < timeline->lanes.count; i++) {
 		const struct timeline_lane *lane = &timeline->lanes.items[sheet->scroll + i];
-		struct pen pen = pen_at(showing->theme, sheet->area, RULER_LINES + (int)i);
+		struct pen pen = pen_at(showing->theme, sheet->area, top + (int)i);
 
 		draw_lane_label(pen, sheet, lane, i == 0);
 		draw_track(pen, sheet, lane, showing->search);
 	}
 
-	draw_details(pen_at(showing->theme, sheet->area, RULER_LINES + height), sheet);
+	draw_details(pen_at(showing->theme, sheet->area, top + height), sheet);
 }
 
 static void point_at(struct sheet *sheet, int x, int y)
 {
 	const struct timeline *timeline = timeline_of(sheet);
-	int line = y - sheet->area.y - RULER_LINES;
+	int line = y - sheet->area.y - lines_above_lanes(sheet);
 	if (line < 0)
 		return;
 

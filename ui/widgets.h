@@ -11,6 +11,7 @@ struct showing {
 	const char *search; /* to highlight, or NULL */
 	bool (*is_chosen)(const void *context, size_t row); /* whether it narrows the other panes; may be NULL */
 	const void *context;
+	const struct path_stretches *path; /* for a timeline that marks it; may be NULL */
 };
 
 struct widget {

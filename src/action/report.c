@@ -208,6 +208,27 @@ static void add_files(struct report *report, const struct report_request *reques
 	add_section(report, request, section, query);
 }
 
+/* A path that cannot be had is left out. Its own view has the notes that are not warnings. */
+static void add_path(struct report *report, const struct report_request *request)
+{
+	struct query query = { .view = &critical_path_view, .scope = request->scope };
+	struct section section = {
+		.role = SECTION_PATH,
+		.view = query.view->name,
+		.title = _(query.view->title),
+		.result = query_run(&query, request->context, NULL),
+	};
+	if (!section.result.rows.count) {
+		result_free(&section.result);
+		return;
+	}
+
+	EACH(note, section.result.table->notes.list)
+		if (note->severity != SEVERITY_INFO)
+			notes_add(&report->notes, note->severity, note->path, "%s", note->message);
+	VECTOR_PUSH(report->sections, section);
+}
+
 void report_build(struct report *report, const struct report_request *request)
 {
 	report->survey = &request->context->dataset->survey;
@@ -229,6 +250,8 @@ void report_build(struct report *report, const struct report_request *request)
 		useful |= add_topics(report, request, verdict);
 	if (useful && request->illustrated && is_job)
 		add_figures(report, request);
+	if (judged && is_job && !request->context->without_replay)
+		add_path(report, request);
 
 	report->outcome = useful ? OUTCOME_DONE : verdict->outcome;
 	notes_drop_repeats(&report->notes);
@@ -245,6 +268,12 @@ void report_free(struct report *report)
 const struct result *report_verdict(const struct report *report)
 {
 	return &report->sections.items[0].result;
+}
+
+const struct table *report_path(const struct report *report)
+{
+	const struct section *last = &report->sections.items[report->sections.count - 1];
+	return last->role == SECTION_PATH ? last->result.table : NULL;
 }
 
 bool section_repeats_parent(const struct section *section)

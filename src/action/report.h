@@ -20,6 +20,7 @@ enum section_role {
 	SECTION_FILES,
 	SECTION_CHAPTER,
 	SECTION_ROW, /* what one row of the chapter before it opens */
+	SECTION_PATH, /* the last, though people see it as a bar under the verdict */
 };
 
 struct section {
@@ -42,6 +43,9 @@ void report_build(struct report *report, const struct report_request *request);
 void report_free(struct report *report);
 
 const struct result *report_verdict(const struct report *report);
+
+/* The critical path by cause, or NULL if the report has none. */
+const struct table *report_path(const struct report *report);
 
 /* Whether the section is an opened row that holds nothing, or only one row with no key. */
 bool section_repeats_parent(const struct section *section);

@@ -4,9 +4,13 @@
 #include "action/report.h"
 #include "model/splits.h"
 #include "output/headline.h"
+#include "output/path_bar.h"
 
 /* The rows of one table on a page. */
 enum { PAGE_ROW_LIMIT = 2000 };
+
+/* The cells that the line of the critical path is fitted to. */
+enum { PATH_WIDTH = 100 };
 
 /* What goes before and after a piece of text. */
 struct tags {
@@ -19,6 +23,7 @@ struct markup {
 	struct tags verdict_title, verdict_summary;
 	void (*write_text)(FILE *out, const char *text);
 	void (*write_shares)(FILE *out, const struct table *verdict);
+	void (*write_path)(FILE *out, const struct path_bar *bar);
 	void (*write_table)(FILE *out, const struct excerpt *excerpt);
 	size_t row_limit; /* of a table; 0 for as many as in text */
 };
@@ -37,6 +42,32 @@ static void write_html_shares(FILE *out, const struct table *verdict)
 			verdict_share(verdict, part));
 }
 
+static void write_markdown_path(FILE *out, const struct path_bar *bar)
+{
+	struct buffer line = { 0 };
+	add_path_bar(&line, bar, glyphs_for(true));
+	fprintf(out, "\n    %s\n", buffer_text(&line));
+	buffer_free(&line);
+}
+
+/* Each segment has its label as a tooltip too, for those that the legend leaves out. */
+static void write_html_path(FILE *out, const struct path_bar *bar)
+{
+	fprintf(out, "<p><b>%s</b> &emsp;\n", bar->title);
+	for (const struct path_segment *segment = bar->segments; segment < bar->segments + bar->count; segment++)
+		if (segment->named)
+			fprintf(out, "<i class=\"swatch part%d %s\"></i> %s %.0f%% &emsp;\n",
+				cause_colour(segment->cause), path_cause_name(segment->cause),
+				_(path_cause_name(segment->cause)), segment->share);
+
+	fputs("</p>\n<div class=\"path\">", out);
+	for (const struct path_segment *segment = bar->segments; segment < bar->segments + bar->count; segment++)
+		fprintf(out, "<i class=\"part%d %s\" style=\"width:%.2f%%\" title=\"%s %.2f%%\"></i>",
+			cause_colour(segment->cause), path_cause_name(segment->cause), segment->share,
+			_(path_cause_name(segment->cause)), segment->share);
+	fputs("</div>\n", out);
+}
+
 static const struct markup markdown = {
 	.heading = { .open = "\n## ", .close = "\n" },
 	.subheading = { .open = "\n### ", .close = "\n" },
@@ -45,6 +76,7 @@ static const struct markup markdown = {
 	.verdict_summary = { .open = ": ", .close = "\n" },
 	.write_text = write_markdown_text,
 	.write_shares = write_markdown_shares,
+	.write_path = write_markdown_path,
 	.write_table = write_markdown,
 };
 
@@ -56,6 +88,7 @@ static const struct markup html = {
 	.verdict_summary = { .open = ": ", .close = "</p>\n" },
 	.write_text = write_html_text,
 	.write_shares = write_html_shares,
+	.write_path = write_html_path,
 	.write_table = write_html,
 	.row_limit = PAGE_ROW_LIMIT,
 };
@@ -121,9 +154,17 @@ static void write_sections(FILE *out, const struct markup *markup, const struct 
 	write_tagged(out, markup, markup->paragraph, buffer_text(&summary));
 	buffer_free(&summary);
 
-	EACH(section, report->sections)
-		if (section->role != SECTION_FILES && !section_repeats_parent(section))
+	const struct table *path = report_path(report);
+	EACH(section, report->sections) {
+		if (section->role != SECTION_FILES && section->role != SECTION_PATH && !section_repeats_parent(section))
 			write_section(out, markup, section);
+
+		if (section->role == SECTION_VERDICT && path) {
+			struct path_bar bar = path_bar_of(path, PATH_WIDTH);
+			markup->write_path(out, &bar);
+			write_tagged(out, markup, markup->paragraph, path->caption);
+		}
+	}
 }
 
 void write_report_markdown(FILE *out, const struct report *report)

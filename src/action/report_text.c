@@ -5,8 +5,10 @@
 #include "action/report.h"
 #include "base/number.h"
 #include "base/path.h"
+#include "base/text.h"
 #include "output/cell_text.h"
 #include "output/headline.h"
+#include "output/path_bar.h"
 
 enum { INDENT = 2 };
 
@@ -81,6 +83,23 @@ static void write_verdict(const struct page *page, const struct table *table)
 
 	if (!isnan(table_real_at(table, 0, "free_pct")))
 		write_parts(page, table);
+}
+
+static void write_path(const struct page *page, const struct table *path)
+{
+	enum { WIDTH_WITHOUT_LIMIT = 100 };
+
+	int width = MAX((page->width ? page->width : WIDTH_WITHOUT_LIMIT) - INDENT, 1);
+	struct path_bar bar = path_bar_of(path, width);
+	struct buffer line = { 0 };
+	struct buffer fitted = { 0 };
+	add_path_bar(&line, &bar, page->glyphs);
+	add_fitted(&fitted, line.bytes, width, page->glyphs->ellipsis, false);
+	fprintf(page->out, "\n%*s%s\n", INDENT, "", buffer_text(&fitted));
+	buffer_free(&line);
+	buffer_free(&fitted);
+
+	write_paragraph(page, path->caption, INDENT, 0);
 }
 
 /* Files are counted by kind, because a cluster has thousands. */
@@ -178,10 +197,12 @@ void write_report_text(const struct page *page, const struct report *report)
 	bool unexplained_ratios = false;
 	for (size_t i = 0; i < report->sections.count; i++) {
 		const struct section *section = &report->sections.items[i];
-		if (!section_repeats_parent(section)) {
+		if (section->role != SECTION_PATH && !section_repeats_parent(section)) {
 			write_section(page, section);
 			unexplained_ratios |= shows_ratios(section);
 		}
+		if (section->role == SECTION_VERDICT && report_path(report))
+			write_path(page, report_path(report));
 
 		if (unexplained_ratios && ends_chapter(report, i)) {
 			explain_ratios(page);

@@ -79,6 +79,12 @@ struct drill {
 	bool opens_topic; /* the next query is the first chapter of its topic, and the others are to follow */
 };
 
+/* The change to the job that a row stands for. Its texts are interned or constant, and both are NULL for none. */
+struct row_change {
+	const char *subject; /* what a speed would follow, such as "type=Cast" */
+	const char *complete; /* a change that takes no speed, such as "on-time:5" */
+};
+
 /* What a view's reader is likely to want next. The explorer hints at the keys for these. */
 struct view_suggestions {
 	bool next_hot_row;
@@ -156,6 +162,9 @@ struct view {
 
 	/* Filters the next query to the calls that a row stands for. */
 	void (*filter_to_row_calls)(struct drill *drill);
+
+	/* What the explorer offers to make faster on a row. view/row_change.h has the usual answers. */
+	struct row_change (*change_of_row)(struct drill *drill);
 
 	/* Sets the query for the view's outliers, where those are not calls. It uses no row. */
 	void (*open_outliers)(struct drill *drill);

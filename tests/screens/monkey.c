@@ -38,6 +38,9 @@ static const char *const keys[] = {
 	"\033[6~",
 	"\033",
 	"e\r",
+	"w\r",
+	"whost:inf\r",
+	"t]]",
 	"v\033[6~\r",
 	"vjjjj\r",
 	"/a\r",
@@ -49,7 +52,7 @@ static const char *const keys[] = {
 	"\033[<0;30;12M",
 	"\033[<65;40;20M",
 };
-static const char letters[] = "012345FcmbIMxDHotTvi!jkgG{}hlzs[]/nNf.p-+_CwadZryY?LR ";
+static const char letters[] = "012345FcmbIMxDHotTvi!jkgG{}hlzs[]/nNf.p-+_CwadZryY?LRKWu ";
 
 static VECTOR(char *) files;
 

@@ -6,6 +6,7 @@
 #include "records/communication.h"
 #include "view/communication/communication.h"
 #include "view/drill.h"
+#include "view/row_change.h"
 
 enum {
 	RANK,
@@ -227,6 +228,7 @@ const struct view collective_calls_view = {
 	.lead = "name rank step duration_us transit_us wait_us last size_mb group",
 	.build = build_calls,
 	.open_row = open_call,
+	.change_of_row = change_of_collective,
 	.aim_timeline = aim_timeline,
 };
 

@@ -6,6 +6,7 @@
 #include "view/communication/communication.h"
 #include "view/drill.h"
 #include "view/grouping.h"
+#include "view/row_change.h"
 
 enum { OP, GROUP, MEMBERS, RANK, STEP, KEYS };
 
@@ -182,4 +183,5 @@ const struct view collectives_view = {
 	.default_keys = "op",
 	.build = build,
 	.open_row = open_row,
+	.change_of_row = change_of_collective,
 };

@@ -6,6 +6,7 @@
 #include "view/communication/communication.h"
 #include "view/drill.h"
 #include "view/request.h"
+#include "view/row_change.h"
 #include "view/topics.h"
 
 enum {
@@ -269,5 +270,6 @@ const struct view stragglers_view = {
 		"computing_us free_us bar",
 	.build = build,
 	.open_row = open_row,
+	.change_of_row = change_of_rank,
 	.aim_timeline = aim_timeline,
 };

@@ -6,6 +6,7 @@
 #include "records/kernels.h"
 #include "view/drill.h"
 #include "view/ratio_columns.h"
+#include "view/row_change.h"
 
 enum {
 	RANK,
@@ -201,6 +202,7 @@ const struct view kernels_view = {
 	.build = build_kernels,
 	.open_row = open_row,
 	.filter_to_row_calls = filter_to_row_calls,
+	.change_of_row = change_of_calls,
 	.prints_as_trace = true,
 	.suggests = { .histogram = true },
 };

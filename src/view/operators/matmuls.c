@@ -4,6 +4,7 @@
 #include "analysis/operators/efficiency.h"
 #include "view/drill.h"
 #include "view/ratio_columns.h"
+#include "view/row_change.h"
 #include "wording/operators.h"
 
 enum {
@@ -267,7 +268,7 @@ static bool open_row(struct drill *drill)
 	.needs = RECORDS_KERNELS, .columns = columns, .column_count = COUNT_OF(columns), \
 	.lead = "type batch m n k calls total_us tflops mfu_pct gbps bound remark mean_us shapes", \
 	.filters_calls = true, .single_pass = true, .suggests = { .histogram = true }, .open_row = open_row, \
-	.filter_to_row_calls = filter_to_row_calls
+	.change_of_row = change_of_calls, .filter_to_row_calls = filter_to_row_calls
 
 const struct view matmuls_view = {
 	.name = "matmuls",

@@ -7,6 +7,7 @@
 #include "view/drill.h"
 #include "view/query.h"
 #include "view/ratio_columns.h"
+#include "view/row_change.h"
 #include "wording/operators.h"
 
 enum {
@@ -246,7 +247,7 @@ static bool open_row(struct drill *drill)
 #define PIVOT_VIEW \
 	.needs = RECORDS_KERNELS, .columns = columns, .column_count = COUNT_OF(columns), .keys = call_key_columns, \
 	.key_count = KEY_COUNT, .filters_calls = true, .single_pass = true, .build = build, .open_row = open_row, \
-	.filter_to_row_calls = drill_into_group, .suggests = { .histogram = true }
+	.filter_to_row_calls = drill_into_group, .change_of_row = change_of_calls, .suggests = { .histogram = true }
 
 const struct view operators_view = {
 	.name = "operators",

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "model/splits.h"
 #include "view/drill.h"
+#include "view/row_change.h"
 #include "view/topics.h"
 
 /* The view of ranks has all the columns but STEP. */
@@ -342,6 +343,7 @@ const struct view ranks_view = {
 	.build = build_ranks,
 	.open_row = open_rank,
 	.narrow_row = narrow_to_rank,
+	.change_of_row = change_of_rank,
 };
 
 const struct view steps_view = {

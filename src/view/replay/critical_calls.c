@@ -3,6 +3,7 @@
 #include "view/drill.h"
 #include "view/replay/changed_job.h"
 #include "view/replay/path_columns.h"
+#include "view/row_change.h"
 
 enum { START = PATH_KEY_COUNT, DURATION, TIME, CAPTURE, DEVICE, CALL };
 
@@ -84,6 +85,11 @@ static bool open_row(struct drill *drill)
 	return true;
 }
 
+static struct row_change change_of_row(struct drill *drill)
+{
+	return change_of_path_row(drill, table_text_at(drill->table, drill->row, "cause"));
+}
+
 const struct view critical_calls_view = {
 	.name = "critical-calls",
 	.title = N_("Calls on the critical path"),
@@ -96,4 +102,5 @@ const struct view critical_calls_view = {
 	.takes_changes = true,
 	.build = build,
 	.open_row = open_row,
+	.change_of_row = change_of_row,
 };

@@ -6,10 +6,11 @@
 #include "view/query.h"
 #include "view/replay/changed_job.h"
 #include "view/replay/path_columns.h"
+#include "view/row_change.h"
 
 static const struct column keys[] = { PATH_COLUMNS(.key = true) };
 
-enum { TIME, SHARE, BAR };
+enum { TIME, SHARE, BAR, ONLY_CAUSE };
 
 static const struct column columns[] = {
 	[TIME] = { .id = "time_us",
@@ -23,6 +24,9 @@ static const struct column columns[] = {
 		    .unit = UNIT_PERCENT,
 		    .largest_first = true },
 	[BAR] = { .id = "bar", .title = "", .help = N_("Its share"), .unit = UNIT_BAR, .parts = { "share_pct" } },
+
+	/* The cause of all of a row's time, whatever the grouping; missing if it has several. */
+	[ONLY_CAUSE] = { .id = NULL, .title = "", .help = "", .unit = UNIT_TEXT, .hidden = true },
 };
 
 static void add_rows(struct grouping *grouping, const struct replay *replay, const struct scope *scope)
@@ -38,8 +42,13 @@ static void add_rows(struct grouping *grouping, const struct replay *replay, con
 			continue;
 
 		size_t row = grouping_row(grouping, cells);
-		if (!times.items || row == times.count)
+		union cell *only_cause = &grouping_cells(grouping, row)[ONLY_CAUSE];
+		if (!times.items || row == times.count) {
 			VECTOR_PUSH(times, 0);
+			only_cause->text = cells[PATH_KEY_CAUSE].text;
+		} else if (!text_equal(only_cause->text, cells[PATH_KEY_CAUSE].text)) {
+			only_cause->text = NULL;
+		}
 		times.items[row] += part->time;
 	}
 
@@ -104,6 +113,12 @@ static bool open_row(struct drill *drill)
 	return true;
 }
 
+static struct row_change change_of_row(struct drill *drill)
+{
+	size_t key_count = drill->table->columns.count - COUNT_OF(columns);
+	return change_of_path_row(drill, table_cell(drill->table, drill->row, key_count + ONLY_CAUSE).text);
+}
+
 const struct view critical_path_view = {
 	.name = "critical-path",
 	.title = N_("Critical path"),
@@ -119,4 +134,5 @@ const struct view critical_path_view = {
 	.takes_changes = true,
 	.build = build,
 	.open_row = open_row,
+	.change_of_row = change_of_row,
 };

@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "view/drill.h"
 #include "view/replay/changed_job.h"
+#include "view/row_change.h"
 
 enum { CHANGE, STEP, NEW_STEP, SAVED, SAVED_SHARE, LIMIT, LIMIT_SHARE, LEAST, MOST, ON_TIME, BAR };
 
@@ -172,4 +173,5 @@ const struct view what_if_view = {
 	.takes_changes = true,
 	.build = build,
 	.open_row = open_row,
+	.change_of_row = change_as_listed,
 };
