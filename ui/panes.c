@@ -15,6 +15,10 @@ enum {
 	LEAST_LEFT_WIDTH = 24,
 	MOST_LEFT_WIDTH = 46,
 	MOST_FINDING_LINES = 8,
+
+	/* From this height on, there is room for all the findings of a plan. */
+	PLAN_HEIGHT = 22,
+	PLAN_FINDINGS = 3,
 };
 
 /* These two cut a strip off the box, and return the strip. */
@@ -49,6 +53,9 @@ struct pane_places place_panes(struct box area, const struct pane_wishes *wishes
 	/* The findings get one line in five, beyond the first twelve. */
 	int frame_lines = places.boxed ? 2 : 1;
 	int finding_lines = CLAMP((area.height - 12) / 5, 1, MOST_FINDING_LINES);
+	if (wishes->has_plan && area.height >= PLAN_HEIGHT)
+		finding_lines = MAX(finding_lines, PLAN_FINDINGS);
+
 	struct box rest = area;
 	places.of[PANE_VERDICT] =
 		take_top(&rest, frame_lines + VERDICT_LINES + wishes->added_verdict_lines + finding_lines);

@@ -24,6 +24,7 @@ struct pane_wishes {
 	bool steps_first; /* Steps shows in place of Ranks where only one of them fits */
 	size_t rank_count;
 	int added_verdict_lines; /* for the critical path and the findings' caption */
+	bool has_plan; /* the findings' caption speaks of the first few, so those show if they can */
 };
 
 struct pane_places {

@@ -284,6 +284,7 @@ void draw_screen(struct explorer *explorer, bool busy)
 	struct box area = { .y = 1, .width = screen.width, .height = screen.height - 2 };
 	struct verdict_sheets sheets = verdict_sheets_of(explorer);
 	explorer->wishes.added_verdict_lines = added_verdict_lines(&sheets);
+	explorer->wishes.has_plan = caption_has_line(&sheets);
 	explorer->places = place_panes(area, &explorer->wishes);
 	if (explorer->levels.count) {
 		draw_level(explorer, area);

@@ -158,7 +158,9 @@ static void say_stretch(struct explorer *explorer, const struct path_stretches *
 
 	if (stretch->rank != NONE)
 		buffer_format(&text, _("rank %" PRId64 " "), stretch->rank);
-	if (stretch->rank != NONE && stretch->shown_rank != NONE && stretch->rank != stretch->shown_rank)
+	if (!stretch->captured)
+		buffer_add(&text, _("(not captured) "));
+	else if (stretch->shown_rank != NONE && stretch->rank != stretch->shown_rank)
 		buffer_format(&text, _("(roughly, on %" PRId64 ") "), stretch->shown_rank);
 
 	add_duration(&text, stretch->time.end - stretch->time.start);

@@ -1,6 +1,7 @@
 #include "ui/verdict_pane.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "base/number.h"
 #include "base/text.h"
@@ -119,7 +120,7 @@ static const char *findings_caption(const struct sheet *findings)
 	return sheet_ready(findings) ? findings->result.table->caption : NULL;
 }
 
-static bool caption_has_line(const struct verdict_sheets *sheets)
+bool caption_has_line(const struct verdict_sheets *sheets)
 {
 	return sheet_ready(sheets->verdict) && findings_caption(sheets->findings);
 }
@@ -177,12 +178,25 @@ static int count_verdict_lines(const struct verdict_sheets *sheets, struct box a
 	return longer ? lines + 1 : lines;
 }
 
+/* A caption that is too long loses whole sentences, down to its first. */
+static void draw_caption(struct pen pen, const char *caption)
+{
+	size_t length = strlen(caption);
+	size_t fitting = text_prefix(caption, pen.end - pen.x);
+
+	if (fitting < length)
+		for (const char *stop = strstr(caption, ". "); stop && stop < caption + fitting;
+		     stop = strstr(stop + 1, ". "))
+			length = (size_t)(stop - caption) + 1;
+
+	pen_format(&pen, STYLE_HEADING, "%.*s", (int)length, caption);
+}
+
 /* The path and the caption take the area's last lines, unless that would leave the reasons none. */
 static void draw_added_lines(const struct verdict_sheets *sheets, struct box *area, const struct theme *theme)
 {
 	if (caption_has_line(sheets) && area->height > added_verdict_lines(sheets)) {
-		struct pen pen = pen_at(theme, *area, area->height - 1);
-		pen_text(&pen, STYLE_HEADING, findings_caption(sheets->findings));
+		draw_caption(pen_at(theme, *area, area->height - 1), findings_caption(sheets->findings));
 		area->height--;
 	}
 

@@ -8,6 +8,8 @@ struct verdict_sheets {
 	const struct sheet *path; /* NULL if it is not wanted */
 };
 
+bool caption_has_line(const struct verdict_sheets *sheets);
+
 /* The lines that the critical path and the findings' caption take, beyond VERDICT_LINES. */
 int added_verdict_lines(const struct verdict_sheets *sheets);
 

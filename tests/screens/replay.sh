@@ -75,15 +75,15 @@ test_a_rank_a_collective_and_a_row_of_the_path_give_their_changes() {
 	press 'on time' Enter
 	see_on_line 1 'What if on-time:1 '
 	press v / collectives Enter
-	see '^. allReduce '
+	see '^ allReduce '
 	press w 4 Enter
 	see_on_line 1 'on-time:1, op=allReduce:4 '
 	press K
-	see '^. transfer '
+	see '^ transfer '
 	press / transfer Enter w
 	see 'network: how many'
 	press Escape Enter
-	see '^. allReduce '
+	see '^ allReduce '
 	press w
 	see 'op=allReduce: how many'
 }
@@ -118,7 +118,7 @@ test_the_report_has_the_bar_and_ends_with_its_table() {
 
 test_real_captures_show_their_path_and_step_across_ranks() {
 	needs_real_captures
-	explore "$CAPTURES/ascend/pytorch-llm-4rank"
+	explore "$CAPTURES/pytorch-llm-4rank"
 	see 'Critical path .* compute 61% .* host 26% .* transfer 13%'
 	press t
 	see 'rank 0 Steps'

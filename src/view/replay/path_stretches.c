@@ -90,6 +90,7 @@ static void add_stretch(struct path_stretches *path, const path_parts *parts, si
 	const struct path_part *first = &parts->items[path->pieces.count];
 	struct path_stretch stretch = {
 		.rank = first->rank,
+		.captured = first->capture != NULL,
 		.shown_rank = NONE,
 		.device = NONE,
 		.first_piece = path->pieces.count,

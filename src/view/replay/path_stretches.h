@@ -14,6 +14,7 @@ struct path_piece {
 /* A long piece of the path, or a run of short ones, on one rank. Its texts are interned. */
 struct path_stretch {
 	int64_t rank; /* that the path runs through or waits for, or NONE */
+	bool captured; /* that rank was */
 
 	/* The timeline that shows it. That is another rank's if its own has no kernels; `capture` is NULL for none. */
 	const char *capture;
