@@ -71,12 +71,9 @@ static void add_number(struct drawn_job *job, const char *key, int64_t low, int6
 
 static void add_machine(struct drawn_job *job)
 {
-	/* The replay takes a launch that a full queue blocked to have been quick. */
-	bool quick_launches = job->kind->tables_only || job->kind->bounded_queues;
-
 	buffer_add(&job->fields, "'machine': {");
 	add_number(job, "host_us", 5, job->kind->tables_only ? 10 : 120);
-	add_number(job, "launch_us", 4, quick_launches ? 8 : 30);
+	add_number(job, "launch_us", 4, job->kind->tables_only ? 8 : 30);
 	add_number(job, "launch_latency_us", 0, 12);
 	add_number(job, "stream_latency_us", 1, 4);
 	add_number(job, "sync_latency_us", 8, 65);
@@ -148,16 +145,8 @@ static void add_kernel(struct drawn_job *job, const char *type, const char *afte
 
 static void add_all_reduce(struct drawn_job *job, const char *group, bool hidden)
 {
-	int64_t longest_us = job->longest_kernel_us * 3;
-
-	/* Tables do not say which kernel a collective needed if it queued behind another, so none may do that. */
-	if (hidden && job->kind->tables_only) {
-		longest_us = job->longest_kernel_us / 2;
-		hidden = job->late_rank == NONE;
-	}
-
 	buffer_add(&job->fields, ", {");
-	add_number(job, "us", job->longest_kernel_us / 4, longest_us);
+	add_number(job, "us", job->longest_kernel_us / 4, job->longest_kernel_us * 3);
 	buffer_format(&job->fields, "'collective': 'allReduce', 'mb': 1, 'group': '%s', 'hidden': %s}", group,
 		      hidden ? "true" : "false");
 }
@@ -201,9 +190,7 @@ static void add_blocks(struct drawn_job *job)
 	/* A latency shows only where something waits, so each step has a kernel that outlasts a launch and a sync. */
 	buffer_add(&job->fields, "{'type': 'ReduceSum', 'us': 500}, {'type': 'Sqrt', 'us': 20}");
 
-	/* The replay takes a long wait for the task queue as work unless an operator makes it, as in a stream's case.
-	 */
-	bool whole_device = one_in(job, 2) && !kind->bounded_queues;
+	bool whole_device = one_in(job, 2);
 	if (!kind->host_runs_ahead)
 		buffer_format(&job->fields, ", {'synchronize': '%s'}", whole_device ? "device" : "stream");
 	buffer_add(&job->fields, "]}]");

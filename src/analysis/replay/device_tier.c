@@ -19,6 +19,7 @@ enum {
 /* A stream, or the calls of one communicator. */
 struct lane {
 	const struct draft_call *last; /* may be NULL */
+	const struct draft_call *kernel_before_last; /* the last to end before it, if it is communication that queued */
 };
 
 struct device_walk {
@@ -28,6 +29,7 @@ struct device_walk {
 
 	VECTOR(const struct draft_call *) running; /* calls that have started, and are not known to have ended */
 	const struct draft_call *last_ended; /* of all calls */
+	const struct draft_call *last_ended_kernel;
 	int64_t computing_until; /* the latest end of the kernels that have started */
 
 	/* Communication that has ended, and that no kernel is yet known to have waited for. */
@@ -70,6 +72,8 @@ static void retire_calls(struct device_walk *walk, int64_t now)
 			walk->last_ended = call;
 		if (call->communicates)
 			VECTOR_PUSH(walk->unawaited, call);
+		else if (ends_later(call, walk->last_ended_kernel))
+			walk->last_ended_kernel = call;
 	}
 	walk->running.count = kept;
 }
@@ -154,6 +158,18 @@ static void keep_host_pace(struct device_walk *walk, const struct draft_call *ca
 	walk->launches_since = 0;
 }
 
+/*
+ * A communication call that queued behind another does not show which kernel made its data. The last of such a backlog
+ * is taken to need the last kernel that had ended before it.
+ */
+static void tie_backlog_to_kernel(struct device_walk *walk, struct lane *lane)
+{
+	if (lane->kernel_before_last)
+		add_edge(&walk->rank->draft, lane->kernel_before_last->end_node, lane->last->start_node, PLAIN_ORDER,
+			 0);
+	lane->kernel_before_last = NULL;
+}
+
 static void add_call(struct device_walk *walk, struct draft_call *call)
 {
 	add_call_nodes(walk->rank, call);
@@ -177,6 +193,13 @@ static void add_call(struct device_walk *walk, struct draft_call *call)
 		await_communication(walk, call);
 		walk->computing_until = MAX(walk->computing_until, call->end);
 	}
+	if (call->communicates) {
+		bool queued = last_in_lane && cause == last_in_lane;
+		if (!queued)
+			tie_backlog_to_kernel(walk, lane);
+		lane->kernel_before_last = queued ? walk->last_ended_kernel : NULL;
+	}
+
 	lane->last = call;
 	VECTOR_PUSH(walk->running, call);
 }
@@ -199,6 +222,8 @@ void build_device_tier(struct rank_draft *rank)
 		if (!walk.last_ended && call != rank->calls.items)
 			tie_to_first_call(rank, call);
 	}
+	EACH(lane, walk.lanes)
+		tie_backlog_to_kernel(&walk, lane);
 	add_windows_of_calls(rank, NO_INDEX);
 
 	dictionary_free(&walk.lane_keys);

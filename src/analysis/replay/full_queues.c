@@ -1,12 +1,16 @@
 #include "analysis/replay/full_queues.h"
 
+#include <math.h>
+
+#include "base/sort.h"
+
 enum {
 	LEAST_DEPTH = 256, /* no queue of CANN or CUDA is shorter */
 	NEARLY_FULL_PCT = 90, /* of the most that was ever queued */
 	LEAST_BLOCKED_NS = 10000,
 };
 
-/* An item leaves a queue when its dequeue ends, or its task starts. */
+/* An item leaves a queue when its dequeue ends, or its task does. */
 struct departure {
 	int64_t time;
 	uint32_t node;
@@ -44,11 +48,29 @@ static void mark_if_released(struct host_point *entry, const struct departure *l
 		entry->released_by = last->node;
 }
 
+/* The first entries cannot have found the queue full, so they show how long a call takes by itself. */
+static void set_usual_times(const struct queue_history *queue)
+{
+	double times[LEAST_DEPTH];
+	size_t count = 0;
+	for (size_t i = 0; i < LEAST_DEPTH; i++) {
+		const struct host_point *entry = queue->entries.items[i];
+		if (entry->span)
+			times[count++] = (double)(entry->time - entry->span->start);
+	}
+
+	int64_t usual = count ? llround(lower_median(times, count)) : 0;
+	EACH(entry, queue->entries)
+		(*entry)->usual_time = usual;
+}
+
 static void mark_blocked_entries(struct queue_history *queue)
 {
 	int64_t depth = walk_queue(queue, 0, NULL);
-	if (depth >= LEAST_DEPTH)
+	if (depth >= LEAST_DEPTH) {
 		walk_queue(queue, depth, mark_if_released);
+		set_usual_times(queue);
+	}
 
 	free(queue->entries.items);
 	free(queue->departures.items);
@@ -81,8 +103,7 @@ static void find_full_stream(struct host_chain *chain, const struct device_tasks
 	EACH(index, tasks->streams.items[stream].tasks) {
 		const struct device_task *task = &tasks->list.items[*index];
 		if (task->launch_node != NO_INDEX)
-			VECTOR_PUSH(queue.departures,
-				    (struct departure){ .time = task->start, .node = task->start_node });
+			VECTOR_PUSH(queue.departures, (struct departure){ .time = task->end, .node = task->end_node });
 	}
 
 	mark_blocked_entries(&queue);

@@ -34,6 +34,7 @@ struct host_point {
 	uint32_t task; /* that it launches, or whose copy it waits for */
 	uint32_t node;
 	uint32_t released_by; /* the node that made room for it in a full queue, or NO_INDEX */
+	int64_t usual_time; /* that its call takes when the queue has room; set with released_by */
 };
 
 struct host_chain {

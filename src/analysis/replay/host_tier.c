@@ -10,6 +10,7 @@
 enum {
 	CALL_OVERHEAD_NS = 5000, /* what a call that blocks would take if it did not */
 	CLOCK_ERROR_NS = 20000, /* by which a task may seem to end after the synchronisation that waited for it */
+	PROMPT_NS = 100000, /* within which a thread that waited for the task queue goes on */
 	MOST_IDLE_SYNC_NS = 1000000, /* a longer synchronisation waited for something, even if no task shows what */
 };
 
@@ -94,14 +95,25 @@ static void reach_dequeue(struct host_build *build, struct chain_walk *walk, con
 		add_edge(draft, enqueued->node, point->node, LATENCY_QUEUE, 0);
 }
 
-/* When the operator around a synchronisation began, which is the earliest that it can have waited for the queue. */
-static int64_t operator_start(const struct host_build *build, const struct host_point *sync)
+/* The earliest that a thread, last seen at `reached`, can have begun to wait for a task queue that emptied at
+ * `drained`. */
+static int64_t start_of_drain(const struct host_build *build, const struct host_point *sync, int64_t reached,
+			      int64_t drained)
 {
-	if (sync->sync == SYNC_INFERRED || sync->span->parent == NO_SPAN)
+	if (sync->sync == SYNC_INFERRED)
 		return sync->time;
 
-	const struct span *around = &spans_in(build->host).items[sync->span->parent];
-	return around->level == LEVEL_OPERATOR && !is_step_mark(around) ? around->start : sync->time;
+	const struct span *around = NULL;
+	if (sync->span->parent != NO_SPAN)
+		around = &spans_in(build->host).items[sync->span->parent];
+
+	int64_t earliest = around ? MAX(around->start, reached) : reached;
+	if (around && around->level == LEVEL_OPERATOR && !is_step_mark(around))
+		return earliest;
+
+	/* Outside an operator only the timing tells: nothing happened for long, and then the call followed at once. */
+	bool waited = drained - earliest > PROMPT_NS && sync->time - drained <= PROMPT_NS;
+	return waited ? earliest : sync->time;
 }
 
 /* A synchronisation first waits for the task queue to empty. */
@@ -109,15 +121,17 @@ static void reach_sync(struct host_build *build, struct chain_walk *walk, const 
 {
 	struct draft *draft = &build->rank->draft;
 	const struct host_point *done = walk->last_done;
-	bool drains = done && done->time <= point->span->end;
-
-	if (drains) {
-		draft->nodes.items[point->node].measured = MAX(point->time, done->time);
-		add_edge(draft, done->node, point->node, LATENCY_DRAIN, 0);
+	if (!done || done->time > point->span->end) {
+		add_host_work(&build->work, point->thread, walk->last, point->node);
+		return;
 	}
 
-	int64_t earliest = MAX(operator_start(build, point), time_of(build, walk->last));
-	if (drains && done->time > earliest)
+	draft->nodes.items[point->node].measured = MAX(point->time, done->time);
+	add_edge(draft, done->node, point->node, LATENCY_DRAIN, 0);
+
+	int64_t reached = time_of(build, walk->last);
+	int64_t earliest = MAX(start_of_drain(build, point, reached, done->time), reached);
+	if (done->time > earliest)
 		work_then_wait(build, walk, point, earliest);
 	else
 		add_host_work(&build->work, point->thread, walk->last, point->node);
@@ -198,7 +212,7 @@ static void reach_point(struct host_build *build, struct chain_walk *walk, const
 	} else if (point->kind == POINT_SYNC) {
 		reach_sync(build, walk, point);
 	} else if (point->released_by != NO_INDEX) {
-		work_then_wait(build, walk, point, point->span->start + CALL_OVERHEAD_NS);
+		work_then_wait(build, walk, point, point->span->start + point->usual_time);
 		add_edge(&build->rank->draft, point->released_by, point->node, LATENCY_RELEASE, 0);
 	} else {
 		add_host_work(&build->work, point->thread, walk->last, point->node);
