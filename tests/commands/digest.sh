@@ -79,7 +79,8 @@ test_many_steps_are_kept_by_phase() {
 test_what_needs_rows_names_the_capture() {
 	job '.ranks = 1 | .groups = [] | .late = [] | .outputs = "text trace memory"'
 	exits 0 digest job -o a.npuscope
-	for view in kernels timeline gap layers call-tree memory-use allocations 'operators --time 0-500'; do
+	for view in kernels timeline gap layers call-tree memory-use allocations 'operators --time 0-500' \
+		critical-path critical-calls what-if; do
 		# shellcheck disable=SC2086 # several words
 		exits 1 show $view a.npuscope
 		has err "Open the capture on its host, or copy it beside the digests: $(uname -n):$(pwd -P)/job/"

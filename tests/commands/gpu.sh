@@ -52,6 +52,18 @@ test_every_source_gives_the_same_split_and_operators() {
 	done
 }
 
+test_every_source_is_replayed() {
+	kineto 0 >trace.json
+	gives '[340]' '[.rows[] | select(.host == "enumerate(DataLoader)#next").time_us]' show critical-path trace.json --group-by host
+
+	nsight_db && nsight_trace
+	local file
+	for file in report.sqlite report_cuda_gpu_trace.csv; do
+		gives '[["compute",100],["host",350],["transfer",250]]' '[.rows[] | [.cause, .time_us]]' show critical-calls $file
+		gives '125' '.rows[0].saved_us' what-if $file --change network:2
+	done
+}
+
 test_kineto_ranks_steps_and_causes() {
 	kineto 4 >a.json && kineto 11 "$(seq -s, 90000)" >b.json
 	gives '[[4,3],[11,3]]' '[.rows[] | [.rank, .step]]' show steps .

@@ -57,18 +57,18 @@ refusals_of_every_capture() {
 refusals_of_steps_and_kernels() {
 	local of_steps='ranks steps excess' of_totals='operators categories matmuls roofline'
 	local of_calls='durations outliers kernels call launch' of_starts='sequences gap-causes gaps gap layers layer-times'
-	local of_iterations='phases iterations iteration'
+	local of_iterations='phases iterations iteration' of_replays='critical-path critical-calls what-if'
 
 	refuses 1 'Found no step times' "$of_steps" "loose-moe $SINGLE_KERNEL"
 	refuses 1 'Found no step times' verdict loose-moe
 	refuses 1 'the files gave no step times' "verdict $of_steps" "$NO_DEVICE_WORK"
 	refuses 1 'No rule has the data' 'findings rules' "$NO_DEVICE_WORK opprof-simulator-lines pytorch-steps-only"
 
-	refuses 1 'Found no kernel table' "$of_totals $of_calls $of_starts $of_iterations" "$STEPS_ONLY $SINGLE_KERNEL"
+	refuses 1 'Found no kernel table' "$of_totals $of_calls $of_starts $of_iterations $of_replays" "$STEPS_ONLY $SINGLE_KERNEL"
 	refuses 1 'Found no kernel table' timeline "$STEPS_ONLY"
 	refuses 1 'No compute kernel was recorded' "$of_totals" "$NO_DEVICE_WORK"
 	refuses 1 'op_statistic has totals only' "$of_calls" "$TOTALS_ONLY"
-	refuses 1 'No call in scope has a start time' "timeline $of_starts" "$TOTALS_ONLY $NO_DEVICE_WORK"
+	refuses 1 'No call in scope has a start time' "timeline $of_starts $of_replays" "$TOTALS_ONLY $NO_DEVICE_WORK"
 	refuses 1 'Found no iterations' "$of_iterations" "$ALL"
 }
 
