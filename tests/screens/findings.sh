@@ -41,7 +41,7 @@ test_the_roofline_marks_the_cursor_row() {
 	explore job
 	press v
 	see roofline
-	press j j j j j j j Enter
+	press / roofline Enter
 	see 'TFLOPS up' '◉'
 	grep -n '◉' screen >first
 	press j j
