@@ -134,6 +134,11 @@ bool suggests_choosing_phase(const struct explorer *explorer)
 	return suggestions(explorer)->choosing_phase;
 }
 
+bool suggests_what_if(const struct explorer *explorer)
+{
+	return suggestions(explorer)->what_if || on_verdict_with_path(explorer);
+}
+
 bool suggests_timeline(const struct explorer *explorer)
 {
 	if (!on_table_row(explorer))

@@ -14,7 +14,7 @@ hint_condition has_unparsed_captures, can_sort, can_group, can_filter;
 
 /* What the view suggests, where it can be done now. */
 hint_condition suggests_next_hot_row, suggests_unfolding, suggests_comparing, suggests_flame_graph, suggests_histogram,
-	suggests_outliers, suggests_choosing_phase, suggests_timeline;
+	suggests_outliers, suggests_choosing_phase, suggests_timeline, suggests_what_if;
 
 /* Each returns an untranslated text, or NULL if the key is not worth a hint now. */
 const char *enter_hint(const struct explorer *explorer);

@@ -61,7 +61,7 @@ const struct binding bindings[] = {
 	  .hint = { .text = N_("path"), .applies = on_verdict_with_path } },
 	{ .keys = { 'W' }, .act = open_what_if,
 	  .help = N_("What the usual changes would save"),
-	  .hint = { .text = N_("what if"), .applies = on_verdict_with_path } },
+	  .hint = { .text = N_("what if"), .applies = suggests_what_if } },
 	{ .keys = { 'w' }, .act = ask_what_if,
 	  .help = N_("Make the row's operator, rank, collective or finding faster, or type a change. Changes stack"),
 	  .hint = { .text = N_("faster"), .applies = on_changeable_row } },
@@ -213,7 +213,7 @@ const struct binding bindings[] = {
 };
 
 const int hinted_table_keys[] = {
-	ENTER, ESCAPE, 'P', 'u', '\t', 'I', 'K', 'W', 'c', 'm', 'b', '}', '.', 'x', 'T',
+	ENTER, ESCAPE, 'P', 'u', '\t', 'I', 'K', 'c', 'm', 'b', 'W', '}', '.', 'x', 'T',
 	's', 'p', 'w', 'o', 'D', 'H', 't', '/', 'v', 'f', 'i', 'z', 'e', 0,
 };
 /* clang-format on */

@@ -150,6 +150,29 @@ static size_t row_most_like(const struct timeline *timeline, const struct timeli
 	return found;
 }
 
+/* A replica ran the same kernels a little earlier or later. Gives the row of that name, nearby, of the closest length.
+ */
+static size_t row_on_replica(const struct timeline *timeline, size_t near, const char *name, struct interval time)
+{
+	enum { NEIGHBOURS = 16 };
+
+	const struct timeline_lane *lane = lane_of_row(timeline, near);
+	size_t index = near - lane->first_row;
+	size_t end = MIN(index + NEIGHBOURS + 1, lane->slices.count);
+	size_t found = near;
+	int64_t least = INT64_MAX;
+
+	for (size_t i = index - MIN(index, NEIGHBOURS); i < end; i++) {
+		const struct slice *slice = &lane->slices.items[i];
+		int64_t difference = llabs((slice->end - slice->start) - (time.end - time.start));
+		if (difference < least && text_equal(slice->name, name)) {
+			least = difference;
+			found = lane->first_row + i;
+		}
+	}
+	return found;
+}
+
 static void say_stretch(struct explorer *explorer, const struct path_stretches *path, size_t index)
 {
 	const struct path_stretch *stretch = &path->stretches.items[index];
@@ -221,8 +244,12 @@ static void go_to_stretch(struct explorer *explorer, struct sheet *sheet, const 
 
 	struct interval main_time = on_axis(path->pieces.items[stretch->main_piece].time, owner);
 	size_t row = row_most_like(timeline_of(sheet), owner, main_time);
-	if (row != NO_SLICE)
-		show_around(sheet, on_axis(stretch->time, owner), row);
+	if (row == NO_SLICE)
+		return;
+
+	if (stretch->name && stretch->rank != stretch->shown_rank)
+		row = row_on_replica(timeline_of(sheet), row, stretch->name, main_time);
+	show_around(sheet, on_axis(stretch->time, owner), row);
 }
 
 void timeline_path_advance(struct explorer *explorer)

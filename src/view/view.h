@@ -94,6 +94,7 @@ struct view_suggestions {
 	bool histogram; /* of the durations of a row's calls */
 	bool outliers;
 	bool choosing_phase;
+	bool what_if; /* the usual changes */
 	bool timeline; /* any table with a rank column suggests it too */
 };
 

@@ -16,9 +16,9 @@ test_the_share_bar_is_as_long_as_the_shares() {
 test_the_path_is_a_bar_under_the_verdict_and_a_key_opens_it() {
 	gapped
 	explore 'job --ascii'
-	see '^ Critical path  # compute 70%  \. host 30%  #{24,25}\.{10,11}$' 'K path' 'W what if'
+	see '^ Critical path  # compute 70%  \. host 30%  #{24,25}\.{10,11}$' 'K path'
 	press K
-	see 'Verdict > Critical path' '^ compute +14\.0. ms'
+	see 'Verdict > Critical path' '^ compute +14\.0. ms' 'W what if'
 	press Escape W
 	see 'Verdict > What if' '^ host:inf ' '^ type=MatMulV3:2 '
 }
@@ -49,6 +49,17 @@ test_changes_stack_and_are_taken_back() {
 	see_no 'What if'
 	press u
 	see 'no change to take back'
+}
+
+test_a_finding_is_fixed_in_part() {
+	gapped
+	explore job
+	see '^ Fix '
+	press j w
+	see 'fix:[a-z-]+: how many'
+	press Enter
+	see 'The step goes from 20\.0. ms to 1[0-9]\.'
+	see_on_line 1 'What if fix:[a-z-]+:2 '
 }
 
 test_a_refused_change_is_not_stacked() {
@@ -126,6 +137,8 @@ test_real_captures_show_their_path_and_step_across_ranks() {
 	see '^ 1/[0-9]+  rank 1 \(roughly, on 0\)'
 	press ']' ']'
 	see '^ 3/[0-9]+  rank 3 \(roughly, on 2\)'
+	press ']'
+	see '^ 4/[0-9]+ .* MatMulV3 and ' '^ MatMulV3 '
 }
 
 run_tests

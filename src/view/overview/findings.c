@@ -7,6 +7,7 @@
 #include "analysis/steps/verdict.h"
 #include "base/text.h"
 #include "view/query.h"
+#include "view/row_change.h"
 
 enum {
 	ID,
@@ -312,6 +313,7 @@ const struct view findings_view = {
 	.lead = "stake_us stake_pct title evidence advice id",
 	.build = build_findings,
 	.open_row = open_finding,
+	.change_of_row = change_of_finding,
 };
 
 enum { RULE_ID, RULE_AREA, RULE_STATUS, RULE_THRESHOLDS, RULE_NEEDS };

@@ -132,6 +132,7 @@ const struct view critical_path_view = {
 	.default_keys = "cause",
 	.filters_before_grouping = true,
 	.takes_changes = true,
+	.suggests = { .what_if = true },
 	.build = build,
 	.open_row = open_row,
 	.change_of_row = change_of_row,
