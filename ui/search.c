@@ -46,7 +46,8 @@ static void search_events(void *argument)
 {
 	struct search_work *work = argument;
 
-	size_t row = timeline_search(work->timeline, (size_t)work->first, work->direction, work->text);
+	size_t row =
+		timeline_search(work->timeline, (size_t)work->first, work->direction, work->text, &work->worker.job);
 	if (row != NO_SLICE)
 		work->found = row;
 }

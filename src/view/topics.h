@@ -28,11 +28,9 @@ struct topic {
 
 /* The report prints the topics in this order. */
 enum {
-	/* The key map and the verdict view still name these three by their parts of a step. */
-	TOPIC_COMPUTING = PART_COMPUTING,
-	TOPIC_COMMUNICATION = PART_COMMUNICATION,
-	TOPIC_HOST_BOUND = PART_FREE,
-
+	TOPIC_COMPUTING,
+	TOPIC_COMMUNICATION,
+	TOPIC_HOST_BOUND,
 	TOPIC_INFERENCE,
 	TOPIC_KERNEL,
 	TOPIC_CPU,

@@ -14,9 +14,9 @@ TEST(a_cancelled_search_of_a_timeline_finds_nothing)
 	timeline_settle(&timeline);
 
 	struct job job = { 0 };
-	assert_int_equal(timeline_search_for_job(&timeline, 0, 1, "Cast", &job), 1);
+	assert_int_equal(timeline_search(&timeline, 0, 1, "Cast", &job), 1);
 	job.cancelled = true;
-	assert_int_equal(timeline_search_for_job(&timeline, 0, 1, "Cast", &job), NO_SLICE);
+	assert_int_equal(timeline_search(&timeline, 0, 1, "Cast", &job), NO_SLICE);
 
 	timeline_free(&timeline);
 }

@@ -103,13 +103,10 @@ size_t timeline_follow(const struct timeline *timeline, size_t row);
 
 /*
  * The row of the next event in time whose name has the text, or for direction -1 of the one before. The search goes
- * round the end. NO_SLICE if there is none.
+ * round the end. NO_SLICE if there is none, or as soon as the job is cancelled.
  */
-size_t timeline_search(const struct timeline *timeline, size_t row, int direction, const char *text);
-
-/* Does what timeline_search does, but gives NO_SLICE as soon as the job is cancelled. */
-size_t timeline_search_for_job(const struct timeline *timeline, size_t row, int direction, const char *text,
-			       const struct job *job);
+size_t timeline_search(const struct timeline *timeline, size_t row, int direction, const char *text,
+		       const struct job *job);
 
 /* The first owner's device event that starts closest to that time; a kernel is preferred to the band. Or NO_SLICE. */
 size_t timeline_row_at_time(const struct timeline *timeline, int64_t time);

@@ -135,8 +135,8 @@ static uint64_t search_distance(int64_t ns_ahead, int64_t rows_ahead)
 	return (uint64_t)ns_ahead;
 }
 
-size_t timeline_search_for_job(const struct timeline *timeline, size_t row, int direction, const char *text,
-			       const struct job *job)
+size_t timeline_search(const struct timeline *timeline, size_t row, int direction, const char *text,
+		       const struct job *job)
 {
 	int64_t from = slice_of_row(timeline, row)->start;
 	size_t found = NO_SLICE;
@@ -165,11 +165,6 @@ size_t timeline_search_for_job(const struct timeline *timeline, size_t row, int 
 		}
 
 	return found;
-}
-
-size_t timeline_search(const struct timeline *timeline, size_t row, int direction, const char *text)
-{
-	return timeline_search_for_job(timeline, row, direction, text, NULL);
 }
 
 size_t timeline_row_at_time(const struct timeline *timeline, int64_t time)

@@ -137,7 +137,7 @@ static void add_job_row(struct table *table, const struct verdict *verdict)
 	row[VERDICT].text = verdict_name(verdict->part);
 	row[TITLE].text = verdict_title(verdict->part);
 	if (verdict->part != PART_COUNT)
-		row[ANALYSIS].text = topics[verdict->part].name;
+		row[ANALYSIS].text = topic_of_part(verdict->part)->name;
 
 	for (size_t part = 0; part < PART_COUNT; part++) {
 		row[SHARES + part].real = (double)verdict->shares[part] / 100;
