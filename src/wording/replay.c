@@ -44,9 +44,9 @@ const struct graph *graph_or_refusal(struct selection *selection, struct graph_o
 }
 
 static const char *const host_lacks[HOST_LACK_COUNT] = {
-	[HOST_NOT_RECORDED] = N_("it has no trace or database with the host's calls"),
+	[HOST_NOT_RECORDED] = N_("there is no trace or database with the host's calls"),
 	[HOST_TOO_LARGE] = N_("the host's calls are too many to replay; choose fewer ranks with --rank"),
-	[HOST_GRAPH_LAUNCHES] = N_("it launches whole graphs, whose tasks have no launches of their own"),
+	[HOST_GRAPH_LAUNCHES] = N_("the job launches whole graphs, whose tasks have no launches of their own"),
 	[HOST_TASKS_MISSING] = N_("the trace lacks kernels that the kernel table has"),
 	[HOST_LAUNCHES_MISSING] = N_("most kernels have no recorded launch"),
 };
@@ -106,12 +106,20 @@ static void note_sample(struct notes *notes, const struct graph_sample *sample)
 			  sample->steps, sample->all_steps);
 }
 
+static void note_rough_fit(struct notes *notes, const struct graph_quality *quality)
+{
+	if (fabs(quality->free_error) > MOST_FREE_ERROR / 2 || quality->unexplained > MOST_UNEXPLAINED / 2)
+		notes_add(notes, SEVERITY_WARNING, NULL,
+			  _("the replay fits this capture poorly, so take its answers as rough"));
+}
+
 void note_replay_limits(struct notes *notes, const struct graph *graph)
 {
 	for (enum host_lack lack = 0; lack < HOST_LACK_COUNT; lack++)
 		if (lack != HOST_USED)
 			note_host_lack(notes, graph, lack);
 	note_sample(notes, &graph->sample);
+	note_rough_fit(notes, &graph->quality);
 
 	rank_numbers copied = { 0 };
 	EACH(rank, graph->ranks)
@@ -202,6 +210,9 @@ void refuse_change(struct table *table, const struct change *change, enum change
 	const char *format = _("%s matches no kernel; npuscope show operators lists them.");
 	if (effect == CHANGE_LACKS_RANK)
 		format = _("%s names a rank that is neither captured nor waited for.");
+	else if (effect == CHANGE_LACKS_KERNELS)
+		format = _("%s names a rank with no kernel table. Name a rank of its stage that has one, and both "
+			   "change.");
 	else if (effect == CHANGE_LACKS_PEER)
 		format = _("%s needs the kernels of another rank of the same pipeline stage, to see what is on time.");
 	else if (change->kind == CHANGE_ON_TIME)

@@ -221,7 +221,7 @@ test_graph_launches_fall_back_to_kernels_alone() {
 
 	gives '[2000,1000]' '.rows[0] | [.step_us, .new_step_us]' what-if trace.json --change type=sgemm:2
 	noted '' 'from kernels alone, so every gap counts as the host'
-	noted '' 'it launches whole graphs'
+	noted '' 'the job launches whole graphs'
 }
 
 test_a_small_memory_limit_replays_a_stated_sample() {
@@ -302,6 +302,28 @@ test_real_llm_spends_little_of_its_path_in_transfers() {
 	exits 0 what-if "$CAPTURES/pytorch-llm-4rank" --change category=conversion:inf --format json
 	near '.rows[0].saved_us' 39000 3
 	noted '' 'the changes of a replica: 1, 3'
+
+	exits 1 what-if "$CAPTURES/pytorch-llm-4rank" --change rank=3:2
+	has err 'names a rank with no kernel table'
+}
+
+test_real_set_up_moves_with_a_faster_host() {
+	needs_real_captures
+	exits 0 what-if "$CAPTURES/msprof-l0-pypto" --change host:2 --format json
+	near '.rows[0].saved_us' 25400 3
+	near '.rows[0].error_pct' 0.09 20
+}
+
+test_real_poor_fit_is_called_rough() {
+	needs_real_captures
+	exits 0 show critical-path "$CAPTURES/msprof-l0-ascendc" --format json
+	noted '' 'take its answers as rough'
+}
+
+test_real_usual_changes_are_gains_and_are_ranked_even_without_an_answer() {
+	needs_real_captures
+	gives true 'all(.rows[]; .saved_us >= 0)' what-if "$CAPTURES/pytorch-text-level0"
+	gives '["host:inf",null]' '.rows[0] | [.change, .saved_us]' what-if "$HOST_CAPTURES/kineto/two-ranks"
 }
 
 test_real_fast_host_pays_only_once_the_late_ranks_are_on_time() {
@@ -334,7 +356,7 @@ test_real_captures_are_refused_the_host_with_the_reason() {
 
 	exits 0 show critical-path "$CAPTURES/msprof-old-layout"
 	has out 'Replayed from kernels alone'
-	has err 'it launches whole graphs, whose tasks have no launches of their own'
+	has err 'the job launches whole graphs, whose tasks have no launches of their own'
 }
 
 run_tests

@@ -186,6 +186,22 @@ static bool is_changed(const struct change *change, const struct change_tests *t
 	       transfer_passes(tests, &graph->transfers.items[activity->transfer]);
 }
 
+/* Whether the change picks ranks by number, and among them one that has only its replica's kernels. */
+static bool names_rank_without_kernels(const struct change_tests *tests, const struct graph *graph)
+{
+	for (size_t i = 0; i < tests->count; i++) {
+		if (tests->items[i].key != KEY_RANK)
+			continue;
+
+		EACH(rank, graph->ranks)
+			if (rank->from_replica &&
+			    test_holds(&tests->items[i].test, (union cell){ .integer = rank->number }))
+				return true;
+	}
+
+	return false;
+}
+
 enum change_effect apply_change(struct scenario *scenario, const struct change *change)
 {
 	if (change->kind == CHANGE_FINDING)
@@ -204,5 +220,7 @@ enum change_effect apply_change(struct scenario *scenario, const struct change *
 		}
 	}
 
-	return matched ? CHANGE_APPLIED : CHANGE_MATCHES_NOTHING;
+	if (matched)
+		return CHANGE_APPLIED;
+	return names_rank_without_kernels(&tests, graph) ? CHANGE_LACKS_KERNELS : CHANGE_MATCHES_NOTHING;
 }

@@ -42,6 +42,7 @@ enum change_effect {
 	CHANGE_APPLIED,
 	CHANGE_MATCHES_NOTHING,
 	CHANGE_LACKS_RANK, /* the rank is neither captured nor waited for */
+	CHANGE_LACKS_KERNELS, /* the rank has only those of its replica */
 	CHANGE_LACKS_PEER, /* no other rank of its stage shows what it should take */
 };
 

@@ -346,6 +346,40 @@ static void add_windows(struct host_build *build)
 		add_windows_of_calls(build->rank, end_of_set_up(build));
 }
 
+/* Ties a task to the host's work up to its start. */
+static void assume_launch(struct host_build *build, const struct device_task *task)
+{
+	const struct host_point *before = NULL;
+	EACH(point, build->chains.list.items[0].points) {
+		if (time_of(build, point->node) > task->start)
+			break;
+		before = point;
+	}
+	if (!before)
+		return;
+
+	uint32_t launch = add_node(&build->rank->draft, task->start);
+	add_host_work(&build->work, before->thread, before->node, launch);
+	add_edge(&build->rank->draft, launch, task->start_node, PLAIN_ORDER, 0);
+}
+
+/*
+ * The set-up may open a stream with a task whose launch is not recorded. It has to move with the host, or else a faster
+ * host would seem to wait for it through all of the set-up.
+ */
+static void tie_set_up_tasks(struct host_build *build)
+{
+	if (!build->rank->rank.windows.count)
+		return;
+
+	int64_t first_step = time_of(build, build->rank->rank.windows.items[0].start);
+	EACH(stream, build->tasks.streams) {
+		const struct device_task *task = &build->tasks.list.items[stream->tasks.items[0]];
+		if (task->launch_node == NO_INDEX && task->start < first_step)
+			assume_launch(build, task);
+	}
+}
+
 static void add_nodes_and_edges(struct host_build *build)
 {
 	add_task_nodes(&build->tasks, build->rank);
@@ -358,6 +392,7 @@ static void add_nodes_and_edges(struct host_build *build)
 		add_chain_edges(build, chain);
 	add_stream_edges(&build->tasks, build->rank);
 	add_windows(build);
+	tie_set_up_tasks(build);
 
 	host_chains_free(&build->chains);
 	host_work_free(&build->work);

@@ -148,7 +148,7 @@ change_texts usual_changes(struct baseline *baseline, struct text_pool *pool)
 	EACH(peer, graph->peers)
 		if (peer->stays_as_measured)
 			VECTOR_PUSH(changes, intern_format(pool, "on-time:%" PRId64, peer->number));
-	if (graph->peers.count)
+	if (graph->peers.count > 1 || (graph->peers.count && !has_input_peers(graph)))
 		VECTOR_PUSH(changes, "on-time:all");
 
 	return changes;

@@ -28,3 +28,11 @@ bool replay_changed_job(struct changed_job *job, struct replay *replay);
 
 /* Sets the table's caption: the changes, if `names_changes`, and how far to trust the replay. */
 void caption_replay(const struct changed_job *job, bool names_changes);
+
+/* For scripts, which do not get the caption. */
+#define REPLAY_ERROR_COLUMN \
+	{ \
+		.id = "error_pct", .title = N_("Error%"), \
+		.help = N_("By how much the unchanged replay misses the measured step"), .unit = UNIT_PERCENT, \
+		.hidden = true \
+	}

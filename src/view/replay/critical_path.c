@@ -10,7 +10,7 @@
 
 static const struct column keys[] = { PATH_COLUMNS(.key = true) };
 
-enum { TIME, SHARE, BAR, ONLY_CAUSE };
+enum { TIME, SHARE, ERROR, BAR, ONLY_CAUSE };
 
 static const struct column columns[] = {
 	[TIME] = { .id = "time_us",
@@ -23,6 +23,7 @@ static const struct column columns[] = {
 		    .help = N_("Of the step"),
 		    .unit = UNIT_PERCENT,
 		    .largest_first = true },
+	[ERROR] = REPLAY_ERROR_COLUMN,
 	[BAR] = { .id = "bar", .title = "", .help = N_("Its share"), .unit = UNIT_BAR, .parts = { "share_pct" } },
 
 	/* The cause of all of a row's time, whatever the grouping; missing if it has several. */
@@ -55,6 +56,7 @@ static void add_rows(struct grouping *grouping, const struct replay *replay, con
 	for (size_t row = 0; row < times.count; row++) {
 		grouping_cells(grouping, row)[TIME].integer = rounded(times.items[row]);
 		grouping_cells(grouping, row)[SHARE].real = 100 * times.items[row] / step;
+		grouping_cells(grouping, row)[ERROR].real = 100 * replay->graph->quality.free_error;
 	}
 
 	free(times.items);

@@ -9,7 +9,7 @@
 #include "view/replay/changed_job.h"
 #include "view/row_change.h"
 
-enum { CHANGE, STEP, NEW_STEP, SAVED, SAVED_SHARE, LIMIT, LIMIT_SHARE, LEAST, MOST, ON_TIME, BAR };
+enum { CHANGE, STEP, NEW_STEP, SAVED, SAVED_SHARE, LIMIT, LIMIT_SHARE, LEAST, MOST, ON_TIME, ERROR, UNEXPLAINED, BAR };
 
 static const struct column columns[] = {
 	[CHANGE] = { .id = "change",
@@ -58,6 +58,12 @@ static const struct column columns[] = {
 		      .help = N_("What it saves once the late ranks that were not captured are on time"),
 		      .unit = UNIT_TIME,
 		      .largest_first = true },
+	[ERROR] = REPLAY_ERROR_COLUMN,
+	[UNEXPLAINED] = { .id = "unexplained_pct",
+			  .title = N_("Unexplained%"),
+			  .help = N_("The share of the unchanged critical path that no recorded call accounts for"),
+			  .unit = UNIT_PERCENT,
+			  .hidden = true },
 	[BAR] = { .id = "bar", .title = "", .help = N_("What it saves"), .unit = UNIT_BAR, .parts = { "saved_pct" } },
 };
 
@@ -73,6 +79,9 @@ static void add_row(struct table *table, struct baseline *baseline, const struct
 	row[STEP].integer = rounded(baseline->step);
 	row[LEAST].integer = rounded(prediction.least_saved);
 	row[MOST].integer = rounded(prediction.most_saved);
+	row[ERROR].real = 100 * baseline->graph->quality.free_error;
+	row[UNEXPLAINED].real = 100 * baseline->graph->quality.unexplained;
+
 	if (!prediction.trusted) {
 		notes_add(&table->notes, SEVERITY_WARNING, NULL,
 			  _("%s has no answer, for it saves %s in one replay and %s in the other"), change,
@@ -100,13 +109,21 @@ static void add_usual_rows(const struct changed_job *job, struct baseline *basel
 		struct change change;
 		struct scenario scenario = scenario_new(job->graph, UNCAPTURED_AS_MEASURED);
 		bool valid = change_parse(&change, texts.items[i], pool) == CHANGE_IS_VALID;
-		if (valid && apply_change(&scenario, &change) == CHANGE_APPLIED)
+		bool offered = valid && apply_change(&scenario, &change) == CHANGE_APPLIED;
+
+		/* The rank with most of the path need not be slower than its peers. */
+		if (offered && change.kind == CHANGE_ON_TIME)
+			offered = saved_by(baseline, &scenario) > 0;
+
+		if (offered)
 			add_row(table, baseline, &scenario, change.text);
 		scenario_free(&scenario);
 	}
 
 	free(texts.items);
-	table_sort(table, "-saved_us");
+
+	/* A change without an answer still has a range. */
+	table_sort(table, "-least_saved_us");
 }
 
 static void add_asked_rows(struct changed_job *job, struct baseline *baseline)
