@@ -72,6 +72,8 @@ static void choose_timeline(struct path_stretch *stretch, const struct path_part
 	EACH(rank, graph->ranks)
 		if (rank->capture == part->capture && rank->device == part->device)
 			capture = rank->from_replica ? rank->groups.capture : rank->capture;
+	if (!capture)
+		return;
 
 	EACH(rank, graph->ranks) {
 		if (rank->capture != capture || (capture == part->capture && rank->device != part->device))
