@@ -23,7 +23,11 @@ const struct graph *graph_or_refusal(struct selection *selection, struct graph_o
 	if (!graph)
 		return NULL;
 
-	if (!graph_is_trusted(&graph->quality))
+	if (graph->quality.exchanges_unpaired)
+		table_fail(table, OUTCOME_NO_DATA,
+			   _("The step cannot be replayed: more than two ranks send and receive on one communicator, "
+			     "and the times of their calls do not show which belong together."));
+	else if (!graph_is_trusted(&graph->quality))
 		table_fail(table, OUTCOME_NO_DATA,
 			   _("The step cannot be replayed: %.0f%% of its critical path follows from no call that was "
 			     "recorded."),

@@ -15,7 +15,7 @@ enum { JOBS_OF_A_KIND = 8, QUESTIONS_OF_A_JOB = 4, MOST_CHANGES = 3 };
 /* Real queues hold hundreds of items, so only a long step fills them. */
 enum { LAYERS_THAT_FILL_QUEUES = 180 };
 
-enum layout { ONE_RANK, DATA_PARALLEL, TENSOR_AND_DATA_PARALLEL, TWO_STAGES };
+enum layout { ONE_RANK, DATA_PARALLEL, TENSOR_AND_DATA_PARALLEL, TWO_STAGES, MANY_STAGES };
 
 /* What all the jobs of one test share. The rest is drawn. */
 struct kind {
@@ -96,10 +96,12 @@ static void add_layout(struct drawn_job *job)
 	enum layout layout = job->kind->layout;
 	int64_t slices = layout == TENSOR_AND_DATA_PARALLEL ? 2 : 1;
 	int64_t replicas = layout == DATA_PARALLEL ? draw(job, 3, 4) : 2;
-	if (layout == ONE_RANK)
+	if (layout == ONE_RANK || layout == MANY_STAGES)
 		replicas = 1;
 
 	job->stages = layout == TWO_STAGES ? 2 : 1;
+	if (layout == MANY_STAGES)
+		job->stages = draw(job, 3, 4);
 	job->ranks = slices * replicas * job->stages;
 
 	buffer_format(&job->fields, "'ranks': %" PRId64 ", 'groups': [", job->ranks);
@@ -120,7 +122,7 @@ static void add_late_rank(struct drawn_job *job)
 {
 	static const char *const causes[] = { "compute", "loader", "host" };
 	const struct kind *kind = job->kind;
-	bool has_replicas = kind->layout != ONE_RANK;
+	bool has_replicas = kind->layout != ONE_RANK && kind->layout != MANY_STAGES;
 
 	job->late_rank = NONE;
 	if (!has_replicas || kind->replicas_without_kernels || (!kind->late_rank_uncaptured && one_in(job, 2)))
@@ -373,6 +375,11 @@ TEST(replay_predicts_jobs_with_two_communicators)
 TEST(replay_predicts_two_stages)
 {
 	check_kind((struct kind){ .layout = TWO_STAGES, .outputs = TRACES }, 400);
+}
+
+TEST(replay_predicts_longer_pipelines)
+{
+	check_kind((struct kind){ .layout = MANY_STAGES, .outputs = TRACES }, 500);
 }
 
 TEST(replay_predicts_from_databases)

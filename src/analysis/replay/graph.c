@@ -204,6 +204,9 @@ static bool build_graph(struct graph *graph, struct graph_build *build)
 
 bool graph_is_trusted(const struct graph_quality *quality)
 {
+	if (quality->exchanges_unpaired)
+		return false;
+
 	return fabs(quality->free_error) <= MOST_FREE_ERROR && quality->unexplained <= MOST_UNEXPLAINED;
 }
 
@@ -233,7 +236,8 @@ static bool compute_graph(void *result, struct selection *selection, const void 
 		build.replicas = find_replicas(build.collectives, ranks_that_fit - build.extent.sample.all_ranks);
 
 	bool done = build_graph(graph, &build);
-	if (done && graph_has_tier(graph, TIER_HOST) && !graph_is_trusted(&graph->quality)) {
+	bool host_may_be_at_fault = graph_has_tier(graph, TIER_HOST) && !graph->quality.exchanges_unpaired;
+	if (done && host_may_be_at_fault && !graph_is_trusted(&graph->quality)) {
 		struct graph_quality refused = graph->quality;
 		graph_free(graph);
 		*graph = (struct graph){ .refused = refused };

@@ -312,7 +312,7 @@ static void choose_input_peers(struct graph *graph, const struct draft *joined, 
 
 void join_ranks(struct draft *joined, struct graph *graph, rank_drafts *ranks, const struct collectives *collectives)
 {
-	member_list members = list_members(ranks, collectives);
+	member_list members = list_members(ranks, collectives, &graph->quality);
 	struct join join = {
 		.joined = joined,
 		.graph = graph,
