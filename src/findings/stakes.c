@@ -99,11 +99,28 @@ static void adopt_plan(struct rule_context *context, const struct fix *fixes, co
 		struct finding *finding = &list[planned->fix - fixes];
 		double sum = finding->stake;
 		finding->stake = planned->added;
-		finding->alone = planned->alone;
+		finding->alone = fmax(planned->alone, 0);
 		finding->step_after = planned->step_after;
 		finding->order = planned->order;
 		explain_gain(context, finding, sum);
 	}
+}
+
+/* A remedy that only takes time away cannot lengthen the step by much. If it does, the graph lacks a dependency. */
+static bool is_credible(struct rule_context *context, const struct fix *fixes, const struct planned_fix *plan,
+			size_t count, double step)
+{
+	for (const struct planned_fix *planned = plan; planned < plan + count; planned++) {
+		const struct finding *finding = &context->findings->list.items[planned->fix - fixes];
+		if (finding->remedy.action != REMEDY_ONLY_SAVES || planned->alone > -MOST_FREE_ERROR * step)
+			continue;
+
+		notes_add(&context->selection->table->notes, SEVERITY_INFO, NULL,
+			  _("stakes are sums, since the replay makes the step longer when %s is fixed"), finding->id);
+		return false;
+	}
+
+	return true;
 }
 
 static void plan_findings(struct rule_context *context, const struct graph *graph)
@@ -129,7 +146,7 @@ static void plan_findings(struct rule_context *context, const struct graph *grap
 	};
 	double step = plan.count ? plan_fixes(plan.items, plan.count, &request) : NAN;
 
-	if (step > 0) {
+	if (step > 0 && is_credible(context, fixes, plan.items, plan.count, step)) {
 		struct buffer quality = { 0 };
 		add_replay_quality(&quality, graph);
 		findings->replay_quality = kept_text(context, &quality);

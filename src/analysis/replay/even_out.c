@@ -1,5 +1,6 @@
 #include "analysis/replay/even_out.h"
 
+#include "analysis/host/host_roles.h"
 #include "table/condition.h"
 
 /* The time that the ranks spend in the kernels that are to be moved. Times are ns per step. */
@@ -81,14 +82,25 @@ static void loads_free(struct loads *loads)
 	free(loads->of_stage);
 }
 
+static bool is_host_time(const struct activity *activity)
+{
+	if (activity->kind == ACTIVITY_HOST_WORK)
+		return cause_is_dispatch(activity->host.cause) || activity->host.cause == IDLE_UNKNOWN;
+
+	return activity->kind == ACTIVITY_GAP || activity->kind == ACTIVITY_HOST_PACE;
+}
+
 void even_out_stages(struct scenario *scenario)
 {
 	const struct graph *graph = scenario->graph;
 	struct loads loads = measure_loads(graph, NULL);
 
-	for (size_t i = 0; i < graph->activities.count; i++)
-		if (loads.moves[i])
-			scenario->scales[i] *= loads.mean_of_stages / loads.of_stage[graph->activities.items[i].rank];
+	for (size_t i = 0; i < graph->activities.count; i++) {
+		const struct activity *activity = &graph->activities.items[i];
+		bool moves = loads.moves[i] || is_host_time(activity);
+		if (moves && loads.of_stage[activity->rank] > 0)
+			scenario->scales[i] *= loads.mean_of_stages / loads.of_stage[activity->rank];
+	}
 
 	loads_free(&loads);
 }

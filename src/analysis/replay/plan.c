@@ -190,7 +190,7 @@ static void place(struct planner *planner, struct candidate *candidate)
 	planned->step_after = planner->step;
 	planner->last_made = planned;
 
-	double owed_to_others = planned->added - planned->alone;
+	double owed_to_others = planned->added - fmax(planned->alone, 0);
 	if (owed_to_others > planned->alone && owed_to_others > LEAST_TELLING_SHARE * planner->first_step)
 		planned->after = candidate->raised_by;
 
@@ -213,7 +213,7 @@ double plan_fixes(struct planned_fix *fixes, size_t count, const struct plan_req
 		VECTOR_PUSH(planner.left, (struct candidate){ .planned = &fixes[i] });
 	rank_candidates(&planner);
 	EACH(candidate, planner.left)
-		candidate->planned->alone = fmax(candidate->gain, 0);
+		candidate->planned->alone = candidate->gain;
 
 	while (planner.left.count && !job_unwanted(request->job))
 		place(&planner, choose_next(&planner));

@@ -8,7 +8,7 @@
 struct planned_fix {
 	const struct fix *fix;
 
-	double alone; /* what it saves by itself */
+	double alone; /* what it saves by itself, which is negative if it lengthens the step */
 	double added; /* what it saves once the earlier fixes are made */
 	double step_after;
 	size_t order; /* from 1 */
