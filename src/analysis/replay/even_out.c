@@ -1,6 +1,7 @@
 #include "analysis/replay/even_out.h"
 
-#include "analysis/host/host_roles.h"
+#include <math.h>
+
 #include "table/condition.h"
 
 /* The time that the ranks spend in the kernels that are to be moved. Times are ns per step. */
@@ -82,26 +83,62 @@ static void loads_free(struct loads *loads)
 	free(loads->of_stage);
 }
 
-static bool is_host_time(const struct activity *activity)
+/* An `extent` of 1 gives every stage the mean. A stage with fewer kernels also has fewer launches to keep pace with. */
+static void move_between_stages(struct scenario *scenario, const struct loads *loads, double extent)
 {
-	if (activity->kind == ACTIVITY_HOST_WORK)
-		return cause_is_dispatch(activity->host.cause) || activity->host.cause == IDLE_UNKNOWN;
+	for (size_t i = 0; i < scenario->graph->activities.count; i++) {
+		const struct activity *activity = &scenario->graph->activities.items[i];
+		bool moves = loads->moves[i] || activity->kind == ACTIVITY_HOST_PACE;
+		if (!moves || loads->of_stage[activity->rank] <= 0)
+			continue;
 
-	return activity->kind == ACTIVITY_GAP || activity->kind == ACTIVITY_HOST_PACE;
+		double scale = 1 + extent * (loads->mean_of_stages / loads->of_stage[activity->rank] - 1);
+		scenario->scales[i] *= loads->moves[i] ? scale : MIN(scale, 1);
+	}
+}
+
+/* The extent at which the heaviest stage has lost half of its work, beyond which a move is not believable. */
+static double largest_extent(const struct loads *loads, const struct graph *graph)
+{
+	double heaviest = 0;
+	for (size_t i = 0; i < graph->ranks.count; i++)
+		heaviest = MAX(heaviest, loads->of_stage[i]);
+
+	return heaviest > loads->mean_of_stages ? heaviest / 2 / (heaviest - loads->mean_of_stages) : 0;
+}
+
+/* With few micro-batches, an early stage has time to spare even when it has more work, so the best may be above 1. */
+static double best_extent(const struct scenario *scenario, const struct loads *loads)
+{
+	static const double extents[] = { 0.5, 1, 1.5, 2, 2.5, 3 };
+	const struct scope all_steps = { 0 };
+
+	double limit = largest_extent(loads, scenario->graph);
+	struct replay replay = { 0 };
+	double shortest = INFINITY;
+	double best = 0;
+
+	for (size_t i = 0; i < COUNT_OF(extents); i++) {
+		double extent = MIN(extents[i], limit);
+		struct scenario moved = scenario_copy(scenario);
+		move_between_stages(&moved, loads, extent);
+		double step = step_of_scenario(&replay, &moved, REPLAY_PINNED, &all_steps);
+		scenario_free(&moved);
+		if (step >= shortest)
+			break;
+
+		shortest = step;
+		best = extent;
+	}
+
+	replay_free(&replay);
+	return best;
 }
 
 void even_out_stages(struct scenario *scenario)
 {
-	const struct graph *graph = scenario->graph;
-	struct loads loads = measure_loads(graph, NULL);
-
-	for (size_t i = 0; i < graph->activities.count; i++) {
-		const struct activity *activity = &graph->activities.items[i];
-		bool moves = loads.moves[i] || is_host_time(activity);
-		if (moves && loads.of_stage[activity->rank] > 0)
-			scenario->scales[i] *= loads.mean_of_stages / loads.of_stage[activity->rank];
-	}
-
+	struct loads loads = measure_loads(scenario->graph, NULL);
+	move_between_stages(scenario, &loads, best_extent(scenario, &loads));
 	loads_free(&loads);
 }
 

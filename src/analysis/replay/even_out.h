@@ -3,10 +3,7 @@
 
 #include "analysis/replay/replay.h"
 
-/*
- * Gives every pipeline stage the mean kernel time of the stages, as if layers could be divided at will. The host's work
- * of launching them moves with the kernels.
- */
+/* Moves kernel time from heavy pipeline stages to light ones as far as that pays, as if layers could be divided. */
 void even_out_stages(struct scenario *scenario);
 
 /* Gives every rank that has experts its stage's mean time in grouped matmuls. */

@@ -9,7 +9,7 @@ enum remedy_action {
 	REMEDY_ONLY_SAVES,
 	REMEDY_RANK_ON_TIME,
 	REMEDY_UNNAMED_RANKS_ON_TIME,
-	REMEDY_EVEN_STAGES, /* all pipeline stages get the same kernel time */
+	REMEDY_EVEN_STAGES, /* kernel time moves from heavy pipeline stages to light ones */
 	REMEDY_EVEN_EXPERTS, /* the ranks of a stage get the same time in grouped matmuls */
 	REMEDY_NO_SYNCHRONISATION, /* the host no longer waits for the device or for its task queue */
 };
