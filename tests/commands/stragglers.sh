@@ -86,7 +86,7 @@ test_one_rank_names_an_uncaptured_one_by_its_global_rank() {
 			"$(late 6 host 900) | .groups = [{name: \"tp\", size: 4}] | .outputs = \"$outputs\""
 		gives '[[6,null,false]]' "$SLOW" show stragglers job/rank4_ascend_pt
 		gives '[6,"last (inferred)"]' '.rows[0] | [.rank, .role]' show arrivals job/rank4_ascend_pt
-		exits 0 show findings job/rank4_ascend_pt
+		exits 0 show findings job/rank4_ascend_pt --no-replay
 		has out 'passing on'
 	done
 	rm job/rank4_ascend_pt/profiler_metadata.json

@@ -24,6 +24,7 @@ struct candidate {
 	const struct planned_fix *raised_by;
 
 	double step; /* of its latest trial */
+	double extent; /* the share of its fix that is to be made */
 };
 
 struct planner {
@@ -58,12 +59,34 @@ static double step_of_trial(const struct planner *planner, struct replay *replay
 	EACH(other, planner->left) {
 		bool included = trial == TRIAL_WITH_IT ? other == candidate : other != candidate;
 		if (included)
-			apply_fix(&scenario, other->planned->fix, 1);
+			apply_fix(&scenario, other->planned->fix, other->extent);
 	}
 
 	double step = step_of_scenario(replay, &scenario, REPLAY_PINNED, planner->request->scope);
 	scenario_free(&scenario);
 	return step;
+}
+
+/* Sets the candidate's step, and its extent to the one that gains most now. */
+static void try_candidate(const struct planner *planner, struct replay *replay, struct candidate *candidate)
+{
+	static const double smaller_extents[] = { 0.7, 0.45, 0.2 };
+
+	candidate->extent = 1;
+	candidate->step = step_of_trial(planner, replay, candidate, TRIAL_WITH_IT);
+	if (!candidate->planned->fix->may_overshoot || !planner->made_count)
+		return;
+
+	for (size_t i = 0; i < COUNT_OF(smaller_extents); i++) {
+		double best_extent = candidate->extent;
+		candidate->extent = smaller_extents[i];
+		double step = step_of_trial(planner, replay, candidate, TRIAL_WITH_IT);
+		if (step >= candidate->step) {
+			candidate->extent = best_extent;
+			return;
+		}
+		candidate->step = step;
+	}
 }
 
 struct trials {
@@ -78,7 +101,12 @@ static void run_share_of_trials(void *context, size_t thread)
 
 	for (size_t i = thread; i < planner->left.count; i += planner->threads) {
 		struct candidate *candidate = &planner->left.items[i];
-		if (!job_unwanted(planner->request->job))
+		if (job_unwanted(planner->request->job))
+			return;
+
+		if (trials->trial == TRIAL_WITH_IT)
+			try_candidate(planner, &planner->replays[thread], candidate);
+		else
 			candidate->step = step_of_trial(planner, &planner->replays[thread], candidate, trials->trial);
 	}
 }
@@ -166,7 +194,7 @@ static struct candidate *choose_next(struct planner *planner)
 
 	struct candidate *best = largest_gain(planner);
 	if (!is_ranked) {
-		best->step = step_of_trial(planner, planner->replays, best, TRIAL_WITH_IT);
+		try_candidate(planner, planner->replays, best);
 		update_gain(planner, best);
 		return best;
 	}
@@ -181,7 +209,7 @@ static void place(struct planner *planner, struct candidate *candidate)
 {
 	struct planned_fix *planned = candidate->planned;
 	if (candidate->gain > -1) {
-		apply_fix(&planner->made, planned->fix, 1);
+		apply_fix(&planner->made, planned->fix, candidate->extent);
 		planned->added = fmax(candidate->gain, 0);
 		planner->step -= planned->added;
 	}
@@ -210,7 +238,7 @@ double plan_fixes(struct planned_fix *fixes, size_t count, const struct plan_req
 	planner.step = planner.first_step;
 
 	for (size_t i = 0; i < count; i++)
-		VECTOR_PUSH(planner.left, (struct candidate){ .planned = &fixes[i] });
+		VECTOR_PUSH(planner.left, (struct candidate){ .planned = &fixes[i], .extent = 1 });
 	rank_candidates(&planner);
 	EACH(candidate, planner.left)
 		candidate->planned->alone = candidate->gain;

@@ -192,6 +192,7 @@ static void compile_action(struct compilation *compilation, const struct remedy 
 	const struct graph *graph = compilation->graph;
 	struct scenario changed = scenario_new(graph, UNCAPTURED_ALIKE);
 	take_action(&changed, remedy);
+	fix->may_overshoot = remedy->action == REMEDY_EVEN_STAGES;
 
 	for (uint32_t i = 0; i < graph->activities.count; i++) {
 		double scale = changed.scales[i];

@@ -46,6 +46,7 @@ struct adjustment {
 /* A remedy, compiled for one graph. It has no adjustments if the graph lacks the work that the remedy is about. */
 struct fix {
 	VECTOR(struct adjustment) adjustments;
+	bool may_overshoot; /* it moves work, so that after other fixes a part of it may gain more than the whole */
 };
 
 /*
