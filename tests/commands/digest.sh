@@ -4,8 +4,11 @@
 . "$(dirname "$0")/../lib.sh"
 
 # rows ARG...: a view without what tells a digest from its capture, and with reals rounded.
+# A digest cannot be replayed, so stakes are compared as sums.
 rows() {
-	exits 0 show "$@" --format json
+	local options=()
+	[ "$1" != findings ] || options=(--no-replay)
+	exits 0 show "$@" "${options[@]}" --format json
 	jq -c '.rows[] | del(.capture, .path, .origin, .command, .next, .max_computing, .max_communication, .max_free) |
 		map_values(if type == "number" then . * 100 | round else . end)' out
 }
