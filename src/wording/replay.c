@@ -117,6 +117,15 @@ static void note_rough_fit(struct notes *notes, const struct graph_quality *qual
 			  _("the replay fits this capture poorly, so take its answers as rough"));
 }
 
+static void note_unnamed_peers(struct notes *notes, const struct graph *graph)
+{
+	EACH(peer, graph->peers)
+		if (peer->sets_pace && peer->number == NONE)
+			notes_add(notes, SEVERITY_WARNING, NULL,
+				  _("calls wait for ranks that were not captured, which no change reaches, so gains "
+				    "may be larger"));
+}
+
 void note_replay_limits(struct notes *notes, const struct graph *graph)
 {
 	for (enum host_lack lack = 0; lack < HOST_LACK_COUNT; lack++)
@@ -124,6 +133,7 @@ void note_replay_limits(struct notes *notes, const struct graph *graph)
 			note_host_lack(notes, graph, lack);
 	note_sample(notes, &graph->sample);
 	note_rough_fit(notes, &graph->quality);
+	note_unnamed_peers(notes, graph);
 
 	rank_numbers copied = { 0 };
 	EACH(rank, graph->ranks)

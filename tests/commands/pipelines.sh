@@ -27,4 +27,12 @@ test_stages_whose_exchanges_do_not_end_together_are_refused() {
 	has err 'do not show which belong together'
 }
 
+test_a_stage_that_was_not_captured_gets_a_note() {
+	pipeline 5000
+	rm -r job/rank2_ascend_pt
+
+	exits 0 what-if job --change network:2 --format json
+	noted '' 'which no change reaches'
+}
+
 run_tests

@@ -142,6 +142,7 @@ struct uncaptured_peer {
 	int64_t number; /* NONE for all those that cannot be named */
 	uint32_t arrival, lateness; /* its activities */
 
+	bool sets_pace; /* it is late by a telling share of the step */
 	/* It was so late that its arrivals are inputs. Otherwise it stays as far behind the others as it was. */
 	bool stays_as_measured;
 };

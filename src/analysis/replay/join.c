@@ -305,7 +305,8 @@ static void choose_input_peers(struct graph *graph, const struct draft *joined, 
 
 	for (size_t i = 0; i < graph->peers.count; i++) {
 		struct uncaptured_peer *peer = &graph->peers.items[i];
-		peer->stays_as_measured = peer->number != NONE && lateness[i] >= length / 100 * INPUT_LATENESS_PCT;
+		peer->sets_pace = lateness[i] >= length / 100 * INPUT_LATENESS_PCT;
+		peer->stays_as_measured = peer->sets_pace && peer->number != NONE;
 	}
 	free(lateness);
 }
