@@ -39,6 +39,13 @@ struct span {
 /* They are in order of thread, then start, then longest first. */
 RECORD_VECTOR(spans, struct span);
 
+/* The span that it lies in, or NULL. */
+static inline const struct span *parent_span(const struct records *records, const struct span *span)
+{
+	spans_vector spans = spans_in(records);
+	return span->parent < spans.count ? &spans.items[span->parent] : NULL;
+}
+
 /* Ties a device task to the framework operator and the CANN call that launched it. */
 struct launch {
 	int64_t task_start;

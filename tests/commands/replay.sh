@@ -340,6 +340,11 @@ test_real_database_keeps_the_synchronisation_of_a_side_thread() {
 	near '.rows[0].saved_us' 62000 3
 }
 
+test_real_databases_whose_starts_differ_a_little_name_the_same_calls() {
+	needs_real_captures
+	gives '["allReduce"]' '[.rows[].type]' show critical-path "$CAPTURES/pytorch-db-level2" --group-by type --filter cause=transfer
+}
+
 test_real_gpu_captures_replay_with_the_host() {
 	needs_real_captures
 	replays_with_the_host "$HOST_CAPTURES/nsys/sqlite-2026-nccl"

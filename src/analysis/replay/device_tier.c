@@ -164,7 +164,7 @@ static void keep_host_pace(struct device_walk *walk, const struct draft_call *ca
  */
 static void tie_backlog_to_kernel(struct device_walk *walk, struct lane *lane)
 {
-	if (lane->kernel_before_last)
+	if (lane->last && lane->kernel_before_last)
 		add_edge(&walk->rank->draft, lane->kernel_before_last->end_node, lane->last->start_node, PLAIN_ORDER,
 			 0);
 	lane->kernel_before_last = NULL;
@@ -270,6 +270,9 @@ static anchor_list list_anchors(const struct rank_call *replica, const struct ra
 
 static int64_t time_on_rank(const anchor_list *anchors, int64_t on_replica)
 {
+	if (!anchors->count)
+		return on_replica;
+
 	size_t after = 0;
 	for (size_t high = anchors->count; after < high;) {
 		size_t middle = (after + high) / 2;

@@ -82,7 +82,8 @@ struct extent choose_extent(struct selection *selection)
 	/* All ranks for a few steps say more than a few ranks for all steps. */
 	size_t calls_per_step = MAX(extent.calls_per_rank / (size_t)MAX(extent.sample.all_steps, 1), 1);
 	extent.sample.ranks = CLAMP(extent.most_calls / calls_per_step, 1, extent.sample.all_ranks);
-	int64_t steps = (int64_t)MAX(extent.most_calls / (calls_per_step * extent.sample.ranks), 1);
+	size_t sampled_calls = MAX(calls_per_step * extent.sample.ranks, 1);
+	int64_t steps = (int64_t)MAX(extent.most_calls / sampled_calls, 1);
 	extent.sample.steps = steps < extent.sample.all_steps ? steps : 0;
 
 	if (extent.sample.ranks < extent.sample.all_ranks)

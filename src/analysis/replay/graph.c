@@ -44,7 +44,8 @@ const struct signature *signature_of_activity(const struct graph *graph, const s
 		return NULL;
 
 	const struct records *groups = graph->ranks.items[activity->rank].groups.records;
-	return kernel_signature(groups, &kernels_in(groups).items[activity->group]);
+	kernels_vector kernels = kernels_in(groups);
+	return activity->group < kernels.count ? kernel_signature(groups, &kernels.items[activity->group]) : NULL;
 }
 
 bool graph_has_tier(const struct graph *graph, enum tier tier)

@@ -146,10 +146,11 @@ static bool is_synchronisation(const struct span *span, enum sync_kind *kind)
 /* Without CANN's calls, reading a scalar and the rest of a copy to the device are taken to synchronise. */
 static void add_inferred_sync(struct point_search *search, struct host_chain *chain, const struct span *span)
 {
+	const struct span *copy = parent_span(search->host, span);
+
 	if (text_equal(span->name, "aten::_local_scalar_dense")) {
 		add_point(chain, POINT_SYNC, span->start, span)->sync = SYNC_INFERRED;
-	} else if (text_equal(span->name, "acl_memcpy_host_to_device") && span->parent != NO_SPAN) {
-		const struct span *copy = &spans_in(search->host).items[span->parent];
+	} else if (text_equal(span->name, "acl_memcpy_host_to_device") && copy) {
 		if (text_equal(copy->name, "aten::copy_") && copy->end > span->end)
 			add_point(chain, POINT_SYNC, span->end, copy)->sync = SYNC_INFERRED;
 	}

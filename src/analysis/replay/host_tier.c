@@ -52,6 +52,11 @@ static struct queue_item *item_of(struct host_build *build, const struct host_po
 	return &build->items.items[number];
 }
 
+static struct host_chain framework_chain(const struct host_build *build)
+{
+	return build->chains.list.items ? build->chains.list.items[0] : (struct host_chain){ 0 };
+}
+
 static void add_point_nodes(struct host_build *build, struct host_chain *chain)
 {
 	EACH(point, chain->points) {
@@ -103,10 +108,7 @@ static int64_t start_of_drain(const struct host_build *build, const struct host_
 	if (sync->sync == SYNC_INFERRED)
 		return sync->time;
 
-	const struct span *around = NULL;
-	if (sync->span->parent != NO_SPAN)
-		around = &spans_in(build->host).items[sync->span->parent];
-
+	const struct span *around = parent_span(build->host, sync->span);
 	int64_t earliest = around ? MAX(around->start, reached) : reached;
 	if (around && around->level == LEVEL_OPERATOR && !is_step_mark(around))
 		return earliest;
@@ -283,7 +285,7 @@ static void add_windows_of_marks(struct host_build *build)
 	const struct span *mark = NULL;
 	bool launched = false;
 
-	EACH(point, build->chains.list.items[0].points) {
+	EACH(point, framework_chain(build).points) {
 		launched |= point->kind == POINT_LAUNCH || point->kind == POINT_ENQUEUE;
 		bool closes = point->kind == POINT_STEP_START || (point->kind == POINT_STEP_END && point->span == mark);
 
@@ -350,7 +352,7 @@ static void add_windows(struct host_build *build)
 static void assume_launch(struct host_build *build, const struct device_task *task)
 {
 	const struct host_point *before = NULL;
-	EACH(point, build->chains.list.items[0].points) {
+	EACH(point, framework_chain(build).points) {
 		if (time_of(build, point->node) > task->start)
 			break;
 		before = point;

@@ -119,7 +119,7 @@ static int64_t rank_of_peer(const struct peer_arrival *arrival, const struct mem
 		local_rank = rank;
 
 	int64_t peer = wide_id(arrival->peer);
-	if (peer == NONE && local_rank != NONE && (!listed || (int64_t)listed->size == size))
+	if (peer == NONE && local_rank != NONE && size > 0 && (!listed || (int64_t)listed->size == size))
 		peer = (local_rank + 1 + arrival->position) % size;
 
 	if (peer == NONE)

@@ -3,9 +3,13 @@
 #include "analysis/replay/clocks.h"
 #include "analysis/replay/exchanges.h"
 #include "base/sort.h"
+#include "base/text.h"
 
-/* A call's start may differ by this much between a capture's files. */
-enum { ROUNDING_NS = 3000 };
+/* By how much a call's start may differ between a capture's files. */
+enum {
+	ROUNDING_NS = 3000,
+	DRIFT_NS = 100000, /* where its name agrees; the two databases of one capture were seen 4 us apart */
+};
 
 /* The matched ranks, by their captures. */
 struct rank_index {
@@ -29,16 +33,28 @@ static const struct rank *matched_rank(struct rank_index *index, const struct gr
 	return index->ranks.items[number];
 }
 
-/* The first call from `*next` on that starts with this one and is not a fused kernel; or NULL. */
+static bool is_same_call(const struct rank_call *listed, const struct draft_call *call)
+{
+	int64_t allowed = text_equal(listed->call.name, call->name) ? DRIFT_NS : ROUNDING_NS;
+	return !listed->fused_count && listed->call.start >= call->start - allowed &&
+	       listed->call.start <= call->start + allowed;
+}
+
+/* The first call from `*next` on that is this one; or NULL. */
 static const struct rank_call *take_matched_call(const struct rank_call *calls, size_t count, size_t *next,
 						 const struct draft_call *call)
 {
-	while (*next < count && (calls[*next].fused_count || calls[*next].call.start < call->start - ROUNDING_NS))
+	while (*next < count && calls[*next].call.start < call->start - DRIFT_NS)
 		++*next;
-	if (*next == count || calls[*next].call.start > call->start + ROUNDING_NS)
-		return NULL;
 
-	return &calls[(*next)++];
+	for (size_t i = *next; i < count && calls[i].call.start <= call->start + DRIFT_NS; i++) {
+		if (is_same_call(&calls[i], call)) {
+			*next = i + 1;
+			return &calls[i];
+		}
+	}
+
+	return NULL;
 }
 
 static void add_members_of_rank(member_list *members, uint32_t number, const struct rank_draft *draft,

@@ -150,11 +150,11 @@ static void take_peers_times(struct scenario *scenario, uint32_t late, const pee
 			continue;
 
 		double taken = times.by_rank.items[kind][late];
+		double least_changed =
+			activity->kind == ACTIVITY_LATE_START ? usual[kind] : 0; /* an early start stays */
 		if (activity->kind == ACTIVITY_GAP)
 			excess_gaps = (taken - usual[kind]) * steps_of(&graph->ranks.items[late]);
-		else if (activity->kind == ACTIVITY_LATE_START && taken > usual[kind])
-			scenario->scales[i] *= usual[kind] / taken;
-		else if (activity->kind != ACTIVITY_LATE_START && taken > 0)
+		else if (taken > least_changed)
 			scenario->scales[i] *= usual[kind] / taken;
 	}
 

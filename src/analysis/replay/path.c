@@ -252,7 +252,7 @@ static void add_to_sums(struct path_sums *sums, const struct graph *graph, const
 	for (size_t i = 0; slices && i < node->detail_count; i++)
 		measured += slices[i].time;
 
-	if (!(measured > 0)) {
+	if (!slices || !(measured > 0)) {
 		sums->by_activity[step->edge->activity] += step->explained;
 		return;
 	}

@@ -74,6 +74,9 @@ static bool may_end_wait(const struct device_task *record, const struct device_t
 static const struct device_task *last_candidate(const struct stream_search *search, const task_order *order,
 						int64_t key, const struct device_task *wait)
 {
+	if (!order->items)
+		return NULL;
+
 	size_t end = count_up_to(order, key);
 	for (size_t tried = 0; tried < MIN(end, MOST_CANDIDATES); tried++) {
 		const struct device_task *record = &search->tasks->list.items[order->items[end - 1 - tried].index];

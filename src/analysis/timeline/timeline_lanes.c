@@ -249,6 +249,9 @@ static size_t order_by_counter(struct keyed *order, const samples_vector *sample
 /* A sample holds until the next, and a counter's last until the end of the last call. */
 static void add_counters(struct timeline *timeline, const struct track *track, samples_vector samples, int64_t offset)
 {
+	if (!samples.items)
+		return;
+
 	struct keyed *order = allocate(samples.count, sizeof(*order));
 	size_t count = order_by_counter(order, &samples, track->device);
 	int64_t track_end = end_of_call(track->calls.items[track->calls.count - 1]);
