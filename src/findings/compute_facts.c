@@ -47,6 +47,8 @@ static bool gather_frequency(struct rule_context *context, struct compute_facts 
 {
 	if (!rules_enable(context->rules, frequency_drop_rule.id) || !may_read_now(context, RECORDS_SAMPLES))
 		return false;
+	if (!facts->pivot)
+		return false;
 
 	const struct chip *chip = &facts->pivot->chip;
 	struct frequency_options options = {

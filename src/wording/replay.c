@@ -115,6 +115,11 @@ static void note_rough_fit(struct notes *notes, const struct graph_quality *qual
 	if (fabs(quality->free_error) > MOST_FREE_ERROR / 2 || quality->unexplained > MOST_UNEXPLAINED / 2)
 		notes_add(notes, SEVERITY_WARNING, NULL,
 			  _("the replay fits this capture poorly, so take its answers as rough"));
+
+	if (quality->transfers_hide_waits)
+		notes_add(notes, SEVERITY_WARNING, NULL,
+			  _("some calls lack their other ranks, so waiting for those counts as transfer, and a faster "
+			    "network may gain far less"));
 }
 
 static void note_unnamed_peers(struct notes *notes, const struct graph *graph)
@@ -169,6 +174,8 @@ void add_replay_quality(struct buffer *out, const struct graph *graph)
 			out,
 			_("Replayed from kernels alone, with gaps as measured: error %+.2f%%, unexplained %.1f%%."),
 			100 * quality->free_error, 100 * quality->unexplained);
+		start_sentence(out);
+		buffer_add(out, _("Gains are rough where the host nearly sets the pace."));
 		return;
 	}
 

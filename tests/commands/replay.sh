@@ -53,6 +53,48 @@ test_the_critical_path_adds_up_to_the_step_in_every_grouping() {
 	done
 }
 
+test_a_synchronisation_shows_by_its_timing_without_canns_calls() {
+	job
+	local file
+	for file in job/*/"$OUT"/trace_view.json; do
+		edit_json "$file" 'map(select(.ph != "X" or (.name | test("^(AscendCL|Node|Runtime)@") | not)) |
+			if .name == "aten::_local_scalar_dense" then .name = "aten::copy_" else . end)'
+	done
+
+	replays_with_the_host job
+	exits 0 what-if job --change type=MatMulV3:2 --format json
+	predicts . type=MatMulV3:2
+}
+
+test_each_step_lasts_until_its_kernels_end_when_the_host_runs_ahead() {
+	local ahead='del(.blocks[-1]) | .steps = 4' step
+	job "$ahead"
+
+	for step in 2 3 4; do
+		exits 0 what-if job --step $step --change host:2 --format json
+		near '.rows[0].step_us' "$(true_step "$ahead")" 5
+		holds '.rows[0].saved_pct | fabs < 1'
+	done
+}
+
+test_any_test_of_op_picks_transfers() {
+	job
+	exits 0 what-if job --change 'op~Reduce:2' --change 'op!=broadcast:2' --format json
+	near '.rows[0].new_step_us' "$(true_step . network:2)" 2
+	near '.rows[1].new_step_us' "$(true_step . network:2)" 2
+	exits 2 what-if job --change 'type=Cast+op~Reduce:2'
+}
+
+test_waits_for_ranks_that_are_left_out_get_a_warning() {
+	job "$SLOW_DEVICE | .outputs = \"text\""
+	exits 0 what-if job --change network:inf
+	lacks err 'counts as transfer'
+
+	rm job/*/"$OUT"/communication*.json
+	exits 0 what-if job --rank 0 --change network:inf
+	has err 'waiting for those counts as transfer'
+}
+
 test_the_critical_path_has_only_the_work_that_sets_the_pace() {
 	job
 	gives '["transfer","compute","copy"]' '[.rows[:3][].cause]' show critical-path job
@@ -290,7 +332,7 @@ test_every_view_prints_the_error_and_the_unexplained_share() {
 
 	rm job/*/"$OUT"/trace_view.json
 	exits 0 what-if job --top 1 --width 200
-	grep -qE '^Replayed from kernels alone, with gaps as measured: error [-+]0\.00%, unexplained 0\.0%\.$' out ||
+	grep -qE '^Replayed from kernels alone, with gaps as measured: error [-+]0\.00%, unexplained 0\.0%\. Gains are rough' out ||
 		fail "$(head -n 1 out)"
 }
 

@@ -22,7 +22,7 @@ in_browser() {
 
 test_the_page_has_every_part_and_fetches_nothing() {
 	job
-	exits 0 report job --format html -o page.html
+	exits 0 report job --all --format html -o page.html
 	never_matches -E 'https?:|src=|href=|url\(|@import' page.html
 	in_browser page.html 'return [all(".verdict b")[0].textContent, all("table[data-view=ranks] .bar").length,
 		all("table[data-view=findings] dl").length > 2, all("svg").filter((chart) => chart.getBoundingClientRect().width > 100).length > 1,

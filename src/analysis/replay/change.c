@@ -11,6 +11,7 @@
 #define LEAST_SPEED 0.001
 
 static const char transfer_key[] = "op";
+static const char key_letters[] = "abcdefghijklmnopqrstuvwxyz_";
 
 static bool parse_speed(const char *text, double *speed)
 {
@@ -31,8 +32,8 @@ static bool parse_speed(const char *text, double *speed)
 static size_t condition_length(const char *text)
 {
 	for (const char *plus = strchr(text, '+'); plus; plus = strchr(plus + 1, '+')) {
-		size_t key = strspn(plus + 1, "abcdefghijklmnopqrstuvwxyz_");
-		if (key && plus[1 + key] && strchr("=!<>~", plus[1 + key]))
+		size_t key = strspn(plus + 1, key_letters);
+		if (key && plus[1 + key] && strchr("=!<>~|", plus[1 + key]))
 			return (size_t)(plus - text);
 	}
 
@@ -42,7 +43,7 @@ static size_t condition_length(const char *text)
 static enum change_fault check_condition(const struct change *change, const struct condition *condition)
 {
 	enum call_key key = call_key_named(condition->column, strlen(condition->column));
-	if (text_equal(condition->column, transfer_key))
+	if (change->kind == CHANGE_TRANSFERS && text_equal(condition->column, transfer_key))
 		return CHANGE_IS_VALID;
 	if (key == KEY_COUNT || (change->kind == CHANGE_TRANSFERS && key != KEY_NAME))
 		return CHANGE_HAS_UNKNOWN_KEY;
@@ -51,10 +52,22 @@ static enum change_fault check_condition(const struct change *change, const stru
 	return test_prepare(&test, condition, call_key_columns[key].unit) ? CHANGE_IS_VALID : CHANGE_HAS_BAD_VALUE;
 }
 
+static bool has_transfer_key(const char *conditions)
+{
+	for (const char *text = conditions;; text++) {
+		size_t key = strspn(text, key_letters);
+		if (key == strlen(transfer_key) && starts_with(text, transfer_key))
+			return true;
+
+		text += condition_length(text);
+		if (!*text)
+			return false;
+	}
+}
+
 static enum change_fault parse_conditions(struct change *change, const char *text, struct text_pool *pool)
 {
-	bool of_transfers = starts_with(text, "op=") || strstr(text, "+op=");
-	change->kind = of_transfers ? CHANGE_TRANSFERS : CHANGE_KERNELS;
+	change->kind = has_transfer_key(text) ? CHANGE_TRANSFERS : CHANGE_KERNELS;
 
 	for (;;) {
 		size_t length = condition_length(text);

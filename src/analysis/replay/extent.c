@@ -7,7 +7,7 @@ enum {
 	HOST_FACTOR = 4, /* by which the host makes it larger */
 	LIMIT_DIVISOR = 4, /* a graph may take this part of the memory limit, as any shared result may */
 	MOST_CALLS = 6000000, /* whatever the limit, so that a question stays quick */
-	LEAST_CALLS = 40000, /* so many are always replayed */
+	LEAST_CALLS = 40000, /* so many are always replayed, with their hosts */
 };
 
 /* Of the traces and databases that are read for one graph. */
@@ -75,7 +75,8 @@ struct extent choose_extent(struct selection *selection)
 	}
 
 	size_t calls = extent.calls_per_rank * extent.sample.all_ranks;
-	extent.with_host = hosts_fit(selection) && calls * HOST_FACTOR <= extent.most_calls;
+	bool has_room_for_hosts = calls <= LEAST_CALLS || calls * HOST_FACTOR <= extent.most_calls;
+	extent.with_host = hosts_fit(selection) && has_room_for_hosts;
 	if (calls <= extent.most_calls)
 		return extent;
 

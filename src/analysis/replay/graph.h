@@ -155,6 +155,7 @@ struct graph_quality {
 	int64_t event_waits;
 	int64_t guessed_waits; /* those that were too short to show which record they waited for */
 	int64_t cycles; /* edges that were dropped to break one */
+	bool transfers_hide_waits; /* for ranks that are missing */
 	bool exchanges_unpaired; /* it is not known which sends and receives of a pipeline belong together */
 };
 

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "analysis/host/host_roles.h"
+#include "analysis/replay/inferred_syncs.h"
 #include "base/sort.h"
 #include "base/text.h"
 
@@ -13,6 +14,7 @@ struct point_search {
 	struct dictionary threads; /* those that work for the device */
 	VECTOR(uint32_t) chain_of_thread;
 	bool has_cann_calls;
+	busy_stretches busy; /* listed only without CANN's calls */
 };
 
 static bool is_dequeue(const struct span *span)
@@ -143,19 +145,6 @@ static bool is_synchronisation(const struct span *span, enum sync_kind *kind)
 	return true;
 }
 
-/* Without CANN's calls, reading a scalar and the rest of a copy to the device are taken to synchronise. */
-static void add_inferred_sync(struct point_search *search, struct host_chain *chain, const struct span *span)
-{
-	const struct span *copy = parent_span(search->host, span);
-
-	if (text_equal(span->name, "aten::_local_scalar_dense")) {
-		add_point(chain, POINT_SYNC, span->start, span)->sync = SYNC_INFERRED;
-	} else if (text_equal(span->name, "acl_memcpy_host_to_device") && copy) {
-		if (text_equal(copy->name, "aten::copy_") && copy->end > span->end)
-			add_point(chain, POINT_SYNC, span->end, copy)->sync = SYNC_INFERRED;
-	}
-}
-
 static void add_points_of_span(struct point_search *search, struct host_chain *chain, const struct span *span)
 {
 	enum sync_kind sync;
@@ -170,8 +159,10 @@ static void add_points_of_span(struct point_search *search, struct host_chain *c
 		add_point(chain, POINT_STEP_END, span->end, span);
 	} else if (level_is_cann(span->level) && is_synchronisation(span, &sync)) {
 		add_point(chain, POINT_SYNC, span->start, span)->sync = sync;
-	} else if (span->level == LEVEL_OPERATOR && !search->has_cann_calls) {
-		add_inferred_sync(search, chain, span);
+	} else if (!search->has_cann_calls) {
+		struct inferred_sync inferred = infer_sync(search->host, span, &search->busy);
+		if (inferred.call)
+			add_point(chain, POINT_SYNC, inferred.time, inferred.call)->sync = SYNC_INFERRED;
 	}
 }
 
@@ -296,6 +287,8 @@ struct host_chains list_host_points(const struct device_tasks *tasks, const stru
 	VECTOR_PUSH(search.chains.list, (struct host_chain){ .queue_thread = NONE });
 	find_threads(&search, tasks);
 	add_launches(&search, tasks);
+	if (!search.has_cann_calls)
+		search.busy = list_busy_stretches(tasks);
 
 	/* Spans are in order of thread. */
 	struct host_chain *chain = NULL;
@@ -316,6 +309,7 @@ struct host_chains list_host_points(const struct device_tasks *tasks, const stru
 
 	dictionary_free(&search.threads);
 	free(search.chain_of_thread.items);
+	free(search.busy.items);
 	return search.chains;
 }
 

@@ -304,18 +304,6 @@ static void add_windows_of_marks(struct host_build *build)
 	}
 }
 
-/* The host may be ahead of the device, so the last step lasts until what it launched is done. */
-static void extend_last_window(struct host_build *build)
-{
-	struct rank_draft *rank = build->rank;
-	struct step_window *last = &rank->rank.windows.items[rank->rank.windows.count - 1];
-
-	size_t end = rank->calls.count;
-	while (end && wide_id(rank->calls.items[end - 1].kernel->step) != last->id)
-		end--;
-	last->end = add_node_after_calls(rank, last->end, 0, end);
-}
-
 /* Without steps, what comes before the first launch of the commonest kernel is set-up. May be NO_INDEX. */
 static uint32_t end_of_set_up(const struct host_build *build)
 {
@@ -343,7 +331,7 @@ static void add_windows(struct host_build *build)
 		add_windows_of_marks(build);
 
 	if (build->rank->rank.windows.count)
-		extend_last_window(build);
+		extend_windows_to_calls(build->rank);
 	else
 		add_windows_of_calls(build->rank, end_of_set_up(build));
 }

@@ -26,6 +26,7 @@ struct join {
 
 	struct dictionary captured, peer_numbers;
 	VECTOR(struct arrival) arrivals;
+	double unsplit_time; /* in calls whose waits cannot be told from their transfers */
 };
 
 static uint32_t add_activity(struct draft *draft, struct activity activity)
@@ -250,6 +251,17 @@ static void add_transfer(struct join *join, const struct member *member, uint32_
 			  add_activity(join->joined, activity));
 }
 
+/* Whether some of the call's ranks are missing, and nothing shows when they arrived. */
+static bool may_hide_waits(const struct join *join, const struct member *members, size_t count)
+{
+	const struct communicator *listed = members->matched ? members->matched->communicator : NULL;
+	bool is_exchange = members->matched && is_point_to_point(members->matched->call.op);
+	bool lacks_ranks = listed && !is_exchange ? listed->size > count : count == 1;
+
+	bool shows_waits = join->arrivals.count || join->ranks->items[members->rank].arrivals.count;
+	return lacks_ranks && !shows_waits;
+}
+
 static void join_collective(struct join *join, const struct member *members, size_t count)
 {
 	struct draft *joined = join->joined;
@@ -265,6 +277,11 @@ static void join_collective(struct join *join, const struct member *members, siz
 	}
 
 	list_arrivals(join, members, count, joined->nodes.items[ready].measured);
+	if (may_hide_waits(join, members, count)) {
+		int64_t transit = members->matched ? MAX(members->matched->call.transit, 0) : 0;
+		join->unsplit_time += (double)MAX(first_end - joined->nodes.items[ready].measured - transit, 0);
+	}
+
 	uint32_t met = await_uncaptured(join, ready, first_end);
 	for (size_t i = 0; i < count; i++)
 		add_transfer(join, &members[i], met);
@@ -289,6 +306,15 @@ static void index_arrivals(struct join *join, size_t call_count)
 	}
 }
 
+static int64_t length_of_steps(const struct graph *graph, const struct draft *joined)
+{
+	int64_t length = 0;
+	EACH(window, graph->ranks.items[0].windows)
+		length += joined->nodes.items[window->end].measured - joined->nodes.items[window->start].measured;
+
+	return length;
+}
+
 /* A rank that is only a little late runs the same code as the others, and would gain from a change as they do. */
 static void choose_input_peers(struct graph *graph, const struct draft *joined, size_t first_edge)
 {
@@ -299,10 +325,7 @@ static void choose_input_peers(struct graph *graph, const struct draft *joined, 
 			lateness[activity->peer] += joined->edges.items[i].weight;
 	}
 
-	int64_t length = 0;
-	EACH(window, graph->ranks.items[0].windows)
-		length += joined->nodes.items[window->end].measured - joined->nodes.items[window->start].measured;
-
+	int64_t length = length_of_steps(graph, joined);
 	for (size_t i = 0; i < graph->peers.count; i++) {
 		struct uncaptured_peer *peer = &graph->peers.items[i];
 		peer->sets_pace = lateness[i] >= length / 100 * INPUT_LATENESS_PCT;
@@ -337,6 +360,9 @@ void join_ranks(struct draft *joined, struct graph *graph, rank_drafts *ranks, c
 		join_collective(&join, &members.items[first], end - first);
 	}
 	choose_input_peers(graph, joined, first_edge);
+
+	double telling_time = (double)length_of_steps(graph, joined) * INPUT_LATENESS_PCT / 100;
+	graph->quality.transfers_hide_waits = join.unsplit_time > telling_time;
 
 	EACH(rank, *ranks)
 		rank_draft_free(rank);

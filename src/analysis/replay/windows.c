@@ -25,6 +25,41 @@ uint32_t add_node_after_calls(struct rank_draft *rank, uint32_t after, size_t fi
 	return node;
 }
 
+static uint32_t add_later_node(struct draft *draft, uint32_t a, uint32_t b)
+{
+	uint32_t node = add_node(draft, MAX(draft->nodes.items[a].measured, draft->nodes.items[b].measured));
+	add_edge(draft, a, node, PLAIN_ORDER, 0);
+	add_edge(draft, b, node, PLAIN_ORDER, 0);
+	return node;
+}
+
+void extend_windows_to_calls(struct rank_draft *rank)
+{
+	uint32_t last_end = NO_INDEX;
+	size_t first = 0;
+	size_t next = 0;
+
+	EACH(window, rank->rank.windows) {
+		size_t end = first;
+		for (; next < rank->calls.count; next++) {
+			int64_t step = wide_id(rank->calls.items[next].kernel->step);
+			if (step > window->id)
+				break;
+			if (step == window->id)
+				end = next + 1;
+		}
+
+		if (last_end != NO_INDEX) {
+			window->start = add_later_node(&rank->draft, window->start, last_end);
+			window->end = add_later_node(&rank->draft, window->end, last_end);
+		}
+		window->end = add_node_after_calls(rank, window->end, first, end);
+
+		last_end = window->end;
+		first = end;
+	}
+}
+
 /* As in the step split, a step lasts until the next begins, unless a server waited for requests in between. */
 static bool lasts_until(const struct rank_draft *rank, const struct kernel *first, const struct draft_call *next)
 {

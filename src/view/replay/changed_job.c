@@ -1,5 +1,6 @@
 #include "view/replay/changed_job.h"
 
+#include "analysis/replay/what_if.h"
 #include "base/text.h"
 #include "wording/replay.h"
 
@@ -101,10 +102,23 @@ bool apply_all_changes(struct changed_job *job, struct scenario *scenario)
 	return true;
 }
 
+static void note_disagreement(const struct changed_job *job, const struct scenario *scenario)
+{
+	struct baseline baseline = baseline_of(job->graph, &job->request->query->scope);
+	if (!predict(&baseline, scenario).trusted)
+		notes_add(&job->request->table->notes, SEVERITY_WARNING, NULL,
+			  _("two replays disagree on the changed step, so take this path as rough; what-if has the "
+			    "range"));
+
+	baseline_free(&baseline);
+}
+
 bool replay_changed_job(struct changed_job *job, struct replay *replay)
 {
 	struct scenario scenario = scenario_new(job->graph, UNCAPTURED_AS_MEASURED);
 	bool applied = apply_all_changes(job, &scenario);
+	if (applied && job->changes.count)
+		note_disagreement(job, &scenario);
 	if (applied)
 		replay_run(replay, &scenario, REPLAY_PINNED);
 
