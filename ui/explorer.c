@@ -385,7 +385,10 @@ struct notes explorer_notes(const struct explorer *explorer)
 	for (size_t i = 0; i < sheet_count(explorer); i++) {
 		const struct sheet *sheet = sheet_at(explorer, i);
 		bool is_path = sheet == explorer->panes[PANE_PATH] || sheet == explorer->path_stretches;
-		if (sheet->result.table && !is_path)
+		if (!sheet->result.table)
+			continue;
+
+		if (!is_path)
 			notes_append(&notes, &sheet->result.table->notes);
 		else if (sheet_ready(sheet))
 			append_warnings(&notes, &sheet->result.table->notes);

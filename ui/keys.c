@@ -175,7 +175,7 @@ const struct binding bindings[] = {
 	  .hint = { .text = N_("mark") } },
 	{ .keys = { ']', 'K' }, .act = step_along_path, .amount = 1, .in_timeline = true,
 	  .help = N_("Mark the critical path; then go to its next stretch, on whichever rank"),
-	  .hint = { .keys = "[ ]", .text = N_("path"), .applies = may_have_path } },
+	  .hint = { .text = N_("path"), .applies = may_have_path } },
 	{ .keys = { '[' }, .act = step_along_path, .amount = -1, .in_timeline = true,
 	  .help = N_("The previous one") },
 	{ .keys = { 'r' }, .act = choose_ranks, .in_timeline = true,

@@ -197,6 +197,7 @@ static void add_plan(struct buffer *text, struct table *table, const struct find
 
 	struct buffer ids = { 0 };
 	const struct finding *last = NULL;
+	const char *count = NULL;
 	size_t rows_spanned = 0;
 	for (size_t order = 1; order <= COUNT_OF(first_rows); order++) {
 		const struct finding *finding = finding_in_plan(findings, order);
@@ -206,14 +207,14 @@ static void add_plan(struct buffer *text, struct table *table, const struct find
 		buffer_separate(&ids, ", ");
 		buffer_add(&ids, finding->id);
 		rows_spanned = MAX(rows_spanned, (size_t)(finding - findings->list.items) + 1);
+		count = first_rows[order - 1];
 		last = finding;
 	}
 
 	if (last)
-		buffer_format(text, _("Fix %s: %s to %s a step."),
-			      rows_spanned == last->order ? _(first_rows[last->order - 1]) : buffer_text(&ids),
-			      duration_text(table, llround(findings->step)),
-			      duration_text(table, llround(last->step_after)));
+		buffer_format(
+			text, _("Fix %s: %s to %s a step."), rows_spanned == last->order ? _(count) : buffer_text(&ids),
+			duration_text(table, llround(findings->step)), duration_text(table, llround(last->step_after)));
 	buffer_free(&ids);
 }
 

@@ -75,11 +75,12 @@ static void choose_timeline(struct path_stretch *stretch, const struct path_part
 	if (!capture)
 		return;
 
+	const char *name = intern(pool, capture->name);
 	EACH(rank, graph->ranks) {
 		if (rank->capture != capture || (capture == part->capture && rank->device != part->device))
 			continue;
 
-		stretch->capture = intern(pool, capture->name);
+		stretch->capture = name;
 		stretch->shown_rank = rank->number;
 		stretch->device = rank->device;
 		return;
