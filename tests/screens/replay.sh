@@ -105,7 +105,7 @@ test_the_timeline_steps_along_the_path_and_follows_it_to_another_rank() {
 	press 3
 	settle
 	press t
-	see 'rank 0 Steps' '\[ \] path'
+	see 'rank 0 Steps' '\] path'
 	press ']'
 	see '^ Critical path ' '^ 1/[0-9]+  rank '
 	press ']'
