@@ -70,7 +70,8 @@ struct extent choose_extent(struct selection *selection)
 	struct records *kernels = may_read ? selection_read(selection, first, RECORDS_KERNELS) : NULL;
 	if (kernels) {
 		extent.calls_per_rank = kernels_in(kernels).count;
-		extent.sample.all_steps = (int64_t)(step_marks_in(kernels).count / MAX(origins_in(kernels).count, 1));
+		size_t devices = origins_in(kernels).count;
+		extent.sample.all_steps = (int64_t)(step_marks_in(kernels).count / MAX(devices, 1));
 		records_release(kernels);
 	}
 

@@ -103,8 +103,9 @@ static void list_slices(struct host_work *work, int64_t thread, int64_t from, in
 	bool may_ask_main = work->main_thread != NONE && thread != work->main_thread;
 
 	for (size_t next = changes_up_to(&sites, from); from < to; next++) {
-		uint32_t site = next && sites.changes.items ? sites.changes.items[next - 1].site : NO_INDEX;
-		int64_t until = next < sites.changes.count ? MIN(sites.changes.items[next].start, to) : to;
+		const struct site_change *changes = sites.changes.items;
+		uint32_t site = changes && next ? changes[next - 1].site : NO_INDEX;
+		int64_t until = changes && next < sites.changes.count ? MIN(changes[next].start, to) : to;
 
 		if (site == NO_INDEX && may_ask_main) {
 			list_slices(work, work->main_thread, from, until);
