@@ -4,7 +4,7 @@
 . "$(dirname "$0")/../lib.sh"
 
 # The training demo, whose gaps and waits follow from its work.
-training() { RECIPE=$SOURCE/data/demo/training.json job "${1:-.}"; }
+training() { RECIPE=$SOURCE/data/demo/training.json job; }
 
 # holds JQ_CONDITION: of the last JSON, in which `finding("id")` is that rule's first row.
 holds() {
