@@ -5,17 +5,16 @@
 
 has_draft() { compgen -G 'saved/*.part' >/dev/null; }
 
-# held ARG...: starts npuscope with a full pipe for its messages, which holds it at the first. Sets `pid`.
+# [ignored=SIGNAL] held ARG...: starts npuscope with a full pipe for its messages, which holds it at the first.
+# Sets `pid`.
 held() {
 	rm -f messages && mkfifo messages
 	exec 3<>messages
 	dd if=/dev/zero of=messages bs=4096 oflag=nonblock 2>/dev/null || true
 
-	# Without job control, a command in the background would ignore SIGINT.
-	set -m
-	npuscope "$@" 2>messages 3>&- &
+	# A command in the background ignores SIGINT, and so does all that a test run in the background starts.
+	env --default-signal=INT,TERM,HUP ${ignored:+"--ignore-signal=$ignored"} npuscope "$@" 2>messages 3>&- &
 	pid=$!
-	set +m
 	wait_until has_draft || fail 'no draft was opened'
 }
 
@@ -46,8 +45,7 @@ test_an_ignored_hangup_stays_ignored() {
 	capture 0 90 5 5
 	echo cut,short >>"job/rank0_ascend_pt/$OUT/step_trace_time.csv"
 	mkdir saved
-	trap '' HUP
-	held show steps job --format csv -o saved/steps.csv
+	ignored=HUP held show steps job --format csv -o saved/steps.csv
 
 	kill -s HUP "$pid"
 	head -c 4096 <&3 >/dev/null
