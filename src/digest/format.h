@@ -5,7 +5,10 @@
 #include "scan/capture.h"
 
 /* A change to any table, column or word needs a new version, and a reader for the old one. */
-enum { DIGEST_APPLICATION_ID = 0x4e505553, DIGEST_VERSION = 1 };
+enum { DIGEST_APPLICATION_ID = 0x4e505553, DIGEST_VERSION = 2 };
+
+/* This version added passes and parts, and the sizes of the parallel layout. */
+enum { DIGEST_WITH_PARTS = 2 };
 
 /* Rows about the whole file belong to this capture number. The real ones count from 1. */
 enum { WHOLE_DIGEST = 0 };

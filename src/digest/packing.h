@@ -32,6 +32,7 @@ struct packed_field {
 	enum packing packing;
 	size_t offset, size; /* MEMBER or ELEMENTS sets these */
 	bool nullable;
+	int64_t since; /* the version that added it; in an older file it is null, or zero where it cannot be */
 	size_t elements; /* if not 0, the member is an array, stored as the columns NAME_0, NAME_1 and so on */
 	uint32_t limit; /* if not 0, a PACK_INDEX is below it */
 	const struct word_set *words; /* those of a PACK_WORD */

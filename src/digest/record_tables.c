@@ -44,6 +44,20 @@ static const struct word_set category_words = {
 	.count = COUNT_OF(category_values),
 };
 
+static const char *pass_word(uint32_t value)
+{
+	return pass_name(value);
+}
+
+static const struct word_set pass_words = { .word = pass_word, .count = PASS_COUNT };
+
+static const char *part_word(uint32_t value)
+{
+	return model_part_name(value);
+}
+
+static const struct word_set part_words = { .word = part_word, .count = MODEL_PART_COUNT };
+
 static const char *phase_word(uint32_t value)
 {
 	return phase_name(value);
@@ -140,6 +154,18 @@ static const struct packed_field operator_fields[] = {
 	{ .name = "aiv_scalar_ns", .packing = PACK_AMOUNT, MEMBER(call_group, tally.pipes[PIPE_AIV_SCALAR].time) },
 	{ .name = "aiv_mte2_ns", .packing = PACK_AMOUNT, MEMBER(call_group, tally.pipes[PIPE_AIV_MTE2].time) },
 	{ .name = "aiv_mte3_ns", .packing = PACK_AMOUNT, MEMBER(call_group, tally.pipes[PIPE_AIV_MTE3].time) },
+	{ .name = "pass",
+	  .packing = PACK_WORD,
+	  MEMBER(call_group, pass),
+	  .words = &pass_words,
+	  .nullable = true,
+	  .since = DIGEST_WITH_PARTS },
+	{ .name = "part",
+	  .packing = PACK_WORD,
+	  MEMBER(call_group, part),
+	  .words = &part_words,
+	  .since = DIGEST_WITH_PARTS },
+	{ .name = "from_host", .packing = PACK_FLAG, MEMBER(call_group, from_host), .since = DIGEST_WITH_PARTS },
 };
 
 static const struct packed_table operator_table = {

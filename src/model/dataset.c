@@ -123,7 +123,7 @@ static void keep_groups(struct dataset *dataset, const struct capture *capture, 
 	if (slot->records || dataset->options.single_pass)
 		return;
 
-	struct records *groups = group_kernels(kernels, true);
+	struct records *groups = group_kernels(kernels, NULL, true);
 	if (records_bytes(groups) < records_bytes(kernels) / LEAST_REDUCTION)
 		slot->records = groups;
 	else

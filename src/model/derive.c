@@ -1,5 +1,6 @@
 #include "model/derive.h"
 
+#include "attribution/attribute.h"
 #include "base/dictionary.h"
 #include "base/intervals.h"
 #include "base/path.h"
@@ -189,8 +190,9 @@ static void note_split(struct reading *reading, const struct timed_calls *timed,
 			     timed->outside_steps);
 }
 
-enum read_result derive_steps(struct reading *reading, const struct records *kernels)
+enum read_result derive_steps(struct reading *reading, const struct derivation *derivation)
 {
+	const struct records *kernels = derivation->from;
 	enum { LEAST_TIMED_PER_UNTIMED = 100 };
 
 	if (kernel_totals_in(kernels).count)
@@ -208,8 +210,9 @@ enum read_result derive_steps(struct reading *reading, const struct records *ker
 	return done ? READ_DONE : READ_FAILED;
 }
 
-enum read_result derive_collectives(struct reading *reading, const struct records *kernels)
+enum read_result derive_collectives(struct reading *reading, const struct derivation *derivation)
 {
+	const struct records *kernels = derivation->from;
 	EACH(kernel, kernels_in(kernels)) {
 		const struct signature *signature = kernel_signature(kernels, kernel);
 		if (signature->class != CLASS_COMMUNICATION)
@@ -227,8 +230,9 @@ enum read_result derive_collectives(struct reading *reading, const struct record
 	return kernel_totals_in(kernels).count ? READ_ABSENT : READ_DONE;
 }
 
-enum read_result derive_links(struct reading *reading, const struct records *exchanges)
+enum read_result derive_links(struct reading *reading, const struct derivation *derivation)
 {
+	const struct records *exchanges = derivation->from;
 	EACH(exchange, exchanges_in(exchanges)) {
 		if (exchange->transport == TRANSPORT_COUNT || exchange->local_rank == NONE)
 			continue;
@@ -249,8 +253,9 @@ enum read_result derive_links(struct reading *reading, const struct records *exc
 	return links_in(reading->records).count ? READ_DONE : READ_ABSENT;
 }
 
-enum read_result derive_api_totals(struct reading *reading, const struct records *spans)
+enum read_result derive_api_totals(struct reading *reading, const struct derivation *derivation)
 {
+	const struct records *spans = derivation->from;
 	api_totals_vector *totals = writable_api_totals(reading->records);
 	struct dictionary functions = { 0 };
 
@@ -272,4 +277,10 @@ enum read_result derive_api_totals(struct reading *reading, const struct records
 
 	dictionary_free(&functions);
 	return totals->count ? READ_DONE : READ_ABSENT;
+}
+
+enum read_result derive_attributions(struct reading *reading, const struct derivation *derivation)
+{
+	attribute_calls(reading->records, derivation->capture, derivation->from, derivation->help, reading->pool);
+	return READ_DONE;
 }

@@ -187,8 +187,10 @@ static struct records *try_file_sources(struct source_search *search)
 }
 
 /* Derived records have the files and notes of the records that they come from. */
-static enum read_result derive(struct reading *reading, const struct derived_source *source, const struct records *from)
+static enum read_result derive(struct reading *reading, const struct derived_source *source,
+			       const struct derivation *derivation)
 {
+	const struct records *from = derivation->from;
 	if (!from || !from->files.count)
 		return READ_ABSENT;
 
@@ -198,7 +200,7 @@ static enum read_result derive(struct reading *reading, const struct derived_sou
 	reading->path = from->files.items[0];
 	reading->records->derived = true;
 
-	return from->failed ? READ_FAILED : source->derive(reading, from);
+	return from->failed ? READ_FAILED : source->derive(reading, derivation);
 }
 
 /* Returns NULL if there is nothing to derive the records from. */
@@ -210,7 +212,13 @@ static struct records *try_derived_source(struct source_search *search)
 
 	struct reading reading = start_reading(search);
 	struct records *from = dataset_records(search->dataset, search->capture, source->from, search->job);
-	enum read_result result = derive(&reading, source, from);
+	struct records *help = NULL;
+	if (source->helped_by != RECORDS_NONE && from && from->files.count)
+		help = dataset_records(search->dataset, search->capture, source->helped_by, search->job);
+
+	struct derivation derivation = { .capture = search->capture, .from = from, .help = help };
+	enum read_result result = derive(&reading, source, &derivation);
+	records_release(help);
 	records_release(from);
 
 	return finish_reading(search, reading.records, result);

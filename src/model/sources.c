@@ -8,6 +8,8 @@ static const struct derived_source derived_sources[RECORD_KIND_COUNT] = {
 	[RECORDS_COLLECTIVES] = { .from = RECORDS_KERNELS, .derive = derive_collectives },
 	[RECORDS_LINKS] = { .from = RECORDS_EXCHANGES, .derive = derive_links },
 	[RECORDS_API_TOTALS] = { .from = RECORDS_SPANS, .derive = derive_api_totals },
+	[RECORDS_ATTRIBUTIONS] = { .from = RECORDS_KERNELS, .helped_by = RECORDS_SPANS, .derive = derive_attributions },
+	[RECORDS_INFERRED_ATTRIBUTIONS] = { .from = RECORDS_KERNELS, .derive = derive_attributions },
 };
 
 const struct derived_source *derived_source_of(enum record_kind kind)
@@ -57,6 +59,8 @@ enum record_kind kind_held(const struct capture *capture, enum record_kind kind)
 
 	/* A digest's groups serve as tallies, and keep the steps apart unless it has folded them. */
 	if (kind == RECORDS_TALLIES)
+		return RECORDS_GROUPS;
+	if (kind == RECORDS_PART_GROUPS && digest_has_parts(capture))
 		return RECORDS_GROUPS;
 	if (kind == RECORDS_STEP_GROUPS && !digest_folds_steps(capture))
 		return RECORDS_GROUPS;

@@ -1,6 +1,7 @@
 /* Where a capture's records come from: its files, best first, or else other records. */
 #pragma once
 
+#include "model/derive.h"
 #include "records/kernels.h"
 #include "scan/capture.h"
 
@@ -13,7 +14,8 @@ struct file_sources {
 /* How records are worked out from others, when no file gives them. */
 struct derived_source {
 	enum record_kind from;
-	enum read_result (*derive)(struct reading *reading, const struct records *from);
+	enum record_kind helped_by; /* other records that are used where the capture has them, or RECORDS_NONE */
+	enum read_result (*derive)(struct reading *reading, const struct derivation *derivation);
 };
 
 void find_file_sources(struct file_sources *sources, const struct capture *capture, enum record_kind kind);

@@ -39,7 +39,7 @@ static int32_t step_key(const struct grouper *grouper, const struct records *fro
 	return iterations_in(from).count ? (int32_t)kernel_phase(from, kernel) : PHASE_UNKNOWN;
 }
 
-static struct call_group empty_group_like(const struct kernel *kernel)
+static struct call_group empty_group_like(const struct kernel *kernel, const struct attribution *attribution)
 {
 	struct kernel like = {
 		.start = NONE,
@@ -49,26 +49,58 @@ static struct call_group empty_group_like(const struct kernel *kernel)
 		.device = kernel->device,
 	};
 
-	return (struct call_group){ .like = like };
+	return (struct call_group){
+		.like = like,
+		.pass = attribution->pass,
+		.part = attribution->part,
+		.from_host = attribution->from_host,
+	};
+}
+
+struct attribution attribution_of_group(const struct call_group *group)
+{
+	struct attribution attribution = NO_ATTRIBUTION;
+	attribution.pass = group->pass;
+	attribution.part = group->part;
+	attribution.from_host = group->from_host;
+	return attribution;
+}
+
+static const struct attribution *attribution_of_call(const struct grouper *grouper, const struct records *from,
+						     const struct kernel *kernel)
+{
+	static const struct attribution none = { .part = MODEL_OTHER };
+
+	if (!grouper->attributions)
+		return &none;
+
+	const struct attribution *found =
+		attribution_at(grouper->attributions, (size_t)(kernel - kernels_in(from).items));
+	return found ? found : &none;
 }
 
 static struct call_group *group_for(struct grouper *grouper, const struct records *from, const struct kernel *kernel)
 {
 	struct records *into = grouper->into;
 	int32_t step = step_key(grouper, from, kernel);
+	const struct attribution *attribution = attribution_of_call(grouper, from, kernel);
 
 	/* Most calls belong with the last one of their signature, which saves hashing. */
 	uint32_t *latest = &grouper->latest.items[kernel->signature];
 	if (*latest) {
 		struct call_group *group = &call_groups_in(into).items[*latest - 1];
 		bool same_stream = group->like.device == kernel->device && group->like.stream == kernel->stream;
-		if (same_stream && step_key(grouper, from, &group->like) == step)
+		bool same_part = group->pass == attribution->pass && group->part == attribution->part;
+		if (same_stream && same_part && step_key(grouper, from, &group->like) == step)
 			return group;
 	}
 
 	call_groups_vector *groups = writable_call_groups(into);
-	int32_t key[] = { (int32_t)kernel->signature, kernel->device, kernel->stream, step };
-	size_t number = NUMBER_FOR(&grouper->groups, key, sizeof(key), *groups, empty_group_like(kernel));
+	int32_t key[] = {
+		(int32_t)kernel->signature, kernel->device, kernel->stream, step, (int32_t)attribution->pass,
+		(int32_t)attribution->part,
+	};
+	size_t number = NUMBER_FOR(&grouper->groups, key, sizeof(key), *groups, empty_group_like(kernel, attribution));
 
 	*latest = (uint32_t)number + 1;
 	return &groups->items[number];
@@ -161,7 +193,7 @@ static void copy_compute_totals(struct records *into, const struct records *from
 	}
 }
 
-struct records *group_kernels(const struct records *kernels, bool fold_steps)
+struct records *group_kernels(const struct records *kernels, const struct records *attributions, bool fold_steps)
 {
 	struct records *records = records_new();
 	records->steps_folded = fold_steps;
@@ -170,7 +202,7 @@ struct records *group_kernels(const struct records *kernels, bool fold_steps)
 	uint32_t *new_numbers = copy_signatures(records, kernels);
 	copy_compute_totals(records, kernels, new_numbers);
 
-	struct grouper grouper = { .into = records };
+	struct grouper grouper = { .into = records, .attributions = attributions };
 	grouper_take(&grouper, kernels, kernels_in(kernels).count);
 	grouper_free(&grouper);
 

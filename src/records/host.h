@@ -32,7 +32,10 @@ struct span {
 	uint32_t parent; /* the number of the span that it lies in, or NO_SPAN */
 	enum level level;
 
-	/* A CANN call shares it with the tasks that it launched, and an enqueue with its dequeue. Or NO_CONNECTION. */
+	/*
+	 * A CANN call shares it with the tasks that it launched, an enqueue with its dequeue, and an operator with the
+	 * backward node that it made. Or NO_CONNECTION.
+	 */
 	uint32_t connection;
 };
 

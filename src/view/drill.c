@@ -11,7 +11,7 @@ struct drill drill_start(const struct query *query, const struct table *table, s
 		.table = table,
 		.row = row,
 		.pool = pool,
-		.next = { .scope = query->scope, .topic = query->topic },
+		.next = { .scope = query->scope, .topic = query->topic, .accepts_provisional = true },
 		.from = query,
 	};
 }

@@ -3,7 +3,7 @@
 
 #include "view/view.h"
 
-enum { GROUPING_KEY_LIMIT = 8 };
+enum { GROUPING_KEY_LIMIT = 16 };
 
 /* A filter on one of the view's keys. */
 struct key_test {

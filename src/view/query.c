@@ -21,6 +21,16 @@ const char *query_keys(const struct query *query)
 	return query->group_by ? query->group_by : query->view->default_keys;
 }
 
+unsigned query_needs(const struct query *query)
+{
+	unsigned needs = conditions_need(&query->filters);
+	for (enum call_key key = 0; key < KEY_COUNT; key++)
+		if (query_keys(query) && list_has(query_keys(query), call_key_columns[key].id))
+			needs |= call_key_needs(key);
+
+	return needs;
+}
+
 void add_column_ids(struct buffer *out, const struct column *columns, size_t count)
 {
 	for (size_t i = 0; i < count; i++)
@@ -57,7 +67,7 @@ static bool add_key_columns(struct table *table, const struct query *query)
 			return false;
 		}
 
-		if (table_column(table, id) == NO_COLUMN)
+		if (!query->view->keys_make_a_section && table_column(table, id) == NO_COLUMN)
 			table_add_columns(table, key, 1);
 	}
 }

@@ -47,3 +47,6 @@ void add_column_ids(struct buffer *out, const struct column *columns, size_t cou
 
 /* Says that the table has no such column, and which it has. The caller frees it. */
 char *column_refusal(const struct view *view, const struct table *table, const char *id);
+
+/* The flags of enum call_need for the call keys that the query groups or filters by. */
+unsigned query_needs(const struct query *query);

@@ -89,7 +89,10 @@ struct row_change change_as_listed(struct drill *drill)
 
 static struct row_change change_of_path_kernels(struct drill *drill)
 {
-	static const char *const keys[] = { "type", "name", "shapes", "rank" };
+	static const char *const keys[] = {
+		"type",	  "name",     "shapes", "rank",	 "pass",  "part",
+		"module", "operator", "code",	"stage", "layer", "micro_batch",
+	};
 
 	struct buffer conditions = { 0 };
 	for (size_t i = 0; i < COUNT_OF(keys); i++) {

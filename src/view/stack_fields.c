@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "analysis/host/span_search.h"
-#include "analysis/host/stacks.h"
+#include "attribution/span_search.h"
+#include "attribution/stacks.h"
 
 /* Where the frame's text starts once the directory of installed packages is left out. */
 static size_t package_offset(const char *frame, size_t length)
@@ -49,7 +49,7 @@ void add_stack_fields(struct table *table, const char *heading, const struct rec
 	table_add_field(table, heading, "", TONE_HEADING);
 
 	const char *stack = NULL;
-	for (; span; span = span_parent(host, span)) {
+	for (; span; span = parent_span(host, span)) {
 		/* An operator's stack has the running lines, and so replaces the frames around it. */
 		if (stack && span->level == LEVEL_PYTHON)
 			break;

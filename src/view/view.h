@@ -131,6 +131,7 @@ struct view {
 	const struct column *keys;
 	size_t key_count;
 	const char *default_keys;
+	bool keys_make_a_section; /* the chosen keys are no columns, and the builder puts their values in one */
 
 	/* The builder applies filters on call keys as it reads the calls, whether or not they are columns. */
 	bool filters_calls;

@@ -23,8 +23,30 @@ const struct pivot *pivot_or_refusal(struct selection *selection, struct pivot_r
 	return NULL;
 }
 
+void note_inferred_parts(struct table *table, const struct pivot *pivot)
+{
+	if (pivot->inferred_total <= 0)
+		return;
+
+	double inferred_share = pivot->inferred_total / pivot->compute_total;
+	double unplaced_share = pivot->unplaced_total / pivot->compute_total;
+	if (inferred_share < 1)
+		notes_add(
+			&table->notes, SEVERITY_INFO, NULL,
+			_("the host's calls place %.1f%% of the computing, and the rest is inferred from the order of "
+			  "the kernels; %.1f%% fits no part, and is \"other\""),
+			100 * (1 - inferred_share), 100 * unplaced_share);
+	else
+		notes_add(
+			&table->notes, SEVERITY_INFO, NULL,
+			_("passes, parts, layers and micro-batches are inferred from the order of the kernels; %.1f%% "
+			  "of the computing fits no part, and is \"other\""),
+			100 * unplaced_share);
+}
+
 void note_pivot_limits(struct table *table, const struct pivot *pivot)
 {
+	note_inferred_parts(table, pivot);
 	if (pivot->unmarked)
 		note_unmarked_steps(table);
 	if (pivot->inferred)

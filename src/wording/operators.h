@@ -21,3 +21,6 @@ void add_workload_sizes(struct buffer *out, const struct workload *workload);
 const char *efficiency_remark(const struct efficiency *efficiency);
 
 void add_sequence_types(struct buffer *out, const struct sequence *sequence, const char *separator);
+
+/* It is one of the notes of note_pivot_limits. */
+void note_inferred_parts(struct table *table, const struct pivot *pivot);

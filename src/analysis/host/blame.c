@@ -1,6 +1,6 @@
 #include "analysis/host/blame.h"
 
-#include "analysis/host/span_search.h"
+#include "attribution/span_search.h"
 #include "base/sort.h"
 #include "read/shared/launches.h"
 #include "records/device.h"
@@ -262,7 +262,7 @@ static const struct span *covering_span(const struct records *host, int64_t thre
 {
 	int64_t half = (to - from) / 2;
 
-	for (const struct span *span = span_at(host, thread, from + half); span; span = span_parent(host, span)) {
+	for (const struct span *span = span_at(host, thread, from + half); span; span = parent_span(host, span)) {
 		int64_t covered = MIN(span->end, to) - MAX(span->start, from);
 		if (!is_step_mark(span) && covered >= half)
 			return span;

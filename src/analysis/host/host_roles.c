@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "analysis/host/affinity.h"
-#include "analysis/host/stacks.h"
+#include "attribution/stacks.h"
 #include "base/dictionary.h"
 #include "base/text.h"
 

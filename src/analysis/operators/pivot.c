@@ -15,13 +15,15 @@ struct pivot_options {
 	size_t key_count;
 	struct conditions conditions;
 	struct chip chip;
+	bool without_host;
 };
 
 struct pivot_walk {
 	struct pivot *pivot;
 	struct selection *selection;
 	struct call_filter filter;
-	bool by_rank, by_step, with_ranges;
+	bool by_rank, by_step;
+	unsigned needs; /* flags of enum call_need */
 	bool signature_decides_group; /* within one device */
 };
 
@@ -37,6 +39,7 @@ struct device_groups {
 	int64_t rank;
 	struct step_count steps;
 	int64_t compute_total, compute_in_steps;
+	int64_t inferred_total, unplaced_total;
 	struct dictionary group_numbers;
 	VECTOR(struct group) groups;
 	struct signature_memo *memos;
@@ -126,6 +129,12 @@ static struct tally *count_call(const struct pivot_walk *walk, const struct call
 	device->compute_total += call->duration;
 	device->compute_in_steps += time_in_steps;
 
+	const struct attribution *attribution = walk->needs ? attribution_of(source, call) : NULL;
+	if (attribution && !attribution->from_host)
+		device->inferred_total += call->duration;
+	if (attribution && attribution->part == MODEL_OTHER)
+		device->unplaced_total += call->duration;
+
 	struct group *group = group_of_call(walk, source, device, call);
 	if (!group)
 		return NULL;
@@ -150,7 +159,11 @@ static void count_calls(const struct pivot_walk *walk, const struct call_source 
 		if (job_cancelled(walk->selection->job))
 			break;
 
-		struct tally *tally = count_call(walk, source, found, &group->like);
+		struct call_source of_group = *source;
+		struct attribution attribution = attribution_of_group(group);
+		of_group.group_attribution = &attribution;
+
+		struct tally *tally = count_call(walk, &of_group, found, &group->like);
 		if (tally)
 			tally_merge(tally, &group->tally);
 	}
@@ -173,13 +186,11 @@ static void group_capture(const void *context, const struct capture *capture, st
 {
 	const struct pivot_walk *walk = context;
 	struct capture_groups *found = summary;
-	struct call_source source = { .capture = capture, .records = records };
-	if (walk->with_ranges)
-		source.ranges = ranges_of_calls(walk->selection, capture, records);
+	struct call_source source = call_source_open(walk->selection, capture, records, walk->needs);
 
 	count_calls(walk, &source, found);
 	check_kernels(walk->selection, &source, &found->notes);
-	free(source.ranges);
+	call_source_close(&source);
 
 	found->totals_only = kernel_totals_in(records).count > 0;
 	found->names_only = records->names_only;
@@ -221,6 +232,8 @@ static void merge_device(const struct pivot_walk *walk, struct device_groups *de
 	pivot->rank_count++;
 	pivot->unmarked |= !device->steps.steps;
 	pivot->compute_total += (double)device->compute_total;
+	pivot->inferred_total += (double)device->inferred_total;
+	pivot->unplaced_total += (double)device->unplaced_total;
 	pivot->compute_per_step += (double)device->compute_in_steps / (double)MAX(device->steps.steps, 1);
 
 	EACH(group, device->groups) {
@@ -274,9 +287,13 @@ static bool groups_or_filters_by(const struct pivot_walk *walk, enum call_key ke
 static void plan_walk(struct pivot_walk *walk)
 {
 	const struct pivot *pivot = walk->pivot;
-	walk->by_rank = groups_by(pivot, KEY_RANK) || groups_by(pivot, KEY_CAPTURE) || groups_by(pivot, KEY_DEVICE);
+	walk->by_rank = groups_by(pivot, KEY_RANK) || groups_by(pivot, KEY_CAPTURE) || groups_by(pivot, KEY_DEVICE) ||
+			groups_by(pivot, KEY_STAGE);
 	walk->by_step = groups_by(pivot, KEY_STEP);
-	walk->with_ranges = groups_or_filters_by(walk, KEY_RANGE);
+
+	for (enum call_key key = 0; key < KEY_COUNT; key++)
+		if (groups_or_filters_by(walk, key))
+			walk->needs |= call_key_needs(key);
 
 	walk->signature_decides_group = !walk->by_step && !groups_by(pivot, KEY_PHASE);
 	for (size_t i = 0; i < pivot->key_count; i++)
@@ -288,9 +305,13 @@ static void plan_walk(struct pivot_walk *walk)
 static enum record_kind least_needed(const struct pivot_walk *walk)
 {
 	const struct scope *scope = walk->selection->scope;
-	if (walk->with_ranges || scope->window)
+	if ((walk->needs & (NEEDS_RANGES | NEEDS_ATTRIBUTIONS)) || scope->window)
 		return RECORDS_KERNELS;
-	if (scope->steps || groups_or_filters_by(walk, KEY_STEP))
+
+	bool by_step = scope->steps || groups_or_filters_by(walk, KEY_STEP);
+	if (walk->needs & NEEDS_PARTS)
+		return by_step ? RECORDS_KERNELS : RECORDS_PART_GROUPS;
+	if (by_step)
 		return RECORDS_STEP_GROUPS;
 	if (scope->phase || groups_or_filters_by(walk, KEY_PHASE))
 		return RECORDS_GROUPS;
@@ -327,9 +348,11 @@ static bool compute_pivot(void *result, struct selection *selection, const void 
 	if (!call_filter_prepare(&walk.filter, selection, &options->conditions))
 		return false;
 	plan_walk(&walk);
+	if (options->without_host)
+		walk.needs |= NEEDS_NO_HOST;
 
 	call_filter_choose_captures(&walk.filter, selection, groups_by(pivot, KEY_CAPTURE));
-	if (walk.with_ranges && !ranges_load(selection))
+	if ((walk.needs & NEEDS_RANGES) && !ranges_load(selection))
 		return false;
 
 	struct reducer reducer = {
@@ -351,7 +374,8 @@ static bool same_options(const void *left, const void *right)
 	const struct pivot_options *b = right;
 
 	return a->key_count == b->key_count && memcmp(a->keys, b->keys, a->key_count * sizeof(*a->keys)) == 0 &&
-	       conditions_equal(&a->conditions, &b->conditions) && chip_equal(&a->chip, &b->chip);
+	       conditions_equal(&a->conditions, &b->conditions) && chip_equal(&a->chip, &b->chip) &&
+	       a->without_host == b->without_host;
 }
 
 static size_t pivot_bytes(const void *result)
@@ -397,7 +421,7 @@ static void add_keys(struct pivot_options *options, const char *list)
 const struct pivot *pivot_of(struct selection *selection, struct pivot_request request)
 {
 	struct text_pool *pool = selection->dataset->pool;
-	struct pivot_options options = { .chip = request.chip };
+	struct pivot_options options = { .chip = request.chip, .without_host = request.without_host };
 	add_keys(&options, request.keys);
 
 	for (size_t i = 0; request.conditions && i < request.conditions->count; i++) {

@@ -26,6 +26,11 @@ struct pivot {
 	struct chip chip; /* the user's, or else the captures' */
 	double compute_total, compute_per_step; /* ns of all calls in scope, whatever the filters on signatures */
 	int64_t rank_count;
+
+	/* Where keys or filters are about the model, these are the ns that the host did not place, and that nothing
+	 * did. */
+	double inferred_total, unplaced_total;
+
 	bool no_compute; /* no compute kernel ran in the scope, and no filter is the reason */
 
 	/* Each is true if it holds for any rank. */
@@ -39,6 +44,7 @@ struct pivot_request {
 	const char *keys; /* such as "type,shapes"; unknown ones are passed over, as the query has refused them */
 	const struct conditions *conditions; /* those on keys pick calls before they are grouped; may be NULL */
 	struct chip chip; /* the user's, or zeroed */
+	bool without_host; /* passes and parts are inferred, so that no trace is read */
 };
 
 extern const struct analysis pivot_analysis;

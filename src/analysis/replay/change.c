@@ -130,15 +130,6 @@ enum change_fault change_parse(struct change *change, const char *text, struct t
 	return fault;
 }
 
-bool change_needs_ranges(const struct change *change)
-{
-	for (size_t i = 0; i < change->conditions.count; i++)
-		if (text_equal(change->conditions.items[i].column, call_key_columns[KEY_RANGE].id))
-			return true;
-
-	return false;
-}
-
 /* A change's conditions, made ready. */
 struct change_tests {
 	struct {

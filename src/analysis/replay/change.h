@@ -35,9 +35,6 @@ enum change_fault {
 /* After a fault in a key or value, the last of the change's conditions is the one at fault. */
 enum change_fault change_parse(struct change *change, const char *text, struct text_pool *pool);
 
-/* Whether the graph must be built with the user's ranges for it. */
-bool change_needs_ranges(const struct change *change);
-
 enum change_effect {
 	CHANGE_APPLIED,
 	CHANGE_MATCHES_NOTHING,

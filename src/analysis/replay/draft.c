@@ -20,7 +20,7 @@ void add_measured_edge(struct draft *draft, uint32_t from, uint32_t to, uint32_t
 }
 
 struct activity_key {
-	int64_t kind, detail;
+	int64_t kind, detail, attribution;
 	int32_t step, stream;
 	const char *range;
 };
@@ -45,23 +45,54 @@ uint32_t rank_activity(struct rank_draft *rank, struct activity wanted)
 	return keyed_activity(rank, &key, wanted);
 }
 
+static struct records *records_of_groups(const struct rank_draft *rank)
+{
+	return (struct records *)rank->rank.groups.records;
+}
+
+static uint32_t number_of_call(const struct rank_draft *rank, const struct kernel *kernel)
+{
+	return (uint32_t)(kernel - kernels_in(rank->track->records).items);
+}
+
+/* The number of the call's attribution among those of the rank's groups, to which it is added if it is new. */
+static uint32_t keep_attribution(struct rank_draft *rank, const struct kernel *kernel)
+{
+	const struct attribution *full = attribution_of(rank->source, kernel);
+	struct attribution kept = NO_ATTRIBUTION;
+
+	if (full && rank->keeps_attributions) {
+		kept = *full;
+	} else if (full) {
+		kept.pass = full->pass;
+		kept.part = full->part;
+		kept.purpose = full->purpose;
+	}
+
+	return (uint32_t)NUMBER_FOR(&rank->attribution_numbers, &kept, sizeof(kept),
+				    *writable_attributions(records_of_groups(rank)), kept);
+}
+
 static uint32_t kernel_activity(struct rank_draft *rank, const struct kernel *kernel)
 {
+	const char **ranges = rank->source->ranges;
 	struct activity_key key = {
 		.kind = ACTIVITY_KERNEL,
 		.detail = kernel->signature,
+		.attribution = keep_attribution(rank, kernel),
 		.step = kernel->step,
 		.stream = kernel->stream,
-		.range = rank->ranges ? rank->ranges[kernel - kernels_in(rank->track->records).items] : NULL,
+		.range = ranges ? ranges[number_of_call(rank, kernel)] : NULL,
 	};
 
-	kernels_vector *groups = writable_kernels((struct records *)rank->rank.groups.records);
+	kernels_vector *groups = writable_kernels(records_of_groups(rank));
 	size_t known = rank->draft.activities.count;
 	struct activity wanted = { .kind = ACTIVITY_KERNEL, .group = (uint32_t)groups->count };
 	uint32_t activity = keyed_activity(rank, &key, wanted);
 
 	if (activity == known) {
 		VECTOR_PUSH(*groups, *kernel);
+		VECTOR_PUSH(*writable_attribution_numbers(records_of_groups(rank)), (uint32_t)key.attribution);
 		VECTOR_PUSH(rank->group_ranges, key.range);
 	}
 	return activity;
@@ -79,14 +110,20 @@ static struct records *records_for_groups(const struct records *kernels)
 	return groups;
 }
 
-void rank_draft_start(struct rank_draft *rank, const struct track *track, const char **ranges)
+void rank_draft_start(struct rank_draft *rank, const struct track *track, const struct call_source *source,
+		      unsigned needs)
 {
-	*rank = (struct rank_draft){ .track = track, .ranges = ranges };
+	struct records *groups = records_for_groups(track->records);
+	*rank = (struct rank_draft){
+		.track = track,
+		.source = source,
+		.keeps_attributions = needs & NEEDS_ATTRIBUTIONS,
+	};
 	rank->rank = (struct graph_rank){
 		.capture = track->capture,
 		.number = track->rank,
 		.device = wide_id(track->device),
-		.groups = { .capture = track->capture, .records = records_for_groups(track->records) },
+		.groups = { .capture = track->capture, .records = groups, .attributions = groups },
 		.first_task = track->origin,
 	};
 
@@ -114,23 +151,60 @@ void add_call_nodes(struct rank_draft *rank, struct draft_call *call)
 	call->end_node = add_node(draft, call->end);
 
 	if (!rank->rank.from_replica)
-		draft->nodes.items[call->end_node].detail =
-			(uint32_t)(call->kernel - kernels_in(rank->track->records).items);
+		draft->nodes.items[call->end_node].detail = number_of_call(rank, call->kernel);
 	if (!call->communicates)
 		add_measured_edge(draft, call->start_node, call->end_node, kernel_activity(rank, call->kernel));
 }
 
+/* `calls` has the draft's call for each of the kernel table, or NULL. False if the graph lacks either call. */
+static bool find_nodes(const struct draft_call *const *calls, uint32_t first, uint32_t last, uint32_t *start,
+		       uint32_t *end)
+{
+	if (!calls[first] || !calls[last])
+		return false;
+
+	*start = calls[first]->start_node;
+	*end = calls[last]->end_node;
+	return true;
+}
+
+static void list_blocks(struct rank_draft *rank)
+{
+	if (!rank->source->attributions)
+		return;
+
+	const struct draft_call **calls = allocate(kernels_in(rank->track->records).count, sizeof(*calls));
+	EACH(call, rank->calls)
+		if (call->start_node != NO_INDEX)
+			calls[number_of_call(rank, call->kernel)] = call;
+
+	EACH(block, pass_blocks_in(rank->source->attributions)) {
+		struct graph_block added = { .block = *block, .layers_start = NO_INDEX, .layers_end = NO_INDEX };
+		if (!find_nodes(calls, block->first_call, block->last_call, &added.start, &added.end))
+			continue;
+
+		if (block->layers)
+			find_nodes(calls, block->first_layer_call, block->last_layer_call, &added.layers_start,
+				   &added.layers_end);
+		VECTOR_PUSH(rank->rank.blocks, added);
+	}
+
+	free(calls);
+}
+
 void rank_draft_finish(struct rank_draft *rank)
 {
+	list_blocks(rank);
 	EACH(call, rank->calls) {
 		if (!call->communicates || call->start_node == NO_INDEX)
 			continue;
 
 		call->name = signature_name(track_signature(rank->track, call->kernel));
+		call->attribution = keep_attribution(rank, call->kernel);
 		VECTOR_PUSH(rank->collectives, *call);
 	}
 
-	if (rank->ranges) {
+	if (rank->source->ranges) {
 		rank->rank.groups.ranges = rank->group_ranges.items;
 		rank->group_ranges.items = NULL;
 	}
@@ -142,6 +216,7 @@ void rank_draft_finish(struct rank_draft *rank)
 	memset(&rank->group_ranges, 0, sizeof(rank->group_ranges));
 	rank->activity_keys = (struct dictionary){ 0 };
 	rank->track = NULL;
+	rank->source = NULL;
 }
 
 void draft_free(struct draft *draft)
@@ -162,6 +237,7 @@ void rank_draft_free(struct rank_draft *rank)
 	free(rank->arrivals.items);
 	free(rank->group_ranges.items);
 	dictionary_free(&rank->activity_keys);
+	dictionary_free(&rank->attribution_numbers);
 }
 
 void graph_rank_free(struct graph_rank *rank)
@@ -169,4 +245,23 @@ void graph_rank_free(struct graph_rank *rank)
 	records_release((struct records *)rank->groups.records);
 	free(rank->groups.ranges);
 	free(rank->windows.items);
+	free(rank->blocks.items);
+}
+
+void renumber_rank_nodes(struct graph_rank *rank, node_renumbering *renumbered, const void *context)
+{
+	EACH(window, rank->windows) {
+		window->start = renumbered(context, window->start);
+		window->end = renumbered(context, window->end);
+	}
+
+	EACH(block, rank->blocks) {
+		block->start = renumbered(context, block->start);
+		block->end = renumbered(context, block->end);
+		if (block->layers_start == NO_INDEX)
+			continue;
+
+		block->layers_start = renumbered(context, block->layers_start);
+		block->layers_end = renumbered(context, block->layers_end);
+	}
 }

@@ -15,6 +15,7 @@ struct draft_call {
 	const char *name; /* set for communication, when the rank is finished */
 	const struct kernel *kernel; /* it is valid only while the rank is built */
 	uint32_t start_node, end_node;
+	uint32_t attribution; /* as in struct transfer; set with the name */
 	bool communicates;
 };
 
@@ -46,7 +47,9 @@ struct rank_draft {
 
 	/* These find an activity again. */
 	struct dictionary activity_keys;
-	const char **ranges; /* of each kernel of the track's records, or NULL */
+	struct dictionary attribution_numbers;
+	const struct call_source *source; /* of the track's records; it is valid only while the rank is built */
+	bool keeps_attributions; /* kernels are told apart by all of their attribution, and not only by pass and part */
 	VECTOR(const char *) group_ranges;
 };
 
@@ -65,13 +68,15 @@ enum { PLAIN_ORDER = LATENCY_CLASS_COUNT };
 /* In the joined draft, these are the first node and the activity of the edges that belong to no rank. */
 enum { ROOT = 0, JOINED_ORDER = 0 };
 
-/* Starts a rank with the track's calls. `ranges` may be NULL, and must last until the rank is finished. */
-void rank_draft_start(struct rank_draft *rank, const struct track *track, const char **ranges);
+/* Starts a rank with the track's calls. The source was opened with `needs`, and must last until the rank is finished.
+ */
+void rank_draft_start(struct rank_draft *rank, const struct track *track, const struct call_source *source,
+		      unsigned needs);
 
 /* Adds the two nodes of a call, and for a kernel the edge between them. */
 void add_call_nodes(struct rank_draft *rank, struct draft_call *call);
 
-/* Lists the collectives, and drops what points into the track. */
+/* Lists the collectives and the pass blocks, and drops what points into the track. */
 void rank_draft_finish(struct rank_draft *rank);
 
 /* Frees all but `rank->rank`. */
@@ -79,3 +84,8 @@ void rank_draft_free(struct rank_draft *rank);
 
 void draft_free(struct draft *draft);
 void graph_rank_free(struct graph_rank *rank);
+
+typedef uint32_t node_renumbering(const void *context, uint32_t node);
+
+/* Gives the nodes of the rank's windows and blocks their new numbers. */
+void renumber_rank_nodes(struct graph_rank *rank, node_renumbering *renumbered, const void *context);

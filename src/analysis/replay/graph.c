@@ -48,6 +48,18 @@ const struct signature *signature_of_activity(const struct graph *graph, const s
 	return activity->group < kernels.count ? kernel_signature(groups, &kernels.items[activity->group]) : NULL;
 }
 
+const struct attribution *attribution_of_activity(const struct graph *graph, const struct activity *activity)
+{
+	if (activity->kind == ACTIVITY_TRANSFER) {
+		const struct records *groups = graph->ranks.items[activity->rank].groups.records;
+		return &attributions_in(groups).items[graph->transfers.items[activity->transfer].attribution];
+	}
+
+	if (!signature_of_activity(graph, activity))
+		return NULL;
+	return attribution_at(graph->ranks.items[activity->rank].groups.records, activity->group);
+}
+
 bool graph_has_tier(const struct graph *graph, enum tier tier)
 {
 	EACH(rank, graph->ranks)
@@ -108,12 +120,13 @@ static void draft_track(const void *context, const struct track *whole, void *su
 	const struct graph_build *build = context;
 	struct track_drafts *drafts = summary;
 	struct track track = sample_of_track(whole, build->extent.sample.steps);
-	const char **ranges = NULL;
-	if (build->options->with_ranges)
-		ranges = ranges_of_calls(build->selection, track.capture, track.records);
+	unsigned needs = build->options->needs | NEEDS_PARTS;
+	if (!build->extent.with_host && !(needs & NEEDS_ATTRIBUTIONS))
+		needs |= NEEDS_NO_HOST;
+	struct call_source source = call_source_open(build->selection, track.capture, track.records, needs);
 
 	struct rank_draft rank;
-	rank_draft_start(&rank, &track, ranges);
+	rank_draft_start(&rank, &track, &source, needs);
 	build_rank(build, &rank, &drafts->notes);
 	VECTOR_PUSH(drafts->ranks, rank);
 
@@ -121,13 +134,13 @@ static void draft_track(const void *context, const struct track *whole, void *su
 		if (pair->replica->capture != track.capture || pair->replica->number != track.rank)
 			continue;
 
-		rank_draft_start(&rank, &track, ranges);
+		rank_draft_start(&rank, &track, &source, needs);
 		fit_to_replica(&rank, build->collectives, pair->replica, pair->without_kernels);
 		build_device_tier(&rank);
 		rank_draft_finish(&rank);
 		VECTOR_PUSH(drafts->ranks, rank);
 	}
-	free(ranges);
+	call_source_close(&source);
 }
 
 static void keep_drafts(void *context, const struct track *track, void *summary)
@@ -224,7 +237,7 @@ static bool compute_graph(void *result, struct selection *selection, const void 
 {
 	struct graph *graph = result;
 	struct graph_build build = { .selection = selection, .options = options };
-	if (build.options->with_ranges && !ranges_load(selection))
+	if ((build.options->needs & NEEDS_RANGES) && !ranges_load(selection))
 		return false;
 
 	build.collectives = match_collectives(selection);
@@ -283,13 +296,14 @@ static size_t graph_bytes(const void *result)
 
 	bytes += VECTOR_BYTES(graph->activities) + VECTOR_BYTES(graph->transfers) + VECTOR_BYTES(graph->host_sites);
 	EACH(rank, graph->ranks)
-		bytes += (size_t)records_bytes(rank->groups.records) + VECTOR_BYTES(rank->windows);
+		bytes += (size_t)records_bytes(rank->groups.records) + VECTOR_BYTES(rank->windows) +
+			 VECTOR_BYTES(rank->blocks);
 	return bytes;
 }
 
 static bool same_options(const void *a, const void *b)
 {
-	return ((const struct graph_options *)a)->with_ranges == ((const struct graph_options *)b)->with_ranges;
+	return ((const struct graph_options *)a)->needs == ((const struct graph_options *)b)->needs;
 }
 
 const struct analysis graph_analysis = {
@@ -309,6 +323,7 @@ const struct graph *graph_of(struct selection *selection, struct graph_options o
 	all_steps.phase = NULL;
 	all_steps.window = NULL;
 
+	options.needs &= ~(unsigned)NEEDS_PARTS;
 	selection->scope = &all_steps;
 	const struct graph *graph = analysis_result(&graph_analysis, selection, &options);
 	selection->scope = scope;

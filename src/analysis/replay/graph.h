@@ -13,7 +13,7 @@
 
 enum activity_kind {
 	ACTIVITY_ORDER, /* one thing follows another, in next to no time */
-	ACTIVITY_KERNEL, /* the calls of one signature, stream and step */
+	ACTIVITY_KERNEL, /* the calls of one signature, stream, step, pass and part */
 	ACTIVITY_TRANSFER, /* one rank's part in one collective, from the last arrival on */
 	ACTIVITY_COPY,
 	ACTIVITY_HOST_WORK, /* what the host did for one cause */
@@ -98,6 +98,12 @@ struct step_window {
 	uint32_t start, end;
 };
 
+/* A pass block, with the nodes at which it and its layers start and end. The last two are NO_INDEX without layers. */
+struct graph_block {
+	struct pass_block block;
+	uint32_t start, end, layers_start, layers_end;
+};
+
 enum tier {
 	TIER_DEVICE, /* from kernel tables alone; gaps are taken as they were measured */
 	TIER_HOST, /* with the host's threads, queues, events and synchronisations */
@@ -130,11 +136,13 @@ struct graph_rank {
 	int64_t clock_shift; /* what was added to its capture's times */
 	int64_t first_task; /* the start of its first call, which views count from */
 	VECTOR(struct step_window) windows;
+	VECTOR(struct graph_block) blocks; /* in order of step and start */
 };
 
 struct transfer {
 	const char *name, *op;
 	uint32_t collective; /* in collectives.list, or NO_INDEX */
+	uint32_t attribution; /* among those of its rank's groups */
 };
 
 /* A rank that is not in the graph, and that some collective waited for. */
@@ -192,7 +200,7 @@ struct graph {
 bool graph_is_trusted(const struct graph_quality *quality);
 
 struct graph_options {
-	bool with_ranges; /* kernels can be picked by the user's ranges */
+	unsigned needs; /* flags of enum call_need, for the keys that kernels can be picked by; parts always can */
 };
 
 extern const struct analysis graph_analysis;
@@ -208,6 +216,9 @@ bool graph_has_tier(const struct graph *graph, enum tier tier);
 
 /* NULL unless it is that of kernels in the kernel table. */
 const struct signature *signature_of_activity(const struct graph *graph, const struct activity *activity);
+
+/* NULL unless it is that of kernels in the kernel table, or of a transfer. */
+const struct attribution *attribution_of_activity(const struct graph *graph, const struct activity *activity);
 
 uint32_t gap_class_of(int64_t length);
 

@@ -79,6 +79,11 @@ static void append_edges(struct draft *joined, const struct rank_draft *rank, ui
 			 edge->weight);
 }
 
+static uint32_t joined_node(const void *first_node, uint32_t node)
+{
+	return *(const uint32_t *)first_node + node;
+}
+
 static void append_rank(struct join *join, struct rank_draft *draft, uint32_t number)
 {
 	struct draft *joined = join->joined;
@@ -97,10 +102,7 @@ static void append_rank(struct join *join, struct rank_draft *draft, uint32_t nu
 	joined->guessed_waits += draft->draft.guessed_waits;
 	draft_free(&draft->draft);
 
-	EACH(window, rank.windows) {
-		window->start += first_node;
-		window->end += first_node;
-	}
+	renumber_rank_nodes(&rank, joined_node, &first_node);
 	VECTOR_PUSH(join->graph->ranks, rank);
 	if (rank.number != NONE)
 		dictionary_add(&join->captured, &rank.number, sizeof(rank.number));
@@ -235,7 +237,7 @@ static const struct draft_call *call_of_member(const struct join *join, const st
 static void add_transfer(struct join *join, const struct member *member, uint32_t met)
 {
 	const struct draft_call *call = call_of_member(join, member);
-	struct transfer transfer = { .name = call->name, .collective = NO_INDEX };
+	struct transfer transfer = { .name = call->name, .collective = NO_INDEX, .attribution = call->attribution };
 	if (member->matched) {
 		transfer.op = member->matched->call.op;
 		transfer.collective = member->matched->collective_index;

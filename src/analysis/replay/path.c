@@ -213,6 +213,10 @@ static struct path_part part_of_activity(const struct graph *graph, const struct
 	struct path_part part = part_on_rank(graph, activity->rank, cause_of_activity(activity), time);
 	const struct signature *signature = signature_of_activity(graph, activity);
 
+	part.attribution = attribution_of_activity(graph, activity);
+	if (part.attribution)
+		part.code = part.attribution->code;
+
 	if (signature) {
 		part.type = signature->texts[SIGNATURE_TYPE];
 		part.name = signature_name(signature);

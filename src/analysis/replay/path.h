@@ -21,7 +21,8 @@ struct path_part {
 	int64_t rank, device;
 
 	const char *type, *name, *shapes; /* of a kernel or a collective; a latency has only a name */
-	const char *host, *code; /* the host's function, and the user's line that reached it */
+	const char *host, *code; /* the host's function, and the user's line that reached it or launched the kernel */
+	const struct attribution *attribution; /* of a kernel or a collective; it belongs to the graph */
 
 	double time; /* ns of the mean step */
 

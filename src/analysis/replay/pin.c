@@ -120,6 +120,11 @@ static void place_with_causes(struct ordering *ordering, uint32_t node)
 	}
 }
 
+static uint32_t placed_node(const void *places, uint32_t node)
+{
+	return ((const uint32_t *)places)[node];
+}
+
 static void order_nodes(struct graph *graph, struct draft *draft)
 {
 	size_t count = draft->nodes.count;
@@ -141,10 +146,7 @@ static void order_nodes(struct graph *graph, struct draft *draft)
 
 	EACH(rank, graph->ranks) {
 		rank->origin = ordering.places[rank->origin];
-		EACH(window, rank->windows) {
-			window->start = ordering.places[window->start];
-			window->end = ordering.places[window->end];
-		}
+		renumber_rank_nodes(rank, placed_node, ordering.places);
 	}
 
 	free(ordering.incoming.ends);

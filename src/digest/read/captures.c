@@ -38,6 +38,8 @@ static bool check_header(struct digest *digest)
 		return false;
 	}
 
+	digest->version = version;
+	digest->unpacker.version = version;
 	return true;
 }
 

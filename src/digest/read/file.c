@@ -48,6 +48,7 @@ bool digest_open(struct digest *digest)
 		return false;
 	}
 
+	digest->unpacker.version = digest->version;
 	open_count++;
 	return true;
 }

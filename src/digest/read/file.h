@@ -12,6 +12,7 @@ struct digest {
 	struct reading reading;
 	struct unpacker unpacker; /* stays open from one capture's records to the next's */
 	struct stat status; /* as it was when first read */
+	int64_t version;
 	struct about_row about;
 	size_t entries; /* the captures that still use it */
 	size_t parts_read;

@@ -184,3 +184,8 @@ bool digest_folds_steps(const struct capture *capture)
 	const struct part_row *row = stored_part(capture, RECORDS_GROUPS);
 	return row && row->steps_folded;
 }
+
+bool digest_has_parts(const struct capture *capture)
+{
+	return capture->digest->digest->version >= DIGEST_WITH_PARTS;
+}

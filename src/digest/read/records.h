@@ -14,3 +14,6 @@ int64_t digest_bytes(const struct capture *capture, enum record_kind kind);
 
 /* Whether the capture's groups of calls each cover all the steps of a phase. */
 bool digest_folds_steps(const struct capture *capture);
+
+/* Whether its groups of calls keep passes and parts apart. */
+bool digest_has_parts(const struct capture *capture);

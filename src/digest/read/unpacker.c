@@ -188,6 +188,11 @@ static bool store_value(struct unpacker *unpacker, const struct packed_field *fi
 	return true;
 }
 
+static bool is_in_file(const struct unpacker *unpacker, const struct packed_field *field)
+{
+	return field->since <= unpacker->version;
+}
+
 /* Each table's query is prepared once, and serves every capture. */
 static const struct table_query *query_for(struct unpacker *unpacker, const struct packed_table *table)
 {
@@ -200,8 +205,13 @@ static const struct table_query *query_for(struct unpacker *unpacker, const stru
 
 	struct buffer sql = { 0 };
 	buffer_add(&sql, "select n");
-	for (size_t i = 0; i < query.columns.count; i++)
-		buffer_format(&sql, ",[%s]", query.columns.items[i].name);
+	for (size_t i = 0; i < query.columns.count; i++) {
+		const struct packed_column *column = &query.columns.items[i];
+		if (is_in_file(unpacker, column->field))
+			buffer_format(&sql, ",[%s]", column->name);
+		else
+			buffer_add(&sql, ",null");
+	}
 	buffer_format(&sql, " from %s where capture = ? order by n", table->name);
 	sqlite3_prepare_v2(unpacker->database.handle, sql.bytes, -1, &query.statement, NULL);
 	buffer_free(&sql);
@@ -233,7 +243,8 @@ static void unpack_row(struct unpacker *unpacker, const struct table_query *quer
 	for (size_t i = 0; i < query->columns.count; i++) {
 		const struct packed_column *column = &query->columns.items[i];
 		sqlite3_value *value = sqlite3_column_value(query->statement, RESULT_FIRST_COLUMN + (int)i);
-		if (!store_value(unpacker, column->field, row + column->offset, value, &sums[i]))
+		bool stored = store_value(unpacker, column->field, row + column->offset, value, &sums[i]);
+		if (!stored && is_in_file(unpacker, column->field))
 			unpacker_refuse(unpacker, table->name, column->name);
 	}
 }

@@ -4,9 +4,10 @@
 #include "digest/packing.h"
 #include "read/syntax/database.h"
 
-/* It starts zeroed but for the database. */
+/* It starts zeroed but for the database and the version. */
 struct unpacker {
 	struct database database;
+	int64_t version; /* of the file */
 	sqlite3_stmt *text_query;
 	struct dictionary text_ids;
 	VECTOR(const char *) texts; /* the text of each of the text_ids, or NULL if the file has none */

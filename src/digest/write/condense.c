@@ -1,6 +1,7 @@
 #include "digest/write/condense.h"
 
 #include "digest/write/parts.h"
+#include "model/calls/call_source.h"
 #include "records/groups.h"
 
 /* The steps stay apart while either they or their groups of calls are this few. */
@@ -8,8 +9,8 @@ enum { STEPS_KEPT_APART = 8, GROUPS_KEPT_APART = 5000 };
 
 /* How a part is made from the records that were read. At most one function is set; with none, they are stored whole. */
 struct condenser {
-	/* Returns new records, from those read alone. */
-	struct records *(*reduce)(const struct records *read);
+	/* Returns new records, from those read of the selection's one capture. */
+	struct records *(*reduce)(const struct records *read, const struct selection *selection);
 
 	/* Adds what an analysis makes of the selection's one capture. */
 	void (*analyse)(struct records *records, struct selection *selection);
@@ -17,17 +18,26 @@ struct condenser {
 	bool folds_with_operators; /* it folds its steps if the operators, which are condensed before it, do */
 };
 
-static struct records *group_operators(const struct records *kernels)
+static bool keeps_steps_apart(const struct records *groups)
 {
-	struct records *apart = group_kernels(kernels, false);
-	size_t devices = MAX(origins_in(apart).count, 1);
-	bool few_groups = call_groups_in(apart).count <= GROUPS_KEPT_APART;
-	bool few_steps = step_marks_in(apart).count <= STEPS_KEPT_APART * devices;
-	if (few_groups || few_steps)
-		return apart;
+	size_t devices = MAX(origins_in(groups).count, 1);
+	bool few_groups = call_groups_in(groups).count <= GROUPS_KEPT_APART;
+	bool few_steps = step_marks_in(groups).count <= STEPS_KEPT_APART * devices;
+	return few_groups || few_steps;
+}
 
-	records_release(apart);
-	return group_kernels(kernels, true);
+static struct records *group_operators(const struct records *kernels, const struct selection *selection)
+{
+	struct call_source source = call_source_open(selection, selection->captures.items[0], kernels, NEEDS_PARTS);
+	struct records *groups = group_kernels(kernels, source.attributions, false);
+
+	if (!keeps_steps_apart(groups)) {
+		records_release(groups);
+		groups = group_kernels(kernels, source.attributions, true);
+	}
+
+	call_source_close(&source);
+	return groups;
 }
 
 static void condense_tracks(struct records *records, struct selection *selection)
@@ -83,7 +93,7 @@ static struct records *condense(const struct condenser *condenser, struct record
 				bool steps_folded)
 {
 	if (condenser->reduce)
-		return condenser->reduce(read);
+		return condenser->reduce(read, selection);
 	if (!condenser->analyse)
 		return records_retain(read);
 

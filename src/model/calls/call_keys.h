@@ -1,14 +1,16 @@
 /* What calls can be grouped and filtered by. */
 #pragma once
 
-#include "model/selection.h"
-#include "records/kernels.h"
+#include "model/calls/call_source.h"
+#include "model/calls/model_fields.h"
 #include "table/condition.h"
 
 enum call_key {
 #define CALL_KEY(key, ...) key,
+#define MODEL_KEY CALL_KEY
 #include "model/calls/call_keys.def"
 #undef CALL_KEY
+#undef MODEL_KEY
 	KEY_COUNT,
 };
 
@@ -26,11 +28,13 @@ enum call_key call_key_named(const char *id, size_t length);
 bool is_call_key(const char *id);
 enum key_origin call_key_origin(enum call_key key);
 
-/* A capture's calls. */
-struct call_source {
-	const struct capture *capture;
-	const struct records *records;
-	const char **ranges; /* the range of each kernel, if a key or filter needs them and the capture has any */
-};
+/* The flags of enum call_need that a source must be opened with to give the key's values. */
+unsigned call_key_needs(enum call_key key);
+
+/* Those of all the conditions that are on keys. */
+unsigned conditions_need(const struct conditions *conditions);
+
+/* The value of a key that needs parts or attributions. It is missing if the attribution is NULL. */
+union cell attribution_value(const struct attribution *attribution, enum call_key key);
 
 union cell call_key_value(const struct call_source *source, const struct kernel *call, enum call_key key);

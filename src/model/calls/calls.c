@@ -9,12 +9,13 @@ struct call_search {
 	struct calls *calls;
 	const struct selection *selection;
 	struct call_filter filter;
+	unsigned needs;
 };
 
 /* The calls of one capture that pass the filter. */
 struct picked_calls {
 	const struct capture *capture;
-	struct records *records;
+	struct records *records, *attributions;
 	VECTOR(uint32_t) indexes;
 	struct notes notes;
 };
@@ -26,9 +27,9 @@ static void pick_calls(const void *context, const struct capture *capture, struc
 	struct picked_calls *picked = summary;
 	*picked = (struct picked_calls){ .capture = capture, .records = records_retain(records) };
 
-	struct call_source source = { .capture = capture, .records = records };
-	if (call_filter_tests(filter, KEY_RANGE))
-		source.ranges = ranges_of_calls(search->selection, capture, records);
+	struct call_source source = call_source_open(search->selection, capture, records, search->needs);
+	if (source.attributions)
+		picked->attributions = records_retain(source.attributions);
 	check_kernels(search->selection, &source, &picked->notes);
 
 	size_t signature_count = signatures_in(records).count;
@@ -43,7 +44,7 @@ static void pick_calls(const void *context, const struct capture *capture, struc
 			VECTOR_PUSH(picked->indexes, (uint32_t)(call - kernels.items));
 
 	free(signature_passes);
-	free(source.ranges);
+	call_source_close(&source);
 }
 
 static struct capture copy_identity(const struct capture *capture)
@@ -67,8 +68,12 @@ static void add_picked_calls(void *context, void *summary)
 	struct picked_calls *picked = summary;
 
 	uint32_t owner = (uint32_t)calls->owners.count;
-	VECTOR_PUSH(calls->owners,
-		    (struct call_owner){ .capture = copy_identity(picked->capture), .records = picked->records });
+	struct call_owner added = {
+		.capture = copy_identity(picked->capture),
+		.records = picked->records,
+		.attributions = picked->attributions,
+	};
+	VECTOR_PUSH(calls->owners, added);
 	EACH(index, picked->indexes)
 		VECTOR_PUSH(calls->list, (struct call){ .owner = owner, .index = *index });
 	calls->totals_only |= kernel_totals_in(picked->records).count > 0;
@@ -87,12 +92,16 @@ bool calls_collect(struct calls *calls, struct selection *selection, const struc
 		.merge = add_picked_calls,
 	};
 
-	struct call_search search = { .calls = calls, .selection = selection };
+	struct call_search search = {
+		.calls = calls,
+		.selection = selection,
+		.needs = calls->needs | conditions_need(conditions),
+	};
 	if (!call_filter_prepare(&search.filter, selection, conditions))
 		return false;
 
 	call_filter_choose_captures(&search.filter, selection, false);
-	if (call_filter_tests(&search.filter, KEY_RANGE) && !ranges_load(selection))
+	if ((search.needs & NEEDS_RANGES) && !ranges_load(selection))
 		return false;
 	if (!selection_reduce(selection, &reducer, &search))
 		return false;
@@ -114,7 +123,11 @@ const struct kernel *call_kernel(const struct calls *calls, struct call call)
 struct call_source call_source_of(const struct calls *calls, struct call call)
 {
 	const struct call_owner *owner = &calls->owners.items[call.owner];
-	return (struct call_source){ .capture = &owner->capture, .records = owner->records };
+	return (struct call_source){
+		.capture = &owner->capture,
+		.records = owner->records,
+		.attributions = owner->attributions,
+	};
 }
 
 int64_t call_start(const struct calls *calls, struct call call)
@@ -143,6 +156,7 @@ void calls_free(struct calls *calls)
 {
 	EACH(owner, calls->owners) {
 		records_release(owner->records);
+		records_release(owner->attributions);
 		free(owner->capture.devices.items);
 	}
 

@@ -7,14 +7,16 @@
 struct call_owner {
 	struct capture capture; /* it has only its index, name, kind, settings and devices */
 	struct records *records;
+	struct records *attributions; /* NULL unless they were needed */
 };
 
 struct call {
 	uint32_t owner, index;
 };
 
-/* Starts zeroed. */
+/* Starts zeroed, but for `needs`. */
 struct calls {
+	unsigned needs; /* the flags of enum call_need that the caller wants beyond those of the conditions */
 	VECTOR(struct call_owner) owners;
 	VECTOR(struct call) list;
 	bool totals_only; /* some capture has totals by type, and no single calls */

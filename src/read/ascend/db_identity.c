@@ -42,6 +42,7 @@ static void read_metadata(struct database *database, struct settings *settings)
 	enum { NAME, VALUE };
 	struct cursor row = database_scan(database, "META_DATA", "name value");
 	struct text_pool *pool = database->reading->pool;
+	cJSON *arguments = NULL;
 
 	while (cursor_next(&row)) {
 		const char *name = cursor_text(&row, NAME);
@@ -53,8 +54,13 @@ static void read_metadata(struct database *database, struct settings *settings)
 			cJSON *variables = cJSON_Parse(cursor_text(&row, VALUE));
 			take_environment(settings, variables, pool);
 			cJSON_Delete(variables);
+		} else if (text_equal(name, "distributed_args") && !arguments) {
+			arguments = cJSON_Parse(cursor_text(&row, VALUE));
 		}
 	}
+
+	take_distributed_args(settings, arguments);
+	cJSON_Delete(arguments);
 }
 
 void read_db_identity(struct reading *reading, struct settings *settings)

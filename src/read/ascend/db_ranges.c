@@ -1,5 +1,6 @@
 /* The ranges that the user marked with mstx, from the profiler database. */
 #include "read/ascend/db_launches.h"
+#include "read/ascend/user_ranges.h"
 #include "read/readers.h"
 
 /* Both scans have their columns in this order. */
@@ -26,6 +27,11 @@ static void read_ranges(struct database *database, const char *table, const char
 	}
 }
 
+void read_mstx_events(struct database *database)
+{
+	read_ranges(database, "MSTX_EVENTS", "message startNs endNs ?type", NONE);
+}
+
 enum read_result read_db_ranges(struct reading *reading)
 {
 	struct database database;
@@ -35,7 +41,7 @@ enum read_result read_db_ranges(struct reading *reading)
 	/* Where both tables have ranges, they are the same ones. */
 	struct records *records = reading->records;
 	if (!ranges_in(records).count)
-		read_ranges(&database, "MSTX_EVENTS", "message startNs endNs ?type", NONE);
+		read_mstx_events(&database);
 	if (!ranges_in(records).count)
 		read_ranges(&database, "PYTORCH_API", "name startNs endNs ?type", API_MSTX);
 

@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "read/ascend/db_launches.h"
 #include "read/ascend/db_streams.h"
+#include "read/ascend/user_ranges.h"
 #include "read/readers.h"
 #include "read/shared/spans.h"
 #include "records/streams.h"
@@ -79,9 +80,9 @@ static enum level level_of_type(int64_t type)
 static void read_calls(struct database *database, const char *table, const struct stacks *stacks,
 		       const struct queue_ids *queue_ids)
 {
-	enum { START, END, THREAD, NAME, TYPE, STACK, CONNECTION };
-	struct cursor row =
-		database_scan(database, table, "startNs endNs globalTid ?name ?type ?callchainId ?connectionId");
+	enum { START, END, THREAD, NAME, TYPE, STACK, CONNECTION, SEQUENCE };
+	struct cursor row = database_scan(
+		database, table, "startNs endNs globalTid ?name ?type ?callchainId ?connectionId ?sequenceNumber");
 	struct reading *reading = database->reading;
 	bool is_gc = text_equal(table, "GC_RECORD");
 
@@ -103,6 +104,8 @@ static void read_calls(struct database *database, const char *table, const struc
 			span.connection = queue_correlation(queue_ids, cursor_integer(&row, CONNECTION));
 		else if (level_is_cann(level))
 			span.connection = connection_id(cursor_integer(&row, CONNECTION));
+		else if (level == LEVEL_OPERATOR)
+			span.connection = connection_id(cursor_integer(&row, SEQUENCE));
 
 		add_span(reading->records, span);
 	}
@@ -123,6 +126,7 @@ enum read_result read_db_spans(struct reading *reading)
 	dictionary_free(&stacks.ids);
 	free(stacks.texts.items);
 
+	read_mstx_events(&database);
 	read_db_streams(&database);
 	read_db_launches(&database, reading->records);
 	nest_spans(reading->records);

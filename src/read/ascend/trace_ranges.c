@@ -1,5 +1,6 @@
 /* The ranges that the user marked with msproftx or mstx, from a trace. */
 #include "base/text.h"
+#include "read/ascend/user_ranges.h"
 #include "read/readers.h"
 #include "read/shared/trace_launches.h"
 
@@ -16,20 +17,27 @@ static bool is_host_range(const struct trace_event *event)
 	return marked && !trace_argument(event, "Physic Stream Id");
 }
 
-static bool take_event(void *context, const struct trace_event *event)
+void take_trace_range(struct reading *reading, const struct trace_event *event)
 {
-	struct range_reader *reader = context;
-	if (trace_links_take(&reader->links, event) || event->phase != EVENT_SLICE || !is_host_range(event))
-		return true;
+	if (!is_host_range(event))
+		return;
 
 	struct range range = {
-		.name = intern(reader->reading->pool, event->name),
+		.name = intern(reading->pool, event->name),
 		.start = event->start,
 		.end = event->start + event->duration,
 		.device_start = NONE,
 		.device_end = NONE,
 	};
-	records_add_range(reader->reading->records, range);
+	records_add_range(reading->records, range);
+}
+
+static bool take_event(void *context, const struct trace_event *event)
+{
+	struct range_reader *reader = context;
+	if (!trace_links_take(&reader->links, event) && event->phase == EVENT_SLICE)
+		take_trace_range(reader->reading, event);
+
 	return true;
 }
 

@@ -2,12 +2,14 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "read/ascend/user_ranges.h"
 #include "read/readers.h"
 #include "read/shared/spans.h"
 #include "read/shared/trace_lanes.h"
 #include "read/shared/trace_launches.h"
 #include "read/shared/trace_streams.h"
 #include "records/device.h"
+#include "records/streams.h"
 
 struct span_reader {
 	struct reading *reading;
@@ -59,6 +61,8 @@ static void take_host_call(struct reading *reading, const struct trace_event *ev
 	};
 	if (level == LEVEL_QUEUE || level_is_cann(level))
 		span.connection = connection_of_event(event);
+	else if (level == LEVEL_OPERATOR)
+		span.connection = connection_id(trace_fixed(event, "Sequence number", 0));
 
 	const char *stack = trace_argument(event, "Call stack");
 	if (stack && *stack)
@@ -83,6 +87,8 @@ static bool take_event(void *context, const struct trace_event *event)
 		return true;
 	if (event->phase != EVENT_SLICE)
 		return true;
+
+	take_trace_range(reader->reading, event);
 
 	enum level level = level_of_event(event);
 	if (level != LEVEL_COUNT) {

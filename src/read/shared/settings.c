@@ -46,6 +46,7 @@ struct settings settings_unknown(void)
 		.vector_cores = NONE,
 		.clock_mhz = NONE,
 		.stopped_at = NONE,
+		.sizes = { .pp = NONE, .dp = NONE, .tp = NONE, .ep = NONE, .cp = NONE },
 	};
 
 	for (size_t i = 0; i < SETTING_FLAG_COUNT; i++)
@@ -161,6 +162,33 @@ void take_parallel_groups(struct settings *settings, const cJSON *groups, struct
 		settings->groups = communicators_read(groups, pool);
 }
 
+static bool has_group_of_all_stages(const struct settings *settings)
+{
+	EACH(group, settings->groups)
+		if (text_equal(group->name, "pp") && (int64_t)group->size == settings->sizes.pp)
+			return true;
+
+	return false;
+}
+
+void take_distributed_args(struct settings *settings, const cJSON *arguments)
+{
+	struct layout_sizes *sizes = &settings->sizes;
+	set_if_unknown(&settings->world_size, json_at(arguments, "world_size"));
+	set_if_unknown(&sizes->pp, json_at(arguments, "pipeline_model_parallel_size"));
+	set_if_unknown(&sizes->dp, json_at(arguments, "data_parallel_size"));
+	set_if_unknown(&sizes->tp, json_at(arguments, "tensor_model_parallel_size"));
+	set_if_unknown(&sizes->ep, json_at(arguments, "expert_model_parallel_size"));
+	set_if_unknown(&sizes->cp, json_at(arguments, "context_parallel_size"));
+
+	/* Where each group joins only two stages, a rank's place in it is not its stage. A stage's ranks are
+	 * consecutive. */
+	int64_t rank = small_number(json_at(arguments, "rank"));
+	bool divides = sizes->pp > 1 && settings->world_size > 0 && settings->world_size % sizes->pp == 0;
+	if (divides && rank != NONE && rank < settings->world_size && !has_group_of_all_stages(settings))
+		settings->place[PARALLEL_PP] = rank / (settings->world_size / sizes->pp);
+}
+
 void take_environment(struct settings *settings, const cJSON *variables, struct text_pool *pool)
 {
 	if (!cJSON_IsObject(variables))
@@ -181,8 +209,8 @@ void read_profiler_metadata(struct reading *reading, struct settings *settings)
 	/* Each rank lists all the others, and a node for each would be most of the time to the verdict. */
 	cJSON *root = json_file_read_quoting(reading, SETTINGS_LIMIT_MIB, "\"global_ranks\"");
 
-	set_if_unknown(&settings->world_size, json_at(root, "distributed_args/world_size"));
 	take_parallel_groups(settings, json_at(root, "parallel_group_info"), reading->pool);
+	take_distributed_args(settings, json_at(root, "distributed_args"));
 	take_environment(settings, json_at(root, "ENV_VARIABLES"), reading->pool);
 	cJSON_Delete(root);
 }

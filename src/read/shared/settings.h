@@ -16,6 +16,11 @@ enum parallelism { PARALLEL_PP, PARALLEL_DP, PARALLEL_TP, PARALLELISM_COUNT };
 
 extern const char *const setting_flag_names[SETTING_FLAG_COUNT];
 
+/* How many ways the job is split in each direction. Each is NONE where unknown. */
+struct layout_sizes {
+	int64_t pp, dp, tp, ep, cp;
+};
+
 /* A field is NONE or NULL where unknown. */
 struct settings {
 	bool mindspore;
@@ -32,6 +37,7 @@ struct settings {
 
 	struct communicators groups; /* those that this rank is in */
 	int64_t place[PARALLELISM_COUNT]; /* this rank's index in each kind of parallel group */
+	struct layout_sizes sizes; /* as the job's arguments gave them */
 };
 
 struct settings settings_unknown(void);
@@ -52,6 +58,9 @@ void read_kineto_identity(struct reading *reading, struct settings *settings);
 
 /* Takes what is still unknown from the metadata's parallel_group_info, which may be NULL. */
 void take_parallel_groups(struct settings *settings, const cJSON *groups, struct text_pool *pool);
+
+/* Takes the metadata's distributed_args, which may be NULL. The parallel groups must have been taken. */
+void take_distributed_args(struct settings *settings, const cJSON *arguments);
 
 /* Takes the metadata's ENV_VARIABLES, which may be NULL. */
 void take_environment(struct settings *settings, const cJSON *variables, struct text_pool *pool);

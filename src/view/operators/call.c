@@ -1,7 +1,7 @@
 /* One call: every column that its file has, and what launched it. */
 #include <inttypes.h>
 
-#include "analysis/host/span_search.h"
+#include "attribution/span_search.h"
 #include "model/calls/calls.h"
 #include "model/sources.h"
 #include "read/shared/launches.h"

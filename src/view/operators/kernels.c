@@ -5,6 +5,7 @@
 #include "model/calls/calls.h"
 #include "records/kernels.h"
 #include "view/drill.h"
+#include "view/model_columns.h"
 #include "view/ratio_columns.h"
 #include "view/row_change.h"
 
@@ -27,54 +28,70 @@ enum {
 	NUMBER = RATIOS + PIPE_COUNT,
 	CALL_COLUMN_COUNT,
 
+	/* Only the list of all calls has these. */
+	MODEL_KEYS = CALL_COLUMN_COUNT,
+	CODE = MODEL_KEYS + MODEL_KEY_COUNT,
+
 	/* Only outliers have these. */
 	MEDIAN = CALL_COLUMN_COUNT,
 	EXCESS,
 };
 
+#define CALL_COLUMNS \
+	[RANK] = { .id = "rank", .title = N_("Rank"), .help = N_("Global rank"), .unit = UNIT_ID }, \
+	[NAME] = { .id = "name", .title = N_("Name"), .help = N_("Kernel name"), .unit = UNIT_TEXT }, \
+	[TYPE] = { .id = "type", \
+		   .title = N_("Type"), \
+		   .help = N_("Operator type, or its name where the profiler gave no type"), \
+		   .unit = UNIT_TEXT }, \
+	[CORE] = { .id = "core", .title = N_("Core"), .help = N_("The kind of core that ran it"), .unit = UNIT_TEXT }, \
+	[SHAPES] = { .id = "shapes", .title = N_("Input shapes"), .help = N_("Input shapes"), .unit = UNIT_TEXT }, \
+	[START] = { .id = "start_us", \
+		    .title = N_("Start us"), \
+		    .help = N_("Start, from that rank's first task"), \
+		    .unit = UNIT_INSTANT }, \
+	[DURATION] = { .id = "duration_us", \
+		       .title = N_("Duration"), \
+		       .help = N_("Device time"), \
+		       .unit = UNIT_TIME, \
+		       .largest_first = true }, \
+	[STEP] = { .id = "step", .title = N_("Step"), .help = N_("Step number"), .unit = UNIT_ID }, \
+	[STREAM] = { .id = "stream", .title = N_("Stream"), .help = N_("Device stream"), .unit = UNIT_ID }, \
+	[DEVICE] = { .id = "device", \
+		     .title = N_("Device"), \
+		     .help = N_("Device number on its host"), \
+		     .unit = UNIT_ID }, \
+	[DTYPE] = { .id = "dtype", .title = N_("Data types"), .help = N_("Input data types"), .unit = UNIT_TEXT }, \
+	[OUTPUT_SHAPES] = { .id = "output_shapes", \
+			    .title = N_("Output shapes"), \
+			    .help = N_("Output shapes"), \
+			    .unit = UNIT_TEXT }, \
+	[CLASS] = { .id = "class", \
+		    .title = N_("Class"), \
+		    .help = N_("compute, communication, or a carrier that repeats a communication call's time"), \
+		    .unit = UNIT_TEXT, \
+		    .term = true }, \
+	[CAPTURE] = { .id = "capture", \
+		      .title = N_("Capture"), \
+		      .help = N_("The capture's path below the input"), \
+		      .unit = UNIT_PATH, \
+		      .key = true }, \
+	PIPE_COLUMNS(RATIOS), \
+	[NUMBER] = { .id = "call", \
+		     .title = N_("Call"), \
+		     .help = N_("Its number in the capture, from 0, for show call --item"), \
+		     .unit = UNIT_ID, \
+		     .key = true, \
+		     .hidden = true }
+
 static const struct column columns[] = {
-	[RANK] = { .id = "rank", .title = N_("Rank"), .help = N_("Global rank"), .unit = UNIT_ID },
-	[NAME] = { .id = "name", .title = N_("Name"), .help = N_("Kernel name"), .unit = UNIT_TEXT },
-	[TYPE] = { .id = "type",
-		   .title = N_("Type"),
-		   .help = N_("Operator type, or its name where the profiler gave no type"),
-		   .unit = UNIT_TEXT },
-	[CORE] = { .id = "core", .title = N_("Core"), .help = N_("The kind of core that ran it"), .unit = UNIT_TEXT },
-	[SHAPES] = { .id = "shapes", .title = N_("Input shapes"), .help = N_("Input shapes"), .unit = UNIT_TEXT },
-	[START] = { .id = "start_us",
-		    .title = N_("Start us"),
-		    .help = N_("Start, from that rank's first task"),
-		    .unit = UNIT_INSTANT },
-	[DURATION] = { .id = "duration_us",
-		       .title = N_("Duration"),
-		       .help = N_("Device time"),
-		       .unit = UNIT_TIME,
-		       .largest_first = true },
-	[STEP] = { .id = "step", .title = N_("Step"), .help = N_("Step number"), .unit = UNIT_ID },
-	[STREAM] = { .id = "stream", .title = N_("Stream"), .help = N_("Device stream"), .unit = UNIT_ID },
-	[DEVICE] = { .id = "device", .title = N_("Device"), .help = N_("Device number on its host"), .unit = UNIT_ID },
-	[DTYPE] = { .id = "dtype", .title = N_("Data types"), .help = N_("Input data types"), .unit = UNIT_TEXT },
-	[OUTPUT_SHAPES] = { .id = "output_shapes",
-			    .title = N_("Output shapes"),
-			    .help = N_("Output shapes"),
-			    .unit = UNIT_TEXT },
-	[CLASS] = { .id = "class",
-		    .title = N_("Class"),
-		    .help = N_("compute, communication, or a carrier that repeats a communication call's time"),
-		    .unit = UNIT_TEXT,
-		    .term = true },
-	[CAPTURE] = { .id = "capture",
-		      .title = N_("Capture"),
-		      .help = N_("The capture's path below the input"),
-		      .unit = UNIT_PATH,
-		      .key = true },
-	PIPE_COLUMNS(RATIOS),
-	[NUMBER] = { .id = "call",
-		     .title = N_("Call"),
-		     .help = N_("Its number in the capture, from 0, for show call --item"),
-		     .unit = UNIT_ID,
-		     .key = true,
-		     .hidden = true },
+	CALL_COLUMNS,
+	MODEL_COLUMNS(MODEL_KEYS, .key = false),
+	[CODE] = { CODE_FIELDS },
+};
+
+static const struct column outlier_columns[] = {
+	CALL_COLUMNS,
 	[MEDIAN] = { .id = "median_us",
 		     .title = N_("Median"),
 		     .help = N_("Of the calls with its type and shapes, within 1%"),
@@ -103,6 +120,14 @@ static const enum call_key key_of_column[] = {
 	[CLASS] = KEY_CLASS,   [CAPTURE] = KEY_CAPTURE,
 };
 
+static enum call_key key_shown_in(size_t column)
+{
+	if (column == CODE)
+		return KEY_CODE;
+
+	return column < MODEL_KEYS ? key_of_column[column] : model_keys[column - MODEL_KEYS];
+}
+
 static union cell cell_of(const void *context, size_t row, size_t column)
 {
 	const struct listing *listing = context;
@@ -117,10 +142,6 @@ static union cell cell_of(const void *context, size_t row, size_t column)
 		return (union cell){ .integer = kernel->duration };
 	case NUMBER:
 		return (union cell){ .integer = call.index };
-	case MEDIAN:
-		return (union cell){ .integer = listing->medians[row] };
-	case EXCESS:
-		return (union cell){ .integer = kernel->duration - listing->medians[row] };
 	default:
 		break;
 	}
@@ -131,7 +152,18 @@ static union cell cell_of(const void *context, size_t row, size_t column)
 	}
 
 	struct call_source source = call_source_of(calls, call);
-	return call_key_value(&source, kernel, key_of_column[column]);
+	return call_key_value(&source, kernel, key_shown_in(column));
+}
+
+static union cell outlier_cell_of(const void *context, size_t row, size_t column)
+{
+	const struct listing *listing = context;
+	if (column == MEDIAN)
+		return (union cell){ .integer = listing->medians[row] };
+	if (column == EXCESS)
+		return (union cell){ .integer = cell_of(context, row, DURATION).integer - listing->medians[row] };
+
+	return cell_of(context, row, column);
 }
 
 static void release(void *context)
@@ -143,9 +175,10 @@ static void release(void *context)
 }
 
 /* Collects the calls that pass the filters, which the table then owns. NULL if that failed the table. */
-static struct listing *start_listing(const struct request *request)
+static struct listing *start_listing(const struct request *request, unsigned needs)
 {
 	struct listing *listing = allocate(1, sizeof(*listing));
+	listing->calls.needs = needs;
 	request->table->source = (struct row_source){ .cell = cell_of, .release = release, .context = listing };
 
 	if (!calls_collect(&listing->calls, request->selection, &request->query->filters))
@@ -153,9 +186,28 @@ static struct listing *start_listing(const struct request *request)
 	return listing;
 }
 
+/* A first answer does not wait for a trace, unless its filters do. */
+static bool defers_host(const struct request *request)
+{
+	if (!request->query->accepts_provisional || conditions_need(&request->query->filters))
+		return false;
+
+	EACH(capture, request->selection->captures)
+		if (dataset_cost(request->selection->dataset, *capture, RECORDS_SPANS))
+			return true;
+
+	return false;
+}
+
 static void build_kernels(const struct request *request)
 {
-	struct listing *listing = start_listing(request);
+	unsigned needs = NEEDS_ATTRIBUTIONS;
+	if (defers_host(request)) {
+		needs |= NEEDS_NO_HOST;
+		request->table->provisional = true;
+	}
+
+	struct listing *listing = start_listing(request, needs);
 	if (!listing)
 		return;
 
@@ -166,10 +218,11 @@ static void build_kernels(const struct request *request)
 
 static void build_outliers(const struct request *request)
 {
-	struct listing *listing = start_listing(request);
+	struct listing *listing = start_listing(request, 0);
 	if (!listing)
 		return;
 
+	request->table->source.cell = outlier_cell_of;
 	listing->medians = calls_keep_outliers(&listing->calls);
 	request->table->order = "-excess_us";
 	request->table->when_empty = _("No call took far longer than others of its type and shapes.");
@@ -196,8 +249,8 @@ const struct view kernels_view = {
 	.help = N_("Every kernel and communication call, in time order"),
 	.needs = RECORDS_KERNELS,
 	.columns = columns,
-	.column_count = CALL_COLUMN_COUNT,
-	.lead = "name rank step start_us duration_us type shapes core " PIPE_RATIOS,
+	.column_count = COUNT_OF(columns),
+	.lead = "name rank step start_us duration_us type shapes pass part layer core " PIPE_RATIOS,
 	.filters_calls = true,
 	.build = build_kernels,
 	.open_row = open_row,
@@ -212,8 +265,8 @@ const struct view outliers_view = {
 	.title = N_("Outliers"),
 	.help = N_("Calls that took far longer than others of their type and shapes"),
 	.needs = RECORDS_KERNELS,
-	.columns = columns,
-	.column_count = COUNT_OF(columns),
+	.columns = outlier_columns,
+	.column_count = COUNT_OF(outlier_columns),
 	.lead = "type rank step start_us duration_us median_us excess_us shapes",
 	.filters_calls = true,
 	.build = build_outliers,

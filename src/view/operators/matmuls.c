@@ -3,6 +3,8 @@
 
 #include "analysis/operators/efficiency.h"
 #include "view/drill.h"
+#include "view/model_columns.h"
+#include "view/query.h"
 #include "view/ratio_columns.h"
 #include "view/row_change.h"
 #include "wording/operators.h"
@@ -13,8 +15,7 @@ enum {
 	OUTPUT_SHAPES,
 	DTYPE,
 	FORMATS,
-	KEY_COLUMN_COUNT,
-	CALLS = KEY_COLUMN_COUNT,
+	CALLS,
 	TOTAL,
 	MEAN,
 	BATCH,
@@ -140,12 +141,24 @@ static const struct column columns[] = {
 	PIPE_COLUMNS(RATIOS),
 };
 
-static void add_row(struct table *table, const struct group *group, const struct chip *chip)
-{
-	union cell *row = table_add_row(table);
-	for (size_t i = 0; i < KEY_COLUMN_COUNT; i++)
-		row[i] = group->keys[i];
+static const struct column keys[] = {
+	MODEL_COLUMNS(0, .key = true),
+	[MODEL_KEY_COUNT] = { CODE_FIELDS, .key = true },
+};
 
+/* The row's cells after those of the keys that the query chose. */
+static union cell *cells_of_row(struct table *table, size_t row)
+{
+	return table_row(table, row) + table->columns.count - COUNT_OF(columns);
+}
+
+static void add_row(struct table *table, const struct pivot *pivot, const struct group *group)
+{
+	union cell *key_cells = table_add_row(table);
+	for (size_t i = 0; i < pivot->key_count; i++)
+		key_cells[i] = group->keys[i];
+
+	union cell *row = cells_of_row(table, table->row_count - 1);
 	row[CALLS].integer = group->tally.calls;
 	row[TOTAL].integer = group->tally.total;
 	row[MEAN].integer = tally_mean(&group->tally);
@@ -153,7 +166,7 @@ static void add_row(struct table *table, const struct group *group, const struct
 	for (enum pipe pipe = 0; pipe < PIPE_COUNT; pipe++)
 		row[RATIOS + pipe].real = tally_ratio(&group->tally, pipe);
 
-	struct efficiency efficiency = efficiency_of(group, chip);
+	struct efficiency efficiency = efficiency_of(group, &pivot->chip);
 	row[BATCH].integer = efficiency.workload.batch;
 	row[M].integer = efficiency.workload.m;
 	row[N].integer = efficiency.workload.n;
@@ -182,8 +195,9 @@ static const char *chip_text(struct table *table, const struct chip *chip)
 static bool add_matmuls(const struct request *request, struct chip *chip)
 {
 	struct table *table = request->table;
+	const char *chosen = query_keys(request->query) ? query_keys(request->query) : "";
 	struct pivot_request wanted = {
-		.keys = "type,shapes,output_shapes,dtype,formats",
+		.keys = table_format(table, "%s type,shapes,output_shapes,dtype,formats", chosen),
 		.conditions = &request->query->filters,
 		.chip = request->context->chip,
 	};
@@ -196,10 +210,12 @@ static bool add_matmuls(const struct request *request, struct chip *chip)
 		if (job_cancelled(request->selection->job))
 			break;
 		if (has_workload(&group->example))
-			add_row(table, group, chip);
+			add_row(table, pivot, group);
 	}
+	note_inferred_parts(table, pivot);
 	analysis_release(pivot);
 
+	table->lead = table_format(table, "%s %s", chosen, table->lead);
 	table->order = "-total_us";
 	table->when_empty = _("No matmul or attention kernel ran.");
 	if (table->row_count && !chip_is_stated(chip))
@@ -211,7 +227,7 @@ static bool add_matmuls(const struct request *request, struct chip *chip)
 static double ceiling_tflops(struct table *table)
 {
 	for (size_t row = 0; row < table->row_count; row++) {
-		double peak = table_row(table, row)[PEAK].real;
+		double peak = cells_of_row(table, row)[PEAK].real;
 		if (isfinite(peak))
 			return peak;
 	}
@@ -265,7 +281,8 @@ static bool open_row(struct drill *drill)
 }
 
 #define MATMUL_VIEW \
-	.needs = RECORDS_KERNELS, .columns = columns, .column_count = COUNT_OF(columns), \
+	.needs = RECORDS_KERNELS, .columns = columns, .column_count = COUNT_OF(columns), .keys = keys, \
+	.key_count = COUNT_OF(keys), \
 	.lead = "type batch m n k calls total_us tflops mfu_pct gbps bound remark mean_us shapes", \
 	.filters_calls = true, .single_pass = true, .suggests = { .histogram = true }, .open_row = open_row, \
 	.change_of_row = change_of_calls, .filter_to_row_calls = filter_to_row_calls

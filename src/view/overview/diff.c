@@ -6,6 +6,7 @@
 #include "analysis/diff/changes.h"
 #include "base/number.h"
 #include "base/text.h"
+#include "model/calls/call_keys.h"
 #include "view/drill.h"
 #include "view/overview/diff_side.h"
 #include "wording/diff.h"
@@ -32,8 +33,9 @@ enum {
 static const struct column columns[] = {
 	[SECTION] = { .id = "section",
 		      .title = N_("Section"),
-		      .help = N_("step, category, operator, shape, collective or host; of kernels core, pipe, line or "
-				 "instruction; of host profiles function"),
+		      .help = N_("step, pass, part, module, category, operator, shape, collective or host; of kernels "
+				 "core, pipe, line or "
+				 "instruction; of host profiles function; or the keys of --group-by"),
 		      .unit = UNIT_TEXT,
 		      .term = true,
 		      .key = true },
@@ -107,6 +109,29 @@ static const struct column columns[] = {
 static const struct diff_section step_section = { .name = "step", .keys_are_terms = true };
 
 static const struct diff_section sections[] = {
+	{ .name = N_("pass"),
+	  .family = FAMILY_JOB,
+	  .view = &operators_view,
+	  .keys = "pass",
+	  .time_column = "per_step_us",
+	  .groups_by_step = true,
+	  .of_model = true,
+	  .keys_are_terms = true },
+	{ .name = N_("part"),
+	  .family = FAMILY_JOB,
+	  .view = &operators_view,
+	  .keys = "part",
+	  .time_column = "per_step_us",
+	  .groups_by_step = true,
+	  .of_model = true,
+	  .keys_are_terms = true },
+	{ .name = N_("module"),
+	  .family = FAMILY_JOB,
+	  .view = &operators_view,
+	  .keys = "module",
+	  .time_column = "per_step_us",
+	  .groups_by_step = true,
+	  .of_model = true },
 	{ .name = N_("category"),
 	  .family = FAMILY_JOB,
 	  .view = &operators_view,
@@ -239,9 +264,12 @@ static void compare_section(struct table *table, struct diff_section section, co
 	bool base_has_data = side_measure(base, &section, &before);
 	bool new_has_data = side_measure(new, &section, &after);
 
+	if (section.of_model && (before.list.count < 2 || after.list.count < 2))
+		base_has_data = false;
+
 	if (base_has_data && new_has_data)
 		add_section(table, &section, &before, &after);
-	else if (before.list.count || after.list.count)
+	else if (!section.of_model && (before.list.count || after.list.count))
 		note_omitted_section(table, section.name, base_has_data ? OMISSION_NEW_LACKS : OMISSION_BASE_LACKS);
 
 	measures_free(&before);
@@ -280,7 +308,19 @@ static void compare_steps(struct table *table, const struct side *base, const st
 		note_side_without_steps(table, before->has_marked_steps ? new->name : base->name);
 }
 
-static void compare_sides(struct table *table, const struct side *base, const struct side *new)
+static struct diff_section section_of_keys(const char *keys)
+{
+	return (struct diff_section){
+		.name = keys,
+		.view = &operators_view,
+		.keys = keys,
+		.time_column = "per_step_us",
+		.groups_by_step = !list_has(keys, "step"),
+	};
+}
+
+/* `keys` are those that the user chose in place of the usual sections, or NULL. */
+static void compare_sides(struct table *table, const struct side *base, const struct side *new, const char *keys)
 {
 	enum family family = base->summary.family;
 	if (new->summary.family != family) {
@@ -291,7 +331,9 @@ static void compare_sides(struct table *table, const struct side *base, const st
 	}
 
 	compare_steps(table, base, new);
-	for (size_t i = 0; i < COUNT_OF(sections); i++)
+	if (keys)
+		compare_section(table, section_of_keys(keys), base, new);
+	for (size_t i = 0; !keys && i < COUNT_OF(sections); i++)
 		if (sections[i].family == family)
 			compare_section(table, sections[i], base, new);
 
@@ -328,7 +370,7 @@ static void build(const struct request *request)
 	}
 
 	if (side_open(&base) && side_open(&new))
-		compare_sides(request->table, &base, &new);
+		compare_sides(request->table, &base, &new, query->group_by);
 
 	side_close(&base);
 	side_close(&new);
@@ -383,6 +425,9 @@ const struct view diff_view = {
 	.columns = columns,
 	.column_count = COUNT_OF(columns),
 	.lead = "section key base_us new_us delta_us ratio change",
+	.keys = call_key_columns,
+	.key_count = KEY_COUNT,
+	.keys_make_a_section = true,
 	.build = build,
 	.open_row = open_row,
 	.suggests = { .unfolding = true },

@@ -57,6 +57,9 @@ static const char *key_at(const struct table *table, size_t row, const char *col
 	for (size_t length; (length = next_item(&columns, &item));) {
 		const char *id = intern_bytes(pool, item, length);
 		const char *text = table_text_at(table, row, id);
+		int64_t number = table_integer_at(table, row, id);
+		if (number != NONE)
+			text = intern_format(pool, "%" PRId64, number);
 		if (!text)
 			continue;
 
@@ -77,19 +80,24 @@ static double number_at(const struct table *table, size_t row, const char *id)
 	return number == NONE ? NAN : (double)number;
 }
 
-static struct result ask_view(const struct side *side, const struct view *view, const char *keys)
+static struct result ask_view(const struct side *side, const struct diff_section *section, const char *keys)
 {
+	const struct view *view = section->view;
+
+	/* That a digest lacks modules is not worth a warning in every comparison. */
+	struct notes *notes = section->of_model ? NULL : &side->table->notes;
 	struct query query = { .view = view, .scope = side->scope, .group_by = view->keys ? keys : NULL };
 	struct result result = query_run(&query, &side->context, side->job);
 
-	notes_append_warnings(&side->table->notes, &result.table->notes);
+	if (notes)
+		notes_append_warnings(notes, &result.table->notes);
 	return result;
 }
 
 static void measure_deviations(const struct side *side, const struct diff_section *section, struct measures *measures)
 {
 	struct text_pool *pool = side->context.dataset->pool;
-	struct result result = ask_view(side, section->view, intern_format(pool, "%s,step", section->keys));
+	struct result result = ask_view(side, section, intern_format(pool, "%s,step", section->keys));
 	VECTOR(struct step_total) totals = { 0 };
 
 	for (size_t row = 0; row < result.rows.count; row++) {
@@ -139,7 +147,7 @@ static bool can_spread_sums(const struct side *side)
 
 bool side_measure(const struct side *side, const struct diff_section *section, struct measures *measures)
 {
-	struct result result = ask_view(side, section->view, section->keys);
+	struct result result = ask_view(side, section, section->keys);
 	if (result_outcome(&result) != OUTCOME_DONE || (section->summed && !can_spread_sums(side))) {
 		result_free(&result);
 		return false;
@@ -147,7 +155,8 @@ bool side_measure(const struct side *side, const struct diff_section *section, s
 
 	for (size_t row = 0; row < result.rows.count; row++) {
 		struct key_figures figures = figures_at(result.table, row, section, side->context.dataset->pool);
-		measures_add_figures(measures, &side->summary, &figures);
+		if (!section->of_model || *figures.key)
+			measures_add_figures(measures, &side->summary, &figures);
 	}
 	result_free(&result);
 

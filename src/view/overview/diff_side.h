@@ -18,6 +18,7 @@ struct diff_section {
 	bool keys_are_terms; /* they are fixed words, which people see translated */
 	bool vendor_specific; /* a GPU's keys never match an NPU's */
 	bool needs_shapes;
+	bool of_model; /* calls that lack the key are left out, and so is a section with only one key */
 	const char *keys_without_types; /* if set, the keys to use when only one side has operator types */
 };
 

@@ -4,10 +4,10 @@
 #include "base/text.h"
 #include "wording/replay.h"
 
-bool changed_job_open(struct changed_job *job, const struct request *request)
+bool changed_job_open(struct changed_job *job, const struct request *request, unsigned needs)
 {
 	const struct change_list *texts = &request->query->changes;
-	struct graph_options options = { 0 };
+	struct graph_options options = { .needs = needs };
 	struct buffer refusal = { 0 };
 	*job = (struct changed_job){ .request = request };
 
@@ -19,7 +19,7 @@ bool changed_job_open(struct changed_job *job, const struct request *request)
 			return false;
 		}
 
-		options.with_ranges |= change_needs_ranges(&change);
+		options.needs |= conditions_need(&change.conditions);
 		VECTOR_PUSH(job->changes, change);
 	}
 

@@ -15,8 +15,11 @@ struct changed_job {
 	struct fix *fixes;
 };
 
-/* Also notes the replay's limits. False if that failed the table. The caller closes it either way. */
-bool changed_job_open(struct changed_job *job, const struct request *request);
+/*
+ * `needs` are flags of enum call_need, beyond those of the changes. Also notes the replay's limits. False if that
+ * failed the table. The caller closes it either way.
+ */
+bool changed_job_open(struct changed_job *job, const struct request *request, unsigned needs);
 void changed_job_close(struct changed_job *job);
 
 /* These two fail the table, and are false, for a change that does nothing. */

@@ -5,7 +5,7 @@
 #include "view/replay/path_columns.h"
 #include "view/row_change.h"
 
-enum { START = PATH_KEY_COUNT, DURATION, TIME, CAPTURE, DEVICE, CALL };
+enum { START = PATH_KEY_COUNT, DURATION, TIME, CAPTURE, DEVICE, CALL, MODEL_KEYS };
 
 static const struct column columns[] = {
 	PATH_COLUMNS(.key = false),
@@ -37,12 +37,14 @@ static const struct column columns[] = {
 		   .help = N_("The kernel's number in its capture, for the view call"),
 		   .unit = UNIT_ID,
 		   .hidden = true },
+	MODEL_COLUMNS(MODEL_KEYS, .key = false),
 };
 
 static void add_row(struct table *table, const struct path_part *part)
 {
 	union cell *row = table_add_row(table);
 	set_path_cells(row, part);
+	set_path_model_cells(row + MODEL_KEYS, part);
 	row[START].integer = part->start;
 	row[DURATION].integer = part->duration;
 	row[TIME].integer = rounded(part->time);
@@ -56,7 +58,7 @@ static void build(const struct request *request)
 	struct changed_job job;
 	struct replay replay = { 0 };
 
-	if (changed_job_open(&job, request) && replay_changed_job(&job, &replay)) {
+	if (changed_job_open(&job, request, NEEDS_ATTRIBUTIONS) && replay_changed_job(&job, &replay)) {
 		path_parts parts = path_edges(&replay, &request->query->scope);
 		EACH(part, parts)
 			add_row(request->table, part);
@@ -98,7 +100,7 @@ const struct view critical_calls_view = {
 	.needs = RECORDS_KERNELS,
 	.columns = columns,
 	.column_count = COUNT_OF(columns),
-	.lead = "rank cause start_us duration_us type host code name",
+	.lead = "rank cause start_us duration_us type part host code name",
 	.takes_changes = true,
 	.build = build,
 	.open_row = open_row,

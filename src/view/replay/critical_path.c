@@ -8,7 +8,7 @@
 #include "view/replay/path_columns.h"
 #include "view/row_change.h"
 
-static const struct column keys[] = { PATH_COLUMNS(.key = true) };
+static const struct column keys[] = { PATH_COLUMNS(.key = true), MODEL_COLUMNS(PATH_KEY_COUNT, .key = true) };
 
 enum { TIME, SHARE, ERROR, BAR, ONLY_CAUSE };
 
@@ -37,8 +37,9 @@ static void add_rows(struct grouping *grouping, const struct replay *replay, con
 	VECTOR(double) times = { 0 };
 
 	EACH(part, parts) {
-		union cell cells[PATH_KEY_COUNT];
+		union cell cells[COUNT_OF(keys)];
 		set_path_cells(cells, part);
+		set_path_model_cells(cells + PATH_KEY_COUNT, part);
 		if (!grouping_admits(grouping, cells))
 			continue;
 
@@ -69,7 +70,7 @@ static void build(const struct request *request)
 	struct changed_job job;
 	struct replay replay = { 0 };
 
-	if (changed_job_open(&job, request) && replay_changed_job(&job, &replay)) {
+	if (changed_job_open(&job, request, query_needs(request->query)) && replay_changed_job(&job, &replay)) {
 		add_rows(&grouping, &replay, &request->query->scope);
 		caption_replay(&job, true);
 	}
@@ -130,7 +131,7 @@ const struct view critical_path_view = {
 	.column_count = COUNT_OF(columns),
 	.lead = "time_us share_pct bar",
 	.keys = keys,
-	.key_count = PATH_KEY_COUNT,
+	.key_count = COUNT_OF(keys),
 	.default_keys = "cause",
 	.filters_before_grouping = true,
 	.takes_changes = true,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/replay/path.h"
+#include "view/model_columns.h"
 #include "view/view.h"
 
 enum {
@@ -50,11 +51,7 @@ enum {
 			    .unit = UNIT_TEXT, \
 			    .help = N_("The innermost function that the host was in"), \
 			    __VA_ARGS__ }, \
-	[PATH_KEY_CODE] = { .id = "code", \
-			    .title = N_("Your code"), \
-			    .unit = UNIT_PATH, \
-			    .help = N_("The line of your code that reached it"), \
-			    __VA_ARGS__ }
+	[PATH_KEY_CODE] = { CODE_FIELDS, __VA_ARGS__ }
 
 static inline void set_path_cells(union cell cells[PATH_KEY_COUNT], const struct path_part *part)
 {
@@ -65,4 +62,13 @@ static inline void set_path_cells(union cell cells[PATH_KEY_COUNT], const struct
 	cells[PATH_KEY_SHAPES].text = part->shapes;
 	cells[PATH_KEY_HOST].text = part->host;
 	cells[PATH_KEY_CODE].text = part->code;
+}
+
+static inline void set_path_model_cells(union cell cells[MODEL_KEY_COUNT], const struct path_part *part)
+{
+	for (size_t i = 0; i < MODEL_KEY_COUNT; i++)
+		if (i != MODEL_KEY_STAGE)
+			cells[i] = attribution_value(part->attribution, model_keys[i]);
+
+	cells[MODEL_KEY_STAGE].integer = part->capture ? part->capture->settings.place[PARALLEL_PP] : NONE;
 }

@@ -148,7 +148,7 @@ static void add_asked_rows(struct changed_job *job, struct baseline *baseline)
 static void build(const struct request *request)
 {
 	struct changed_job job;
-	if (changed_job_open(&job, request)) {
+	if (changed_job_open(&job, request, 0)) {
 		struct baseline baseline = baseline_of(job.graph, &request->query->scope);
 		if (job.changes.count)
 			add_asked_rows(&job, &baseline);

@@ -1,9 +1,4 @@
-#include "analysis/host/span_search.h"
-
-const struct span *span_parent(const struct records *host, const struct span *span)
-{
-	return span->parent == NO_SPAN ? NULL : &spans_in(host).items[span->parent];
-}
+#include "attribution/span_search.h"
 
 /* The number of the first span that is on a later thread, or starts later on this one. */
 static size_t first_after(spans_vector spans, uint32_t thread, int64_t time)
@@ -33,7 +28,7 @@ const struct span *span_at(const struct records *host, int64_t thread, int64_t t
 
 	const struct span *span = &spans.items[next - 1];
 	while (span && span->end <= time)
-		span = span_parent(host, span);
+		span = parent_span(host, span);
 	return span;
 }
 

@@ -1,4 +1,4 @@
-#include "analysis/host/stacks.h"
+#include "attribution/stacks.h"
 
 #include <string.h>
 

@@ -8,6 +8,3 @@ const struct span *span_at(const struct records *host, int64_t thread, int64_t t
 
 /* The start of that thread's first span after that time, or INT64_MAX. */
 int64_t next_span_start(const struct records *host, int64_t thread, int64_t time);
-
-/* The span that it lies in, or NULL. */
-const struct span *span_parent(const struct records *host, const struct span *span);
