@@ -118,11 +118,18 @@ static void draw_figures(struct pen *pen, const struct table *table, size_t row,
 {
 	enum { FIGURE_WIDTH = 10, LEAST_NAME_WIDTH = 24 };
 	int fitting = MAX((pen->end - pen->x - LEAST_NAME_WIDTH) / FIGURE_WIDTH, 0);
-	size_t count = MIN(table->columns.count - TREE_COLUMN_COUNT, (size_t)fitting);
+	size_t count = 0;
+	size_t first = table->columns.count;
+	while (first > TREE_COLUMN_COUNT && count < (size_t)fitting)
+		count += !table->columns.items[--first].hidden;
+
 	struct pen tail = pen_split_end(pen, (int)count * FIGURE_WIDTH);
 	struct buffer text = { 0 };
 
-	for (size_t column = table->columns.count - count; column < table->columns.count; column++) {
+	for (size_t column = first; column < table->columns.count; column++) {
+		if (table->columns.items[column].hidden)
+			continue;
+
 		buffer_clear(&text);
 		if (row == NO_ROW)
 			buffer_add(&text, _(table->columns.items[column].title));

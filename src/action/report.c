@@ -89,7 +89,14 @@ static const struct topic *topic_of_verdict(const struct table *verdict)
 	return topic ? topic : topic_named("computing");
 }
 
-static bool is_wanted(const struct report_request *request, const struct table *verdict, const struct topic *topic)
+/* A count from the job's card, which may be NULL. NONE if it is not known. */
+static int64_t job_count(const struct table *job, const char *id)
+{
+	return job && job->row_count ? table_integer_at(job, 0, id) : NONE;
+}
+
+static bool is_wanted(const struct report_request *request, const struct table *verdict, const struct table *job,
+		      const struct topic *topic)
 {
 	enum family family = request->context->dataset->survey.family;
 
@@ -101,20 +108,25 @@ static bool is_wanted(const struct report_request *request, const struct table *
 
 	if (family != FAMILY_JOB)
 		return topic == topic_of_family(family);
+	if (topic == &topics[TOPIC_MODEL])
+		return job_count(job, "layers") != NONE;
 	return topic == &topics[TOPIC_INFERENCE] || topic == topic_of_verdict(verdict);
 }
 
 /* Adds the chapters of every wanted topic, and returns whether any of them has rows. */
-static bool add_topics(struct report *report, const struct report_request *request, const struct table *verdict)
+static bool add_topics(struct report *report, const struct report_request *request, const struct table *verdict,
+		       const struct table *job)
 {
 	bool any_rows = false;
 	for (const struct topic *topic = topics; topic < topics + TOPIC_COUNT; topic++) {
-		if (!is_wanted(request, verdict, topic))
+		if (!is_wanted(request, verdict, job, topic))
 			continue;
 
 		for (size_t i = 0; i < chapter_count(topic); i++) {
 			const struct chapter *chapter = &topic->chapters[i];
-			if (!chapter->unreported)
+			bool applies = !chapter->for_pipelines ||
+				       (job_count(job, "pp") > 1 && !request->context->without_replay);
+			if (!chapter->unreported && applies)
 				any_rows |= add_chapter(report, request, topic, chapter);
 		}
 	}
@@ -245,13 +257,20 @@ void report_build(struct report *report, const struct report_request *request)
 		add_shares(report, request);
 	add_files(report, request);
 
+	struct section job = { .role = SECTION_JOB, .view = job_view.name, .title = _(job_view.title) };
+	if (readable && is_job)
+		job.result = query_run(&(struct query){ .view = &job_view, .scope = request->scope }, request->context,
+				       NULL);
+
 	bool useful = judged;
 	if (readable)
-		useful |= add_topics(report, request, verdict);
+		useful |= add_topics(report, request, verdict, job.result.table);
 	if (useful && request->illustrated && is_job)
 		add_figures(report, request);
 	if (judged && is_job && !request->context->without_replay)
 		add_path(report, request);
+	if (job.result.table)
+		VECTOR_PUSH(report->sections, job);
 
 	report->outcome = useful ? OUTCOME_DONE : verdict->outcome;
 	notes_drop_repeats(&report->notes);
@@ -270,10 +289,30 @@ const struct result *report_verdict(const struct report *report)
 	return &report->sections.items[0].result;
 }
 
+static const struct table *table_with_role(const struct report *report, enum section_role role)
+{
+	EACH(section, report->sections)
+		if (section->role == role && section->result.rows.count)
+			return section->result.table;
+
+	return NULL;
+}
+
 const struct table *report_path(const struct report *report)
 {
-	const struct section *last = &report->sections.items[report->sections.count - 1];
-	return last->role == SECTION_PATH ? last->result.table : NULL;
+	return table_with_role(report, SECTION_PATH);
+}
+
+const char *report_job_summary(const struct report *report)
+{
+	const struct table *job = table_with_role(report, SECTION_JOB);
+
+	return job ? table_text_at(job, 0, "summary") : NULL;
+}
+
+bool section_has_heading(const struct section *section)
+{
+	return section->role != SECTION_PATH && section->role != SECTION_JOB && !section_repeats_parent(section);
 }
 
 bool section_repeats_parent(const struct section *section)

@@ -20,7 +20,10 @@ enum section_role {
 	SECTION_FILES,
 	SECTION_CHAPTER,
 	SECTION_ROW, /* what one row of the chapter before it opens */
-	SECTION_PATH, /* the last, though people see it as a bar under the verdict */
+
+	/* These two are the last, though people see a bar under the verdict, and a line under the title. */
+	SECTION_PATH,
+	SECTION_JOB,
 };
 
 struct section {
@@ -46,6 +49,12 @@ const struct result *report_verdict(const struct report *report);
 
 /* The critical path by cause, or NULL if the report has none. */
 const struct table *report_path(const struct report *report);
+
+/* One line that says what the job is, or NULL. */
+const char *report_job_summary(const struct report *report);
+
+/* Whether people see the section in its place, under its own heading. */
+bool section_has_heading(const struct section *section);
 
 /* Whether the section is an opened row that holds nothing, or only one row with no key. */
 bool section_repeats_parent(const struct section *section);

@@ -152,11 +152,17 @@ static void write_sections(FILE *out, const struct markup *markup, const struct 
 	struct buffer summary = { 0 };
 	add_input_summary(&summary, report->survey, report_verdict(report)->table, glyphs_for(true));
 	write_tagged(out, markup, markup->paragraph, buffer_text(&summary));
+
+	if (report_job_summary(report)) {
+		buffer_clear(&summary);
+		buffer_format(&summary, _("Job: %s"), report_job_summary(report));
+		write_tagged(out, markup, markup->paragraph, buffer_text(&summary));
+	}
 	buffer_free(&summary);
 
 	const struct table *path = report_path(report);
 	EACH(section, report->sections) {
-		if (section->role != SECTION_FILES && section->role != SECTION_PATH && !section_repeats_parent(section))
+		if (section->role != SECTION_FILES && section_has_heading(section))
 			write_section(out, markup, section);
 
 		if (section->role == SECTION_VERDICT && path) {

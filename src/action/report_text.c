@@ -194,10 +194,15 @@ void write_report_text(const struct page *page, const struct report *report)
 	add_input_summary(&text, report->survey, report_verdict(report)->table, page->glyphs);
 	flush(page, &text, 0, INDENT);
 
+	if (report_job_summary(report)) {
+		buffer_format(&text, _("Job: %s"), report_job_summary(report));
+		flush(page, &text, 0, INDENT);
+	}
+
 	bool unexplained_ratios = false;
 	for (size_t i = 0; i < report->sections.count; i++) {
 		const struct section *section = &report->sections.items[i];
-		if (section->role != SECTION_PATH && !section_repeats_parent(section)) {
+		if (section_has_heading(section)) {
 			write_section(page, section);
 			unexplained_ratios |= shows_ratios(section);
 		}

@@ -120,9 +120,12 @@ static struct step_call *label_embedding(struct step_calls lead)
 {
 	struct step_call *opening = first_with_role(lead, OPENING_ROLES);
 	struct step_calls embedding = calls_before(opening, lead);
-	if (any_with_role(embedding, ROLES(ROLE_LOOKUP)))
-		label(embedding, MODEL_EMBEDDING, NO_ID);
 
+	/* A vision model embeds with a convolution. A later stage has only what its first layer prepares. */
+	if (!any_with_role(embedding, ROLES(ROLE_LOOKUP) | ROLES(ROLE_CONVOLUTION)))
+		return lead.first;
+
+	label(embedding, MODEL_EMBEDDING, NO_ID);
 	return opening;
 }
 

@@ -15,7 +15,7 @@ static const struct {
 	{ .role = ROLE_OPTIMIZER, .words = "multi_tensor_apply FusedAdam" },
 	{ .role = ROLE_BATCH_MATMUL, .words = "BatchMatMul" },
 	{ .role = ROLE_LINEAR, .words = "MatmulAllReduce AllGatherMatmul MatmulReduceScatter MlaProlog MlaPreprocess" },
-	{ .role = ROLE_NONE, .words = "Rope Rotary Cache MaxPool Scatter AllGather" },
+	{ .role = ROLE_NONE, .words = "Rope Rotary Cache MaxPool Scatter AllGather ForeachCopy" },
 	{ .role = ROLE_SOFTMAX, .words = "Softmax" },
 	{ .role = ROLE_ACTIVATION, .words = "SwiGlu GeGlu Gelu Silu Swish Relu" },
 	{ .role = ROLE_LOOKUP, .words = "Embedding GatherV indexSelect" },
@@ -133,4 +133,13 @@ struct call_role *roles_of_signatures(const struct records *kernels, struct comm
 bool role_communicates(enum role role)
 {
 	return role == ROLE_EXCHANGE || role == ROLE_COLLECTIVE;
+}
+
+bool signature_trains(const struct signature *signature)
+{
+	if (signature->class != CLASS_COMPUTE || !signature->texts[SIGNATURE_TYPE])
+		return false;
+
+	struct call_role role = compute_role(signature);
+	return role.gradient || role.role == ROLE_OPTIMIZER;
 }

@@ -44,3 +44,6 @@ struct call_role {
 struct call_role *roles_of_signatures(const struct records *kernels, struct communicators groups);
 
 bool role_communicates(enum role role);
+
+/* Whether it is a kernel of a backward pass or of an optimizer. */
+bool signature_trains(const struct signature *signature);

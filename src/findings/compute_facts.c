@@ -64,7 +64,7 @@ static void gather_compute(struct rule_context *context, struct compute_facts *f
 	struct selection fork = selection_fork(context->selection);
 
 	struct pivot_request request = {
-		.keys = "type,name,shapes,output_shapes,dtype,formats,core,blocks,state",
+		.keys = SIGNATURE_KEYS,
 		.chip = *context->chip,
 	};
 	facts->pivot = pivot_or_refusal(&fork, request);
@@ -263,6 +263,24 @@ static double unclaimed_stake(const struct operator_calls *calls, double share)
 
 	double stake = MIN(share, 1) * calls->time - calls->claimed;
 	return stake >= 1 ? stake : 0;
+}
+
+static bool are_grouped_together(const char *const *a, const char *const *b)
+{
+	for (enum signature_text which = 0; which < SIGNATURE_TEXT_COUNT; which++)
+		if (which != SIGNATURE_MIX_BLOCKS && a[which] != b[which])
+			return false;
+
+	return true;
+}
+
+struct operator_calls *calls_like(struct rule_context *context, const struct signature *signature)
+{
+	EACH(calls, compute_facts(context)->operators)
+		if (are_grouped_together(calls->texts, signature->texts))
+			return calls;
+
+	return NULL;
 }
 
 void charge_calls(struct rule_context *context, struct operator_calls *calls, double time)

@@ -6,6 +6,9 @@
 #include "analysis/operators/sequences.h"
 #include "findings/rule.h"
 
+/* The keys by which the rules tell kernels apart. */
+#define SIGNATURE_KEYS "type,name,shapes,output_shapes,dtype,formats,core,blocks,state"
+
 /* The calls of one operator type on one kind of input. Times are ns per step and rank. */
 struct operator_calls {
 	const struct group *group;
@@ -40,6 +43,9 @@ extern const char lack_of_single_calls[];
 
 /* The share of the calls' time that the running rule's fix could save. Not above 0, or NAN, if it does not apply. */
 typedef double kernel_estimator(struct rule_context *context, const struct operator_calls *calls);
+
+/* The calls that the rules group such a kernel with, or NULL. */
+struct operator_calls *calls_like(struct rule_context *context, const struct signature *signature);
 
 /* Charges that many ns per step and rank of the calls to the running rule, whose remedy then saves them. */
 void charge_calls(struct rule_context *context, struct operator_calls *calls, double time);

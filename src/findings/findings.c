@@ -4,6 +4,7 @@
 
 #include "base/sort.h"
 #include "base/text.h"
+#include "findings/model_facts.h"
 #include "findings/rule_list.h"
 #include "findings/stakes.h"
 #include "model/splits.h"
@@ -80,6 +81,10 @@ static void run_rule(struct rule_context *context, const struct rule *rule)
 		rule->find(context);
 		remedy_free(&context->remedy);
 		context->rule = NULL;
+
+		for (size_t i = count_before; i < findings->list.count; i++)
+			if (findings->list.items[i].remedy.saves_kernels)
+				add_places_of_kernels(context, &findings->list.items[i]);
 		outcome.found = (int64_t)(findings->list.count - count_before);
 	}
 
@@ -131,6 +136,19 @@ static void run_rules(struct rule_context *context)
 	for (size_t i = 0; i < all_rule_count; i++)
 		if (all_rules[i]->conclude)
 			conclude_rule(context, all_rules[i]);
+}
+
+static void open_with_summed_evidence(struct rule_context *context)
+{
+	EACH(finding, context->findings->list) {
+		if (!finding->summed_evidence)
+			continue;
+
+		const char *rest = finding->evidence;
+		finding->evidence = finding->summed_evidence;
+		if (rest)
+			add_evidence_to(context, finding, "%s", rest);
+	}
 }
 
 static void note_ascend_advice(const struct findings *findings, struct selection *selection)
@@ -217,6 +235,7 @@ bool findings_seek(struct findings *findings, struct selection *selection, struc
 	if (request.with_replay)
 		replay_stakes(&context);
 	cap_summed_stakes(findings);
+	open_with_summed_evidence(&context);
 
 	note_ascend_advice(findings, selection);
 	sort_by_stake(findings);

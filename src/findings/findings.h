@@ -10,6 +10,7 @@
 /* Its texts belong to the selection's table. */
 struct finding {
 	const char *id, *title, *evidence, *advice;
+	const char *summed_evidence; /* a sentence that opens the evidence, unless a replay puts it better; or NULL */
 	enum part area;
 
 	/* The ns per step that its fix adds to the plan, or without a replay a sum. NAN if there is no telling. */
@@ -18,6 +19,7 @@ struct finding {
 
 	struct remedy remedy; /* the change that it advises; empty if that cannot be replayed */
 	bool assumed; /* the remedy rests on a speed-up that the capture does not show */
+	bool names_part; /* its title says which part of the model it is about */
 
 	/* Its place in the plan, from 1. It is 0 if the stake is a sum, and then the other three are not set. */
 	size_t order;

@@ -25,7 +25,7 @@ static struct finding *latest_finding(const struct rule_context *context)
 	return &context->findings->list.items[context->findings->list.count - 1];
 }
 
-static const char *advice_text(const struct rule_context *context, const char *key)
+const char *advice_text(const struct rule_context *context, const char *key)
 {
 	return table_text(context->selection->table, rules_text(context->rules, context->rule->id, key));
 }

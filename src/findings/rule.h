@@ -16,6 +16,12 @@ struct rule_advice {
 	const char *key, *text;
 };
 
+/* Where a finding stands in the plan. */
+struct plan_place {
+	const struct scenario *unchanged;
+	const struct scenario *before; /* with the fixes that come before its own */
+};
+
 enum { RULE_LIST_LIMIT = 6 };
 
 /* Each list in it ends at its first empty item. The thresholds and the advice are the defaults of a rule file. */
@@ -47,6 +53,9 @@ struct rule {
 	/* If set, it is given each of this rule's findings after all rules have run, to add what came to light since.
 	 */
 	void (*conclude)(struct rule_context *context, struct finding *finding);
+
+	/* If set, it is given each of this rule's findings once the job is replayed. The facts are gone by then. */
+	void (*after_plan)(struct rule_context *context, struct finding *finding, const struct plan_place *place);
 };
 
 /* Steps through one of the lists of a struct rule. `field` is an expression of `item` that is NULL past the end. */
@@ -87,6 +96,9 @@ struct finding *raise_finding(struct rule_context *context, double stake, const 
 /* Adds a sentence to the latest finding's evidence. */
 void add_evidence(struct rule_context *context, const char *format, ...) PRINTF_LIKE(2, 3);
 void add_evidence_to(struct rule_context *context, struct finding *finding, const char *format, ...) PRINTF_LIKE(3, 4);
+
+/* One of the running rule's advice, which lasts as long as the table. */
+const char *advice_text(const struct rule_context *context, const char *key);
 
 /* Gives the latest finding one of the rule's other advice. A key that the rule does not declare aborts. */
 void change_advice(struct rule_context *context, const char *key);

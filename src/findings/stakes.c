@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "analysis/replay/plan.h"
+#include "findings/rule_list.h"
 #include "wording/replay.h"
 
 /* Where replays are costly, a finding with less than this share of the step keeps its sum. */
@@ -123,6 +124,43 @@ static bool is_credible(struct rule_context *context, const struct fix *fixes, c
 	return true;
 }
 
+static const struct rule *rule_of(const struct finding *finding)
+{
+	size_t i = 0;
+	while (all_rules[i]->id != finding->id)
+		i++;
+
+	return all_rules[i];
+}
+
+/* `plan` is empty if there is none to adopt. */
+static void let_rules_explain(struct rule_context *context, const struct scenario *start, const struct fix *fixes,
+			      const struct planned_fix *plan, size_t count)
+{
+	EACH(finding, context->findings->list) {
+		context->rule = rule_of(finding);
+		if (!context->rule->after_plan)
+			continue;
+
+		const struct fix *fix = &fixes[finding - context->findings->list.items];
+		size_t order = 0;
+		for (size_t i = 0; i < count; i++)
+			if (plan[i].fix == fix)
+				order = plan[i].order;
+
+		struct scenario before = scenario_copy(start);
+		for (size_t i = 0; i < count; i++)
+			if (plan[i].order < order)
+				apply_fix(&before, plan[i].fix, 1);
+
+		context->rule->after_plan(context, finding,
+					  &(struct plan_place){ .unchanged = start, .before = &before });
+		scenario_free(&before);
+	}
+
+	context->rule = NULL;
+}
+
 static void plan_findings(struct rule_context *context, const struct graph *graph)
 {
 	struct findings *findings = context->findings;
@@ -133,7 +171,7 @@ static void plan_findings(struct rule_context *context, const struct graph *grap
 	VECTOR(struct planned_fix) plan = { 0 };
 	for (size_t i = 0; i < findings->list.count; i++) {
 		bool negligible = findings->list.items[i].stake < least_sum;
-		if (fixes[i].adjustments.count && !negligible)
+		if (!fix_is_empty(&fixes[i]) && !negligible)
 			VECTOR_PUSH(plan, (struct planned_fix){ .fix = &fixes[i] });
 	}
 
@@ -146,7 +184,10 @@ static void plan_findings(struct rule_context *context, const struct graph *grap
 	};
 	double step = plan.count ? plan_fixes(plan.items, plan.count, &request) : NAN;
 
-	if (step > 0 && is_credible(context, fixes, plan.items, plan.count, step)) {
+	bool adopted = step > 0 && is_credible(context, fixes, plan.items, plan.count, step);
+	let_rules_explain(context, &start, fixes, plan.items, adopted ? plan.count : 0);
+
+	if (adopted) {
 		struct buffer quality = { 0 };
 		add_replay_quality(&quality, graph);
 		findings->replay_quality = kept_text(context, &quality);
@@ -159,10 +200,10 @@ static void plan_findings(struct rule_context *context, const struct graph *grap
 	fixes_free(fixes, findings->list.count);
 }
 
-static bool has_remedies(const struct findings *findings)
+static bool wants_replay(const struct findings *findings)
 {
 	EACH(finding, findings->list)
-		if (!remedy_is_empty(&finding->remedy))
+		if (!remedy_is_empty(&finding->remedy) || finding->summed_evidence)
 			return true;
 
 	return false;
@@ -176,7 +217,7 @@ static bool may_replay_now(struct rule_context *context)
 
 void replay_stakes(struct rule_context *context)
 {
-	if (!has_remedies(context->findings) || !may_replay_now(context))
+	if (!wants_replay(context->findings) || !may_replay_now(context))
 		return;
 
 	/* A graph of the data that fits a byte budget would have the wrong critical path. */

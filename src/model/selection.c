@@ -357,3 +357,12 @@ void refuse_unread(struct table *table)
 {
 	table_fail(table, OUTCOME_NO_DATA, _("The data is large, and has not been read yet."));
 }
+
+bool selection_has_digest(const struct selection *selection)
+{
+	EACH(capture, selection->captures)
+		if ((*capture)->digest)
+			return true;
+
+	return false;
+}

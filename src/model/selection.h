@@ -30,6 +30,9 @@ void selection_take_holders(struct selection *selection, enum record_kind kind);
 /* Of several captures of one rank, keeps the newest that has such records, so that reruns are never added up. */
 void selection_keep_newest(struct selection *selection, enum record_kind kind);
 
+/* Whether any of the captures comes from a digest. */
+bool selection_has_digest(const struct selection *selection);
+
 /* Gives `to` the captures of `from`, and its count of unusable ones. */
 void selection_copy_captures(struct selection *to, const struct selection *from);
 

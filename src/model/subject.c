@@ -106,6 +106,14 @@ struct subject parse_host_calls_subject(const char *text, struct text_pool *pool
 				 .spelling = intern(pool, text) };
 }
 
+struct subject parse_flame_subject(const char *text, struct text_pool *pool)
+{
+	if (text_equal(text, "model"))
+		return (struct subject){ .kind = SUBJECT_MODEL, .spelling = intern(pool, text) };
+
+	return parse_host_calls_subject(text, pool);
+}
+
 struct subject subject_named(const char *name)
 {
 	return (struct subject){ .kind = name ? SUBJECT_NAME : SUBJECT_NONE, .name = name };
@@ -165,6 +173,9 @@ void add_subject(struct buffer *out, const struct subject *subject)
 
 	case SUBJECT_STACK:
 		buffer_add(out, subject->stack);
+		break;
+	case SUBJECT_MODEL:
+		buffer_add(out, "model");
 		break;
 	case SUBJECT_HOST_CALLS:
 		buffer_add(out, subject->with_python ? "python" : "operators");

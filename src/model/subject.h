@@ -19,6 +19,7 @@ enum subject_kind {
 	SUBJECT_SOURCE_LINE, /* `path` and `line` */
 	SUBJECT_STACK, /* `stack` */
 	SUBJECT_HOST_CALLS, /* `with_python` */
+	SUBJECT_MODEL, /* The model tree, with no fields. */
 };
 
 /* A plain value, which is no subject when zeroed. Its texts are interned or constant. */
@@ -60,6 +61,9 @@ subject_parser parse_source_line_subject;
 
 /* Takes "operators" or "python". */
 subject_parser parse_host_calls_subject;
+
+/* Takes those two, or "model". */
+subject_parser parse_flame_subject;
 
 /* These take any text as it stands. */
 subject_parser parse_name_subject, parse_stack_subject, unrecognised_subject;

@@ -5,6 +5,7 @@
 #include "base/number.h"
 #include "output/canvas.h"
 #include "output/heat_map.h"
+#include "output/schedule_chart.h"
 
 enum {
 	LINES_PER_TICK = 3,
@@ -186,6 +187,8 @@ struct canvas plot_draw(const struct table *table, struct rows rows, size_t curs
 	const struct plot *plot = &table->plot;
 	if (plot->heat)
 		return heat_map_draw(table, rows, cursor, width, height, glyphs);
+	if (plot->is_schedule)
+		return schedule_chart_draw(table, rows, cursor, width, height, glyphs);
 
 	/* The slope meets the ceiling at the ridge. Going on to twice that leaves the ceiling in sight. */
 	double past_ridge = plot->ceiling ? 2 * plot->ceiling / plot->slope : NAN;
@@ -212,6 +215,10 @@ void add_plot_legend(struct buffer *out, const struct table *table, const struct
 	const struct plot *plot = &table->plot;
 	if (plot->heat) {
 		add_heat_map_legend(out, table, glyphs);
+		return;
+	}
+	if (plot->is_schedule) {
+		add_schedule_legend(out);
 		return;
 	}
 

@@ -18,8 +18,8 @@ struct canvas {
 };
 
 /*
- * The size is at least PLOT_LEAST_WIDTH by PLOT_LEAST_HEIGHT, and a heat map may use fewer lines than it is given.
- * `cursor` is a row to mark, or SIZE_MAX.
+ * The size is at least PLOT_LEAST_WIDTH by PLOT_LEAST_HEIGHT, and a heat map or a schedule may use fewer lines than it
+ * is given. `cursor` is a row to mark, or SIZE_MAX.
  */
 struct canvas plot_draw(const struct table *table, struct rows rows, size_t cursor, int width, int height,
 			const struct glyphs *glyphs);

@@ -43,6 +43,8 @@ void write_svg(FILE *out, const struct excerpt *excerpt)
 
 	if (excerpt->table->plot.heat)
 		write_svg_heat_map(&chart);
+	else if (excerpt->table->plot.is_schedule)
+		write_svg_schedule(&chart);
 	else
 		write_svg_scatter_plot(&chart);
 

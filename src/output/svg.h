@@ -1,4 +1,4 @@
-/* The two kinds of chart that write_svg draws. Sizes in them are the picture's pixels. */
+/* The kinds of chart that write_svg draws. Sizes in them are the picture's pixels. */
 #pragma once
 
 #include "output/output.h"
@@ -14,6 +14,7 @@ struct svg_chart {
 void write_svg_scatter_plot(const struct svg_chart *chart);
 
 void write_svg_heat_map(const struct svg_chart *chart);
+void write_svg_schedule(const struct svg_chart *chart);
 
 /* The style sheet's class for the colour of the row's series. */
 const char *svg_series_class(const struct svg_chart *chart, size_t row);

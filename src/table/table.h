@@ -35,6 +35,7 @@ struct plot {
 	const char *series, *second; /* rows with `second` in column `series` get another mark; may be NULL */
 	bool logarithmic;
 	const char *heat; /* makes it a heat map of this column over two columns of ids */
+	bool is_schedule; /* makes it the lanes and blocks of output/schedule_chart.h */
 	double slope, ceiling; /* of a roof over the points; 0 for none */
 };
 

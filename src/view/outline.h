@@ -7,7 +7,7 @@
 /* The columns of enum tree_column, with which such a table starts. */
 /* clang-format off */
 #define OUTLINE_COLUMNS \
-	[TREE_NAME] = { .id = "name", .title = N_("Name"), .help = N_("The function, operator or range"), \
+	[TREE_NAME] = { .id = "name", .title = N_("Name"), .help = N_("The function, operator, range or part of the model"), \
 			.unit = UNIT_TEXT }, \
 	[TREE_PATH] = { .id = "node", .title = N_("Node"), .help = N_("A number that tells the rows apart"), \
 			.unit = UNIT_ID, .key = true, .hidden = true }, \

@@ -16,6 +16,7 @@ struct chapter {
 
 	bool optional; /* the report leaves it out where its data is missing */
 	bool unreported; /* it is for the explorer alone */
+	bool for_pipelines; /* the report has it only if the job has several stages */
 	bool whole; /* its rows are few, and the report prints them all */
 };
 
@@ -35,6 +36,7 @@ enum {
 	TOPIC_KERNEL,
 	TOPIC_CPU,
 	TOPIC_MEMORY,
+	TOPIC_MODEL,
 	TOPIC_COUNT,
 };
 

@@ -60,10 +60,7 @@ const char *stragglers_caption(struct table *table, const struct stragglers *str
 	struct buffer text = { 0 };
 
 	if (waits.between_stages > 0)
-		buffer_format(&text,
-			      _("Pipeline stages wait %s a step for each other, which counts against no rank; the "
-				"collectives have those calls. "),
-			      duration_text(table, rounded(waits.between_stages)));
+		buffer_add(&text, _("Waits between pipeline stages count against no rank; the view stages has them. "));
 
 	bool has_bubble = waits.between_stages > notable;
 	if (!any_rank_is_slow(stragglers) && !has_bubble)

@@ -5,6 +5,7 @@
 #include "base/number.h"
 #include "base/sort.h"
 #include "base/text.h"
+#include "wording/pipeline.h"
 
 static bool has_step_in_scope(const struct graph *graph, const struct scope *scope)
 {
@@ -131,20 +132,25 @@ static void note_unnamed_peers(struct notes *notes, const struct graph *graph)
 				    "may be larger"));
 }
 
-void note_replay_limits(struct notes *notes, const struct graph *graph)
+void note_replay_coverage(struct notes *notes, const struct graph *graph)
 {
-	for (enum host_lack lack = 0; lack < HOST_LACK_COUNT; lack++)
-		if (lack != HOST_USED)
-			note_host_lack(notes, graph, lack);
 	note_sample(notes, &graph->sample);
-	note_rough_fit(notes, &graph->quality);
-	note_unnamed_peers(notes, graph);
 
 	rank_numbers copied = { 0 };
 	EACH(rank, graph->ranks)
 		if (rank->from_replica && rank->number != NONE)
 			VECTOR_PUSH(copied, rank->number);
 	note_ranks(notes, &copied, _("ranks with no kernel table take the kernels and the changes of a replica: %s"));
+}
+
+void note_replay_limits(struct notes *notes, const struct graph *graph)
+{
+	for (enum host_lack lack = 0; lack < HOST_LACK_COUNT; lack++)
+		if (lack != HOST_USED)
+			note_host_lack(notes, graph, lack);
+	note_replay_coverage(notes, graph);
+	note_rough_fit(notes, &graph->quality);
+	note_unnamed_peers(notes, graph);
 
 	rank_numbers inputs = { 0 };
 	EACH(peer, graph->peers)
@@ -197,6 +203,11 @@ static void add_fault(struct buffer *out, const struct change *change, enum chan
 		buffer_add(out, _("Its speed must be a number from 0.001 up, or inf."));
 	} else if (fault == CHANGE_HAS_BAD_RANK) {
 		buffer_add(out, _("Its rank must be a number, or all."));
+	} else if (fault == CHANGE_HAS_BAD_LAYERS) {
+		buffer_format(out, _("It needs the word best, or a number up to %d for each of at most %d stages."),
+			      MOST_LAYERS, MOST_STAGES);
+	} else if (fault == CHANGE_HAS_BAD_MICRO_BATCHES) {
+		buffer_format(out, _("It needs a number from 1 to %d."), MOST_MICRO_BATCHES);
 	} else if (fault == CHANGE_HAS_BAD_VALUE) {
 		buffer_format(out, _("\"%s\" is not a value of %s."), last->value, last->column);
 	} else if (fault == CHANGE_HAS_UNKNOWN_KEY) {
@@ -221,13 +232,43 @@ bool parse_change_or_refusal(struct change *change, const char *text, struct tex
 	}
 
 	start_sentence(refusal);
-	buffer_add(refusal, _("The forms are host:F, network:F, KEY=VALUE[+KEY=VALUE]:F, op=COLLECTIVE:F, on-time:RANK "
-			      "and fix:FINDING, where F is how many times as fast, such as 2, 0.5 or inf."));
+	buffer_add(refusal,
+		   _("The forms are host:F, network:F, KEY=VALUE[+KEY=VALUE]:F, op=COLLECTIVE:F, on-time:RANK, "
+		     "layers:N,N,..., micro-batches:N and fix:FINDING, where F is how many times as fast, such as 2, "
+		     "0.5 or inf."));
 	return false;
 }
 
-void refuse_change(struct table *table, const struct change *change, enum change_effect effect)
+static void refuse_pipeline_change(struct table *table, const struct change *change, enum change_effect effect,
+				   const struct graph *graph)
 {
+	struct pipeline pipeline = pipeline_of(graph);
+	struct buffer reason = { 0 };
+
+	if (effect == CHANGE_HAS_OTHER_STAGES) {
+		struct buffer layers = { 0 };
+		add_layer_list(&layers, &pipeline);
+		buffer_format(&reason, _("It needs a number for each stage; they now have %s."), buffer_text(&layers));
+		buffer_free(&layers);
+	} else if (effect == CHANGE_LACKS_LAYERS) {
+		buffer_add(&reason, _("The layers cannot be counted: a stage runs no attention kernel, or not the same "
+				      "number in every pass."));
+	} else {
+		add_pipeline_fault(&reason, &pipeline);
+	}
+
+	table_fail(table, OUTCOME_NO_DATA, _("%s cannot be predicted. %s"), change->text, buffer_text(&reason));
+	buffer_free(&reason);
+}
+
+void refuse_change(struct table *table, const struct change *change, enum change_effect effect,
+		   const struct graph *graph)
+{
+	if (change->kind == CHANGE_PIPELINE) {
+		refuse_pipeline_change(table, change, effect, graph);
+		return;
+	}
+
 	const char *format = _("%s matches no kernel; npuscope show operators lists them.");
 	if (effect == CHANGE_LACKS_RANK)
 		format = _("%s names a rank that is neither captured nor waited for.");

@@ -9,6 +9,9 @@ const struct graph *graph_or_refusal(struct selection *selection, struct graph_o
 /* Notes on the hosts that were not used, on the sample, and on the ranks that were not captured. */
 void note_replay_limits(struct notes *notes, const struct graph *graph);
 
+/* Of those notes, only the ones on which ranks and steps the graph has. */
+void note_replay_coverage(struct notes *notes, const struct graph *graph);
+
 /* Adds a sentence with the replay's tier, its error and its unexplained share. */
 void add_replay_quality(struct buffer *out, const struct graph *graph);
 
@@ -16,4 +19,5 @@ void add_replay_quality(struct buffer *out, const struct graph *graph);
 bool parse_change_or_refusal(struct change *change, const char *text, struct text_pool *pool, struct buffer *refusal);
 
 /* Fails the table, saying why the change did nothing. */
-void refuse_change(struct table *table, const struct change *change, enum change_effect effect);
+void refuse_change(struct table *table, const struct change *change, enum change_effect effect,
+		   const struct graph *graph);

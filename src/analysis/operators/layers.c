@@ -61,9 +61,9 @@ static struct layer_block fold_repeats(const struct track *track, struct kernel_
 			continue;
 		}
 
-		bool same_step = previous_end && kernels[previous_end - 1].call->step == kernels[start].call->step;
-		place = same_step ? place + 1 : 0;
-		run = same_step && previous_end == start ? run + 1 : 1;
+		bool same_pass = previous_end && kernels[previous_end - 1].pass == kernels[start].pass;
+		place = same_pass ? place + 1 : 0;
+		run = same_pass && previous_end == start ? run + 1 : 1;
 		block.longest_run = MAX(block.longest_run, run);
 
 		add_layer(&block, &kernels[start], place);
@@ -136,15 +136,25 @@ static double chain_kernel_time(const struct kernel_chain *chain)
 	return time;
 }
 
+struct layer_search {
+	const struct selection *selection;
+	struct layers *layers;
+};
+
 /* Of a capture's tracks, the first that has blocks counts. */
 static void find_blocks(void *context, const struct track *track, void *summary)
 {
-	struct layers *layers = context;
+	const struct layer_search *search = context;
+	struct layers *layers = search->layers;
 	(void)summary;
 	if (layers->blocks.count)
 		return;
 
-	struct kernel_chain chain = kernel_chain_of(track);
+	struct call_source source =
+		call_source_open(search->selection, track->capture, track->records, NEEDS_PARTS | NEEDS_NO_HOST);
+	struct kernel_chain chain = kernel_chain_of(track, &source);
+	call_source_close(&source);
+
 	double all_time = chain_kernel_time(&chain);
 	layers->rank = track->rank;
 
@@ -187,7 +197,7 @@ static bool compute_layers(void *result, struct selection *selection, const void
 
 	selection_keep_newest(selection, RECORDS_KERNELS);
 	keep_first_with_kernels(selection);
-	return tracks_reduce(selection, &reducer, result);
+	return tracks_reduce(selection, &reducer, &(struct layer_search){ .selection = selection, .layers = result });
 }
 
 static size_t layers_bytes(const void *result)

@@ -12,7 +12,7 @@ struct layer_kernel {
 	double share_pct; /* of its time and gap, in those of all the block's kernels */
 };
 
-/* The layers of a block that come at the same place in their steps. A length includes the gap before the layer. */
+/* The layers of a block that come at the same place in their passes. A length includes the gap before the layer. */
 struct layer_place {
 	double count, total_length;
 	double mean_length;
@@ -25,7 +25,7 @@ struct layer_block {
 	double count; /* of its layers in all steps */
 	int64_t longest_run; /* the most layers that follow each other directly */
 	VECTOR(struct layer_kernel) kernels;
-	VECTOR(struct layer_place) places; /* as many as a step has layers */
+	VECTOR(struct layer_place) places; /* as many as a pass has layers */
 	size_t slow_places;
 
 	double mean_length; /* of a layer's kernels and gaps together */

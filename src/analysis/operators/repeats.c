@@ -26,7 +26,20 @@ static void append_kernel(struct kernel_chain *chain, struct chain_kernel kernel
 	chain->powers[last + 1] = chain->powers[last] * HASH_BASE;
 }
 
-struct kernel_chain kernel_chain_of(const struct track *track)
+/* A backward pass takes in its recomputation. */
+static bool share_pass(const struct call_source *source, const struct kernel *a, const struct kernel *b)
+{
+	const struct attribution *of_a = attribution_of(source, a);
+	const struct attribution *of_b = attribution_of(source, b);
+	if (a->step != b->step)
+		return false;
+	if (!of_a || !of_b || (of_a->micro_batch == NO_ID && of_b->micro_batch == NO_ID))
+		return true;
+
+	return of_a->micro_batch == of_b->micro_batch && (of_a->pass == PASS_FORWARD) == (of_b->pass == PASS_FORWARD);
+}
+
+struct kernel_chain kernel_chain_of(const struct track *track, const struct call_source *source)
 {
 	size_t room = track->calls.count + 1;
 	struct kernel_chain chain = {
@@ -38,6 +51,7 @@ struct kernel_chain kernel_chain_of(const struct track *track)
 	chain.powers[0] = 1;
 
 	struct dictionary kinds = { 0 };
+	uint32_t pass = 0;
 	int64_t busy_until = track->calls.items[0]->start;
 	EACH(each, track->calls) {
 		if (job_cancelled(track->job))
@@ -54,7 +68,9 @@ struct kernel_chain kernel_chain_of(const struct track *track)
 		/* The type is interned, so its address stands for it. */
 		int64_t key[] = { (intptr_t)signature->texts[SIGNATURE_TYPE], kernel_phase(track->records, call) };
 		uint32_t kind = (uint32_t)dictionary_add(&kinds, key, sizeof(key));
-		append_kernel(&chain, (struct chain_kernel){ .call = call, .gap = gap, .kind = kind });
+		if (chain.count && !share_pass(source, chain.kernels[chain.count - 1].call, call))
+			pass++;
+		append_kernel(&chain, (struct chain_kernel){ .call = call, .gap = gap, .kind = kind, .pass = pass });
 	}
 
 	dictionary_free(&kinds);
@@ -83,15 +99,14 @@ static uint64_t hash_of(const struct kernel_chain *chain, size_t start, size_t l
 	return chain->prefix_hashes[start + length] - chain->prefix_hashes[start] * chain->powers[length];
 }
 
-/* Whether those kernels exist, are all untaken, and start and end in the same step. */
+/* Whether those kernels exist, are all untaken, and start and end in the same pass. */
 static bool is_available(const struct kernel_chain *chain, size_t start, size_t length)
 {
 	if (start + length > chain->count)
 		return false;
 
 	const struct chain_kernel *kernels = &chain->kernels[start];
-	return kernels[0].taken_before == kernels[length].taken_before &&
-	       kernels[0].call->step == kernels[length - 1].call->step;
+	return kernels[0].taken_before == kernels[length].taken_before && kernels[0].pass == kernels[length - 1].pass;
 }
 
 bool repeats_at(const struct kernel_chain *chain, struct stretch pattern, size_t start)

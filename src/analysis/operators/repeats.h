@@ -7,6 +7,7 @@ struct chain_kernel {
 	const struct kernel *call;
 	int64_t gap; /* ns of free time before it */
 	uint32_t kind; /* kernels of the same type and phase have the same number */
+	uint32_t pass; /* kernels of one pass of one micro-batch in one step have the same number */
 	uint32_t taken_before; /* how many earlier kernels are taken */
 	bool taken; /* it belongs to a block that was found already */
 };
@@ -26,14 +27,14 @@ struct stretch {
 	size_t start, length;
 };
 
-/* The track must have calls, and outlive the chain. */
-struct kernel_chain kernel_chain_of(const struct track *track);
+/* The track must have calls, and outlive the chain. The source has the attributions of its calls. */
+struct kernel_chain kernel_chain_of(const struct track *track, const struct call_source *source);
 void kernel_chain_free(struct kernel_chain *chain);
 
 /* One occurrence of the repeating stretch that covers most untaken kernels. Its length is 0 if none repeats. */
 struct stretch find_repeat(const struct kernel_chain *chain);
 
-/* Whether the kernels from `start` on are untaken, in one step, and of the same kinds as those of the pattern. */
+/* Whether the kernels from `start` on are untaken, in one pass, and of the same kinds as those of the pattern. */
 bool repeats_at(const struct kernel_chain *chain, struct stretch pattern, size_t start);
 
 /* Brings `taken_before` up to date, after kernels were marked as taken. */

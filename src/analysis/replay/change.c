@@ -104,6 +104,41 @@ static enum change_fault parse_finding(struct change *change, const char *text, 
 	return !text[length] || parse_speed(text + length + 1, &change->speed) ? CHANGE_IS_VALID : CHANGE_HAS_BAD_SPEED;
 }
 
+/* It is "best", or a number for each stage. */
+static enum change_fault parse_layers(struct change *change, const char *list, struct text_pool *pool)
+{
+	struct pipeline_change *pipeline = &change->pipeline;
+	change->kind = CHANGE_PIPELINE;
+	pipeline->best_split = text_equal(list, "best");
+	if (pipeline->best_split)
+		return CHANGE_IS_VALID;
+
+	for (;; list++) {
+		size_t length = strcspn(list, ",");
+		int64_t layers;
+		if (!parse_integer(intern_bytes(pool, list, length), &layers) || layers < 0 || layers > MOST_LAYERS)
+			return CHANGE_HAS_BAD_LAYERS;
+		if (pipeline->stages == MOST_STAGES)
+			return CHANGE_HAS_BAD_LAYERS;
+
+		pipeline->layers[pipeline->stages++] = (int32_t)layers;
+		list += length;
+		if (!*list)
+			return CHANGE_IS_VALID;
+	}
+}
+
+static enum change_fault parse_micro_batches(struct change *change, const char *text)
+{
+	int64_t count;
+	change->kind = CHANGE_PIPELINE;
+	if (!parse_integer(text, &count) || count < 1 || count > MOST_MICRO_BATCHES)
+		return CHANGE_HAS_BAD_MICRO_BATCHES;
+
+	change->pipeline.micro_batches = (int32_t)count;
+	return CHANGE_IS_VALID;
+}
+
 enum change_fault change_parse(struct change *change, const char *text, struct text_pool *pool)
 {
 	*change = (struct change){ .text = intern(pool, text), .speed = INFINITY, .rank = NONE };
@@ -111,6 +146,10 @@ enum change_fault change_parse(struct change *change, const char *text, struct t
 		return parse_on_time(change, text + strlen("on-time:"));
 	if (starts_with(text, "fix:"))
 		return parse_finding(change, text + strlen("fix:"), pool);
+	if (starts_with(text, "layers:"))
+		return parse_layers(change, text + strlen("layers:"), pool);
+	if (starts_with(text, "micro-batches:"))
+		return parse_micro_batches(change, text + strlen("micro-batches:"));
 
 	const char *colon = strrchr(text, ':');
 	if (!colon)
@@ -206,12 +245,37 @@ static bool names_rank_without_kernels(const struct change_tests *tests, const s
 	return false;
 }
 
+static enum change_effect change_pipeline(struct scenario *scenario, const struct pipeline_change *change)
+{
+	struct pipeline pipeline = pipeline_of(scenario->graph);
+	struct pipeline_change *made = &scenario->pipeline_change;
+	if (pipeline.fault != PIPELINE_IS_1F1B)
+		return CHANGE_LACKS_SCHEDULE;
+
+	if (change->micro_batches) {
+		made->micro_batches = change->micro_batches;
+		return CHANGE_APPLIED;
+	}
+
+	if (!pipeline_has_layers(&pipeline))
+		return CHANGE_LACKS_LAYERS;
+	if (!change->best_split && change->stages != pipeline.stages)
+		return CHANGE_HAS_OTHER_STAGES;
+
+	int32_t micro_batches = made->micro_batches;
+	*made = *change;
+	made->micro_batches = micro_batches;
+	return CHANGE_APPLIED;
+}
+
 enum change_effect apply_change(struct scenario *scenario, const struct change *change)
 {
 	if (change->kind == CHANGE_FINDING)
 		return CHANGE_MATCHES_NOTHING;
 	if (change->kind == CHANGE_ON_TIME)
 		return put_rank_on_time(scenario, change->rank);
+	if (change->kind == CHANGE_PIPELINE)
+		return change_pipeline(scenario, &change->pipeline);
 
 	const struct graph *graph = scenario->graph;
 	struct change_tests tests = prepare_tests(&change->conditions);

@@ -9,6 +9,7 @@ enum change_kind {
 	CHANGE_KERNELS, /* those that pass the conditions */
 	CHANGE_TRANSFERS, /* those of the collectives that pass the conditions, which name an `op` */
 	CHANGE_ON_TIME,
+	CHANGE_PIPELINE, /* its layers or its micro-batches */
 	CHANGE_FINDING, /* what a finding advises, which the findings apply themselves */
 };
 
@@ -21,6 +22,7 @@ struct change {
 	struct conditions conditions;
 	int64_t rank; /* NONE puts all uncaptured ranks on time */
 	const char *finding; /* its rule's id */
+	struct pipeline_change pipeline;
 };
 
 enum change_fault {
@@ -28,6 +30,8 @@ enum change_fault {
 	CHANGE_HAS_NO_FORM,
 	CHANGE_HAS_BAD_SPEED,
 	CHANGE_HAS_BAD_RANK,
+	CHANGE_HAS_BAD_LAYERS,
+	CHANGE_HAS_BAD_MICRO_BATCHES,
 	CHANGE_HAS_UNKNOWN_KEY,
 	CHANGE_HAS_BAD_VALUE,
 };
@@ -41,6 +45,9 @@ enum change_effect {
 	CHANGE_LACKS_RANK, /* the rank is neither captured nor waited for */
 	CHANGE_LACKS_KERNELS, /* the rank has only those of its replica */
 	CHANGE_LACKS_PEER, /* no other rank of its stage shows what it should take */
+	CHANGE_LACKS_SCHEDULE, /* the pipeline is not 1F1B */
+	CHANGE_LACKS_LAYERS, /* those of some stage cannot be counted */
+	CHANGE_HAS_OTHER_STAGES, /* it lists more or fewer than the pipeline has */
 };
 
 enum change_effect apply_change(struct scenario *scenario, const struct change *change);

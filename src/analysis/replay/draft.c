@@ -201,6 +201,7 @@ void rank_draft_finish(struct rank_draft *rank)
 
 		call->name = signature_name(track_signature(rank->track, call->kernel));
 		call->attribution = keep_attribution(rank, call->kernel);
+		call->step = call->kernel->step;
 		VECTOR_PUSH(rank->collectives, *call);
 	}
 

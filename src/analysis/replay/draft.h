@@ -15,7 +15,11 @@ struct draft_call {
 	const char *name; /* set for communication, when the rank is finished */
 	const struct kernel *kernel; /* it is valid only while the rank is built */
 	uint32_t start_node, end_node;
-	uint32_t attribution; /* as in struct transfer; set with the name */
+
+	/* These two are as in struct transfer, and are set with the name. */
+	uint32_t attribution;
+	int32_t step;
+
 	bool communicates;
 };
 

@@ -143,6 +143,7 @@ struct transfer {
 	const char *name, *op;
 	uint32_t collective; /* in collectives.list, or NO_INDEX */
 	uint32_t attribution; /* among those of its rank's groups */
+	int32_t step;
 };
 
 /* A rank that is not in the graph, and that some collective waited for. */

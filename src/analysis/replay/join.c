@@ -237,7 +237,12 @@ static const struct draft_call *call_of_member(const struct join *join, const st
 static void add_transfer(struct join *join, const struct member *member, uint32_t met)
 {
 	const struct draft_call *call = call_of_member(join, member);
-	struct transfer transfer = { .name = call->name, .collective = NO_INDEX, .attribution = call->attribution };
+	struct transfer transfer = {
+		.name = call->name,
+		.collective = NO_INDEX,
+		.attribution = call->attribution,
+		.step = call->step,
+	};
 	if (member->matched) {
 		transfer.op = member->matched->call.op;
 		transfer.collective = member->matched->collective_index;

@@ -59,6 +59,11 @@ void save_kernel_share(struct remedy *remedy, const char *const *texts, double s
 	remedy->saves_kernels = true;
 }
 
+double kernel_share_saved(const struct remedy *remedy, const char *const *texts)
+{
+	return saved_of(remedy, kernel_key(texts));
+}
+
 void save_transfer_time(struct remedy *remedy, const struct collectives *collectives, const struct rank_call *rank_call,
 			double ns)
 {
@@ -150,7 +155,7 @@ static double saved_share(const struct compilation *compilation, const struct re
 
 	const struct signature *signature =
 		remedy->saves_kernels ? signature_of_activity(compilation->graph, activity) : NULL;
-	return signature ? saved_of(remedy, kernel_key(signature->texts)) : 0;
+	return signature ? kernel_share_saved(remedy, signature->texts) : 0;
 }
 
 static void put_unnamed_ranks_on_time(struct scenario *scenario)
@@ -186,10 +191,22 @@ static void take_action(struct scenario *scenario, const struct remedy *remedy)
 		drop_synchronisations(scenario);
 }
 
+static bool can_split_layers(const struct graph *graph)
+{
+	struct pipeline pipeline = pipeline_of(graph);
+
+	return pipeline.stages > 1 && pipeline_has_layers(&pipeline);
+}
+
 /* What a late rank sheds becomes a saving, so that it adds up with what other fixes save of the rest. */
 static void compile_action(struct compilation *compilation, const struct remedy *remedy, struct fix *fix)
 {
 	const struct graph *graph = compilation->graph;
+	if (remedy->action == REMEDY_EVEN_STAGES && can_split_layers(graph)) {
+		fix->takes_best_split = true;
+		return;
+	}
+
 	struct scenario changed = scenario_new(graph, UNCAPTURED_ALIKE);
 	take_action(&changed, remedy);
 	fix->may_overshoot = remedy->action == REMEDY_EVEN_STAGES;
@@ -245,6 +262,11 @@ struct fix *compile_remedies(const struct graph *graph, const struct collectives
 	return fixes;
 }
 
+bool fix_is_empty(const struct fix *fix)
+{
+	return !fix->adjustments.count && !fix->takes_best_split;
+}
+
 void fixes_free(struct fix *fixes, size_t count)
 {
 	for (size_t i = 0; i < count; i++)
@@ -269,6 +291,8 @@ static void reduce_lateness(struct scenario *scenario, const struct uncaptured_p
 void apply_fix(struct scenario *scenario, const struct fix *fix, double extent)
 {
 	const struct graph *graph = scenario->graph;
+	if (fix->takes_best_split && extent > 0)
+		scenario->pipeline_change.best_split = true;
 
 	EACH(adjustment, fix->adjustments) {
 		const struct activity *activity = &graph->activities.items[adjustment->activity];

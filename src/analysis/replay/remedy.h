@@ -9,7 +9,7 @@ enum remedy_action {
 	REMEDY_ONLY_SAVES,
 	REMEDY_RANK_ON_TIME,
 	REMEDY_UNNAMED_RANKS_ON_TIME,
-	REMEDY_EVEN_STAGES, /* kernel time moves from heavy pipeline stages to light ones */
+	REMEDY_EVEN_STAGES, /* layers move to the best split, or else kernel time from heavy stages to light ones */
 	REMEDY_EVEN_EXPERTS, /* the ranks of a stage get the same time in grouped matmuls */
 	REMEDY_NO_SYNCHRONISATION, /* the host no longer waits for the device or for its task queue */
 };
@@ -25,8 +25,10 @@ struct remedy {
 	bool saves_kernels, saves_transfers, saves_host;
 };
 
-/* `texts` are those of a signature. */
+/* In these two, `texts` are those of a signature. */
 void save_kernel_share(struct remedy *remedy, const char *const *texts, double share);
+double kernel_share_saved(const struct remedy *remedy, const char *const *texts);
+
 void save_transfer_time(struct remedy *remedy, const struct collectives *collectives, const struct rank_call *rank_call,
 			double ns);
 
@@ -43,11 +45,14 @@ struct adjustment {
 	double scale, saving;
 };
 
-/* A remedy, compiled for one graph. It has no adjustments if the graph lacks the work that the remedy is about. */
+/* A remedy, compiled for one graph. It is empty if the graph lacks the work that the remedy is about. */
 struct fix {
 	VECTOR(struct adjustment) adjustments;
 	bool may_overshoot; /* it moves work, so that after other fixes a part of it may gain more than the whole */
+	bool takes_best_split; /* of the layers among the pipeline's stages */
 };
+
+bool fix_is_empty(const struct fix *fix);
 
 /*
  * One fix for each remedy, which the caller frees with fixes_free. They are compiled together, because what a late rank

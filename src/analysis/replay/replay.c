@@ -3,6 +3,13 @@
 #include <math.h>
 #include <string.h>
 
+#include "analysis/replay/reschedule.h"
+
+bool changes_pipeline(const struct pipeline_change *change)
+{
+	return change->stages || change->best_split || change->micro_batches;
+}
+
 void set_peer_policy(struct scenario *scenario, const struct uncaptured_peer *peer, enum uncaptured_policy policy)
 {
 	bool is_input = policy == UNCAPTURED_AS_MEASURED && peer->stays_as_measured;
@@ -38,6 +45,7 @@ struct scenario scenario_copy(const struct scenario *scenario)
 	size_t bytes = scenario->graph->activities.count * sizeof(double);
 	memcpy(copy.scales, scenario->scales, bytes);
 	memcpy(copy.savings, scenario->savings, bytes);
+	copy.pipeline_change = scenario->pipeline_change;
 	return copy;
 }
 
@@ -93,6 +101,7 @@ void replay_run(struct replay *replay, const struct scenario *scenario, enum rep
 	}
 
 	replay->mode = mode;
+	replay->pipeline_change = scenario->pipeline_change;
 	set_weightings(replay, scenario);
 	set_times(replay);
 }
@@ -107,6 +116,16 @@ void replay_free(struct replay *replay)
 bool window_is_in_scope(const struct step_window *window, const struct scope *scope)
 {
 	return scope_has_step(scope, window->id) && scope_has_phase(scope, window->phase);
+}
+
+bool rank_step_is_in_scope(const struct graph_rank *rank, int32_t step, const struct scope *scope)
+{
+	if (step == NO_ID && rank->windows.count && rank->windows.items[0].id != NONE)
+		return false;
+
+	const struct iteration *iteration = records_iteration(rank->groups.records, rank->device, wide_id(step));
+	return scope_has_step(scope, wide_id(step)) &&
+	       scope_has_phase(scope, iteration ? iteration->phase : PHASE_UNKNOWN);
 }
 
 double replayed_step(const struct replay *replay, const struct scope *scope)
@@ -130,7 +149,13 @@ double replayed_step(const struct replay *replay, const struct scope *scope)
 		}
 	}
 
-	return ranks ? sum / ranks : NAN;
+	if (!ranks)
+		return NAN;
+
+	struct rescheduling changed;
+	if (changes_pipeline(&replay->pipeline_change) && reschedule(&changed, replay, scope))
+		return sum / ranks + changed.growth;
+	return sum / ranks;
 }
 
 double step_of_scenario(struct replay *replay, const struct scenario *scenario, enum replay_mode mode,

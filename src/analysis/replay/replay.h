@@ -1,13 +1,24 @@
 /* Replays a graph with some of its activities made faster or slower. One replay is one pass over the edges. */
 #pragma once
 
-#include "analysis/replay/graph.h"
+#include "analysis/replay/pipeline.h"
+
+/* A change to the pipeline's shape, which reschedule.h predicts. Zeroed, it changes nothing. */
+struct pipeline_change {
+	int32_t stages; /* how many of `layers` are set */
+	int32_t layers[MOST_STAGES];
+	bool best_split; /* unless they are set, the layers go where the step is shortest */
+	int32_t micro_batches;
+};
+
+bool changes_pipeline(const struct pipeline_change *change);
 
 /* How long each activity takes, against its measured time. It borrows the graph. */
 struct scenario {
 	const struct graph *graph;
 	double *scales; /* NAN takes the activity's edges out */
 	double *savings; /* the shares of its time that findings save, which add up where scales multiply */
+	struct pipeline_change pipeline_change;
 };
 
 enum uncaptured_policy {
@@ -39,6 +50,7 @@ struct replay {
 	enum replay_mode mode;
 	struct weighting *weightings;
 	double *times; /* of each node, in ns */
+	struct pipeline_change pipeline_change; /* it is in the step's length, but not in those times */
 };
 
 void replay_run(struct replay *replay, const struct scenario *scenario, enum replay_mode mode);
@@ -52,6 +64,9 @@ static inline double replayed_weight(const struct replay *replay, const struct e
 }
 
 bool window_is_in_scope(const struct step_window *window, const struct scope *scope);
+
+/* For the step of a call. One that has none is in no step, unless the rank has no steps at all. */
+bool rank_step_is_in_scope(const struct graph_rank *rank, int32_t step, const struct scope *scope);
 
 /* The mean length in ns of the scope's steps, over the ranks. NAN if the scope has none. */
 double replayed_step(const struct replay *replay, const struct scope *scope);

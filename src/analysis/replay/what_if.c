@@ -144,6 +144,9 @@ change_texts usual_changes(struct baseline *baseline, struct text_pool *pool)
 	if (has_conversions(graph))
 		VECTOR_PUSH(changes, "category=conversion:inf");
 
+	if (pipeline_of(graph).stages > 1)
+		VECTOR_PUSH(changes, "layers:best");
+
 	add_pacing_rank(&changes, baseline, pool);
 	EACH(peer, graph->peers)
 		if (peer->stays_as_measured)

@@ -3,6 +3,7 @@
 #include "model/sources.h"
 #include "view/cpu/functions.h"
 #include "view/outline.h"
+#include "view/structure/model.h"
 
 static const struct column columns[] = {
 	OUTLINE_COLUMNS,
@@ -42,7 +43,7 @@ static bool check_query(const struct request *request)
 	if (!query->group_by && query->subject.kind != SUBJECT_UNRECOGNISED)
 		return true;
 
-	table_fail(request->table, OUTCOME_USAGE, _("%s has no groups, and its item is operators or python."),
+	table_fail(request->table, OUTCOME_USAGE, _("%s has no groups, and its item is operators, python or model."),
 		   query->view->name);
 	return false;
 }
@@ -69,9 +70,20 @@ static struct call_tree tree_of_host_calls(struct selection *selection, bool wit
 	return tree;
 }
 
+static struct call_tree tree_of_model(const struct request *request)
+{
+	request->selection->captures.count = 0;
+	if (!selection_open(request->selection))
+		return (struct call_tree){ 0 };
+
+	return call_tree_of_model(request);
+}
+
 static struct call_tree tree_of_flame(const struct request *request, struct grouping *grouping)
 {
 	const struct subject *subject = &request->query->subject;
+	if (subject->kind == SUBJECT_MODEL)
+		return tree_of_model(request);
 	if (subject->kind == SUBJECT_HOST_CALLS)
 		return tree_of_host_calls(request->selection, subject->with_python);
 	if (!has_profiles(request->selection))
@@ -130,7 +142,7 @@ const struct view flame_view = {
 	.name = "flame",
 	.title = N_("Flame graph"),
 	.help = N_("The same as a flame graph. Without a profile, or with the item operators or python, of the "
-		   "framework's calls"),
+		   "framework's calls; with the item model, of the model tree"),
 	.shape = SHAPE_TREE,
 	.columns = columns,
 	.column_count = COUNT_OF(columns),
@@ -138,6 +150,6 @@ const struct view flame_view = {
 	.key_count = PROFILE_PICKING_KEYS,
 	.filters_before_grouping = true,
 	.build = build_flame,
-	.parse_subject = parse_host_calls_subject,
+	.parse_subject = parse_flame_subject,
 	.is_flame_graph = true,
 };

@@ -81,7 +81,8 @@ static const struct column columns[] = {
 			 .largest_first = true },
 	[BUBBLE] = { .id = "bubble_us",
 		     .title = N_("Bubble"),
-		     .help = N_("Time in hcom_receive, waiting for another pipeline stage"),
+		     .help = N_("The profiler's: the time in hcom_receive alone, and so 0 with batchSendRecv. The view "
+				"stages has the whole bubble"),
 		     .unit = UNIT_TIME,
 		     .largest_first = true },
 	[PREPARING] = { .id = "preparing_us",

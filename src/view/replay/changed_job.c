@@ -2,7 +2,16 @@
 
 #include "analysis/replay/what_if.h"
 #include "base/text.h"
+#include "wording/pipeline.h"
 #include "wording/replay.h"
+
+/* The ranks that take a replica's kernels are replayed too. */
+static void widen_coverage(const struct changed_job *job)
+{
+	const struct selection *selection = job->request->selection;
+	if (job->graph->ranks.count >= selection->captures.count + selection->unusable)
+		selection->table->coverage = NULL;
+}
 
 bool changed_job_open(struct changed_job *job, const struct request *request, unsigned needs)
 {
@@ -27,10 +36,23 @@ bool changed_job_open(struct changed_job *job, const struct request *request, un
 	if (!job->graph)
 		return false;
 
-	/* The ranks that take a replica's kernels are replayed too. */
-	if (job->graph->ranks.count >= request->selection->captures.count + request->selection->unusable)
-		request->table->coverage = NULL;
+	widen_coverage(job);
 	note_replay_limits(&request->table->notes, job->graph);
+	return true;
+}
+
+bool measured_job_open(struct changed_job *job, const struct request *request)
+{
+	if (request->query->changes.count)
+		return changed_job_open(job, request, 0);
+
+	*job = (struct changed_job){ .request = request,
+				     .graph = graph_of(request->selection, (struct graph_options){ 0 }) };
+	if (!job->graph)
+		return false;
+
+	note_replay_coverage(&request->table->notes, job->graph);
+	widen_coverage(job);
 	return true;
 }
 
@@ -74,7 +96,7 @@ static enum change_effect apply_findings(struct changed_job *job, struct scenari
 
 	enum change_effect effect = CHANGE_MATCHES_NOTHING;
 	for (size_t i = 0; i < job->findings.list.count; i++) {
-		if (text_equal(job->findings.list.items[i].id, change->finding) && job->fixes[i].adjustments.count) {
+		if (text_equal(job->findings.list.items[i].id, change->finding) && !fix_is_empty(&job->fixes[i])) {
 			apply_fix(scenario, &job->fixes[i], 1 - 1 / change->speed);
 			effect = CHANGE_APPLIED;
 		}
@@ -87,10 +109,16 @@ bool apply_or_refuse(struct changed_job *job, struct scenario *scenario, const s
 {
 	enum change_effect effect =
 		change->kind == CHANGE_FINDING ? apply_findings(job, scenario, change) : apply_change(scenario, change);
-	if (effect != CHANGE_APPLIED)
-		refuse_change(job->request->table, change, effect);
+	if (effect != CHANGE_APPLIED) {
+		refuse_change(job->request->table, change, effect, job->graph);
+		return false;
+	}
 
-	return effect == CHANGE_APPLIED;
+	if (changes_pipeline(&scenario->pipeline_change)) {
+		struct pipeline pipeline = pipeline_of(job->graph);
+		note_pipeline_change(&job->request->table->notes, &scenario->pipeline_change, &pipeline);
+	}
+	return true;
 }
 
 bool apply_all_changes(struct changed_job *job, struct scenario *scenario)
@@ -126,7 +154,20 @@ bool replay_changed_job(struct changed_job *job, struct replay *replay)
 	return applied;
 }
 
-void caption_replay(const struct changed_job *job, bool names_changes)
+bool replay_for_path(struct changed_job *job, struct replay *replay)
+{
+	if (!replay_changed_job(job, replay))
+		return false;
+	if (!changes_pipeline(&replay->pipeline_change))
+		return true;
+
+	table_fail(job->request->table, OUTCOME_NO_DATA,
+		   _("Other layers or micro-batches are simulated pass by pass, which gives no critical path. The "
+		     "views what-if and schedule have that step."));
+	return false;
+}
+
+void add_changes_made(struct buffer *out, const struct changed_job *job)
 {
 	struct buffer changes = { 0 };
 	EACH(change, job->changes) {
@@ -134,11 +175,17 @@ void caption_replay(const struct changed_job *job, bool names_changes)
 		buffer_add(&changes, change->text);
 	}
 
+	if (changes.length)
+		buffer_format(out, _("After %s."), buffer_text(&changes));
+	buffer_free(&changes);
+}
+
+void caption_replay(const struct changed_job *job, bool names_changes)
+{
 	struct buffer caption = { 0 };
-	if (names_changes && changes.length)
-		buffer_format(&caption, _("After %s."), buffer_text(&changes));
+	if (names_changes)
+		add_changes_made(&caption, job);
 	add_replay_quality(&caption, job->graph);
 
 	job->request->table->caption = table_take_text(job->request->table, &caption);
-	buffer_free(&changes);
 }

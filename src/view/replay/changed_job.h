@@ -20,6 +20,10 @@ struct changed_job {
  * failed the table. The caller closes it either way.
  */
 bool changed_job_open(struct changed_job *job, const struct request *request, unsigned needs);
+
+/* The same for a view that shows what was measured, and so needs no trust in the graph unless it has changes. */
+bool measured_job_open(struct changed_job *job, const struct request *request);
+
 void changed_job_close(struct changed_job *job);
 
 /* These two fail the table, and are false, for a change that does nothing. */
@@ -28,6 +32,12 @@ bool apply_all_changes(struct changed_job *job, struct scenario *scenario);
 
 /* Replays the job with all its changes. False if that failed the table. The caller frees the replay either way. */
 bool replay_changed_job(struct changed_job *job, struct replay *replay);
+
+/* The same for a view of the critical path, which a change to the pipeline's shape leaves without an answer. */
+bool replay_for_path(struct changed_job *job, struct replay *replay);
+
+/* Adds a sentence that names the changes, if there are any. */
+void add_changes_made(struct buffer *out, const struct changed_job *job);
 
 /* Sets the table's caption: the changes, if `names_changes`, and how far to trust the replay. */
 void caption_replay(const struct changed_job *job, bool names_changes);

@@ -58,7 +58,7 @@ static void build(const struct request *request)
 	struct changed_job job;
 	struct replay replay = { 0 };
 
-	if (changed_job_open(&job, request, NEEDS_ATTRIBUTIONS) && replay_changed_job(&job, &replay)) {
+	if (changed_job_open(&job, request, NEEDS_ATTRIBUTIONS) && replay_for_path(&job, &replay)) {
 		path_parts parts = path_edges(&replay, &request->query->scope);
 		EACH(part, parts)
 			add_row(request->table, part);

@@ -70,7 +70,7 @@ static void build(const struct request *request)
 	struct changed_job job;
 	struct replay replay = { 0 };
 
-	if (changed_job_open(&job, request, query_needs(request->query)) && replay_changed_job(&job, &replay)) {
+	if (changed_job_open(&job, request, query_needs(request->query)) && replay_for_path(&job, &replay)) {
 		add_rows(&grouping, &replay, &request->query->scope);
 		caption_replay(&job, true);
 	}

@@ -164,7 +164,7 @@ static void build(const struct request *request)
 
 	struct changed_job job;
 	struct replay replay = { 0 };
-	if (changed_job_open(&job, request, 0) && replay_changed_job(&job, &replay))
+	if (changed_job_open(&job, request, 0) && replay_for_path(&job, &replay))
 		divide_path(path, &job, &replay);
 
 	replay_free(&replay);

@@ -8,8 +8,24 @@
 #include "view/drill.h"
 #include "view/replay/changed_job.h"
 #include "view/row_change.h"
+#include "wording/pipeline.h"
 
-enum { CHANGE, STEP, NEW_STEP, SAVED, SAVED_SHARE, LIMIT, LIMIT_SHARE, LEAST, MOST, ON_TIME, ERROR, UNEXPLAINED, BAR };
+enum {
+	CHANGE,
+	STEP,
+	NEW_STEP,
+	SAVED,
+	SAVED_SHARE,
+	LIMIT,
+	LIMIT_SHARE,
+	LEAST,
+	MOST,
+	ON_TIME,
+	ERROR,
+	UNEXPLAINED,
+	BAR,
+	RESCHEDULES
+};
 
 static const struct column columns[] = {
 	[CHANGE] = { .id = "change",
@@ -65,6 +81,7 @@ static const struct column columns[] = {
 			  .unit = UNIT_PERCENT,
 			  .hidden = true },
 	[BAR] = { .id = "bar", .title = "", .help = N_("What it saves"), .unit = UNIT_BAR, .parts = { "saved_pct" } },
+	[RESCHEDULES] = { .id = NULL, .title = "", .help = "", .unit = UNIT_FLAG, .hidden = true },
 };
 
 static const char all_changes[] = "all";
@@ -76,6 +93,7 @@ static void add_row(struct table *table, struct baseline *baseline, const struct
 	union cell *row = table_add_row(table);
 
 	row[CHANGE].text = change;
+	row[RESCHEDULES].integer = changes_pipeline(&scenario->pipeline_change);
 	row[STEP].integer = rounded(baseline->step);
 	row[LEAST].integer = rounded(prediction.least_saved);
 	row[MOST].integer = rounded(prediction.most_saved);
@@ -93,10 +111,28 @@ static void add_row(struct table *table, struct baseline *baseline, const struct
 	row[SAVED].integer = rounded(prediction.saved);
 	row[SAVED_SHARE].real = 100 * prediction.saved / baseline->step;
 	row[ON_TIME].integer = rounded(prediction.saved_on_time);
-	if (new_step > 0) {
+	if (new_step > 0 && !row[RESCHEDULES].integer) {
 		row[LIMIT].text = path_cause_name(prediction.path.largest);
 		row[LIMIT_SHARE].real = 100 * prediction.path.times[prediction.path.largest] / new_step;
 	}
+}
+
+/* The change's text, with the layers of each stage in place of the word "best". */
+static const char *spelt_out(const struct changed_job *job, struct baseline *baseline, const struct scenario *scenario,
+			     const struct change *change)
+{
+	struct rescheduling best;
+	if (!change->pipeline.best_split)
+		return change->text;
+
+	replay_run(&baseline->replay, scenario, REPLAY_PINNED);
+	if (!reschedule(&best, &baseline->replay, baseline->scope))
+		return change->text;
+
+	struct buffer text = { 0 };
+	buffer_add(&text, "layers:");
+	add_layer_list(&text, &best.after.shape);
+	return table_take_text(job->request->table, &text);
 }
 
 static void add_usual_rows(const struct changed_job *job, struct baseline *baseline)
@@ -111,12 +147,13 @@ static void add_usual_rows(const struct changed_job *job, struct baseline *basel
 		bool valid = change_parse(&change, texts.items[i], pool) == CHANGE_IS_VALID;
 		bool offered = valid && apply_change(&scenario, &change) == CHANGE_APPLIED;
 
-		/* The rank with most of the path need not be slower than its peers. */
-		if (offered && change.kind == CHANGE_ON_TIME)
+		/* The rank with most of the path need not be slower than its peers, and the split may be the best
+		 * already. */
+		if (offered && (change.kind == CHANGE_ON_TIME || change.kind == CHANGE_PIPELINE))
 			offered = saved_by(baseline, &scenario) > 0;
 
 		if (offered)
-			add_row(table, baseline, &scenario, change.text);
+			add_row(table, baseline, &scenario, spelt_out(job, baseline, &scenario, &change));
 		scenario_free(&scenario);
 	}
 
@@ -131,8 +168,9 @@ static void add_asked_rows(struct changed_job *job, struct baseline *baseline)
 	struct table *table = job->request->table;
 	for (size_t i = 0; i < job->changes.count && table->outcome == OUTCOME_DONE; i++) {
 		struct scenario alone = scenario_new(job->graph, UNCAPTURED_AS_MEASURED);
-		if (apply_or_refuse(job, &alone, &job->changes.items[i]))
-			add_row(table, baseline, &alone, job->changes.items[i].text);
+		const struct change *change = &job->changes.items[i];
+		if (apply_or_refuse(job, &alone, change))
+			add_row(table, baseline, &alone, spelt_out(job, baseline, &alone, change));
 		scenario_free(&alone);
 	}
 	if (job->changes.count < 2 || table->outcome != OUTCOME_DONE)
@@ -165,11 +203,12 @@ static void build(const struct request *request)
 	changed_job_close(&job);
 }
 
-/* A row leads to the critical path of the step that it gives. */
+/* A row leads to the critical path of the step that it gives, or to its schedule. */
 static bool open_row(struct drill *drill)
 {
 	const char *change = intern(drill->pool, table_text_at(drill->table, drill->row, "change"));
-	drill->next.view = &critical_path_view;
+	bool reschedules = table_cell(drill->table, drill->row, RESCHEDULES).integer;
+	drill->next.view = reschedules ? &schedule_view : &critical_path_view;
 	drill->label = change;
 
 	if (text_equal(change, all_changes))
