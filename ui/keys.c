@@ -216,7 +216,7 @@ const struct binding bindings[] = {
 };
 
 const int hinted_table_keys[] = {
-	ENTER, ESCAPE, 'P', 'u', '\t', 'I', 'K', 'c', 'm', 'b', 'W', '}', '.', 'x', 'T',
+	ENTER, ESCAPE, 'P', 'u', '\t', 'I', 'K', 'O', 'c', 'm', 'b', 'W', '}', '.', 'x', 'T',
 	's', 'p', 'w', 'o', 'D', 'H', 't', '/', 'v', 'f', 'i', 'z', 'e', 0,
 };
 /* clang-format on */

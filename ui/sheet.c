@@ -182,6 +182,17 @@ static struct bookmark bookmark_cursor(const struct sheet *sheet, const struct q
 	return bookmark;
 }
 
+/* Only a tree has fewer lines than rows. */
+static size_t line_of_first_row(const struct sheet *sheet)
+{
+	const struct table *table = sheet->result.table;
+	for (size_t line = 0; table->shape == SHAPE_TREE && line < sheet->lines.count; line++)
+		if (sheet_row_at(sheet, line) == table->first_row)
+			return line;
+
+	return table->first_row;
+}
+
 static void restore_cursor(struct sheet *sheet, const struct bookmark *bookmark)
 {
 	const struct table *table = sheet->result.table;
@@ -190,8 +201,9 @@ static void restore_cursor(struct sheet *sheet, const struct bookmark *bookmark)
 	find_row(sheet, bookmark->table, bookmark->row);
 
 	if (!bookmark->table && table->first_row) {
-		sheet_move(sheet, (int64_t)table->first_row);
-		sheet->scroll = sheet->cursor - MIN(sheet->cursor, LINES_OF_CONTEXT);
+		sheet_move(sheet, (int64_t)line_of_first_row(sheet));
+		if (table->shape != SHAPE_TREE)
+			sheet->scroll = sheet->cursor - MIN(sheet->cursor, LINES_OF_CONTEXT);
 	}
 }
 

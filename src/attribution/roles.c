@@ -77,7 +77,7 @@ static struct call_role compute_role(const struct signature *signature)
 	return role;
 }
 
-static enum group_use use_of_group(const struct communicator *group)
+enum group_use use_of_group(const struct communicator *group)
 {
 	if (!group || !group->name)
 		return GROUP_UNKNOWN;

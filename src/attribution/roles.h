@@ -33,6 +33,9 @@ enum group_use {
 	GROUP_OTHER,
 };
 
+/* `group` may be NULL. */
+enum group_use use_of_group(const struct communicator *group);
+
 struct call_role {
 	enum role role;
 	bool gradient; /* its name says that it belongs to a backward pass */

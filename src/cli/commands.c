@@ -188,7 +188,7 @@ static int print_diff(const struct invocation *invocation)
 static bool asks_for_table(const struct invocation *invocation)
 {
 	const struct query *query = &invocation->query;
-	bool arranges = query->unfolded || query->sort || query->top || invocation->columns;
+	bool arranges = query->unfolded || query->sort || query->top || query->group_by || invocation->columns;
 	return arranges || !isnan(invocation->fail_over);
 }
 
@@ -205,6 +205,7 @@ static int run_diff(struct invocation *invocation)
 		.view = &diff_view,
 		.scope = given.scope,
 		.filters = given.filters,
+		.group_by = given.group_by,
 		.base = given.scope,
 		.sort = given.sort,
 		.unfolded = given.unfolded || given.filters.count,

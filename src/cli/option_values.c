@@ -158,7 +158,7 @@ const char *take_analysis(struct invocation *invocation, void *field, const char
 	take_text(invocation, field, value);
 	if (topic_named(value) || text_equal(value, "all"))
 		return NULL;
-	return _("computing, communication, hostbound, inference, memory, kernel, cpu or all");
+	return _("computing, communication, hostbound, inference, model, memory, kernel, cpu or all");
 }
 
 const char *take_filter(struct invocation *invocation, void *field, const char *value)

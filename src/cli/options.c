@@ -96,7 +96,7 @@ const struct option options[] = {
 		.name = "group-by",
 		.argument = "KEYS",
 		.help = N_("Group a view by these keys, such as type,shapes"),
-		.commands = FOR_SHOW,
+		.commands = FOR_SHOW | FOR_DIFF,
 		.take = take_text,
 		.offset = AT(query.group_by),
 	},
@@ -144,7 +144,8 @@ const struct option options[] = {
 		.name = "change",
 		.argument = "CHANGE",
 		.help = N_("For what-if and the critical path: host:F, network:F, KEY=VALUE[+KEY=VALUE]:F, "
-			   "op=COLLECTIVE:F, on-time:RANK or fix:FINDING, where F is how many times as fast. May be "
+			   "op=COLLECTIVE:F, on-time:RANK, layers:N,N,..., micro-batches:N or fix:FINDING, where F is "
+			   "how many times as fast. May be "
 			   "repeated"),
 		.commands = FOR_SHOW | FOR_WHAT_IF,
 		.take = take_change,
@@ -161,7 +162,8 @@ const struct option options[] = {
 	{
 		.name = "analysis",
 		.argument = "NAME",
-		.help = N_("computing, communication, hostbound, inference, memory, kernel, cpu or all, whatever the "
+		.help = N_("computing, communication, hostbound, inference, model, memory, kernel, cpu or all, "
+			   "whatever the "
 			   "verdict"),
 		.commands = FOR_REPORTS,
 		.take = take_analysis,

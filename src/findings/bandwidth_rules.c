@@ -1,6 +1,7 @@
 /* Rules on how well communication as a whole uses the links, and hides behind computing. */
 #include <math.h>
 
+#include "attribution/roles.h"
 #include "findings/communication_facts.h"
 #include "findings/rule_list.h"
 #include "records/communication.h"
@@ -177,7 +178,15 @@ struct overlap_totals {
 	double exposed; /* ns per step and rank that no rule has charged */
 	const char *main_op; /* the operation with most of the exposed time */
 	double all, hidden; /* ns of all calls, and the part of it that has computing beside it */
+
+	double tied_time, tied_bytes; /* of the tied embedding's all-reduce: as `exposed`, and in its largest call */
 };
+
+/* It follows the last backward pass and precedes the update, so no computing is left to hide it behind. */
+static bool ties_embedding(const struct rank_call *rank_call)
+{
+	return use_of_group(rank_call->communicator) == GROUP_EMBEDDING;
+}
 
 static struct overlap_totals measure_overlap(const struct communication_facts *facts)
 {
@@ -187,6 +196,12 @@ static struct overlap_totals measure_overlap(const struct communication_facts *f
 	EACH(rank_call, facts->collectives->calls) {
 		double unclaimed = MAX(*unclaimed_time(facts, rank_call), 0);
 		double exposed = per_step_and_rank(facts->collectives, rank_call, unclaimed);
+		if (ties_embedding(rank_call)) {
+			totals.tied_time += exposed;
+			totals.tied_bytes = fmax(totals.tied_bytes, collective_traffic(&rank_call->call).bytes);
+			continue;
+		}
+
 		totals.exposed += exposed;
 		*sum_for(&by_op, rank_call->call.op) += exposed;
 
@@ -206,7 +221,8 @@ static void find_poor_overlap(struct rule_context *context)
 	struct overlap_totals totals = measure_overlap(facts);
 	double computing = context->step_parts[PART_COMPUTING];
 
-	bool much_exposed = 100 * totals.exposed > threshold(context, "share_pct") * facts->collectives->step;
+	bool much_exposed = totals.exposed > 0 && 100 * (totals.exposed + totals.tied_time) >
+							  threshold(context, "share_pct") * facts->collectives->step;
 	bool little_hidden = 100 * totals.hidden < threshold(context, "hidden_pct") * totals.all;
 	bool can_hide = computing > 0;
 	if (!much_exposed || !little_hidden || !can_hide)
@@ -215,7 +231,8 @@ static void find_poor_overlap(struct rule_context *context)
 	/* No more can be hidden than there is computing. */
 	double stake = MIN(totals.exposed, computing);
 	EACH(rank_call, facts->collectives->calls)
-		charge_call(context, rank_call, *unclaimed_time(facts, rank_call) * stake / totals.exposed);
+		if (!ties_embedding(rank_call))
+			charge_call(context, rank_call, *unclaimed_time(facts, rank_call) * stake / totals.exposed);
 
 	struct finding *finding = raise_finding(context, stake, _("%.0f%% of communication has no computing beside it"),
 						100 - 100 * totals.hidden / totals.all);
@@ -224,6 +241,10 @@ static void find_poor_overlap(struct rule_context *context)
 
 	add_evidence(context, _("Apart from waits for a late rank, %s a step is exposed, most of it in %s."),
 		     time_text(context, totals.exposed), totals.main_op);
+	if (totals.tied_bytes > 0)
+		add_evidence(context,
+			     _("The tied embedding's all-reduce (%.0f MB, %s) is not counted, as nothing can hide it."),
+			     totals.tied_bytes / 1e6, time_text(context, totals.tied_time));
 	if (facts->collectives->lacks_ranks && !facts->collectives->has_peers)
 		add_evidence(context, _("If ranks are missing here, that may include waits for them."));
 }

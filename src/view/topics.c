@@ -24,7 +24,7 @@ const struct topic topics[TOPIC_COUNT] = {
 		{ .view = &stragglers_view, .title = N_("Who is waited for"),
 		  .columns = "?capture rank waited_for_us waited_for_pct slow cause captured votes z card pp" },
 		{ .view = &ranks_view, .title = N_("Ranks by exposed communication"), .sort = "-communication_us",
-		  .columns = "?capture rank device communication_us communication_pct overlapped_us ?steps outlier" },
+		  .columns = "?capture rank device communication_us communication_pct overlapped_us ?bubble_us ?steps outlier" },
 		{ .view = &collectives_view, .title = N_("Collectives"), .optional = true, .whole = true,
 		  .columns = "op calls total_us exposed_us transit_us wait_us size_mb gbps" },
 		{ .view = &collective_calls_view, .title = N_("Longest communication calls"), .optional = true,
@@ -93,7 +93,8 @@ const struct topic topics[TOPIC_COUNT] = {
 	[TOPIC_MODEL] = { .name = "model", .chapters = {
 		{ .view = &model_view, .title = N_("The model"), .optional = true, .whole = true },
 		{ .view = &schedule_view, .title = N_("Schedule"), .unreported = true },
-		{ .view = &stages_view, .title = N_("Pipeline stages"), .optional = true, .whole = true, .for_pipelines = true },
+		{ .view = &stages_view, .title = N_("Pipeline stages"), .optional = true, .whole = true, .for_pipelines = true,
+		  .columns = "stage layers forward_us backward_us warm_up_us imbalance_us drain_us bubble_us bubble_pct" },
 		{ .view = &job_view, .title = N_("Job"), .unreported = true },
 	} },
 

@@ -32,7 +32,7 @@ void add_block_summaries(struct buffer *out, const struct layers *layers)
 	EACH(block, layers->blocks) {
 		ptrdiff_t number = block - layers->blocks.items;
 		buffer_separate(out, " ");
-		buffer_format(out, _("Block %td: %zu layers a step, each "), number, block->places.count);
+		buffer_format(out, _("Block %td: %zu layers a pass, each "), number, block->places.count);
 		add_duration(out, rounded(block->mean_length));
 
 		if (block->slow_places)

@@ -4,13 +4,14 @@
 . "$(dirname "$0")/../lib.sh"
 
 # rows ARG...: a view without what tells a digest from its capture, and with reals rounded.
-# A digest cannot be replayed, so stakes are compared as sums.
+# A digest cannot be replayed, so stakes are compared as sums. Nor has it the modules and lines of kernels.
 rows() {
 	local options=()
 	[ "$1" != findings ] || options=(--no-replay)
 	exits 0 show "$@" "${options[@]}" --format json
 	jq -c '.rows[] | del(.capture, .path, .origin, .command, .next, .max_computing, .max_communication, .max_free) |
-		map_values(if type == "number" then . * 100 | round else . end)' out
+		map_values(if type == "number" then . * 100 | round else . end) |
+		if .evidence then .evidence |= gsub(" By (module|line): [^%]*%(, [^%]*%)*[.]"; "") else . end' out
 }
 
 # alike CAPTURES DIGESTS VIEW [ARG...]
@@ -32,6 +33,8 @@ test_a_set_of_digests_answers_like_the_captures() {
 		alike job set "$view"
 	done
 	alike job set operators --group-by type,shapes,rank,step,stream
+	alike job set operators --group-by stage,pass,part
+	alike job set operators --filter part=mlp
 	alike job set operators --step 21 --rank 5
 	alike job set stragglers --step 20,22
 	alike job set gap-causes --group-by cause,host,code --columns cause,host,code,gaps,total_us,per_step_us
@@ -175,12 +178,12 @@ test_a_bad_digest_is_named_and_the_rest_load() {
 	sqlite3 set/other.npuscope 'create table t(a)'
 	head -c 20000 whole.npuscope >set/cut.npuscope
 	cp whole.npuscope set/newer.npuscope
-	sqlite3 set/newer.npuscope 'pragma user_version = 2'
+	sqlite3 set/newer.npuscope 'pragma user_version = 3'
 	gives '[0]' '[.rows[].rank]' show ranks set
 	noted empty.npuscope empty
 	noted other.npuscope 'not a digest'
 	noted cut.npuscope malformed
-	noted newer.npuscope 'version 2'
+	noted newer.npuscope 'version 3'
 	while read -r change; do
 		cp whole.npuscope bad.npuscope
 		sqlite3 bad.npuscope "$change"

@@ -19,8 +19,8 @@ test_small_findings_are_folded_in_text_only() {
 test_findings_lead_the_report_and_the_compute_chain_follows() {
 	plant "$CAST"
 	exits 0 report job
-	same "$(grep -E '^[A-Z]' out | tr '\n' '|')" \
-		'Verdict|Findings|Shares of each step file|Files found|Top operators|Time by category|Matmul and attention sizes|'
+	same "$(grep -oE '^[A-Z][^:]*' out | tr '\n' '|')" \
+		'Job|Verdict|Findings|Shares of each step file|Files found|Top operators|Time by category|Matmul and attention sizes|'
 	has out 'MatMulV3 by input shapes'
 }
 

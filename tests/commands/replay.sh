@@ -6,7 +6,7 @@
 
 RECIPE=$SOURCE/tests/machine.json
 HOST_CAPTURES=$CAPTURES/../host
-FORMS='The forms are host:F, network:F, KEY=VALUE[+KEY=VALUE]:F, op=COLLECTIVE:F, on-time:RANK and fix:FINDING'
+FORMS='The forms are host:F, network:F, KEY=VALUE[+KEY=VALUE]:F, op=COLLECTIVE:F, on-time:RANK, layers:N,N,...'
 
 SLOW_HOST='.machine.host_us = 400'
 SLOW_LOADER='.late = [{rank: 2, cause: "loader", us: 6000}]'

@@ -123,7 +123,7 @@ test_the_report_has_the_bar_and_ends_with_its_table() {
 	has out '    Critical path  # compute 70%'
 	exits 0 report job --format html
 	has out '<div class="path"><i class="part0 compute"'
-	gives '["verdict","findings","critical-path"]' '[.tables[0, 1, -1].view]' report job
+	gives '["verdict","findings","critical-path","job"]' '[.tables[0, 1, -2, -1].view]' report job
 	gives false 'any(.tables[]; .view == "critical-path")' report job --no-replay
 }
 

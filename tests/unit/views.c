@@ -119,7 +119,7 @@ TEST(a_view_suggests_only_what_it_can_do)
 	for (size_t i = 0; i < view_count; i++) {
 		const struct view *view = views[i];
 		const struct view_suggestions *suggests = &view->suggests;
-		bool has_stacks = view->flame_subject.kind == SUBJECT_HOST_CALLS || view_key(view, "event");
+		bool has_stacks = view->flame_subject.kind != SUBJECT_NONE || view_key(view, "event");
 
 		assert_rests_on(view, suggests->comparing, view->narrow_row);
 		assert_rests_on(view, suggests->histogram, view->filter_to_row_calls);
@@ -137,7 +137,7 @@ TEST(a_view_declares_what_its_abilities_rest_on)
 		assert_rests_on(view, view->default_keys, view->key_count);
 		assert_rests_on(view, view->filters_before_grouping, view->key_count);
 		assert_rests_on(view, view->titled_with_keys, view->default_keys);
-		assert_rests_on(view, view->filter_to_row_calls, view->filters_calls);
+		assert_rests_on(view, view->filter_to_row_calls, view->needs == RECORDS_KERNELS);
 		assert_rests_on(view, view->prints_as_trace, view->needs == RECORDS_KERNELS);
 		assert_rests_on(view, view->answers_from_other_records, view->needs != RECORDS_NONE);
 		assert_rests_on(view, view->is_flame_graph, view->shape == SHAPE_TREE);

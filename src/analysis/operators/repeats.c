@@ -26,6 +26,19 @@ static void append_kernel(struct kernel_chain *chain, struct chain_kernel kernel
 	chain->powers[last + 1] = chain->powers[last] * HASH_BASE;
 }
 
+/* What repeats outside the passes of such a job, as in its optimizer, is no layer. */
+static bool has_backward_pass(const struct call_source *source)
+{
+	if (!source->attributions)
+		return false;
+
+	EACH(block, pass_blocks_in(source->attributions))
+		if (block->pass == PASS_BACKWARD)
+			return true;
+
+	return false;
+}
+
 /* A backward pass takes in its recomputation. */
 static bool share_pass(const struct call_source *source, const struct kernel *a, const struct kernel *b)
 {
@@ -52,6 +65,7 @@ struct kernel_chain kernel_chain_of(const struct track *track, const struct call
 
 	struct dictionary kinds = { 0 };
 	uint32_t pass = 0;
+	bool trains = has_backward_pass(source);
 	int64_t busy_until = track->calls.items[0]->start;
 	EACH(each, track->calls) {
 		if (job_cancelled(track->job))
@@ -63,6 +77,8 @@ struct kernel_chain kernel_chain_of(const struct track *track, const struct call
 
 		const struct signature *signature = track_signature(track, call);
 		if (signature->class != CLASS_COMPUTE || (track->marked && call->step == NO_ID))
+			continue;
+		if (trains && attribution_of(source, call)->micro_batch == NO_ID)
 			continue;
 
 		/* The type is interned, so its address stands for it. */

@@ -147,7 +147,7 @@ static bool does_work(const struct signature *signature)
 	return signature->category != CATEGORY_COPY && signature->category != CATEGORY_CONVERSION;
 }
 
-static enum job_kind kind_of_kernels(const struct pivot *pivot)
+static enum job_kind kind_of_kernels(const struct pivot *pivot, bool runs_alone)
 {
 	struct agreement type = { 0 };
 	bool trains = false;
@@ -163,7 +163,7 @@ static enum job_kind kind_of_kernels(const struct pivot *pivot)
 	}
 
 	if (type.seen && !type.broken)
-		return JOB_BENCHMARK;
+		return runs_alone ? JOB_BENCHMARK : JOB_UNKNOWN;
 	if (trains)
 		return JOB_TRAINING;
 	return attends ? JOB_SERVING : JOB_UNKNOWN;
@@ -275,7 +275,7 @@ static void take_kernels(struct job_card *card, struct selection *sample)
 		return;
 
 	bool has_all_stages = (int64_t)sample->captures.count >= card->sizes.pp;
-	card->kind = kind_of_kernels(pivot);
+	card->kind = kind_of_kernels(pivot, card->ranks == 1 || card->captured_ranks == NONE);
 	card->chip = pivot->chip;
 	if (has_all_stages && !pivot->totals_only)
 		card->mfu_pct = mfu_pct_of(pivot, card->step);

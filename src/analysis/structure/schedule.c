@@ -86,14 +86,16 @@ static enum wait_kind wait_at(const struct pass_means *means, size_t position)
 	return position > means->last_forward + 1 ? WAIT_DRAIN : WAIT_IMBALANCE;
 }
 
-static void add_wait(struct schedule *schedule, struct schedule_entry wait, enum wait_kind kind)
+/* A wait that is too short to be seen counts in its stage's sums, but gets no entry. */
+static void add_wait(struct schedule *schedule, struct schedule_entry wait, enum wait_kind kind, double pass_time)
 {
-	if (wait.end - wait.start < 1)
-		return;
+	const double least_share = 0.005;
 
+	double length = fmax(wait.end - wait.start, 0);
 	wait.wait = kind;
-	schedule->stages.items[schedule->stages.count - 1].waits[kind] += wait.end - wait.start;
-	VECTOR_PUSH(schedule->entries, wait);
+	schedule->stages.items[schedule->stages.count - 1].waits[kind] += length;
+	if (length > least_share * pass_time)
+		VECTOR_PUSH(schedule->entries, wait);
 }
 
 static void add_waits_before(struct schedule *schedule, const struct stage_batch *batch, const struct pass_means *means,
@@ -114,8 +116,8 @@ static void add_waits_before(struct schedule *schedule, const struct stage_batch
 	wait.end = fmin(wait.end, wait.start + even_wait(&schedule->pipeline, means, MAX(wait.stage, 0), position));
 	excess.start = wait.end;
 
-	add_wait(schedule, wait, wait_at(means, position));
-	add_wait(schedule, excess, WAIT_IMBALANCE);
+	add_wait(schedule, wait, wait_at(means, position), means->forward);
+	add_wait(schedule, excess, WAIT_IMBALANCE, means->forward);
 }
 
 /* Stages */
@@ -229,6 +231,15 @@ static void widen_to_first_stage(struct stage_batch *batch, const struct replay 
 	batch->end = fmax(batch->end, replay->times[of_first->blocks[of_first->count - 1].end]);
 }
 
+/* An optimizer step that begins while the pipeline drains mostly waits for it, and that time is listed already. */
+static void add_optimizer(struct schedule *schedule, struct schedule_entry entry, double drained)
+{
+	if (entry.end > drained)
+		entry.start = fmax(entry.start, drained);
+
+	VECTOR_PUSH(schedule->entries, entry);
+}
+
 /* `first` is the rank that begins its pipeline, or NULL. */
 static void add_rank(struct schedule *schedule, const struct replay *replay, const struct scope *scope,
 		     const struct graph_rank *rank, const struct graph_rank *first)
@@ -252,7 +263,7 @@ static void add_rank(struct schedule *schedule, const struct replay *replay, con
 
 		const struct graph_block *next = batch.blocks + batch.count;
 		if (next < rank->blocks.items + rank->blocks.count && next->block.pass == PASS_OPTIMIZER)
-			VECTOR_PUSH(schedule->entries, entry_of_block(replay, rank, next));
+			add_optimizer(schedule, entry_of_block(replay, rank, next), timed.end);
 	}
 
 	free(timed.passes.items);

@@ -259,6 +259,16 @@ static void mark_sums(struct table *table, const struct splits *splits)
 		table->columns.items[i].title = table_format(table, _("%s sum"), _(columns[i].title));
 }
 
+/* A bubble of 0 does not mean that no stage waits. */
+static bool has_bubble(const struct splits *splits)
+{
+	EACH(split, splits->list)
+		if (split->sum.bubble > 0)
+			return true;
+
+	return false;
+}
+
 static void build_splits(const struct request *request, enum grain grain)
 {
 	struct splits splits = { 0 };
@@ -270,6 +280,7 @@ static void build_splits(const struct request *request, enum grain grain)
 
 		choose_lead(request, &splits);
 		mark_sums(request->table, &splits);
+		request->table->columns.items[BUBBLE].hidden = !has_bubble(&splits);
 	}
 
 	free(splits.list.items);

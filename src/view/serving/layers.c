@@ -43,7 +43,7 @@ static const struct column columns[] = {
 		    .largest_first = true },
 	[REPEATS] = { .id = "repeats",
 		      .title = N_("Repeats"),
-		      .help = N_("Layers in a step"),
+		      .help = N_("Layers in one pass"),
 		      .unit = UNIT_COUNT,
 		      .largest_first = true },
 	[RUN] = { .id = "run",

@@ -74,7 +74,7 @@ static const struct column columns[] = {
 static const char *hardware_text(struct table *table, const struct job_card *card)
 {
 	if (card->on_gpu)
-		return "GPU";
+		return isnan(card->step) ? NULL : "GPU";
 	if (!chip_has_peak(&card->chip))
 		return "Ascend";
 
@@ -159,6 +159,7 @@ const struct view job_view = {
 	.answers_from_other_records = true,
 	.columns = columns,
 	.column_count = COUNT_OF(columns),
+	.lead = "kind ranks layers micro_batches tokens step_us mfu_pct tp pp dp ep cp framework hardware",
 	.prints_as_cards = true,
 	.build = build,
 	.open_row = open_row,

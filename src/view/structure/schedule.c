@@ -224,7 +224,17 @@ static void build_schedule(const struct request *request)
 
 static void build_stages(const struct request *request)
 {
+	struct table *table = request->table;
 	build(request, add_stage_rows);
+
+	if (table->row_count > 1 && table->caption && !request->query->changes.count) {
+		struct buffer caption = { 0 };
+		buffer_add(&caption, table->caption);
+		start_sentence(&caption);
+		buffer_add(&caption,
+			   _("The profiler's own Bubble counts only hcom_receive, and is 0 with batchSendRecv."));
+		table->caption = table_take_text(table, &caption);
+	}
 }
 
 /* A pass leads to its parts on that stage, and a wait to the communication calls of its rank. */
