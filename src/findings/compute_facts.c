@@ -311,8 +311,12 @@ struct kernel_claim claim_kernel_time(struct rule_context *context, kernel_estim
 	if (!claim.largest || claim.share_pct < least_pct)
 		return (struct kernel_claim){ 0 };
 
-	EACH(calls, facts->operators)
+	EACH(calls, facts->operators) {
+		if (calls->stake > 0 && calls->claimed > 0)
+			save_kernel_share_alone(&context->remedy, calls->texts,
+						(calls->claimed + calls->stake) / calls->time);
 		charge_calls(context, calls, calls->stake);
+	}
 
 	/* Kernels on several streams run side by side, and save only their part of the time that computing takes. */
 	claim.stake *= fmin(context->step_parts[PART_COMPUTING] / facts->pivot->compute_per_step, 1);

@@ -23,6 +23,13 @@ static struct work_key kernel_key(const char *const *texts)
 	return key;
 }
 
+static struct work_key kernel_alone_key(const char *const *texts)
+{
+	struct work_key key = kernel_key(texts);
+	key.parts[key.count++] = true;
+	return key;
+}
+
 /* A collective's index depends on the steps in scope, so it is named by its last arrival. */
 static struct work_key transfer_key(const struct collectives *collectives, const struct collective *collective,
 				    int64_t rank)
@@ -57,6 +64,11 @@ void save_kernel_share(struct remedy *remedy, const char *const *texts, double s
 {
 	*saving_for(remedy, kernel_key(texts)) += share;
 	remedy->saves_kernels = true;
+}
+
+void save_kernel_share_alone(struct remedy *remedy, const char *const *texts, double share)
+{
+	*saving_for(remedy, kernel_alone_key(texts)) = share;
 }
 
 double kernel_share_saved(const struct remedy *remedy, const char *const *texts)
@@ -230,12 +242,21 @@ static void compile_action(struct compilation *compilation, const struct remedy 
 static void compile_savings(const struct compilation *compilation, const struct remedy *remedy, struct fix *fix)
 {
 	for (uint32_t i = 0; i < compilation->graph->activities.count; i++) {
-		double share = saved_share(compilation, remedy, &compilation->graph->activities.items[i]);
+		const struct activity *activity = &compilation->graph->activities.items[i];
+		double share = saved_share(compilation, remedy, activity);
 		if (share <= 0)
 			continue;
 
-		double saving = MIN(share, 1) * compilation->on_time_shares[i];
-		VECTOR_PUSH(fix->adjustments, (struct adjustment){ .activity = i, .scale = 1, .saving = saving });
+		struct adjustment adjustment = {
+			.activity = i,
+			.scale = 1,
+			.saving = MIN(share, 1) * compilation->on_time_shares[i],
+		};
+		const struct signature *signature = signature_of_activity(compilation->graph, activity);
+		if (signature)
+			adjustment.least_saving =
+				saved_of(remedy, kernel_alone_key(signature->texts)) * compilation->on_time_shares[i];
+		VECTOR_PUSH(fix->adjustments, adjustment);
 	}
 }
 
@@ -298,6 +319,8 @@ void apply_fix(struct scenario *scenario, const struct fix *fix, double extent)
 		const struct activity *activity = &graph->activities.items[adjustment->activity];
 		double *scale = &scenario->scales[adjustment->activity];
 		scenario->savings[adjustment->activity] += extent * adjustment->saving;
+		double *least_saving = &scenario->least_savings[adjustment->activity];
+		*least_saving = fmax(*least_saving, extent * adjustment->least_saving);
 
 		if (activity->kind == ACTIVITY_LATENESS)
 			reduce_lateness(scenario, &graph->peers.items[activity->peer], extent);

@@ -25,8 +25,12 @@ struct remedy {
 	bool saves_kernels, saves_transfers, saves_host;
 };
 
-/* In these two, `texts` are those of a signature. */
+/* In these three, `texts` are those of a signature. */
 void save_kernel_share(struct remedy *remedy, const char *const *texts, double share);
+
+/* Where earlier findings took a part of what this one would save of such kernels, this is the whole share. */
+void save_kernel_share_alone(struct remedy *remedy, const char *const *texts, double share);
+
 double kernel_share_saved(const struct remedy *remedy, const char *const *texts);
 
 void save_transfer_time(struct remedy *remedy, const struct collectives *collectives, const struct rank_call *rank_call,
@@ -42,7 +46,7 @@ void remedy_free(struct remedy *remedy);
 /* What a fix does to one activity, in the terms of a scenario. */
 struct adjustment {
 	uint32_t activity;
-	double scale, saving;
+	double scale, saving, least_saving;
 };
 
 /* A remedy, compiled for one graph. It is empty if the graph lacks the work that the remedy is about. */

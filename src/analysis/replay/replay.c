@@ -25,6 +25,7 @@ static struct scenario empty_scenario(const struct graph *graph)
 		.graph = graph,
 		.scales = allocate(graph->activities.count, sizeof(double)),
 		.savings = allocate(graph->activities.count, sizeof(double)),
+		.least_savings = allocate(graph->activities.count, sizeof(double)),
 	};
 }
 
@@ -45,6 +46,7 @@ struct scenario scenario_copy(const struct scenario *scenario)
 	size_t bytes = scenario->graph->activities.count * sizeof(double);
 	memcpy(copy.scales, scenario->scales, bytes);
 	memcpy(copy.savings, scenario->savings, bytes);
+	memcpy(copy.least_savings, scenario->least_savings, bytes);
 	copy.pipeline_change = scenario->pipeline_change;
 	return copy;
 }
@@ -53,13 +55,15 @@ void scenario_free(struct scenario *scenario)
 {
 	free(scenario->scales);
 	free(scenario->savings);
+	free(scenario->least_savings);
 }
 
 static void set_weightings(struct replay *replay, const struct scenario *scenario)
 {
 	for (size_t i = 0; i < replay->graph->activities.count; i++) {
 		const struct activity *activity = &replay->graph->activities.items[i];
-		double factor = scenario->scales[i] * MAX(1 - scenario->savings[i], 0);
+		double saving = MAX(scenario->savings[i], scenario->least_savings[i]);
+		double factor = scenario->scales[i] * MAX(1 - saving, 0);
 
 		if (replay->mode == REPLAY_FREE && activity->kind == ACTIVITY_LATENCY)
 			replay->weightings[i] = (struct weighting){ .constant = (double)activity->usual * factor };

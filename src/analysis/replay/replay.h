@@ -18,6 +18,7 @@ struct scenario {
 	const struct graph *graph;
 	double *scales; /* NAN takes the activity's edges out */
 	double *savings; /* the shares of its time that findings save, which add up where scales multiply */
+	double *least_savings; /* the most that any one of those findings would save by itself */
 	struct pipeline_change pipeline_change;
 };
 
