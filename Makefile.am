@@ -12,7 +12,7 @@ noinst_LIBRARIES = libnpuscope.a libfront.a
 include src/sources.am
 libfront_a_CPPFLAGS = $(AM_CPPFLAGS) $(CURSES_CFLAGS)
 
-EMBEDDED = data/chips.json data/report.css data/report.js data/demo/board.json data/demo/graph.json \
+EMBEDDED = data/categories.json data/chips.json data/report.css data/report.js data/demo/board.json data/demo/graph.json \
 	data/demo/inference.json data/demo/simulator.json data/demo/training.json
 nodist_libnpuscope_a_SOURCES = data/embedded.c
 data/embedded.c: .scripts/embed $(EMBEDDED)

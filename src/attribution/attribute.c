@@ -82,6 +82,7 @@ static void add_block(struct attributor *attributor, struct step_calls calls, st
 	EACH_CALL(call, calls)
 	{
 		call->attribution.micro_batch = block.micro_batch;
+		block.ends_model |= call->attribution.part == MODEL_EMBEDDING || call->attribution.part == MODEL_HEAD;
 		if (!call->computes)
 			continue;
 
@@ -272,7 +273,7 @@ void attribute_calls(struct records *into, const struct capture *capture, const 
 	struct attributor attributor = {
 		.into = into,
 		.kernels = kernels,
-		.roles = roles_of_signatures(kernels, capture->settings.groups),
+		.roles = roles_of_signatures(kernels, &capture->settings),
 		.host = host_contexts_new(host, kernels, pool),
 	};
 	attributor.trains = trains(&attributor);

@@ -12,6 +12,9 @@ struct part_walk {
 	struct step_calls calls; /* in the order of a forward pass */
 	size_t matmuls_per_linear;
 	enum model_part after_head;
+
+	/* These are counts in the layers so far, and 0 until one has shown them. */
+	size_t matmuls_before_attention, matmuls_after_activation, activations;
 };
 
 static void label(struct step_calls calls, enum model_part part, int32_t layer)
@@ -68,10 +71,34 @@ static struct step_call *end_of_plain_layer(const struct part_walk *walk, struct
 	return !is_last_layer || is_head ? opening : rest.end;
 }
 
-/* `rest` runs from a layer's attention kernel to the next layer's, or to the end of the pass. */
-static struct step_call *end_of_layer(const struct part_walk *walk, struct step_calls rest)
+/* Where no norm ends the MLP, the next layer has as many matmuls before its attention as the first one had. */
+static struct step_call *end_of_mlp_by_count(struct part_walk *walk, struct step_calls after_activation)
 {
-	struct step_call *feed_forward = last_with_role(rest, FEED_FORWARD_ROLES);
+	size_t matmuls = count_with_role(after_activation, ROLES(ROLE_LINEAR));
+	bool is_last_layer = after_activation.end == walk->calls.end;
+	if (!is_last_layer && matmuls > walk->matmuls_before_attention)
+		walk->matmuls_after_activation = matmuls - walk->matmuls_before_attention;
+
+	size_t kept = MAX(walk->matmuls_after_activation, walk->matmuls_per_linear);
+	return nth_with_role(after_activation, ROLES(ROLE_LINEAR), kept);
+}
+
+/* A head may have an activation of its own, as BERT's has, which the layers before it lack. */
+static struct step_call *last_of_feed_forward(struct part_walk *walk, struct step_calls rest)
+{
+	size_t activations = count_with_role(rest, FEED_FORWARD_ROLES);
+	bool is_last_layer = rest.end == walk->calls.end;
+	if (is_last_layer && walk->activations == 1 && activations == 2 && !any_with_role(rest, ROLES(ROLE_EXPERTS)))
+		return first_with_role(rest, FEED_FORWARD_ROLES);
+
+	walk->activations = activations;
+	return last_with_role(rest, FEED_FORWARD_ROLES);
+}
+
+/* `rest` runs from a layer's attention kernel to the next layer's, or to the end of the pass. */
+static struct step_call *end_of_layer(struct part_walk *walk, struct step_calls rest)
+{
+	struct step_call *feed_forward = last_of_feed_forward(walk, rest);
 	if (feed_forward == rest.end)
 		return end_of_plain_layer(walk, rest);
 
@@ -82,7 +109,7 @@ static struct step_call *end_of_layer(const struct part_walk *walk, struct step_
 	/* A gated MLP may run two linears after its activation, so a norm is the better sign. */
 	struct step_call *down = first_with_role(after, ROLES(ROLE_LINEAR));
 	struct step_call *norm = first_with_role(calls_from(down, rest), ROLES(ROLE_NORM));
-	return norm < rest.end ? norm : second_linear(walk, after);
+	return norm < rest.end ? norm : end_of_mlp_by_count(walk, after);
 }
 
 /* `rest` runs from a layer's attention kernel to the layer's end. */
@@ -94,16 +121,15 @@ static struct step_call *start_of_feed_forward(const struct part_walk *walk, str
 	struct step_call *norm = first_with_role(before, ROLES(ROLE_NORM));
 	if (norm < before.end)
 		return norm;
-	if (feed_forward == rest.end)
-		return second_linear(walk, rest);
-	if (feed_forward->is.role == ROLE_EXPERTS)
-		return second_linear(walk, before);
 
-	return last_linear(walk, before);
+	/* The first linear projects the attention's output. */
+	struct step_call *linear = second_linear(walk, before);
+	bool is_dense = feed_forward < rest.end && feed_forward->is.role == ROLE_ACTIVATION;
+	return linear == before.end && is_dense ? last_linear(walk, before) : linear;
 }
 
 /* Returns where the layer ends. */
-static struct step_call *label_layer(const struct part_walk *walk, struct step_call *start, struct step_calls rest,
+static struct step_call *label_layer(struct part_walk *walk, struct step_call *start, struct step_calls rest,
 				     int32_t layer)
 {
 	rest.end = end_of_layer(walk, rest);
@@ -140,9 +166,11 @@ static void label_head(const struct part_walk *walk, struct step_calls tail)
 	while (end < tail.end && end->is.gathers)
 		end++;
 
-	bool has_loss = any_with_role(calls_from(end, tail), ROLES(ROLE_LOSS));
+	/* A sampler that returns log-probabilities runs kernels of a loss too. */
+	struct step_calls after = calls_from(end, tail);
+	bool has_loss = any_with_role(after, ROLES(ROLE_LOSS)) && !any_with_role(after, ROLES(ROLE_SAMPLING));
 	label(calls_before(end, tail), MODEL_HEAD, NO_ID);
-	label(calls_from(end, tail), has_loss ? MODEL_LOSS : walk->after_head, NO_ID);
+	label(after, has_loss ? MODEL_LOSS : walk->after_head, NO_ID);
 }
 
 /* In a model with no attention, only a loss can be told. */
@@ -153,7 +181,7 @@ static void label_loss(struct step_calls calls)
 		label(calls_between(first_with_role(calls, ROLES(ROLE_LOSS)), last + 1), MODEL_LOSS, NO_ID);
 }
 
-static size_t label_parts(const struct part_walk *walk)
+static size_t label_parts(struct part_walk *walk)
 {
 	struct step_calls calls = walk->calls;
 	struct step_call *attention = first_with_role(calls, ROLES(ROLE_ATTENTION));
@@ -163,6 +191,8 @@ static size_t label_parts(const struct part_walk *walk)
 	}
 
 	struct step_call *start = label_embedding(calls_before(attention, calls));
+	walk->matmuls_before_attention = count_with_role(calls_between(start, attention), ROLES(ROLE_LINEAR));
+
 	int32_t layers = 0;
 	while (attention < calls.end) {
 		struct step_call *next = next_layers_attention(calls, attention);

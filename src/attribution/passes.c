@@ -12,6 +12,9 @@
 /* A linear runs one matmul forward, and two backward. */
 enum { MATMULS_IN_BOTH_PASSES = 3 };
 
+/* It runs several kernels for each parameter. Fewer calls than these may still be adding up gradients. */
+enum { FEWEST_UNFUSED_OPTIMIZER_CALLS = 32 };
+
 struct streak {
 	enum pass pass;
 	struct step_calls calls;
@@ -84,6 +87,28 @@ static bool share_segment(const struct streak *a, const struct streak *b)
 	return a->segment.first == b->segment.first;
 }
 
+/* An optimizer with no fused kernel has no marker. It follows the gradients' norm, or the embedding's gradient. */
+static void add_unfused_optimizer(streak_list *streaks, struct step_calls step)
+{
+	const struct streak *last = streaks->count ? &streaks->items[streaks->count - 1] : NULL;
+	if (!last || last->pass != PASS_BACKWARD || last->segment.end != step.end)
+		return;
+
+	struct step_calls tail = calls_between(last->calls.end, step.end);
+	struct step_call *first = first_with_role(tail, ROLES(ROLE_GRADIENT_NORM));
+	if (first == tail.end && tail.first[-1].is.role == ROLE_LOOKUP)
+		first = tail.first;
+	if (tail.end - first < FEWEST_UNFUSED_OPTIMIZER_CALLS)
+		return;
+
+	struct streak optimizer = {
+		.pass = PASS_OPTIMIZER,
+		.calls = calls_between(first, tail.end),
+		.segment = last->segment,
+	};
+	VECTOR_PUSH(*streaks, optimizer);
+}
+
 /* Recomputation */
 
 struct forward_sizes {
@@ -122,6 +147,8 @@ static bool is_recomputation(const struct streak *streak, const struct forward_s
 		return false;
 	if (!streak->layers)
 		return true;
+	if (any_with_role(streak->calls, ROLES(ROLE_LOSS)))
+		return false;
 
 	bool is_whole_pass = streak->layers == sizes->most_layers && sizes->fewest_layers < sizes->most_layers;
 	return sizes->surplus_layers >= (int64_t)streak->layers && !is_whole_pass;
@@ -185,18 +212,21 @@ static struct step_call *start_of_forward(struct step_calls gap, enum pass befor
 		return lookup;
 
 	size_t linears = count_with_role(gap, ROLES(ROLE_LINEAR));
-	size_t backward = runs_backward(before) ? linears - linears / MATMULS_IN_BOTH_PASSES : 0;
+	size_t backward = runs_backward(before) && linears > 1 ? linears - linears / MATMULS_IN_BOTH_PASSES : 0;
 	return nth_with_role(gap, ROLES(ROLE_LINEAR), backward);
 }
 
 /* The optimizer step begins with reducing the gradients, or with their norm. */
 static struct step_call *start_of_optimizer(struct step_calls gap)
 {
+	/* Muon runs matmuls of its own after that norm. */
+	gap.end = first_with_role(gap, ROLES(ROLE_GRADIENT_NORM));
+
 	struct step_call *last_linear = last_with_role(gap, ROLES(ROLE_LINEAR));
 	if (last_linear < gap.end)
 		gap.first = last_linear + 1;
 
-	return first_with_role(gap, ROLES(ROLE_GRADIENT_NORM) | ROLES(ROLE_COLLECTIVE));
+	return first_with_role(gap, ROLES(ROLE_COLLECTIVE));
 }
 
 /* It ends with gathering the parameters. Any other collective belongs to the logging that follows. */
@@ -295,6 +325,19 @@ static bool starts_another_forward(struct step_calls streak, struct step_call *l
 	return next < streak.end && next->is.role == ROLE_ATTENTION;
 }
 
+/* Whether the fill comes straight after the embedding's gradient, and straight before that of a loss. */
+static bool starts_another_backward(struct step_calls streak, struct step_call *seed)
+{
+	const unsigned any = ~(ROLES(ROLE_NONE) | ROLES(ROLE_COLLECTIVE));
+
+	struct step_call *previous = last_with_role(calls_between(streak.first, seed), any);
+	if (previous == seed || previous->is.role != ROLE_LOOKUP || !previous->is.gradient)
+		return false;
+
+	struct step_call *next = first_with_role(calls_between(seed, streak.end), any & ~ROLES(ROLE_SEED));
+	return next < streak.end && next->is.role == ROLE_LOSS;
+}
+
 static bool continues_block(const struct streak *before, const struct streak *streak)
 {
 	return share_segment(before, streak) && runs_backward(before->pass) && runs_backward(streak->pass);
@@ -310,12 +353,15 @@ static void label_calls(const struct streak *streak, bool continues)
 			call->starts_block = !continues;
 		else if (streak->pass == PASS_FORWARD && call->is.role == ROLE_LOOKUP)
 			call->starts_block = starts_another_forward(streak->calls, call);
+		else if (streak->pass == PASS_BACKWARD && call->is.role == ROLE_SEED)
+			call->starts_block = starts_another_backward(streak->calls, call);
 	}
 }
 
 void find_passes(struct step_calls step)
 {
 	streak_list streaks = find_streaks(step);
+	add_unfused_optimizer(&streaks, step);
 	find_recomputation(streaks);
 	grow_streaks(streaks);
 

@@ -1,6 +1,7 @@
 #include "attribution/roles.h"
 
 #include "base/dictionary.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "records/communication.h"
 
@@ -12,9 +13,8 @@ static const struct {
 	{ .role = ROLE_EXPERTS, .words = "Moe GroupedMatmul DispatchFFN DispatchGmm grouped_gemm" },
 	{ .role = ROLE_LOSS, .words = "CrossEntropy cross_entropy Loss LogSoftmax log_softmax" },
 	{ .role = ROLE_GRADIENT_NORM, .words = "LpNorm ForeachNorm SquareSumAll NonFiniteCheck" },
-	{ .role = ROLE_OPTIMIZER, .words = "multi_tensor_apply FusedAdam" },
 	{ .role = ROLE_BATCH_MATMUL, .words = "BatchMatMul" },
-	{ .role = ROLE_LINEAR, .words = "MatmulAllReduce AllGatherMatmul MatmulReduceScatter MlaProlog MlaPreprocess" },
+	{ .role = ROLE_LINEAR, .words = "MatmulAllReduce AllGatherMatmul MatmulReduceScatter" },
 	{ .role = ROLE_NONE, .words = "Rope Rotary Cache MaxPool Scatter AllGather ForeachCopy" },
 	{ .role = ROLE_SOFTMAX, .words = "Softmax" },
 	{ .role = ROLE_ACTIVATION, .words = "SwiGlu GeGlu Gelu Silu Swish Relu" },
@@ -46,15 +46,16 @@ static const struct {
 
 static enum role role_of_kernel(const struct signature *signature)
 {
-	const char *type = signature->texts[SIGNATURE_TYPE];
+	/* MindSpore puts the scope of the cells before the type, as in "WithLossCell/Conv2D". */
+	const char *type = path_name(signature->texts[SIGNATURE_TYPE]);
 
 	/* A plain search for this word would find MaskedFill too. */
 	if (starts_with(type, "Fill") || ends_with(type, "_Fill"))
 		return ROLE_SEED;
 
-	/* The name of an attention kernel may have any other word in it, such as "Cache". */
+	/* These two project the queries and keys. Any other attention kernel may have any word in its name. */
 	if (signature->category == CATEGORY_ATTENTION)
-		return ROLE_ATTENTION;
+		return contains_any(type, "MlaProlog MlaPreprocess") ? ROLE_LINEAR : ROLE_ATTENTION;
 
 	for (size_t i = 0; i < COUNT_OF(roles_by_word); i++)
 		if (contains_any(type, roles_by_word[i].words))
@@ -69,11 +70,14 @@ static enum role role_of_kernel(const struct signature *signature)
 
 static struct call_role compute_role(const struct signature *signature)
 {
+	const char *type = signature->texts[SIGNATURE_TYPE];
 	struct call_role role = { .role = role_of_kernel(signature) };
 
 	/* Optimizers have names such as ApplyAdagrad. */
-	if (role.role != ROLE_OPTIMIZER)
-		role.gradient = contains_any(signature->texts[SIGNATURE_TYPE], "Grad Backprop Backward _bwd");
+	if (role.role == ROLE_OPTIMIZER)
+		return role;
+
+	role.gradient = starts_with(type, "Gradients/") || contains_any(path_name(type), "Grad Backprop Backward _bwd");
 	return role;
 }
 
@@ -89,22 +93,31 @@ enum group_use use_of_group(const struct communicator *group)
 	return GROUP_OTHER;
 }
 
-static struct call_role communication_role(const struct signature *signature, struct communicators groups)
+static bool may_join_stages(const char *name, enum group_use group, const struct settings *settings)
+{
+	/* Ring attention sends and receives inside a layer. */
+	if (!is_point_to_point(name) || group == GROUP_LAYER || settings->sizes.pp == 1)
+		return false;
+
+	/* NCCL runs its all-to-alls in the same kernel as a pipeline's sends. */
+	return settings->sizes.pp > 1 || !(starts_with(name, "nccl") && contains_any(name, "SendRecv"));
+}
+
+static struct call_role communication_role(const struct signature *signature, const struct settings *settings)
 {
 	const char *name = signature_name(signature);
 	struct call_role role = {
 		.role = ROLE_COLLECTIVE,
 		.gathers = contains_any(name, "AllGather"),
-		.group = use_of_group(communicator_of(groups, 0, name)),
+		.group = use_of_group(communicator_of(settings->groups, 0, name)),
 	};
 
-	/* Ring attention sends and receives inside a layer. */
-	if (is_point_to_point(name) && role.group != GROUP_LAYER)
+	if (may_join_stages(name, role.group, settings))
 		role.role = ROLE_EXCHANGE;
 	return role;
 }
 
-struct call_role *roles_of_signatures(const struct records *kernels, struct communicators groups)
+struct call_role *roles_of_signatures(const struct records *kernels, const struct settings *settings)
 {
 	signatures_vector signatures = signatures_in(kernels);
 	struct call_role *roles = allocate(signatures.count, sizeof(*roles));
@@ -118,7 +131,7 @@ struct call_role *roles_of_signatures(const struct records *kernels, struct comm
 		const char *const *type = &signature->texts[SIGNATURE_TYPE];
 
 		if (signature->class == CLASS_COMMUNICATION) {
-			roles[i] = communication_role(signature, groups);
+			roles[i] = communication_role(signature, settings);
 		} else if (signature->class == CLASS_COMPUTE && *type) {
 			size_t number = NUMBER_FOR(&types, type, sizeof(*type), by_type, compute_role(signature));
 			roles[i] = by_type.items[number];

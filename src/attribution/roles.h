@@ -1,7 +1,7 @@
 /* What a call's type says about its place in a model. Nothing here depends on a size. */
 #pragma once
 
-#include "read/shared/communicator.h"
+#include "read/shared/settings.h"
 #include "records/kernels.h"
 
 enum role {
@@ -44,7 +44,7 @@ struct call_role {
 };
 
 /* One for each signature, which the caller frees. */
-struct call_role *roles_of_signatures(const struct records *kernels, struct communicators groups);
+struct call_role *roles_of_signatures(const struct records *kernels, const struct settings *settings);
 
 bool role_communicates(enum role role);
 

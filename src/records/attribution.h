@@ -57,6 +57,7 @@ struct pass_block {
 	enum pass pass;
 	int32_t micro_batch; /* NO_ID for the optimizer */
 	int32_t layers;
+	bool ends_model; /* it has the embedding or the head */
 	int32_t exchanges_before; /* the pipeline's sends and receives since the block before, or since the step began
 				   */
 	uint32_t first_call, last_call; /* its first and last compute kernels, by their numbers in the kernel table */

@@ -1,68 +1,36 @@
 #include "records/category.h"
 
+#include <cJSON.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/ascii.h"
+#include "base/embedded.h"
+#include "base/memory.h"
 #include "base/path.h"
 #include "base/text.h"
 
-/* The first match decides. Case is ignored. */
-static const struct pattern {
-	enum category category;
-	const char *parts; /* words that may be anywhere in the type */
-	const char *types; /* whole types, less a version or "Grad" */
-} patterns[] = {
-	{
-		.category = CATEGORY_FUSED_COMMUNICATION,
-		.parts = "MoeDistribute AllGather ReduceScatter AllReduce AllToAll AlltoAllv DispatchFFN",
-	},
-	{
-		.category = CATEGORY_ATTENTION,
-		.parts = "Attention FlashAttn MLAKernel flash_fwd flash_bwd fmha",
-	},
-	{
-		.category = CATEGORY_MATMUL,
-		.parts = "MatMul Gemm Gemv nvjet Cijk_",
-	},
-	{
-		.category = CATEGORY_CONVOLUTION,
-		.parts = "Conv1d Conv2d Conv3d Convolution",
-	},
-	{
-		.category = CATEGORY_OPTIMIZER,
-		.parts = "ApplyAdam ApplyMomentum ApplyAda ApplyRMS ApplyCame Foreach",
-		.types = "Adam AdamW SGD Lamb",
-	},
-	{
-		.category = CATEGORY_NORM,
-		.parts = "RmsNorm LayerNorm BatchNorm GroupNorm InstanceNorm BNTraining BNInfer "
-			 "LpNorm Softmax layer_norm batch_norm rms_norm",
-	},
-	{
-		.category = CATEGORY_CONVERSION,
-		.parts = "TransData",
-		.types = "Cast Transpose ConfusionTranspose",
-	},
-	{
-		.category = CATEGORY_COPY,
-		.parts = "Slice Concat MemSet ReshapeAndCache CatArray",
-		.types = "TensorMove ViewCopy AsStrided Split SplitV Pack Unpack Pad Tile "
-			 "BroadcastTo Fill ZerosLike OnesLike Identity Assign",
-	},
-	{
-		.category = CATEGORY_ELEMENTWISE,
-		.parts = "Gelu Relu SwiGlu GeGlu Rotary DropOutDoMask elementwise_kernel",
-		.types = "Add Adds AddN Addcmul Addcdiv Axpy Sub Mul Muls Div RealDiv Neg Abs "
-			 "Exp Log Log1p Pow Pows Square Sqrt Rsqrt Reciprocal Sin Cos Tanh "
-			 "Sigmoid Silu Swish Erf Equal NotEqual Greater GreaterEqual Less "
-			 "LessEqual LogicalAnd LogicalOr LogicalNot Select MaskedFill Maximum "
-			 "Minimum ClipByValue Lerp BiasAdd AssignAdd",
-	},
-};
+/* The entries of data/categories.json. They are parsed once, and kept until the program ends. */
+static cJSON *entries;
 
-/* The type within a name such as "aclnnMm_MatMulCommon_MemSet" or "Default/net/Cast-op12". The caller frees it. */
-static char *stem_of(const char *type)
+static void parse_entries(void)
+{
+	cJSON *root = allocated(cJSON_Parse(embedded_categories_json));
+
+	entries = cJSON_DetachItemFromObject(root, "categories");
+	cJSON_Delete(root);
+}
+
+/* An empty list if the entry has none under that key. */
+static const char *words_of(const cJSON *entry, const char *key)
+{
+	const char *words = cJSON_GetStringValue(cJSON_GetObjectItem(entry, key));
+
+	return words ? words : "";
+}
+
+char *type_stem(const char *type)
 {
 	const char *name = path_name(type);
 	const char *last_word = strrchr(name, '_');
@@ -97,18 +65,40 @@ static bool is_any_variant(const char *stem, const char *types)
 	}
 }
 
+static bool matches(const cJSON *entry, const char *stem)
+{
+	if (contains_any(stem, words_of(entry, "unless")))
+		return false;
+
+	return contains_any(stem, words_of(entry, "containing")) || is_any_variant(stem, words_of(entry, "types"));
+}
+
+static enum category category_named(const char *name)
+{
+	enum category category = 0;
+	while (category < CATEGORY_OTHER && !text_equal(name, category_name(category)))
+		category++;
+
+	return category;
+}
+
 static enum category category_of_stem(const char *stem)
 {
-	for (size_t i = 0; i < COUNT_OF(patterns); i++)
-		if (contains_any(stem, patterns[i].parts) || is_any_variant(stem, patterns[i].types))
-			return patterns[i].category;
+	static pthread_once_t parsed = PTHREAD_ONCE_INIT;
+	pthread_once(&parsed, parse_entries);
+
+	const cJSON *entry;
+	cJSON_ArrayForEach(entry, entries) {
+		if (matches(entry, stem))
+			return category_named(words_of(entry, "category"));
+	}
 
 	return CATEGORY_OTHER;
 }
 
 enum category category_of(const char *type, const char *core)
 {
-	char *stem = stem_of(type);
+	char *stem = type_stem(type);
 	enum category category = category_of_stem(stem);
 	free(stem);
 
@@ -128,6 +118,10 @@ const char *category_name(enum category category)
 		[CATEGORY_CONVERSION] = N_("conversion"),
 		[CATEGORY_COPY] = N_("copy"),
 		[CATEGORY_OPTIMIZER] = N_("optimizer"),
+		[CATEGORY_ROUTING] = N_("routing"),
+		[CATEGORY_SAMPLING] = N_("sampling"),
+		[CATEGORY_ROTARY] = N_("rotary"),
+		[CATEGORY_QUANTISATION] = N_("quantisation"),
 		[CATEGORY_AI_CPU] = N_("ai-cpu"),
 		[CATEGORY_FUSED_COMMUNICATION] = N_("fused-communication"),
 		[CATEGORY_OTHER] = N_("other"),

@@ -14,7 +14,7 @@ sequence() {
 	for kernel in $1; do
 		duration=10 core=AI_CORE
 		[[ $kernel != *:* ]] || duration=${kernel#*:}
-		[[ $kernel != hcom_* ]] || core=HCCL
+		[[ $kernel != @(hcom_|nccl)* ]] || core=HCCL
 		rows+=("1,${kernel%:*},${kernel%:*},$core,$start,$duration,")
 		start=$((start + duration))
 	done
@@ -63,6 +63,39 @@ test_a_gated_mlp_and_experts_are_told_apart() {
 	gives '[["serving",2,null]]' '[.rows[] | [.kind, .layers, .micro_batches]]' show job job
 }
 
+test_a_gated_mlp_is_found_without_a_fused_norm() {
+	local attention='ReduceMean Rsqrt MatMul MatMul MatMul FlashAttentionScore MatMul'
+	local gated='ReduceMean Rsqrt MatMul Swish MatMul Mul MatMul'
+	sequence "GatherV2 $attention $gated $attention $gated ReduceMean Rsqrt MatMul ArgMaxV2"
+	runs part 'attention*4 mlp*3 attention*4 mlp*3 head*1' --filter type=MatMul
+}
+
+test_a_head_may_have_an_activation() {
+	sequence "GatherV2 $LAYER $LAYER MatMul Gelu MatMul NLLLoss"
+	runs part 'attention*2 mlp*2 attention*2 mlp*2 head*2' --filter type=MatMul
+}
+
+test_an_optimizer_without_a_fused_kernel_is_found() {
+	sequence "$MICRO_BATCH $(printf 'Mul Add %.0s' {1..20})"
+	runs pass 'forward*28 backward*31 optimizer*40'
+
+	sequence "$MICRO_BATCH LpNormV2 MatMul MatMul ApplyAdamW"
+	runs pass 'forward*28 backward*31 optimizer*4'
+}
+
+test_two_backward_passes_in_a_row_are_two_micro_batches() {
+	local forward="GatherV2 $LAYER RmsNorm MatMul NLLLoss"
+	local backward="OnesLike NLLLossGrad MatMul MatMul RmsNormGrad $LAYER_GRAD EmbeddingDenseGrad"
+	sequence "$forward $forward $backward $backward ApplyAdamW"
+	runs micro_batch '1*14 2*14 1*18 2*18 null*1'
+}
+
+test_the_scope_of_a_mindspore_kernel_is_not_its_type() {
+	sequence 'Default/WithLossCell/Conv2D-op1 Default/WithLossCell/NLLLoss-op2 Gradients/Default/WithLossCell/MatMul-op3'
+	runs pass 'forward*2 backward*1'
+	runs part 'other*1 loss*1 other*1'
+}
+
 test_attention_that_is_not_fused_is_found_by_its_softmax() {
 	local layer='LayerNorm MatMul BatchMatMul SoftmaxV2 BatchMatMul MatMul LayerNorm MatMul Gelu MatMul'
 	sequence "$layer $layer"
@@ -80,6 +113,10 @@ test_communication_has_a_purpose() {
 	sequence "hcom_receive__1_0_1 $LAYER hcom_allReduce__2_0_1 hcom_send__1_1_1 $LAYER_GRAD hcom_reduceScatter__3_0_1
 		ApplyAdamW hcom_allGather__3_1_1 hcom_allReduce__4_0_1"
 	runs purpose 'pipeline*1 model*1 pipeline*1 gradients*1 parameters*1 model*1' --filter class=communication
+	gives '[5]' '[.rows[].saved_us]' what-if job --change purpose=gradients:2
+
+	sequence "$LAYER ncclKernel_SendRecv $LAYER"
+	runs purpose 'model*1' --filter class=communication
 }
 
 test_the_keys_serve_every_view_of_calls() {

@@ -10,7 +10,8 @@
 /* A slower speed would overflow the times of a long capture. */
 #define LEAST_SPEED 0.001
 
-static const char transfer_key[] = "op";
+/* A change with one of these keys is about communication, and may also pick it by name. */
+static const char transfer_keys[] = "op purpose";
 static const char key_letters[] = "abcdefghijklmnopqrstuvwxyz_";
 
 static bool parse_speed(const char *text, double *speed)
@@ -43,7 +44,7 @@ static size_t condition_length(const char *text)
 static enum change_fault check_condition(const struct change *change, const struct condition *condition)
 {
 	enum call_key key = call_key_named(condition->column, strlen(condition->column));
-	if (change->kind == CHANGE_TRANSFERS && text_equal(condition->column, transfer_key))
+	if (change->kind == CHANGE_TRANSFERS && list_has(transfer_keys, condition->column))
 		return CHANGE_IS_VALID;
 	if (key == KEY_COUNT || (change->kind == CHANGE_TRANSFERS && key != KEY_NAME))
 		return CHANGE_HAS_UNKNOWN_KEY;
@@ -52,11 +53,11 @@ static enum change_fault check_condition(const struct change *change, const stru
 	return test_prepare(&test, condition, call_key_columns[key].unit) ? CHANGE_IS_VALID : CHANGE_HAS_BAD_VALUE;
 }
 
-static bool has_transfer_key(const char *conditions)
+static bool has_transfer_key(const char *conditions, struct text_pool *pool)
 {
 	for (const char *text = conditions;; text++) {
 		size_t key = strspn(text, key_letters);
-		if (key == strlen(transfer_key) && starts_with(text, transfer_key))
+		if (list_has(transfer_keys, intern_bytes(pool, text, key)))
 			return true;
 
 		text += condition_length(text);
@@ -67,7 +68,7 @@ static bool has_transfer_key(const char *conditions)
 
 static enum change_fault parse_conditions(struct change *change, const char *text, struct text_pool *pool)
 {
-	change->kind = has_transfer_key(text) ? CHANGE_TRANSFERS : CHANGE_KERNELS;
+	change->kind = has_transfer_key(text, pool) ? CHANGE_TRANSFERS : CHANGE_KERNELS;
 
 	for (;;) {
 		size_t length = condition_length(text);
@@ -206,10 +207,21 @@ static bool kernels_pass(const struct change_tests *tests, const struct graph *g
 	return true;
 }
 
-static bool transfer_passes(const struct change_tests *tests, const struct transfer *transfer)
+static const char *transfer_value(const struct graph *graph, const struct activity *activity, enum call_key key)
+{
+	const struct transfer *transfer = &graph->transfers.items[activity->transfer];
+	const struct attribution *attribution = attribution_of_activity(graph, activity);
+
+	if (key == KEY_PURPOSE)
+		return attribution ? purpose_name(attribution->purpose) : NULL;
+	return key == KEY_NAME ? transfer->name : transfer->op;
+}
+
+static bool transfer_passes(const struct change_tests *tests, const struct graph *graph,
+			    const struct activity *activity)
 {
 	for (size_t i = 0; i < tests->count; i++) {
-		union cell value = { .text = tests->items[i].key == KEY_NAME ? transfer->name : transfer->op };
+		union cell value = { .text = transfer_value(graph, activity, tests->items[i].key) };
 		if (!test_holds(&tests->items[i].test, value))
 			return false;
 	}
@@ -225,8 +237,7 @@ static bool is_changed(const struct change *change, const struct change_tests *t
 	if (change->kind == CHANGE_KERNELS)
 		return kernels_pass(tests, graph, activity);
 
-	return activity->kind == ACTIVITY_TRANSFER &&
-	       transfer_passes(tests, &graph->transfers.items[activity->transfer]);
+	return activity->kind == ACTIVITY_TRANSFER && transfer_passes(tests, graph, activity);
 }
 
 /* Whether the change picks ranks by number, and among them one that has only its replica's kernels. */

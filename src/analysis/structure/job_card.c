@@ -209,12 +209,14 @@ struct block_counts {
 	const struct scope *scope;
 	struct agreement micro_batches;
 	int64_t stages, layers; /* the layers are NONE once a stage's are not known */
+	bool interleaved; /* a stage runs several chunks of the model, so that a pass is not a whole micro-batch */
 };
 
 static void count_blocks(void *context, const struct capture *capture, const struct records *attributions)
 {
 	struct block_counts *counts = context;
 	struct agreement layers = { 0 };
+	struct agreement ends_model = { 0 };
 	int32_t backward_passes = 0;
 
 	pass_blocks_vector blocks = pass_blocks_in(attributions);
@@ -223,6 +225,8 @@ static void count_blocks(void *context, const struct capture *capture, const str
 			continue;
 		if (block->pass != PASS_OPTIMIZER)
 			agree(&layers, block->layers);
+		if (block->pass == PASS_FORWARD && block->exchanges_before)
+			agree(&ends_model, block->ends_model);
 		if (block->pass == PASS_BACKWARD)
 			backward_passes = block->micro_batch;
 
@@ -234,6 +238,7 @@ static void count_blocks(void *context, const struct capture *capture, const str
 	}
 
 	counts->stages++;
+	counts->interleaved |= ends_model.broken;
 	if (agreed(&layers) == NONE || counts->layers == NONE)
 		counts->layers = NONE;
 	else
@@ -248,7 +253,7 @@ static void count_blocks(void *context, const struct capture *capture, const str
 static void take_blocks(struct job_card *card, struct selection *selection, bool has_all_stages)
 {
 	struct block_counts counts = { .scope = selection->scope };
-	if (!selection_visit(selection, RECORDS_INFERRED_ATTRIBUTIONS, count_blocks, &counts))
+	if (!selection_visit(selection, RECORDS_INFERRED_ATTRIBUTIONS, count_blocks, &counts) || counts.interleaved)
 		return;
 
 	card->micro_batches = agreed(&counts.micro_batches);
