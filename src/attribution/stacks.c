@@ -6,7 +6,10 @@
 
 /* The profiler cuts sys.path off the names of traced frames, so these are known by their first part. */
 static const char libraries[] =
-	"torch torch_npu torchair torchvision numpy PIL multiprocessing concurrent asyncio logging json "
+	"torch torch_npu torchair torchvision triton numpy PIL subprocess.py shutil.py tempfile.py pathlib.py "
+	"pathlib hashlib.py traceback.py linecache.py tokenize.py codecs.py ast.py ssl.py gzip.py zipfile.py "
+	"tarfile.py sysconfig.py string.py heapq.py uuid.py datetime.py re ctypes encodings http urllib "
+	"multiprocessing concurrent asyncio logging json "
 	"importlib collections threading.py queue.py selectors.py contextlib.py typing.py functools.py "
 	"os.py abc.py enum.py copy.py pickle.py socket.py weakref.py _weakrefset.py runpy.py warnings.py "
 	"inspect.py re.py random.py hmac.py dataclasses.py _collections_abc.py posixpath.py genericpath.py";
@@ -38,6 +41,13 @@ bool is_user_frame(const char *frame, size_t length)
 
 	bool installed = frame_has(frame, length, "-packages/") || frame_has(frame, length, "/lib/python");
 	return !installed && !starts_with_library(frame);
+}
+
+const char *frame_without_line(const char *frame, struct text_pool *pool)
+{
+	const char *line = strstr(frame, ".py(") + strlen(".py");
+
+	return intern_format(pool, "%.*s%s", (int)(line - frame), frame, line + strcspn(line, ":"));
 }
 
 size_t next_frame(const char **stack, const char **frame)

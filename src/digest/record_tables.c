@@ -330,6 +330,7 @@ static const struct packed_field gap_fields[] = {
 	{ .name = "cause", .packing = PACK_WORD, MEMBER(gap, cause), .words = &cause_words },
 	{ .name = "outside", .packing = PACK_FLAG, MEMBER(gap, outside) },
 	{ .name = "drained", .packing = PACK_FLAG, MEMBER(gap, drained) },
+	{ .name = "leading", .packing = PACK_FLAG, MEMBER(gap, leading), .since = DIGEST_WITH_PARTS },
 };
 
 static const struct packed_table gap_table = {
@@ -345,6 +346,7 @@ static const struct packed_field gap_cause_fields[] = {
 	{ .name = "host", .packing = PACK_TEXT, MEMBER(gap_slice, host), .nullable = true },
 	{ .name = "code", .packing = PACK_TEXT, MEMBER(gap_slice, code), .nullable = true },
 	{ .name = "time_ns", .packing = PACK_AMOUNT, MEMBER(gap_slice, time) },
+	{ .name = "queued", .packing = PACK_FLAG, MEMBER(gap_slice, queued), .since = DIGEST_WITH_PARTS },
 };
 
 static const struct packed_table gap_cause_table = {

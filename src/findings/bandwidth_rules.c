@@ -1,7 +1,6 @@
-/* Rules on how well communication as a whole uses the links, and hides behind computing. */
+/* Rules on how well communication as a whole uses the links. */
 #include <math.h>
 
-#include "attribution/roles.h"
 #include "findings/communication_facts.h"
 #include "findings/rule_list.h"
 #include "records/communication.h"
@@ -64,8 +63,8 @@ const struct rule misaligned_size_rule = {
 	.assumes_speed_up = true,
 	.needs = { &needs_collectives, &needs_transfer_sizes },
 	.thresholds = { { .key = "saving_pct", .value = 50 } },
-	.advice = N_("Pad the buffer so that each rank's share is a multiple of 512 bytes: for gradient buckets, "
-		     "--ddp-pad-buckets-for-high-nccl-busbw in Megatron."),
+	.advice = N_("Pad the buffer so that each rank's share is a multiple of 512 bytes."),
+	.other_advice = { { .key = "megatron_advice", .text = N_("Pad the buffer so that each rank's share is a multiple of 512 bytes. For gradient buckets, pass --ddp-pad-buckets-for-high-nccl-busbw.") }, },
 	.views = { "collective-calls" },
 	.find = find_misaligned_sizes,
 };
@@ -121,8 +120,8 @@ const struct rule small_packets_rule = {
 	.thresholds = { { .key = "share_pct", .value = 20 },
 			{ .key = "sdma_mb", .value = 16 },
 			{ .key = "rdma_mb", .value = 1 } },
-	.advice = N_("Send fewer, larger messages: raise DDP's bucket_cap_mb or the batch size, accumulate gradients, "
-		     "or go from ZeRO-3 to ZeRO-2."),
+	.advice = N_("Send fewer, larger messages: raise DDP's bucket_cap_mb, or gather small tensors into one before the call."),
+	.other_advice = { { .key = "megatron_advice", .text = N_("Send fewer, larger messages: raise --micro-batch-size, or for gradients --ddp-bucket-size.") }, { .key = "serving_advice", .text = N_("Each call carries one iteration's tokens. Raise --max-num-seqs, or lower --tensor-parallel-size.") }, { .key = "plain_advice", .text = N_("Send fewer, larger messages: gather small tensors into one before the call.") }, },
 	.views = { "collective-calls" },
 	.find = find_small_packets,
 };
@@ -172,92 +171,4 @@ const struct rule low_bandwidth_rule = {
 		"bandwidth, or HCCL_BUFFSIZE is too small; if not, check the HCCS or PCIe topology, or the switch."),
 	.views = { "collectives" },
 	.find = find_low_bandwidth,
-};
-
-struct overlap_totals {
-	double exposed; /* ns per step and rank that no rule has charged */
-	const char *main_op; /* the operation with most of the exposed time */
-	double all, hidden; /* ns of all calls, and the part of it that has computing beside it */
-
-	double tied_time, tied_bytes; /* of the tied embedding's all-reduce: as `exposed`, and in its largest call */
-};
-
-/* It follows the last backward pass and precedes the update, so no computing is left to hide it behind. */
-static bool ties_embedding(const struct rank_call *rank_call)
-{
-	return use_of_group(rank_call->communicator) == GROUP_EMBEDDING;
-}
-
-static struct overlap_totals measure_overlap(const struct communication_facts *facts)
-{
-	struct overlap_totals totals = { 0 };
-	struct sums by_op = { 0 };
-
-	EACH(rank_call, facts->collectives->calls) {
-		double unclaimed = MAX(*unclaimed_time(facts, rank_call), 0);
-		double exposed = per_step_and_rank(facts->collectives, rank_call, unclaimed);
-		if (ties_embedding(rank_call)) {
-			totals.tied_time += exposed;
-			totals.tied_bytes = fmax(totals.tied_bytes, collective_traffic(&rank_call->call).bytes);
-			continue;
-		}
-
-		totals.exposed += exposed;
-		*sum_for(&by_op, rank_call->call.op) += exposed;
-
-		if (!rank_call->fused_count)
-			totals.all += (double)rank_call->call.duration;
-		totals.hidden += (double)(rank_call->call.duration - rank_call->cost);
-	}
-
-	totals.main_op = largest_sum(&by_op);
-	sums_free(&by_op);
-	return totals;
-}
-
-static void find_poor_overlap(struct rule_context *context)
-{
-	const struct communication_facts *facts = communication_facts(context);
-	struct overlap_totals totals = measure_overlap(facts);
-	double computing = context->step_parts[PART_COMPUTING];
-
-	bool much_exposed = totals.exposed > 0 && 100 * (totals.exposed + totals.tied_time) >
-							  threshold(context, "share_pct") * facts->collectives->step;
-	bool little_hidden = 100 * totals.hidden < threshold(context, "hidden_pct") * totals.all;
-	bool can_hide = computing > 0;
-	if (!much_exposed || !little_hidden || !can_hide)
-		return;
-
-	/* No more can be hidden than there is computing. */
-	double stake = MIN(totals.exposed, computing);
-	EACH(rank_call, facts->collectives->calls)
-		if (!ties_embedding(rank_call))
-			charge_call(context, rank_call, *unclaimed_time(facts, rank_call) * stake / totals.exposed);
-
-	struct finding *finding = raise_finding(context, stake, _("%.0f%% of communication has no computing beside it"),
-						100 - 100 * totals.hidden / totals.all);
-	finding->group_by = "op,group";
-	finding->sort = "-exposed_us";
-
-	add_evidence(context, _("Apart from waits for a late rank, %s a step is exposed, most of it in %s."),
-		     time_text(context, totals.exposed), totals.main_op);
-	if (totals.tied_bytes > 0)
-		add_evidence(context,
-			     _("The tied embedding's all-reduce (%.0f MB, %s) is not counted, as nothing can hide it."),
-			     totals.tied_bytes / 1e6, time_text(context, totals.tied_time));
-	if (facts->collectives->lacks_ranks && !facts->collectives->has_peers)
-		add_evidence(context, _("If ranks are missing here, that may include waits for them."));
-}
-
-const struct rule poor_overlap_rule = {
-	.id = "poor-overlap",
-	.area = PART_COMMUNICATION,
-	.assumes_speed_up = true,
-	.needs = { &needs_collectives },
-	.thresholds = { { .key = "share_pct", .value = 10 }, { .key = "hidden_pct", .value = 50 } },
-	.advice = N_("For data parallelism, pass --overlap-grad-reduce and --overlap-param-gather, or use smaller DDP "
-		     "buckets. For tensor parallelism, use the fused kernels (--use-ascend-mc2). Elsewhere, call with "
-		     "async_op=True and wait later."),
-	.views = { "collectives" },
-	.find = find_poor_overlap,
 };

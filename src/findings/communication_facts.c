@@ -113,6 +113,7 @@ static bool has_peers(struct rule_context *context)
 
 const struct need needs_peers = {
 	.lack = N_("two ranks of one group, or one rank's trace or database from profiler_level=Level1"),
+	.on_ascend = true,
 	.is_met = has_peers,
 	.facts = &communication_facts_type,
 };
@@ -124,6 +125,7 @@ static bool has_sizes(struct rule_context *context)
 
 const struct need needs_transfer_sizes = {
 	.lack = N_("the sizes of communication calls: capture with profiler_level=Level1"),
+	.on_ascend = true,
 	.is_met = has_sizes,
 	.facts = &communication_facts_type,
 };
@@ -135,6 +137,7 @@ static bool has_links(struct rule_context *context)
 
 const struct need needs_links = {
 	.lack = N_("communication_matrix.json or analysis.db: capture with profiler_level=Level1"),
+	.on_ascend = true,
 	.is_met = has_links,
 	.facts = &communication_facts_type,
 };
@@ -183,6 +186,15 @@ struct call_claim claim_call_time(struct rule_context *context, call_estimator *
 	}
 
 	return claim;
+}
+
+bool is_in_first_of_several_steps(const struct collectives *collectives, const struct rank_call *rank_call)
+{
+	enum { LEAST_STEPS = 3 };
+
+	const struct rank *rank = rank_of(collectives, rank_call);
+	int64_t first_step = collectives->calls.items[rank->first_call].call.step;
+	return rank->steps >= LEAST_STEPS && first_step != NONE && rank_call->call.step == first_step;
 }
 
 const char *rank_label(const struct rule_context *context, const struct rank *rank)

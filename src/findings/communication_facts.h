@@ -47,6 +47,8 @@ struct call_claim {
 /* Charges each call's estimate, as far as its time is unclaimed. */
 struct call_claim claim_call_time(struct rule_context *context, call_estimator *estimate);
 
+bool is_in_first_of_several_steps(const struct collectives *collectives, const struct rank_call *rank_call);
+
 /* A name such as "rank 4", which lasts as long as the table. */
 const char *rank_label(const struct rule_context *context, const struct rank *rank);
 

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/path.h"
 #include "base/text.h"
 #include "findings/rule_list.h"
 #include "wording/operators.h"
@@ -27,8 +28,10 @@ static void list_operators(struct compute_facts *facts)
 		VECTOR_PUSH(facts->operators, calls);
 	}
 
-	EACH(calls, facts->operators)
+	EACH(calls, facts->operators) {
 		calls->type_time = *sum_for(&type_times, calls->texts[SIGNATURE_TYPE]);
+		facts->largest_type_time = fmax(facts->largest_type_time, calls->type_time);
+	}
 	sums_free(&type_times);
 }
 
@@ -68,6 +71,12 @@ static void gather_compute(struct rule_context *context, struct compute_facts *f
 		.chip = *context->chip,
 	};
 	facts->pivot = pivot_or_refusal(&fork, request);
+	if (facts->pivot && facts->pivot->incomplete) {
+		context->lacks_whole_table = true;
+		analysis_release(facts->pivot);
+		facts->pivot = NULL;
+	}
+
 	facts->has_kernels = facts->pivot != NULL;
 	table->coverage = facts->has_kernels ? table_text(table, fork.table->coverage) : NULL;
 
@@ -139,6 +148,7 @@ static bool has_shapes(struct rule_context *context)
 /* It names no facts, because a communication rule has this need too, and wants only the answer. */
 const struct need needs_shapes = {
 	.lack = N_("operator shapes: capture with profiler_level=Level1"),
+	.on_ascend = true,
 	.is_met = has_shapes,
 };
 
@@ -154,6 +164,7 @@ static bool has_pipe_ratios(struct rule_context *context)
 
 const struct need needs_pipe_ratios = {
 	.lack = N_("pipe ratios: capture with profiler_level=Level1 and aic_metrics=PipeUtilization"),
+	.on_ascend = true,
 	.is_met = has_pipe_ratios,
 	.facts = &compute_facts_type,
 };
@@ -165,6 +176,7 @@ static bool has_operator_state(struct rule_context *context)
 
 const struct need needs_operator_state = {
 	.lack = N_("the OP State column: capture with profiler_level=Level1"),
+	.on_ascend = true,
 	.is_met = has_operator_state,
 	.facts = &compute_facts_type,
 };
@@ -177,6 +189,7 @@ static bool has_chip(struct rule_context *context)
 
 const struct need needs_chip = {
 	.lack = N_("the chip's cores and clock: pass --chip, or capture with aic_metrics=PipeUtilization"),
+	.on_ascend = true,
 	.is_met = has_chip,
 	.facts = &compute_facts_type,
 };
@@ -188,6 +201,7 @@ static bool has_frequency(struct rule_context *context)
 
 const struct need needs_frequency = {
 	.lack = N_("the AI Core Freq counter: keep trace_view.json or the profiler database"),
+	.on_ascend = true,
 	.is_met = has_frequency,
 	.facts = &compute_facts_type,
 };
@@ -231,7 +245,7 @@ static const char *name_claimed_types(struct rule_context *context)
 	for (size_t i = 0; i < MIN(sums.count, MOST_NAMED_TYPES); i++) {
 		const char *type = sums_text(&sums.stakes, sums.order[i].index);
 		buffer_separate(&list, ", ");
-		buffer_format(&list, "%s %s", type, time_text(context, *sum_for(&sums.times, type)));
+		buffer_format(&list, "%s %s", path_name(type), time_text(context, *sum_for(&sums.times, type)));
 	}
 
 	if (sums.count > MOST_NAMED_TYPES)
@@ -290,13 +304,13 @@ void charge_calls(struct rule_context *context, struct operator_calls *calls, do
 		save_kernel_share(&context->remedy, calls->texts, time / calls->time);
 }
 
-struct kernel_claim claim_kernel_time(struct rule_context *context, kernel_estimator *estimate, double least_pct)
+/* Charges the stake that each of the calls has been given. */
+static struct kernel_claim claim_stakes(struct rule_context *context, double least_pct)
 {
 	struct compute_facts *facts = compute_facts(context);
 	struct kernel_claim claim = { 0 };
 
 	EACH(calls, facts->operators) {
-		calls->stake = unclaimed_stake(calls, estimate(context, calls));
 		if (calls->stake == 0)
 			continue;
 
@@ -322,6 +336,22 @@ struct kernel_claim claim_kernel_time(struct rule_context *context, kernel_estim
 	claim.stake *= fmin(context->step_parts[PART_COMPUTING] / facts->pivot->compute_per_step, 1);
 	claim.types = name_claimed_types(context);
 	return claim;
+}
+
+struct kernel_claim claim_kernel_time(struct rule_context *context, kernel_estimator *estimate, double least_pct)
+{
+	EACH(calls, compute_facts(context)->operators)
+		calls->stake = unclaimed_stake(calls, estimate(context, calls));
+
+	return claim_stakes(context, least_pct);
+}
+
+struct kernel_claim claim_one_shape(struct rule_context *context, const struct operator_calls *chosen, double share)
+{
+	EACH(calls, compute_facts(context)->operators)
+		calls->stake = calls == chosen ? unclaimed_stake(calls, share) : 0;
+
+	return claim_stakes(context, 0);
 }
 
 void show_claimed_types(struct rule_context *context)
@@ -363,6 +393,17 @@ bool runs_alone(struct rule_context *context, const struct operator_calls *calls
 	const double nearly_all = 0.9999;
 
 	return calls->type_time > nearly_all * all_kernel_time(context);
+}
+
+bool is_own_kernel(struct rule_context *context, const struct operator_calls *calls)
+{
+	const char *type = calls->texts[SIGNATURE_TYPE];
+	const char *name = calls->texts[SIGNATURE_NAME];
+	if (job_card(context)->on_gpu || starts_with(name ? name : type, "aclnn"))
+		return false;
+
+	/* CANN's own operators have names such as MatMulV2. */
+	return starts_with(type, "_Z") || contains_any(type, "_kernel custom triton");
 }
 
 const char *brief_type(const struct rule_context *context, const struct operator_calls *calls)

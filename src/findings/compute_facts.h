@@ -28,6 +28,7 @@ struct operator_calls {
 struct compute_facts {
 	const struct pivot *pivot; /* NULL without kernels */
 	VECTOR(struct operator_calls) operators;
+	double largest_type_time;
 	const struct sequences *sequences; /* NULL without single calls */
 	struct frequency_loss frequency;
 	bool has_kernels, has_single_calls, has_frequency;
@@ -63,6 +64,9 @@ struct kernel_claim {
 /* Charges what each estimate has above those of earlier rules, unless the calls' share is below `least_pct`. */
 struct kernel_claim claim_kernel_time(struct rule_context *context, kernel_estimator *estimate, double least_pct);
 
+/* Charges what that share of the chosen calls has above the estimates of earlier rules. */
+struct kernel_claim claim_one_shape(struct rule_context *context, const struct operator_calls *chosen, double share);
+
 /* Narrows the latest finding's view to the operator types of the latest claim. */
 void show_claimed_types(struct rule_context *context);
 
@@ -80,6 +84,9 @@ double brief_call_ns(const struct rule_context *context);
 
 /* Whether their type is all that runs, as in the test of a hand-written kernel, where no advice on a model applies. */
 bool runs_alone(struct rule_context *context, const struct operator_calls *calls);
+
+/* Whether their name is that of a kernel written in Ascend C, Triton or the like, whose source the user can change. */
+bool is_own_kernel(struct rule_context *context, const struct operator_calls *calls);
 
 /* Their type, shortened for a title. */
 const char *brief_type(const struct rule_context *context, const struct operator_calls *calls);

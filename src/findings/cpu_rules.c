@@ -18,6 +18,9 @@ static void gather_cpu(struct rule_context *context, struct cpu_facts *facts)
 	facts->has_counters = cpu_runs_collect(&facts->runs, &counted);
 	selection_join(context->selection, &counted);
 
+	if (context->samples_are_of_other_run)
+		return;
+
 	struct selection sampled = selection_fork(context->selection);
 	selection_take_holders(&sampled, RECORDS_FRAMES);
 	if (!context->accepts_provisional)
@@ -150,8 +153,8 @@ const struct rule low_cpu_use_rule = {
 	.area = PART_FREE,
 	.needs = { &needs_counters },
 	.thresholds = { { .key = "cpus", .value = 0.5 }, { .key = "least_s", .value = 0.1 } },
-	.advice = N_("Faster code will not help; find what it waits for. Next, on Linux: trace-cmd record -e sched -e "
-		     "irq sleep 5 for waits for a CPU, or strace -c -w -f -p PID for files and locks."),
+	.advice = N_("These counts cannot tell a thread that is blocked from one that is kept off its CPU. On Linux, "
+		     "trace-cmd record -e sched sleep 5 can, and strace -c -w -f -p PID shows what blocks it."),
 	.views = { "counters" },
 	.find = find_low_cpu_use,
 };
@@ -282,8 +285,8 @@ const struct rule cpu_memory_bound_rule = {
 			{ .key = "backend_pct", .value = 40 },
 			{ .key = "miss_pct", .value = 20 },
 			{ .key = "ipc", .value = 1 } },
-	.advice = N_("Bind the process to the NUMA node of its NPU (numactl, or CPU_AFFINITY_CONF=1), and go through "
-		     "data in order. Next: perf record -e cache-misses -g -p PID."),
+	.advice = N_("Go through data in order, and keep the process on one NUMA node. On Linux, perf record -e "
+		     "cache-misses -g -p PID finds the code that misses."),
 	.views = { "counters" },
 	.find = find_memory_stalls,
 };

@@ -94,9 +94,8 @@ const struct rule cube_alignment_rule = {
 	.assumes_speed_up = true,
 	.needs = { &needs_kernels, &needs_shapes, &needs_chip },
 	.thresholds = { { .key = "boundary_bytes", .value = 512 }, { .key = "least_mib", .value = 100 } },
-	.advice = N_("Pad the inner dimension to a multiple of 256 elements of 16 bits: for a vocabulary, "
-		     "--make-vocab-size-divisible-by 256 in Megatron. Otherwise store the operand transposed, or as "
-		     "FRACTAL_NZ with torch_npu.npu_format_cast."),
+	.advice = N_("Pad that dimension to a multiple of 256 elements of 16 bits."),
+	.other_advice = { { .key = "megatron_advice", .text = N_("Pad that dimension to a multiple of 256 elements of 16 bits. For the vocabulary, pass --make-vocab-size-divisible-by 256.") }, },
 	.views = { "matmuls" },
 	.find = find_cube_alignment,
 };
@@ -190,6 +189,8 @@ static void find_block_dim(struct rule_context *context)
 
 	show_claimed_shapes(context, finding);
 	finding->group_by = "type,blocks,shapes";
+	if (is_own_kernel(context, worst))
+		change_advice(context, "own_advice");
 }
 
 const struct rule block_dim_rule = {
@@ -198,9 +199,8 @@ const struct rule block_dim_rule = {
 	.assumes_speed_up = true,
 	.needs = { &needs_kernels, &needs_chip },
 	.thresholds = { { .key = "idle_pct", .value = 15 } },
-	.advice = N_("Give the kernel enough work to share out evenly: a larger batch, or a shape that tiles over all "
-		     "cores. In your own kernel, launch a multiple of the core count; for built-in ones, try AOE "
-		     "tuning (aoe --job_type=2)."),
+	.advice = N_("Give the operator enough work to share out over all cores: a larger batch, or sizes that divide evenly."),
+	.other_advice = { { .key = "own_advice", .text = N_("Launch the kernel with a multiple of the core count as its Block Dim.") }, },
 	.views = { "operators" },
 	.find = find_block_dim,
 };
@@ -238,11 +238,90 @@ const struct rule low_mfu_rule = {
 	.thresholds = { { .key = "mfu_pct", .value = 30 },
 			{ .key = "attention_mfu_pct", .value = 15 },
 			{ .key = "least_intensity", .value = 100 } },
-	.advice = N_("Make the matmuls larger: a larger micro-batch, less tensor parallelism, or one merged QKV or "
-		     "gate and up projection. Try weights in FRACTAL_NZ (torch_npu.npu_format_cast), and a newer CANN "
-		     "for its tilings."),
+	.advice = N_("Make the matmuls larger: use a larger batch, or merge projections that share an input, such as Q, K and V."),
+	.other_advice = { { .key = "megatron_advice", .text = N_("Make the matmuls larger: raise --micro-batch-size, or lower --tensor-model-parallel-size.") }, },
 	.views = { "matmuls" },
 	.find = find_low_mfu,
+};
+
+/* The share of their time that they lie above a good kernel of their kind. A convolution has only its counters. */
+static double shape_headroom(struct rule_context *context, const struct operator_calls *calls)
+{
+	if (!category_uses_cube(calls->category) || is_brief(context, calls) || runs_alone(context, calls))
+		return 0;
+
+	if (calls->category == CATEGORY_CONVOLUTION)
+		return 1 - 100 * tally_ratio(&calls->group->tally, PIPE_AIC_MAC) /
+				   shared_threshold(context, "good_mfu_pct");
+	if (!(calls->efficiency.intensity >= threshold_of(context, &low_mfu_rule, "least_intensity")))
+		return 0;
+	if (calls->category == CATEGORY_ATTENTION)
+		return 1 - 100 * calls->efficiency.mfu / threshold(context, "attention_mfu_pct");
+
+	return headroom(context, calls);
+}
+
+static void describe_convolution(struct rule_context *context, const struct operator_calls *calls)
+{
+	const struct tally *tally = &calls->group->tally;
+	double loading = tally_ratio(tally, PIPE_AIC_MTE2);
+
+	add_evidence(context, _("%s takes %s a step, and its matrix unit works %.0f%% of that."),
+		     type_and_shapes(context, calls), time_text(context, calls->time),
+		     100 * tally_ratio(tally, PIPE_AIC_MAC));
+	if (isfinite(loading))
+		add_evidence(context, _("It loads data %.0f%% of the time."), 100 * loading);
+	change_advice(context, "convolution_advice");
+}
+
+static void find_costliest_shape(struct rule_context *context)
+{
+	struct operator_calls *costliest = NULL;
+	double most = 0;
+	EACH(calls, compute_facts(context)->operators) {
+		double stake = shape_headroom(context, calls) * calls->time - calls->claimed;
+		if (stake >= 1 && stake > most) {
+			costliest = calls;
+			most = stake;
+		}
+	}
+	if (!costliest)
+		return;
+
+	struct kernel_claim claim = claim_one_shape(context, costliest, shape_headroom(context, costliest));
+	struct finding *finding = raise_finding(context, claim.stake,
+						_("One shape of %s takes %.0f%% of computing, and has room to spare"),
+						brief_type(context, costliest), claim.share_pct);
+	show_claimed_shapes(context, finding);
+
+	if (costliest->category == CATEGORY_CONVOLUTION) {
+		describe_convolution(context, costliest);
+		change_view(context, "operators");
+		finding->group_by = "type,shapes";
+		return;
+	}
+
+	bool attends = costliest->category == CATEGORY_ATTENTION;
+	describe_largest(context, &claim);
+	add_evidence(context, _("A good one reaches %g%%."),
+		     attends ? threshold(context, "attention_mfu_pct") : shared_threshold(context, "good_mfu_pct"));
+	if (attends)
+		change_advice(context, "attention_advice");
+}
+
+const struct rule costliest_shape_rule = {
+	.id = "costliest-shape",
+	.area = PART_COMPUTING,
+	.assumes_speed_up = true,
+	.needs = { &needs_kernels, &needs_shapes },
+	.thresholds = { { .key = "attention_mfu_pct", .value = 50 } },
+	.advice = N_("Time that matmul alone with nearby sizes, and with its weight stored transposed; take the fastest that the model allows."),
+	.other_advice = {
+		{ .key = "attention_advice", .text = N_("If the mask is causal, see that the call passes sparse_mode 2 or 3, so that masked blocks are skipped. Then time it alone under a newer CANN.") },
+		{ .key = "convolution_advice", .text = N_("If its stride equals its kernel size, as in a patch embedding, write it as a reshape and a matmul. Otherwise try channel counts that are multiples of 16.") },
+	},
+	.views = { "matmuls", "operators" },
+	.find = find_costliest_shape,
 };
 
 static double share_reading_weights(struct rule_context *context, const struct operator_calls *calls)
@@ -277,8 +356,8 @@ const struct rule decode_bandwidth_rule = {
 	.assumes_speed_up = true,
 	.needs = { &needs_kernels, &needs_shapes, &needs_iterations },
 	.thresholds = { { .key = "usage_pct", .value = 40 }, { .key = "saving_pct", .value = 50 } },
-	.advice = N_("Read fewer bytes for each token: quantise the weights (W8A8 with msModelSlim, --quantization "
-		     "ascend in vLLM), raise --max-num-seqs, or decode speculatively."),
+	.advice = N_("Read the weights once for more tokens, with a larger batch, or quantise them to 8 bits."),
+	.other_advice = { { .key = "serving_advice", .text = N_("Read the weights once for more tokens by raising --max-num-seqs, or serve a W8A8 model with --quantization ascend (vLLM).") }, },
 	.views = { "matmuls" },
 	.find = find_decode_bandwidth,
 };

@@ -34,3 +34,10 @@ const char *environment_value(const struct rule_context *context, const char *na
 
 	return NULL;
 }
+
+bool has_expandable_segments(const struct rule_context *context)
+{
+	const char *settings = environment_value(context, "PYTORCH_NPU_ALLOC_CONF");
+
+	return settings && strstr(settings, "expandable_segments:True");
+}

@@ -23,6 +23,9 @@ struct need {
 	/* Most inputs have no reason to hold it, so its lack is not worth a note. */
 	bool optional;
 
+	/* Only Ascend's profiler records it, so for a GPU its lack is not worth a note either. */
+	bool on_ascend;
+
 	/* It is called once, and the answer outlasts the facts behind it. */
 	bool (*is_met)(struct rule_context *context);
 

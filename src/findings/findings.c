@@ -9,9 +9,6 @@
 #include "findings/stakes.h"
 #include "model/splits.h"
 
-/* Advice that has one of these in it names a setting or a tool that a GPU lacks. */
-static const char ascend_words[] = "npu. npu_ npu- ascend hccl hccn CPU_AFFINITY";
-
 static bool is_single_kernel(const struct rule_context *context)
 {
 	return context->selection->captures.items[0]->family == FAMILY_KERNEL;
@@ -43,6 +40,10 @@ static const char *lack_text(struct rule_context *context, const struct need *ne
 	if (need->is_lost_in_digest && need->is_lost_in_digest(context))
 		return _("the raw data, since a digest does not have it by step or phase");
 
+	if (need->is_lost_in_digest && context->lacks_whole_table)
+		return _("a kernel table that is not cut short; leave that rank out with --rank, or parse the capture "
+			 "again");
+
 	return _(need->lack);
 }
 
@@ -56,12 +57,19 @@ static struct rule_outcome test_needs(struct rule_context *context, const struct
 		.disabled = !rules_enable(context->rules, rule->id),
 	};
 
+	bool on_gpu = capture_is_gpu(context->selection->captures.items[0]);
+	if (on_gpu && rule->for_ascend) {
+		outcome.optional = true;
+		outcome.lacks = outcome.disabled ? NULL : _("a capture of an Ascend NPU");
+		return outcome;
+	}
+
 	EACH_IN_RULE(need, rule->needs, *need)
 	{
 		if (need_is_met(context, *need))
 			continue;
 
-		if ((*need)->optional)
+		if ((*need)->optional || (on_gpu && (*need)->on_ascend))
 			outcome.optional = true;
 		if (!outcome.lacks && !outcome.disabled)
 			outcome.lacks = lack_text(context, *need);
@@ -151,19 +159,6 @@ static void open_with_summed_evidence(struct rule_context *context)
 	}
 }
 
-static void note_ascend_advice(const struct findings *findings, struct selection *selection)
-{
-	if (!capture_is_gpu(selection->captures.items[0]))
-		return;
-
-	EACH(finding, findings->list)
-		if (contains_any(finding->advice, ascend_words)) {
-			notes_add(&selection->table->notes, SEVERITY_INFO, NULL,
-				  _("this is a GPU capture, and some advice names Ascend's settings"));
-			return;
-		}
-}
-
 /* Findings without a stake come last. */
 static void sort_by_stake(struct findings *findings)
 {
@@ -232,12 +227,11 @@ bool findings_seek(struct findings *findings, struct selection *selection, struc
 	run_rules(&context);
 	fact_store_free(&context.store);
 
-	if (request.with_replay)
+	if (request.with_replay && !context.lacks_whole_table)
 		replay_stakes(&context);
 	cap_summed_stakes(findings);
 	open_with_summed_evidence(&context);
 
-	note_ascend_advice(findings, selection);
 	sort_by_stake(findings);
 	if (findings->provisional)
 		return true;

@@ -1,9 +1,17 @@
 #include "findings/idle_facts.h"
 
+#include <math.h>
+#include <string.h>
+
+#include "analysis/host/host_roles.h"
+#include "attribution/stacks.h"
 #include "base/text.h"
 #include "findings/compute_facts.h"
 #include "findings/late_hosts.h"
 #include "wording/gaps.h"
+
+/* A smaller part of a claim is not worth a sentence. */
+#define LEAST_TOLD_SHARE 0.1
 
 /* All the idle time of a late host is in the finding on that slow rank, which wants to know its costliest call. */
 static void leave_to_slow_rank(struct late_hosts *late, const struct device_gaps *device, bool *claimed)
@@ -53,9 +61,15 @@ static void classify_slice(struct idle_classes *classes, const struct device_gap
 static void add_claimable(struct idle_facts *facts, const struct device_gaps *device)
 {
 	double weight = device_weight(facts->gaps, device);
-	EACH(slice, device->slices)
-		if (!device->gaps.items[slice->gap].outside)
-			classify_slice(&facts->claimable, device, slice, weight);
+	EACH(slice, device->slices) {
+		if (device->gaps.items[slice->gap].outside)
+			continue;
+
+		classify_slice(&facts->claimable, device, slice, weight);
+		facts->idle += (double)slice->time * weight;
+		facts->dispatching += cause_is_dispatch(slice->cause) ? (double)slice->time * weight : 0;
+		facts->has_known_waits |= slice->cause != IDLE_UNKNOWN;
+	}
 }
 
 static void study_gaps(struct rule_context *context, struct idle_facts *facts)
@@ -97,6 +111,10 @@ static void gather_idle(struct rule_context *context, struct idle_facts *facts)
 
 	facts->gaps = gaps;
 	study_gaps(context, facts);
+
+	struct gap_limits limits = gap_limits_of(gaps);
+	context->trace_is_of_other_run = limits.scheduler_join == JOIN_OTHER_RUN;
+	context->samples_are_of_other_run = limits.sample_join == JOIN_OTHER_RUN;
 }
 
 static void free_idle(struct idle_facts *facts)
@@ -135,13 +153,50 @@ static bool has_host_calls(struct rule_context *context)
 	return idle_facts(context)->has_host_calls;
 }
 
+static const char lack_of_host_calls[] =
+	N_("the host's calls: keep trace_view.json or the profiler database, captured with ProfilerActivity.CPU");
+
 const struct need needs_host_calls = {
-	.lack = N_(
-		"the host's calls: keep trace_view.json or the profiler database, captured with ProfilerActivity.CPU"),
+	.lack = lack_of_host_calls,
 	.is_met = has_host_calls,
 	.is_lost_in_digest = are_gaps_lost_in_digest,
 	.facts = &idle_facts_type,
 };
+
+/* A device's copies and its waits for data are known without the host's calls too. */
+static bool has_known_causes(struct rule_context *context)
+{
+	return idle_facts(context)->has_host_calls || idle_facts(context)->has_known_waits;
+}
+
+const struct need needs_known_causes = {
+	.lack = lack_of_host_calls,
+	.is_met = has_known_causes,
+	.is_lost_in_digest = are_gaps_lost_in_digest,
+	.facts = &idle_facts_type,
+};
+
+/* Gaps that are still to be read, or that a digest cannot give for the steps in scope, may yet have a cause. */
+static bool has_free_time(struct rule_context *context)
+{
+	if (has_gaps(context))
+		return true;
+
+	bool may_have_gaps = context->findings->provisional || context->selection->table->deferred_bytes;
+	return !isnan(context->step_parts[PART_FREE]) && !may_have_gaps && !is_narrowed_digest(context);
+}
+
+const struct need needs_free_time = {
+	.lack = N_("step times, or single calls with their start times"),
+	.is_met = has_free_time,
+	.is_lost_in_digest = are_gaps_lost_in_digest,
+	.facts = &idle_facts_type,
+};
+
+bool is_latency(const struct gap *gap, const struct gap_slice *slice)
+{
+	return slice->cause == IDLE_LATENCY || (slice->cause == IDLE_UNKNOWN && gap->longest < LATENCY_LIMIT_NS);
+}
 
 static bool has_cause(const struct slice_filter *filter, const struct gap *gap, const struct gap_slice *slice)
 {
@@ -171,6 +226,14 @@ static void add_slice_places(struct slice_walk *walk, const struct gap_slice *sl
 		*sum_for(&walk->by_code, slice->code) += (double)slice->time;
 }
 
+/* With fewer steps, the first may just be the only one with a gap after it. */
+static bool is_at_start(const struct device_gaps *device, const struct gap *gap)
+{
+	enum { LEAST_STEPS = 3 };
+
+	return device->total.steps >= LEAST_STEPS && gap->step != NONE && gap->step == device->first_step;
+}
+
 static void walk_device(struct slice_walk *walk, const struct device_gaps *device, bool *claimed, double weight)
 {
 	const struct gap *counted_gap = NULL;
@@ -185,10 +248,19 @@ static void walk_device(struct slice_walk *walk, const struct device_gaps *devic
 		walk->claim.stake += time;
 		if (slice->cause == IDLE_UNKNOWN)
 			walk->claim.unexplained += time;
+		if (gap->leading)
+			walk->claim.leading += time;
+		if (is_at_start(device, gap))
+			walk->claim.at_start += time;
 
 		/* The slices of a gap stand together. */
-		if (gap != counted_gap)
+		if (gap != counted_gap) {
 			walk->claim.gaps += weight * (double)gap->count;
+			walk->claim.all_gaps += gap->count;
+			for (enum thread_state state = 0; state < THREAD_STATE_COUNT && slice->cause == gap->cause;
+			     state++)
+				walk->claim.thread.in[state] += gap->thread.in[state];
+		}
 		counted_gap = gap;
 
 		if (walk->claiming) {
@@ -227,41 +299,63 @@ static void save_shares(struct remedy *remedy, const struct idle_classes *claime
 			save_gap_share(remedy, gap_class, claimed->by_length[gap_class] / all->by_length[gap_class]);
 }
 
+struct idle_claim measure_idle_time(struct rule_context *context, struct slice_filter filter)
+{
+	struct slice_walk walk = { .filter = &filter };
+	walk_slices(idle_facts(context), &walk);
+	return walk.claim;
+}
+
 struct idle_claim claim_idle_time(struct rule_context *context, struct slice_filter filter, double least_pct)
 {
 	struct idle_facts *facts = idle_facts(context);
-	struct slice_walk walk = { .filter = &filter };
-	walk_slices(facts, &walk);
-
-	bool large = walk.claim.stake > 0 && 100 * walk.claim.stake >= least_pct * context->findings->step;
+	double stake = measure_idle_time(context, filter).stake;
+	bool large = stake > 0 && 100 * stake >= least_pct * context->findings->step;
 	if (!large)
 		return (struct idle_claim){ 0 };
 
-	walk = (struct slice_walk){ .filter = &filter, .claiming = true };
+	struct slice_walk walk = { .filter = &filter, .claiming = true };
 	walk_slices(facts, &walk);
 	save_shares(&context->remedy, &walk.classes, &facts->claimable);
 	return walk.claim;
 }
 
+static void describe_idle_time(struct rule_context *context, const struct idle_claim *claim)
+{
+	const char *time = time_text(context, claim->stake);
+	if (claim->all_gaps == 1)
+		add_evidence(context, _("The device idles %s a step, from one gap."), time);
+	else
+		add_evidence(context, _("The device idles %s a step, from %" PRId64 " gaps over all steps and ranks."),
+			     time, claim->all_gaps);
+
+	if (claim->leading > LEAST_TOLD_SHARE * claim->stake)
+		add_evidence(context, _("Of that, %s is before the first kernel, and so not in the free time."),
+			     time_text(context, claim->leading));
+
+	/* The line in a frame's label is no call site, and the next sentence has the rest of it. */
+	if (claim->host && !is_user_frame(claim->host, strlen(claim->host)))
+		add_evidence(context, _("The costliest call is %s."), claim->host);
+	if (claim->code)
+		add_evidence(context, _("The costliest place in your code is %s."), claim->code);
+
+	struct buffer shares = { 0 };
+	add_thread_shares(&shares, &claim->thread);
+	if (shares.length)
+		add_evidence(context, _("In those gaps the launching thread %s."), buffer_text(&shares));
+	buffer_free(&shares);
+}
+
 struct finding *raise_idle(struct rule_context *context, const struct idle_claim *claim, const char *title)
 {
-	const double rounds_to_two = 1.5;
 	if (claim->stake == 0)
 		return NULL;
 
 	struct finding *finding = raise_finding(context, claim->stake, "%s", title);
 	if (text_equal(finding->view, "gap-causes"))
-		finding->group_by = "cause,host,code";
+		finding->group_by = claim->leading > 0 ? "cause,host,code,where" : "cause,host,code";
 
-	const char *time = time_text(context, claim->stake);
-	if (claim->gaps < rounds_to_two)
-		add_evidence(context, _("The device idles %s a step."), time);
-	else
-		add_evidence(context, _("The device idles %s a step, in %.0f gaps."), time, claim->gaps);
-
-	if (claim->host)
-		add_evidence(context, _("The costliest call is %s."), claim->host);
-	if (claim->code && claim->code != claim->host)
-		add_evidence(context, _("The costliest place in your code is %s."), claim->code);
+	describe_idle_time(context, claim);
+	note_start_up(context, claim->at_start / claim->stake);
 	return finding;
 }

@@ -48,6 +48,7 @@ static void find_launch_blocking(struct rule_context *context)
 
 const struct rule launch_blocking_rule = {
 	.id = "launch-blocking",
+	.for_ascend = true,
 	.area = PART_FREE,
 	.assumes_speed_up = true,
 	.needs = { &needs_gaps },
@@ -58,31 +59,46 @@ const struct rule launch_blocking_rule = {
 	.find = find_launch_blocking,
 };
 
-/* A synchronisation empties the queue, so the device also waits for the next launch. */
+/* A gap that is much of a step's idle time is not one of many, however short the step is. */
+static double short_gap_ns(struct rule_context *context)
+{
+	const double most_share = 0.2;
+	double long_gap = (double)gap_size_class(llround(most_share * idle_facts(context)->idle));
+
+	return fmin(1e3 * threshold_of(context, &tiny_launches_rule, "gap_us"), long_gap);
+}
+
+/* A synchronisation empties the queue, so the device also waits for the next launch. A long gap has its own cause. */
 static bool follows_sync(const struct slice_filter *filter, const struct gap *gap, const struct gap_slice *slice)
 {
-	(void)filter;
-	return slice->cause == IDLE_SYNC || (gap->drained && cause_is_dispatch(slice->cause));
+	bool refills =
+		gap->cause == IDLE_SYNC || gap->cause == IDLE_LAUNCH || (double)gap->longest < filter->short_gap_ns;
+
+	return slice->cause == IDLE_SYNC || (gap->drained && refills && cause_is_dispatch(slice->cause));
 }
 
 static void find_host_sync(struct rule_context *context)
 {
+	const double rounds_to_two = 1.5;
+
+	struct slice_filter filter = { .matches = follows_sync,
+				       .short_gap_ns = 1e3 * threshold_of(context, &tiny_launches_rule, "gap_us") };
+	struct idle_claim drained = measure_idle_time(context, filter);
+	if (100 * drained.stake < threshold(context, "share_pct") * context->findings->step)
+		return;
+
+	/* The host's work after it stays, whether the device waits for that or not. Only the replay can tell the gain.
+	 */
 	struct idle_claim claim = claim_idle_time(context, slices_caused_by(IDLE_SYNC), 0);
-	struct idle_claim refill = claim_idle_time(context, (struct slice_filter){ .matches = follows_sync }, 0);
-	claim.stake += refill.stake;
-
-	bool large = 100 * claim.stake >= threshold(context, "share_pct") * context->findings->step;
-	if (!large)
-		return;
-
 	context->remedy.action = REMEDY_NO_SYNCHRONISATION;
-	struct finding *finding = raise_idle(context, &claim, _("The host synchronises, and the device runs dry"));
-	if (!finding)
+	if (!raise_idle(context, &claim, _("The host synchronises, and the device runs dry")))
 		return;
 
-	add_evidence(context, _("Of that, %s is in the synchronisations, and %s in refilling the queue."),
-		     time_text(context, claim.stake - refill.stake), time_text(context, refill.stake));
+	add_evidence(context, _("The queue is then empty, so the device also waits %s for the next launches."),
+		     time_text(context, drained.stake - claim.stake));
 	narrow_evidence(context, "cause", RELATION_AMONG, idle_cause_name(IDLE_SYNC));
+	if (claim.gaps < rounds_to_two && !is_audience(context, FOR_BENCHMARK))
+		change_advice(context, "once_advice");
 }
 
 const struct rule host_sync_rule = {
@@ -90,9 +106,9 @@ const struct rule host_sync_rule = {
 	.area = PART_FREE,
 	.needs = { &needs_host_calls },
 	.thresholds = { { .key = "share_pct", .value = 0.1 } },
-	.advice = N_("Synchronise once a step, not after each launch. In PyTorch, avoid .item(), .cpu(), .tolist(), "
-		     "print, and if on a tensor inside the step, or do them every so many steps. Copies from unpinned "
-		     "memory synchronise too."),
+	.advice = N_("Take .item(), .cpu(), .tolist(), print and any if on a tensor out of the step: add the values up on the device, and read them every so many steps."),
+	.gpu_advice = N_("Launch all of a step's work before waiting for any of it. In PyTorch, take .item(), .cpu(), print and any if on a tensor out of the step."),
+	.other_advice = { { .key = "plain_advice", .text = N_("Launch all of a step's work before waiting for any of it, and read results every so many steps.") }, { .key = "benchmark_advice", .text = N_("In a timing loop this is the cost of measuring. Take the kernel's time from its own duration or from events, and synchronise once after the loop.") }, { .key = "once_advice", .text = N_("It happens about once a step already. Do it only every so many steps, so that the host can run ahead of the device.") }, { .key = "serving_once_advice", .text = N_("Let the host prepare the next iteration while this one runs: pass --async-scheduling (vLLM).") }, },
 	.views = { "gap-causes" },
 	.find = find_host_sync,
 };
@@ -146,6 +162,9 @@ static void find_plain_optimizer(struct rule_context *context)
 	if (!raised)
 		return;
 
+	if (is_audience(context, FOR_GPU))
+		return;
+
 	int class_length = (int)strcspn(name, ".");
 	add_evidence(context, _("That is inside %s; its fused form is torch_npu.optim.NpuFused%.*s."), name,
 		     class_length, name);
@@ -157,8 +176,8 @@ const struct rule fused_optimizer_rule = {
 	.assumes_speed_up = true,
 	.needs = { &needs_host_calls },
 	.thresholds = { { .key = "share_pct", .value = 0.1 } },
-	.advice = N_("Use the NpuFused optimizer of the same name from torch_npu.optim, or pass fused=True. It "
-		     "launches a few kernels in place of several for each parameter, and takes more memory."),
+	.advice = N_("Use the NpuFused optimizer of the same name from torch_npu.optim. It launches a few kernels in "
+		     "place of several for each parameter, and takes more memory."),
 	.gpu_advice = N_(
 		"Pass fused=True to the optimizer. It launches a few kernels in place of several for each parameter."),
 	.views = { "gap-causes" },
@@ -182,7 +201,7 @@ static void find_affinity_apis(struct rule_context *context)
 	const struct idle_facts *facts = idle_facts(context);
 	for (size_t pattern = FUSABLE_AFFINITY; pattern < FUSABLE_LIMIT; pattern++) {
 		int64_t count = facts->counts.fusable[pattern];
-		if (count && affinity_function(pattern))
+		if (count && affinity_function(pattern) && !is_audience(context, FOR_GPU))
 			add_evidence(context, _("%s fits %.0f times a step."), affinity_function(pattern),
 				     ceil((double)count / facts->steps));
 	}
@@ -203,31 +222,19 @@ const struct rule affinity_api_rule = {
 /* In a short gap, Python code and time with no known cause are taken to be a part of launching. */
 static bool awaits_launch(const struct slice_filter *filter, const struct gap *gap, const struct gap_slice *slice)
 {
+	if (is_latency(gap, slice))
+		return false;
 	if (slice->cause == IDLE_PYTHON || slice->cause == IDLE_UNKNOWN)
 		return (double)gap->longest < filter->short_gap_ns;
 
 	return slice->cause == IDLE_LAUNCH;
 }
 
-static double short_gap_ns(const struct rule_context *context)
-{
-	return 1e3 * threshold_of(context, &tiny_launches_rule, "gap_us");
-}
-
-static double gaps_per_step(const struct gaps *gaps)
-{
-	double count = 0;
-	EACH(device, gaps->devices)
-		count += (double)device_gap_count(device) / (double)device->total.steps / (double)gaps->devices.count;
-
-	return count;
-}
-
-static const char *slow_launch_title(struct rule_context *context, bool inferred)
+static const char *slow_launch_title(struct rule_context *context, const struct idle_claim *claim, bool inferred)
 {
 	if (inferred)
 		return _("The device idles in short gaps, probably for want of launches");
-	if (gaps_per_step(idle_facts(context)->gaps) >= threshold(context, "least_gaps"))
+	if (claim->gaps >= threshold(context, "least_gaps"))
 		return _("Many small kernels finish faster than the host launches them");
 
 	return _("The device waits for the host to launch kernels");
@@ -239,8 +246,17 @@ static void find_tiny_launches(struct rule_context *context)
 	struct idle_claim claim = claim_idle_time(context, filter, threshold(context, "share_pct"));
 	bool inferred = claim.unexplained > claim.stake / 2;
 
-	struct finding *finding = raise_idle(context, &claim, slow_launch_title(context, inferred));
-	if (finding && inferred)
+	struct finding *finding = raise_idle(context, &claim, slow_launch_title(context, &claim, inferred));
+	if (!finding)
+		return;
+
+	if (idle_facts(context)->counts.replays)
+		change_advice(context, "graph_advice");
+	else if (has_second_task_queue(context) && !is_audience(context, FOR_SERVING))
+		change_advice(context, "queue_advice");
+
+	narrow_evidence(context, "cause", RELATION_AMONG, "launch|python|unknown");
+	if (inferred)
 		add_evidence(context,
 			     _("No host call explains %s of that. The cause is inferred from the gaps' lengths, and "
 			       "may also be synchronisation."),
@@ -255,13 +271,54 @@ const struct rule tiny_launches_rule = {
 	.thresholds = { { .key = "share_pct", .value = 5 },
 			{ .key = "gap_us", .value = 500 },
 			{ .key = "least_gaps", .value = 10 } },
-	.advice = N_("Capture the step as a graph: ACL graph (torch.npu.graph, or cudagraph_mode FULL_DECODE_ONLY in "
-		     "vLLM), or torch.compile with torchair. In eager mode, set TASK_QUEUE_ENABLE=2 and "
-		     "CPU_AFFINITY_CONF=1, or use a larger batch."),
-	.gpu_advice = N_("Capture the step as a graph (torch.cuda.graph, or torch.compile with mode reduce-overhead), "
-			 "fuse small kernels, or use a larger batch."),
+	.advice = N_("export TASK_QUEUE_ENABLE=2 CPU_AFFINITY_CONF=2. The first takes more memory, and makes capturing a graph fail. A larger batch helps too."),
+	.gpu_advice = N_("Capture the step as a CUDA or HIP graph; in PyTorch, torch.compile(model, mode=\"reduce-overhead\") does."),
+	.other_advice = { { .key = "megatron_advice", .text = N_("export TASK_QUEUE_ENABLE=2 CPU_AFFINITY_CONF=2, and raise --micro-batch-size if memory allows. The first takes more memory, and makes capturing a graph fail.") }, { .key = "serving_advice", .text = N_("Run the model as a graph: in vLLM, drop --enforce-eager.") }, { .key = "plain_advice", .text = N_("Launch fewer, larger kernels: use a larger batch, or run the step as one graph.") }, { .key = "benchmark_advice", .text = N_("The loop measures the host's launches, and not the kernel. Take the kernel's time from its own duration, or give each launch more work.") }, { .key = "graph_advice", .text = N_("Graphs are replayed already, so this is what lies outside them. Bring that code into a graph, or use a larger batch.") }, { .key = "queue_advice", .text = N_("TASK_QUEUE_ENABLE is 2 already. export CPU_AFFINITY_CONF=2, or use a larger batch.") }, },
 	.views = { "gap-causes" },
 	.find = find_tiny_launches,
+};
+
+static bool waits_on_device(const struct slice_filter *filter, const struct gap *gap, const struct gap_slice *slice)
+{
+	(void)filter;
+	return is_latency(gap, slice);
+}
+
+static void find_task_latency(struct rule_context *context)
+{
+	struct slice_filter filter = { .matches = waits_on_device };
+	struct idle_claim claim = claim_idle_time(context, filter, threshold(context, "share_pct"));
+	double share = threshold(context, "saving_pct") / 100;
+
+	/* The host has no part in this time, so none of its calls is named, and nothing of its work is saved. */
+	claim.host = NULL;
+	claim.code = NULL;
+	remedy_free(&context->remedy);
+	save_host_share(&context->remedy, IDLE_LATENCY, FUSABLE_NONE, share);
+
+	struct finding *finding =
+		raise_idle(context, &claim, _("Kernels are so short that the device's own latency counts"));
+	if (!finding)
+		return;
+
+	finding->stake *= fmin(share, 1);
+	finding->alone = finding->stake;
+	add_evidence(context, _("Those gaps last %s on average, and a faster host would not close them."),
+		     time_text(context, claim.stake / claim.gaps));
+}
+
+const struct rule task_latency_rule = {
+	.id = "task-latency",
+	.area = PART_FREE,
+	.assumes_speed_up = true,
+	.needs = { &needs_gaps },
+	.thresholds = { { .key = "share_pct", .value = 5 }, { .key = "saving_pct", .value = 50 } },
+	.advice = N_("Run fewer, larger kernels: fuse neighbours, or use a larger batch."),
+	.other_advice = { { .key = "benchmark_advice",
+			    .text = N_("Take the kernel's time from its own duration, and not from the loop's, or give "
+				       "each launch more work.") } },
+	.views = { "gap-causes" },
+	.find = find_task_latency,
 };
 
 static bool awaits_decode_launch(const struct slice_filter *filter, const struct gap *gap,
@@ -276,8 +333,12 @@ static void find_launch_bound_decode(struct rule_context *context)
 	double least_pct = threshold(context, "share_pct");
 
 	bool raised = raise_slices(context, filter, least_pct, _("Decoding is bound by the host's launches"));
-	if (raised)
-		narrow_evidence(context, "phase", RELATION_EQUAL, phase_name(PHASE_DECODE));
+	if (!raised)
+		return;
+
+	narrow_evidence(context, "phase", RELATION_EQUAL, phase_name(PHASE_DECODE));
+	if (idle_facts(context)->counts.replays)
+		change_advice(context, "graph_advice");
 }
 
 const struct rule launch_bound_decode_rule = {
@@ -286,8 +347,8 @@ const struct rule launch_bound_decode_rule = {
 	.assumes_speed_up = true,
 	.needs = { &needs_gaps, &needs_iterations },
 	.thresholds = { { .key = "share_pct", .value = 5 } },
-	.advice = N_("Decode as a graph: in vLLM drop --enforce-eager and set cudagraph_mode to FULL_DECODE_ONLY, and "
-		     "add --async-scheduling."),
+	.advice = N_("Decode as a graph: in vLLM, drop --enforce-eager and pass --compilation-config '{\"cudagraph_mode\": \"FULL_DECODE_ONLY\"}'."),
+	.other_advice = { { .key = "plain_advice", .text = N_("Decode as a graph, captured once for each batch size.") }, { .key = "graph_advice", .text = N_("Graphs are replayed already. In vLLM, set cudagraph_mode to FULL_DECODE_ONLY so that attention is in them too, and pass --async-scheduling.") }, },
 	.views = { "layers" },
 	.find = find_launch_bound_decode,
 };

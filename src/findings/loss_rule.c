@@ -159,8 +159,8 @@ const struct rule unfused_loss_rule = {
 	.advice =
 		N_("Take the loss with one kernel in each pass: torch_npu.npu_cross_entropy_loss, on logits that stay "
 		   "in BF16. That also frees the memory of the FP32 copies."),
-	.gpu_advice = N_("Take the loss with one kernel in each pass, as --cross-entropy-loss-fusion does in Megatron, "
-			 "on logits that stay in BF16."),
+	.gpu_advice = N_("Take the loss with one fused kernel in each pass, on logits that stay in BF16."),
+	.other_advice = { { .key = "plain_advice", .text = N_("Take the loss with the framework's fused cross-entropy operator, on logits that stay in 16 bits.") }, },
 	.views = { "operators" },
 	.find = find_unfused_loss,
 };

@@ -1,6 +1,8 @@
 /* Rules on device memory. What they threaten is running out of it, so they have no stake in time. */
 #include <math.h>
 
+#include "base/text.h"
+#include "findings/environment.h"
 #include "findings/rule.h"
 #include "wording/memory.h"
 
@@ -44,6 +46,16 @@ static const struct need needs_memory_records = {
 	.facts = &memory_facts_type,
 };
 
+bool has_second_task_queue(struct rule_context *context)
+{
+	const struct memory_peaks *peaks = memory_facts(context)->peaks;
+	for (size_t i = 0; peaks && i < peaks->list.count; i++)
+		if (text_equal(peaks->list.items[i].component, "WORKSPACE"))
+			return true;
+
+	return false;
+}
+
 static void show_peak(struct rule_context *context, const struct memory_peak *peak)
 {
 	const char *place = peak_place(context->selection->table, peak);
@@ -75,6 +87,8 @@ static void find_fragmentation(struct rule_context *context)
 
 	raise_finding(context, NAN, _("%.0f MB of reserved memory is never used"), unused_mb(worst));
 	show_peak(context, worst);
+	if (has_expandable_segments(context))
+		change_advice(context, "expandable_advice");
 }
 
 const struct rule memory_fragmentation_rule = {
@@ -82,8 +96,8 @@ const struct rule memory_fragmentation_rule = {
 	.area = PART_COMPUTING,
 	.needs = { &needs_memory_records },
 	.thresholds = { { .key = "unused_pct", .value = 25 }, { .key = "least_mb", .value = 1024 } },
-	.advice = N_("Set PYTORCH_NPU_ALLOC_CONF=expandable_segments:True, and pad inputs to a few fixed shapes. If "
-		     "the memory is left from the start of the job, call torch.npu.empty_cache() once after that."),
+	.advice = N_("export PYTORCH_NPU_ALLOC_CONF=expandable_segments:True (not with max_split_size_mb or garbage_collection_threshold)."),
+	.other_advice = { { .key = "expandable_advice", .text = N_("Expandable segments are on already. Pad inputs to a few fixed shapes; if the memory is left from the start of the job, call torch.npu.empty_cache() once after that.") }, { .key = "plain_advice", .text = N_("Pad inputs to a few fixed shapes, and free what only the start of the job needed.") }, },
 	.views = { "memory" },
 	.find = find_fragmentation,
 };

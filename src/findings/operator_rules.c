@@ -1,13 +1,14 @@
 /* Rules on how operators of any kind are chosen and run. */
 #include <math.h>
 
+#include "base/path.h"
 #include "base/text.h"
 #include "findings/compute_facts.h"
-#include "wording/operators.h"
 
 static double share_on_ai_cpu(struct rule_context *context, const struct operator_calls *calls)
 {
-	if (calls->category != CATEGORY_AI_CPU)
+	/* Whoever wrote a kernel for the AI CPU meant it to run there. */
+	if (calls->category != CATEGORY_AI_CPU || is_own_kernel(context, calls))
 		return 0;
 
 	return calls->mean >= 1e3 * threshold(context, "least_us") ? 1 : 0;
@@ -30,21 +31,39 @@ static void find_ai_cpu(struct rule_context *context)
 
 const struct rule ai_cpu_rule = {
 	.id = "ai-cpu",
+	.for_ascend = true,
 	.area = PART_COMPUTING,
 	.assumes_speed_up = true,
 	.needs = { &needs_kernels },
 	.thresholds = { { .key = "least_us", .value = 20 } },
-	.advice = N_("Cast inputs from DOUBLE or INT64 to a type that the AI Core version takes, such as FLOAT or "
-		     "INT32. Rewrite boolean indexing, nonzero and index_put with masks or torch.where. A newer CANN "
-		     "moves more operators to the AI Core."),
+	.advice = N_("See which data type they take here. Cast DOUBLE to FLOAT and INT64 to INT32 before the call; write boolean indexing, nonzero and index_put with masks or torch.where."),
+	.other_advice = { { .key = "plain_advice", .text = N_("See which data type they take here, and cast DOUBLE to FLOAT and INT64 to INT32 before the call. A newer CANN also moves operators to the AI Core.") }, },
 	.views = { "operators" },
 	.find = find_ai_cpu,
 };
 
 static double share_converting(struct rule_context *context, const struct operator_calls *calls)
 {
-	(void)context;
-	return calls->category == CATEGORY_CONVERSION ? 1 : 0;
+	return calls->category == CATEGORY_CONVERSION && !runs_alone(context, calls) ? 1 : 0;
+}
+
+/* The advice is for the kind of conversion that takes longest. */
+static void advise_on_conversion(struct rule_context *context)
+{
+	struct sums by_advice = { 0 };
+	EACH(calls, compute_facts(context)->operators) {
+		const char *type = path_name(calls->texts[SIGNATURE_TYPE]);
+		const char *key = "advice";
+		if (contains_any(type, "TransData _nz nz_"))
+			key = "format_advice";
+		else if (contains_any(type, "Transpose"))
+			key = "transpose_advice";
+
+		*sum_for(&by_advice, key) += calls->stake > 0 ? calls->time : 0;
+	}
+
+	change_advice(context, largest_sum(&by_advice));
+	sums_free(&by_advice);
 }
 
 static void find_format_conversion(struct rule_context *context)
@@ -57,6 +76,7 @@ static void find_format_conversion(struct rule_context *context)
 		      claim.share_pct);
 	describe_claim(context, &claim);
 	narrow_evidence(context, "category", RELATION_EQUAL, category_name(CATEGORY_CONVERSION));
+	advise_on_conversion(context);
 }
 
 const struct rule format_conversion_rule = {
@@ -64,12 +84,10 @@ const struct rule format_conversion_rule = {
 	.area = PART_COMPUTING,
 	.needs = { &needs_kernels },
 	.thresholds = { { .key = "share_pct", .value = 5 } },
-	.advice = N_("For Cast, keep one data type end to end: remove .float() and .to() around hot operators, or use "
-		     "a fused operator that converts inside. For TransData, set torch.npu.config.allow_internal_format "
-		     "= False, or cast weights once with torch_npu.npu_format_cast. For Transpose, choose a layout "
-		     "that needs no permute."),
+	.advice = N_("Most is Cast, so keep one data type end to end: remove .float() and .to() around the operators that follow them."),
 	.gpu_advice = N_("Keep one data type and one layout end to end: remove .float(), .to() and permutes around hot "
 			 "operators."),
+	.other_advice = { { .key = "plain_advice", .text = N_("Most is Cast, so keep one data type end to end, and keep a copy of the weights in the type that they are used in.") }, { .key = "format_advice", .text = N_("Most is a change of format. If it converts a weight or a cache at each call, store that in the format that the next kernel takes. On a 910A or 310P, also try torch.npu.config.allow_internal_format = False; later chips have that by default.") }, { .key = "plain_format_advice", .text = N_("Most is a change of format. If it converts a weight or a cache at each call, store that in the format that the next kernel takes.") }, { .key = "transpose_advice", .text = N_("Most is Transpose, so choose a layout that the next operator takes as it is.") }, },
 	.views = { "operators" },
 	.find = find_format_conversion,
 };
@@ -137,77 +155,10 @@ const struct rule dynamic_shape_rule = {
 	.assumes_speed_up = true,
 	.needs = { &needs_kernels, &needs_operator_state },
 	.thresholds = { { .key = "share_pct", .value = 10 }, { .key = "saving_pct", .value = 10 } },
-	.advice = N_("If shapes never change, compile for them: torch.compile(dynamic=False) with torchair, or "
-		     "torch_npu.npu.set_compile_mode(jit_compile=True). If they do change, keep jit_compile=False, and "
-		     "set torch.npu.config.allow_internal_format = False so that more operators take the aclnn path."),
+	.advice = N_("If shapes never change, compile for them with torch.compile(model, dynamic=False). If they do, see that jit_compile is False, so that operators take the prebuilt aclnn kernels."),
+	.other_advice = { { .key = "plain_advice", .text = N_("If shapes never change, compile the graph for static shapes.") }, },
 	.views = { "operators" },
 	.find = find_dynamic_shapes,
-};
-
-/* Shares out what each type saves among its calls, charges that, and returns the sum. */
-static double claim_savings_by_type(struct rule_context *context, struct sums *savings)
-{
-	struct compute_facts *facts = compute_facts(context);
-	double stake = 0;
-	EACH(calls, facts->operators) {
-		double saved = 0;
-		if (calls->time > 0)
-			saved = *sum_for(savings, calls->texts[SIGNATURE_TYPE]) * calls->time / calls->type_time;
-
-		saved = CLAMP(saved, 0, calls->time - calls->claimed);
-		charge_calls(context, calls, saved);
-		stake += saved;
-	}
-
-	return stake;
-}
-
-static void find_fusible_sequences(struct rule_context *context)
-{
-	struct compute_facts *facts = compute_facts(context);
-	double least_repeats = threshold(context, "repeats") * (double)facts->sequences->rank_count;
-	struct sums savings = { 0 };
-	const struct sequence *costliest = NULL;
-	size_t count = 0;
-
-	EACH(sequence, facts->sequences->list) {
-		if ((double)sequence->count <= least_repeats)
-			continue;
-
-		if (!costliest)
-			costliest = sequence;
-		count++;
-		for (size_t i = 0; i < SEQUENCE_MOST; i++)
-			*sum_for(&savings, sequence->types[i]) += sequence->saved[i];
-	}
-
-	double stake = claim_savings_by_type(context, &savings);
-	sums_free(&savings);
-	if (!costliest || stake < 1)
-		return;
-
-	struct buffer types = { 0 };
-	add_sequence_types(&types, costliest, ", ");
-	const char *type_list = kept_text(context, &types);
-
-	raise_finding(context, stake, _("Runs of elementwise kernels repeat, and could be fused"));
-	add_evidence(context, _("The costliest is %s: %" PRId64 " times, %s a step."), type_list, costliest->count,
-		     time_text(context, costliest->time));
-	if (count > 1)
-		add_evidence(context, _("In all, %zu different runs repeat."), count);
-}
-
-const struct rule fusible_sequence_rule = {
-	.id = "fusible-sequence",
-	.area = PART_COMPUTING,
-	.assumes_speed_up = true,
-	.needs = { &needs_single_calls },
-	.thresholds = { { .key = "repeats", .value = 5 } },
-	.advice = N_("Replace the run by a fused operator, such as torch_npu.npu_rms_norm, npu_swiglu, npu_rotary_mul "
-		     "or an NpuFused optimizer, or compile that module with torch.compile and the torchair backend."),
-	.gpu_advice = N_("Replace the run by a fused kernel, or compile that module with torch.compile."),
-	.views = { "sequences" },
-	.find = find_fusible_sequences,
 };
 
 /* The work of these depends on values, or on other ranks, and not on shapes alone. */
@@ -255,8 +206,7 @@ const struct rule unstable_duration_rule = {
 	.needs = { &needs_single_calls, &needs_shapes },
 	.thresholds = { { .key = "factor", .value = 2 }, { .key = "least_calls", .value = 10 } },
 	.advice = N_("Look at what ran beside the slow calls. Communication on another stream competes for memory "
-		     "bandwidth: measure with overlap off. If they are the first calls, profile after warm-up, with "
-		     "schedule(skip_first=...)."),
+		     "bandwidth: measure with overlap off. If they are the first calls, profile after warm-up."),
 	.views = { "outliers" },
 	.find = find_unstable_durations,
 };

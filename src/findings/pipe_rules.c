@@ -14,6 +14,17 @@ static bool is_hot(struct rule_context *context, const struct operator_calls *ca
 	       calls->mean >= brief_call_ns(context);
 }
 
+/* The share of their time that is in calls with pipe ratios. The others are not judged by them. */
+static double counted_share(const struct operator_calls *calls)
+{
+	const struct tally *tally = &calls->group->tally;
+	int64_t counted = 0;
+	for (enum pipe pipe = 0; pipe < PIPE_COUNT; pipe++)
+		counted = MAX(counted, tally->pipes[pipe].time);
+
+	return (double)counted / (double)MAX(tally->total, 1);
+}
+
 /* The lead of the scalar unit over the busiest of the other pipes. */
 static double scalar_lead(struct rule_context *context, const struct operator_calls *calls)
 {
@@ -25,7 +36,7 @@ static double scalar_lead(struct rule_context *context, const struct operator_ca
 		if (pipe != PIPE_AIC_SCALAR && pipe != PIPE_AIV_SCALAR)
 			next_busiest = fmax(next_busiest, tally_ratio(&calls->group->tally, pipe));
 
-	return calls->busy - next_busiest;
+	return (calls->busy - next_busiest) * counted_share(calls);
 }
 
 static void find_scalar_bound(struct rule_context *context)
@@ -40,6 +51,8 @@ static void find_scalar_bound(struct rule_context *context)
 		     100 * claim.largest->busy);
 	describe_claim(context, &claim);
 	show_claimed_shapes(context, finding);
+	if (is_own_kernel(context, claim.largest))
+		change_advice(context, "own_advice");
 }
 
 const struct rule scalar_bound_rule = {
@@ -48,9 +61,8 @@ const struct rule scalar_bound_rule = {
 	.assumes_speed_up = true,
 	.needs = { &needs_kernels, &needs_pipe_ratios },
 	.thresholds = { { .key = "type_share_pct", .value = 1 } },
-	.advice =
-		N_("The kernel spends its time on addresses and branches. Make the last dimension long and a multiple "
-		   "of 32 bytes, pass contiguous tensors, and avoid gathering or scattering single elements."),
+	.advice = N_("Such kernels are slow on short or scattered rows. Pass contiguous tensors whose last dimension is long and a multiple of 32 bytes."),
+	.other_advice = { { .key = "own_advice", .text = N_("The kernel spends its time on addresses, branches or polling. Move whole rows with vector instructions in place of loops over elements; msprof op simulator shows the lines.") }, },
 	.views = { "operators" },
 	.find = find_scalar_bound,
 };
@@ -67,7 +79,7 @@ static double share_moving_data(struct rule_context *context, const struct opera
 	if (category_uses_cube(calls->category) && !few_flops)
 		return 0;
 
-	return threshold(context, "saving_pct") / 100;
+	return counted_share(calls) * threshold(context, "saving_pct") / 100;
 }
 
 static void find_memory_bound(struct rule_context *context)
@@ -82,6 +94,8 @@ static void find_memory_bound(struct rule_context *context)
 	add_evidence(context, _("%s moves data %.0f%% of its time."), type_and_shapes(context, claim.largest),
 		     100 * claim.largest->busy);
 	show_claimed_shapes(context, finding);
+	if (is_own_kernel(context, claim.largest))
+		change_advice(context, "own_advice");
 }
 
 const struct rule memory_bound_rule = {
@@ -92,9 +106,8 @@ const struct rule memory_bound_rule = {
 	.thresholds = { { .key = "type_share_pct", .value = 1 },
 			{ .key = "busy_pct", .value = 80 },
 			{ .key = "saving_pct", .value = 50 } },
-	.advice = N_("Move fewer bytes: use BF16 or FP16 in place of FP32 (torch.autocast), work in place, and fuse "
-		     "neighbours, as a fused loss or optimizer does. For a matmul with few rows, use a larger batch or "
-		     "quantised weights."),
+	.advice = N_("Move fewer bytes: see which of them run in FP32 where BF16 would do, and fuse those that follow each other."),
+	.other_advice = { { .key = "serving_advice", .text = N_("Move fewer bytes for each token: raise --max-num-seqs, or quantise the weights.") }, { .key = "own_advice", .text = N_("The kernel waits for memory. Read each input once, in large tiles, with double buffering; msprof op shows how near it is to the bandwidth.") }, },
 	.views = { "operators" },
 	.find = find_memory_bound,
 };
@@ -118,19 +131,36 @@ static bool is_stock_cube_operator(const struct operator_calls *calls)
 	return false;
 }
 
+/* The rank that comes last has no waiting in its time, and stands for the work itself. */
+static double share_not_waiting(const struct operator_calls *calls)
+{
+	const struct tally *tally = &calls->group->tally;
+	if (calls->group->rank_count < 2 || tally->totals_only)
+		return 1;
+
+	return (double)calls->group->rank_least * (double)calls->group->rank_count / (double)MAX(tally->total, 1);
+}
+
 static double share_of_dominant_type(struct rule_context *context, const struct operator_calls *calls)
 {
-	if (100 * calls->type_time < threshold(context, "share_pct") * all_kernel_time(context))
+	const struct compute_facts *facts = compute_facts(context);
+	if (calls->type_time < facts->largest_type_time)
 		return 0;
 
-	if (calls->bound != BOUND_UNKNOWN && calls->category != CATEGORY_FUSED_COMMUNICATION)
-		return 1 - 100 * calls->busy / threshold(context, "busy_pct");
+	double assumed = threshold(context, "saving_pct") / 100;
+	double share = calls->category == CATEGORY_FUSED_COMMUNICATION ? share_not_waiting(calls) : 1;
+	if (100 * share * calls->type_time < threshold(context, "share_pct") * all_kernel_time(context))
+		return 0;
+
+	if (calls->category == CATEGORY_FUSED_COMMUNICATION)
+		return assumed * share;
+	if (calls->bound != BOUND_UNKNOWN)
+		return (1 - 100 * calls->busy / threshold(context, "busy_pct")) * counted_share(calls);
 
 	/* Stock cube operators are meant to dominate, and count only if their pipes are seen to idle. */
-	if (runs_alone(context, calls) || is_stock_cube_operator(calls))
-		return 0;
-
-	return 1;
+	bool is_stock =
+		is_stock_cube_operator(calls) || (job_card(context)->on_gpu && category_uses_cube(calls->category));
+	return runs_alone(context, calls) || is_stock || calls->category == CATEGORY_AI_CPU ? 0 : assumed;
 }
 
 static struct finding *raise_dominant_operator(struct rule_context *context, const struct kernel_claim *claim)
@@ -160,8 +190,13 @@ static void find_dominant_operator(struct rule_context *context)
 	} else if (worst->bound != BOUND_UNKNOWN) {
 		add_evidence(context, _("In %s no pipe is more than %.0f%% busy."), type_and_shapes(context, worst),
 			     100 * worst->busy);
+	} else {
+		add_evidence(context, _("The capture has no counters for it, so the stake is for %g%% less time."),
+			     threshold(context, "saving_pct"));
 	}
 
+	if (is_own_kernel(context, worst) || runs_alone(context, worst))
+		change_advice(context, "own_advice");
 	show_claimed_shapes(context, finding);
 }
 
@@ -170,15 +205,13 @@ const struct rule dominant_operator_rule = {
 	.area = PART_COMPUTING,
 	.assumes_speed_up = true,
 	.needs = { &needs_kernels },
-	.thresholds = { { .key = "share_pct", .value = 30 }, { .key = "busy_pct", .value = 80 } },
-	.advice = N_("Any gain here counts most. Look at its shapes for needless calls, try a fused or newer version "
-		     "of the operator, and profile it alone with msprof op."),
-	.gpu_advice = N_("Any gain here counts most. Look at its shapes for needless calls, try a fused or newer "
-			 "version of the kernel, and profile it alone with Nsight Compute or rocprof."),
+	.thresholds = { { .key = "share_pct", .value = 30 }, { .key = "busy_pct", .value = 80 }, { .key = "saving_pct", .value = 50 } },
+	.advice = N_("Any gain here counts most. Look at its shapes for needless calls, and for a fused or newer version of the operator."),
+	.gpu_advice = N_("Any gain here counts most. Look for needless calls, and profile it alone with Nsight Compute or rocprof."),
 	.other_advice = { { .key = "fused_advice",
 			    .text = N_("Compare its time across ranks: the rank where it is shortest arrives last. "
 				       "Balance the load on the experts, and overlap dispatch and combine with "
-				       "computing, as with two micro-batches.") } },
+				       "computing, as with two micro-batches.") }, { .key = "own_advice", .text = N_("Profile it alone with msprof op, and open the result here: that says which pipe or line holds it back.") }, },
 	.views = { "operators" },
 	.find = find_dominant_operator,
 };

@@ -186,8 +186,12 @@ static void advise_split(struct rule_context *context, struct finding *finding, 
 	}
 
 	struct buffer advice = { 0 };
-	buffer_format(&advice, _("Pass --num-layer-list %s (MindSpeed), which saves %s."), split,
-		      time_text(context, gain));
+	if (is_audience(context, FOR_PLAIN))
+		buffer_format(&advice, _("Give the stages %s layers, which saves %s."), split,
+			      time_text(context, gain));
+	else
+		buffer_format(&advice, _("Pass --num-layer-list %s (MindSpeed), which saves %s."), split,
+			      time_text(context, gain));
 	if (later_split && !text_equal(split, later_split)) {
 		start_sentence(&advice);
 		buffer_format(&advice, _("After the fixes before this one, the best split is %s."), later_split);
@@ -238,7 +242,7 @@ const struct rule pipeline_wait_rule = {
 			    .text = N_(
 				    "Check first that the stages which gain layers have the memory; their gradients "
 				    "also take longer to reduce. In Megatron, use --decoder-first-pipeline-num-layers "
-				    "and --decoder-last-pipeline-num-layers.") } },
+				    "and --decoder-last-pipeline-num-layers.") }, { .key = "plain_advice", .text = N_("Shrink the bubble: use more micro-batches a step, or an interleaved schedule.") }, { .key = "plain_uneven_advice", .text = N_("Move layers off the heavy stage, and use more micro-batches a step.") }, { .key = "plain_split_advice", .text = N_("Check first that the stages which gain layers have the memory; their gradients also take longer to reduce.") }, { .key = "serving_advice", .text = N_("Keep more requests in flight, so that each stage has a batch to work on: raise --max-num-seqs.") }, },
 	.views = { "collectives", "ranks", "schedule" },
 	.find = find_pipeline_wait,
 	.after_plan = explain_schedule,

@@ -25,18 +25,18 @@ static struct finding *latest_finding(const struct rule_context *context)
 	return &context->findings->list.items[context->findings->list.count - 1];
 }
 
-const char *advice_text(const struct rule_context *context, const char *key)
+const char *advice_text(struct rule_context *context, const char *key)
 {
-	return table_text(context->selection->table, rules_text(context->rules, context->rule->id, key));
-}
+	struct table *table = context->selection->table;
+	const char *id = context->rule->id;
 
-static const char *usual_advice(const struct rule_context *context)
-{
-	bool on_gpu = capture_is_gpu(context->selection->captures.items[0]);
-	if (on_gpu && rules_have(context->rules, context->rule->id, "gpu_advice"))
-		return advice_text(context, "gpu_advice");
+	for (enum audience audience = 0; audience < AUDIENCE_COUNT; audience++) {
+		const char *fitted = table_format(table, "%s%s", audience_prefix(audience), key);
+		if (rules_have(context->rules, id, fitted) && is_audience(context, audience))
+			return table_text(table, rules_text(context->rules, id, fitted));
+	}
 
-	return advice_text(context, "advice");
+	return table_text(table, rules_text(context->rules, id, key));
 }
 
 struct finding *raise_finding(struct rule_context *context, double stake, const char *title_format, ...)
@@ -57,7 +57,7 @@ struct finding *raise_finding(struct rule_context *context, double stake, const 
 	struct finding finding = {
 		.id = context->rule->id,
 		.title = kept_text(context, &title),
-		.advice = usual_advice(context),
+		.advice = advice_text(context, "advice"),
 		.area = context->rule->area,
 		.stake = stake,
 		.alone = stake,
@@ -102,6 +102,19 @@ void add_evidence_to(struct rule_context *context, struct finding *finding, cons
 void change_advice(struct rule_context *context, const char *key)
 {
 	latest_finding(context)->advice = advice_text(context, key);
+}
+
+void note_start_up(struct rule_context *context, double first_step_share)
+{
+	const double nearly_all = 0.9;
+	if (!(first_step_share >= nearly_all))
+		return;
+
+	struct finding *finding = latest_finding(context);
+	finding->title = table_format(context->selection->table, _("%s, at start-up"), finding->title);
+	add_evidence(context,
+		     _("The first step has %.0f%% of it, so a long run would hardly gain; profile after warm-up."),
+		     100 * first_step_share);
 }
 
 void change_view(struct rule_context *context, const char *view)

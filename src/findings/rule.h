@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/sums.h"
+#include "findings/audience.h"
 #include "findings/facts.h"
 #include "findings/findings.h"
 
@@ -11,7 +12,7 @@ struct rule_threshold {
 	double value;
 };
 
-/* Advice for a special case, which the rule's function picks with change_advice. */
+/* Advice for a special case, which the rule's function picks with change_advice, or for one of audience.h. */
 struct rule_advice {
 	const char *key, *text;
 };
@@ -22,7 +23,7 @@ struct plan_place {
 	const struct scenario *before; /* with the fixes that come before its own */
 };
 
-enum { RULE_LIST_LIMIT = 6 };
+enum { RULE_LIST_LIMIT = 8 };
 
 /* Each list in it ends at its first empty item. The thresholds and the advice are the defaults of a rule file. */
 struct rule {
@@ -31,6 +32,9 @@ struct rule {
 
 	/* It runs on the results of msprof op, where the other rules do not. */
 	bool for_single_kernel;
+
+	/* What it looks for exists on Ascend alone, so it is passed over for a GPU. */
+	bool for_ascend;
 
 	/* Its remedy takes a speed-up for granted, where other rules remove measured time or match a measured peer. */
 	bool assumes_speed_up;
@@ -69,9 +73,13 @@ struct rule_context {
 	const struct rules *rules;
 	const struct chip *chip; /* the user's, or zeroed */
 	bool accepts_provisional;
+	bool trace_is_of_other_run, samples_are_of_other_run; /* the ftrace and perf files beside a capture */
+	bool lacks_whole_table; /* a kernel table is cut short or sampled, so nothing may be blamed on kernels or gaps
+				 */
 	double step_parts[PART_COUNT]; /* ns of the mean step; NAN without step times */
 	const struct rule *rule; /* the one that is running */
 	struct fact_store store;
+	struct known_job job; /* it outlasts the facts, since advice is also given after the replay */
 
 	/* The change that the running rule advises. Claims add to it, and the next finding takes it. */
 	struct remedy remedy;
@@ -97,11 +105,14 @@ struct finding *raise_finding(struct rule_context *context, double stake, const 
 void add_evidence(struct rule_context *context, const char *format, ...) PRINTF_LIKE(2, 3);
 void add_evidence_to(struct rule_context *context, struct finding *finding, const char *format, ...) PRINTF_LIKE(3, 4);
 
-/* One of the running rule's advice, which lasts as long as the table. */
-const char *advice_text(const struct rule_context *context, const char *key);
+/* The running rule's advice under that key, in its form for this job. It lasts as long as the table. */
+const char *advice_text(struct rule_context *context, const char *key);
 
 /* Gives the latest finding one of the rule's other advice. A key that the rule does not declare aborts. */
 void change_advice(struct rule_context *context, const char *key);
+
+/* Says that the latest finding is about start-up, if the first of several steps has nearly all of it. */
+void note_start_up(struct rule_context *context, double first_step_share);
 
 /* Leads the latest finding to another of the rule's views. A view that the rule does not declare aborts. */
 void change_view(struct rule_context *context, const char *view);

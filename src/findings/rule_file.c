@@ -3,6 +3,8 @@
 #include <assert.h>
 #include <math.h>
 
+#include "base/text.h"
+#include "findings/audience.h"
 #include "findings/rule_list.h"
 #include "read/syntax/json_file.h"
 
@@ -83,6 +85,17 @@ static const char *kind_text(const cJSON *known)
 	return _("an object");
 }
 
+/* The user's advice holds for every job, unless they gave other. */
+static void drop_other_forms(cJSON *into, const cJSON *from, const char *key)
+{
+	for (enum audience audience = 0; audience < AUDIENCE_COUNT; audience++) {
+		char *fitted = format_text("%s%s", audience_prefix(audience), key);
+		if (!json_at(from, fitted))
+			cJSON_DeleteItemFromObjectCaseSensitive(into, fitted);
+		free(fitted);
+	}
+}
+
 /* A misspelt key is refused: passed over, it would leave the old threshold silently in force. */
 static void override(struct reading *reading, cJSON *into, const cJSON *from)
 {
@@ -106,9 +119,9 @@ static void override(struct reading *reading, cJSON *into, const cJSON *from)
 			cJSON_ReplaceItemInObjectCaseSensitive(into, key, allocated(cJSON_Duplicate(given, false)));
 	}
 
-	/* The user's advice holds on GPUs too, unless they gave other. */
-	if (json_at(from, "advice") && !json_at(from, "gpu_advice"))
-		cJSON_DeleteItemFromObjectCaseSensitive(into, "gpu_advice");
+	cJSON_ArrayForEach(given, from)
+		if (cJSON_IsString(given))
+			drop_other_forms(into, from, given->string);
 }
 
 /* False if there was anything to say about the file. */

@@ -1,6 +1,7 @@
 /* Rules on the latency of a serving job. They are about when time is spent, so other rules may count that time too. */
 #include <math.h>
 
+#include "base/text.h"
 #include "findings/serving_facts.h"
 #include "model/splits.h"
 
@@ -77,8 +78,8 @@ const struct rule prefill_stall_rule = {
 	.area = PART_COMPUTING,
 	.needs = { &needs_iterations },
 	.thresholds = { { .key = "factor", .value = 3 } },
-	.advice = N_("Cut prefills into chunks (--enable-chunked-prefill with a lower --max-num-batched-tokens in "
-		     "vLLM), cache shared prefixes, or run prefill on instances of its own."),
+	.advice = N_("Cut prefills into smaller chunks: in vLLM, lower --max-num-batched-tokens."),
+	.other_advice = { { .key = "plain_advice", .text = N_("Cut prefills into chunks that run beside the decodes, or run prefill on instances of its own.") }, },
 	.views = { "iterations" },
 	.find = find_prefill_stalls,
 };
@@ -126,6 +127,24 @@ static void find_latency_outliers(struct rule_context *context)
 	narrow_evidence(context, "slow", RELATION_EQUAL, "true");
 }
 
+/* Where a cause that strikes now and then accounts for the slow iterations, its finding has their time. */
+static void defer_to_cause(struct rule_context *context, struct finding *finding)
+{
+	const double nearly_all = 0.8;
+
+	EACH(other, context->findings->list) {
+		bool strikes = list_has("operator-compile garbage-collection slow-launch slow-rank", other->id);
+		if (!strikes || !(other->stake >= nearly_all * finding->stake) ||
+		    other->stake * nearly_all > finding->stake)
+			continue;
+
+		add_evidence_to(context, finding, _("The time is charged to %s."), other->id);
+		finding->stake = NAN;
+		finding->alone = NAN;
+		return;
+	}
+}
+
 const struct rule latency_outliers_rule = {
 	.id = "latency-outliers",
 	.area = PART_COMPUTING,
@@ -135,4 +154,5 @@ const struct rule latency_outliers_rule = {
 		     "a graph captured for a new batch size; communication points to a late peer."),
 	.views = { "iterations" },
 	.find = find_latency_outliers,
+	.conclude = defer_to_cause,
 };

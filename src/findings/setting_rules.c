@@ -20,14 +20,6 @@ static const struct harmful_variable harmful_variables[] = {
 	  .effect = N_("caches fewer operators than the default of 10000"),
 	  .least = 0,
 	  .most = 9999 },
-	{ .name = "TASK_QUEUE_ENABLE",
-	  .effect = N_("launches from the Python thread; 1 or 2 uses a queue"),
-	  .least = 0,
-	  .most = 0 },
-	{ .name = "PYTORCH_NO_NPU_MEMORY_CACHING",
-	  .effect = N_("allocates every tensor from the driver"),
-	  .least = 1,
-	  .most = 1 },
 };
 
 static bool is_harmful(const struct harmful_variable *variable, const char *text)
@@ -74,8 +66,12 @@ static bool traces_python(const struct selection *selection)
 
 static void find_profiler_overhead(struct rule_context *context)
 {
+	/* Tracing slows Python and launching, and not a compiler or a copy. */
+	const struct idle_facts *facts = idle_facts(context);
+	double dispatching = facts->has_host_calls ? facts->dispatching : context->step_parts[PART_FREE];
+
 	double free_pct = 100 * context->step_parts[PART_FREE] / context->findings->step;
-	bool much_is_free = free_pct >= threshold(context, "share_pct");
+	bool much_is_free = 100 * dispatching >= threshold(context, "share_pct") * context->findings->step;
 	if (!much_is_free || !traces_python(context->selection))
 		return;
 

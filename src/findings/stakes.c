@@ -71,6 +71,12 @@ static void explain_gain(struct rule_context *context, struct finding *finding, 
 	else if (differs_alone)
 		add_evidence_to(context, finding, _("Without the fixes before it in the plan, it saves %s."), alone);
 
+	bool exceeds_sum =
+		finding->stake - sum > fmax(MOST_OFF_PATH_SHARE * sum, LEAST_TELLING_SHARE * context->findings->step);
+	if (exceeds_sum && finding->area == PART_FREE)
+		add_evidence_to(context, finding,
+				_("The step gains more than that idle time, as what waits for it moves up too."));
+
 	if (finding->enables && off_path)
 		add_evidence_to(context, finding, _("It saves little itself, but %s pays only after it."),
 				finding->enables);

@@ -37,11 +37,12 @@ DEFINE_FACTS(scheduler_facts, gather_scheduler, free_scheduler);
 
 static bool has_scheduler_trace(struct rule_context *context)
 {
-	return scheduler_facts(context)->has_trace;
+	return !context->trace_is_of_other_run && scheduler_facts(context)->has_trace;
 }
 
 static const struct need needs_scheduler_trace = {
-	.lack = N_("a scheduler trace: trace-cmd record -e sched -e irq, then trace-cmd report"),
+	.lack = N_(
+		"a scheduler trace of this run: trace-cmd record -C mono_raw -e sched -e irq, then trace-cmd report"),
 	.optional = true,
 	.is_met = has_scheduler_trace,
 	.facts = &scheduler_facts_type,
@@ -107,8 +108,8 @@ const struct rule thread_switches_rule = {
 	.thresholds = { { .key = "warning", .value = 1000 },
 			{ .key = "severe", .value = 5000 },
 			{ .key = "least_events", .value = 20 } },
-	.advice = N_("Give the training threads cores of their own: CPU_AFFINITY_CONF=2, or taskset -c. Keep data "
-		     "workers off those cores, and lower OMP_NUM_THREADS."),
+	.advice = N_("Give the launching threads cores of their own: export CPU_AFFINITY_CONF=2. Keep data workers off those cores."),
+	.other_advice = { { .key = "plain_advice", .text = N_("Give the busy threads cores of their own with taskset -c, and lower OMP_NUM_THREADS.") }, },
 	.views = { "threads" },
 	.find = find_thread_switches,
 };
@@ -126,8 +127,8 @@ const struct rule thread_migrations_rule = {
 	.thresholds = { { .key = "warning", .value = 10 },
 			{ .key = "severe", .value = 50 },
 			{ .key = "least_events", .value = 20 } },
-	.advice = N_("Pin each rank to cores on its NPU's NUMA node: CPU_AFFINITY_CONF=1, or taskset -c with the cores "
-		     "that npu-smi info -t topo lists."),
+	.advice = N_("Pin each rank's threads to cores: export CPU_AFFINITY_CONF=2."),
+	.other_advice = { { .key = "plain_advice", .text = N_("Pin the process to the cores of one NUMA node: numactl --cpunodebind=NODE --membind=NODE.") }, },
 	.views = { "threads" },
 	.find = find_thread_migrations,
 };

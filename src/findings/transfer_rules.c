@@ -170,6 +170,7 @@ static void find_outlier_call(struct rule_context *context)
 	add_evidence(context, _("%s took %s after the last rank seen had arrived; the median of %zu such calls is %s."),
 		     rank_call->call.name, time_text(context, outlier.time), outlier.alike,
 		     time_text(context, outlier.usual));
+	note_start_up(context, is_in_first_of_several_steps(facts->collectives, rank_call));
 	show_arrivals(context, finding, rank_call);
 }
 
@@ -179,7 +180,7 @@ const struct rule outlier_call_rule = {
 	.needs = { &needs_collectives, &needs_transfer_sizes },
 	.thresholds = { { .key = "factor", .value = 3 }, { .key = "least_calls", .value = 5 } },
 	.advice = N_("See whether it recurs in another capture. A group's first call also sets up its links, so warm "
-		     "up before profiling; otherwise check the HCCL logs at that time."),
+		     "up before profiling; otherwise read the communication library's log for that time."),
 	.views = { "arrivals" },
 	.find = find_outlier_call,
 };

@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "findings/communication_facts.h"
 #include "findings/compute_facts.h"
+#include "findings/rule_list.h"
 
 /* The unclaimed ns of a call that were probably spent waiting for a rank that is not here. */
 static double uncaptured_wait(const struct communication_facts *facts, const struct rank_call *rank_call)
@@ -30,6 +31,22 @@ static double uncaptured_wait_per_step(const struct communication_facts *facts)
 	}
 
 	return stake;
+}
+
+/* The share of such waits that is in their rank's first step, of three or more. */
+static double share_in_first_step(const struct communication_facts *facts)
+{
+	double all = 0;
+	double first = 0;
+
+	EACH(rank_call, facts->collectives->calls) {
+		all += uncaptured_wait(facts, rank_call);
+		first += is_in_first_of_several_steps(facts->collectives, rank_call) ?
+				 uncaptured_wait(facts, rank_call) :
+				 0;
+	}
+
+	return first / all;
 }
 
 /* Returns the longest call that has such a wait, or NULL. */
@@ -57,6 +74,7 @@ static void find_uncaptured_wait(struct rule_context *context)
 	if (!large)
 		return;
 
+	double at_start = share_in_first_step(facts);
 	const struct rank_call *worst = claim_uncaptured_waits(facts);
 	if (!worst)
 		return;
@@ -71,6 +89,7 @@ static void find_uncaptured_wait(struct rule_context *context)
 		     time_text(context, (double)collective_of(facts->collectives, worst)->time_together));
 	if (worst->call.transit == NONE)
 		add_evidence(context, _("Its size is unknown, so it may also just be large."));
+	note_start_up(context, at_start);
 	show_arrivals(context, finding, worst);
 }
 
@@ -81,6 +100,7 @@ const struct rule uncaptured_wait_rule = {
 	.thresholds = { { .key = "share_pct", .value = 10 } },
 	.advice = N_("Capture all ranks, or capture with profiler_level=Level1 and keep the trace or database, whose "
 		     "Notify_Wait tasks name the rank that is waited for."),
+	.gpu_advice = N_("Capture all ranks, to see which one comes last."),
 	.views = { "arrivals" },
 	.find = find_uncaptured_wait,
 };
@@ -191,7 +211,7 @@ static void find_expert_imbalance(struct rule_context *context)
 	add_evidence(context, _("Its GroupedMatmul calls take %.0f rows and %s a step, against %.0f and %s."),
 		     most.tokens, time_text(context, most.time), mean.tokens, time_text(context, mean.time));
 	if (already_charged)
-		add_evidence(context, _("The time is charged to slow-rank."));
+		add_evidence(context, _("The time is charged to %s."), slow_rank_rule.id);
 
 	finding->group_by = "rank";
 	narrow_evidence(context, expert_filter.column, expert_filter.relation, expert_filter.value);
@@ -202,8 +222,8 @@ const struct rule expert_imbalance_rule = {
 	.area = PART_COMMUNICATION,
 	.needs = { &needs_shapes, &needs_collectives },
 	.thresholds = { { .key = "imbalance_pct", .value = 10 } },
-	.advice = N_("In training, raise the router's balancing loss (--moe-aux-loss-coeff) or cap the experts' "
-		     "capacity. In serving, turn on expert load balancing (EPLB) or add redundant experts."),
+	.advice = N_("Raise the weight of the router's balancing loss, or cap the experts' capacity."),
+	.other_advice = { { .key = "megatron_advice", .text = N_("Raise --moe-aux-loss-coeff, or cap the experts with --moe-expert-capacity-factor.") }, { .key = "serving_advice", .text = N_("Turn on expert load balancing (EPLB), with redundant copies of the busiest experts.") }, },
 	.views = { "operators" },
 	.find = find_expert_imbalance,
 };

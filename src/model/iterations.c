@@ -1,5 +1,6 @@
 #include "model/iterations.h"
 
+#include "attribution/call_causes.h"
 #include "model/derive.h"
 #include "model/phases.h"
 #include "model/repeats.h"
@@ -62,6 +63,42 @@ static void infer_steps(struct records *records, const char *marker)
 	}
 
 	free(calls.items);
+}
+
+/* The time after the iteration that is in no iteration, if the next of its device follows. */
+static int64_t pause_after(iterations_vector iterations, size_t index)
+{
+	const struct iteration *iteration = &iterations.items[index];
+	if (index + 1 == iterations.count || iteration[1].split.device != iteration->split.device ||
+	    iteration[1].split.id - 1 != iteration->split.id)
+		return 0;
+
+	return MAX(iteration[1].start - iteration->start - step_length(&iteration->split), 0);
+}
+
+bool iterations_pause(const struct records *records)
+{
+	for (size_t i = 0; i < iterations_in(records).count; i++)
+		if (pause_after(iterations_in(records), i))
+			return true;
+
+	return false;
+}
+
+void count_worked_pauses(struct records *records, const struct records *host)
+{
+	iterations_vector iterations = iterations_in(records);
+	int64_t thread = main_thread_of(host);
+
+	for (size_t i = 0; i < iterations.count; i++) {
+		int64_t pause = pause_after(iterations, i);
+		if (!pause)
+			continue;
+
+		int64_t end = iterations.items[i + 1].start;
+		if (does_named_work(host, thread, end - pause, end) && records_admit_time(records, pause))
+			iterations.items[i].split.parts[PART_FREE] += pause;
+	}
 }
 
 void find_iterations(struct reading *reading, bool may_infer, const char *marker)

@@ -8,3 +8,9 @@
  * numbers as steps. Marked steps count as iterations where they have a phase.
  */
 void find_iterations(struct reading *reading, bool may_infer, const char *marker);
+
+/* Whether a long pause between two iterations was taken for a wait for requests, and so belongs to neither. */
+bool iterations_pause(const struct records *records);
+
+/* A pause in which the host compiled, collected garbage or the like is free time of the iteration before it. */
+void count_worked_pauses(struct records *records, const struct records *host);

@@ -3,8 +3,11 @@
 #include "base/path.h"
 #include "digest/read/records.h"
 #include "model/iterations.h"
+#include "model/kernel_checks.h"
 #include "model/sources.h"
 #include "records/groups.h"
+
+#define MOST_SPAN_BYTES_FOR_PAUSES (256 * MIB)
 
 /* The search for one kind of record among a capture's sources. */
 struct source_search {
@@ -69,21 +72,55 @@ static enum read_result read_files(struct reading *reading, const struct capture
 	return failed ? READ_FAILED : READ_ABSENT;
 }
 
-/* The steps are read apart from the dataset's copy, whose loading may be what waits for these kernels. */
-static bool reports_step_numbers(const struct dataset *dataset, const struct capture *capture)
+/* Reads them apart from the dataset's copy, whose loading may be what waits for these kernels. */
+static struct records *read_apart(const struct source_search *search, enum record_kind kind, enum file_kind source)
 {
 	struct records *records = records_new();
-	struct reading reading = new_reading(dataset, &records->notes);
+	struct reading reading = new_reading(search->dataset, &records->notes);
 	reading.records = records;
 
-	struct file_sources sources;
-	find_file_sources(&sources, capture, RECORDS_STEPS);
-	for (size_t i = 0; i < sources.count && !steps_in(records).count; i++)
-		read_files(&reading, capture, sources.items[i], RECORDS_STEPS);
+	read_files(&reading, search->capture, source, kind);
+	return records;
+}
 
-	bool numbered = steps_in(records).count && steps_in(records).items[0].id != NONE;
-	records_release(records);
-	return numbered;
+static bool reports_step_numbers(const struct source_search *search)
+{
+	struct file_sources sources;
+	find_file_sources(&sources, search->capture, RECORDS_STEPS);
+
+	for (size_t i = 0; i < sources.count; i++) {
+		struct records *records = read_apart(search, RECORDS_STEPS, sources.items[i]);
+		bool found = steps_in(records).count > 0;
+		bool numbered = found && steps_in(records).items[0].id != NONE;
+
+		records_release(records);
+		if (found)
+			return numbered;
+	}
+
+	return false;
+}
+
+static bool may_take_core_types(const struct source_search *search, const struct records *records)
+{
+	return capture_file(search->capture, FILE_TASK_TIME_CSV) && lacks_core_types(records);
+}
+
+static void consult_other_files(const struct source_search *search, struct reading *reading)
+{
+	struct records *records = reading->records;
+	if (kernels_in(records).count && may_take_core_types(search, records)) {
+		struct records *tasks = read_apart(search, RECORDS_TASKS, FILE_TASK_TIME_CSV);
+		take_core_types(records, tasks, reading->pool);
+		records_release(tasks);
+	}
+
+	bool has_calls = kernels_in(records).count || call_groups_in(records).count;
+	if (has_calls && capture_file(search->capture, FILE_STEP_CSV)) {
+		struct records *steps = read_apart(search, RECORDS_STEPS, FILE_STEP_CSV);
+		check_against_steps(reading, steps);
+		records_release(steps);
+	}
 }
 
 /* Calls stay as they are unless the reader began to group them. */
@@ -98,18 +135,33 @@ static void finish_grouping(struct grouper *grouper)
 	writable_kernels(records)->count = 0;
 }
 
+/* The host's calls are read only if there is a pause to explain, and only if that is quick. */
+static void explain_pauses(const struct source_search *search, struct records *records)
+{
+	int64_t bytes = source_size(search->capture, RECORDS_SPANS);
+	if (!bytes || bytes > MOST_SPAN_BYTES_FOR_PAUSES || !iterations_pause(records))
+		return;
+
+	struct records *host = dataset_records(search->dataset, search->capture, RECORDS_SPANS, search->job);
+	if (host && !host->failed)
+		count_worked_pauses(records, host);
+	records_release(host);
+}
+
 /* Works out what follows from the calls just read, if there are any: their groups, origins, iterations and steps. */
 static void finish_kernels(const struct source_search *search, struct reading *reading, struct grouper *grouper)
 {
 	struct records *records = reading->records;
 	finish_grouping(grouper);
+	consult_other_files(search, reading);
 	records_find_origins(records);
 
 	kernels_vector kernels = kernels_in(records);
 	if (kernels.count) {
 		bool unmarked = kernels.items[0].step == NO_ID;
-		bool may_infer = unmarked && !reports_step_numbers(search->dataset, search->capture);
+		bool may_infer = unmarked && !reports_step_numbers(search);
 		find_iterations(reading, may_infer, search->dataset->options.iteration_marker);
+		explain_pauses(search, records);
 	}
 
 	grouper_mark_steps(grouper, records, kernels_in(records).count);
@@ -241,6 +293,14 @@ struct records *load_records(struct dataset *dataset, const struct capture *capt
 	};
 
 	struct records *records = try_file_sources(&search);
+
+	/* Core types are joined to single calls, which the reader has just tallied away. */
+	if (records && records->steps_folded && may_take_core_types(&search, records)) {
+		records_release(records);
+		search.tallying = false;
+		records = try_file_sources(&search);
+	}
+
 	if (!records)
 		records = try_derived_source(&search);
 	if (!records)

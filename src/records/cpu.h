@@ -14,6 +14,23 @@ struct thread_total {
 
 RECORD_VECTOR(thread_totals, struct thread_total);
 
+enum thread_state {
+	THREAD_RUNS,
+	THREAD_QUEUES, /* it is ready, and waits for a CPU */
+	THREAD_SLEEPS,
+	THREAD_IS_OFF, /* it queues or sleeps, which samples cannot tell apart */
+	THREAD_STATE_COUNT,
+};
+
+/* A stretch that a thread spent in one state, by the tracer's clock. */
+struct thread_spell {
+	int64_t thread, start, end;
+	enum thread_state state;
+};
+
+/* They are in order of thread and start, and those of a thread do not overlap. */
+RECORD_VECTOR(thread_spells, struct thread_spell);
+
 /* All the interrupts of one name on one CPU in one trace. */
 struct interrupt_total {
 	const char *path, *name;

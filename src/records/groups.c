@@ -165,6 +165,7 @@ static void copy_capture_details(struct records *into, const struct records *fro
 {
 	into->failed = from->failed;
 	into->inferred = from->inferred;
+	into->incomplete = from->incomplete;
 	into->names_only = from->names_only;
 	into->clock_mhz = from->clock_mhz;
 	notes_append(&into->notes, &from->notes);

@@ -32,6 +32,7 @@ struct records {
 	bool derived; /* worked out by us, not reported by the profiler */
 	bool inferred; /* the steps are iterations that we found, not ones that the job marked */
 	bool names_only; /* the source has no operator types, shapes or counters */
+	bool incomplete; /* the kernels are too few for the computing in the step times */
 	bool several_processes; /* the spans are those of more than one process */
 	bool steps_folded; /* its groups and gaps each cover all the steps of a phase */
 	int64_t time_admitted; /* the sum of the durations that records_admit_time has passed */

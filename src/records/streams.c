@@ -11,6 +11,7 @@ static const struct {
 	{ .start = "EVENT_RECORD", .kind = TASK_EVENT_RECORD },
 	{ .start = "EVENT_WAIT", .kind = TASK_EVENT_WAIT },
 	{ .start = "MEMCPY", .kind = TASK_COPY },
+	{ .start = "PCIE_DMA", .kind = TASK_COPY },
 	{ .start = "PROFILING_", .kind = TASK_IGNORED },
 	{ .start = "PLACE_HOLDER", .kind = TASK_IGNORED },
 	{ .start = "Notify", .kind = TASK_SUBTASK },

@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "records/cpu.h"
 #include "records/steps.h"
 
 /* What the host was doing while the device was idle. */
@@ -17,6 +18,10 @@ enum idle_cause {
 	IDLE_COMPILE,
 	IDLE_ALLOCATION,
 	IDLE_COPY,
+	IDLE_FALLBACK, /* an operator that the device lacks ran on the CPU */
+	IDLE_CPU_COLLECTIVE,
+	IDLE_SLOW_LAUNCH, /* one call of the runtime took far longer than a launch does */
+	IDLE_LATENCY, /* the next kernel had been launched, so the host had no part in it */
 	IDLE_CAUSE_COUNT
 };
 
@@ -48,6 +53,11 @@ struct track_total {
 
 RECORD_VECTOR(track_totals, struct track_total);
 
+/* The ns that a thread spent in each enum thread_state, as far as a trace of the host's CPUs covers a gap. */
+struct thread_times {
+	int64_t in[THREAD_STATE_COUNT];
+};
+
 /* A stretch in which a device neither computes nor communicates. */
 struct gap {
 	int64_t start, duration; /* the start counts from its rank's first task */
@@ -62,19 +72,28 @@ struct gap {
 	const char *code; /* the innermost frame of the user's code, or NULL */
 	const struct span *span; /* the deepest call that covers most of it, or NULL */
 	const struct span *launcher; /* the call that launched the next kernel, or NULL */
+	struct thread_times thread; /* of the thread that asked for the next kernel; a digest does not keep them */
 	enum phase phase;
 	enum idle_cause cause; /* that of its largest slice */
 	bool outside; /* it lies outside all inferred iterations, as when a server waits for requests */
+	bool leading; /* it is the part of the first step before the first kernel, and so no free time */
 	bool drained; /* the host was synchronising in it, and so had no work queued */
 };
 
 RECORD_VECTOR(gaps, struct gap);
+
+/* A shorter gap is the device's own latency, whatever the host does. */
+enum { LATENCY_LIMIT_NS = 3000 };
+
+/* The next above that length of 1, 2, 3, 5, 10, 20, 50 ... us. A digest merges only gaps that share it. */
+int64_t gap_size_class(int64_t ns);
 
 /* What one host function takes of one gap. A gap's slices add up to it. */
 struct gap_slice {
 	uint32_t gap;
 	uint8_t cause; /* an enum idle_cause */
 	uint8_t fusable; /* an enum fusable */
+	bool queued; /* the thread was ready, and had no CPU */
 	const char *host, *code;
 	int64_t time;
 };

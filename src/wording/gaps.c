@@ -27,9 +27,48 @@ static bool choose_captures(struct selection *selection)
 	return kept > 0;
 }
 
+/* `option` is that of the tool which makes it use the capture's clock. */
+static void note_join(struct notes *notes, enum join_outcome outcome, const char *tool, const char *option)
+{
+	if (outcome == JOIN_OTHER_RUN)
+		notes_add(notes, SEVERITY_WARNING, NULL,
+			  _("the %s file lacks the capture's main thread at that time, so it is of another run, or "
+			    "from outside the container, and is not used for findings"),
+			  tool);
+	else if (outcome == JOIN_OTHER_CLOCK)
+		notes_add(notes, SEVERITY_WARNING, NULL,
+			  _("the clock of the %s file does not match the capture's, so gaps are not joined to it; "
+			    "record with %s"),
+			  tool, option);
+}
+
+void add_thread_shares(struct buffer *out, const struct thread_times *times)
+{
+	static const char *const formats[THREAD_STATE_COUNT] = {
+		[THREAD_RUNS] = N_("ran %.0f%%"),
+		[THREAD_QUEUES] = N_("queued for a CPU %.0f%%"),
+		[THREAD_SLEEPS] = N_("slept %.0f%%"),
+		[THREAD_IS_OFF] = N_("queued or slept %.0f%%"),
+	};
+
+	double all = 0;
+	for (enum thread_state state = 0; state < THREAD_STATE_COUNT; state++)
+		all += (double)times->in[state];
+
+	for (enum thread_state state = 0; state < THREAD_STATE_COUNT; state++) {
+		if (!times->in[state])
+			continue;
+
+		buffer_separate(out, _(", "));
+		buffer_format(out, _(formats[state]), 100 * (double)times->in[state] / all);
+	}
+}
+
 static void note_limits(struct notes *notes, const struct gaps *gaps)
 {
 	struct gap_limits limits = gap_limits_of(gaps);
+	note_join(notes, limits.scheduler_join, "ftrace", "trace-cmd record -C mono_raw");
+	note_join(notes, limits.sample_join, "perf", "perf record -k CLOCK_MONOTONIC_RAW");
 
 	if (limits.misses_graph_work || limits.replays_graphs) {
 		const char *sign = limits.misses_graph_work ? _("the kernels are largely attention") :
@@ -42,8 +81,8 @@ static void note_limits(struct notes *notes, const struct gaps *gaps)
 
 	if (limits.longest_lead > LEAST_NOTED_LEAD_NS)
 		notes_add(notes, SEVERITY_INFO, NULL,
-			  _("the %.1f ms before the first kernel, where a first step loads its data, are in no gap; "
-			    "the timeline shows them"),
+			  _("the %.1f ms before the first kernel, where a first step loads its data, are no free time; "
+			    "gap-causes has them with --group-by where,cause"),
 			  (double)limits.longest_lead / 1e6);
 
 	if (limits.unexplained_devices)

@@ -11,3 +11,6 @@ const struct gaps *gaps_with_notes(struct selection *selection);
 
 /* Fills zeroed gaps that are not shared, with their notes. False if that failed the table. The caller frees them. */
 bool find_gaps_with_notes(struct gaps *gaps, struct selection *selection, bool with_stacks);
+
+/* Adds a list such as "ran 20%, slept 80%", or nothing if there are no times. */
+void add_thread_shares(struct buffer *out, const struct thread_times *times);

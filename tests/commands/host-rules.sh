@@ -68,8 +68,6 @@ test_unrecorded_graph_work_is_not_blamed_on_the_host() {
 	silent tiny-launches
 	gives true '.rows | length > 0' show gaps job
 	noted '' 'graph work'
-	stalled aclmdlRIExecuteAsync 900
-	finds unrecorded-graph null
 	stalled GC 900
 	silent unrecorded-graph
 }
@@ -85,6 +83,8 @@ test_environment() {
 
 test_profiler_overhead() {
 	stalled GC
+	silent profiler-overhead
+	stalled 'util.py(7): save'
 	finds profiler-overhead null
 	sed -i 's/"with_stack": true/"with_stack": false/' job/*/profiler_info_0.json
 	silent profiler-overhead

@@ -109,14 +109,14 @@ test_the_critical_path_has_only_the_work_that_sets_the_pace() {
 test_a_host_bound_job_names_the_function_and_the_line() {
 	job '.blocks[1].ops[2] += {stall: "model.py(88): pad_batch", gap_us: 1500}'
 	gives '"host"' '.rows[0].cause' show critical-path job
-	gives '["model.py(88): pad_batch","model.py(88): pad_batch"]' '.rows[0] | [.host, .code]' \
+	gives '["model.py(88): pad_batch","model.py: pad_batch"]' '.rows[0] | [.host, .code]' \
 		show critical-path job --group-by host,code
 	near '.rows[0].time_us' $((8 * 1500)) 2
 }
 
 test_a_late_rank_is_named_with_its_cause() {
 	job "$SLOW_LOADER"
-	gives '["host",2,true,"train.py(120): train_step"]' '.rows[0] | [.cause, .rank, (.host | test("DataLoader")), .code]' \
+	gives '["host",2,true,"train.py: train_step"]' '.rows[0] | [.cause, .rank, (.host | test("DataLoader")), .code]' \
 		show critical-path job --group-by cause,rank,host,code
 	near '.rows[0].time_us' 6000 5
 

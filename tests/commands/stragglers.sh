@@ -125,8 +125,9 @@ test_fused_kernels_count_as_collectives() {
 	gives '[[1,"compute",true]]' "$SLOW" show stragglers job
 	gives '[1,800]' '.rows[0] | [.rank, .arrival_us]' show arrivals job --item 'MoeDistributeDispatchV2#2'
 	gives '[]' .rows show collectives job
+	gives '["slow-rank",1600]' '.rows[0] | [.id, .stake_us]' show findings job
 	exits 0 report job
-	has out 'Fused communication is 63% of computing'
+	has out 'is 63% of computing'
 }
 
 test_real_captures() {

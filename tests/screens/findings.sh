@@ -23,7 +23,7 @@ test_the_list_shows_advice_and_unfolds() {
 	press F
 	see 'Evidence +They take' '1 folded'
 	press . End
-	see 'NonZero run on the AI CPU' 'Advice +Cast inputs'
+	see 'NonZero run on the AI CPU' 'Advice +See which'
 }
 
 test_histogram_and_outliers_are_a_key_away() {

@@ -208,7 +208,11 @@ int64_t exposed_wait(const struct collectives *collectives, const struct rank_ca
 
 double per_step_and_rank(const struct collectives *collectives, const struct rank_call *rank_call, double ns)
 {
-	return ns / rank_of(collectives, rank_call)->steps / (double)collectives->captured_count;
+	const struct rank *rank = rank_of(collectives, rank_call);
+	if (rank->marks_steps && rank_call->marked_step == NONE)
+		return 0;
+
+	return ns / rank->steps / (double)collectives->captured_count;
 }
 
 const char *rank_call_name(const struct rank_call *rank_call, struct text_pool *pool)

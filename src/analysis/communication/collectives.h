@@ -33,6 +33,7 @@ struct rank {
 	enum serving_role role;
 	size_t first_call, call_count; /* its stretch of collectives.calls */
 
+	bool marks_steps; /* some of its calls have a step, so those with none are in no step */
 	double steps; /* what per-step figures divide by */
 	double parts[PART_COUNT]; /* per step, or NAN without step times */
 	double fused; /* per step, in kernels that both compute and communicate */

@@ -71,6 +71,7 @@ static struct rank_call *add_call(struct capture_calls *found, struct collective
 
 	VECTOR_PUSH(found->calls, rank_call);
 	found->ranks.items[rank_call.rank_index].call_count++;
+	found->ranks.items[rank_call.rank_index].marks_steps |= marked_step != NONE;
 	return &found->calls.items[found->calls.count - 1];
 }
 

@@ -2,13 +2,12 @@
 
 #include <string.h>
 
+#include "base/name_pattern.h"
 #include "base/text.h"
 
 struct pattern {
 	const char *function;
-
-	/* These are aten operators in order. A | sets alternatives apart, and a ? marks one that may be absent. */
-	const char *operators;
+	const char *operators; /* aten's, as a pattern of name_pattern.h */
 };
 
 /* The first match decides. Digests store a pattern's place, so a new one goes last. */
@@ -22,7 +21,7 @@ static const struct pattern patterns[] = {
 	{ .function = "npu_swiglu", .operators = "slice|chunk|split silu mul" },
 	{ .function = "npu_geglu", .operators = "slice|chunk|split gelu mul" },
 	{ .function = "npu_rotary_mul", .operators = "slice|chunk neg cat ?mul ?mul add" },
-	{ .function = "npu_confusion_transpose", .operators = "permute|transpose contiguous reshape|view" },
+	{ .operators = "" }, /* digests may have this place for npu_confusion_transpose, which the vendor is removing */
 	{ .function = "clip_grad_norm_fused_", .operators = "add reciprocal mul" },
 };
 
@@ -49,62 +48,30 @@ const char *affinity_function(size_t fusable)
 	return patterns[fusable - FUSABLE_AFFINITY].function;
 }
 
-/* `choices` has `length` bytes, such as "mul|div". */
-static bool is_one_of(const char *name, const char *choices, size_t length)
+struct operator_run {
+	const struct outer_operators *operators;
+	size_t first;
+};
+
+/* The name, less its prefix, of the operator `offset` places into the run. NULL if that thread has no more. */
+static const char *name_in_run(const void *context, size_t offset)
 {
-	size_t at = 0;
-	while (at < length) {
-		size_t size = MIN(strcspn(choices + at, "|"), length - at);
-		if (item_is(choices + at, size, name))
-			return true;
-
-		at += size + 1;
-	}
-
-	return false;
-}
-
-/* The name, less its prefix, of the operator `offset` places after `first`. NULL if that thread has no more. */
-static const char *name_after(const struct outer_operators *operators, size_t first, size_t offset)
-{
-	if (first + offset >= operators->numbers.count)
+	const struct operator_run *run = context;
+	const struct outer_operators *operators = run->operators;
+	if (run->first + offset >= operators->numbers.count)
 		return NULL;
 
-	const struct span *start = &operators->spans[operators->numbers.items[first]];
-	const struct span *span = &operators->spans[operators->numbers.items[first + offset]];
+	const struct span *start = &operators->spans[operators->numbers.items[run->first]];
+	const struct span *span = &operators->spans[operators->numbers.items[run->first + offset]];
 	return span->thread == start->thread ? span->name + strlen(aten_prefix) : NULL;
-}
-
-/* How many operators the pattern takes from `first` on, or 0 if it does not fit. */
-static size_t matched_length(const struct pattern *pattern, const struct outer_operators *operators, size_t first)
-{
-	const char *rest = pattern->operators;
-	size_t taken = 0;
-
-	for (;;) {
-		const char *choices;
-		size_t length = next_item(&rest, &choices);
-		if (!length)
-			return taken;
-
-		bool optional = *choices == '?';
-		if (optional) {
-			choices++;
-			length--;
-		}
-
-		const char *name = name_after(operators, first, taken);
-		if (name && is_one_of(name, choices, length))
-			taken++;
-		else if (!optional)
-			return 0;
-	}
 }
 
 static struct match match_at(const struct outer_operators *operators, size_t first)
 {
+	struct operator_run run = { .operators = operators, .first = first };
+
 	for (size_t i = 0; i < COUNT_OF(patterns); i++) {
-		size_t length = matched_length(&patterns[i], operators, first);
+		size_t length = matched_names(patterns[i].operators, name_in_run, &run);
 		if (length)
 			return (struct match){ .fusable = (enum fusable)(FUSABLE_AFFINITY + i), .length = length };
 	}

@@ -1,14 +1,12 @@
 #include "analysis/host/blame.h"
 
 #include "attribution/span_search.h"
-#include "base/sort.h"
 #include "read/shared/launches.h"
-#include "records/device.h"
 
 enum {
 	LAUNCH_LATENCY_NS = 100000, /* what a launch may take above the least lag when nothing is in the way */
 	LAG_LIMIT_NS = 1000000, /* a lag beyond this, either way, is not believed */
-	STEP_MARK_WEIGHT = INT32_MAX, /* a step mark outweighs any number of calls */
+	LEAST_HEAD_START_NS = 20000, /* a kernel that was launched this long before a gap was waiting on the device */
 };
 
 /* A thread that is charged for a stretch of a gap. */
@@ -18,6 +16,9 @@ struct charged_thread {
 	/* Where it is in no call, the fallback is charged. If there is none, the time gets this slice's cause. */
 	const struct charged_thread *fallback;
 	struct gap_slice between_calls;
+
+	/* It works off the task queue, so its launching goes under the name that `between_calls` has. */
+	bool serves_queue;
 };
 
 /* How the kernel that ends a gap was launched. The times are by the host's clock, and lie within the gap. */
@@ -27,37 +28,8 @@ struct launch_path {
 	const struct span *launcher; /* the framework's call, or NULL */
 	int64_t queued; /* when the framework's operator returned */
 	int64_t launched; /* when CANN's launch returned */
+	bool ahead; /* the launch had returned well before the gap */
 };
-
-/* The thread with the most framework calls; NONE where that might be another rank's. */
-static int64_t find_main_thread(const struct records *host)
-{
-	if (host->several_processes)
-		return NONE;
-
-	int64_t main_thread = NONE;
-	int64_t most = -1;
-	int64_t weight = 0;
-	const struct span *previous = NULL;
-
-	EACH(span, spans_in(host)) {
-		if (previous && previous->thread != span->thread)
-			weight = 0;
-		previous = span;
-
-		if (is_step_mark(span))
-			weight += STEP_MARK_WEIGHT;
-		else if (span->level == LEVEL_PYTHON || span->level == LEVEL_OPERATOR)
-			weight++;
-
-		if (weight > most) {
-			most = weight;
-			main_thread = span->thread;
-		}
-	}
-
-	return main_thread;
-}
 
 static int64_t find_lag(const struct records *host)
 {
@@ -74,48 +46,26 @@ static int64_t find_lag(const struct records *host)
 	return least > LAG_LIMIT_NS ? 0 : least;
 }
 
-/* The only device tasks among the host's records are copies. */
-static struct intervals find_copies(const struct records *host, int64_t device, int64_t lag)
-{
-	tasks_vector tasks = tasks_in(host);
-	struct keyed *order = allocate(tasks.count, sizeof(*order));
-	size_t count = 0;
-
-	for (size_t i = 0; i < tasks.count; i++)
-		if (tasks.items[i].device == NONE || device == NONE || tasks.items[i].device == device)
-			order[count++] = (struct keyed){ .key = tasks.items[i].start - lag, .index = i };
-	sort_keyed(order, count);
-
-	struct intervals copies = { 0 };
-	for (size_t i = 0; i < count; i++) {
-		int64_t start = order[i].key;
-		intervals_add(&copies, start, start + tasks.items[order[i].index].duration);
-	}
-
-	free(order);
-	return copies;
-}
-
-struct blame blame_start(struct device_gaps *device, struct text_pool *pool)
+struct blame blame_start(struct device_gaps *device, const struct known_waits *waits, struct text_pool *pool)
 {
 	const struct records *host = device->host;
-	struct blame blame = {
+	if (!host)
+		return (struct blame){ .device = device, .waits = waits };
+
+	return (struct blame){
 		.device = device,
+		.waits = waits,
 		.host = host,
 		.spans = spans_in(host).items,
-		.main_thread = find_main_thread(host),
+		.roles = host_roles(host, pool, &device->total.counts),
+		.main_thread = main_thread_of(host),
 		.lag = find_lag(host),
 	};
-
-	blame.roles = host_roles(host, pool, &device->total.counts);
-	blame.copies = find_copies(host, device->total.device, blame.lag);
-	return blame;
 }
 
 void blame_finish(struct blame *blame)
 {
 	free(blame->roles);
-	free(blame->copies.list.items);
 	dictionary_free(&blame->slice_numbers);
 }
 
@@ -128,15 +78,60 @@ static void charge(struct blame *blame, struct gap_slice kind, int64_t time)
 	struct device_gaps *device = blame->device;
 	kind.gap = (uint32_t)device->gaps.count - 1;
 
+	/* Without host calls, no gap has two slices of one kind. */
+	if (!blame->host) {
+		kind.time = time;
+		VECTOR_PUSH(device->slices, kind);
+		return;
+	}
+
 	/* The key is compared as bytes, so its fields leave no padding. */
 	struct {
 		uint32_t gap;
-		uint16_t cause, fusable;
+		uint8_t cause, fusable;
+		uint16_t queued;
 		const char *host, *code;
-	} key = { .gap = kind.gap, .cause = kind.cause, .fusable = kind.fusable, .host = kind.host, .code = kind.code };
+	} key = { .gap = kind.gap,
+		  .cause = kind.cause,
+		  .fusable = kind.fusable,
+		  .queued = kind.queued,
+		  .host = kind.host,
+		  .code = kind.code };
 
 	size_t number = NUMBER_FOR(&blame->slice_numbers, &key, sizeof(key), device->slices, kind);
 	device->slices.items[number].time += time;
+}
+
+/* A host that waits, or is in no call, has no part in what the device is known to wait for. Times are the host's. */
+static void charge_stretch(struct blame *blame, struct gap_slice kind, int64_t from, int64_t to)
+{
+	int64_t rest = to - from;
+	bool host_is_busy = kind.cause != IDLE_UNKNOWN && kind.cause != IDLE_SYNC && kind.cause != IDLE_LATENCY;
+
+	for (enum known_wait wait = 0; wait < KNOWN_WAIT_COUNT && !host_is_busy; wait++) {
+		int64_t time = intervals_overlap(&blame->waits->times[wait], from + blame->lag, to + blame->lag);
+		struct gap_slice slice = known_wait_slice(wait);
+		slice.code = kind.code;
+
+		time = MIN(time, rest);
+		charge(blame, slice, time);
+		rest -= time;
+	}
+
+	charge(blame, kind, rest);
+}
+
+/* What the thread spent waiting for a CPU is set apart, under the call that it held up. */
+static void charge_on_thread(struct blame *blame, struct gap_slice kind, int64_t thread, int64_t from, int64_t to)
+{
+	struct thread_times times = { 0 };
+	if (blame->join.trace)
+		add_thread_times(times.in, &blame->join, thread, from, to);
+
+	struct gap_slice queued = kind;
+	queued.queued = true;
+	charge(blame, queued, times.in[THREAD_QUEUES]);
+	charge_stretch(blame, kind, from, to - times.in[THREAD_QUEUES]);
 }
 
 static const struct role *role_of(const struct blame *blame, const struct span *span)
@@ -176,30 +171,41 @@ static void charge_thread(struct blame *blame, const struct charged_thread *char
 		if (span)
 			until = MIN(until, span->end);
 
-		if (span)
-			charge(blame, slice_in(blame, span), until - from);
-		else if (charged->fallback)
+		struct gap_slice slice = span ? slice_in(blame, span) : charged->between_calls;
+		if (charged->serves_queue && slice.cause == IDLE_LAUNCH && charged->between_calls.host) {
+			slice.host = charged->between_calls.host;
+			slice.code = charged->between_calls.code;
+		}
+
+		if (!span && charged->fallback)
 			charge_thread(blame, charged->fallback, from, until);
 		else
-			charge(blame, charged->between_calls, until - from);
+			charge_on_thread(blame, slice, charged->thread, from, until);
 		from = until;
 	}
 }
 
 /* The kernel was launched already, so the device had something else to do. */
-static void charge_device(struct blame *blame, const struct span *launcher, int64_t from, int64_t to)
+static void charge_device(struct blame *blame, const struct launch_path *path, int64_t from, int64_t to)
 {
 	if (from >= to)
 		return;
 
-	int64_t copying = intervals_overlap(&blame->copies, from, to);
-	charge(blame, (struct gap_slice){ .cause = IDLE_COPY, .host = "MEMCPY_ASYNC" }, copying);
-
+	int64_t copying = intervals_overlap(&blame->waits->times[WAIT_FOR_COPY], from + blame->lag, to + blame->lag);
 	int64_t rest = to - from - copying;
-	if (rest <= LAUNCH_LATENCY_NS)
-		charge(blame, launch_slice(blame, launcher), rest);
-	else
-		charge(blame, (struct gap_slice){ .cause = IDLE_UNKNOWN }, rest);
+	if (rest > LAUNCH_LATENCY_NS) {
+		charge_stretch(blame, (struct gap_slice){ .cause = IDLE_UNKNOWN }, from, to);
+		return;
+	}
+
+	struct gap_slice slice = launch_slice(blame, path->launcher);
+	if (path->ahead) {
+		slice.cause = IDLE_LATENCY;
+		slice.fusable = FUSABLE_NONE;
+	}
+
+	charge(blame, known_wait_slice(WAIT_FOR_COPY), copying);
+	charge(blame, slice, rest);
 }
 
 /* `launch` is NULL if the kernel is tied to none. The main thread then has the whole gap. */
@@ -223,6 +229,7 @@ static struct launch_path follow_launch(const struct blame *blame, const struct 
 		const struct span *call = span_at(blame->host, path.cann.thread, path.cann.time);
 		int64_t returned = call && level_is_cann(call->level) ? call->end : path.cann.time;
 		path.launched = CLAMP(returned, gap.start, gap.end);
+		path.ahead = returned + LEAST_HEAD_START_NS <= gap.start;
 	}
 
 	if (path.cann.thread == path.framework.thread) {
@@ -245,16 +252,17 @@ static void charge_path(struct blame *blame, const struct launch_path *path, str
 	charge_thread(blame, &framework, gap.start, path->queued);
 
 	if (path->cann.time == NONE) {
-		charge_device(blame, path->launcher, path->queued, gap.end);
+		charge_device(blame, path, path->queued, gap.end);
 		return;
 	}
 
 	struct charged_thread cann = {
 		.thread = path->cann.thread,
 		.between_calls = launch_slice(blame, path->launcher),
+		.serves_queue = true,
 	};
 	charge_thread(blame, &cann, path->queued, path->launched);
-	charge_device(blame, path->launcher, path->launched, gap.end);
+	charge_device(blame, path, path->launched, gap.end);
 }
 
 /* The deepest call that covers half of the stretch, or NULL. Any such call is open in its middle. */
@@ -311,27 +319,39 @@ static void choose_host_and_code(struct gap *gap, const struct blame *blame, siz
 
 	/* Dispatch is spread over many small calls, so the one around them says more. */
 	if (gap->span && cause_is_dispatch(gap->cause)) {
-		const char *code = role_of(blame, gap->span)->code;
-		gap->host = gap->span->name;
-		if (code)
-			gap->code = code;
+		struct gap_slice around = slice_in(blame, gap->span);
+		if (around.host && (around.code || !gap->code)) {
+			gap->host = around.host;
+			gap->code = around.code;
+		}
 	}
+}
+
+static void blame_host(struct blame *blame, struct gap *gap, int64_t start, int64_t end)
+{
+	struct interval on_host = { .start = start - blame->lag, .end = end - blame->lag };
+	struct launch_path path = follow_launch(blame, launch_of(blame->host, end), on_host);
+	if (!path.linked && !gap->leading)
+		blame->device->total.unlinked++;
+
+	charge_path(blame, &path, on_host);
+	gap->span = main_span(blame->host, &path, on_host);
+	gap->launcher = path.launcher;
+	if (blame->join.trace)
+		add_thread_times(gap->thread.in, &blame->join, path.framework.thread, on_host.start, on_host.end);
 }
 
 void blame_gap(struct blame *blame, int64_t start, int64_t end)
 {
 	struct device_gaps *device = blame->device;
-	struct interval on_host = { .start = start - blame->lag, .end = end - blame->lag };
-	struct launch_path path = follow_launch(blame, launch_of(blame->host, end), on_host);
-	if (!path.linked)
-		device->total.unlinked++;
-
-	size_t first_slice = device->slices.count;
-	charge_path(blame, &path, on_host);
-
 	struct gap *gap = &device->gaps.items[device->gaps.count - 1];
-	gap->span = main_span(blame->host, &path, on_host);
-	gap->launcher = path.launcher;
+	size_t first_slice = device->slices.count;
+
+	if (blame->host)
+		blame_host(blame, gap, start, end);
+	else
+		charge_stretch(blame, (struct gap_slice){ .cause = IDLE_UNKNOWN }, start, end);
+
 	choose_cause(gap, device, first_slice);
 	choose_host_and_code(gap, blame, first_slice);
 }

@@ -28,6 +28,8 @@ static struct gap_key key_of(struct gap_grouping grouping, const struct device_g
 		key.rank = device->rank;
 	if (grouping.by_step)
 		key.step = gap->step;
+	if (grouping.by_place)
+		key.place = gap->leading ? N_("before the first kernel") : N_("between kernels");
 
 	return key;
 }
@@ -76,6 +78,9 @@ struct gap_totals add_up_gaps(const struct gaps *gaps, struct gap_grouping group
 		double steps = grouping.by_step ? 1 : (double)device->total.steps;
 
 		EACH(slice, device->slices) {
+			if (device->gaps.items[slice->gap].leading && !grouping.by_place)
+				continue;
+
 			struct gap_key key = key_of(grouping, device, slice);
 			size_t number = NUMBER_FOR(&numbers, &key, sizeof(key), running,
 						   (struct running_total){ .total.key = key });

@@ -7,11 +7,12 @@
 /* What sets totals apart. */
 struct gap_grouping {
 	bool by_cause, by_host, by_code, by_next, by_rank, by_step;
+	bool by_place; /* only then is the time before the first kernel included */
 };
 
 /* What the slices of one total share. The fields that the grouping leaves out are zero. */
 struct gap_key {
-	const char *cause, *host, *code, *next;
+	const char *cause, *host, *code, *next, *place;
 	int64_t rank, step;
 };
 
@@ -19,7 +20,7 @@ struct gap_total {
 	struct gap_key key;
 	int64_t gaps; /* those that it has a part in */
 	int64_t time; /* ns */
-	double share_pct; /* of all free time */
+	double share_pct; /* of all the time that is included */
 	double per_step; /* ns per step and rank */
 	int64_t longest; /* its largest part of one gap; NONE if a digest has merged that away */
 };

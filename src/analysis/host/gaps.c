@@ -15,6 +15,8 @@ struct gap_search {
 	/* These are what was asked for. */
 	const struct scope *scope;
 	struct interval window;
+
+	struct host_traces traces;
 };
 
 struct track_summary {
@@ -74,14 +76,29 @@ static void add_gap(struct device_gaps *device, struct blame *blame, const struc
 		.outside = track->records->inferred && !lies_in_iteration(track, before, next),
 	};
 	VECTOR_PUSH(device->gaps, gap);
+	blame_gap(blame, end_of(before), next->start);
+}
 
-	if (device->host) {
-		blame_gap(blame, end_of(before), next->start);
+/* The host may have been in its first step for long when the first kernel starts, as while it loads the data. */
+static void add_leading_gap(const struct gap_search *search, const struct track *track, struct device_gaps *device,
+			    struct blame *blame, const struct kernel *first)
+{
+	int64_t lead = device->total.lead;
+	if (!lead || first->start != track->origin || search->scope->window || !is_in_scope(search, track, first))
 		return;
-	}
 
-	struct gap_slice whole = { .gap = (uint32_t)device->gaps.count - 1, .cause = IDLE_UNKNOWN, .time = duration };
-	VECTOR_PUSH(device->slices, whole);
+	struct gap gap = {
+		.start = NONE,
+		.duration = lead,
+		.step = wide_id(first->step),
+		.count = 1,
+		.longest = lead,
+		.next = signature_name(track_signature(track, first)),
+		.phase = kernel_phase(track->records, first),
+		.leading = true,
+	};
+	VECTOR_PUSH(device->gaps, gap);
+	blame_gap(blame, first->start - lead, first->start);
 }
 
 /* Adds the gaps in scope, and counts the steps and kernels. */
@@ -100,7 +117,9 @@ static void walk_calls(const struct gap_search *search, const struct track *trac
 		if (track->marked && call->step == NO_ID && !track->records->inferred)
 			continue;
 
-		if (last_to_end && has_gap_between(search, track, last_to_end, call))
+		if (!last_to_end)
+			add_leading_gap(search, track, device, blame, call);
+		else if (has_gap_between(search, track, last_to_end, call))
 			add_gap(device, blame, track, last_to_end, call);
 		if (!last_to_end || end_of(call) > end_of(last_to_end))
 			last_to_end = call;
@@ -132,19 +151,42 @@ static int64_t lead_of(const struct records *host, int64_t origin)
 	return 0;
 }
 
-/* NULL if the capture has none that can be used; else the caller releases them. */
-static struct records *read_host_calls(const struct gap_search *search, const struct track *track, struct notes *notes)
+/* Keeps the host's calls in the device if the capture has any that can be used. The same records have the copies. */
+static void read_host_calls(const struct gap_search *search, const struct track *track, struct track_summary *summary,
+			    struct known_waits *waits)
 {
 	struct records *host = selection_read(search->selection, track->capture, RECORDS_SPANS);
 	if (!host)
-		return NULL;
+		return;
 
-	notes_append(notes, &host->notes);
+	notes_append(&summary->notes, &host->notes);
+	if (!host->failed) {
+		find_copies(waits, host, summary->device.total.device);
+		find_cpu_collectives(waits, host);
+	}
+
 	if (spans_in(host).count && !host->failed)
-		return host;
+		summary->device.host = host;
+	else
+		records_release(host);
+}
 
-	records_release(host);
-	return NULL;
+/* msprof's small tables tell of copies and of waits for data, where a trace is absent or does not. */
+static void read_tables(const struct gap_search *search, const struct track *track, struct known_waits *waits)
+{
+	const struct capture *capture = track->capture;
+
+	bool lacks_copies = !waits->times[WAIT_FOR_COPY].length && capture_file(capture, FILE_TASK_TIME_CSV);
+	struct records *tasks = lacks_copies ? selection_read(search->selection, capture, RECORDS_TASKS) : NULL;
+	if (tasks)
+		find_copies(waits, tasks, wide_id(track->device));
+	records_release(tasks);
+
+	bool has_steps = capture_file(capture, FILE_STEP_TRACE_CSV) || capture_file(capture, FILE_STEP_TRACE_TRACE);
+	struct records *steps = has_steps ? selection_read(search->selection, capture, RECORDS_GRAPH_STEPS) : NULL;
+	if (steps)
+		find_data_waits(waits, steps, wide_id(track->device));
+	records_release(steps);
 }
 
 /* The gaps outlive the host's records from here on, so they must not point into them. */
@@ -159,21 +201,45 @@ static void release_host_calls(struct device_gaps *device)
 	device->host = NULL;
 }
 
+/* A scheduler trace says more than samples do, so it is taken where both fit. */
+static struct thread_join join_traces(const struct host_traces *traces, struct device_gaps *device)
+{
+	struct records *const *list = traces->list.items;
+	if (!list)
+		return (struct thread_join){ 0 };
+
+	size_t first_profile = traces->scheduler_count;
+	int64_t boot_time = device->capture->settings.boot_time;
+	struct thread_join scheduler = join_threads(list, first_profile, device->host, boot_time);
+	struct thread_join samples =
+		join_threads(list + first_profile, traces->list.count - first_profile, device->host, boot_time);
+
+	device->scheduler_join = scheduler.outcome;
+	device->sample_join = samples.outcome;
+	return scheduler.trace ? scheduler : samples;
+}
+
 static void find_in_calls(const struct gap_search *search, const struct track *track, struct track_summary *summary)
 {
 	struct device_gaps *device = &summary->device;
-	if (search->options.with_causes)
-		device->host = read_host_calls(search, track, &summary->notes);
+	struct known_waits waits = { 0 };
+	if (search->options.with_causes) {
+		read_host_calls(search, track, summary, &waits);
+		read_tables(search, track, &waits);
+	}
 
-	struct blame blame = { 0 };
 	if (device->host) {
 		device->total.explained = true;
 		device->total.lead = lead_of(device->host, track->origin);
-		blame = blame_start(device, search->selection->dataset->pool);
 	}
+
+	struct blame blame = blame_start(device, &waits, search->selection->dataset->pool);
+	if (device->host)
+		blame.join = join_traces(&search->traces, device);
 
 	walk_calls(search, track, device, &blame);
 	blame_finish(&blame);
+	known_waits_free(&waits);
 
 	if (device->host && !search->options.with_stacks)
 		release_host_calls(device);
@@ -228,12 +294,27 @@ static void take_from_digest(const struct gap_search *search, const struct track
 	}
 }
 
+static int64_t first_step_of(const struct track *track)
+{
+	EACH(call, track->calls)
+		if ((*call)->step != NO_ID)
+			return (*call)->step;
+
+	int64_t first = NONE;
+	EACH(gap, gaps_in(track->records))
+		if (gap->step != NONE && (first == NONE || gap->step < first))
+			first = gap->step;
+
+	return first;
+}
+
 static void reduce_track(const void *context, const struct track *track, void *result)
 {
 	struct track_summary *summary = result;
 	summary->device = (struct device_gaps){
 		.capture = track->capture,
 		.rank = track->rank,
+		.first_step = first_step_of(track),
 		.total = { .device = wide_id(track->device) },
 	};
 
@@ -274,9 +355,13 @@ bool gaps_find(struct gaps *gaps, struct selection *selection, struct gap_option
 		.takes_totals = !options.with_stacks && !scope->window,
 	};
 
+	if (options.with_causes)
+		search.traces = host_traces_read(selection);
+
 	selection->scope = &all_steps;
 	bool done = tracks_reduce(selection, &reducer, &search);
 	selection->scope = scope;
+	host_traces_free(&search.traces);
 
 	return done && selection->table->outcome == OUTCOME_DONE;
 }
@@ -335,7 +420,7 @@ int64_t device_gap_count(const struct device_gaps *device)
 {
 	int64_t count = 0;
 	EACH(gap, device->gaps)
-		count += gap->count;
+		count += gap->leading ? 0 : gap->count;
 
 	return count;
 }
@@ -359,6 +444,8 @@ struct gap_limits gap_limits_of(const struct gaps *gaps)
 		if (!device->total.explained)
 			limits.unexplained_devices++;
 
+		limits.scheduler_join = MAX(limits.scheduler_join, device->scheduler_join);
+		limits.sample_join = MAX(limits.sample_join, device->sample_join);
 		limits.longest_lead = MAX(limits.longest_lead, device->total.lead);
 		limits.unlinked_gaps += device->total.unlinked;
 		limits.all_gaps += device_gap_count(device);

@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "analysis/host/thread_join.h"
 #include "model/result_cache.h"
 #include "records/tracks.h"
 
@@ -12,6 +13,8 @@ struct device_gaps {
 	int64_t rank;
 	struct track_total total;
 	struct records *host; /* its host calls while they are in use, or if stacks were asked for; else NULL */
+	enum join_outcome scheduler_join, sample_join; /* of the ftrace and the perf files beside the capture */
+	int64_t first_step; /* of the capture, in scope or not; NONE if that is not known */
 	bool steps_folded; /* its gaps do not say in which step they lie */
 	VECTOR(struct gap) gaps; /* in time order, unless they are from a digest */
 	VECTOR(struct gap_slice) slices; /* gap by gap */
@@ -36,6 +39,7 @@ struct gap_limits {
 	int64_t longest_lead; /* ns of a first step before its first kernel */
 	int64_t unexplained_devices; /* those that have no host calls */
 	int64_t unlinked_gaps, all_gaps;
+	enum join_outcome scheduler_join, sample_join; /* the best of any device */
 };
 
 extern const struct analysis gaps_analysis;

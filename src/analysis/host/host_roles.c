@@ -3,23 +3,13 @@
 #include <string.h>
 
 #include "analysis/host/affinity.h"
+#include "attribution/span_search.h"
 #include "attribution/stacks.h"
 #include "base/dictionary.h"
 #include "base/text.h"
 
-/* Parts of names, in any case, that give a call its cause. The first match decides. */
-static const struct {
-	enum idle_cause cause;
-	const char *parts;
-} cause_names[] = {
-	{ .cause = IDLE_LOADER, .parts = "dataloader GetNext" },
-	{ .cause = IDLE_SYNC, .parts = "Synchronize _local_scalar_dense aten::item aten::is_nonzero" },
-	{ .cause = IDLE_COMPILE, .parts = "opCompile" },
-	{ .cause = IDLE_ALLOCATION,
-	  .parts = "aclrtMalloc aclrtFree aclMallocMem aclrtMapMem aclrtUnmapMem DevMalloc DevFree HostMalloc "
-		   "empty_cache emptyCache cudaMalloc cudaFree hipMalloc hipFree" },
-	{ .cause = IDLE_COPY, .parts = "aclrtMemcpy MemCopySync cudaMemcpy hipMemcpy" },
-};
+/* A launch takes tens of microseconds, so a call of this length does something else. */
+enum { LONG_CALL_NS = 1000000 };
 
 static const char graph_replays[] = "aclmdlRIExecute aclmdlExecute ModelExecute GraphLaunch";
 static const char optimizer_prefix[] = "Optimizer.step#";
@@ -28,7 +18,7 @@ static const char plain_optimizers[] =
 
 /* What a span's name says by itself. */
 struct name_facts {
-	const char *code; /* the name, if it is a frame of the user's code */
+	const char *code; /* its file and function, if it is a frame of the user's code */
 	enum idle_cause cause;
 	enum fusable fusable;
 	bool replays_graph;
@@ -42,27 +32,9 @@ struct text_cache {
 	VECTOR(const char *) user_frames; /* by stack */
 };
 
-bool is_step_mark(const struct span *span)
-{
-	return starts_with(span->name, "ProfilerStep#");
-}
-
 bool cause_is_dispatch(enum idle_cause cause)
 {
 	return cause == IDLE_PYTHON || cause == IDLE_LAUNCH;
-}
-
-static enum idle_cause cause_in_name(const char *name)
-{
-	/* An asynchronous copy is only launched there. */
-	if (strstr(name, "Async"))
-		return IDLE_UNKNOWN;
-
-	for (size_t i = 0; i < COUNT_OF(cause_names); i++)
-		if (contains_any(name, cause_names[i].parts))
-			return cause_names[i].cause;
-
-	return IDLE_UNKNOWN;
 }
 
 static enum fusable fusable_in_name(const char *name)
@@ -73,24 +45,25 @@ static enum fusable fusable_in_name(const char *name)
 	return starts_with(name, "SyncBatchNorm") ? FUSABLE_SYNC_BATCH_NORM : FUSABLE_NONE;
 }
 
-static struct name_facts examine_name(const struct span *span)
+static struct name_facts examine_name(const struct span *span, struct text_pool *pool)
 {
 	const char *name = span->name;
 	struct name_facts facts = {
-		.cause = span->level == LEVEL_GC ? IDLE_GC : cause_in_name(name),
+		.cause = cause_named_by(span),
 		.fusable = fusable_in_name(name),
 		.replays_graph = contains_any(name, graph_replays),
 	};
 
 	if (span->level == LEVEL_PYTHON && is_user_frame(name, strlen(name)))
-		facts.code = name;
+		facts.code = frame_without_line(name, pool);
 	return facts;
 }
 
 static struct name_facts facts_of_name(struct text_cache *cache, const struct span *span)
 {
 	int64_t key[] = { (intptr_t)span->name, span->level };
-	size_t number = NUMBER_FOR(&cache->name_numbers, key, sizeof(key), cache->names, examine_name(span));
+	size_t number =
+		NUMBER_FOR(&cache->name_numbers, key, sizeof(key), cache->names, examine_name(span, cache->pool));
 	return cache->names.items[number];
 }
 
@@ -124,7 +97,23 @@ static bool inherits_cause(enum idle_cause named, enum idle_cause outer)
 	if (outer == IDLE_UNKNOWN || cause_is_dispatch(outer) || named == IDLE_GC)
 		return false;
 
-	return named == IDLE_UNKNOWN || named == outer || outer == IDLE_LOADER;
+	/* A long call of the runtime is long for the reason that the call around it has. */
+	bool is_plain = named == IDLE_UNKNOWN || named == IDLE_SLOW_LAUNCH;
+	return is_plain || named == outer || outer == IDLE_LOADER || outer == IDLE_FALLBACK;
+}
+
+static bool is_operator(const struct span *span)
+{
+	const char *name = span->name;
+
+	return span->level == LEVEL_OPERATOR &&
+	       (strstr(name, "::") || starts_with(name, "aclnn") || strstr(name, "Backward"));
+}
+
+/* The autograd engine wraps each backward node in an operator that says no more than the node. */
+static bool is_users_operator(const struct span *span)
+{
+	return is_operator(span) && !starts_with(span->name, "autograd::engine");
 }
 
 /* The cause of a span that neither its name nor those around it explain. */
@@ -135,18 +124,17 @@ static enum idle_cause ordinary_cause(const struct span *span, enum idle_cause o
 	if (span->level != LEVEL_OPERATOR || outer == IDLE_LAUNCH)
 		return IDLE_LAUNCH;
 
-	const char *name = span->name;
-	bool is_operator = strstr(name, "::") || starts_with(name, "aclnn") || strstr(name, "Backward");
-	if (is_operator)
+	if (is_operator(span))
 		return IDLE_LAUNCH;
 
 	/* A range, unlike an operator, wraps Python code. */
 	return is_step_mark(span) ? IDLE_UNKNOWN : IDLE_PYTHON;
 }
 
-/* The spans around it have their roles already, and its role has any affinity pattern. */
-static void assign_role(struct role *roles, uint32_t number, const struct span *span, const struct name_facts *facts)
+/* The spans around it have their roles already. Its own has any affinity pattern, and any cause that others show. */
+static void assign_role(struct role *roles, const struct span *spans, uint32_t number, const struct name_facts *facts)
 {
+	const struct span *span = &spans[number];
 	struct role *role = &roles[number];
 	struct role outer = { .cause = IDLE_UNKNOWN };
 	if (span->parent != NO_SPAN)
@@ -158,18 +146,102 @@ static void assign_role(struct role *roles, uint32_t number, const struct span *
 	else if (facts->fusable != FUSABLE_NONE)
 		role->fusable = (uint8_t)facts->fusable;
 
-	if (inherits_cause(facts->cause, outer.cause)) {
+	enum idle_cause named = facts->cause == IDLE_UNKNOWN ? role->cause : facts->cause;
+	if (inherits_cause(named, outer.cause) || (outer.runs_on_cpu && facts->cause == IDLE_UNKNOWN)) {
 		role->cause = outer.cause;
 		role->cause_span = outer.cause_span;
+		role->runs_on_cpu = outer.runs_on_cpu;
 		return;
 	}
 
-	role->cause = (uint8_t)(facts->cause == IDLE_UNKNOWN ? ordinary_cause(span, outer.cause) : facts->cause);
+	/* A call that waits for gloo is named after the collective. */
+	if (role->cause == IDLE_CPU_COLLECTIVE && facts->cause == IDLE_UNKNOWN)
+		return;
+
+	role->cause = (uint8_t)(named == IDLE_UNKNOWN ? ordinary_cause(span, outer.cause) : named);
 	role->cause_span = number;
+
+	/* A launch is named after the outermost operator, and work on the CPU after a range that holds it. */
+	const struct span *around = &spans[outer.cause_span];
+	if (role->cause == IDLE_LAUNCH && outer.cause == IDLE_LAUNCH && is_users_operator(around))
+		role->cause_span = outer.cause_span;
+	if (role->runs_on_cpu && outer.cause == IDLE_PYTHON && around->level == LEVEL_OPERATOR)
+		role->cause_span = outer.cause_span;
 
 	/* The step mark may lie inside frames that say more. */
 	if (role->cause == IDLE_UNKNOWN && outer.cause != IDLE_UNKNOWN)
 		*role = outer;
+}
+
+static bool is_long(const struct span *span)
+{
+	return span->end - span->start >= LONG_CALL_NS;
+}
+
+/* A long operator that never reaches the task queue or the runtime works on tensors of the host's. */
+static void mark_cpu_operators(struct role *roles, spans_vector spans)
+{
+	bool *launches = allocate(spans.count, sizeof(*launches));
+	bool any_launch = false;
+
+	for (size_t i = spans.count; i-- > 0;) {
+		const struct span *span = &spans.items[i];
+		launches[i] |= span->level == LEVEL_QUEUE || level_is_cann(span->level);
+		if (launches[i] && span->parent != NO_SPAN) {
+			launches[span->parent] = true;
+			any_launch = true;
+		}
+	}
+
+	for (size_t i = 0; any_launch && i < spans.count; i++) {
+		const struct span *span = &spans.items[i];
+		bool inside_launch =
+			span->parent != NO_SPAN && launches[span->parent] && is_operator(&spans.items[span->parent]);
+		bool is_plain =
+			is_long(span) && starts_with(span->name, "aten::") && cause_named_by(span) == IDLE_UNKNOWN;
+		if (is_plain && !launches[i] && !inside_launch)
+			roles[i] =
+				(struct role){ .cause = IDLE_PYTHON, .runs_on_cpu = true, .fusable = roles[i].fusable };
+	}
+
+	free(launches);
+}
+
+/* Gloo runs on threads of its own. The call that waits for it lasts about as long. */
+static void mark_waiting_call(struct role *roles, const struct records *host, int64_t thread, const struct span *gloo)
+{
+	const struct span *call = span_at(host, thread, gloo->start + (gloo->end - gloo->start) / 2);
+	if (!call || is_step_mark(call))
+		return;
+
+	int64_t together = MIN(call->end, gloo->end) - MAX(call->start, gloo->start);
+	if (2 * together < MAX(call->end, gloo->end) - MIN(call->start, gloo->start))
+		return;
+
+	const struct span *spans = spans_in(host).items;
+	roles[call - spans].cause = IDLE_CPU_COLLECTIVE;
+	roles[call - spans].cause_span = (uint32_t)(gloo - spans);
+}
+
+/* Some causes show in what a call holds, in its length, or in what runs beside it. */
+static void mark_shown_causes(struct role *roles, const struct records *host)
+{
+	spans_vector spans = spans_in(host);
+	int64_t main_thread = main_thread_of(host);
+	mark_cpu_operators(roles, spans);
+
+	for (size_t i = 0; i < spans.count; i++) {
+		const struct span *span = &spans.items[i];
+		if (level_is_cann(span->level) && is_long(span))
+			roles[i].cause = IDLE_SLOW_LAUNCH;
+		if (span->level != LEVEL_OPERATOR)
+			continue;
+
+		if (span->parent != NO_SPAN && text_equal(span->name, "aten::_to_cpu"))
+			roles[span->parent].cause = IDLE_FALLBACK;
+		else if (starts_with(span->name, "gloo:"))
+			mark_waiting_call(roles, host, main_thread, span);
+	}
 }
 
 struct role *host_roles(const struct records *host, struct text_pool *pool, struct host_counts *counts)
@@ -178,17 +250,19 @@ struct role *host_roles(const struct records *host, struct text_pool *pool, stru
 	struct role *roles = allocate(spans.count, sizeof(*roles));
 	struct text_cache cache = { .pool = pool };
 	mark_affinity(host, roles, counts);
+	mark_shown_causes(roles, host);
 
 	for (uint32_t i = 0; i < spans.count; i++) {
 		const struct span *span = &spans.items[i];
 		struct name_facts facts = facts_of_name(&cache, span);
 
-		/* A stack has the line that is running, and a frame only that of the function's head. */
-		if (span->stack)
+		/* The stack of a step mark is that of prof.step(), which has returned by the time that the step runs.
+		 */
+		if (span->stack && !is_step_mark(span))
 			facts.code = user_frame_of_stack(&cache, span->stack);
 
 		count_span(counts, span, &facts);
-		assign_role(roles, i, span, &facts);
+		assign_role(roles, spans.items, i, &facts);
 	}
 
 	dictionary_free(&cache.name_numbers);

@@ -47,7 +47,7 @@ struct device_groups {
 
 struct capture_groups {
 	VECTOR(struct device_groups) devices;
-	bool totals_only, names_only, inferred;
+	bool totals_only, names_only, inferred, incomplete;
 	struct chip chip;
 	struct notes notes;
 };
@@ -192,6 +192,7 @@ static void group_capture(const void *context, const struct capture *capture, st
 	check_kernels(walk->selection, &source, &found->notes);
 	call_source_close(&source);
 
+	found->incomplete = records->incomplete;
 	found->totals_only = kernel_totals_in(records).count > 0;
 	found->names_only = records->names_only;
 	found->inferred = records->inferred;
@@ -253,6 +254,7 @@ static void merge_capture(void *context, void *summary)
 	struct capture_groups *found = summary;
 	struct pivot *pivot = walk->pivot;
 
+	pivot->incomplete |= found->incomplete;
 	pivot->totals_only |= found->totals_only;
 	pivot->names_only |= found->names_only;
 	pivot->inferred |= found->inferred;

@@ -36,6 +36,7 @@ struct pivot {
 	/* Each is true if it holds for any rank. */
 	bool unmarked; /* it has no steps */
 	bool inferred; /* its steps are inferred iterations */
+	bool incomplete; /* some kernel table is cut short or sampled */
 	bool totals_only; /* it has totals by type, and no single calls */
 	bool names_only; /* its kernels have no types, shapes or counters */
 };

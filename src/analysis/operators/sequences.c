@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "analysis/operators/written_out.h"
 #include "base/number.h"
 #include "records/kernels.h"
 #include "records/tracks.h"
@@ -26,7 +27,7 @@ static void add_sequence(struct sequences *sequences, const struct sequence *fro
 }
 
 static void add_run(struct sequences *sequences, const struct track *track, const struct kernel *const *run,
-		    size_t length)
+		    size_t length, bool written_out)
 {
 	const char *types[SEQUENCE_MOST] = { NULL };
 	size_t longest = 0;
@@ -42,7 +43,8 @@ static void add_run(struct sequences *sequences, const struct track *track, cons
 	for (size_t i = 0; i < length; i++) {
 		double time = track_per_step(track, run[i], (double)run[i]->duration);
 		sequence->time += time;
-		if (i != longest && track_signature(track, run[i])->category != CATEGORY_CONVERSION)
+		bool converts = track_signature(track, run[i])->category == CATEGORY_CONVERSION;
+		if (i != longest && (written_out || !converts))
 			sequence->saved[i] += time;
 	}
 }
@@ -53,17 +55,27 @@ static bool is_fusible(const struct signature *signature)
 	       (signature->category == CATEGORY_ELEMENTWISE || signature->category == CATEGORY_CONVERSION);
 }
 
-/* How many calls from that one on are fusible and share its stream, up to SEQUENCE_MOST. */
-static size_t run_length(const struct track *track, size_t first)
+/* How many calls from that one on are fusible and share its stream, up to SEQUENCE_MOST and to `end`. */
+static size_t run_length(const struct track *track, size_t first, size_t end)
 {
 	const struct kernel *const *run = track->calls.items + first;
-	size_t most = MIN(track->calls.count - first, SEQUENCE_MOST);
+	size_t most = MIN(end - first, SEQUENCE_MOST);
 
 	size_t length = 0;
 	while (length < most && is_fusible(track_signature(track, run[length])) &&
 	       run[length]->stream == run[0]->stream)
 		length++;
 	return length;
+}
+
+static void add_elementwise_runs(struct sequences *sequences, const struct track *track, size_t first, size_t end)
+{
+	while (first < end) {
+		size_t length = run_length(track, first, end);
+		if (length >= SEQUENCE_LEAST)
+			add_run(sequences, track, track->calls.items + first, length, false);
+		first += MAX(length, 1);
+	}
 }
 
 /* A digest has these totals in place of the calls. */
@@ -84,14 +96,16 @@ struct sequences sequences_of_track(const struct track *track)
 	struct sequences sequences = { 0 };
 	add_digest_totals(&sequences, track);
 
+	written_runs written = find_written_runs(track);
 	size_t first = 0;
-	while (first < track->calls.count) {
-		size_t length = run_length(track, first);
-		if (length >= SEQUENCE_LEAST)
-			add_run(&sequences, track, track->calls.items + first, length);
-		first += MAX(length, 1);
+	EACH(run, written) {
+		add_elementwise_runs(&sequences, track, first, run->first);
+		add_run(&sequences, track, track->calls.items + run->first, run->length, true);
+		first = run->first + run->length;
 	}
+	add_elementwise_runs(&sequences, track, first, track->calls.count);
 
+	free(written.items);
 	return sequences;
 }
 

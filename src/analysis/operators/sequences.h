@@ -1,4 +1,4 @@
-/* Runs of elementwise kernels that repeat, each of which one fused kernel could replace. */
+/* Runs of elementwise kernels, and operators that are written out, each of which one fused kernel could replace. */
 #pragma once
 
 #include "model/calls/tracks.h"
@@ -10,8 +10,8 @@ struct sequence {
 	int64_t count;
 	double time;
 
-	/* What fusing saves of each kernel. It spares the longest of a run, and conversions have a rule to themselves.
-	 */
+	/* What fusing saves of each kernel. It spares the longest, and conversions unless the run is an operator
+	 * written out. */
 	double saved[SEQUENCE_MOST];
 };
 

@@ -152,8 +152,14 @@ void add_call_nodes(struct rank_draft *rank, struct draft_call *call)
 
 	if (!rank->rank.from_replica)
 		draft->nodes.items[call->end_node].detail = number_of_call(rank, call->kernel);
-	if (!call->communicates)
-		add_measured_edge(draft, call->start_node, call->end_node, kernel_activity(rank, call->kernel));
+	if (call->communicates)
+		return;
+
+	uint32_t activity = kernel_activity(rank, call->kernel);
+	if (track_signature(rank->track, call->kernel)->category == CATEGORY_FUSED_COMMUNICATION)
+		call->fused_activity = activity;
+	else
+		add_measured_edge(draft, call->start_node, call->end_node, activity);
 }
 
 /* `calls` has the draft's call for each of the kernel table, or NULL. False if the graph lacks either call. */
@@ -196,10 +202,11 @@ void rank_draft_finish(struct rank_draft *rank)
 {
 	list_blocks(rank);
 	EACH(call, rank->calls) {
-		if (!call->communicates || call->start_node == NO_INDEX)
+		if ((!call->communicates && !call->fused_activity) || call->start_node == NO_INDEX)
 			continue;
 
-		call->name = signature_name(track_signature(rank->track, call->kernel));
+		const struct signature *signature = track_signature(rank->track, call->kernel);
+		call->name = call->communicates ? signature_name(signature) : signature->texts[SIGNATURE_TYPE];
 		call->attribution = keep_attribution(rank, call->kernel);
 		call->step = call->kernel->step;
 		VECTOR_PUSH(rank->collectives, *call);

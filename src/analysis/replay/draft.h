@@ -21,6 +21,9 @@ struct draft_call {
 	int32_t step;
 
 	bool communicates;
+
+	/* A kernel that also communicates waits for its peers as a collective does. This is its activity; else 0. */
+	uint32_t fused_activity;
 };
 
 /* The end of a collective's first wait for one peer, which is when that peer arrived. */
@@ -46,7 +49,7 @@ struct rank_draft {
 	const struct track *track; /* it is valid only while the rank is built */
 
 	VECTOR(struct draft_call) calls; /* in time order; emptied when the rank is finished */
-	VECTOR(struct draft_call) collectives; /* the communication among them, which still lacks its transfer edge */
+	VECTOR(struct draft_call) collectives; /* those that wait for peers, which still lack the edge to their end */
 	VECTOR(struct peer_arrival) arrivals; /* in the order of the collectives */
 
 	/* These find an activity again. */
@@ -77,7 +80,7 @@ enum { ROOT = 0, JOINED_ORDER = 0 };
 void rank_draft_start(struct rank_draft *rank, const struct track *track, const struct call_source *source,
 		      unsigned needs);
 
-/* Adds the two nodes of a call, and for a kernel the edge between them. */
+/* Adds the two nodes of a call, and unless it waits for peers the edge between them. */
 void add_call_nodes(struct rank_draft *rank, struct draft_call *call);
 
 /* Lists the collectives and the pass blocks, and drops what points into the track. */

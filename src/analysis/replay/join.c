@@ -20,7 +20,7 @@ struct join {
 	const struct collectives *collectives;
 
 	int64_t start; /* the first instant on the common clock, which becomes 0 */
-	uint32_t *first_nodes; /* of each rank in the joined draft */
+	uint32_t *first_nodes, *first_activities; /* of each rank in the joined draft */
 	size_t *next_arrivals; /* for each rank and call, the place of the call's first arrival */
 	size_t *first_calls; /* where each rank's calls start in next_arrivals */
 
@@ -96,6 +96,7 @@ static void append_rank(struct join *join, struct rank_draft *draft, uint32_t nu
 
 	uint32_t first_node = (uint32_t)joined->nodes.count;
 	join->first_nodes[number] = first_node;
+	join->first_activities[number] = (uint32_t)joined->activities.count;
 	append_nodes(joined, draft, number, rank.clock_shift);
 	append_edges(joined, draft, number, first_node);
 	joined->event_waits += draft->draft.event_waits;
@@ -258,6 +259,15 @@ static void add_transfer(struct join *join, const struct member *member, uint32_
 			  add_activity(join->joined, activity));
 }
 
+/* What is left of it after the last arrival stays a kernel's time. */
+static void add_fused_kernel(struct join *join, const struct member *member, uint32_t met)
+{
+	const struct draft_call *call = call_of_member(join, member);
+
+	add_measured_edge(join->joined, met, call->end_node + join->first_nodes[member->rank],
+			  call->fused_activity + join->first_activities[member->rank]);
+}
+
 /* Whether some of the call's ranks are missing, and nothing shows when they arrived. */
 static bool may_hide_waits(const struct join *join, const struct member *members, size_t count)
 {
@@ -281,6 +291,12 @@ static void join_collective(struct join *join, const struct member *members, siz
 		joined->nodes.items[ready].measured =
 			MAX(joined->nodes.items[ready].measured, member->start - join->start);
 		first_end = MIN(first_end, member->end - join->start);
+	}
+
+	if (call_of_member(join, members)->fused_activity) {
+		for (size_t i = 0; i < count; i++)
+			add_fused_kernel(join, &members[i], ready);
+		return;
 	}
 
 	list_arrivals(join, members, count, joined->nodes.items[ready].measured);
@@ -351,6 +367,7 @@ void join_ranks(struct draft *joined, struct graph *graph, rank_drafts *ranks, c
 		.collectives = collectives,
 		.start = INT64_MAX,
 		.first_nodes = allocate(ranks->count, sizeof(uint32_t)),
+		.first_activities = allocate(ranks->count, sizeof(uint32_t)),
 	};
 	EACH(rank, *ranks)
 		join.start = MIN(join.start, first_instant(rank));
@@ -375,6 +392,7 @@ void join_ranks(struct draft *joined, struct graph *graph, rank_drafts *ranks, c
 		rank_draft_free(rank);
 	free(members.items);
 	free(join.first_nodes);
+	free(join.first_activities);
 	free(join.first_calls);
 	free(join.next_arrivals);
 	free(join.arrivals.items);

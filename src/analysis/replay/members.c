@@ -36,8 +36,8 @@ static const struct rank *matched_rank(struct rank_index *index, const struct gr
 static bool is_same_call(const struct rank_call *listed, const struct draft_call *call)
 {
 	int64_t allowed = text_equal(listed->call.name, call->name) ? DRIFT_NS : ROUNDING_NS;
-	return !listed->fused_count && listed->call.start >= call->start - allowed &&
-	       listed->call.start <= call->start + allowed;
+	bool same_kind = (listed->fused_count != 0) == (call->fused_activity != 0);
+	return same_kind && listed->call.start >= call->start - allowed && listed->call.start <= call->start + allowed;
 }
 
 /* The first call from `*next` on that is this one; or NULL. */

@@ -151,6 +151,11 @@ static double host_share(const struct remedy *remedy, const struct activity *act
 	if (activity->kind == ACTIVITY_COPY)
 		return saved_of(remedy, host_key(IDLE_COPY, FUSABLE_NONE));
 
+	bool lies_between_tasks = activity->kind == ACTIVITY_LATENCY && activity->latency >= LATENCY_KERNEL_TO_KERNEL &&
+				  activity->latency <= LATENCY_OTHER_TO_OTHER;
+	if (lies_between_tasks)
+		return saved_of(remedy, host_key(IDLE_LATENCY, FUSABLE_NONE));
+
 	/* The task queue's latencies go with the work of launching. */
 	if (activity->kind == ACTIVITY_LATENCY && cause_of_activity(activity) == PATH_HOST)
 		return saved_of(remedy, host_key(IDLE_LAUNCH, FUSABLE_NONE));

@@ -169,6 +169,17 @@ static enum job_kind kind_of_kernels(const struct pivot *pivot, bool runs_alone)
 	return attends ? JOB_SERVING : JOB_UNKNOWN;
 }
 
+static bool has_mindspore_scopes(const struct pivot *pivot)
+{
+	EACH(group, pivot->groups) {
+		const char *type = group->example.texts[SIGNATURE_TYPE];
+		if (type && starts_with(type, "Default/"))
+			return true;
+	}
+
+	return false;
+}
+
 static double mfu_pct_of(const struct pivot *pivot, double step)
 {
 	struct useful_work work = { 0 };
@@ -282,6 +293,8 @@ static void take_kernels(struct job_card *card, struct selection *sample)
 	bool has_all_stages = (int64_t)sample->captures.count >= card->sizes.pp;
 	card->kind = kind_of_kernels(pivot, card->ranks == 1 || card->captured_ranks == NONE);
 	card->chip = pivot->chip;
+	if (!card->framework && has_mindspore_scopes(pivot))
+		card->framework = "MindSpore";
 	if (has_all_stages && !pivot->totals_only)
 		card->mfu_pct = mfu_pct_of(pivot, card->step);
 

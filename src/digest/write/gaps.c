@@ -7,7 +7,7 @@
 #include "digest/write/parts.h"
 #include "records/tracks.h"
 
-enum { GAPS_KEPT_APART = 200, SMALLEST_CLASS_NS = 1000 };
+enum { GAPS_KEPT_APART = 200 };
 
 struct sliced_gap {
 	const struct gap *gap;
@@ -22,22 +22,6 @@ struct gap_merger {
 	VECTOR(size_t) first_slices; /* for each kind of gap, where its slices start in the records */
 	struct buffer key;
 };
-
-/* The next above it of 1, 2, 5, 10, 20 ... us, so that a rule with such a threshold finds no class on both sides. */
-static int64_t size_class(int64_t ns)
-{
-	int64_t decade = SMALLEST_CLASS_NS;
-	while (ns / 10 >= decade)
-		decade *= 10;
-
-	if (ns < decade)
-		return decade;
-	if (ns < 2 * decade)
-		return 2 * decade;
-	if (ns < 5 * decade)
-		return 5 * decade;
-	return 10 * decade;
-}
 
 /* The gap belongs to the track whose total is added next. */
 static void store_gap(struct records *records, struct sliced_gap sliced)
@@ -63,14 +47,15 @@ static size_t kind_number(struct gap_merger *merger, struct sliced_gap sliced)
 {
 	const struct gap *gap = sliced.gap;
 	int64_t step = stored_step(merger->records, gap);
-	int64_t size = size_class(gap->duration);
-	int64_t of_gap[] = { step, gap->phase, gap->outside, gap->drained, (intptr_t)gap->next, size };
+	int64_t size = gap_size_class(gap->duration);
+	int64_t of_gap[] = { step, gap->phase, gap->outside, gap->drained, gap->leading, (intptr_t)gap->next, size };
 
 	buffer_clear(&merger->key);
 	buffer_add_bytes(&merger->key, of_gap, sizeof(of_gap));
 	for (size_t i = 0; i < sliced.slice_count; i++) {
 		const struct gap_slice *slice = &sliced.slices[i];
-		int64_t of_slice[] = { slice->cause, slice->fusable, (intptr_t)slice->host, (intptr_t)slice->code };
+		int64_t of_slice[] = { slice->cause, slice->fusable, slice->queued, (intptr_t)slice->host,
+				       (intptr_t)slice->code };
 		buffer_add_bytes(&merger->key, of_slice, sizeof(of_slice));
 	}
 
@@ -90,6 +75,7 @@ static void start_kind(struct gap_merger *merger, struct sliced_gap sliced)
 		.phase = gap->phase,
 		.cause = gap->cause,
 		.outside = gap->outside,
+		.leading = gap->leading,
 		.drained = gap->drained,
 	};
 

@@ -25,23 +25,6 @@ struct kernel_reader {
 	struct dictionary candidate_names;
 };
 
-/* NULL for a task that computes nothing, such as a copy or a wait. */
-static const char *core_of(const char *task_type)
-{
-	static const struct {
-		const char *name, *alias;
-	} cores[] = {
-		{ .name = "AI_CORE", .alias = "KERNEL_AICORE" },  { .name = "AI_VECTOR_CORE", .alias = "KERNEL_AIVEC" },
-		{ .name = "AI_CPU", .alias = "KERNEL_AICPU" },	  { .name = "MIX_AIC", .alias = "KERNEL_MIX_AIC" },
-		{ .name = "MIX_AIV", .alias = "KERNEL_MIX_AIV" }, { .name = "DSA_SQE", .alias = "DSA" },
-	};
-
-	for (size_t i = 0; i < COUNT_OF(cores); i++)
-		if (text_equal(task_type, cores[i].name) || text_equal(task_type, cores[i].alias))
-			return cores[i].name;
-	return starts_with(task_type, "KERNEL_") ? task_type : NULL;
-}
-
 static struct slice slice_of(struct kernel_reader *reader, const struct trace_event *event)
 {
 	return (struct slice){
@@ -77,7 +60,7 @@ static void add_call(struct kernel_reader *reader, const struct slice *slice, co
 static void take_task(struct kernel_reader *reader, const struct trace_event *event, const char *task_type)
 {
 	/* A collective that runs on vector cores shows on its stream too. */
-	const char *core = core_of(task_type);
+	const char *core = core_of_task_type(task_type);
 	if (!core || starts_with(event->name, "hcom_"))
 		return;
 

@@ -80,6 +80,14 @@ static void take_copy(struct span_reader *reader, const struct trace_event *even
 	VECTOR_PUSH(reader->lanes.of_records, lane);
 }
 
+/* The type of a copy may be the queue that ran it, such as PCIE_DMA_SQE. */
+static bool is_copy(const struct trace_event *event)
+{
+	const char *type = trace_argument(event, "Task Type");
+
+	return is_copy_task(event->category) || (type && stream_task_kind_of(type, event->name) == TASK_COPY);
+}
+
 static bool take_event(void *context, const struct trace_event *event)
 {
 	struct span_reader *reader = context;
@@ -97,7 +105,7 @@ static bool take_event(void *context, const struct trace_event *event)
 	}
 
 	trace_streams_take(&reader->streams, event);
-	if (is_copy_task(trace_argument(event, "Task Type")) || is_copy_task(event->category))
+	if (is_copy(event))
 		take_copy(reader, event);
 	return true;
 }

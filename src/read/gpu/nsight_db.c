@@ -134,12 +134,15 @@ static void read_kernels(struct database *database, struct trace_links *links, s
 
 static void read_copies(struct database *database)
 {
-	enum { START, END, DEVICE };
-	struct cursor row = database_scan(database, "CUPTI_ACTIVITY_KIND_MEMCPY", "start end ?deviceId");
+	enum { START, END, DEVICE, STREAM };
+	struct cursor row = database_scan(database, "CUPTI_ACTIVITY_KIND_MEMCPY", "start end ?deviceId ?streamId");
 
 	while (cursor_next(&row)) {
 		int64_t start = cursor_integer(&row, START);
 		struct task copy = {
+			.type = intern(database->reading->pool, "MEMCPY"),
+			.stream = cursor_integer(&row, STREAM),
+			.id = NONE,
 			.device = cursor_integer(&row, DEVICE),
 			.start = start,
 			.duration = time_between(start, cursor_integer(&row, END)),
@@ -210,7 +213,7 @@ enum read_result read_nsight_spans(struct reading *reading)
 
 	trace_links_finish_launches(&links, records);
 	nest_spans(records);
-	return database_close(&database, spans_in(records).count > 0);
+	return database_close(&database, spans_in(records).count > 0 || tasks_in(records).count > 0);
 }
 
 /* A column whose name ends in "Name" holds the id of a string. */

@@ -5,6 +5,7 @@
 #include "base/dictionary.h"
 #include "base/text.h"
 #include "read/host/ftrace_line.h"
+#include "read/host/spells.h"
 #include "read/readers.h"
 #include "read/syntax/characters.h"
 #include "read/syntax/lines.h"
@@ -17,6 +18,8 @@ struct thread {
 	struct thread_total total;
 	int64_t runnable_since; /* NONE unless it is waiting for a CPU */
 	int64_t last_cpu;
+	enum thread_state state;
+	int64_t state_since; /* NONE until an event has shown its state */
 	int64_t cpu_changes; /* these stand in for migrations in a trace that records none */
 };
 
@@ -50,6 +53,7 @@ static struct thread *thread_for(struct ftrace_reader *reader, int64_t id)
 		.total = { .path = reader->reading->path, .id = id },
 		.runnable_since = NONE,
 		.last_cpu = NONE,
+		.state_since = NONE,
 	};
 
 	size_t number = NUMBER_FOR(&reader->thread_ids, &id, sizeof(id), reader->threads, fresh);
@@ -82,6 +86,21 @@ static int64_t elapsed(const struct ftrace_reader *reader, int64_t start, int64_
 	return MAX(length, 0);
 }
 
+static void change_state(struct ftrace_reader *reader, struct thread *thread, enum thread_state state, int64_t now)
+{
+	struct thread_spell spell = {
+		.thread = thread->total.id,
+		.start = thread->state_since,
+		.end = now,
+		.state = thread->state,
+	};
+	if (spell.thread != 0)
+		add_spell(reader->reading->records, spell);
+
+	thread->state = state;
+	thread->state_since = now;
+}
+
 static bool is_runnable(const char *state)
 {
 	/* Raw reports give the state as a number, in which the bits above the lowest eight mean preempted. */
@@ -100,6 +119,7 @@ static void switch_out(struct ftrace_reader *reader, const struct ftrace_line *l
 		thread->total.run += elapsed(reader, cpu->since, line->time);
 	thread->total.switches++;
 	thread->last_cpu = line->cpu;
+	change_state(reader, thread, is_runnable(task->state) ? THREAD_QUEUES : THREAD_SLEEPS, line->time);
 
 	if (is_runnable(task->state)) {
 		thread->total.preemptions++;
@@ -117,6 +137,7 @@ static void switch_in(struct ftrace_reader *reader, const struct ftrace_line *li
 	thread->total.queued += queued;
 	thread->total.longest_queued = MAX(thread->total.longest_queued, queued);
 	thread->runnable_since = NONE;
+	change_state(reader, thread, THREAD_RUNS, line->time);
 
 	if (thread->last_cpu != NONE && thread->last_cpu != line->cpu)
 		thread->cpu_changes++;
@@ -146,6 +167,8 @@ static bool take_wakeup(struct ftrace_reader *reader, const struct ftrace_line *
 	struct thread *thread = named_thread(reader, &task);
 	if (thread->runnable_since == NONE)
 		thread->runnable_since = line->time;
+	if (thread->state == THREAD_SLEEPS || thread->state_since == NONE)
+		change_state(reader, thread, THREAD_QUEUES, line->time);
 	return true;
 }
 
@@ -286,6 +309,7 @@ static void add_totals(struct ftrace_reader *reader)
 			thread_for(reader, cpu->thread)->total.run += elapsed(reader, cpu->since, reader->last);
 
 	EACH(thread, reader->threads) {
+		change_state(reader, thread, thread->state, reader->last);
 		thread->total.traced = traced;
 		if (!reader->has_migrations)
 			thread->total.migrations = thread->cpu_changes;
@@ -296,6 +320,8 @@ static void add_totals(struct ftrace_reader *reader)
 		if (thread->total.id != 0)
 			VECTOR_PUSH(*writable_thread_totals(records), thread->total);
 	}
+
+	sort_spells(records);
 
 	EACH(interrupt, reader->interrupts) {
 		interrupt->traced = traced;

@@ -6,6 +6,7 @@
 #include "read/host/perf_process.h"
 #include "read/host/printed.h"
 #include "read/host/profiles.h"
+#include "read/host/spells.h"
 #include "read/readers.h"
 #include "read/syntax/characters.h"
 #include "read/syntax/lines.h"
@@ -19,12 +20,14 @@ struct heading {
 	char *rest;
 	double period;
 	int64_t id; /* the thread's */
+	int64_t time; /* ns, or NONE */
 };
 
 struct script_reader {
 	struct profiler profiler;
 	struct stack_frame sample; /* its profile, thread and weight; no thread between samples */
 	VECTOR(struct stack_frame) stack; /* innermost first */
+	VECTOR(struct sampled_moment) moments;
 };
 
 static char *before_spaces(const char *line, char *end)
@@ -78,6 +81,13 @@ static int64_t thread_id_in(const char *ids)
 	return strtoll(*end_of_first == '/' ? end_of_first + 1 : ids, NULL, 10);
 }
 
+static int64_t instant_in(const char *seconds)
+{
+	double ns = 1e9 * strtod(seconds, NULL);
+
+	return ns < (double)INT64_MAX / 2 ? possible_instant(llround(ns)) : NONE;
+}
+
 /* Reads "[PERIOD] EVENT: REST", and on success ends the event with a NUL. */
 static bool parse_event(char *text, struct heading *heading)
 {
@@ -112,6 +122,7 @@ static bool parse_heading(char *line, struct heading *heading)
 		return false;
 
 	heading->id = thread_id_in(ids);
+	heading->time = instant_in(time);
 	*before_spaces(line, ids) = '\0';
 	heading->thread = line + strspn(line, " ");
 	return true;
@@ -199,6 +210,9 @@ static void start_sample(struct script_reader *reader, const struct heading *hea
 		.id = heading->id,
 	};
 
+	if (heading->time != NONE && reader->sample.profile == 0)
+		VECTOR_PUSH(reader->moments, (struct sampled_moment){ .thread = heading->id, .time = heading->time });
+
 	/* A sample that was recorded without its callers has its one frame in the heading. */
 	if (ends_with(heading->rest, ")"))
 		take_frame(reader, heading->rest);
@@ -229,6 +243,8 @@ static bool take_line_of_script(void *context, char *line, int64_t number)
 static enum read_result finish_script(struct script_reader *reader, enum read_result result)
 {
 	end_sample(reader);
+	add_sampled_spells(reader->profiler.reading->records, reader->moments.items, reader->moments.count);
+	free(reader->moments.items);
 	free(reader->stack.items);
 	return profiler_finish(&reader->profiler, result);
 }

@@ -46,6 +46,7 @@ struct settings settings_unknown(void)
 		.vector_cores = NONE,
 		.clock_mhz = NONE,
 		.stopped_at = NONE,
+		.boot_time = NONE,
 		.sizes = { .pp = NONE, .dp = NONE, .tp = NONE, .ep = NONE, .cp = NONE },
 	};
 
@@ -139,6 +140,8 @@ void read_profiler_info(struct reading *reading, struct settings *settings)
 	set_if_unknown(&settings->device, json_at(root, "ms_profiler_info/device_id"));
 	set_if_unknown(&settings->world_size, json_at(root, "rank_size"));
 	settings->stopped_at = json_integer(json_at(root, "end_info/collectionTimeEnd"));
+	settings->boot_time =
+		time_between(json_integer(json_at(root, "end_info/MonotonicTimeEnd")), settings->stopped_at);
 	cJSON_Delete(root);
 }
 

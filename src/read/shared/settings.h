@@ -34,6 +34,7 @@ struct settings {
 
 	int64_t cube_cores, vector_cores, clock_mhz;
 	int64_t stopped_at; /* ns since the epoch */
+	int64_t boot_time; /* when the host's raw monotonic clock was 0, likewise */
 
 	struct communicators groups; /* those that this rank is in */
 	int64_t place[PARALLELISM_COUNT]; /* this rank's index in each kind of parallel group */

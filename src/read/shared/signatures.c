@@ -23,6 +23,22 @@ enum call_class class_of_call(const char *const texts[SIGNATURE_TEXT_COUNT])
 	return CLASS_COMPUTE;
 }
 
+const char *core_of_task_type(const char *task_type)
+{
+	static const struct {
+		const char *name, *alias;
+	} cores[] = {
+		{ .name = "AI_CORE", .alias = "KERNEL_AICORE" },  { .name = "AI_VECTOR_CORE", .alias = "KERNEL_AIVEC" },
+		{ .name = "AI_CPU", .alias = "KERNEL_AICPU" },	  { .name = "MIX_AIC", .alias = "KERNEL_MIX_AIC" },
+		{ .name = "MIX_AIV", .alias = "KERNEL_MIX_AIV" }, { .name = "DSA_SQE", .alias = "DSA" },
+	};
+
+	for (size_t i = 0; i < COUNT_OF(cores); i++)
+		if (text_equal(task_type, cores[i].name) || text_equal(task_type, cores[i].alias))
+			return cores[i].name;
+	return starts_with(task_type, "KERNEL_") ? task_type : NULL;
+}
+
 /* Shapes come in quotes of their own. */
 static const char *intern_shapes(struct text_pool *pool, const char *text)
 {

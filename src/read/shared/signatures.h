@@ -31,5 +31,8 @@ void signatures_free(struct signatures *signatures);
 
 enum call_class class_of_call(const char *const texts[SIGNATURE_TEXT_COUNT]);
 
+/* The core type as a kernel table spells it. NULL for a task that computes nothing, such as a copy or a wait. */
+const char *core_of_task_type(const char *task_type);
+
 /* Gives "allReduce" for "hcom_allReduce__586_0_1", and "AllReduce" for "Default/AllReduce-op534". */
 const char *collective_op(struct text_pool *pool, const char *name);

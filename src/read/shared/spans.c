@@ -1,7 +1,7 @@
 #include "read/shared/spans.h"
 
-#include "base/ascii.h"
 #include "base/sort.h"
+#include "base/text.h"
 
 void add_span(struct records *records, struct span span)
 {
@@ -61,5 +61,5 @@ void nest_spans(struct records *records)
 
 bool is_copy_task(const char *task_type)
 {
-	return task_type && ascii_casestr(task_type, "MEMCPY");
+	return task_type && contains_any(task_type, "MEMCPY PCIE_DMA");
 }

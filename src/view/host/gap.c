@@ -34,6 +34,12 @@ static void describe(struct table *table, const struct device_gaps *device, cons
 	table_add_field(table, N_("Host"), gap->host, TONE_PLAIN);
 	table_add_field(table, N_("Your code"), gap->code, TONE_GOOD);
 
+	struct buffer shares = { 0 };
+	add_thread_shares(&shares, &gap->thread);
+	if (shares.length)
+		table_add_field(table, N_("Its thread"), buffer_text(&shares), TONE_PLAIN);
+	buffer_free(&shares);
+
 	add_stack_fields(table, N_("Meanwhile"), device->host, gap->span);
 	if (gap->launcher != gap->span)
 		add_stack_fields(table, N_("Next launch"), device->host, gap->launcher);
@@ -43,7 +49,7 @@ static void describe(struct table *table, const struct device_gaps *device, cons
 static bool gap_fits(const struct gap *gap, const struct subject *subject)
 {
 	if (subject->kind != SUBJECT_MOMENT)
-		return true;
+		return !gap->leading;
 
 	return gap->start <= subject->time && subject->time < gap->start + gap->duration;
 }

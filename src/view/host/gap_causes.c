@@ -8,7 +8,7 @@
 #include "view/query.h"
 #include "wording/gaps.h"
 
-enum { CAUSE, HOST, CODE, NEXT, RANK, STEP, KEY_COUNT };
+enum { CAUSE, HOST, CODE, NEXT, RANK, STEP, WHERE, KEY_COUNT };
 
 static const struct column keys[] = {
 	[CAUSE] = CAUSE_COLUMN(.key = true),
@@ -17,6 +17,13 @@ static const struct column keys[] = {
 	[NEXT] = NEXT_COLUMN(.key = true),
 	[RANK] = { .id = "rank", .title = N_("Rank"), .help = N_("Global rank"), .unit = UNIT_ID, .key = true },
 	[STEP] = { .id = "step", .title = N_("Step"), .help = N_("Step number"), .unit = UNIT_ID, .key = true },
+	[WHERE] = { .id = "where",
+		    .title = N_("Where"),
+		    .help = N_("Between kernels, or before the first, which is no free time and counts only with this "
+			       "key"),
+		    .unit = UNIT_TEXT,
+		    .term = true,
+		    .key = true },
 };
 
 enum { GAPS, TOTAL, SHARE, PER_STEP, LONGEST, BAR };
@@ -59,6 +66,7 @@ static struct gap_grouping chosen_keys(const struct grouping *grouping)
 		.by_next = grouping->places[NEXT] != NO_COLUMN,
 		.by_rank = grouping->places[RANK] != NO_COLUMN,
 		.by_step = grouping->places[STEP] != NO_COLUMN,
+		.by_place = grouping->places[WHERE] != NO_COLUMN,
 	};
 }
 
@@ -68,6 +76,7 @@ static void add_total_row(struct grouping *grouping, const struct gap_total *tot
 		[CAUSE] = { .text = total->key.cause },	 [HOST] = { .text = total->key.host },
 		[CODE] = { .text = total->key.code },	 [NEXT] = { .text = total->key.next },
 		[RANK] = { .integer = total->key.rank }, [STEP] = { .integer = total->key.step },
+		[WHERE] = { .text = total->key.place },
 	};
 	size_t number = grouping_row(grouping, key_cells);
 

@@ -6,7 +6,8 @@
 /* clang-format off */
 #define CAUSE_COLUMN(...) { \
 	.id = "cause", .title = N_("Cause"), \
-	.help = N_("dataloader, python, gc, sync, compile, allocation, copy, launch or unknown"), \
+	.help = N_("dataloader, python, gc, sync, compile, allocation, copy, cpu-fallback, cpu-collective, launch, " \
+		   "slow-launch, latency or unknown"), \
 	.unit = UNIT_TEXT, .term = true, __VA_ARGS__ }
 
 #define HOST_COLUMN(...) { \
@@ -16,7 +17,7 @@
 
 #define CODE_COLUMN(...) { \
 	.id = "code", .title = N_("Your code"), \
-	.help = N_("The innermost Python frame outside libraries; needs with_stack=True"), \
+	.help = N_("The innermost place outside libraries, with its line where that is known; needs with_stack=True"), \
 	.unit = UNIT_TEXT, __VA_ARGS__ }
 
 #define NEXT_COLUMN(...) { \

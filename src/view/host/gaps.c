@@ -5,7 +5,7 @@
 #include "view/host/gap_columns.h"
 #include "view/request.h"
 
-enum { START = PLACE_COLUMN_COUNT, DURATION, CAUSE, HOST, CODE, NEXT, BEFORE, STEP };
+enum { START = PLACE_COLUMN_COUNT, DURATION, CAUSE, HOST, CODE, NEXT, BEFORE, STEP, THREAD };
 
 static const struct column columns[] = {
 	PLACE_COLUMNS,
@@ -28,7 +28,31 @@ static const struct column columns[] = {
 		     .help = N_("The kernel or communication call before it"),
 		     .unit = UNIT_TEXT },
 	[STEP] = { .id = "step", .title = N_("Step"), .help = N_("Step number"), .unit = UNIT_ID },
+	[THREAD] = { .id = "thread",
+		     .title = N_("Thread"),
+		     .help = N_("What the launching thread mostly did, by an ftrace or perf file beside the capture: "
+				"ran, queued, slept or off-cpu"),
+		     .unit = UNIT_TEXT,
+		     .term = true },
 };
+
+/* NULL if no trace covers the gap. */
+static const char *main_state_of(const struct thread_times *times)
+{
+	static const char *const names[THREAD_STATE_COUNT] = {
+		[THREAD_RUNS] = N_("ran"),
+		[THREAD_QUEUES] = N_("queued"),
+		[THREAD_SLEEPS] = N_("slept"),
+		[THREAD_IS_OFF] = N_("off-cpu"),
+	};
+
+	enum thread_state longest = 0;
+	for (enum thread_state state = 0; state < THREAD_STATE_COUNT; state++)
+		if (times->in[state] > times->in[longest])
+			longest = state;
+
+	return times->in[longest] ? names[longest] : NULL;
+}
 
 static void add_gap_row(const struct request *request, const struct device_gaps *device, const struct gap *gap)
 {
@@ -41,6 +65,7 @@ static void add_gap_row(const struct request *request, const struct device_gaps 
 	row[NEXT].text = gap->next;
 	row[BEFORE].text = gap->before;
 	row[STEP].integer = gap->step;
+	row[THREAD].text = main_state_of(&gap->thread);
 }
 
 static void add_rows(const struct request *request, const struct gaps *gaps)
@@ -50,6 +75,9 @@ static void add_rows(const struct request *request, const struct gaps *gaps)
 		EACH(gap, device->gaps) {
 			if (job_cancelled(request->selection->job))
 				break;
+
+			if (gap->leading)
+				continue;
 
 			if (gap->start == NONE)
 				unlisted += gap->count;
@@ -97,7 +125,7 @@ const struct view gaps_view = {
 	.needs = RECORDS_KERNELS,
 	.columns = columns,
 	.column_count = COUNT_OF(columns),
-	.lead = "rank duration_us cause host code next step start_us",
+	.lead = "rank duration_us cause thread host code next step start_us",
 	.build = build,
 	.open_row = open_row,
 };

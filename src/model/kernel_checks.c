@@ -1,0 +1,95 @@
+#include "model/kernel_checks.h"
+
+#include "base/dictionary.h"
+#include "read/shared/signatures.h"
+#include "records/device.h"
+#include "records/groups.h"
+#include "records/steps.h"
+
+static bool lacks_core_type(const struct signature *signature)
+{
+	return signature->class == CLASS_COMPUTE && !signature->texts[SIGNATURE_CORE];
+}
+
+bool lacks_core_types(const struct records *kernels)
+{
+	EACH(signature, signatures_in(kernels))
+		if (lacks_core_type(signature))
+			return true;
+
+	return false;
+}
+
+/* `core` is interned. */
+static uint32_t add_signature_on_core(struct records *kernels, uint32_t number, const char *core)
+{
+	struct signature signature = signatures_in(kernels).items[number];
+	signature.texts[SIGNATURE_CORE] = core;
+	signature.category = category_of(signature.texts[SIGNATURE_TYPE], core);
+
+	VECTOR_PUSH(*writable_signatures(kernels), signature);
+	return (uint32_t)signatures_in(kernels).count - 1;
+}
+
+void take_core_types(struct records *kernels, const struct records *tasks, struct text_pool *pool)
+{
+	struct dictionary places = { 0 };
+	VECTOR(const char *) cores = { 0 };
+	EACH(task, tasks_in(tasks)) {
+		int64_t place[] = { task->start, task->stream };
+		const char *core = core_of_task_type(task->type);
+		if (core && task->start != NONE && dictionary_add_new(&places, place, sizeof(place)))
+			VECTOR_PUSH(cores, intern(pool, core));
+	}
+
+	struct dictionary variants = { 0 };
+	VECTOR(uint32_t) numbers = { 0 };
+	EACH(kernel, *writable_kernels(kernels)) {
+		int64_t place[] = { kernel->start, wide_id(kernel->stream) };
+		size_t task = dictionary_find(&places, place, sizeof(place));
+		if (task >= cores.count || !lacks_core_type(kernel_signature(kernels, kernel)))
+			continue;
+
+		int64_t key[] = { kernel->signature, (intptr_t)cores.items[task] };
+		size_t variant = NUMBER_FOR(&variants, key, sizeof(key), numbers,
+					    add_signature_on_core(kernels, kernel->signature, cores.items[task]));
+		kernel->signature = numbers.items[variant];
+	}
+
+	free(cores.items);
+	free(numbers.items);
+	dictionary_free(&places);
+	dictionary_free(&variants);
+}
+
+static double compute_time_of(const struct records *records)
+{
+	double time = 0;
+	EACH(kernel, kernels_in(records))
+		if (kernel_signature(records, kernel)->class != CLASS_COMMUNICATION)
+			time += (double)kernel->duration;
+	EACH(group, call_groups_in(records))
+		time += (double)group->tally.total;
+
+	return time;
+}
+
+void check_against_steps(struct reading *reading, const struct records *steps)
+{
+	/* Kernels add up to the computing, or to more where they overlap. */
+	const double least_share = 0.9;
+
+	double computing = 0;
+	EACH(step, steps_in(steps))
+		computing += (double)step->parts[PART_COMPUTING];
+
+	double listed = compute_time_of(reading->records);
+	if (listed >= least_share * computing)
+		return;
+
+	reading->records->incomplete = true;
+	reading_note(
+		reading, SEVERITY_WARNING,
+		_("its kernels add up to %.0f%% of the computing in the step times, so it is cut short or sampled"),
+		100 * listed / computing);
+}
