@@ -71,10 +71,16 @@ static void gather_compute(struct rule_context *context, struct compute_facts *f
 		.chip = *context->chip,
 	};
 	facts->pivot = pivot_or_refusal(&fork, request);
-	if (facts->pivot && facts->pivot->incomplete) {
-		context->lacks_whole_table = true;
+	if (facts->pivot)
+		facts->sequences = sequences_of(&fork);
+
+	/* Only single calls show that rows are missing, and the pivot may have been tallied without them. */
+	context->lacks_whole_table =
+		(facts->pivot && facts->pivot->incomplete) || (facts->sequences && facts->sequences->incomplete);
+	if (context->lacks_whole_table) {
+		analysis_release(facts->sequences);
 		analysis_release(facts->pivot);
-		facts->pivot = NULL;
+		*facts = (struct compute_facts){ 0 };
 	}
 
 	facts->has_kernels = facts->pivot != NULL;
@@ -85,7 +91,6 @@ static void gather_compute(struct rule_context *context, struct compute_facts *f
 		context->findings->fused_pct = fused_communication_pct(facts->pivot);
 		if (isnan(context->findings->step))
 			context->findings->step = facts->pivot->compute_per_step;
-		facts->sequences = sequences_of(&fork);
 		facts->has_single_calls = facts->sequences != NULL;
 	}
 

@@ -247,9 +247,11 @@ const struct rule low_mfu_rule = {
 /* The share of their time that they lie above a good kernel of their kind. A convolution has only its counters. */
 static double shape_headroom(struct rule_context *context, const struct operator_calls *calls)
 {
-	if (!category_uses_cube(calls->category) || is_brief(context, calls) || runs_alone(context, calls))
+	if (!category_uses_cube(calls->category) || is_brief(context, calls))
 		return 0;
 
+	if (calls->bound == BOUND_VECTOR && calls->category != CATEGORY_ATTENTION)
+		return 0;
 	if (calls->category == CATEGORY_CONVOLUTION)
 		return 1 - 100 * tally_ratio(&calls->group->tally, PIPE_AIC_MAC) /
 				   shared_threshold(context, "good_mfu_pct");
@@ -306,7 +308,7 @@ static void find_costliest_shape(struct rule_context *context)
 	add_evidence(context, _("A good one reaches %g%%."),
 		     attends ? threshold(context, "attention_mfu_pct") : shared_threshold(context, "good_mfu_pct"));
 	if (attends)
-		change_advice(context, "attention_advice");
+		change_advice(context, costliest->efficiency.causal ? "causal_advice" : "attention_advice");
 }
 
 const struct rule costliest_shape_rule = {
@@ -318,8 +320,7 @@ const struct rule costliest_shape_rule = {
 	.advice = N_("Time that matmul alone with nearby sizes, and with its weight stored transposed; take the fastest that the model allows."),
 	.other_advice = {
 		{ .key = "attention_advice", .text = N_("If the mask is causal, see that the call passes sparse_mode 2 or 3, so that masked blocks are skipped. Then time it alone under a newer CANN.") },
-		{ .key = "convolution_advice", .text = N_("If its stride equals its kernel size, as in a patch embedding, write it as a reshape and a matmul. Otherwise try channel counts that are multiples of 16.") },
-	},
+		{ .key = "convolution_advice", .text = N_("If its stride equals its kernel size, as in a patch embedding, write it as a reshape and a matmul. Otherwise try channel counts that are multiples of 16.") }, { .key = "causal_advice", .text = N_("It skips the masked blocks already. Time it alone in the BNSD layout and under a newer CANN; if samples are packed, pass their lengths (actual_seq_qlen) so that it skips more.") }, },
 	.views = { "matmuls", "operators" },
 	.find = find_costliest_shape,
 };

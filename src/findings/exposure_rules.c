@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "attribution/roles.h"
+#include "base/text.h"
 #include "findings/communication_facts.h"
 #include "records/communication.h"
 
@@ -60,13 +61,13 @@ static void note_missing_ranks(struct rule_context *context)
 		add_evidence(context, _("If ranks are missing here, that may include waits for them."));
 }
 
-/* In Megatron, the flag that hides a call depends on what its group is for. */
+/* What hides a call depends on what it is for. */
 static void advise_on_overlap(struct rule_context *context, const struct overlap_totals *totals)
 {
-	if (!is_audience(context, FOR_MEGATRON) || 2 * totals->in_layers < totals->exposed)
-		return;
-
-	change_advice(context, job_card(context)->sizes.tp > 1 ? "tensor_advice" : "layer_advice");
+	if (is_audience(context, FOR_MEGATRON) && 2 * totals->in_layers >= totals->exposed)
+		change_advice(context, job_card(context)->sizes.tp > 1 ? "tensor_advice" : "layer_advice");
+	else if (!contains_any(totals->main_op, "reduce gather"))
+		change_advice(context, "input_advice");
 }
 
 static void find_poor_overlap(struct rule_context *context)
@@ -110,7 +111,7 @@ const struct rule poor_overlap_rule = {
 	.needs = { &needs_collectives },
 	.thresholds = { { .key = "share_pct", .value = 10 }, { .key = "hidden_pct", .value = 50 } },
 	.advice = N_("Start each call early with async_op=True, and wait for it late. With DDP, lower bucket_cap_mb so that the first buckets go during the backward pass."),
-	.other_advice = { { .key = "megatron_advice", .text = N_("Pass --overlap-grad-reduce, and with the distributed optimizer --overlap-param-gather.") }, { .key = "tensor_advice", .text = N_("With --sequence-parallel on, pass --use-ascend-mc2 (MindSpeed), which runs these calls inside the matmuls.") }, { .key = "layer_advice", .text = N_("These calls lie inside the layers. Turn on the overlap for that kind of parallelism, such as --moe-alltoall-overlap-comm or --use-cp-send-recv-overlap (MindSpeed).") }, { .key = "serving_advice", .text = N_("The next layer waits for each of these calls. Lower --tensor-parallel-size if the model still fits, and run more replicas.") }, { .key = "plain_advice", .text = N_("Start each call as soon as its data is ready, on a stream of its own, and wait for it late. Gradients can go in several buckets during the backward pass.") }, },
+	.other_advice = { { .key = "megatron_advice", .text = N_("Pass --overlap-grad-reduce, and with the distributed optimizer --overlap-param-gather.") }, { .key = "tensor_advice", .text = N_("With --sequence-parallel on, pass --use-ascend-mc2 (MindSpeed), which runs these calls inside the matmuls.") }, { .key = "layer_advice", .text = N_("These calls lie inside the layers. Turn on the overlap for that kind of parallelism, such as --moe-alltoall-overlap-comm or --use-cp-send-recv-overlap (MindSpeed).") }, { .key = "serving_advice", .text = N_("The next layer waits for each of these calls. Lower --tensor-parallel-size if the model still fits, and run more replicas.") }, { .key = "plain_advice", .text = N_("Start each call as soon as its data is ready, on a stream of its own, and wait for it late. Gradients can go in several buckets during the backward pass.") }, { .key = "input_advice", .text = N_("The next kernels need what these calls bring. Fetch it a step ahead, or send several tensors in one call.") }, },
 	.views = { "collectives" },
 	.find = find_poor_overlap,
 };
@@ -179,7 +180,8 @@ const struct rule network_bound_rule = {
 
 static bool has_step_times(struct rule_context *context)
 {
-	return !isnan(context->step_parts[PART_COMMUNICATION]);
+	return !isnan(context->step_parts[PART_COMMUNICATION]) &&
+	       (context->has_reported_steps || !context->lacks_whole_table);
 }
 
 static const struct need needs_step_times = {
@@ -193,32 +195,49 @@ static double waiting_per_step(struct rule_context *context)
 	const struct collectives *collectives = communication_facts(context)->collectives;
 	double waiting = 0;
 	EACH(rank_call, collectives->calls)
-		waiting += per_step_and_rank(collectives, rank_call, (double)exposed_wait(collectives, rank_call));
+		if (!collective_of(collectives, rank_call)->pipeline)
+			waiting +=
+				per_step_and_rank(collectives, rank_call, (double)exposed_wait(collectives, rank_call));
 
 	return waiting;
 }
 
+/* A finding on waiting has all the time that it explains. One on transfers saves only a part, taken as a quarter. */
+static double explained_time(const struct findings *findings)
+{
+	const double saved_share = 0.25;
+
+	double time = 0;
+	EACH(finding, findings->list) {
+		if (finding->area != PART_COMMUNICATION || !isfinite(finding->stake))
+			continue;
+
+		bool is_on_waiting = list_has("pipeline-wait uncaptured-wait slow-rank", finding->id);
+		time += is_on_waiting ? finding->stake : finding->stake / saved_share;
+	}
+
+	return time;
+}
+
 static void find_unexplained_communication(struct rule_context *context)
 {
-	/* Findings on communication save a part of what they explain, so a quarter is taken to explain it all. */
-	const double explaining_share = 0.25;
-
 	double exposed = context->step_parts[PART_COMMUNICATION];
-	double charged = 0;
-	EACH(finding, context->findings->list)
-		if (finding->area == PART_COMMUNICATION && isfinite(finding->stake))
-			charged += finding->stake;
+	double unexplained = exposed - explained_time(context->findings);
 
-	bool large = exposed > 0 && 100 * exposed >= threshold(context, "share_pct") * context->findings->step;
+	bool large = unexplained > 0 && 100 * unexplained >= threshold(context, "share_pct") * context->findings->step;
 	bool all_read = !context->findings->provisional && !context->selection->table->deferred_bytes;
-	if (!large || !all_read || charged >= explaining_share * exposed)
+	if (!large || !all_read)
 		return;
 
-	raise_finding(context, exposed - charged, _("Communication is exposed, and no rule says why"));
-	add_evidence(context, _("The step times have %s of it a step."), time_text(context, exposed));
+	raise_finding(context, unexplained, _("Communication is exposed, and no rule says why"));
+	if (unexplained == exposed)
+		add_evidence(context, _("The step times have %s of it a step."), time_text(context, exposed));
+	else
+		add_evidence(context, _("The step times have %s of it a step, of which other findings explain %s."),
+			     time_text(context, exposed), time_text(context, exposed - unexplained));
 
 	double waiting = need_is_met(context, &needs_collectives) ? waiting_per_step(context) : 0;
-	if (2 * waiting > exposed) {
+	if (2 * waiting > exposed && unexplained > exposed / 2) {
 		add_evidence(context, _("Of that, %s is ranks waiting for each other, with no single rank to blame."),
 			     time_text(context, waiting));
 		change_advice(context, "waiting_advice");

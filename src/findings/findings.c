@@ -31,6 +31,10 @@ static void measure_step(struct rule_context *context)
 		context->findings->step += mean;
 	}
 
+	context->has_reported_steps = true;
+	EACH(capture, fork.captures)
+		context->has_reported_steps &= capture_file(*capture, FILE_STEP_CSV) != NULL;
+
 	free(splits.list.items);
 	selection_join(context->selection, &fork);
 }

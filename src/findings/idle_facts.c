@@ -183,6 +183,10 @@ static bool has_free_time(struct rule_context *context)
 		return true;
 
 	bool may_have_gaps = context->findings->provisional || context->selection->table->deferred_bytes;
+	/* Step times that were derived from a table with rows missing are as wrong as its gaps. */
+	if (context->lacks_whole_table && !context->has_reported_steps)
+		return false;
+
 	return !isnan(context->step_parts[PART_FREE]) && !may_have_gaps && !is_narrowed_digest(context);
 }
 

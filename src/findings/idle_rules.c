@@ -135,9 +135,9 @@ const struct rule slow_dataloader_rule = {
 	.area = PART_FREE,
 	.needs = { &needs_known_causes },
 	.thresholds = { { .key = "share_pct", .value = 0.1 } },
-	.advice = N_("Load ahead: DataLoader(..., num_workers=8, pin_memory=True, persistent_workers=True). If it has workers already, unpack the data onto a local disk."),
+	.advice = N_("Load ahead: DataLoader(..., num_workers=8, pin_memory=True, persistent_workers=True). Pinning also takes the receiving of batches off the main thread."),
 	.gpu_advice = N_("Load ahead with more workers: in PyTorch, DataLoader(..., num_workers=8, pin_memory=True, persistent_workers=True)."),
-	.other_advice = { { .key = "plain_advice", .text = N_("Give the input pipeline more workers and a deeper prefetch queue, and unpack the data onto a local disk.") }, { .key = "megatron_advice", .text = N_("Load ahead with --num-workers 8, and keep the data on a local disk.") }, },
+	.other_advice = { { .key = "plain_advice", .text = N_("Give the input pipeline more workers and a deeper prefetch queue. In MindSpore's graph mode, also feed the device through its queue, with dataset_sink_mode=True.") }, { .key = "megatron_advice", .text = N_("Load ahead with --num-workers 8, and keep the data on a local disk.") }, },
 	.views = { "gap-causes" },
 	.find = find_slow_dataloader,
 };
@@ -165,7 +165,7 @@ static void find_operator_compile(struct rule_context *context)
 	if (claim.stake == 0)
 		return;
 
-	if (!contains_any(claim.host ? claim.host : "", "opCompile"))
+	if (claim.host && contains_any(claim.host, "triton dynamo inductor _frame_compile"))
 		change_advice(context, "jit_advice");
 	else if (facts->counts.compiles)
 		add_evidence(context, _("A step makes %.0f aclopCompile calls."),
@@ -178,7 +178,7 @@ const struct rule operator_compile_rule = {
 	.needs = { &needs_host_calls },
 	.thresholds = { { .key = "share_pct", .value = 0.1 } },
 	.advice = N_("Use the prebuilt kernels: call torch_npu.npu.set_compile_mode(jit_compile=False), and check that CANN's kernels package is installed."),
-	.other_advice = { { .key = "plain_advice", .text = N_("Keep shapes the same from step to step, so that each kernel is compiled once, and install CANN's kernels package.") }, { .key = "jit_advice", .text = N_("Each new shape or constant compiles a kernel anew. Run them all in warm-up, and keep the cache between runs: export TRITON_CACHE_DIR=/a/lasting/path. In a Triton kernel, drop tl.constexpr from arguments that vary; for torch.compile, pass dynamic=True.") }, { .key = "plain_jit_advice", .text = N_("Each new shape compiles a kernel anew. Pad inputs to a few fixed shapes, and run them all in warm-up.") }, },
+	.other_advice = { { .key = "plain_advice", .text = N_("Keep shapes the same from step to step, so that each kernel is compiled once, and run them all in warm-up.") }, { .key = "jit_advice", .text = N_("Each new shape or constant compiles a kernel anew. Run them all in warm-up, and keep the cache between runs: export TRITON_CACHE_DIR=/a/lasting/path. In a Triton kernel, drop tl.constexpr from arguments that vary; for torch.compile, pass dynamic=True.") },  },
 	.views = { "gap-causes" },
 	.find = find_operator_compile,
 };
@@ -270,9 +270,20 @@ const struct rule slow_launch_rule = {
 	.find = find_slow_launch,
 };
 
+/* The profiler's own code goes when the profiling does. */
+static bool runs_python(const struct slice_filter *filter, const struct gap *gap, const struct gap_slice *slice)
+{
+	(void)filter, (void)gap;
+	return slice->cause == IDLE_PYTHON &&
+	       !(slice->host && contains_any(slice->host, "torch_npu/profiler/ torch/profiler/"));
+}
+
 static void find_python_code(struct rule_context *context)
 {
-	raise_cause(context, IDLE_PYTHON, _("The device waits for Python code"));
+	struct slice_filter filter = { .matches = runs_python };
+	struct idle_claim claim = claim_idle_time(context, filter, threshold(context, "share_pct"));
+	if (raise_idle(context, &claim, _("The device waits for Python code")))
+		narrow_evidence(context, "cause", RELATION_AMONG, idle_cause_name(IDLE_PYTHON));
 }
 
 const struct rule python_code_rule = {

@@ -97,7 +97,12 @@ static void find_host_sync(struct rule_context *context)
 	add_evidence(context, _("The queue is then empty, so the device also waits %s for the next launches."),
 		     time_text(context, drained.stake - claim.stake));
 	narrow_evidence(context, "cause", RELATION_AMONG, idle_cause_name(IDLE_SYNC));
-	if (claim.gaps < rounds_to_two && !is_audience(context, FOR_BENCHMARK))
+	if (is_audience(context, FOR_BENCHMARK))
+		return;
+
+	if (claim.host && list_has("aten::to aten::copy_ aten::_to_copy", claim.host))
+		change_advice(context, "copy_advice");
+	else if (claim.gaps < rounds_to_two)
 		change_advice(context, "once_advice");
 }
 
@@ -108,7 +113,7 @@ const struct rule host_sync_rule = {
 	.thresholds = { { .key = "share_pct", .value = 0.1 } },
 	.advice = N_("Take .item(), .cpu(), .tolist(), print and any if on a tensor out of the step: add the values up on the device, and read them every so many steps."),
 	.gpu_advice = N_("Launch all of a step's work before waiting for any of it. In PyTorch, take .item(), .cpu(), print and any if on a tensor out of the step."),
-	.other_advice = { { .key = "plain_advice", .text = N_("Launch all of a step's work before waiting for any of it, and read results every so many steps.") }, { .key = "benchmark_advice", .text = N_("In a timing loop this is the cost of measuring. Take the kernel's time from its own duration or from events, and synchronise once after the loop.") }, { .key = "once_advice", .text = N_("It happens about once a step already. Do it only every so many steps, so that the host can run ahead of the device.") }, { .key = "serving_once_advice", .text = N_("Let the host prepare the next iteration while this one runs: pass --async-scheduling (vLLM).") }, },
+	.other_advice = { { .key = "plain_advice", .text = N_("Launch all of a step's work before waiting for any of it, and read results every so many steps.") }, { .key = "benchmark_advice", .text = N_("In a timing loop this is the cost of measuring. Take the kernel's time from its own duration or from events, and not from the host's clock.") }, { .key = "once_advice", .text = N_("It happens about once a step already. Do it only every so many steps, so that the host can run ahead of the device.") }, { .key = "serving_once_advice", .text = N_("Let the host prepare the next iteration while this one runs: pass --async-scheduling (vLLM).") }, { .key = "copy_advice", .text = N_("A copy between the device and unpinned memory waits for all that is queued. Create small tensors on the device, and copy large ones from pinned memory with non_blocking=True.") }, },
 	.views = { "gap-causes" },
 	.find = find_host_sync,
 };
@@ -156,7 +161,11 @@ static void find_plain_optimizer(struct rule_context *context)
 	if (!name)
 		return;
 
+	/* One that launches few kernels, as the foreach form does, has little to gain. */
 	struct slice_filter filter = { .matches = in_optimizer };
+	if (measure_idle_time(context, filter).gaps < threshold(context, "least_gaps"))
+		return;
+
 	double least_pct = threshold(context, "share_pct");
 	bool raised = raise_slices(context, filter, least_pct, _("The optimizer has a fused form"));
 	if (!raised)
@@ -175,7 +184,7 @@ const struct rule fused_optimizer_rule = {
 	.area = PART_FREE,
 	.assumes_speed_up = true,
 	.needs = { &needs_host_calls },
-	.thresholds = { { .key = "share_pct", .value = 0.1 } },
+	.thresholds = { { .key = "share_pct", .value = 0.1 }, { .key = "least_gaps", .value = 4 } },
 	.advice = N_("Use the NpuFused optimizer of the same name from torch_npu.optim. It launches a few kernels in "
 		     "place of several for each parameter, and takes more memory."),
 	.gpu_advice = N_(
@@ -219,11 +228,22 @@ const struct rule affinity_api_rule = {
 	.find = find_affinity_apis,
 };
 
-/* In a short gap, Python code and time with no known cause are taken to be a part of launching. */
+/* Whether it is one of the frames that PyTorch goes through between a model's code and its operators. */
+static bool dispatches_module(const char *function)
+{
+	return function && contains_any(function, "nn.Module: torch/nn/ torch/_ops.py torch/autograd/");
+}
+
+/* In a short gap, Python code and time with no known cause are taken to be a part of launching. An optimizer's is not.
+ */
 static bool awaits_launch(const struct slice_filter *filter, const struct gap *gap, const struct gap_slice *slice)
 {
 	if (is_latency(gap, slice))
 		return false;
+	if (slice->cause == IDLE_PYTHON && slice->fusable == FUSABLE_OPTIMIZER)
+		return false;
+	if (slice->cause == IDLE_PYTHON && dispatches_module(slice->host))
+		return true;
 	if (slice->cause == IDLE_PYTHON || slice->cause == IDLE_UNKNOWN)
 		return (double)gap->longest < filter->short_gap_ns;
 
@@ -273,7 +293,7 @@ const struct rule tiny_launches_rule = {
 			{ .key = "least_gaps", .value = 10 } },
 	.advice = N_("export TASK_QUEUE_ENABLE=2 CPU_AFFINITY_CONF=2. The first takes more memory, and makes capturing a graph fail. A larger batch helps too."),
 	.gpu_advice = N_("Capture the step as a CUDA or HIP graph; in PyTorch, torch.compile(model, mode=\"reduce-overhead\") does."),
-	.other_advice = { { .key = "megatron_advice", .text = N_("export TASK_QUEUE_ENABLE=2 CPU_AFFINITY_CONF=2, and raise --micro-batch-size if memory allows. The first takes more memory, and makes capturing a graph fail.") }, { .key = "serving_advice", .text = N_("Run the model as a graph: in vLLM, drop --enforce-eager.") }, { .key = "plain_advice", .text = N_("Launch fewer, larger kernels: use a larger batch, or run the step as one graph.") }, { .key = "benchmark_advice", .text = N_("The loop measures the host's launches, and not the kernel. Take the kernel's time from its own duration, or give each launch more work.") }, { .key = "graph_advice", .text = N_("Graphs are replayed already, so this is what lies outside them. Bring that code into a graph, or use a larger batch.") }, { .key = "queue_advice", .text = N_("TASK_QUEUE_ENABLE is 2 already. export CPU_AFFINITY_CONF=2, or use a larger batch.") }, },
+	.other_advice = { { .key = "megatron_advice", .text = N_("export TASK_QUEUE_ENABLE=2 CPU_AFFINITY_CONF=2. The first takes more memory, and makes capturing a graph fail.") }, { .key = "serving_advice", .text = N_("Run the model as a graph: in vLLM, drop --enforce-eager.") }, { .key = "plain_advice", .text = N_("Launch fewer, larger kernels: use a larger batch, or run the step as one graph.") }, { .key = "benchmark_advice", .text = N_("The loop measures launching and synchronising, and not the kernel. Take the kernel's time from its own duration, or give each launch more work.") }, { .key = "graph_advice", .text = N_("Graphs are replayed already, so this is what lies outside them. Bring that code into a graph, or use a larger batch.") }, { .key = "queue_advice", .text = N_("TASK_QUEUE_ENABLE is 2 already. export CPU_AFFINITY_CONF=2, or use a larger batch.") }, },
 	.views = { "gap-causes" },
 	.find = find_tiny_launches,
 };

@@ -84,10 +84,10 @@ const struct rule format_conversion_rule = {
 	.area = PART_COMPUTING,
 	.needs = { &needs_kernels },
 	.thresholds = { { .key = "share_pct", .value = 5 } },
-	.advice = N_("Most is Cast, so keep one data type end to end: remove .float() and .to() around the operators that follow them."),
+	.advice = N_("Most is Cast. Those in the loss and the optimizer keep FP32 for accuracy, and go when these are fused. Elsewhere, keep one data type end to end."),
 	.gpu_advice = N_("Keep one data type and one layout end to end: remove .float(), .to() and permutes around hot "
 			 "operators."),
-	.other_advice = { { .key = "plain_advice", .text = N_("Most is Cast, so keep one data type end to end, and keep a copy of the weights in the type that they are used in.") }, { .key = "format_advice", .text = N_("Most is a change of format. If it converts a weight or a cache at each call, store that in the format that the next kernel takes. On a 910A or 310P, also try torch.npu.config.allow_internal_format = False; later chips have that by default.") }, { .key = "plain_format_advice", .text = N_("Most is a change of format. If it converts a weight or a cache at each call, store that in the format that the next kernel takes.") }, { .key = "transpose_advice", .text = N_("Most is Transpose, so choose a layout that the next operator takes as it is.") }, },
+	.other_advice = {  { .key = "format_advice", .text = N_("Most is a change of format. If it converts a weight or a cache at each call, store that in the format that the next kernel takes. On a 910A or 310P, also try torch.npu.config.allow_internal_format = False; later chips have that by default.") }, { .key = "plain_format_advice", .text = N_("Most is a change of format. If it converts a weight or a cache at each call, store that in the format that the next kernel takes.") }, { .key = "transpose_advice", .text = N_("Most is Transpose, so choose a layout that the next operator takes as it is.") }, },
 	.views = { "operators" },
 	.find = find_format_conversion,
 };

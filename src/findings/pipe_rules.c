@@ -71,7 +71,8 @@ static double share_moving_data(struct rule_context *context, const struct opera
 {
 	if (calls->bound != BOUND_MEMORY || 100 * calls->busy < threshold(context, "busy_pct"))
 		return 0;
-	if (!is_hot(context, calls))
+	/* A fused optimizer reads its state once, and needs it in FP32. */
+	if (!is_hot(context, calls) || calls->category == CATEGORY_OPTIMIZER)
 		return 0;
 
 	/* A large matmul's loads are always busy; only one with few FLOPs to a byte waits for them. */
@@ -96,6 +97,8 @@ static void find_memory_bound(struct rule_context *context)
 	show_claimed_shapes(context, finding);
 	if (is_own_kernel(context, claim.largest))
 		change_advice(context, "own_advice");
+	else if (category_uses_cube(claim.largest->category))
+		change_advice(context, "weights_advice");
 }
 
 const struct rule memory_bound_rule = {
@@ -106,8 +109,8 @@ const struct rule memory_bound_rule = {
 	.thresholds = { { .key = "type_share_pct", .value = 1 },
 			{ .key = "busy_pct", .value = 80 },
 			{ .key = "saving_pct", .value = 50 } },
-	.advice = N_("Move fewer bytes: see which of them run in FP32 where BF16 would do, and fuse those that follow each other."),
-	.other_advice = { { .key = "serving_advice", .text = N_("Move fewer bytes for each token: raise --max-num-seqs, or quantise the weights.") }, { .key = "own_advice", .text = N_("The kernel waits for memory. Read each input once, in large tiles, with double buffering; msprof op shows how near it is to the bandwidth.") }, },
+	.advice = N_("Move fewer bytes: fuse those that follow each other, and keep activations in 16 bits. Sums of gradients need their FP32."),
+	.other_advice = { { .key = "serving_advice", .text = N_("Move fewer bytes: fuse those that follow each other, as running the model as a compiled graph does.") }, { .key = "own_advice", .text = N_("The kernel waits for memory. Read each input once, in large tiles, with double buffering; msprof op shows how near it is to the bandwidth.") }, { .key = "megatron_advice", .text = N_("Move fewer bytes. If the Adds sum up gradients, drop --no-gradient-accumulation-fusion; fuse others that follow each other.") }, { .key = "weights_advice", .text = N_("The matmul reads its whole weight for a few rows. Use a larger batch, or quantise the weights.") }, },
 	.views = { "operators" },
 	.find = find_memory_bound,
 };
@@ -154,6 +157,8 @@ static double share_of_dominant_type(struct rule_context *context, const struct 
 
 	if (calls->category == CATEGORY_FUSED_COMMUNICATION)
 		return assumed * share;
+	if (calls->bound != BOUND_UNKNOWN && calls->mean < brief_call_ns(context))
+		return 0;
 	if (calls->bound != BOUND_UNKNOWN)
 		return (1 - 100 * calls->busy / threshold(context, "busy_pct")) * counted_share(calls);
 
@@ -197,6 +202,9 @@ static void find_dominant_operator(struct rule_context *context)
 
 	if (is_own_kernel(context, worst) || runs_alone(context, worst))
 		change_advice(context, "own_advice");
+	else if (worst->bound == BOUND_UNKNOWN && worst->category != CATEGORY_FUSED_COMMUNICATION &&
+		 !job_card(context)->on_gpu)
+		change_advice(context, "counters_advice");
 	show_claimed_shapes(context, finding);
 }
 
@@ -211,7 +219,7 @@ const struct rule dominant_operator_rule = {
 	.other_advice = { { .key = "fused_advice",
 			    .text = N_("Compare its time across ranks: the rank where it is shortest arrives last. "
 				       "Balance the load on the experts, and overlap dispatch and combine with "
-				       "computing, as with two micro-batches.") }, { .key = "own_advice", .text = N_("Profile it alone with msprof op, and open the result here: that says which pipe or line holds it back.") }, },
+				       "computing, as with two micro-batches.") }, { .key = "own_advice", .text = N_("Profile it alone with msprof op, and open the result here: that says which pipe or line holds it back.") }, { .key = "counters_advice", .text = N_("Any gain here counts most. Capture with profiler_level=Level1 and aic_metrics=PipeUtilization, and keep the table of single calls, to see its shapes and what holds it back.") }, },
 	.views = { "operators" },
 	.find = find_dominant_operator,
 };

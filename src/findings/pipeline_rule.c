@@ -238,11 +238,7 @@ const struct rule pipeline_wait_rule = {
 			    .text = N_("Move layers off the heavy stage (--num-layer-list in MindSpeed, "
 				       "--decoder-last-pipeline-num-layers in Megatron), and shrink the bubble with "
 				       "more micro-batches a step or an interleaved schedule.") },
-			  { .key = "split_advice",
-			    .text = N_(
-				    "Check first that the stages which gain layers have the memory; their gradients "
-				    "also take longer to reduce. In Megatron, use --decoder-first-pipeline-num-layers "
-				    "and --decoder-last-pipeline-num-layers.") }, { .key = "plain_advice", .text = N_("Shrink the bubble: use more micro-batches a step, or an interleaved schedule.") }, { .key = "plain_uneven_advice", .text = N_("Move layers off the heavy stage, and use more micro-batches a step.") }, { .key = "plain_split_advice", .text = N_("Check first that the stages which gain layers have the memory; their gradients also take longer to reduce.") }, { .key = "serving_advice", .text = N_("Keep more requests in flight, so that each stage has a batch to work on: raise --max-num-seqs.") }, },
+			  { .key = "split_advice", .text = N_("Check first that the stages which gain layers have the memory; their gradients also take longer to reduce. More micro-batches a step shrink the rest of the bubble.") }, { .key = "plain_advice", .text = N_("Shrink the bubble: use more micro-batches a step, or an interleaved schedule.") }, { .key = "plain_uneven_advice", .text = N_("Move layers off the heavy stage, and use more micro-batches a step.") }, { .key = "plain_split_advice", .text = N_("Check first that the stages which gain layers have the memory; their gradients also take longer to reduce.") }, { .key = "serving_advice", .text = N_("Keep more requests in flight, so that each stage has a batch to work on: raise --max-num-seqs.") }, },
 	.views = { "collectives", "ranks", "schedule" },
 	.find = find_pipeline_wait,
 	.after_plan = explain_schedule,

@@ -74,6 +74,7 @@ struct rule_context {
 	const struct chip *chip; /* the user's, or zeroed */
 	bool accepts_provisional;
 	bool trace_is_of_other_run, samples_are_of_other_run; /* the ftrace and perf files beside a capture */
+	bool has_reported_steps; /* every capture has the profiler's own step file */
 	bool lacks_whole_table; /* a kernel table is cut short or sampled, so nothing may be blamed on kernels or gaps
 				 */
 	double step_parts[PART_COUNT]; /* ns of the mean step; NAN without step times */

@@ -1,7 +1,11 @@
 #include "model/kernel_checks.h"
 
 #include "base/dictionary.h"
+#include "base/number.h"
+#include "base/text.h"
+#include "read/shared/decimals.h"
 #include "read/shared/signatures.h"
+#include "records/call_order.h"
 #include "records/device.h"
 #include "records/groups.h"
 #include "records/steps.h"
@@ -92,4 +96,59 @@ void check_against_steps(struct reading *reading, const struct records *steps)
 		reading, SEVERITY_WARNING,
 		_("its kernels add up to %.0f%% of the computing in the step times, so it is cut short or sampled"),
 		100 * listed / computing);
+}
+
+/* The compute kernel that ends the longest gap, if that is longer than `*longest`; or NULL. */
+static const struct kernel *after_longest_gap(const struct records *records, int64_t *longest)
+{
+	kernel_list calls = { 0 };
+	EACH(kernel, kernels_in(records))
+		if (kernel->start != NONE)
+			VECTOR_PUSH(calls, kernel);
+	sort_by_device_and_start(&calls);
+
+	const struct kernel *found = NULL;
+	int64_t end = 0;
+	for (size_t i = 0; i < calls.count; i++) {
+		const struct kernel *call = calls.items[i];
+		if (i == 0 || call->device != calls.items[i - 1]->device)
+			end = call->start;
+
+		if (call->start - end > *longest && kernel_signature(records, call)->class == CLASS_COMPUTE) {
+			*longest = call->start - end;
+			found = call;
+		}
+		end = MAX(end, call->start + call->duration);
+	}
+
+	free(calls.items);
+	return found;
+}
+
+static void keep_wait(void *wait, const char *name, const char *value)
+{
+	if (value && ends_with(name, "Wait Time(us)"))
+		parse_fixed(value, US_AS_NS, wait);
+}
+
+void check_against_waits(struct reading *reading, const struct format_reader *reader)
+{
+	enum { LEAST_GAP_NS = 1000000, LEAST_FACTOR = 10 };
+
+	int64_t gap = LEAST_GAP_NS;
+	const struct kernel *kernel = after_longest_gap(reading->records, &gap);
+	if (!kernel)
+		return;
+
+	/* The first kernel of a stream, or of a graph's iteration, has a wait of 0. */
+	int64_t wait = 0;
+	reading->path = reading->records->files.items[kernel->file];
+	if (!reader->reread(reading, kernel, keep_wait, &wait) || wait <= 0 || wait > gap / LEAST_FACTOR)
+		return;
+
+	reading->records->incomplete = true;
+	reading_note(
+		reading, SEVERITY_WARNING,
+		_("a kernel starts %.0f us after the one before, but has a wait time of %.0f us, so rows are missing"),
+		(double)gap / 1e3, (double)wait / 1e3);
 }

@@ -1,13 +1,19 @@
 /* What a capture's other files add to its kernel table, or say against it. */
 #pragma once
 
-#include "read/reading.h"
+#include "read/format.h"
 
 /* Whether some compute kernel has no core type, as at Level0. */
 bool lacks_core_types(const struct records *kernels);
 
 /* Gives such calls the core type of the task that starts with them. */
 void take_core_types(struct records *kernels, const struct records *tasks, struct text_pool *pool);
+
+/*
+ * Marks the reading's records as incomplete, with a note, if the kernel after the longest gap says that it waited far
+ * less. `reader` is the one that read them.
+ */
+void check_against_waits(struct reading *reading, const struct format_reader *reader);
 
 /* Marks the reading's records as incomplete, with a note, if they add up to clearly less than the steps compute. */
 void check_against_steps(struct reading *reading, const struct records *steps);

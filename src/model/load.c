@@ -120,6 +120,8 @@ static void consult_other_files(const struct source_search *search, struct readi
 		struct records *steps = read_apart(search, RECORDS_STEPS, FILE_STEP_CSV);
 		check_against_steps(reading, steps);
 		records_release(steps);
+	} else if (records->source == FILE_KERNEL_DETAILS || records->source == FILE_OP_SUMMARY) {
+		check_against_waits(reading, &file_formats[records->source]->readers[RECORDS_KERNELS]);
 	}
 }
 

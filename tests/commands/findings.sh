@@ -9,7 +9,7 @@ test_small_findings_are_folded_in_text_only() {
 	plant "$CAST" ".blocks += [{ops: [$SLIGHT]}]"
 	gives '[["format-conversion",false],["ai-cpu",true]]' '[.rows[] | [.id, .folded]]' show findings job
 	exits 0 show findings job
-	has out 'keep one data type'
+	has out 'Most is Cast'
 	lacks out 'AI CPU'
 	has err 'folded away'
 	exits 0 show findings job --all

@@ -93,7 +93,7 @@ test_a_rank_on_idle_batches_makes_no_other_slow() {
 
 test_real_training_layers() {
 	needs_real_captures
-	gives '[[28,14]]' '[.rows[] | select(.type | startswith("FlashAttention")) | [.repeats, .run]] | unique' show layers "$CAPTURES/pytorch-llm-4rank"
+	gives '[[14,14]]' '[.rows[] | select(.type | startswith("FlashAttention")) | [.repeats, .run]] | unique' show layers "$CAPTURES/pytorch-llm-4rank"
 }
 
 run_tests

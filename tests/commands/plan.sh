@@ -88,7 +88,8 @@ test_the_stage_that_sets_the_pace_counts_in_full() {
 test_a_faster_kernel_does_not_help_a_host_bound_job() {
 	needs_real_captures
 	exits 0 show findings "$CAPTURES/pytorch-5step" --format json
-	holds '.rows[0].area == "hostbound" and finding("dominant-operator").alone_us < 1'
+	holds '.rows[0].area == "hostbound"'
+	gives true '.rows[0].saved_us < 1' what-if "$CAPTURES/pytorch-5step" --change 'type~MatMul:2'
 }
 
 run_tests

@@ -56,16 +56,17 @@ refusals_of_every_capture() {
 
 refusals_of_steps_and_kernels() {
 	local of_steps='ranks steps excess' of_totals='operators categories matmuls roofline'
-	local of_calls='durations outliers kernels call launch' of_starts='sequences gap-causes gaps gap layers layer-times'
+	local of_calls='durations outliers kernels call launch' of_starts='sequences gap-causes gaps gap layers layer-times schedule stages'
 	local of_iterations='phases iterations iteration' of_replays='critical-path critical-calls what-if'
 
 	refuses 1 'Found no step times' "$of_steps" "loose-moe $SINGLE_KERNEL"
 	refuses 1 'Found no step times' verdict loose-moe
 	refuses 1 'the files gave no step times' "verdict $of_steps" "$NO_DEVICE_WORK"
-	refuses 1 'No rule has the data' 'findings rules' "$NO_DEVICE_WORK opprof-simulator-lines pytorch-steps-only"
+	refuses 1 'No rule has the data' 'findings rules' "$NO_DEVICE_WORK opprof-simulator-lines"
 
 	refuses 1 'Found no kernel table' "$of_totals $of_calls $of_starts $of_iterations $of_replays" "$STEPS_ONLY $SINGLE_KERNEL"
 	refuses 1 'Found no kernel table' timeline "$STEPS_ONLY"
+	refuses 1 'Found no kernel table' model "$STEPS_ONLY $SINGLE_KERNEL"
 	refuses 1 'No compute kernel was recorded' "$of_totals" "$NO_DEVICE_WORK"
 	refuses 1 'op_statistic has totals only' "$of_calls" "$TOTALS_ONLY"
 	refuses 1 'No call in scope has a start time' "timeline $of_starts $of_replays" "$TOTALS_ONLY $NO_DEVICE_WORK"
@@ -129,6 +130,17 @@ test_every_view_answers_or_gives_the_expected_refusal() {
 		for view in "${views[@]}"; do
 			answers_or_refuses "$view" "$CAPTURES/$capture" --top 3
 		done
+	done
+}
+
+test_stakes_fit_in_the_step_and_a_large_loss_has_some() {
+	needs_real_captures
+	local capture
+	for capture in "$CAPTURES"/*/; do
+		npuscope show findings "$capture" --format json >findings 2>/dev/null || continue
+		npuscope show verdict "$capture" --format json >verdict 2>/dev/null || echo '{"rows": []}' >verdict
+		jq -es '([.[0].rows[].stake_pct] | add // 0) as $stakes | ([.[1].rows[] | .free_pct, .communication_pct] | add // 0) as $lost |
+			$stakes <= 100.5 and ($lost < 25 or $stakes >= 5)' findings verdict >/dev/null || fail "$capture"
 	done
 }
 

@@ -424,3 +424,43 @@ TEST(replay_predicts_replicas_without_kernel_tables)
 	};
 	check_kind(kind, 1300);
 }
+
+static double column_sum(const struct made *made, const char *view, const char *column)
+{
+	struct result result = made_run(made, (struct query){ .view = view_named(view) });
+	size_t number = table_column(result.table, column);
+
+	double sum = 0;
+	for (size_t row = 0; row < result.table->row_count; row++) {
+		double value = table_row(result.table, row)[number].real;
+		sum += isnan(value) ? 0 : value;
+	}
+
+	result_free(&result);
+	return sum;
+}
+
+TEST(stakes_fit_in_the_step_and_a_large_loss_has_some)
+{
+	enum { JOBS = 40, FIRST_SEED = 5000 };
+	const char *const outputs[] = { TRACES, TABLES, DATABASES };
+
+	for (uint64_t seed = FIRST_SEED; seed < FIRST_SEED + JOBS; seed++) {
+		struct kind kind = {
+			.layout = (enum layout)(seed % (MANY_STAGES + 1)),
+			.outputs = outputs[seed % COUNT_OF(outputs)],
+			.host_runs_ahead = seed % 4 == 0,
+		};
+		struct drawn_job job = draw_job(&kind, seed);
+		struct made *made = made_open(1, "{%s}", job.fields.bytes);
+
+		double stakes = column_sum(made, "findings", "stake_pct");
+		double lost =
+			column_sum(made, "verdict", "free_pct") + column_sum(made, "verdict", "communication_pct");
+		if (stakes > 100.5 || (lost >= 25 && stakes < 5))
+			fail_msg("%.0f%% is lost, and the stakes are %.0f%%: %s", lost, stakes, job.fields.bytes);
+
+		made_close(made);
+		buffer_free(&job.fields);
+	}
+}

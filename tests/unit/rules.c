@@ -2,11 +2,13 @@
 #include "tests/unit/unit.h"
 
 #include <signal.h>
+#include <stdio.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/text.h"
+#include "findings/communication_facts.h"
 #include "findings/rule_list.h"
 
 TEST(every_rule_is_complete_and_has_a_unique_id)
@@ -79,6 +81,55 @@ TEST(every_advice_key_gives_its_text)
 		{
 			assert_string_equal(rules_text(rules, rule->id, advice->key), advice->text);
 		}
+	}
+
+	rules_free(rules);
+}
+
+/* The advice under that key for a job that the first or else the second audience fits. */
+static const char *fitted_advice(const struct rules *rules, const char *id, const char *key, enum audience first)
+{
+	const enum audience audiences[] = { first, FOR_PLAIN };
+
+	for (size_t i = 0; i < COUNT_OF(audiences); i++) {
+		char fitted[64];
+		snprintf(fitted, sizeof(fitted), "%s%s", audience_prefix(audiences[i]), key);
+		if (rules_have(rules, id, fitted))
+			return rules_text(rules, id, fitted);
+	}
+
+	return rules_text(rules, id, key);
+}
+
+/* Whether a rule cannot fire without data that only Ascend's profiler records. */
+static bool needs_ascend(const struct rule *rule)
+{
+	EACH_IN_RULE(need, rule->needs, *need)
+	{
+		if ((*need)->on_ascend && *need != &needs_peers)
+			return true;
+	}
+
+	return rule->for_ascend || rule->for_single_kernel || list_has("hccl-error profiler-overhead", rule->id);
+}
+
+TEST(no_first_advice_names_another_vendors_or_frameworks_tools)
+{
+	/* These are known by the names of PyTorch's calls, or by its settings. */
+	static const char pytorch_rules[] =
+		"cpu-fallback cpu-collective fused-optimizer affinity-api profiler-overhead";
+	struct rules *rules = rules_load(NULL, NULL);
+
+	for (size_t i = 0; i < all_rule_count; i++) {
+		const char *id = all_rules[i]->id;
+		const char *on_gpu = fitted_advice(rules, id, "advice", FOR_GPU);
+		if (!needs_ascend(all_rules[i]) &&
+		    contains_any(on_gpu, "npu. npu_ npu- ascend HCCL CANN's profiler_level"))
+			fail_msg("%s tells a GPU: %s", id, on_gpu);
+
+		const char *plain = fitted_advice(rules, id, "advice", FOR_PLAIN);
+		if (!list_has(pytorch_rules, id) && contains_any(plain, "torch Megatron MindSpeed vLLM DDP"))
+			fail_msg("%s tells MindSpore: %s", id, plain);
 	}
 
 	rules_free(rules);

@@ -99,7 +99,8 @@ static bool inherits_cause(enum idle_cause named, enum idle_cause outer)
 
 	/* A long call of the runtime is long for the reason that the call around it has. */
 	bool is_plain = named == IDLE_UNKNOWN || named == IDLE_SLOW_LAUNCH;
-	return is_plain || named == outer || outer == IDLE_LOADER || outer == IDLE_FALLBACK;
+	bool awaits_copy = named == IDLE_SYNC && outer == IDLE_COPY;
+	return is_plain || awaits_copy || named == outer || outer == IDLE_LOADER || outer == IDLE_FALLBACK;
 }
 
 static bool is_operator(const struct span *span)
@@ -127,8 +128,9 @@ static enum idle_cause ordinary_cause(const struct span *span, enum idle_cause o
 	if (is_operator(span))
 		return IDLE_LAUNCH;
 
-	/* A range, unlike an operator, wraps Python code. */
-	return is_step_mark(span) ? IDLE_UNKNOWN : IDLE_PYTHON;
+	/* A range, unlike an operator, wraps Python code. One around a backward pass only waits for autograd's thread.
+	 */
+	return is_step_mark(span) || contains_any(span->name, "backward") ? IDLE_UNKNOWN : IDLE_PYTHON;
 }
 
 /* The spans around it have their roles already. Its own has any affinity pattern, and any cause that others show. */
@@ -161,9 +163,10 @@ static void assign_role(struct role *roles, const struct span *spans, uint32_t n
 	role->cause = (uint8_t)(named == IDLE_UNKNOWN ? ordinary_cause(span, outer.cause) : named);
 	role->cause_span = number;
 
-	/* A launch is named after the outermost operator, and work on the CPU after a range that holds it. */
+	/* What an operator needs is named after the outermost one, and work on the CPU after a range that holds it. */
 	const struct span *around = &spans[outer.cause_span];
-	if (role->cause == IDLE_LAUNCH && outer.cause == IDLE_LAUNCH && is_users_operator(around))
+	bool serves_operator = role->cause == IDLE_LAUNCH || role->cause == IDLE_SYNC || role->cause == IDLE_COPY;
+	if (serves_operator && outer.cause == IDLE_LAUNCH && is_users_operator(around))
 		role->cause_span = outer.cause_span;
 	if (role->runs_on_cpu && outer.cause == IDLE_PYTHON && around->level == LEVEL_OPERATOR)
 		role->cause_span = outer.cause_span;
@@ -239,6 +242,9 @@ static void mark_shown_causes(struct role *roles, const struct records *host)
 
 		if (span->parent != NO_SPAN && text_equal(span->name, "aten::_to_cpu"))
 			roles[span->parent].cause = IDLE_FALLBACK;
+		else if (span->parent != NO_SPAN && text_equal(span->name, "acl_memcpy_host_to_device") &&
+			 is_long(&spans.items[span->parent]))
+			roles[span->parent].cause = IDLE_COPY;
 		else if (starts_with(span->name, "gloo:"))
 			mark_waiting_call(roles, host, main_thread, span);
 	}

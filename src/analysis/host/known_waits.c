@@ -29,17 +29,6 @@ static bool may_be_same_device(int64_t a, int64_t b)
 	return a == NONE || b == NONE || a == b;
 }
 
-/* The runtime cuts a large copy into pieces, and records only the last. */
-static bool waits_for_large_copy(const struct records *host, const struct span *span)
-{
-	enum { LEAST_WAIT_NS = 1000000 };
-	if (span->level != LEVEL_ACL || span->end - span->start < LEAST_WAIT_NS)
-		return false;
-
-	const struct span *around = parent_span(host, span);
-	return around && text_equal(around->name, "aten::copy_") && starts_with(span->name, "aclrtSynchronizeStream");
-}
-
 void find_copies(struct known_waits *waits, const struct records *tasks, int64_t device)
 {
 	interval_list list = { 0 };
@@ -51,10 +40,6 @@ void find_copies(struct known_waits *waits, const struct records *tasks, int64_t
 			VECTOR_PUSH(list,
 				    (struct interval){ .start = task->start, .end = task->start + task->duration });
 	}
-
-	EACH(span, spans_in(tasks))
-		if (waits_for_large_copy(tasks, span))
-			VECTOR_PUSH(list, (struct interval){ .start = span->start, .end = span->end });
 
 	take_union(&waits->times[WAIT_FOR_COPY], list);
 }

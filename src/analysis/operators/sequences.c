@@ -136,11 +136,11 @@ static void merge_track(void *context, const struct track *track, void *summary)
 {
 	struct sequences *all = context;
 	struct sequences *of_track = summary;
-	(void)track;
 
 	EACH(sequence, of_track->list)
 		add_sequence(all, sequence);
 	all->rank_count++;
+	all->incomplete |= track->records->incomplete;
 	sequences_free(of_track);
 }
 

@@ -19,6 +19,7 @@ struct sequences {
 	VECTOR(struct sequence) list; /* largest saving first */
 	struct dictionary numbers; /* it holds the sequences' lists of types */
 	int64_t rank_count;
+	bool incomplete; /* some kernel table is cut short or sampled */
 };
 
 extern const struct analysis sequences_analysis;

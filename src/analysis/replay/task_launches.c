@@ -224,6 +224,24 @@ static void link_events_by_order(struct device_tasks *tasks, const struct record
 	free(events.items);
 }
 
+/* The runtime cuts a large copy into pieces, and records only the last, which then seems to start very late. */
+static void restore_large_copies(struct device_tasks *tasks)
+{
+	enum { LEAST_DELAY_NS = 1000000 };
+
+	EACH(stream, tasks->streams) {
+		int64_t free_since = INT64_MIN;
+		EACH(number, stream->tasks) {
+			struct device_task *task = &tasks->list.items[*number];
+			int64_t ready = MAX(free_since, task->launch_time);
+			if (task->kind == TASK_COPY && task->start - ready >= LEAST_DELAY_NS)
+				task->start = ready;
+
+			free_since = MAX(free_since, task->end);
+		}
+	}
+}
+
 static size_t count_launched_calls(const struct device_tasks *tasks)
 {
 	size_t count = 0;
@@ -250,6 +268,7 @@ enum host_lack device_tasks_collect(struct device_tasks *tasks, struct rank_draf
 	if (100 * count_launched_calls(tasks) < LEAST_LAUNCHED_PCT * rank->calls.count)
 		return HOST_LAUNCHES_MISSING;
 
+	restore_large_copies(tasks);
 	return HOST_USED;
 }
 
