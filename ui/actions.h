@@ -17,7 +17,7 @@ void follow_drill(struct explorer *explorer, const struct drill *drill);
 struct sheet *sheet_under_cursor(const struct explorer *explorer);
 
 /* open.c */
-action open_critical_path;
+action open_critical_path, open_map;
 action open_topic, turn_phase, open_findings, open_histogram, open_outliers, open_flame, list_views, show_notes;
 
 /* session.c */

@@ -30,6 +30,8 @@ const struct binding bindings[] = {
 	  .hint = { .text = N_("model"), .applies = on_verdict_with_path } },
 	{ .keys = { 'M' }, .act = open_topic, .amount = TOPIC_MEMORY,
 	  .help = N_("Memory analysis") },
+	{ .keys = { 'A' }, .act = open_map,
+	  .help = N_("All ranks on one map") },
 	{ .keys = { 'x' }, .act = mark_to_compare,
 	  .help = N_("Mark a rank, step or capture; on a second one, compare the two"),
 	  .hint = { .text = N_("compare"), .applies = suggests_comparing } },

@@ -48,6 +48,10 @@ static void draw_plot(struct box *area, const struct sheet *sheet, const struct 
 
 	int width = area->width - 2;
 	int height = MIN(area->height * 3 / 5 - 1, spare_lines(*area) - 2);
+
+	/* A map of ranks takes only the lines that it needs, and leaves one for its legend. */
+	if (sheet->result.table->plot.is_rank_map)
+		height = spare_lines(*area) - 1;
 	if (width < PLOT_LEAST_WIDTH || height < PLOT_LEAST_HEIGHT)
 		return;
 
@@ -66,11 +70,12 @@ static void draw_plot(struct box *area, const struct sheet *sheet, const struct 
 	free(canvas.dots);
 }
 
-static void draw_caption(struct box *area, const struct table *table, const struct theme *theme, bool plotted)
+static void draw_caption(struct box *area, const struct sheet *sheet, const struct theme *theme, bool plotted)
 {
+	const struct table *table = sheet->result.table;
 	struct buffer text = { 0 };
 	if (plotted)
-		add_plot_legend(&text, table, theme->glyphs);
+		add_plot_legend(&text, table, sheet->result.rows, theme->glyphs);
 	if (table->caption) {
 		buffer_separate(&text, " ");
 		buffer_add(&text, table->caption);
@@ -166,7 +171,7 @@ struct box draw_margins(const struct sheet *sheet, struct box area, const struct
 	int top = area.y;
 	if (table->plot.x && sheet->result.rows.count)
 		draw_plot(&area, sheet, showing->theme);
-	draw_caption(&area, table, showing->theme, area.y > top);
+	draw_caption(&area, sheet, showing->theme, area.y > top);
 
 	if (has_prose(table) && sheet_row(sheet) != NO_ROW)
 		draw_prose(&area, sheet, showing->theme);

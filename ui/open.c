@@ -57,6 +57,13 @@ void open_findings(struct explorer *explorer, int amount)
 	explorer_push(explorer, sheet_new(&query, NULL));
 }
 
+void open_map(struct explorer *explorer, int amount)
+{
+	(void)amount;
+	struct query query = { .view = &map_view, .scope = explorer_scope(explorer, PANE_COUNT) };
+	explorer_push(explorer, sheet_new(&query, NULL));
+}
+
 void open_critical_path(struct explorer *explorer, int amount)
 {
 	(void)amount;

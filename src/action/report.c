@@ -211,6 +211,11 @@ static void add_shares(struct report *report, const struct report_request *reque
 	};
 	struct query query = { .view = &ranks_view, .scope = request->scope };
 	add_section(report, request, section, query);
+
+	/* A list that will be cut leads with the ranks that stand out. */
+	struct result *result = &report->sections.items[report->sections.count - 1].result;
+	if (result->rows.count > section.shown)
+		rows_sort(&result->rows, result->table, table_column(result->table, "outlier_points"), true);
 }
 
 static void add_files(struct report *report, const struct report_request *request)

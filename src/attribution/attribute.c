@@ -39,8 +39,7 @@ static void find_unfused_attention(struct step_calls step)
 	struct step_call *softmax = NULL;
 	bool after_batch = false;
 
-	EACH_CALL(call, step)
-	{
+	EACH_CALL(call, step) {
 		if (call->is.role == ROLE_SOFTMAX && after_batch)
 			softmax = call;
 		if (!has_role(call, MATMUL_ROLES))
@@ -79,8 +78,7 @@ static void add_block(struct attributor *attributor, struct step_calls calls, st
 	bool in_layers = false;
 	block.start = NONE;
 
-	EACH_CALL(call, calls)
-	{
+	EACH_CALL(call, calls) {
 		call->attribution.micro_batch = block.micro_batch;
 		block.ends_model |= call->attribution.part == MODEL_EMBEDDING || call->attribution.part == MODEL_HEAD;
 		if (!call->computes)
@@ -127,7 +125,7 @@ static void attribute_block(struct attributor *attributor, struct step_calls cal
 			block.micro_batch = ++count->forwards;
 	} else if (block.pass == PASS_OPTIMIZER) {
 		EACH_CALL(call, calls)
-		call->attribution.part = MODEL_OPTIMIZER;
+			call->attribution.part = MODEL_OPTIMIZER;
 		*count = (struct block_count){ 0 };
 	} else {
 		block.pass = PASS_BACKWARD;
@@ -216,11 +214,10 @@ static uint32_t distinct_number(struct attributor *attributor, const struct attr
 
 static void store_attributions(struct attributor *attributor, struct step_calls step)
 {
-	uint32_t *numbers = attribution_numbers_in(attributor->into).items;
+	uint32_t *numbers = writable_attribution_numbers(attributor->into)->items;
 	bool updated = false;
 
-	EACH_CALL(call, step)
-	{
+	EACH_CALL(call, step) {
 		if (call->is.role == ROLE_OPTIMIZER)
 			updated = true;
 		else if (call->attribution.pass == PASS_BACKWARD)

@@ -19,8 +19,7 @@ struct part_walk {
 
 static void label(struct step_calls calls, enum model_part part, int32_t layer)
 {
-	EACH_CALL(call, calls)
-	{
+	EACH_CALL(call, calls) {
 		call->attribution.part = part;
 		call->attribution.layer = layer;
 	}
@@ -220,8 +219,7 @@ static void label_recomputation(struct step_calls calls, const struct step_call 
 {
 	int32_t layers = (int32_t)find_forward_parts(calls, true);
 
-	EACH_CALL(call, calls)
-	{
+	EACH_CALL(call, calls) {
 		struct attribution *attribution = &call->attribution;
 		if (!layers || !is_layer_part(attribution->part)) {
 			attribution->part = next->attribution.part;
@@ -238,8 +236,7 @@ static void label_all_recomputation(struct step_calls block)
 {
 	struct step_call *first = block.first;
 
-	EACH_CALL(call, block)
-	{
+	EACH_CALL(call, block) {
 		if (call->attribution.pass == PASS_RECOMPUTE)
 			continue;
 
@@ -265,8 +262,8 @@ size_t find_backward_parts(struct step_calls block)
 
 	struct step_call *labelled = walk.calls.end;
 	EACH_CALL(call, block)
-	if (call->attribution.pass == PASS_BACKWARD)
-		*call = *--labelled;
+		if (call->attribution.pass == PASS_BACKWARD)
+			*call = *--labelled;
 	free(reversed);
 
 	label_all_recomputation(block);

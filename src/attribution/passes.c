@@ -47,8 +47,7 @@ static void add_streaks(streak_list *streaks, struct step_calls segment)
 {
 	struct streak *latest = NULL;
 
-	EACH_CALL(call, segment)
-	{
+	EACH_CALL(call, segment) {
 		enum pass pass = marked_pass(call);
 		if (pass == PASS_UNKNOWN)
 			continue;
@@ -67,8 +66,7 @@ static streak_list find_streaks(struct step_calls step)
 	streak_list streaks = { 0 };
 	struct step_call *first = step.first;
 
-	EACH_CALL(call, step)
-	{
+	EACH_CALL(call, step) {
 		if (!separates_passes(call))
 			continue;
 
@@ -233,8 +231,8 @@ static struct step_call *start_of_optimizer(struct step_calls gap)
 static struct step_call *end_of_optimizer(struct step_calls gap)
 {
 	EACH_CALL(call, gap)
-	if (call->is.role == ROLE_COLLECTIVE && !call->is.gathers)
-		return call;
+		if (call->is.role == ROLE_COLLECTIVE && !call->is.gathers)
+			return call;
 
 	return gap.end;
 }
@@ -242,8 +240,7 @@ static struct step_call *end_of_optimizer(struct step_calls gap)
 /* The calls of the gap that the host launched outside a backward pass cannot belong to one. */
 static struct step_calls possibly_backward(struct step_calls gap, bool at_start)
 {
-	EACH_CALL(call, gap)
-	{
+	EACH_CALL(call, gap) {
 		if (!call->outside_backward || !call->computes)
 			continue;
 		if (at_start)
@@ -345,8 +342,7 @@ static bool continues_block(const struct streak *before, const struct streak *st
 
 static void label_calls(const struct streak *streak, bool continues)
 {
-	EACH_CALL(call, streak->calls)
-	{
+	EACH_CALL(call, streak->calls) {
 		call->attribution.pass = streak->pass;
 
 		if (call == streak->calls.first)

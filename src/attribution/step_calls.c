@@ -23,15 +23,14 @@ size_t count_with_role(struct step_calls calls, unsigned roles)
 {
 	size_t count = 0;
 	EACH_CALL(call, calls)
-	count += has_role(call, roles);
+		count += has_role(call, roles);
 
 	return count;
 }
 
 struct step_call *nth_with_role(struct step_calls calls, unsigned roles, size_t before)
 {
-	EACH_CALL(call, calls)
-	{
+	EACH_CALL(call, calls) {
 		if (!has_role(call, roles))
 			continue;
 		if (before == 0)

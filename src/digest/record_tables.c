@@ -225,6 +225,8 @@ static const struct packed_field iteration_fields[] = {
 	{ .name = "kernels", .packing = PACK_AMOUNT, MEMBER(iteration, kernels) },
 	{ .name = "tokens", .packing = PACK_ID, MEMBER(iteration, tokens), .nullable = true },
 	{ .name = "phase", .packing = PACK_WORD, MEMBER(iteration, phase), .words = &phase_words, .nullable = true },
+	{ .name = "drafts", .packing = PACK_AMOUNT, MEMBER(iteration, drafts), .since = DIGEST_WITH_PARTS },
+	{ .name = "draft_ns", .packing = PACK_AMOUNT, MEMBER(iteration, draft_time), .since = DIGEST_WITH_PARTS },
 };
 
 static const struct packed_table iteration_table = {

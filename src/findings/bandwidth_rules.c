@@ -110,6 +110,11 @@ static void find_small_packets(struct rule_context *context)
 		     small_calls, claim.largest->name, collective_traffic(claim.largest).bytes / 1e6);
 	narrow_evidence(context, "size_mb", RELATION_AT_MOST,
 			table_format(context->selection->table, "%.6f", largest_small_bytes / 1e6));
+
+	if (collectives->ranks.items[0].expands_on_ai_cpu) {
+		add_evidence(context, _("Each is expanded on the AI CPU, which adds to its fixed cost."));
+		change_advice(context, "ai_cpu_advice");
+	}
 }
 
 const struct rule small_packets_rule = {
@@ -121,7 +126,7 @@ const struct rule small_packets_rule = {
 			{ .key = "sdma_mb", .value = 16 },
 			{ .key = "rdma_mb", .value = 1 } },
 	.advice = N_("Send fewer, larger messages: raise DDP's bucket_cap_mb, or gather small tensors into one before the call."),
-	.other_advice = { { .key = "megatron_advice", .text = N_("Send fewer, larger messages: raise --micro-batch-size, or for gradients --ddp-bucket-size.") }, { .key = "serving_advice", .text = N_("Each call carries one iteration's tokens. Raise --max-num-seqs, or lower --tensor-parallel-size.") }, { .key = "plain_advice", .text = N_("Send fewer, larger messages: gather small tensors into one before the call.") }, },
+	.other_advice = { { .key = "megatron_advice", .text = N_("Send fewer, larger messages: raise --micro-batch-size, or for gradients --ddp-bucket-size.") }, { .key = "serving_advice", .text = N_("Each call carries one iteration's tokens. Raise --max-num-seqs, or lower --tensor-parallel-size.") }, { .key = "plain_advice", .text = N_("Send fewer, larger messages: gather small tensors into one before the call.") }, { .key = "ai_cpu_advice", .text = N_("Let the vector cores run small collectives: export HCCL_OP_EXPANSION_MODE=AIV.") }, },
 	.views = { "collective-calls" },
 	.find = find_small_packets,
 };

@@ -212,7 +212,9 @@ static double explained_time(const struct findings *findings)
 		if (finding->area != PART_COMMUNICATION || !isfinite(finding->stake))
 			continue;
 
-		bool is_on_waiting = list_has("pipeline-wait uncaptured-wait slow-rank", finding->id);
+		bool is_on_waiting = list_has(
+			"pipeline-wait uncaptured-wait slow-rank slow-host slow-card data-imbalance expert-imbalance",
+			finding->id);
 		time += is_on_waiting ? finding->stake : finding->stake / saved_share;
 	}
 
@@ -223,6 +225,10 @@ static void find_unexplained_communication(struct rule_context *context)
 {
 	double exposed = context->step_parts[PART_COMMUNICATION];
 	double unexplained = exposed - explained_time(context->findings);
+
+	/* The rules on free time have the waits for hosts that pause by turns. */
+	if (need_is_met(context, &needs_collectives))
+		unexplained -= communication_facts(context)->stragglers->lateness.moving[LATE_HOST].lost;
 
 	bool large = unexplained > 0 && 100 * unexplained >= threshold(context, "share_pct") * context->findings->step;
 	bool all_read = !context->findings->provisional && !context->selection->table->deferred_bytes;
@@ -254,8 +260,8 @@ const struct rule unexplained_communication_rule = {
 		N_("Capture all ranks with profiler_level=Level1, and keep communication.json and kernel_details.csv."),
 	.gpu_advice = N_("Capture all ranks, so that waiting for a late one can be told from the transfers."),
 	.other_advice = { { .key = "waiting_advice",
-			    .text = N_("Compare the ranks step by step. If the late one changes, even out the work: "
-				       "pack or bucket sequences by length.") } },
+			    .text = N_("Keep every rank's kernel table, with shapes, so that what the late one did "
+				       "more can be told. Compare the ranks step by step in the map.") } },
 	.views = { "ranks", "collective-calls" },
 	.find = find_unexplained_communication,
 };

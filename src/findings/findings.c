@@ -7,7 +7,7 @@
 #include "findings/model_facts.h"
 #include "findings/rule_list.h"
 #include "findings/stakes.h"
-#include "model/splits.h"
+#include "model/roles.h"
 
 static bool is_single_kernel(const struct rule_context *context)
 {
@@ -68,8 +68,7 @@ static struct rule_outcome test_needs(struct rule_context *context, const struct
 		return outcome;
 	}
 
-	EACH_IN_RULE(need, rule->needs, *need)
-	{
+	EACH_IN_RULE(need, rule->needs, *need) {
 		if (need_is_met(context, *need))
 			continue;
 
@@ -106,8 +105,7 @@ static void run_rule(struct rule_context *context, const struct rule *rule)
 static bool are_needed_after(size_t position, const struct facts_type *facts)
 {
 	for (size_t i = position + 1; i < all_rule_count; i++) {
-		EACH_IN_RULE(need, all_rules[i]->needs, *need)
-		{
+		EACH_IN_RULE(need, all_rules[i]->needs, *need) {
 			if ((*need)->facts == facts)
 				return true;
 		}
@@ -119,8 +117,7 @@ static bool are_needed_after(size_t position, const struct facts_type *facts)
 /* Facts can be as large as the captures, so those of the rule at `position` go once no later rule needs them. */
 static void drop_finished_facts(struct rule_context *context, size_t position)
 {
-	EACH_IN_RULE(need, all_rules[position]->needs, *need)
-	{
+	EACH_IN_RULE(need, all_rules[position]->needs, *need) {
 		const struct facts_type *facts = (*need)->facts;
 		if (facts && !are_needed_after(position, facts))
 			drop_facts(&context->store, facts);
@@ -226,8 +223,10 @@ bool findings_seek(struct findings *findings, struct selection *selection, struc
 		.accepts_provisional = request.accepts_provisional,
 	};
 
-	if (!is_single_kernel(&context))
+	if (!is_single_kernel(&context)) {
+		findings->role = keep_main_role(selection);
 		measure_step(&context);
+	}
 	run_rules(&context);
 	fact_store_free(&context.store);
 

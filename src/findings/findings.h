@@ -49,6 +49,7 @@ struct findings {
 	const char *replay_quality; /* a sentence on the replay; NULL if all stakes are sums */
 	int64_t inferred; /* iterations of one rank, if no steps are marked */
 	double fused_pct; /* of computing, in kernels that communicate too */
+	struct scope role; /* picks the workers that were judged, in a job with several roles */
 	bool provisional; /* rules whose data is still to be read were left out */
 };
 

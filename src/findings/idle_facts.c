@@ -24,9 +24,16 @@ static void leave_to_slow_rank(struct late_hosts *late, const struct device_gaps
 		if (slice->host)
 			*sum_for(&by_call, slice->host) += (double)slice->time;
 
-	const char *costliest = largest_sum(&by_call);
-	if (costliest)
-		VECTOR_PUSH(late->costliest_calls, (struct late_call){ .rank = device->rank, .name = costliest });
+	struct late_call costliest = { .rank = device->rank, .name = largest_sum(&by_call) };
+	EACH(slice, device->slices) {
+		if (slice->host == costliest.name) {
+			costliest.cause = slice->cause;
+			costliest.code = slice->code;
+		}
+	}
+
+	if (costliest.name)
+		VECTOR_PUSH(late->costliest_calls, costliest);
 	sums_free(&by_call);
 }
 

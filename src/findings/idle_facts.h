@@ -63,3 +63,6 @@ struct idle_claim measure_idle_time(struct rule_context *context, struct slice_f
 
 /* Raises a finding with the claim as its evidence. Returns NULL, and raises none, if the claim has no stake. */
 struct finding *raise_idle(struct rule_context *context, const struct idle_claim *claim, const char *title);
+
+/* The key of operator-compile's advice for compiling in that function, which may be NULL. */
+const char *compile_advice_key(const char *function);

@@ -158,6 +158,11 @@ const struct rule garbage_collection_rule = {
 	.find = find_garbage_collection,
 };
 
+const char *compile_advice_key(const char *function)
+{
+	return function && contains_any(function, "triton dynamo inductor _frame_compile") ? "jit_advice" : "advice";
+}
+
 static void find_operator_compile(struct rule_context *context)
 {
 	const struct idle_facts *facts = idle_facts(context);
@@ -165,9 +170,8 @@ static void find_operator_compile(struct rule_context *context)
 	if (claim.stake == 0)
 		return;
 
-	if (claim.host && contains_any(claim.host, "triton dynamo inductor _frame_compile"))
-		change_advice(context, "jit_advice");
-	else if (facts->counts.compiles)
+	change_advice(context, compile_advice_key(claim.host));
+	if (facts->counts.compiles && claim.host && contains_any(claim.host, "opCompile"))
 		add_evidence(context, _("A step makes %.0f aclopCompile calls."),
 			     (double)facts->counts.compiles / facts->steps);
 }

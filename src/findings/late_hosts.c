@@ -9,6 +9,7 @@ static void start_empty(struct rule_context *context, struct late_hosts *late)
 static void free_late_hosts(struct late_hosts *late)
 {
 	dictionary_free(&late->ranks);
+	dictionary_free(&late->ranks_of_slow_hosts);
 	free(late->costliest_calls.items);
 }
 

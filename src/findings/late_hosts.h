@@ -2,16 +2,22 @@
 #pragma once
 
 #include "findings/rule.h"
+#include "records/tracks.h"
 
 /* The host call in which one device of a late rank idles longest. */
 struct late_call {
 	int64_t rank;
 	const char *name;
+	const char *code; /* may be NULL */
+	enum idle_cause cause;
 };
 
 struct late_hosts {
 	/* The rule on slow ranks adds these. All their idle time is charged to its findings. */
 	struct dictionary ranks;
+
+	/* The ranks of hosts that are slow as a whole, which get no finding of their own. */
+	struct dictionary ranks_of_slow_hosts;
 
 	/* These are added when the gaps are read, which is after that rule has run. */
 	VECTOR(struct late_call) costliest_calls;

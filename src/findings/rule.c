@@ -120,8 +120,7 @@ void note_start_up(struct rule_context *context, double first_step_share)
 void change_view(struct rule_context *context, const char *view)
 {
 	const char *declared = NULL;
-	EACH_IN_RULE(name, context->rule->views, *name)
-	{
+	EACH_IN_RULE(name, context->rule->views, *name) {
 		if (text_equal(*name, view))
 			declared = *name;
 	}

@@ -23,7 +23,7 @@ struct plan_place {
 	const struct scenario *before; /* with the fixes that come before its own */
 };
 
-enum { RULE_LIST_LIMIT = 8 };
+enum { RULE_LIST_LIMIT = 10 };
 
 /* Each list in it ends at its first empty item. The thresholds and the advice are the defaults of a rule file. */
 struct rule {

@@ -31,8 +31,7 @@ static void add_rule_defaults(cJSON *list, const struct rule *rule)
 	cJSON *object = allocated(cJSON_AddObjectToObject(list, rule->id));
 	allocated(cJSON_AddTrueToObject(object, "enabled"));
 
-	EACH_IN_RULE(number, rule->thresholds, number->key)
-	{
+	EACH_IN_RULE(number, rule->thresholds, number->key) {
 		allocated(cJSON_AddNumberToObject(object, number->key, number->value));
 	}
 
@@ -41,8 +40,7 @@ static void add_rule_defaults(cJSON *list, const struct rule *rule)
 	if (rule->gpu_advice)
 		allocated(cJSON_AddStringToObject(object, "gpu_advice", rule->gpu_advice));
 
-	EACH_IN_RULE(advice, rule->other_advice, advice->key)
-	{
+	EACH_IN_RULE(advice, rule->other_advice, advice->key) {
 		allocated(cJSON_AddStringToObject(object, advice->key, advice->text));
 	}
 }

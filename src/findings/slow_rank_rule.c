@@ -4,7 +4,9 @@
 #include "analysis/operators/excess.h"
 #include "base/text.h"
 #include "findings/communication_facts.h"
+#include "findings/idle_facts.h"
 #include "findings/late_hosts.h"
+#include "findings/rule_list.h"
 #include "model/sources.h"
 
 enum { MOST_SLOW_RANKS = 16, MOST_NAMED_OPERATORS = 3 };
@@ -32,12 +34,27 @@ static const char *list_excess(const struct rule_context *context, const struct 
 	return kept_text(context, &list);
 }
 
+static void explain_reason(struct rule_context *context, enum lateness_reason reason)
+{
+	static const struct {
+		const char *evidence, *advice;
+	} reasons[LATENESS_REASON_COUNT] = {
+		[LATE_DATA] = { .evidence = N_("It gets more data than they do."), .advice = "data_advice" },
+		[LATE_EXPERTS] = { .evidence = N_("Its experts take the extra time."), .advice = "experts_advice" },
+		[LATE_CARD] = { .evidence = N_("Its shapes are the same as theirs."), .advice = "card_advice" },
+	};
+
+	if (reasons[reason].evidence)
+		add_evidence(context, "%s", _(reasons[reason].evidence));
+	change_advice(context, reasons[reason].advice ? reasons[reason].advice : "compute_advice");
+}
+
 static void explain_long_computing(struct rule_context *context, struct finding *finding, const struct rank *rank,
 				   const struct straggler *straggler)
 {
 	add_evidence(context, _("It computes %s a step more than its peers."),
 		     time_text(context, straggler->excess[PART_COMPUTING]));
-	change_advice(context, "compute_advice");
+	explain_reason(context, straggler->reason);
 	if (rank->number == NONE)
 		return;
 
@@ -150,7 +167,9 @@ static void find_slow_ranks(struct rule_context *context)
 		if (!straggler->slow)
 			continue;
 
-		order[count++] = (struct keyed){ .key = -llround(straggler->share), .index = i };
+		const int64_t *number = &facts->collectives->ranks.items[i].number;
+		if (dictionary_find(&late_hosts(context)->ranks_of_slow_hosts, number, sizeof(*number)) == NOT_FOUND)
+			order[count++] = (struct keyed){ .key = -llround(straggler->share), .index = i };
 		facts->slow_rank_stake += straggler->share;
 	}
 
@@ -160,15 +179,43 @@ static void find_slow_ranks(struct rule_context *context)
 	free(order);
 }
 
+/* A late host gets the advice of the rule that would have had that time on its own. */
+static void advise_on_late_call(struct rule_context *context, struct finding *finding, const struct late_call *call)
+{
+	static const struct rule *const rules[IDLE_CAUSE_COUNT] = {
+		[IDLE_PYTHON] = &python_code_rule,
+		[IDLE_LOADER] = &slow_dataloader_rule,
+		[IDLE_GC] = &garbage_collection_rule,
+		[IDLE_SYNC] = &host_sync_rule,
+		[IDLE_COMPILE] = &operator_compile_rule,
+		[IDLE_ALLOCATION] = &allocator_calls_rule,
+		[IDLE_COPY] = &host_copies_rule,
+		[IDLE_FALLBACK] = &cpu_fallback_rule,
+		[IDLE_CPU_COLLECTIVE] = &cpu_collective_rule,
+		[IDLE_SLOW_LAUNCH] = &slow_launch_rule,
+	};
+	if (!rules[call->cause])
+		return;
+
+	context->rule = rules[call->cause];
+	finding->advice = advice_text(context, call->cause == IDLE_COMPILE ? compile_advice_key(call->name) : "advice");
+	context->rule = &slow_rank_rule;
+}
+
 /* The gaps are read only once the collectives are freed, so the call that makes a host late is named at the end. */
 static void name_late_call(struct rule_context *context, struct finding *finding)
 {
 	const struct late_hosts *late = late_hosts(context);
-	EACH(call, late->costliest_calls)
-		if (text_equal(finding->ranks, rank_number_text(context, call->rank)))
-			finding->evidence =
-				table_format(context->selection->table, _("%s Its costliest call then is %s."),
-					     finding->evidence, call->name);
+	EACH(call, late->costliest_calls) {
+		if (!text_equal(finding->ranks, rank_number_text(context, call->rank)))
+			continue;
+
+		add_evidence_to(context, finding, _("Its costliest call then is %s (%s)."), call->name,
+				_(idle_cause_name(call->cause)));
+		if (call->code && call->cause != IDLE_PYTHON)
+			add_evidence_to(context, finding, _("The costliest place in your code is %s."), call->code);
+		advise_on_late_call(context, finding, call);
+	}
 }
 
 const struct rule slow_rank_rule = {
@@ -188,7 +235,7 @@ const struct rule slow_rank_rule = {
 				       "temperature with npu-smi info, and swap it with another to confirm.") },
 			  { .key = "link_advice",
 			    .text = N_("Check that card's links: npu-smi info -t hccs within a host, and hccn_tool -i "
-				       "DEVICE -link -g and -stat -g between hosts.") }, { .key = "gpu_compute_advice", .text = N_("With more calls or larger shapes than its peers, balance the data: pack or bucket sequences by length. With the same work, check that card's clock and temperature.") }, },
+				       "DEVICE -link -g and -stat -g between hosts.") }, { .key = "gpu_compute_advice", .text = N_("With more calls or larger shapes than its peers, balance the data: pack or bucket sequences by length. With the same work, check that card's clock and temperature.") }, { .key = "data_advice", .text = N_("Give each rank the same work in a step: sort each global batch by length, and deal the samples out so that the sums of their squared lengths match.") }, { .key = "experts_advice", .text = N_("Its experts are the popular ones. Spread them over other ranks, or raise the weight of the router's balancing loss.") }, { .key = "card_advice", .text = N_("Check that card's clock and temperature with npu-smi info, and swap it with another to confirm.") }, { .key = "gpu_card_advice", .text = N_("Check that card's clock and temperature, and swap it with another to confirm.") }, },
 	.views = { "stragglers", "excess", "gap-causes" },
 	.find = find_slow_ranks,
 	.conclude = name_late_call,

@@ -59,6 +59,9 @@ struct outlier {
 	const struct collective *collective; /* NULL if there is none */
 	double time, usual;
 	size_t alike; /* how many collectives are like it, itself included */
+
+	/* These are all of its like that stand out too, as indexes in collectives.list. The owner frees them. */
+	VECTOR(size_t) recurrences;
 };
 
 static double collective_bytes(const struct collectives *collectives, const struct collective *collective)
@@ -112,6 +115,7 @@ static struct outlier longest_outlier(const struct rule_context *context, const 
 	struct keyed *order = allocate(collectives->list.count, sizeof(*order));
 	size_t count = order_by_kind(order, collectives);
 	struct outlier worst = { 0 };
+	size_t worst_end = 0;
 
 	for (size_t first = 0, end = 0; first < count; first = end) {
 		while (end < count && order[end].key == order[first].key)
@@ -128,50 +132,77 @@ static struct outlier longest_outlier(const struct rule_context *context, const 
 
 		bool stands_out = (double)candidate.alike >= threshold(context, "least_calls") &&
 				  candidate.time > threshold(context, "factor") * candidate.usual;
-		if (stands_out && (!worst.collective || candidate.time - candidate.usual > worst.time - worst.usual))
+		if (stands_out && (!worst.collective || candidate.time - candidate.usual > worst.time - worst.usual)) {
 			worst = candidate;
+			worst_end = end;
+		}
 	}
+
+	for (size_t i = worst_end; worst.collective && i > worst_end - worst.alike; i--)
+		if ((double)collectives->list.items[order[i - 1].index].time_together >
+		    MAX(threshold(context, "factor") * worst.usual, worst.time / 2))
+			VECTOR_PUSH(worst.recurrences, order[i - 1].index);
 
 	free(order);
 	return worst;
 }
 
-/* Charges its excess on each of its ranks, and returns the stake. */
+/* Charges the excess of each recurrence on each of its ranks, and returns the stake. */
 static double claim_outlier(struct rule_context *context, const struct outlier *outlier)
 {
 	const struct communication_facts *facts = communication_facts(context);
 	const struct collectives *collectives = facts->collectives;
 	double stake = 0;
 
-	for (size_t i = 0; i < outlier->collective->call_count; i++) {
-		const struct rank_call *rank_call = call_in(collectives, outlier->collective, i);
-		double saved = CLAMP(outlier->time - outlier->usual, 0, *unclaimed_time(facts, rank_call));
-		charge_call(context, rank_call, saved);
-		stake += saved / rank_of(collectives, rank_call)->steps / outlier->collective->call_count;
+	EACH(index, outlier->recurrences) {
+		const struct collective *collective = &collectives->list.items[*index];
+		double excess = (double)collective->time_together - outlier->usual;
+
+		for (size_t i = 0; i < collective->call_count; i++) {
+			const struct rank_call *rank_call = call_in(collectives, collective, i);
+			double saved = CLAMP(excess, 0, *unclaimed_time(facts, rank_call));
+			charge_call(context, rank_call, saved);
+			stake += saved / rank_of(collectives, rank_call)->steps / collective->call_count;
+		}
 	}
 
 	return stake;
 }
 
+static void raise_outlier(struct rule_context *context, const struct outlier *outlier, double stake)
+{
+	const double nearly_each = 0.8;
+
+	const struct collectives *collectives = communication_facts(context)->collectives;
+	const struct rank_call *rank_call = shortest_call(collectives, outlier->collective);
+	size_t times = outlier->recurrences.count;
+	bool recurs = times > 1 && (double)times >= nearly_each * rank_of(collectives, rank_call)->steps;
+
+	const char *title = recurs ? _("One %s of every step takes %.0f times as long as its like") :
+				     _("One %s took %.0f times as long as its like");
+	struct finding *finding =
+		raise_finding(context, stake, title, rank_call->call.op, outlier->time / MAX(outlier->usual, 1));
+	add_evidence(context, _("%s took %s after the last rank seen had arrived; the median of %zu such calls is %s."),
+		     rank_call->call.name, time_text(context, outlier->time), outlier->alike,
+		     time_text(context, outlier->usual));
+	show_arrivals(context, finding, rank_call);
+
+	if (times > 1)
+		add_evidence(context, _("In all, %zu of them are about as slow."), times);
+	else
+		note_start_up(context, is_in_first_of_several_steps(collectives, rank_call));
+	if (recurs)
+		change_advice(context, "recurring_advice");
+}
+
 static void find_outlier_call(struct rule_context *context)
 {
-	struct communication_facts *facts = communication_facts(context);
-	struct outlier outlier = longest_outlier(context, facts->collectives);
-	if (!outlier.collective)
-		return;
+	struct outlier outlier = longest_outlier(context, communication_facts(context)->collectives);
 
 	double stake = claim_outlier(context, &outlier);
-	if (stake < 1)
-		return;
-
-	const struct rank_call *rank_call = shortest_call(facts->collectives, outlier.collective);
-	struct finding *finding = raise_finding(context, stake, _("One %s took %.0f times as long as its like"),
-						rank_call->call.op, outlier.time / MAX(outlier.usual, 1));
-	add_evidence(context, _("%s took %s after the last rank seen had arrived; the median of %zu such calls is %s."),
-		     rank_call->call.name, time_text(context, outlier.time), outlier.alike,
-		     time_text(context, outlier.usual));
-	note_start_up(context, is_in_first_of_several_steps(facts->collectives, rank_call));
-	show_arrivals(context, finding, rank_call);
+	if (stake >= 1)
+		raise_outlier(context, &outlier, stake);
+	free(outlier.recurrences.items);
 }
 
 const struct rule outlier_call_rule = {
@@ -181,6 +212,7 @@ const struct rule outlier_call_rule = {
 	.thresholds = { { .key = "factor", .value = 3 }, { .key = "least_calls", .value = 5 } },
 	.advice = N_("See whether it recurs in another capture. A group's first call also sets up its links, so warm "
 		     "up before profiling; otherwise read the communication library's log for that time."),
+	.other_advice = { { .key = "recurring_advice", .text = N_("It is the same call in each step, so the network is not to blame. Look in the timeline at what else its stream or its group waits for then, and read the communication library's log for that time.") }, },
 	.views = { "arrivals" },
 	.find = find_outlier_call,
 };

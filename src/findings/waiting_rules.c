@@ -2,12 +2,9 @@
 #include <math.h>
 #include <string.h>
 
-#include "analysis/operators/pivot.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "findings/communication_facts.h"
-#include "findings/compute_facts.h"
-#include "findings/rule_list.h"
 
 /* The unclaimed ns of a call that were probably spent waiting for a rank that is not here. */
 static double uncaptured_wait(const struct communication_facts *facts, const struct rank_call *rank_call)
@@ -103,129 +100,6 @@ const struct rule uncaptured_wait_rule = {
 	.gpu_advice = N_("Capture all ranks, to see which one comes last."),
 	.views = { "arrivals" },
 	.find = find_uncaptured_wait,
-};
-
-/* The experts of a mixture run as grouped matmuls. */
-static const struct condition expert_filter = {
-	.column = "type",
-	.relation = RELATION_CONTAINS,
-	.value = "groupedmatmul",
-};
-
-/* The work of one rank's experts in a step. */
-struct expert_load {
-	double tokens;
-	double time; /* ns */
-};
-
-/* The pivot is by rank and shapes. A call's first dimension is its tokens. */
-static void add_expert_loads(struct expert_load *loads, const struct pivot *pivot,
-			     const struct collectives *collectives)
-{
-	struct dictionary ranks = { 0 };
-	size_t *index_of = allocate(collectives->ranks.count, sizeof(*index_of));
-	for (size_t i = 0; i < collectives->captured_count; i++) {
-		size_t number = dictionary_add(&ranks, &collectives->ranks.items[i].number, sizeof(int64_t));
-		index_of[number] = i;
-	}
-
-	EACH(group, pivot->groups) {
-		int64_t rank = group->keys[0].integer;
-		const char *shapes = group->keys[1].text;
-		size_t number = dictionary_find(&ranks, &rank, sizeof(rank));
-		if (rank == NONE || !shapes || number == NOT_FOUND)
-			continue;
-
-		size_t index = index_of[number];
-		double tokens = (double)strtoll(shapes, NULL, 10) * (double)group->tally.calls;
-		loads[index].tokens += tokens / collectives->ranks.items[index].steps;
-		loads[index].time += group->per_step;
-	}
-
-	free(index_of);
-	dictionary_free(&ranks);
-}
-
-/* One for each rank, in their order. The caller frees them. */
-static struct expert_load *measure_expert_loads(const struct rule_context *context,
-						const struct collectives *collectives)
-{
-	struct selection fork = selection_fork(context->selection);
-	struct conditions filters = { .items = { expert_filter }, .count = 1 };
-	const struct pivot *pivot =
-		pivot_of(&fork, (struct pivot_request){ .keys = "rank,shapes", .conditions = &filters });
-
-	struct expert_load *loads = allocate(collectives->ranks.count, sizeof(*loads));
-	if (pivot)
-		add_expert_loads(loads, pivot, collectives);
-
-	analysis_release(pivot);
-	selection_join(context->selection, &fork);
-	return loads;
-}
-
-/* The mean of the ranks of one pipeline stage that have experts. */
-static struct expert_load mean_expert_load(const struct expert_load *loads, const struct collectives *collectives,
-					   int64_t stage)
-{
-	struct expert_load mean = { 0 };
-	double peers = 0;
-
-	for (size_t i = 0; i < collectives->captured_count; i++)
-		if (loads[i].tokens > 0 && rank_stage(&collectives->ranks.items[i]) == stage) {
-			peers++;
-			mean.tokens += (loads[i].tokens - mean.tokens) / peers;
-			mean.time += (loads[i].time - mean.time) / peers;
-		}
-
-	return mean;
-}
-
-static void find_expert_imbalance(struct rule_context *context)
-{
-	const struct communication_facts *facts = communication_facts(context);
-	const struct collectives *collectives = facts->collectives;
-	struct expert_load *loads = measure_expert_loads(context, collectives);
-
-	size_t busiest = 0;
-	for (size_t i = 0; i < collectives->captured_count; i++)
-		if (loads[i].tokens > loads[busiest].tokens)
-			busiest = i;
-
-	const struct rank *rank = &collectives->ranks.items[busiest];
-	struct expert_load most = loads[busiest];
-	struct expert_load mean = mean_expert_load(loads, collectives, rank_stage(rank));
-	free(loads);
-
-	bool uneven = most.tokens > (1 + threshold(context, "imbalance_pct") / 100) * mean.tokens;
-	if (!uneven)
-		return;
-
-	bool already_charged = facts->stragglers->ranks[busiest].cause == CAUSE_COMPUTE;
-	double stake = already_charged ? NAN : MAX(most.time - mean.time, 0);
-	context->remedy.action = REMEDY_EVEN_EXPERTS;
-	struct finding *finding =
-		raise_finding(context, stake, _("The experts of %s get %.0f%% more tokens than the mean"),
-			      rank_label(context, rank), 100 * (most.tokens / mean.tokens - 1));
-
-	add_evidence(context, _("Its GroupedMatmul calls take %.0f rows and %s a step, against %.0f and %s."),
-		     most.tokens, time_text(context, most.time), mean.tokens, time_text(context, mean.time));
-	if (already_charged)
-		add_evidence(context, _("The time is charged to %s."), slow_rank_rule.id);
-
-	finding->group_by = "rank";
-	narrow_evidence(context, expert_filter.column, expert_filter.relation, expert_filter.value);
-}
-
-const struct rule expert_imbalance_rule = {
-	.id = "expert-imbalance",
-	.area = PART_COMMUNICATION,
-	.needs = { &needs_shapes, &needs_collectives },
-	.thresholds = { { .key = "imbalance_pct", .value = 10 } },
-	.advice = N_("Raise the weight of the router's balancing loss, or cap the experts' capacity."),
-	.other_advice = { { .key = "megatron_advice", .text = N_("Raise --moe-aux-loss-coeff, or cap the experts with --moe-expert-capacity-factor.") }, { .key = "serving_advice", .text = N_("Turn on expert load balancing (EPLB), with redundant copies of the busiest experts.") }, },
-	.views = { "operators" },
-	.find = find_expert_imbalance,
 };
 
 static void find_log_errors(struct rule_context *context)

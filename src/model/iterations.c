@@ -1,6 +1,7 @@
 #include "model/iterations.h"
 
 #include "attribution/call_causes.h"
+#include "base/text.h"
 #include "model/derive.h"
 #include "model/phases.h"
 #include "model/repeats.h"
@@ -65,6 +66,59 @@ static void infer_steps(struct records *records, const char *marker)
 	free(calls.items);
 }
 
+/* The walk over one iteration's kernels. */
+struct draft_walk {
+	struct iteration *iteration; /* NULL for calls that are in none */
+	bool has_attended;
+	bool picked; /* a token has been picked, and no attention has run since */
+	int64_t pass_start; /* of the first kernel after the pick, or NONE */
+	int64_t drafts_start; /* once a draft is seen */
+};
+
+static void take_draft_call(struct draft_walk *walk, const struct kernel *call, const struct signature *signature)
+{
+	if (walk->picked && walk->pass_start == NONE)
+		walk->pass_start = call->start;
+
+	if (signature->category == CATEGORY_SAMPLING && contains_any(signature->texts[SIGNATURE_TYPE], "ArgMax")) {
+		walk->picked = walk->has_attended;
+		walk->pass_start = NONE;
+	} else if (signature->category == CATEGORY_ATTENTION) {
+		if (walk->picked && walk->iteration->drafts++ == 0)
+			walk->drafts_start = walk->pass_start;
+		walk->picked = false;
+		walk->has_attended = true;
+	}
+
+	if (walk->iteration->drafts)
+		walk->iteration->draft_time = call->start + call->duration - walk->drafts_start;
+}
+
+static void find_drafts(struct records *records)
+{
+	kernel_list calls = { 0 };
+	EACH(call, kernels_in(records))
+		if (call->start != NONE && call->step != NO_ID && computes(records, call))
+			VECTOR_PUSH(calls, call);
+	sort_by_device_step_and_start(&calls);
+
+	struct iteration *iterations = iterations_in(records).items;
+	struct draft_walk walk = { 0 };
+	for (size_t i = 0; i < calls.count; i++) {
+		const struct kernel *call = calls.items[i];
+		if (i == 0 || call->step != calls.items[i - 1]->step || call->device != calls.items[i - 1]->device) {
+			const struct iteration *found =
+				records_iteration(records, wide_id(call->device), wide_id(call->step));
+			walk = (struct draft_walk){ .iteration = found ? &iterations[found - iterations] : NULL };
+		}
+
+		if (walk.iteration)
+			take_draft_call(&walk, call, kernel_signature(records, call));
+	}
+
+	free(calls.items);
+}
+
 /* The time after the iteration that is in no iteration, if the next of its device follows. */
 static int64_t pause_after(iterations_vector iterations, size_t index)
 {
@@ -78,8 +132,9 @@ static int64_t pause_after(iterations_vector iterations, size_t index)
 
 bool iterations_pause(const struct records *records)
 {
-	for (size_t i = 0; i < iterations_in(records).count; i++)
-		if (pause_after(iterations_in(records), i))
+	iterations_vector iterations = iterations_in(records);
+	for (size_t i = 0; i < iterations.count; i++)
+		if (pause_after(iterations, i))
 			return true;
 
 	return false;
@@ -114,11 +169,13 @@ void find_iterations(struct reading *reading, bool may_infer, const char *marker
 				      _("no kernel has the name or type %s, so no iterations are marked"),
 			     marker);
 
-	bool has_iterations = records->inferred || (marked && looks_like_serving(records));
+	bool has_iterations =
+		records->inferred || engine_steps_in(records).count || (marked && looks_like_serving(records));
 	if (!has_iterations)
 		return;
 
 	split_iterations(records);
+	find_drafts(records);
 	bool has_phases = label_phases(records);
 	if (!has_phases && !records->inferred)
 		writable_iterations(records)->count = 0;

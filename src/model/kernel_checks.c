@@ -27,7 +27,7 @@ bool lacks_core_types(const struct records *kernels)
 /* `core` is interned. */
 static uint32_t add_signature_on_core(struct records *kernels, uint32_t number, const char *core)
 {
-	struct signature signature = signatures_in(kernels).items[number];
+	struct signature signature = writable_signatures(kernels)->items[number];
 	signature.texts[SIGNATURE_CORE] = core;
 	signature.category = category_of(signature.texts[SIGNATURE_TYPE], core);
 

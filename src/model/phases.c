@@ -133,6 +133,15 @@ static enum phase phase_of(struct phase_evidence evidence, double usual_tokens)
 	return phase_by_tokens((double)evidence.rows, usual_tokens);
 }
 
+/* What the engine itself said of it, or PHASE_UNKNOWN. */
+static enum phase phase_marked_for(const struct records *kernels, const struct iteration *iteration)
+{
+	engine_steps_vector steps = engine_steps_in(kernels);
+	int64_t id = iteration->split.id;
+
+	return id >= 0 && id < (int64_t)steps.count ? steps.items[id].phase : PHASE_UNKNOWN;
+}
+
 bool label_phases(struct records *kernels)
 {
 	iterations_vector iterations = iterations_in(kernels);
@@ -145,7 +154,9 @@ bool label_phases(struct records *kernels)
 
 		/* The output head sees one row for each request, so the most rows are the tokens. */
 		iteration->tokens = evidence[i].rows ? evidence[i].rows : NONE;
-		iteration->phase = phase_of(evidence[i], usual_tokens);
+		iteration->phase = phase_marked_for(kernels, iteration);
+		if (iteration->phase == PHASE_UNKNOWN)
+			iteration->phase = phase_of(evidence[i], usual_tokens);
 		any |= iteration->phase != PHASE_UNKNOWN;
 	}
 

@@ -200,11 +200,72 @@ static struct keyed *places_by_type(const struct call_sequence *sequence)
 	return places;
 }
 
+/* Attention kernels that follow each other, such as one and its reduction, belong to one layer and count once. */
+static size_t count_attention(const struct call_sequence *sequence, size_t first, size_t end)
+{
+	size_t count = 0;
+	bool in_attention = false;
+
+	for (size_t i = first; i < end; i++) {
+		bool attends = signature_at(sequence, i)->category == CATEGORY_ATTENTION;
+		count += attends && !in_attention;
+		in_attention = attends;
+	}
+
+	return count;
+}
+
+/* A pass through a model, up to the token that it picks. */
+struct model_pass {
+	size_t first, layers;
+};
+
+typedef VECTOR(struct model_pass) model_passes;
+
+static model_passes list_passes(const struct call_sequence *sequence)
+{
+	model_passes passes = { 0 };
+	size_t first = 0;
+
+	for (size_t i = 0; i < sequence->count; i++) {
+		const struct signature *signature = signature_at(sequence, i);
+		if (signature->category != CATEGORY_SAMPLING ||
+		    !contains_any(signature->texts[SIGNATURE_TYPE], "ArgMax"))
+			continue;
+
+		size_t layers = count_attention(sequence, first, i);
+		if (layers)
+			VECTOR_PUSH(passes, (struct model_pass){ .first = first, .layers = layers });
+		first = i + 1;
+	}
+
+	return passes;
+}
+
+/* In speculative decoding each pass of the target model is followed by those of a draft with far fewer layers. */
+static void cut_at_target_passes(struct cuts *cuts, const struct call_sequence *sequence)
+{
+	model_passes passes = list_passes(sequence);
+	size_t most_layers = 0;
+	EACH(pass, passes)
+		most_layers = MAX(most_layers, pass->layers);
+
+	size_t drafts = 0;
+	EACH(pass, passes) {
+		if (pass->layers == most_layers)
+			VECTOR_PUSH(cuts->list, pass->first);
+		else if (2 * pass->layers <= most_layers)
+			drafts++;
+	}
+
+	if (cuts->list.count < LEAST_REPEATS || drafts + 1 < cuts->list.count)
+		cuts->list.count = 0;
+	free(passes.items);
+}
+
 static void cut_by_repeat(struct cuts *cuts, struct call_sequence *sequence)
 {
-	for (size_t i = 0; i < sequence->count; i++)
-		if (signature_at(sequence, i)->category == CATEGORY_ATTENTION)
-			sequence->attention_calls++;
+	sequence->attention_calls = count_attention(sequence, 0, sequence->count);
 
 	struct keyed *places = places_by_type(sequence);
 	candidate_list candidates = { 0 };
@@ -279,6 +340,9 @@ struct cuts find_cuts(const struct records *records, const struct kernel *const 
 	if (marker)
 		cut_at_marker(&cuts, &sequence, marker);
 	else
+		cut_at_target_passes(&cuts, &sequence);
+
+	if (!marker && !cuts.list.count)
 		cut_by_repeat(&cuts, &sequence);
 
 	if (cuts.list.count)

@@ -49,6 +49,39 @@ static void add_to_split(struct split *split, const struct step *step)
 	split->step_count++;
 }
 
+static void set_shares(struct split *split)
+{
+	int64_t length = split_length(split);
+	for (size_t part = 0; part < PART_COUNT; part++)
+		split->shares[part] = length ? scale_rounded(split->sum.parts[part], WHOLE, length) : NONE;
+}
+
+void split_add(struct split *split, const struct split *other)
+{
+	add_to_split(split, &other->sum);
+	split->step_count += other->step_count - 1;
+	split->derived |= other->derived;
+	set_shares(split);
+}
+
+const char *rank_list(int64_t *ranks, size_t count, struct text_pool *pool)
+{
+	if (!count)
+		return NULL;
+
+	struct buffer listed = { 0 };
+	add_number_list(&listed, ranks, sort_distinct(ranks, count), SIZE_MAX);
+
+	size_t kept = 0;
+	for (size_t i = 0; i < listed.length; i++)
+		if (listed.bytes[i] != ' ')
+			listed.bytes[kept++] = listed.bytes[i];
+
+	const char *list = intern_format(pool, "%.*s", (int)kept, listed.bytes);
+	buffer_free(&listed);
+	return list;
+}
+
 /* `empty` says where the step comes from, and starts its split if it is the first in it. */
 static void add_step(const struct split_walk *walk, struct capture_splits *found, struct split empty,
 		     const struct step *step)
@@ -126,11 +159,8 @@ static void merge_splits(void *context, void *summary)
 	struct capture_splits *found = summary;
 
 	EACH(split, found->list) {
-		int64_t length = split_length(split);
-		for (size_t part = 0; part < PART_COUNT; part++)
-			split->shares[part] = length ? scale_rounded(split->sum.parts[part], WHOLE, length) : NONE;
-
-		if (length || walk->grain == GRAIN_STEP)
+		set_shares(split);
+		if (split_length(split) || walk->grain == GRAIN_STEP)
 			VECTOR_PUSH(walk->splits->list, *split);
 		else
 			notes_add(&walk->selection->table->notes, SEVERITY_WARNING, split->path,
@@ -183,18 +213,19 @@ static void mark_outliers_in_part(struct splits *splits, struct keyed *peers, si
 	}
 }
 
-/* Pipeline stages differ by design, so a rank's peers are those of its own stage. */
+/* Pipeline stages and roles differ by design, so a rank's peers are those of its own. */
 void splits_mark_outliers(struct splits *splits)
 {
-	enum { LEAST_PEERS = 3 };
+	enum { LEAST_PEERS = 3, MOST_ROLES = 16 };
 
 	struct keyed *by_stage = allocate(splits->list.count, sizeof(*by_stage));
 	size_t count = 0;
 	for (size_t i = 0; i < splits->list.count; i++) {
 		const struct split *split = &splits->list.items[i];
-		int64_t stage = split->capture->settings.place[PARALLEL_PP];
+		int64_t stage = CLAMP(split->capture->settings.place[PARALLEL_PP], -1, INT32_MAX);
 		if (split_length(split))
-			by_stage[count++] = (struct keyed){ .key = stage, .index = i };
+			by_stage[count++] =
+				(struct keyed){ .key = stage * MOST_ROLES + (int64_t)split->role, .index = i };
 	}
 	sort_keyed(by_stage, count);
 

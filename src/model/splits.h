@@ -21,6 +21,7 @@ struct split {
 	int64_t shares[PART_COUNT];
 	enum part outlier; /* the share that stands out from those of its peers, or PART_COUNT */
 	int64_t excess; /* how far that share lies above their median */
+	size_t role; /* its place in the list of find_roles, or 0 */
 };
 
 struct splits {
@@ -38,6 +39,12 @@ bool splits_collect(struct splits *splits, struct selection *selection, enum gra
 
 /* Sets `outlier` and `excess` in each split. */
 void splits_mark_outliers(struct splits *splits);
+
+/* Adds the steps of another split, and sets the shares anew. */
+void split_add(struct split *split, const struct split *other);
+
+/* Sorts the ranks, and gives them interned as --rank takes them. NULL if there are none. */
+const char *rank_list(int64_t *ranks, size_t count, struct text_pool *pool);
 
 /* The sum of the three parts. */
 int64_t split_length(const struct split *split);

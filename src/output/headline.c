@@ -106,6 +106,12 @@ void add_verdict_reasons(struct buffer *out, const struct table *verdict)
 
 	if (!text_equal(table_text_at(verdict, 0, "source"), "reported"))
 		buffer_add(out, _(" Derived from kernel times."));
+
+	const char *remark = table_text_at(verdict, 0, "remark");
+	if (remark) {
+		start_sentence(out);
+		buffer_add(out, remark);
+	}
 }
 
 double verdict_share(const struct table *verdict, enum part part)

@@ -154,7 +154,7 @@ void write_html(FILE *out, const struct excerpt *excerpt)
 
 	if (table->caption)
 		write_between(out, "<p>", table->caption, "</p>\n");
-	if (table->plot.x)
+	if (table->plot.x && !table->plot.is_rank_map)
 		write_svg(out, excerpt);
 
 	const char *style = has_prose(table) ? "list" : "rows";

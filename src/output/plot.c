@@ -5,6 +5,7 @@
 #include "base/number.h"
 #include "output/canvas.h"
 #include "output/heat_map.h"
+#include "output/rank_map.h"
 #include "output/schedule_chart.h"
 
 enum {
@@ -189,6 +190,8 @@ struct canvas plot_draw(const struct table *table, struct rows rows, size_t curs
 		return heat_map_draw(table, rows, cursor, width, height, glyphs);
 	if (plot->is_schedule)
 		return schedule_chart_draw(table, rows, cursor, width, height, glyphs);
+	if (plot->is_rank_map)
+		return rank_map_draw(table, rows, cursor, width, height, glyphs);
 
 	/* The slope meets the ceiling at the ridge. Going on to twice that leaves the ceiling in sight. */
 	double past_ridge = plot->ceiling ? 2 * plot->ceiling / plot->slope : NAN;
@@ -210,9 +213,13 @@ struct canvas plot_draw(const struct table *table, struct rows rows, size_t curs
 	return chart.canvas;
 }
 
-void add_plot_legend(struct buffer *out, const struct table *table, const struct glyphs *glyphs)
+void add_plot_legend(struct buffer *out, const struct table *table, struct rows rows, const struct glyphs *glyphs)
 {
 	const struct plot *plot = &table->plot;
+	if (plot->is_rank_map) {
+		add_rank_map_legend(out, table, rows, glyphs);
+		return;
+	}
 	if (plot->heat) {
 		add_heat_map_legend(out, table, glyphs);
 		return;

@@ -18,11 +18,11 @@ struct canvas {
 };
 
 /*
- * The size is at least PLOT_LEAST_WIDTH by PLOT_LEAST_HEIGHT, and a heat map or a schedule may use fewer lines than it
- * is given. `cursor` is a row to mark, or SIZE_MAX.
+ * The size is at least PLOT_LEAST_WIDTH by PLOT_LEAST_HEIGHT, and all but a scatter plot may use fewer lines than they
+ * are given. `cursor` is a row to mark, or SIZE_MAX.
  */
 struct canvas plot_draw(const struct table *table, struct rows rows, size_t cursor, int width, int height,
 			const struct glyphs *glyphs);
 
 /* Adds a sentence on what the axes and marks mean. */
-void add_plot_legend(struct buffer *out, const struct table *table, const struct glyphs *glyphs);
+void add_plot_legend(struct buffer *out, const struct table *table, struct rows rows, const struct glyphs *glyphs);

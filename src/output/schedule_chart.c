@@ -135,7 +135,9 @@ static void draw_block(struct canvas *canvas, const struct schedule_page *page, 
 		letters = 1;
 
 	for (int i = 0; i < width; i++) {
-		const char letter[] = { i < letters && label ? label[i] : '\0', '\0' };
+		char letter[2] = { 0 };
+		if (label && i < letters)
+			letter[0] = label[i];
 		canvas_put(canvas, CANVAS_MARGIN + left + i, y, *letter ? letter : style.fill, style.ink);
 	}
 }
@@ -143,7 +145,7 @@ static void draw_block(struct canvas *canvas, const struct schedule_page *page, 
 static void label_axes(struct canvas *canvas, const struct schedule_page *page, size_t first_lane)
 {
 	struct buffer label = { 0 };
-	for (int y = 0; y < canvas->height - CANVAS_FOOT; y++) {
+	for (int y = 0; page->lanes.items && y < canvas->height - CANVAS_FOOT; y++) {
 		buffer_clear(&label);
 		add_lane_label(&label, &page->lanes.items[first_lane + (size_t)y]);
 		canvas_label(canvas, 0, y, buffer_text(&label));

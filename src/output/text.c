@@ -148,7 +148,7 @@ static void write_plot(const struct page *page, const struct excerpt *excerpt, i
 	free(canvas.dots);
 
 	struct buffer legend = { 0 };
-	add_plot_legend(&legend, excerpt->table, page->glyphs);
+	add_plot_legend(&legend, excerpt->table, excerpt->rows, page->glyphs);
 	write_paragraph(page, legend.bytes, indent, 0);
 	buffer_free(&legend);
 }

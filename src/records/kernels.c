@@ -1,5 +1,6 @@
 #include "records/kernels.h"
 
+#include "base/ascii.h"
 #include "base/dictionary.h"
 #include "base/number.h"
 
@@ -84,4 +85,9 @@ int32_t small_id(int64_t id)
 int64_t wide_id(int32_t id)
 {
 	return id == NO_ID ? NONE : id;
+}
+
+bool runs_experts(const struct signature *signature)
+{
+	return signature->category == CATEGORY_MATMUL && ascii_casestr(signature->texts[SIGNATURE_TYPE], "Grouped");
 }

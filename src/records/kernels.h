@@ -34,6 +34,9 @@ struct signature {
 
 RECORD_VECTOR(signatures, struct signature);
 
+/* Whether it is a grouped matmul, as the experts of a mixture are. */
+bool runs_experts(const struct signature *signature);
+
 enum pipe {
 	PIPE_AIC_MAC,
 	PIPE_AIC_SCALAR,

@@ -23,8 +23,18 @@ struct iteration {
 	struct step split;
 	int64_t start, kernels;
 	int64_t tokens; /* the rows of its matmuls, or NONE */
+	int64_t drafts, draft_time; /* its passes after the first has picked a token, as in speculative decoding */
 	enum phase phase;
 };
+
+/* A forward pass that a serving engine marked, as vLLM and SGLang do. It stands for a step. */
+struct engine_step {
+	int64_t id;
+	enum phase phase;
+};
+
+/* They are numbered from 0, in order. */
+RECORD_VECTOR(engine_steps, struct engine_step);
 
 /* They are in order of device, then step. Training has none, nor has a capture in which nothing repeats. */
 RECORD_VECTOR(iterations, struct iteration);

@@ -203,6 +203,7 @@ void rows_sort(struct rows *rows, const struct table *table, size_t column, bool
 			items[i].key = ~items[i].key;
 	sort_keyed(items, present);
 
+	rows->sorted_by = table->columns.items[column].id;
 	memmove(rows->items + present, rows->items, missing * sizeof(*rows->items));
 	for (size_t i = 0; i < present; i++)
 		rows->items[i] = (uint32_t)items[i].index;

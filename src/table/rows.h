@@ -7,6 +7,7 @@
 struct rows {
 	uint32_t *items; /* row numbers; the owner frees them */
 	size_t count;
+	const char *sorted_by; /* the id of the column that rows_sort last went by, or NULL */
 };
 
 /* Every row, in the table's order. */

@@ -36,6 +36,7 @@ struct plot {
 	bool logarithmic;
 	const char *heat; /* makes it a heat map of this column over two columns of ids */
 	bool is_schedule; /* makes it the lanes and blocks of output/schedule_chart.h */
+	bool is_rank_map; /* makes it the cells of output/rank_map.h */
 	double slope, ceiling; /* of a roof over the points; 0 for none */
 };
 

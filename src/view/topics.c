@@ -31,6 +31,7 @@ const struct topic topics[TOPIC_COUNT] = {
 		  .columns = "rank name group step duration_us transit_us wait_us last size_mb" },
 		{ .view = &links_view, .title = N_("Busiest links"), .optional = true,
 		  .columns = "src dst transport size_mb transit_us gbps remark" },
+		{ .view = &map_view, .title = N_("Cluster map"), .unreported = true },
 		{ .view = &hccl_log_view, .title = N_("HCCL errors and timeouts"), .optional = true,
 		  .columns = "time kind peer path line message" },
 	} },

@@ -4,12 +4,13 @@
 . "$(dirname "$0")/../lib.sh"
 
 # rows ARG...: a view without what tells a digest from its capture, and with reals rounded.
-# A digest cannot be replayed, so stakes are compared as sums. Nor has it the modules and lines of kernels.
+# A digest cannot be replayed, so stakes are compared as sums. Nor has it the modules and lines of kernels,
+# or the kernels between two calls, which give a slow rank its reason.
 rows() {
 	local options=()
 	[ "$1" != findings ] || options=(--no-replay)
 	exits 0 show "$@" "${options[@]}" --format json
-	jq -c '.rows[] | del(.capture, .path, .origin, .command, .next, .max_computing, .max_communication, .max_free) |
+	jq -c '.rows[] | del(.capture, .path, .origin, .command, .next, .max_computing, .max_communication, .max_free, .reason) |
 		map_values(if type == "number" then . * 100 | round else . end) |
 		if .evidence then .evidence |= gsub(" By (module|line): [^%]*%(, [^%]*%)*[.]"; "") else . end' out
 }

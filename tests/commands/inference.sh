@@ -42,7 +42,7 @@ test_the_layers_of_one_pass_are_no_iterations() {
 	server '.steps = 1'
 	exits 1 show iterations job
 	has err iteration-marker
-	gives '[7,8]' '[(.rows | length), .rows[0].repeats]' show layers job
+	gives '[8,8]' '[(.rows | length), .rows[0].repeats]' show layers job
 	gives 8 '.rows | length' show iterations job --iteration-marker AddRmsNorm
 	exits 1 show iterations job --iteration-marker Nothing
 	has err 'no kernel has the name or type Nothing'

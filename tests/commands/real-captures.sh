@@ -55,7 +55,7 @@ refusals_of_every_capture() {
 }
 
 refusals_of_steps_and_kernels() {
-	local of_steps='ranks steps excess' of_totals='operators categories matmuls roofline'
+	local of_steps='ranks map steps excess' of_totals='operators categories matmuls roofline'
 	local of_calls='durations outliers kernels call launch' of_starts='sequences gap-causes gaps gap layers layer-times schedule stages'
 	local of_iterations='phases iterations iteration' of_replays='critical-path critical-calls what-if'
 

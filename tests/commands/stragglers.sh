@@ -134,7 +134,7 @@ test_real_captures() {
 	needs_real_captures
 	gives '[[4,null,false]]' "$SLOW" show stragglers "$CAPTURES/pytorch-db-level2"
 	gives '[[5,null,false]]' "$SLOW" show stragglers "$CAPTURES/pytorch-text-level2"
-	gives '[]' "$SLOW" show stragglers "$CAPTURES/pytorch-text-level0"
+	gives '[[3,null,false]]' "$SLOW" show stragglers "$CAPTURES/pytorch-text-level0"
 	gives '[]' "$SLOW" show stragglers "$CAPTURES/pytorch-llm-4rank"
 }
 

@@ -35,7 +35,7 @@ static void run_reader(const struct format_reader *reader, const char *path, str
 	if (reader->read(&reading) == READ_DONE && kernels_in(records).count) {
 		reader->reread(&reading, kernels_in(records).items, ignore_field, NULL);
 		reading.records = derived;
-		derive_steps(&reading, records);
+		derive_steps(&reading, &(struct derivation){ .from = records });
 	}
 
 	records_release(records);

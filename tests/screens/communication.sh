@@ -13,6 +13,16 @@ test_the_verdict_leads_to_the_slow_rank_and_its_operators() {
 	see 'Rank 2 beside rank' 'MatMulV3 +4.000 ms'
 }
 
+test_the_map_leads_to_the_rank_that_computes_longest() {
+	cluster 4 '' '.late = [{rank: 2, cause: "compute", us: 400}]'
+	explore job
+	see COMMUNICATION-BOUND
+	press A
+	see 'Cluster map' '▁▁ ▁▁ ◉█ ▁▁'
+	press Enter
+	see 'Cluster map › rank 2'
+}
+
 test_tab_turns_to_the_collectives_and_down_to_who_arrived_when() {
 	job
 	explore job

@@ -114,3 +114,87 @@ TEST(planted_stragglers_are_found_with_their_causes)
 	print_message("# right in %d of %d runs\n", found_count, TRIALS);
 	assert_in_range(found_count, TRIALS * 98 / 100, TRIALS);
 }
+
+enum moving_cause { MOVING_NONE, MOVING_DATA, MOVING_EXPERTS, MOVING_CAUSE_COUNT };
+
+/* Adds a kernel that takes longer on one rank, in one step. */
+static void add_uneven_kernel(struct buffer *ops, enum moving_cause cause, int ranks, int step, int busiest,
+			      int extra_us)
+{
+	const char *type = cause == MOVING_EXPERTS ? "GroupedMatmul" : "MatMul";
+
+	for (int rank = 0; rank < ranks; rank++) {
+		int time = WORK_US + (rank == busiest && cause != MOVING_NONE ? extra_us : 0);
+		int rows = cause == MOVING_DATA ? time : WORK_US;
+		buffer_format(ops,
+			      "{'type': '%s', 'shapes': '%d,4096;4096,4096', 'us': %d, 'ranks': '%d', 'steps': '%d'},",
+			      type, rows, time, rank, step);
+	}
+}
+
+static struct made *make_moving_job(enum moving_cause cause, struct random *random)
+{
+	enum { STEPS = 8 };
+	int ranks = (int)random_between(random, 4, 12);
+	int extra_us = (int)random_between(random, WORK_US / 5, WORK_US);
+	int busiest = (int)random_between(random, 0, ranks - 1);
+
+	struct buffer ops = { 0 };
+	for (int step = 1; step <= STEPS; step++) {
+		busiest = (busiest + (int)random_between(random, 1, ranks - 1)) % ranks;
+		add_uneven_kernel(&ops, cause, ranks, step, busiest, extra_us);
+	}
+
+	int seed = (int)random_between(random, 1, 1000000);
+	int noise = (int)random_between(random, 0, 2);
+	struct made *made =
+		made_open(2,
+			  "{'seed': %d, 'ranks': %d, 'steps': %d, 'noise_pct': %d, 'clock_skew_us': 1000000, "
+			  "'outputs': 'steps kernels communication',"
+			  "'blocks': [{'repeat': 4, 'ops': [%s {'collective': 'allReduce', 'mb': 32, 'us': %d}]}]}",
+			  seed, ranks, STEPS, noise, buffer_text(&ops), TRANSIT_US);
+
+	buffer_free(&ops);
+	return made;
+}
+
+/* The first finding that blames the ranks for being uneven, or NULL. */
+static const char *first_imbalance(const struct table *findings)
+{
+	for (size_t row = 0; row < findings->row_count; row++) {
+		const char *id = table_text_at(findings, row, "id");
+		if (list_has("data-imbalance expert-imbalance slow-rank slow-host slow-card uncaptured-wait", id))
+			return id;
+	}
+
+	return NULL;
+}
+
+TEST(causes_that_move_from_rank_to_rank_are_found)
+{
+	enum { TRIALS = 90 };
+	static const char *const ids[] = {
+		[MOVING_NONE] = NULL, [MOVING_DATA] = "data-imbalance", [MOVING_EXPERTS] = "expert-imbalance"
+	};
+	struct random random = { .state = 11 };
+	int planted_count = 0;
+	int found_count = 0;
+
+	for (int trial = 0; trial < TRIALS; trial++) {
+		enum moving_cause cause = trial % MOVING_CAUSE_COUNT;
+		struct made *made = make_moving_job(cause, &random);
+		struct result result = made_run(made, (struct query){ .view = &findings_view });
+		bool found = text_equal(first_imbalance(result.table), ids[cause]);
+
+		/* An even job must never have such a finding. */
+		assert_true(cause != MOVING_NONE || found);
+		planted_count += cause != MOVING_NONE;
+		found_count += cause != MOVING_NONE && found;
+
+		result_free(&result);
+		made_close(made);
+	}
+
+	print_message("# right in %d of %d runs\n", found_count, planted_count);
+	assert_in_range(found_count, planted_count * 95 / 100, planted_count);
+}

@@ -2,8 +2,10 @@
 
 #include <math.h>
 
+#include "analysis/communication/peer_arrivals.h"
 #include "base/intervals.h"
 #include "base/sort.h"
+#include "base/text.h"
 #include "records/kernels.h"
 
 /* Iterations are in order of device, and then of start. */
@@ -172,4 +174,41 @@ bool take_exchanges(struct rank_call *calls, size_t count, const struct records 
 	dictionary_free(&names);
 	free(named.items);
 	return any_taken;
+}
+
+bool take_opening_waits(struct rank_call *calls, const struct rank *rank, const struct records *host, bool only_device)
+{
+	struct interval *times = allocate(rank->call_count, sizeof(*times));
+	for (size_t i = 0; i < rank->call_count; i++) {
+		int64_t start = MAX(calls[i].call.start, 0);
+		times[i] = (struct interval){ .start = start, .end = start + calls[i].call.duration };
+	}
+
+	peer_arrivals arrivals = find_peer_arrivals(times, rank->call_count, host, only_device ? NONE : rank->device);
+	bool any_named = false;
+	EACH(arrival, arrivals) {
+		struct rank_call *rank_call = &calls[arrival->call];
+		struct local_ranks local = local_ranks_of(arrival, rank_call->communicator, rank->number);
+		int64_t wait = arrival->time - rank_call->call.start;
+		if (local.peer == NONE || rank_call->fused_count || wait <= rank_call->peer_wait)
+			continue;
+
+		rank_call->local_rank = local.waiter;
+		rank_call->peer = local.peer;
+		rank_call->peer_wait = wait;
+		any_named = true;
+	}
+
+	free(arrivals.items);
+	free(times);
+	return any_named;
+}
+
+bool expands_on_ai_cpu(const struct records *kernels)
+{
+	EACH(signature, signatures_in(kernels))
+		if (signature->class == CLASS_CARRIER && ends_with(signature_name(signature), "AicpuKernel"))
+			return true;
+
+	return false;
 }

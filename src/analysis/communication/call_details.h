@@ -20,3 +20,12 @@ struct exchange_options {
 /* Gives each call the longest wait among its exchanges. Returns whether any call had an exchange. */
 bool take_exchanges(struct rank_call *calls, size_t count, const struct records *exchanges,
 		    struct exchange_options options);
+
+/*
+ * At Level0 the waits that open a call name no peer, but their order does. `calls` are the rank's. Returns whether any
+ * got a peer.
+ */
+bool take_opening_waits(struct rank_call *calls, const struct rank *rank, const struct records *host, bool only_device);
+
+/* Whether HCCL works out each collective's tasks on the AI CPU, which then shows a kernel for it. */
+bool expands_on_ai_cpu(const struct records *kernels);

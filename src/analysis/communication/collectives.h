@@ -33,10 +33,17 @@ struct rank {
 	enum serving_role role;
 	size_t first_call, call_count; /* its stretch of collectives.calls */
 
+	bool expands_on_ai_cpu;
 	bool marks_steps; /* some of its calls have a step, so those with none are in no step */
 	double steps; /* what per-step figures divide by */
 	double parts[PART_COUNT]; /* per step, or NAN without step times */
 	double fused; /* per step, in kernels that both compute and communicate */
+};
+
+/* Some compute kernels. Times are ns, and floats keep the calls small. */
+struct work_amount {
+	float time, in_experts, in_attention;
+	float elements; /* of their results; 0 without shapes */
 };
 
 /* One rank's call of a collective. */
@@ -57,6 +64,9 @@ struct rank_call {
 
 	/* Its longest wait for a peer, with both ranks numbered within the communicator; or NONE. */
 	int64_t local_rank, peer, peer_wait;
+
+	struct work_amount work_before; /* since the rank's previous call started */
+	bool has_work_before;
 };
 
 /* The calls that the ranks of one communicator made together. */

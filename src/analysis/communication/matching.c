@@ -224,6 +224,51 @@ static bool has_all_ranks(const struct collectives *collectives, const struct co
 	return communicator ? communicator->size == collective->call_count : !collectives->lacks_ranks;
 }
 
+enum { LONGEST_OVERHEAD_NS = 500000 };
+
+struct like_counts {
+	struct dictionary keys;
+	VECTOR(size_t) counts;
+};
+
+/* Calls without sizes are alike in communicator, operation and length, to a twentieth. */
+static size_t *count_of_length(struct like_counts *counts, const struct collectives *collectives,
+			       const struct collective *collective, int offset)
+{
+	const double classes_per_doubling = 14;
+
+	int64_t length = llround(classes_per_doubling * log2((double)MAX(collective->time_together, 1))) + offset;
+	int64_t key[] = { collective->communicator_index, (intptr_t)shortest_call(collectives, collective)->call.op,
+			  length };
+	size_t number = NUMBER_FOR(&counts->keys, key, sizeof(key), counts->counts, 0);
+	return &counts->counts.items[number];
+}
+
+/* Waiting varies, so a long call that comes again and again with the same length is a large one. */
+static void clear_steady_calls(struct collectives *collectives)
+{
+	enum { LEAST_REPEATS = 3 };
+
+	struct like_counts counts = { 0 };
+	EACH(collective, collectives->list)
+		if (collective->uncaptured_wait)
+			++*count_of_length(&counts, collectives, collective, 0);
+
+	EACH(collective, collectives->list) {
+		if (!collective->uncaptured_wait || shortest_call(collectives, collective)->call.transit > 0)
+			continue;
+
+		size_t alike = 0;
+		for (int offset = -1; offset <= 1; offset++)
+			alike += *count_of_length(&counts, collectives, collective, offset);
+		if (alike >= LEAST_REPEATS)
+			collective->uncaptured_wait = 0;
+	}
+
+	dictionary_free(&counts.keys);
+	free(counts.counts.items);
+}
+
 static int64_t suspected_wait(const struct collectives *collectives, const struct collective *collective,
 			      int64_t median)
 {
@@ -237,6 +282,10 @@ static int64_t suspected_wait(const struct collectives *collectives, const struc
 	int64_t excess = collective->time_together - usual;
 	int64_t spread = time_ahead(collectives, longest_call(collectives, collective));
 	bool suspect = collective->time_together > SUSPECT_FACTOR * usual && excess > spread;
+
+	/* A small call always takes far longer than its transit. */
+	if (excess < LONGEST_OVERHEAD_NS && collective->time_together <= SUSPECT_FACTOR * median)
+		return 0;
 	return suspect ? excess : 0;
 }
 
@@ -251,4 +300,5 @@ void match_calls(struct collectives *collectives)
 		collective->uncaptured_wait =
 			suspected_wait(collectives, collective, medians[collective->communicator_index]);
 	free(medians);
+	clear_steady_calls(collectives);
 }

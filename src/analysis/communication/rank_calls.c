@@ -1,6 +1,7 @@
 #include "analysis/communication/rank_calls.h"
 
 #include "analysis/communication/call_details.h"
+#include "analysis/communication/lateness.h"
 #include "base/ascii.h"
 #include "base/sort.h"
 #include "base/text.h"
@@ -187,9 +188,24 @@ static void compare_with_kernels(struct capture_calls *found)
 	enum serving_role role = serving_role_of(found->kernels);
 	EACH(rank, found->ranks) {
 		rank->role = role;
+		rank->expands_on_ai_cpu = expands_on_ai_cpu(found->kernels);
+		measure_work_before(&found->calls.items[rank->first_call], rank->call_count, found->kernels,
+				    rank->device);
 		measure_call_overlap(&found->calls.items[rank->first_call], rank->call_count, found->kernels,
 				     rank->device);
 	}
+}
+
+static void read_opening_waits(const struct call_collector *collector, struct capture_calls *found)
+{
+	struct records *host = selection_read(collector->selection, found->capture, RECORDS_SPANS);
+	if (!host)
+		return;
+
+	EACH(rank, found->ranks)
+		found->has_peers |=
+			take_opening_waits(&found->calls.items[rank->first_call], rank, host, found->ranks.count == 1);
+	records_release(host);
 }
 
 static void read_exchanges(const struct call_collector *collector, struct capture_calls *found, bool with_traffic)
@@ -208,6 +224,9 @@ static void read_exchanges(const struct call_collector *collector, struct captur
 	if (take_exchanges(found->calls.items, found->calls.count, exchanges, options))
 		found->has_peers = true;
 	records_release(exchanges);
+
+	if (!found->has_peers && collector->plan->lacks_ranks)
+		read_opening_waits(collector, found);
 }
 
 static void reduce_capture(const void *context, const struct capture *capture, struct records *records, void *summary)

@@ -27,6 +27,15 @@ static double measure_jitter(const struct stragglers *stragglers)
 	return jitter;
 }
 
+static bool takes_turns(const struct rank_lateness *lateness)
+{
+	double lasting = 0;
+	for (enum lateness_reason reason = 0; reason < LATENESS_REASON_COUNT; reason++)
+		lasting += lateness->lasting[reason];
+
+	return lateness->moving > 3 * lasting;
+}
+
 static void mark_slow_ranks(struct stragglers *stragglers, double least_share)
 {
 	const struct collectives *collectives = stragglers->collectives;
@@ -36,6 +45,12 @@ static void mark_slow_ranks(struct stragglers *stragglers, double least_share)
 		struct straggler *straggler = &stragglers->ranks[i];
 		double above_jitter = straggler->waited_for - stragglers->jitter;
 		straggler->slow = straggler->waited_for > 0 && above_jitter >= least_share * collectives->step;
+
+		/* A rank that takes its turn at being late may get more turns than others by chance. */
+		const struct rank_lateness *lateness = &stragglers->lateness.ranks[i];
+		if (straggler->slow && straggler->on_links == 0 && takes_turns(lateness))
+			straggler->slow = false;
+		straggler->reason = straggler->slow ? main_reason(lateness) : LATE_UNKNOWN;
 	}
 }
 
@@ -222,6 +237,7 @@ static bool compute_stragglers(void *result, struct selection *selection, const 
 	stragglers->link_delays = allocate(collectives->list.count, sizeof(*stragglers->link_delays));
 
 	assign_blame(stragglers);
+	stragglers->lateness = explain_lateness(collectives);
 	mark_slow_ranks(stragglers, options->least_share);
 	cap_shares(stragglers);
 
@@ -257,6 +273,7 @@ static void free_result(void *result)
 	struct stragglers *stragglers = result;
 	analysis_release(stragglers->collectives);
 	free(stragglers->ranks);
+	free(stragglers->lateness.ranks);
 	free(stragglers->link_delays);
 }
 

@@ -1,7 +1,7 @@
 /* Which ranks the others waited for, and why. Times are ns per step, unless a comment says otherwise. */
 #pragma once
 
-#include "analysis/communication/collectives.h"
+#include "analysis/communication/lateness.h"
 
 enum cause { CAUSE_UNKNOWN, CAUSE_HOST, CAUSE_COMPUTE, CAUSE_LINK };
 
@@ -14,6 +14,7 @@ struct straggler {
 	const struct rank_call *worst; /* the first rank's call in the collective where it cost most, or NULL */
 	bool slow;
 	enum cause cause; /* CAUSE_UNKNOWN unless it is slow */
+	enum lateness_reason reason; /* likewise, and only where kernels show it */
 
 	/* In these three, fused kernels count as communication and not as computing. */
 	double excess[PART_COUNT]; /* over the median of its cohort's ranks that are not slow */
@@ -34,6 +35,7 @@ struct stragglers {
 	const struct collectives *collectives; /* which last as long as the stragglers */
 	struct straggler *ranks; /* one for each of collectives.ranks */
 	struct link_delay *link_delays; /* one for each of collectives.list */
+	struct lateness lateness;
 	double jitter; /* how long an ordinary rank is waited for */
 };
 

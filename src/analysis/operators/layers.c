@@ -150,9 +150,10 @@ static void find_blocks(void *context, const struct track *track, void *summary)
 	if (layers->blocks.count)
 		return;
 
+	struct text_pool *pool = search->selection->dataset->pool;
 	struct call_source source =
 		call_source_open(search->selection, track->capture, track->records, NEEDS_PARTS | NEEDS_NO_HOST);
-	struct kernel_chain chain = kernel_chain_of(track, &source);
+	struct kernel_chain chain = kernel_chain_of(track, &source, pool);
 	call_source_close(&source);
 
 	double all_time = chain_kernel_time(&chain);
@@ -169,6 +170,8 @@ static void find_blocks(void *context, const struct track *track, void *summary)
 			continue;
 		}
 
+		EACH(kernel, block.kernels)
+			kernel->example.texts[SIGNATURE_TYPE] = type_in_layer(&kernel->example, pool);
 		average_kernels(&block);
 		compare_places(&block);
 		VECTOR_PUSH(layers->blocks, block);

@@ -1,5 +1,6 @@
 #include "analysis/operators/repeats.h"
 
+#include "read/shared/signatures.h"
 #include "records/kernels.h"
 
 enum {
@@ -52,7 +53,28 @@ static bool share_pass(const struct call_source *source, const struct kernel *a,
 	return of_a->micro_batch == of_b->micro_batch && (of_a->pass == PASS_FORWARD) == (of_b->pass == PASS_FORWARD);
 }
 
-struct kernel_chain kernel_chain_of(const struct track *track, const struct call_source *source)
+/* Communication counts if the next kernel waits for it, which leaves out the buckets that run beside the layers. */
+static bool holds_up_layer(const struct track *track, const struct kernel *const *listed)
+{
+	enum { ROUNDING_NS = 2000 };
+
+	const struct kernel *call = *listed;
+	if (track_signature(track, call)->class == CLASS_COMPUTE)
+		return true;
+
+	bool is_last = listed + 1 == track->calls.items + track->calls.count;
+	return is_last || listed[1]->start + ROUNDING_NS >= call->start + call->duration;
+}
+
+const char *type_in_layer(const struct signature *signature, struct text_pool *pool)
+{
+	if (signature->class == CLASS_COMPUTE)
+		return signature->texts[SIGNATURE_TYPE];
+
+	return collective_op(pool, signature_name(signature));
+}
+
+struct kernel_chain kernel_chain_of(const struct track *track, const struct call_source *source, struct text_pool *pool)
 {
 	size_t room = track->calls.count + 1;
 	struct kernel_chain chain = {
@@ -76,13 +98,13 @@ struct kernel_chain kernel_chain_of(const struct track *track, const struct call
 		busy_until = MAX(busy_until, call->start + call->duration);
 
 		const struct signature *signature = track_signature(track, call);
-		if (signature->class != CLASS_COMPUTE || (track->marked && call->step == NO_ID))
+		if (!holds_up_layer(track, each) || (track->marked && call->step == NO_ID))
 			continue;
 		if (trains && attribution_of(source, call)->micro_batch == NO_ID)
 			continue;
 
 		/* The type is interned, so its address stands for it. */
-		int64_t key[] = { (intptr_t)signature->texts[SIGNATURE_TYPE], kernel_phase(track->records, call) };
+		int64_t key[] = { (intptr_t)type_in_layer(signature, pool), kernel_phase(track->records, call) };
 		uint32_t kind = (uint32_t)dictionary_add(&kinds, key, sizeof(key));
 		if (chain.count && !share_pass(source, chain.kernels[chain.count - 1].call, call))
 			pass++;

@@ -1,4 +1,4 @@
-/* The search for a stretch of compute kernels that repeats within the steps of one track. */
+/* The search for a stretch of kernels that repeats within the steps of one track. */
 #pragma once
 
 #include "model/calls/tracks.h"
@@ -12,7 +12,7 @@ struct chain_kernel {
 	bool taken; /* it belongs to a block that was found already */
 };
 
-/* A track's compute kernels in time order. */
+/* A track's compute kernels in time order, with the communication that they wait for. */
 struct kernel_chain {
 	struct chain_kernel *kernels; /* with one more at the end, which has only `taken_before` */
 	size_t count;
@@ -27,8 +27,12 @@ struct stretch {
 	size_t start, length;
 };
 
+/* A kernel's type, or for a communication call its operation, which the calls of all layers share. It is interned. */
+const char *type_in_layer(const struct signature *signature, struct text_pool *pool);
+
 /* The track must have calls, and outlive the chain. The source has the attributions of its calls. */
-struct kernel_chain kernel_chain_of(const struct track *track, const struct call_source *source);
+struct kernel_chain kernel_chain_of(const struct track *track, const struct call_source *source,
+				    struct text_pool *pool);
 void kernel_chain_free(struct kernel_chain *chain);
 
 /* One occurrence of the repeating stretch that covers most untaken kernels. Its length is 0 if none repeats. */

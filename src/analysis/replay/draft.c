@@ -69,6 +69,12 @@ static uint32_t keep_attribution(struct rank_draft *rank, const struct kernel *k
 		kept.purpose = full->purpose;
 	}
 
+	/* Another rank may have the busiest experts in each layer and micro-batch. */
+	if (full && runs_experts(track_signature(rank->track, kernel))) {
+		kept.layer = full->layer;
+		kept.micro_batch = full->micro_batch;
+	}
+
 	return (uint32_t)NUMBER_FOR(&rank->attribution_numbers, &kept, sizeof(kept),
 				    *writable_attributions(records_of_groups(rank)), kept);
 }
@@ -225,6 +231,18 @@ void rank_draft_finish(struct rank_draft *rank)
 	rank->activity_keys = (struct dictionary){ 0 };
 	rank->track = NULL;
 	rank->source = NULL;
+}
+
+void add_peer_arrivals(struct rank_draft *rank, const struct records *host, bool only_device)
+{
+	struct interval *calls = allocate(rank->collectives.count, sizeof(*calls));
+	for (size_t i = 0; i < rank->collectives.count; i++)
+		calls[i] = (struct interval){ .start = rank->collectives.items[i].start,
+					      .end = rank->collectives.items[i].end };
+
+	rank->arrivals =
+		find_peer_arrivals(calls, rank->collectives.count, host, only_device ? NONE : rank->rank.device);
+	free(calls);
 }
 
 void draft_free(struct draft *draft)

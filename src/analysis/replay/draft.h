@@ -1,6 +1,7 @@
 /* The graph while it is being built: first each rank's by itself, on that rank's clock, and then all of them joined. */
 #pragma once
 
+#include "analysis/communication/peer_arrivals.h"
 #include "analysis/replay/graph.h"
 #include "model/calls/tracks.h"
 
@@ -26,14 +27,6 @@ struct draft_call {
 	uint32_t fused_activity;
 };
 
-/* The end of a collective's first wait for one peer, which is when that peer arrived. */
-struct peer_arrival {
-	uint32_t call; /* among the draft's collectives */
-	int32_t local_rank, peer; /* numbered within the communicator; NO_ID if only the position is known */
-	int32_t position, peers; /* its place among the call's opening waits, and their number */
-	int64_t time;
-};
-
 struct draft {
 	VECTOR(struct node) nodes;
 	VECTOR(struct draft_edge) edges;
@@ -50,7 +43,7 @@ struct rank_draft {
 
 	VECTOR(struct draft_call) calls; /* in time order; emptied when the rank is finished */
 	VECTOR(struct draft_call) collectives; /* those that wait for peers, which still lack the edge to their end */
-	VECTOR(struct peer_arrival) arrivals; /* in the order of the collectives */
+	peer_arrivals arrivals; /* in the order of the collectives */
 
 	/* These find an activity again. */
 	struct dictionary activity_keys;
@@ -85,6 +78,9 @@ void add_call_nodes(struct rank_draft *rank, struct draft_call *call);
 
 /* Lists the collectives and the pass blocks, and drops what points into the track. */
 void rank_draft_finish(struct rank_draft *rank);
+
+/* Notes when each peer of each collective arrived. It goes by the rank's finished list of collectives. */
+void add_peer_arrivals(struct rank_draft *rank, const struct records *host, bool only_device);
 
 /* Frees all but `rank->rank`. */
 void rank_draft_free(struct rank_draft *rank);

@@ -2,8 +2,6 @@
 
 #include <math.h>
 
-#include "table/condition.h"
-
 /* The time that the ranks spend in the kernels that are to be moved. Times are ns per step. */
 struct loads {
 	bool *moves; /* by activity */
@@ -50,8 +48,7 @@ static void average_stages(struct loads *loads, const struct graph *graph)
 	dictionary_free(&known);
 }
 
-/* `type` picks the kernels, and is NULL for all. */
-static struct loads measure_loads(const struct graph *graph, const struct test *type)
+static struct loads measure_loads(const struct graph *graph)
 {
 	struct loads loads = {
 		.moves = allocate(graph->activities.count, sizeof(bool)),
@@ -65,9 +62,8 @@ static struct loads measure_loads(const struct graph *graph, const struct test *
 		if (!signature || activity->total <= 0)
 			continue;
 
-		loads.moves[i] = !type || test_holds(type, (union cell){ .text = signature->texts[SIGNATURE_TYPE] });
-		if (loads.moves[i])
-			loads.of_rank[activity->rank] += (double)activity->total;
+		loads.moves[i] = true;
+		loads.of_rank[activity->rank] += (double)activity->total;
 	}
 
 	for (size_t i = 0; i < graph->ranks.count; i++)
@@ -137,24 +133,100 @@ static double best_extent(const struct scenario *scenario, const struct loads *l
 
 void even_out_stages(struct scenario *scenario)
 {
-	struct loads loads = measure_loads(scenario->graph, NULL);
+	struct loads loads = measure_loads(scenario->graph);
 	move_between_stages(scenario, &loads, best_extent(scenario, &loads));
 	loads_free(&loads);
 }
 
-void even_out_experts(struct scenario *scenario)
+/* The kernels of one type that the ranks of a stage run at one place in a step. */
+struct like_work {
+	double time, ranks;
+};
+
+struct like_works {
+	struct dictionary places, places_of_ranks;
+	VECTOR(struct like_work) all;
+	VECTOR(double) of_ranks;
+};
+
+struct work_numbers {
+	size_t place, on_rank;
+};
+
+static struct work_numbers number_work(struct like_works *works, const struct graph *graph,
+				       const struct activity *activity)
+{
+	const struct graph_rank *rank = &graph->ranks.items[activity->rank];
+	const struct attribution *attribution = attribution_of_activity(graph, activity);
+	struct attribution place = attribution ? *attribution : NO_ATTRIBUTION;
+	int64_t key[] = {
+		rank->capture->settings.place[PARALLEL_PP],
+		kernels_in(rank->groups.records).items[activity->group].step,
+		(intptr_t)signature_of_activity(graph, activity)->texts[SIGNATURE_TYPE],
+		place.pass,
+		place.layer,
+		place.micro_batch,
+	};
+
+	struct work_numbers numbers = { .place = NUMBER_FOR(&works->places, key, sizeof(key), works->all,
+							    (struct like_work){ 0 }) };
+	size_t on_rank[] = { numbers.place, activity->rank };
+	numbers.on_rank = NUMBER_FOR(&works->places_of_ranks, on_rank, sizeof(on_rank), works->of_ranks, 0);
+	return numbers;
+}
+
+typedef bool kernel_choice(const struct signature *signature);
+
+static bool is_chosen(const struct graph *graph, const struct activity *activity, kernel_choice *chooses)
+{
+	const struct signature *signature = signature_of_activity(graph, activity);
+
+	return signature && activity->total > 0 && chooses(signature);
+}
+
+/* Gives each rank the mean time of the ranks that do the like work. */
+static void even_out_ranks(struct scenario *scenario, kernel_choice *chooses)
 {
 	const struct graph *graph = scenario->graph;
-	struct condition experts = { .column = "type", .relation = RELATION_CONTAINS, .value = "groupedmatmul" };
-	struct test type;
-	test_prepare(&type, &experts, UNIT_TEXT);
-	struct loads loads = measure_loads(graph, &type);
+	struct like_works works = { 0 };
 
-	for (size_t i = 0; i < graph->activities.count; i++) {
-		uint32_t rank = graph->activities.items[i].rank;
-		if (loads.moves[i])
-			scenario->scales[i] *= loads.of_stage[rank] / loads.of_rank[rank];
+	EACH(activity, graph->activities) {
+		if (!is_chosen(graph, activity, chooses))
+			continue;
+
+		struct work_numbers numbers = number_work(&works, graph, activity);
+		works.all.items[numbers.place].ranks += works.of_ranks.items[numbers.on_rank] == 0;
+		works.all.items[numbers.place].time += (double)activity->total;
+		works.of_ranks.items[numbers.on_rank] += (double)activity->total;
 	}
 
-	loads_free(&loads);
+	EACH(activity, graph->activities) {
+		if (!is_chosen(graph, activity, chooses))
+			continue;
+
+		struct work_numbers numbers = number_work(&works, graph, activity);
+		const struct like_work *all = &works.all.items[numbers.place];
+		scenario->scales[activity - graph->activities.items] *=
+			all->time / all->ranks / works.of_ranks.items[numbers.on_rank];
+	}
+
+	free(works.all.items);
+	free(works.of_ranks.items);
+	dictionary_free(&works.places);
+	dictionary_free(&works.places_of_ranks);
+}
+
+void even_out_experts(struct scenario *scenario)
+{
+	even_out_ranks(scenario, runs_experts);
+}
+
+static bool follows_data(const struct signature *signature)
+{
+	return !runs_experts(signature) && signature->category != CATEGORY_FUSED_COMMUNICATION;
+}
+
+void even_out_data(struct scenario *scenario)
+{
+	even_out_ranks(scenario, follows_data);
 }

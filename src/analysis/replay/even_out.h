@@ -8,3 +8,6 @@ void even_out_stages(struct scenario *scenario);
 
 /* Gives every rank that has experts its stage's mean time in grouped matmuls. */
 void even_out_experts(struct scenario *scenario);
+
+/* In each step, the ranks of a stage get the same time in each type of kernel but the experts'. */
+void even_out_data(struct scenario *scenario);

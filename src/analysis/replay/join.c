@@ -109,28 +109,17 @@ static void append_rank(struct join *join, struct rank_draft *draft, uint32_t nu
 		dictionary_add(&join->captured, &rank.number, sizeof(rank.number));
 }
 
-/* The global rank of a peer, or NONE. HCCL opens a call with a wait for each peer, from the next one on. */
+/* The global rank of a peer, or NONE. */
 static int64_t rank_of_peer(const struct peer_arrival *arrival, const struct member *member, int64_t rank)
 {
 	const struct communicator *listed = member->matched ? member->matched->communicator : NULL;
-	int64_t local_rank = wide_id(arrival->local_rank);
-	for (size_t i = 0; listed && i < listed->size; i++)
-		if (listed->members[i] == rank)
-			local_rank = (int64_t)i;
+	struct local_ranks local = local_ranks_of(arrival, listed, rank);
 
-	int64_t size = arrival->peers + 1;
-	if (local_rank == NONE && !listed && rank < size)
-		local_rank = rank;
-
-	int64_t peer = wide_id(arrival->peer);
-	if (peer == NONE && local_rank != NONE && size > 0 && (!listed || (int64_t)listed->size == size))
-		peer = (local_rank + 1 + arrival->position) % size;
-
-	if (peer == NONE)
+	if (local.peer == NONE)
 		return NONE;
 	if (listed)
-		return peer < (int64_t)listed->size ? listed->members[peer] : NONE;
-	return local_rank == rank ? peer : NONE;
+		return local.peer < (int64_t)listed->size ? listed->members[local.peer] : NONE;
+	return local.waiter == rank ? local.peer : NONE;
 }
 
 static void note_arrival(struct join *join, int64_t rank, int64_t time)

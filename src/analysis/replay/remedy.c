@@ -182,6 +182,13 @@ static void put_unnamed_ranks_on_time(struct scenario *scenario)
 			set_peer_policy(scenario, peer, UNCAPTURED_ON_TIME);
 }
 
+static void put_host_on_time(struct scenario *scenario, const char *host)
+{
+	EACH(rank, scenario->graph->ranks)
+		if (rank->capture->settings.host == host && rank->number != NONE)
+			put_rank_on_time(scenario, rank->number);
+}
+
 static void drop_synchronisations(struct scenario *scenario)
 {
 	for (size_t i = 0; i < scenario->graph->activities.count; i++) {
@@ -204,6 +211,10 @@ static void take_action(struct scenario *scenario, const struct remedy *remedy)
 		even_out_stages(scenario);
 	else if (remedy->action == REMEDY_EVEN_EXPERTS)
 		even_out_experts(scenario);
+	else if (remedy->action == REMEDY_EVEN_DATA)
+		even_out_data(scenario);
+	else if (remedy->action == REMEDY_HOST_ON_TIME)
+		put_host_on_time(scenario, remedy->host);
 	else if (remedy->action == REMEDY_NO_SYNCHRONISATION)
 		drop_synchronisations(scenario);
 }
@@ -234,7 +245,8 @@ static void compile_action(struct compilation *compilation, const struct remedy 
 			continue;
 
 		struct adjustment adjustment = { .activity = i, .scale = scale };
-		if (remedy->action == REMEDY_RANK_ON_TIME && scale < 1) {
+		bool sheds_lateness = remedy->action == REMEDY_RANK_ON_TIME || remedy->action == REMEDY_HOST_ON_TIME;
+		if (sheds_lateness && scale < 1) {
 			adjustment = (struct adjustment){ .activity = i, .scale = 1, .saving = 1 - scale };
 			compilation->on_time_shares[i] = scale;
 		}

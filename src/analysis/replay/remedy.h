@@ -10,7 +10,9 @@ enum remedy_action {
 	REMEDY_RANK_ON_TIME,
 	REMEDY_UNNAMED_RANKS_ON_TIME,
 	REMEDY_EVEN_STAGES, /* layers move to the best split, or else kernel time from heavy stages to light ones */
-	REMEDY_EVEN_EXPERTS, /* the ranks of a stage get the same time in grouped matmuls */
+	REMEDY_EVEN_EXPERTS, /* the ranks of a stage get the same time in each layer's grouped matmuls */
+	REMEDY_EVEN_DATA, /* they get the same time in each type of kernel, step by step */
+	REMEDY_HOST_ON_TIME,
 	REMEDY_NO_SYNCHRONISATION, /* the host no longer waits for the device or for its task queue */
 };
 
@@ -18,6 +20,7 @@ enum remedy_action {
 struct remedy {
 	enum remedy_action action;
 	int64_t rank; /* for REMEDY_RANK_ON_TIME */
+	const char *host; /* for REMEDY_HOST_ON_TIME; interned */
 
 	/* What is saved of each kind of work: ns of a transfer, and a share of anything else. */
 	struct dictionary work;

@@ -37,7 +37,4 @@ void add_task_nodes(struct device_tasks *tasks, struct rank_draft *rank);
 /* Adds the edges that start each task and end each wait, once the launches have their nodes. */
 void add_stream_edges(const struct device_tasks *tasks, struct rank_draft *rank);
 
-/* Notes when each peer of each collective arrived. It goes by the rank's finished list of collectives. */
-void add_peer_arrivals(struct rank_draft *rank, const struct records *host, bool only_device);
-
 void device_tasks_free(struct device_tasks *tasks);

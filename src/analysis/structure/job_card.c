@@ -6,6 +6,8 @@
 #include "analysis/structure/part_pivot.h"
 #include "analysis/structure/useful_work.h"
 #include "attribution/roles.h"
+#include "base/number.h"
+#include "base/sort.h"
 #include "base/text.h"
 #include "model/sources.h"
 #include "model/splits.h"
@@ -220,6 +222,7 @@ struct block_counts {
 	const struct scope *scope;
 	struct agreement micro_batches;
 	int64_t stages, layers; /* the layers are NONE once a stage's are not known */
+	bool serves;
 	bool interleaved; /* a stage runs several chunks of the model, so that a pass is not a whole micro-batch */
 };
 
@@ -234,7 +237,9 @@ static void count_blocks(void *context, const struct capture *capture, const str
 	EACH(block, blocks) {
 		if (!scope_has_step(counts->scope, wide_id(block->step)))
 			continue;
-		if (block->pass != PASS_OPTIMIZER)
+		/* A draft model's pass has far fewer layers than the target's before it. */
+		bool is_draft = counts->serves && layers.seen && 2 * block->layers <= layers.value;
+		if (block->pass != PASS_OPTIMIZER && !is_draft)
 			agree(&layers, block->layers);
 		if (block->pass == PASS_FORWARD && block->exchanges_before)
 			agree(&ends_model, block->ends_model);
@@ -263,7 +268,7 @@ static void count_blocks(void *context, const struct capture *capture, const str
 
 static void take_blocks(struct job_card *card, struct selection *selection, bool has_all_stages)
 {
-	struct block_counts counts = { .scope = selection->scope };
+	struct block_counts counts = { .scope = selection->scope, .serves = card->kind == JOB_SERVING };
 	if (!selection_visit(selection, RECORDS_INFERRED_ATTRIBUTIONS, count_blocks, &counts) || counts.interleaved)
 		return;
 
@@ -304,6 +309,32 @@ static void take_kernels(struct job_card *card, struct selection *sample)
 	analysis_release(pivot);
 }
 
+struct phase_lengths {
+	const struct scope *scope;
+	VECTOR(double) of[PHASE_COUNT];
+};
+
+static void add_lengths(void *context, const struct capture *capture, const struct records *kernels)
+{
+	struct phase_lengths *lengths = context;
+	(void)capture;
+
+	EACH(iteration, iterations_in(kernels))
+		if (scope_has_step(lengths->scope, iteration->split.id))
+			VECTOR_PUSH(lengths->of[iteration->phase], (double)step_length(&iteration->split));
+}
+
+static void take_latencies(struct job_card *card, struct selection *sample)
+{
+	struct phase_lengths lengths = { .scope = sample->scope };
+	selection_visit(sample, RECORDS_GROUPS, add_lengths, &lengths);
+
+	card->decode = rounded(lower_median(lengths.of[PHASE_DECODE].items, lengths.of[PHASE_DECODE].count));
+	card->prefill = rounded(lower_median(lengths.of[PHASE_PREFILL].items, lengths.of[PHASE_PREFILL].count));
+	for (enum phase phase = 0; phase < PHASE_COUNT; phase++)
+		free(lengths.of[phase].items);
+}
+
 struct job_card job_card_of(struct selection *selection, struct chip chip)
 {
 	struct job_card card = {
@@ -313,6 +344,8 @@ struct job_card job_card_of(struct selection *selection, struct chip chip)
 		.layers = NONE,
 		.tokens = NONE,
 		.step = NAN,
+		.decode = NONE,
+		.prefill = NONE,
 		.mfu_pct = NAN,
 	};
 	take_settings(&card, selection);
@@ -328,6 +361,8 @@ struct job_card job_card_of(struct selection *selection, struct chip chip)
 	keep_one_capture_of_each_stage(&sample);
 	if (sample.captures.count)
 		take_kernels(&card, &sample);
+	if (card.kind == JOB_SERVING)
+		take_latencies(&card, &sample);
 	selection_join(selection, &sample);
 	return card;
 }

@@ -19,6 +19,7 @@ struct job_card {
 	int64_t layers; /* of the whole model */
 	int64_t tokens; /* in a step, over all replicas */
 	double step; /* ns */
+	int64_t decode, prefill; /* the median ns of such an iteration */
 	double mfu_pct; /* of the whole step, on the mean stage */
 };
 

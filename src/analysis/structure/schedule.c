@@ -129,6 +129,9 @@ static void agree_on(int64_t *agreed, int64_t value, bool is_first)
 
 static void add_batch(struct schedule *schedule, const struct stage_batch *batch)
 {
+	if (!batch->passes.items)
+		return;
+
 	struct pass_means means = measure_passes(batch->passes);
 	struct stage_summary *stage = &schedule->stages.items[schedule->stages.count - 1];
 

@@ -2,12 +2,14 @@
 #pragma once
 
 #include "records/host.h"
+#include "records/steps.h"
 
 #define UNKNOWN_MOMENT ((struct moment){ .time = NONE, .thread = NONE })
 
-/* A range named ProfilerStep#id on the host. */
+/* A range named ProfilerStep#id on the host, or one that a serving engine puts around a forward pass. */
 struct step_mark {
 	int64_t id, start, end;
+	enum phase phase; /* of an engine's mark */
 };
 
 struct step_marks {

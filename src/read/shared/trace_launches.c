@@ -4,6 +4,7 @@
 
 #include "base/ascii.h"
 #include "base/number.h"
+#include "base/sort.h"
 #include "base/text.h"
 
 static const struct launch unknown_launch = {
@@ -12,6 +13,22 @@ static const struct launch unknown_launch = {
 	.cann = { .time = NONE, .thread = NONE },
 };
 
+/* vLLM writes "execute_context_2(512)_generation_30(30)", with counts of requests, and SGLang "step[DECODE bs=32]". */
+static enum phase phase_in_engine_mark(const char *name)
+{
+	static const char context[] = "context_";
+
+	if (starts_with(name, "step[") && strstr(name, " bs="))
+		return contains_any(name, "EXTEND PREFILL MIXED") && !contains_any(name, "DRAFT") ? PHASE_PREFILL :
+												    PHASE_DECODE;
+
+	const char *prompts = starts_with(name, "execute_") ? strstr(name, context) : NULL;
+	if (!prompts || !strstr(prompts, "_generation_"))
+		return PHASE_UNKNOWN;
+
+	return prompts[strlen(context)] == '0' ? PHASE_DECODE : PHASE_PREFILL;
+}
+
 void trace_links_add_mark(struct trace_links *links, const char *name, int64_t start, int64_t end)
 {
 	static const char prefix[] = "ProfilerStep#";
@@ -19,6 +36,10 @@ void trace_links_add_mark(struct trace_links *links, const char *name, int64_t s
 	int64_t id;
 	if (starts_with(name, prefix) && parse_integer(name + strlen(prefix), &id))
 		VECTOR_PUSH(links->marks.list, (struct step_mark){ .id = id, .start = start, .end = end });
+
+	enum phase phase = phase_in_engine_mark(name);
+	if (phase != PHASE_UNKNOWN)
+		VECTOR_PUSH(links->engine_marks.list, (struct step_mark){ .start = start, .end = end, .phase = phase });
 }
 
 static size_t call_number(struct trace_links *links, int64_t correlation)
@@ -195,12 +216,43 @@ void trace_links_finish_launches(struct trace_links *links, struct records *reco
 {
 	move_launches(links, records);
 	free(links->marks.list.items);
+	free(links->engine_marks.list.items);
+}
+
+static int by_start_and_length(const void *left, const void *right)
+{
+	const struct step_mark *a = left;
+	const struct step_mark *b = right;
+
+	return a->start == b->start ? compare_integers(b->end, a->end) : compare_integers(a->start, b->start);
+}
+
+/* Where the profiler marked no steps, the outermost of the engine's marks become the steps. */
+static void adopt_engine_marks(struct trace_links *links, struct records *records)
+{
+	bool has_steps = links->marks.list.count || engine_steps_in(records).count;
+	VECTOR_SORT(links->engine_marks.list, by_start_and_length);
+
+	int64_t covered = INT64_MIN;
+	EACH(mark, links->engine_marks.list) {
+		if (has_steps || mark->start < covered)
+			continue;
+
+		covered = mark->end;
+		mark->id = (int64_t)links->marks.list.count;
+		VECTOR_PUSH(links->marks.list, *mark);
+		VECTOR_PUSH(*writable_engine_steps(records),
+			    (struct engine_step){ .id = mark->id, .phase = mark->phase });
+	}
+
+	free(links->engine_marks.list.items);
 }
 
 void trace_links_finish_steps(struct trace_links *links, struct records *records, size_t first)
 {
 	struct records *launches = records_new();
 	move_launches(links, launches);
+	adopt_engine_marks(links, records);
 	assign_steps(records, first, launches, &links->marks);
 	records_release(launches);
 }

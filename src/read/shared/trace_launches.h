@@ -29,7 +29,7 @@ struct trace_links {
 	VECTOR(struct moment) calls; /* one for each correlation id */
 	VECTOR(struct gpu_task) tasks;
 
-	struct step_marks marks;
+	struct step_marks marks, engine_marks;
 };
 
 /* True if the event was an end of a flow, and so of no other use. */
@@ -42,7 +42,7 @@ void trace_links_add_task(struct trace_links *links, int64_t correlation, int64_
 /* A number for a correlation id that is small enough for a span or a stream task; NO_CONNECTION for NONE. */
 uint32_t trace_links_connection(struct trace_links *links, int64_t correlation);
 
-/* Adds a step mark if the name is ProfilerStep#N. */
+/* Adds a step mark if the name is ProfilerStep#N, or that of a serving engine's forward pass. */
 void trace_links_add_mark(struct trace_links *links, const char *name, int64_t start, int64_t end);
 
 /* Adds the links that have both ends to the records' launches, settled. */

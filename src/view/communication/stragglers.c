@@ -28,7 +28,8 @@ enum {
 	COMPUTING_SCORE,
 	COMMUNICATION_SCORE,
 	MARK,
-	BAR
+	BAR,
+	REASON
 };
 
 static const struct column columns[] = {
@@ -121,6 +122,12 @@ static const struct column columns[] = {
 		  .help = N_("The time waited for"),
 		  .unit = UNIT_BAR,
 		  .parts = { "waited_for_us" } },
+	[REASON] = { .id = "reason",
+		     .title = N_("Reason"),
+		     .help = N_("What a slow rank did more, by its kernels: data, experts, card for the same work done "
+				"slower, or host"),
+		     .unit = UNIT_TEXT,
+		     .term = true },
 };
 
 static void add_rank_row(const struct request *request, const struct rank *rank, const struct straggler *straggler,
@@ -139,6 +146,7 @@ static void add_rank_row(const struct request *request, const struct rank *rank,
 	row[WAITED_FOR].integer = rounded(straggler->waited_for);
 	row[SHARE].real = 100 * straggler->waited_for / step;
 	row[CAUSE].text = cause_name(straggler->cause);
+	row[REASON].text = lateness_reason_name(straggler->reason);
 	row[LATE_CALLS].integer = straggler->late_calls;
 
 	row[VOTES].integer = straggler->votes;
@@ -266,7 +274,7 @@ const struct view stragglers_view = {
 	.answers_from_other_records = true,
 	.columns = columns,
 	.column_count = COUNT_OF(columns),
-	.lead = "rank waited_for_us waited_for_pct slow cause role captured votes z communication_us card pp "
+	.lead = "rank waited_for_us waited_for_pct slow cause reason role captured votes z communication_us card pp "
 		"computing_us free_us bar",
 	.build = build,
 	.open_row = open_row,

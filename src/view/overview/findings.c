@@ -121,8 +121,11 @@ static const struct column columns[] = {
 		    .hidden = true },
 };
 
-static struct query evidence_query(const struct finding *finding, struct scope scope, struct text_pool *pool)
+static struct query evidence_query(const struct table *table, const struct finding *finding, struct scope scope,
+				   struct text_pool *pool)
 {
+	const struct findings *findings = table->source.context;
+	scope_narrow(&scope, &findings->role);
 	if (finding->ranks)
 		scope.ranks = finding->ranks;
 	if (finding->steps)
@@ -143,7 +146,7 @@ static struct query evidence_query(const struct finding *finding, struct scope s
 static const char *evidence_command(const struct request *request, const struct finding *finding)
 {
 	const struct dataset *dataset = request->context->dataset;
-	struct query query = evidence_query(finding, request->query->scope, dataset->pool);
+	struct query query = evidence_query(request->table, finding, request->query->scope, dataset->pool);
 	struct buffer command = { 0 };
 
 	add_query_command(&command, &query, dataset->options.spelling);
@@ -297,7 +300,7 @@ static bool open_finding(struct drill *drill)
 	const struct findings *findings = drill->table->source.context;
 	const struct finding *finding = &findings->list.items[drill->row];
 
-	drill->next = evidence_query(finding, drill->from->scope, drill->pool);
+	drill->next = evidence_query(drill->table, finding, drill->from->scope, drill->pool);
 	drill->label = finding->id;
 	drill->banner = intern_format(drill->pool, _("%s. %s\n%s"), finding->title, finding->evidence, finding->advice);
 	return true;

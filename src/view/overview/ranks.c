@@ -2,13 +2,15 @@
 #include <inttypes.h>
 
 #include "base/number.h"
+#include "base/sort.h"
 #include "base/text.h"
-#include "model/splits.h"
+#include "model/roles.h"
 #include "view/drill.h"
+#include "view/overview/rank_groups.h"
 #include "view/row_change.h"
 #include "view/topics.h"
 
-/* The view of ranks has all the columns but STEP. */
+/* Both views have the columns up to BAR. */
 enum {
 	CAPTURE,
 	HOST,
@@ -26,110 +28,38 @@ enum {
 	OUTLIER,
 	PATH,
 	BAR,
-	STEP,
+	SHARED_COUNT,
 };
 
+enum { RANK_COUNT = SHARED_COUNT, EP, ROLE, EXCESS, MEMBERS };
+enum { STEP = SHARED_COUNT };
+
 static const struct column columns[] = {
-	[CAPTURE] = { .id = "capture",
-		      .title = N_("Capture"),
-		      .help = N_("The capture's path below the input"),
-		      .unit = UNIT_PATH,
-		      .key = true },
-	[HOST] = { .id = "host",
-		   .title = N_("Host"),
-		   .help = N_("Host name, where the capture tells"),
-		   .unit = UNIT_TEXT },
-	[RANK] = { .id = "rank", .title = N_("Rank"), .help = N_("Global rank"), .unit = UNIT_ID, .key = true },
-	[DEVICE] = { .id = "device",
-		     .title = N_("Device"),
-		     .help = N_("Device number on its host"),
-		     .unit = UNIT_ID,
-		     .key = true },
-	[PLACE + PARALLEL_PP] = { .id = "pp", .title = N_("PP"), .help = N_("Pipeline stage"), .unit = UNIT_ID },
-	[PLACE + PARALLEL_DP] = { .id = "dp",
-				  .title = N_("DP"),
-				  .help = N_("Place in its data-parallel group"),
-				  .unit = UNIT_ID },
-	[PLACE + PARALLEL_TP] = { .id = "tp",
-				  .title = N_("TP"),
-				  .help = N_("Place in its tensor-parallel group"),
-				  .unit = UNIT_ID },
-	[LENGTH] = { .id = "step_us",
-		     .title = N_("Step len"),
-		     .help = N_("Mean length of a step"),
-		     .unit = UNIT_TIME,
-		     .largest_first = true },
-	[PARTS + PART_COMPUTING] = { .id = "computing_us",
-				     .title = N_("Computing"),
-				     .help = N_("Time in which a compute kernel ran"),
-				     .unit = UNIT_TIME,
-				     .largest_first = true },
-	[PARTS + PART_COMMUNICATION] = { .id = "communication_us",
-					 .title = N_("Exposed"),
-					 .help = N_("Communication that no computing hid, waits for peers included"),
-					 .unit = UNIT_TIME,
-					 .largest_first = true },
-	[PARTS + PART_FREE] = { .id = "free_us",
-				.title = N_("Free"),
-				.help = N_("Time with neither computing nor communication"),
-				.unit = UNIT_TIME,
-				.largest_first = true },
-	[OVERLAPPED] = { .id = "overlapped_us",
-			 .title = N_("Overlapped"),
-			 .help = N_("Communication hidden behind computing"),
-			 .unit = UNIT_TIME,
-			 .largest_first = true },
-	[BUBBLE] = { .id = "bubble_us",
-		     .title = N_("Bubble"),
-		     .help = N_("The profiler's: the time in hcom_receive alone, and so 0 with batchSendRecv. The view "
-				"stages has the whole bubble"),
-		     .unit = UNIT_TIME,
-		     .largest_first = true },
-	[PREPARING] = { .id = "preparing_us",
-			.title = N_("Preparing"),
-			.help = N_("From a step's start on the host to its first device task"),
-			.unit = UNIT_TIME,
-			.largest_first = true },
-	[SHARES + PART_COMPUTING] = { .id = "computing_pct",
-				      .title = N_("Comp%"),
-				      .help = N_("Computing as a share of the step"),
-				      .unit = UNIT_PERCENT,
-				      .largest_first = true },
-	[SHARES + PART_COMMUNICATION] = { .id = "communication_pct",
-					  .title = N_("Comm%"),
-					  .help = N_("Exposed communication as a share of the step"),
-					  .unit = UNIT_PERCENT,
-					  .largest_first = true },
-	[SHARES + PART_FREE] = { .id = "free_pct",
-				 .title = N_("Free%"),
-				 .help = N_("Free time as a share of the step"),
-				 .unit = UNIT_PERCENT,
-				 .largest_first = true },
-	[SOURCE] = { .id = "source",
-		     .title = N_("Source"),
-		     .help = N_("reported by the profiler, or derived from kernel times"),
-		     .unit = UNIT_TEXT,
-		     .term = true },
-	[STEP_COUNT] = { .id = "steps",
-			 .title = NC_("count", "Steps"),
-			 .help = N_("How many steps the row adds up"),
+#include "view/overview/split_columns.def"
+	[RANK_COUNT] = { .id = "ranks",
+			 .title = N_("Ranks"),
+			 .help = N_("How many ranks the row adds up"),
 			 .unit = UNIT_COUNT },
-	[OUTLIER] = { .id = "outlier",
-		      .title = N_("Stands out"),
-		      .help = N_(
-			      "A share at least 5 points above the median of its pipeline stage, which needs 3 rows"),
-		      .unit = UNIT_TEXT,
-		      .alerts = true },
-	[PATH] = { .id = "path",
-		   .title = N_("File"),
-		   .help = N_("The file that the figures come from"),
-		   .unit = UNIT_PATH,
-		   .hidden = true },
-	[BAR] = { .id = "split",
-		  .title = "",
-		  .help = N_("Computing, exposed communication and free time"),
-		  .unit = UNIT_BAR,
-		  .parts = { "computing_pct", "communication_pct", "free_pct" } },
+	[EP] = { .id = "ep",
+		 .title = "EP",
+		 .help = N_("Place in its expert-parallel group, when grouped by that"),
+		 .unit = UNIT_ID },
+	[ROLE] = { .id = "role",
+		   .title = N_("Role"),
+		   .help = N_("The kind of worker, in a job that has several"),
+		   .unit = UNIT_TEXT,
+		   .term = true },
+	[EXCESS] = { .id = "outlier_points",
+		     .title = N_("Points"),
+		     .help = N_("By how many points it stands out"),
+		     .unit = UNIT_PERCENT,
+		     .largest_first = true,
+		     .hidden = true },
+	[MEMBERS] = { .id = "members", .title = N_("Members"), .help = N_("The ranks of a group"), .unit = UNIT_TEXT },
+};
+
+static const struct column step_columns[] = {
+#include "view/overview/split_columns.def"
 	[STEP] = { .id = "step",
 		   .title = N_("Step"),
 		   .help = N_("Step number; missing if the job marked none"),
@@ -172,7 +102,7 @@ static const char *outlier_text(struct table *table, const struct split *split)
 	return table_format(table, "%s +%.1f", _(part_name(split->outlier)), (double)split->excess / 100);
 }
 
-static void add_row(struct table *table, const struct split *split, enum grain grain)
+static union cell *add_row(struct table *table, const struct split *split)
 {
 	union cell *row = table_add_row(table);
 	fill_place(row, split);
@@ -182,8 +112,7 @@ static void add_row(struct table *table, const struct split *split, enum grain g
 	row[STEP_COUNT].integer = split->step_count;
 	row[OUTLIER].text = outlier_text(table, split);
 	row[PATH].text = split->path;
-	if (grain == GRAIN_STEP)
-		row[STEP].integer = split->sum.id;
+	return row;
 }
 
 /* Adds the id to those seen. False if it is missing, or was there already. */
@@ -269,36 +198,144 @@ static bool has_bubble(const struct splits *splits)
 	return false;
 }
 
-static void build_splits(const struct request *request, enum grain grain)
+static void finish_table(const struct request *request, const struct splits *splits)
+{
+	mark_sums(request->table, splits);
+	request->table->columns.items[BUBBLE].hidden = !has_bubble(splits);
+}
+
+static union cell *add_rank_row(struct table *table, const struct split *split, const struct roles *roles)
+{
+	union cell *row = add_row(table, split);
+	row[RANK_COUNT].integer = 1;
+	if (roles->list.items)
+		row[ROLE].text = roles->list.items[split->role].name;
+	if (split->outlier != PART_COUNT)
+		row[EXCESS].real = (double)split->excess / 100;
+
+	return row;
+}
+
+/* `first` starts a group, which ends at `limit` or where the next one starts. */
+static void describe_group(const struct request *request, union cell *row, const struct group_member *first,
+			   const struct group_member *limit)
+{
+	static const size_t key_columns[RANK_KEY_STEP] = {
+		[RANK_KEY_RANK] = RANK,
+		[RANK_KEY_HOST] = HOST,
+		[RANK_KEY_PP] = PLACE + PARALLEL_PP,
+		[RANK_KEY_DP] = PLACE + PARALLEL_DP,
+		[RANK_KEY_TP] = PLACE + PARALLEL_TP,
+		[RANK_KEY_EP] = EP,
+	};
+
+	row[CAPTURE].text = NULL;
+	row[PATH].text = NULL;
+	row[DEVICE].integer = NONE;
+	row[EP].integer = first->keys[RANK_KEY_EP];
+	for (enum rank_key key = 0; key < RANK_KEY_STEP; key++) {
+		if (groups_by(request->query, key))
+			continue;
+
+		if (key == RANK_KEY_HOST)
+			row[HOST].text = NULL;
+		else
+			row[key_columns[key]].integer = NONE;
+	}
+
+	VECTOR(int64_t) ranks = { 0 };
+	const struct group_member *member = first;
+	do {
+		if (member->split->sum.rank != NONE)
+			VECTOR_PUSH(ranks, member->split->sum.rank);
+	} while (++member < limit && !member->starts_group);
+
+	row[RANK_COUNT].integer = member - first;
+	row[MEMBERS].text = rank_list(ranks.items, ranks.count, request->selection->dataset->pool);
+	free(ranks.items);
+}
+
+static void add_group_rows(const struct request *request, const struct splits *splits, const struct roles *roles)
+{
+	group_members members = { 0 };
+	EACH(split, splits->list)
+		VECTOR_PUSH(members, (struct group_member){ .split = split, .layer = NONE });
+	arrange_in_groups(&members, request->query);
+
+	struct splits groups = { 0 };
+	EACH(member, members) {
+		if (member->starts_group)
+			VECTOR_PUSH(groups.list, *member->split);
+		else if (groups.list.items)
+			split_add(&groups.list.items[groups.list.count - 1], member->split);
+	}
+	splits_mark_outliers(&groups);
+
+	size_t number = 0;
+	EACH(member, members)
+		if (member->starts_group && groups.list.items) {
+			union cell *row = add_rank_row(request->table, &groups.list.items[number++], roles);
+			describe_group(request, row, member, members.items + members.count);
+		}
+
+	struct table *table = request->table;
+	table->lead = table_format(table, "%s ranks %s", request->query->group_by, table->lead);
+	finish_table(request, &groups);
+	free(groups.list.items);
+	free(members.items);
+}
+
+static void build_ranks(const struct request *request)
+{
+	struct splits splits = { 0 };
+	if (!splits_collect(&splits, request->selection, GRAIN_DEVICE)) {
+		free(splits.list.items);
+		return;
+	}
+
+	struct roles roles = find_roles(&splits, request->selection->dataset->pool);
+	if (groups_by(request->query, RANK_KEY_RANK) || !*request->query->group_by) {
+		splits_mark_outliers(&splits);
+		EACH(split, splits.list)
+			add_rank_row(request->table, split, &roles);
+
+		choose_lead(request, &splits);
+		finish_table(request, &splits);
+		request->table->columns.items[RANK_COUNT].hidden = true;
+	} else {
+		add_group_rows(request, &splits, &roles);
+	}
+
+	free(roles.list.items);
+	free(splits.list.items);
+}
+
+static void build_steps(const struct request *request)
 {
 	struct splits splits = { 0 };
 
-	if (splits_collect(&splits, request->selection, grain)) {
+	if (splits_collect(&splits, request->selection, GRAIN_STEP)) {
 		splits_mark_outliers(&splits);
 		EACH(split, splits.list)
-			add_row(request->table, split, grain);
+			add_row(request->table, split)[STEP].integer = split->sum.id;
 
 		choose_lead(request, &splits);
-		mark_sums(request->table, &splits);
-		request->table->columns.items[BUBBLE].hidden = !has_bubble(&splits);
+		finish_table(request, &splits);
 	}
 
 	free(splits.list.items);
 }
 
-static void build_ranks(const struct request *request)
-{
-	build_splits(request, GRAIN_DEVICE);
-}
-
-static void build_steps(const struct request *request)
-{
-	build_splits(request, GRAIN_STEP);
-}
-
 static bool narrow_to_rank(struct drill *drill)
 {
-	drill_to_rank(drill);
+	const char *members = table_cell(drill->table, drill->row, MEMBERS).text;
+	if (!members) {
+		drill_to_rank(drill);
+		return true;
+	}
+
+	drill->next.scope.ranks = intern(drill->pool, members);
+	drill->label = intern_format(drill->pool, _("ranks %s"), members);
 	return true;
 }
 
@@ -306,8 +343,11 @@ static bool open_rank(struct drill *drill)
 {
 	bool about_communication = drill->from->topic == &topics[TOPIC_COMMUNICATION];
 
-	drill_to_rank(drill);
-	drill->next.view = about_communication ? &collective_calls_view : &steps_view;
+	narrow_to_rank(drill);
+	if (table_cell(drill->table, drill->row, MEMBERS).text)
+		drill->next.view = &ranks_view;
+	else
+		drill->next.view = about_communication ? &collective_calls_view : &steps_view;
 	return true;
 }
 
@@ -341,7 +381,7 @@ static bool open_step(struct drill *drill)
 }
 
 static const char lead[] =
-	"computing_pct communication_pct free_pct split step_us outlier computing_us communication_us "
+	"role computing_pct communication_pct free_pct split step_us outlier computing_us communication_us "
 	"free_us overlapped_us bubble_us preparing_us device pp dp tp steps source host";
 
 const struct view ranks_view = {
@@ -350,7 +390,11 @@ const struct view ranks_view = {
 	.help = N_("How each rank's time divides; times are sums over its steps"),
 	.needs = RECORDS_STEPS,
 	.columns = columns,
-	.column_count = STEP,
+	.column_count = COUNT_OF(columns),
+	.keys = rank_keys,
+	.key_count = RANK_KEY_STEP,
+	.default_keys = "rank",
+	.keys_make_a_section = true,
 	.lead = lead,
 	.build = build_ranks,
 	.open_row = open_rank,
@@ -363,8 +407,8 @@ const struct view steps_view = {
 	.title = N_("Steps"),
 	.help = N_("How each step of each rank divides"),
 	.needs = RECORDS_STEPS,
-	.columns = columns,
-	.column_count = COUNT_OF(columns),
+	.columns = step_columns,
+	.column_count = COUNT_OF(step_columns),
 	.lead = lead,
 	.build = build_steps,
 	.open_row = open_step,

@@ -1,10 +1,11 @@
-/* What limits the job, the single kernel or the host, as a table of one row. */
+/* What limits the job, the single kernel or the host, as a table of one row, or of one for each role. */
 #include "wording/verdict.h"
 
 #include <inttypes.h>
 
 #include "view/overview/other_verdicts.h"
 #include "view/topics.h"
+#include "wording/cluster.h"
 
 /* SHARES, HIGHEST and HIGHEST_RANK each start a column for every part of a step. */
 enum {
@@ -20,7 +21,11 @@ enum {
 	SOURCE,
 	TITLE,
 	ANALYSIS,
-	HIGHEST_RANK
+	HIGHEST_RANK,
+	ROLE = HIGHEST_RANK + PART_COUNT,
+	ROLE_RANKS,
+	ROLE_CAPTURES,
+	REMARK,
 };
 
 static const struct column columns[] = {
@@ -110,6 +115,25 @@ static const struct column columns[] = {
 				       .help = N_("The rank with the highest free share"),
 				       .unit = UNIT_ID,
 				       .hidden = true },
+	[ROLE] = { .id = "role",
+		   .title = N_("Role"),
+		   .help = N_(
+			   "The kind of worker, in a job that has several; the one with the most device time is first"),
+		   .unit = UNIT_TEXT,
+		   .term = true },
+	[ROLE_RANKS] = { .id = "role_ranks",
+			 .title = N_("Ranks"),
+			 .help = N_("The role's ranks, as --rank takes them"),
+			 .unit = UNIT_TEXT },
+	[ROLE_CAPTURES] = { .id = "role_captures",
+			    .title = N_("Capture"),
+			    .help = N_("The word in the names of the role's captures, as --capture takes it"),
+			    .unit = UNIT_TEXT,
+			    .hidden = true },
+	[REMARK] = { .id = "remark",
+		     .title = N_("Remark"),
+		     .help = N_("Other roles, ranks whose steps differ in length, and hosts that no digest has"),
+		     .unit = UNIT_TEXT },
 };
 
 /* Gives "3" or "3-7", or NULL if no steps are marked. */
@@ -131,7 +155,7 @@ static const char *source_name(const struct verdict *verdict)
 	return verdict->derived_count == verdict->file_count ? N_("derived") : N_("mixed");
 }
 
-static void add_job_row(struct table *table, const struct verdict *verdict)
+static union cell *add_job_row(struct table *table, const struct verdict *verdict)
 {
 	union cell *row = table_add_row(table);
 	row[VERDICT].text = verdict_name(verdict->part);
@@ -153,6 +177,33 @@ static void add_job_row(struct table *table, const struct verdict *verdict)
 	row[SUMMARY].text = verdict_summary(table, verdict);
 	row[RULE].text = verdict_rules_tried(table, verdict);
 	row[ALSO].text = verdict_later_matches(table, verdict);
+	return row;
+}
+
+static void judge_role(const struct request *request, const struct splits *all, const struct roles *roles, size_t role)
+{
+	struct splits splits = splits_of_role(all, role);
+	struct verdict verdict = verdict_reach(&splits, &request->context->limits);
+	union cell *row = add_job_row(request->table, &verdict);
+	note_repeated_ranks(request->table, &verdict);
+
+	if (roles->list.items) {
+		row[ROLE].text = roles->list.items[role].name;
+		row[ROLE_RANKS].text = roles->list.items[role].ranks;
+		row[ROLE_CAPTURES].text = roles->list.items[role].scope.capture;
+	}
+
+	struct buffer remark = { 0 };
+	add_role_remark(&remark, roles, role);
+	if (!verdict.repeats_ranks)
+		add_step_length_remark(&remark, &splits);
+
+	const struct scope *scope = request->selection->scope;
+	if (!role && !scope->ranks && !scope->devices && !scope->capture && !scope->name && !scope->path)
+		add_absent_hosts_remark(&remark, all);
+
+	row[REMARK].text = table_take_text(request->table, &remark);
+	free(splits.list.items);
 }
 
 static void build_for_job(const struct request *request)
@@ -160,9 +211,10 @@ static void build_for_job(const struct request *request)
 	struct splits splits = { 0 };
 
 	if (splits_collect(&splits, request->selection, GRAIN_FILE)) {
-		struct verdict verdict = verdict_reach(&splits, &request->context->limits);
-		add_job_row(request->table, &verdict);
-		note_repeated_ranks(request->table, &verdict);
+		struct roles roles = find_roles(&splits, request->selection->dataset->pool);
+		for (size_t role = 0; role < MAX(roles.list.count, 1); role++)
+			judge_role(request, &splits, &roles, role);
+		free(roles.list.items);
 	}
 
 	free(splits.list.items);
@@ -198,6 +250,13 @@ static void build(const struct request *request)
 /* The verdict leads to the sub-analysis that it calls for, or else to the findings. */
 static bool open_row(struct drill *drill)
 {
+	const char *captures = table_cell(drill->table, drill->row, ROLE_CAPTURES).text;
+	const char *ranks = table_cell(drill->table, drill->row, ROLE_RANKS).text;
+	if (captures)
+		drill->next.scope.capture = captures;
+	else if (ranks)
+		drill->next.scope.ranks = ranks;
+
 	const struct topic *topic = topic_named(table_cell(drill->table, drill->row, ANALYSIS).text);
 	if (!topic) {
 		drill->next.view = &findings_view;
@@ -205,7 +264,8 @@ static bool open_row(struct drill *drill)
 	}
 
 	const struct chapter *first = &topic->chapters[0];
-	drill->next = chapter_query(topic, first, &drill->from->scope);
+	struct scope scope = drill->next.scope;
+	drill->next = chapter_query(topic, first, &scope);
 	drill->label = _(first->title);
 	drill->opens_topic = true;
 	return true;

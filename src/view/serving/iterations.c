@@ -17,7 +17,10 @@ enum {
 	SLOW,
 	EXCESS,
 	MARK,
-	BAR
+	BAR,
+	DRAFTS,
+	DRAFT_TIME,
+	TARGET_TIME
 };
 
 static const struct column columns[] = {
@@ -78,6 +81,20 @@ static const struct column columns[] = {
 		  .help = N_("Computing, exposed communication and free time"),
 		  .unit = UNIT_BAR,
 		  .parts = { "computing_us", "communication_us", "free_us" } },
+	[DRAFTS] = { .id = "drafts",
+		     .title = N_("Drafts"),
+		     .help = N_("Passes of a draft model after the target's, in speculative decoding"),
+		     .unit = UNIT_COUNT },
+	[DRAFT_TIME] = { .id = "draft_us",
+			 .title = N_("Drafting"),
+			 .help = N_("From the first draft's start to the last one's end"),
+			 .unit = UNIT_TIME,
+			 .largest_first = true },
+	[TARGET_TIME] = { .id = "target_us",
+			  .title = N_("Target"),
+			  .help = N_("The rest of an iteration that has drafts"),
+			  .unit = UNIT_TIME,
+			  .largest_first = true },
 };
 
 const struct latency *request_latency(const struct request *request)
@@ -102,6 +119,12 @@ static void add_row(const struct request *request, const struct judged_iteration
 	row[DURATION].integer = latency_ns(judged);
 	for (enum part part = 0; part < PART_COUNT; part++)
 		row[PARTS + part].integer = iteration->split.parts[part];
+
+	if (iteration->drafts) {
+		row[DRAFTS].integer = iteration->drafts;
+		row[DRAFT_TIME].integer = iteration->draft_time;
+		row[TARGET_TIME].integer = latency_ns(judged) - iteration->draft_time;
+	}
 
 	row[SLOW].integer = judged->slow;
 	row[EXCESS].integer = rounded(judged->excess);
@@ -163,7 +186,8 @@ const struct view iterations_view = {
 	.needs = RECORDS_KERNELS,
 	.columns = columns,
 	.column_count = COUNT_OF(columns),
-	.lead = "index rank phase duration_us tokens excess_us split computing_us communication_us free_us start_us",
+	.lead = "index rank phase duration_us drafts target_us draft_us tokens excess_us split computing_us "
+		"communication_us free_us start_us",
 	.build = build,
 	.open_row = open_row,
 	.aim_timeline = aim_timeline_at_iteration,

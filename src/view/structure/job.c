@@ -22,7 +22,9 @@ enum {
 	TOKENS,
 	CP,
 	CAPTURED,
-	SUMMARY
+	SUMMARY,
+	DECODE,
+	PREFILL
 };
 
 #define SIZE_COLUMN(column_id, column_title, column_help) \
@@ -69,6 +71,15 @@ static const struct column columns[] = {
 		      .help = N_("All this in one line"),
 		      .unit = UNIT_TEXT,
 		      .hidden = true },
+	[DECODE] = { .id = "tpot_us",
+		     .title = N_("Per token"),
+		     .help = N_("Time per output token: the median decode iteration, which with drafts may give "
+				"several tokens"),
+		     .unit = UNIT_TIME },
+	[PREFILL] = { .id = "prefill_us",
+		      .title = N_("Prefill"),
+		      .help = N_("The median prefill iteration"),
+		      .unit = UNIT_TIME },
 };
 
 static const char *hardware_text(struct table *table, const struct job_card *card)
@@ -91,6 +102,15 @@ static void add_fact(struct buffer *out, const char *format, int64_t count, int6
 	buffer_format(out, format, count);
 }
 
+static void add_time(struct buffer *out, struct table *table, const char *format, int64_t ns)
+{
+	if (ns == NONE)
+		return;
+
+	buffer_separate(out, _(", "));
+	buffer_format(out, format, duration_text(table, ns));
+}
+
 /* NULL if the card has nothing that the report's first line lacks. */
 static const char *summary_text(struct table *table, const struct job_card *card)
 {
@@ -107,6 +127,9 @@ static const char *summary_text(struct table *table, const struct job_card *card
 	add_fact(&text, _("%" PRId64 " layers"), card->layers, 2);
 	add_fact(&text, _("%" PRId64 " micro-batches"), card->micro_batches, 2);
 	add_fact(&text, _("%" PRId64 " tokens a step"), card->tokens, 2);
+
+	add_time(&text, table, _("%s a token"), card->decode);
+	add_time(&text, table, _("%s a prefill"), card->prefill);
 
 	if (isfinite(card->mfu_pct)) {
 		buffer_separate(&text, _(", "));
@@ -141,6 +164,8 @@ static void build(const struct request *request)
 	row[LAYERS].integer = card.layers;
 	row[TOKENS].integer = card.tokens;
 	row[STEP].integer = rounded(card.step);
+	row[DECODE].integer = card.decode;
+	row[PREFILL].integer = card.prefill;
 	row[MFU].real = card.mfu_pct;
 	row[SUMMARY].text = summary_text(table, &card);
 }
@@ -159,7 +184,8 @@ const struct view job_view = {
 	.answers_from_other_records = true,
 	.columns = columns,
 	.column_count = COUNT_OF(columns),
-	.lead = "kind ranks layers micro_batches tokens step_us mfu_pct tp pp dp ep cp framework hardware",
+	.lead = "kind ranks layers micro_batches tokens step_us tpot_us prefill_us mfu_pct tp pp dp ep cp framework "
+		"hardware",
 	.prints_as_cards = true,
 	.build = build,
 	.open_row = open_row,

@@ -1,6 +1,7 @@
-/* When each peer of a collective arrived, from the waits with which the call opens. */
-#include "analysis/replay/stream_order.h"
+#include "analysis/communication/peer_arrivals.h"
+
 #include "base/sort.h"
+#include "records/kernels.h"
 
 enum {
 	OPENING_NS = 100000, /* a wait that starts so soon after its call is for the peer's arrival */
@@ -11,7 +12,7 @@ enum {
 typedef VECTOR(const struct peer_wait *) wait_list;
 
 /* The device's waits in time order. Where they are listed both with and without their peers, those with them. */
-static wait_list list_waits(const struct records *host, int64_t device, bool only_device)
+static wait_list list_waits(const struct records *host, int64_t device)
 {
 	bool named = false;
 	EACH(wait, peer_waits_in(host))
@@ -19,7 +20,7 @@ static wait_list list_waits(const struct records *host, int64_t device, bool onl
 
 	wait_list waits = { 0 };
 	EACH(wait, peer_waits_in(host)) {
-		bool on_device = only_device || wait->device == NO_ID || wait->device == device;
+		bool on_device = device == NONE || wait->device == NO_ID || wait->device == device;
 		if (on_device && named == (wait->peer != NO_ID))
 			VECTOR_PUSH(waits, wait);
 	}
@@ -53,13 +54,13 @@ static bool repeats_peer(const struct peer_wait *const *waits, size_t place)
 	return false;
 }
 
-static void add_arrivals_of_call(struct rank_draft *rank, uint32_t call, const struct peer_wait *const *opening,
-				 size_t count)
+static void add_arrivals_of_call(peer_arrivals *arrivals, uint32_t call, int64_t call_end,
+				 const struct peer_wait *const *opening, size_t count)
 {
 	for (size_t i = 0; i < count; i++) {
 		const struct peer_wait *wait = opening[i];
 		int64_t end = wait->start + wait->duration;
-		bool within_call = end <= rank->collectives.items[call].end + ROUNDING_NS;
+		bool within_call = end <= call_end + ROUNDING_NS;
 		if (wait->duration < LEAST_LATE_NS || !within_call || repeats_peer(opening, i))
 			continue;
 
@@ -69,20 +70,21 @@ static void add_arrivals_of_call(struct rank_draft *rank, uint32_t call, const s
 			.peer = wait->peer,
 			.position = position_among(opening, count, wait),
 			.peers = (int32_t)count,
-			.time = MIN(end, rank->collectives.items[call].end),
+			.time = MIN(end, call_end),
 		};
-		VECTOR_PUSH(rank->arrivals, arrival);
+		VECTOR_PUSH(*arrivals, arrival);
 	}
 }
 
-void add_peer_arrivals(struct rank_draft *rank, const struct records *host, bool only_device)
+peer_arrivals find_peer_arrivals(const struct interval *calls, size_t count, const struct records *host, int64_t device)
 {
-	wait_list waits = list_waits(host, rank->rank.device, only_device);
+	wait_list waits = list_waits(host, device);
+	peer_arrivals arrivals = { 0 };
 	size_t first = 0;
 
-	for (uint32_t call = 0; call < rank->collectives.count; call++) {
-		int64_t start = rank->collectives.items[call].start;
-		int64_t limit = MIN(start + OPENING_NS, rank->collectives.items[call].end);
+	for (uint32_t call = 0; call < count; call++) {
+		int64_t start = calls[call].start;
+		int64_t limit = MIN(start + OPENING_NS, calls[call].end);
 		while (first < waits.count && waits.items[first]->start < start - ROUNDING_NS)
 			first++;
 
@@ -90,9 +92,27 @@ void add_peer_arrivals(struct rank_draft *rank, const struct records *host, bool
 		while (end < waits.count && waits.items[end]->start < limit)
 			end++;
 		if (end > first)
-			add_arrivals_of_call(rank, call, waits.items + first, end - first);
+			add_arrivals_of_call(&arrivals, call, calls[call].end, waits.items + first, end - first);
 		first = end;
 	}
 
 	free(waits.items);
+	return arrivals;
+}
+
+/* HCCL opens a call with a wait for each peer, from the next one on. */
+struct local_ranks local_ranks_of(const struct peer_arrival *arrival, const struct communicator *listed, int64_t rank)
+{
+	struct local_ranks ranks = { .waiter = wide_id(arrival->local_rank), .peer = wide_id(arrival->peer) };
+	for (size_t i = 0; listed && i < listed->size; i++)
+		if (listed->members[i] == rank)
+			ranks.waiter = (int64_t)i;
+
+	int64_t size = arrival->peers + 1;
+	if (ranks.waiter == NONE && !listed && rank < size)
+		ranks.waiter = rank;
+
+	if (ranks.peer == NONE && ranks.waiter != NONE && size > 0 && (!listed || (int64_t)listed->size == size))
+		ranks.peer = (ranks.waiter + 1 + arrival->position) % size;
+	return ranks;
 }
