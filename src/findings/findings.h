@@ -4,6 +4,7 @@
 #include "analysis/operators/chip.h"
 #include "analysis/replay/remedy.h"
 #include "findings/rule_file.h"
+#include "model/roles.h"
 #include "model/selection.h"
 #include "table/condition.h"
 
@@ -49,7 +50,7 @@ struct findings {
 	const char *replay_quality; /* a sentence on the replay; NULL if all stakes are sums */
 	int64_t inferred; /* iterations of one rank, if no steps are marked */
 	double fused_pct; /* of computing, in kernels that communicate too */
-	struct scope role; /* picks the workers that were judged, in a job with several roles */
+	struct worker_role role; /* the workers that were judged, in a job with several roles */
 	bool provisional; /* rules whose data is still to be read were left out */
 };
 

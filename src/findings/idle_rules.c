@@ -346,7 +346,7 @@ const struct rule unexplained_idle_rule = {
 	.advice = N_("Capture with activities=[CPU, NPU] and with_stack=True, and keep kernel_details.csv and trace_view.json, or the profiler database."),
 	.gpu_advice = N_("Capture the host's calls too: nsys profile --trace=cuda,nvtx,osrt exported to SQLite, or "
 			 "torch.profiler with the CPU activity and with_stack=True."),
-	.other_advice = { { .key = "no_call_advice", .text = N_("The launching thread is in no recorded call then. Capture with with_stack=True; if it is still in none, record the scheduler beside the capture: trace-cmd record -C mono_raw -e sched.") }, { .key = "plain_no_call_advice", .text = N_("The launching thread is in no recorded call then. Mark the program's phases with ranges, or sample it with perf record -g -p PID.") }, },
+	.other_advice = { { .key = "no_call_advice", .text = N_("No recorded host call accounts for it. Capture with with_stack=True; if still none does, record the scheduler beside the capture: trace-cmd record -C mono_raw -e sched.") }, { .key = "plain_no_call_advice", .text = N_("No recorded host call accounts for it. Mark the program's phases with ranges, or sample it with perf record -g -p PID.") }, },
 	.views = { "gaps", "ranks" },
 	.find = find_unexplained_idle,
 };

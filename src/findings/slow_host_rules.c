@@ -2,6 +2,8 @@
 #include <math.h>
 
 #include "analysis/steps/slow_hosts.h"
+#include "base/number.h"
+#include "base/sort.h"
 #include "base/text.h"
 #include "findings/communication_facts.h"
 #include "findings/late_hosts.h"
@@ -16,10 +18,13 @@ struct step_time_facts {
 static void gather_step_times(struct rule_context *context, struct step_time_facts *facts)
 {
 	struct selection fork = selection_fork(context->selection);
-	facts->splits.by_iteration = true;
+	struct splits steps = { .by_iteration = true };
 
 	selection_keep_newest(&fork, RECORDS_STEPS);
-	splits_collect(&facts->splits, &fork, GRAIN_DEVICE);
+	splits_collect(&steps, &fork, GRAIN_STEP);
+	facts->splits = typical_steps(&steps);
+
+	free(steps.list.items);
 	selection_join(context->selection, &fork);
 }
 
@@ -131,9 +136,49 @@ const struct rule slow_host_rule = {
 	.find = find_hosts,
 };
 
-static bool is_lone_slow_card(const struct slow_card *card)
+/* The job waits for its slowest card, so fixing one of several gains nothing, and they are one finding. */
+static void raise_slow_cards(struct rule_context *context, const struct slow_hosts *slow, enum part part,
+			     double *charged)
 {
-	return card->part == PART_COMPUTING && !card->on_slow_host;
+	enum { MOST_LISTED = 8 };
+
+	const struct slow_card *slowest = NULL;
+	VECTOR(int64_t) ranks = { 0 };
+	EACH(card, slow->cards) {
+		if (card->part != part || card->on_slow_host)
+			continue;
+
+		slowest = slowest ? slowest : card;
+		VECTOR_PUSH(ranks, card->split->sum.rank);
+		if (part == PART_FREE)
+			dictionary_add(&late_hosts(context)->ranks, &card->split->sum.rank, sizeof(int64_t));
+	}
+	if (!slowest)
+		return;
+
+	struct buffer listed = { 0 };
+	buffer_add(&listed, ranks.count == 1 ? _("rank ") : _("ranks "));
+	add_number_list(&listed, ranks.items, sort_distinct(ranks.items, ranks.count), MOST_LISTED);
+	free(ranks.items);
+
+	bool computes = part == PART_COMPUTING;
+	double stake = fmax(slowest->excess - *charged, 0);
+	*charged += stake;
+	struct finding *finding = raise_finding(context, stake,
+						computes ? _("The others wait for cards that compute longer: %s") :
+							   _("The others wait for cards that idle longer: %s"),
+						kept_text(context, &listed));
+
+	add_evidence(context, _("Rank %" PRId64 " takes %s a step for it, against %s on the median rank."),
+		     slowest->split->sum.rank, time_text(context, slowest->typical + slowest->excess),
+		     time_text(context, slowest->typical));
+	if (slowest->split->capture->settings.host)
+		add_evidence(context, _("It is on host %s."), slowest->split->capture->settings.host);
+	warn_of_unknown_stages(context, slow);
+
+	finding->sort = computes ? "-computing_us" : "-free_us";
+	if (!computes)
+		change_advice(context, "idle_advice");
 }
 
 /* With communication calls to compare, slow-rank says more. */
@@ -143,33 +188,12 @@ static void find_cards(struct rule_context *context)
 		return;
 
 	struct slow_hosts slow = judge_ranks(context);
-	double largest = 0;
-	double all_excess = 0;
-	EACH(card, slow.cards)
-		if (is_lone_slow_card(card)) {
-			largest = fmax(largest, card->excess);
-			all_excess += card->excess;
-		}
 
 	/* What a slow host holds up already cannot be gained twice. */
-	double beyond_hosts = largest - (slow.hosts.items ? slow.hosts.items[0].excess : 0);
-	size_t raised = 0;
-	EACH(card, slow.cards) {
-		if (!is_lone_slow_card(card) || raised++ >= MOST_FINDINGS)
-			continue;
-
-		const struct split *split = card->split;
-		double stake = fmax(beyond_hosts, 0) * card->excess / all_excess;
-		struct finding *finding =
-			raise_finding(context, stake, _("The others wait for rank %" PRId64 ", which computes longer"),
-				      split->sum.rank);
-		add_evidence(context, _("It computes %s a step, against %s on the median rank."),
-			     time_text(context, card->typical + card->excess), time_text(context, card->typical));
-		if (split->capture->settings.host)
-			add_evidence(context, _("It is on host %s."), split->capture->settings.host);
-		warn_of_unknown_stages(context, &slow);
-		finding->sort = "-computing_us";
-	}
+	double charged = slow.hosts.items ? slow.hosts.items[0].excess : 0;
+	bool idlers_first = slow.cards.items && slow.cards.items[0].part == PART_FREE;
+	raise_slow_cards(context, &slow, idlers_first ? PART_FREE : PART_COMPUTING, &charged);
+	raise_slow_cards(context, &slow, idlers_first ? PART_COMPUTING : PART_FREE, &charged);
 
 	slow_hosts_free(&slow);
 }
@@ -181,6 +205,9 @@ const struct rule slow_card_rule = {
 	.thresholds = { { .key = "share_pct", .value = 5 } },
 	.advice = N_("Step times cannot tell a slow card from one that gets more work. Check that card's clock and "
 		     "temperature, and profile its kernels beside a healthy rank's."),
+	.other_advice = { { .key = "idle_advice",
+			    .text = N_("Its process feeds the card late. Check its core binding and its data shard, "
+				       "and whether it alone logs or saves checkpoints.") } },
 	.views = { "map" },
 	.find = find_cards,
 };

@@ -36,10 +36,10 @@ static bool has_word(const char *text, const char *word)
 }
 
 /* KIND_COUNT if the capture's name has no such word. */
-static size_t kind_by_name(const struct split *split)
+static size_t kind_by_name(const struct capture *capture)
 {
 	for (size_t i = 0; i < COUNT_OF(role_words); i++)
-		if (has_word(split->capture->name, role_words[i]))
+		if (has_word(capture->name, role_words[i]))
 			return i;
 
 	return KIND_COUNT;
@@ -51,7 +51,7 @@ static bool divide_by_name(struct splits *splits)
 {
 	bool differ = false;
 	EACH(split, splits->list) {
-		split->role = kind_by_name(split);
+		split->role = kind_by_name(split->capture);
 		if (split->role == KIND_COUNT)
 			return false;
 
@@ -93,9 +93,9 @@ static const char *list_ranks(const struct splits *splits, size_t kind, struct t
 	return list;
 }
 
-static struct role role_of_kind(const struct splits *splits, size_t kind, struct text_pool *pool)
+static struct worker_role role_of_kind(const struct splits *splits, size_t kind, struct text_pool *pool)
 {
-	struct role role = { .ranks = list_ranks(splits, kind, pool), .marks_no_steps = kind == KIND_UNMARKED };
+	struct worker_role role = { .ranks = list_ranks(splits, kind, pool), .marks_no_steps = kind == KIND_UNMARKED };
 
 	if (kind < COUNT_OF(role_words)) {
 		role.name = role_words[kind];
@@ -168,11 +168,11 @@ static void drop_captures_of_other_roles(struct selection *selection, const stru
 	dictionary_free(&others);
 }
 
-struct scope keep_main_role(struct selection *selection)
+struct worker_role keep_main_role(struct selection *selection)
 {
-	struct scope scope = { 0 };
+	struct worker_role kept = { 0 };
 	if (selection->captures.count < 2)
-		return scope;
+		return kept;
 
 	struct selection fork = selection_fork(selection);
 	struct splits splits = { 0 };
@@ -182,17 +182,19 @@ struct scope keep_main_role(struct selection *selection)
 	struct roles roles = find_roles(&splits, selection->dataset->pool);
 	size_t count_before = selection->captures.count;
 	drop_captures_of_other_roles(selection, &splits);
-
-	if (roles.list.items && selection->captures.count < count_before) {
-		const struct role *leading = roles.list.items;
-		scope = leading->scope;
-		notes_add(
-			&selection->table->notes, SEVERITY_INFO, NULL,
-			_("only the role %s is judged here; npuscope show verdict lists the others, and %s picks one"),
-			_(leading->name), scope.capture ? "--capture" : "--rank");
-	}
+	if (roles.list.items && selection->captures.count < count_before)
+		kept = roles.list.items[0];
 
 	free(roles.list.items);
 	free(splits.list.items);
-	return scope;
+	return kept;
+}
+
+void drop_reruns(struct selection *selection)
+{
+	EACH(capture, selection->captures)
+		if ((*capture)->settings.rank == NONE || kind_by_name(*capture) != KIND_COUNT)
+			return;
+
+	selection_keep_newest(selection, RECORDS_STEPS);
 }

@@ -158,7 +158,7 @@ static void put_label(struct canvas *canvas, int x, int y, const char *name, siz
 {
 	size_t length = strlen(name);
 	const char *shown = name + length - MIN(length, room);
-	if (room < SHORT_LABEL && isdigit((unsigned char)name[length - 1]))
+	if (room < SHORT_LABEL && length > room && isdigit((unsigned char)name[length - 1]))
 		shown += strcspn(shown, "0123456789");
 
 	for (int i = 0; shown[i]; i++) {

@@ -14,7 +14,7 @@ void add_role_remark(struct buffer *out, const struct roles *roles, size_t role)
 	if (!roles->list.items)
 		return;
 
-	const struct role *judged = &roles->list.items[role];
+	const struct worker_role *judged = &roles->list.items[role];
 	start_sentence(out);
 	if (judged->marks_no_steps) {
 		buffer_add(out, _("These ranks mark no steps, like idle ranks that run dummy batches."));

@@ -45,6 +45,35 @@ test_one_slow_card_is_no_slow_host() {
 	silent slow-host
 }
 
+test_slow_cards_are_one_finding_since_all_must_be_fixed() {
+	hosts '1 9 17'
+	finds slow-card 2000
+	has out 'ranks 1, 9, 17'
+}
+
+test_one_card_that_idles_is_found() {
+	hosts 9 8000 600 2400
+	finds slow-card 2000
+	has out 'idle longer: rank 9'
+}
+
+test_one_slow_step_makes_no_slow_card() {
+	local file
+	hosts 9 40000 600 400
+	for file in job/*/"$OUT"/step_trace_time.csv; do
+		[[ $file == *_1009_* ]] || sed -i 's/2600/32600/g' "$file"
+		printf '%s,8000,2600,0,2600,400,11000,0\n' 2 3 >>"$file"
+	done
+	silent slow-card
+}
+
+test_a_rerun_is_not_added_to_its_host() {
+	hosts
+	cp -r job/node0_1000_20260101000000000_ascend_pt job/node0_1000_20260102000000000_ascend_pt
+	gives 4 '.rows[0].ranks' show ranks job --group-by host
+	gives 20 '.rows | length' show map job
+}
+
 test_ranks_that_nobody_waits_for_are_not_slow() {
 	hosts '8 9 10 11' 10000 2600 400
 	silent slow-host
@@ -94,7 +123,7 @@ test_roles_are_judged_apart() {
 	worker job/decode 1 2000 0 3000
 	gives '[["prefill","computing",91000],["decode","hostbound",5000]]' '[.rows[] | [.role, .verdict, .step_us]]' show verdict job
 	exits 0 show findings job
-	has err 'only the role prefill'
+	has out 'role prefill'
 }
 
 test_ranks_without_step_marks_never_lead() {

@@ -18,8 +18,7 @@ TEST(every_rule_is_complete_and_has_a_unique_id)
 		if (!rule->find || !rule->advice || !rule->views[0])
 			fail_msg("%s lacks a function, advice or a view", rule->id);
 
-		EACH_IN_RULE(need, rule->needs, *need)
-		{
+		EACH_IN_RULE(need, rule->needs, *need) {
 			if (!(*need)->lack || !(*need)->is_met)
 				fail_msg("a need of %s lacks a text or a test", rule->id);
 		}
@@ -32,8 +31,7 @@ TEST(every_rule_is_complete_and_has_a_unique_id)
 TEST(every_view_of_a_rule_exists)
 {
 	for (size_t i = 0; i < all_rule_count; i++) {
-		EACH_IN_RULE(name, all_rules[i]->views, *name)
-		{
+		EACH_IN_RULE(name, all_rules[i]->views, *name) {
 			if (!view_named(*name))
 				fail_msg("%s leads to %s, which is no view", all_rules[i]->id, *name);
 		}
@@ -47,8 +45,7 @@ TEST(the_default_thresholds_are_exactly_those_declared)
 	for (size_t i = 0; i < all_rule_count; i++) {
 		const struct rule *rule = all_rules[i];
 		struct buffer declared = { 0 };
-		EACH_IN_RULE(number, rule->thresholds, number->key)
-		{
+		EACH_IN_RULE(number, rule->thresholds, number->key) {
 			assert_near(rules_number(rules, rule->id, number->key), number->value, 0);
 			buffer_separate(&declared, " ");
 			buffer_format(&declared, "%s=%g", number->key, number->value);
@@ -77,8 +74,7 @@ TEST(every_advice_key_gives_its_text)
 		else
 			assert_false(rules_have(rules, rule->id, "gpu_advice"));
 
-		EACH_IN_RULE(advice, rule->other_advice, advice->key)
-		{
+		EACH_IN_RULE(advice, rule->other_advice, advice->key) {
 			assert_string_equal(rules_text(rules, rule->id, advice->key), advice->text);
 		}
 	}
@@ -104,8 +100,7 @@ static const char *fitted_advice(const struct rules *rules, const char *id, cons
 /* Whether a rule cannot fire without data that only Ascend's profiler records. */
 static bool needs_ascend(const struct rule *rule)
 {
-	EACH_IN_RULE(need, rule->needs, *need)
-	{
+	EACH_IN_RULE(need, rule->needs, *need) {
 		if ((*need)->on_ascend && *need != &needs_peers)
 			return true;
 	}

@@ -12,6 +12,37 @@ static double per_step(const struct split *split, enum part part)
 	return (double)split->sum.parts[part] / (double)split->step_count;
 }
 
+struct splits typical_steps(const struct splits *steps)
+{
+	size_t count = steps->list.count;
+	struct keyed *order = allocate(count, sizeof(*order));
+	for (size_t i = 0; i < count; i++) {
+		const int64_t *parts = steps->list.items[i].sum.parts;
+		order[i] = (struct keyed){ .key = parts[PART_COMPUTING] + parts[PART_FREE], .index = i };
+	}
+	sort_keyed(order, count);
+
+	/* The sort is stable, so each device's steps stay in that order. */
+	struct dictionary devices = { 0 };
+	for (size_t i = 0; i < count; i++) {
+		const struct split *step = &steps->list.items[order[i].index];
+		int64_t device[] = { (int64_t)step->capture->index, step->sum.rank, step->sum.device };
+		order[i].key = (int64_t)dictionary_add(&devices, device, sizeof(device));
+	}
+	sort_keyed(order, count);
+	dictionary_free(&devices);
+
+	struct splits typical = { 0 };
+	for (size_t first = 0, end = 0; first < count; first = end) {
+		while (end < count && order[end].key == order[first].key)
+			end++;
+		VECTOR_PUSH(typical.list, steps->list.items[order[(first + end - 1) / 2].index]);
+	}
+
+	free(order);
+	return typical;
+}
+
 static double median_of_part(const struct splits *splits, const struct keyed *peers, size_t count, enum part part)
 {
 	double *times = allocate(count, sizeof(*times));

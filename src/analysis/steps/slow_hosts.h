@@ -26,6 +26,9 @@ struct slow_hosts {
 	bool knows_stages;
 };
 
+/* Of each device's single steps, the median by the time not spent waiting. The caller frees the list. */
+struct splits typical_steps(const struct splits *steps);
+
 /* The splits are of devices, and outlive the result. `least_share` is of the step, from 0 to 1. */
 struct slow_hosts find_slow_hosts(const struct splits *splits, double least_share);
 void slow_hosts_free(struct slow_hosts *slow);

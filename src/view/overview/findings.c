@@ -125,7 +125,7 @@ static struct query evidence_query(const struct table *table, const struct findi
 				   struct text_pool *pool)
 {
 	const struct findings *findings = table->source.context;
-	scope_narrow(&scope, &findings->role);
+	scope_narrow(&scope, &findings->role.scope);
 	if (finding->ranks)
 		scope.ranks = finding->ranks;
 	if (finding->steps)
@@ -225,7 +225,12 @@ static void add_plan(struct buffer *text, struct table *table, const struct find
 static const char *caption_of(struct table *table, const struct findings *findings, double fold_below_pct)
 {
 	struct buffer text = { 0 };
+	if (findings->role.name)
+		buffer_format(&text, _("Only the role %s is judged here; %s picks another."), _(findings->role.name),
+			      findings->role.scope.capture ? "--capture" : "--rank");
+
 	if (findings->replay_quality) {
+		start_sentence(&text);
 		add_plan(&text, table, findings, fold_below_pct);
 		start_sentence(&text);
 		buffer_add(&text, findings->replay_quality);
@@ -289,7 +294,11 @@ static void build_findings(const struct request *request)
 
 	table->caption = caption_of(table, findings, fold_below_pct);
 	table->order = "-stake_us";
-	if (isnan(findings->step))
+	if (findings->role.name)
+		table->when_empty = table_format(
+			table, _("No rule found %g%% of the step at stake in the role %s. The others were not judged."),
+			fold_below_pct, _(findings->role.name));
+	else if (isnan(findings->step))
 		table->when_empty = _("No rule found a fault.");
 	else
 		table->when_empty = table_format(table, _("No rule found %g%% of the step at stake."), fold_below_pct);

@@ -114,7 +114,7 @@ static void fill_times(union cell *row, const struct group_member *member)
 		row[OUTLIER].text = part_name(split->outlier);
 }
 
-static void add_rows(const struct request *request, group_members members)
+static void add_rows(const struct request *request, group_members members, const struct roles *roles)
 {
 	struct table *table = request->table;
 	const char *group = NULL;
@@ -124,6 +124,8 @@ static void add_rows(const struct request *request, group_members members)
 	EACH(member, members) {
 		if (member->starts_group) {
 			struct buffer name = { 0 };
+			if (roles->list.items)
+				buffer_add(&name, roles->list.items[member->split->role].name);
 			add_group_name(&name, member, request->query);
 			group = table_take_text(table, &name);
 			line++;
@@ -180,10 +182,20 @@ static bool add_layer_members(group_members *members, const struct request *requ
 	return true;
 }
 
-static void build_from_splits(const struct request *request, struct splits *splits)
+/* The map opens on free time if a rank stands out more in that than any does in computing. */
+static const char *first_order(const struct request *request, const struct splits *splits)
+{
+	int64_t most[PART_COUNT + 1] = { 0 };
+	EACH(split, splits->list)
+		most[split->outlier] = MAX(most[split->outlier], split->excess);
+
+	bool idles = most[PART_FREE] > most[PART_COMPUTING] && !groups_by(request->query, RANK_KEY_LAYER);
+	return idles ? "-free_us" : "-computing_us";
+}
+
+static void build_from_splits(const struct request *request, struct splits *splits, const struct roles *roles)
 {
 	group_members members = { 0 };
-	free(find_roles(splits, request->selection->dataset->pool).list.items);
 	splits_mark_outliers(splits);
 
 	if (!groups_by(request->query, RANK_KEY_LAYER)) {
@@ -194,7 +206,7 @@ static void build_from_splits(const struct request *request, struct splits *spli
 	}
 
 	arrange_in_groups(&members, request->query);
-	add_rows(request, members);
+	add_rows(request, members, roles);
 	free(members.items);
 
 	struct table *table = request->table;
@@ -203,7 +215,7 @@ static void build_from_splits(const struct request *request, struct splits *spli
 		ranks_tell_apart(selection->captures.items, selection->captures.count);
 	table->columns.items[HOST].hidden = groups_by(request->query, RANK_KEY_HOST);
 	table->plot = (struct plot){ .x = "cell", .y = "group_number", .series = "group", .is_rank_map = true };
-	table_sort(table, "-computing_us");
+	table_sort(table, first_order(request, splits));
 }
 
 static void build(const struct request *request)
@@ -216,8 +228,12 @@ static void build(const struct request *request)
 	}
 
 	struct splits splits = { .by_iteration = true };
-	if (splits_collect(&splits, request->selection, by_step ? GRAIN_STEP : GRAIN_DEVICE))
-		build_from_splits(request, &splits);
+	drop_reruns(request->selection);
+	if (splits_collect(&splits, request->selection, by_step ? GRAIN_STEP : GRAIN_DEVICE)) {
+		struct roles roles = find_roles(&splits, request->selection->dataset->pool);
+		build_from_splits(request, &splits, &roles);
+		free(roles.list.items);
+	}
 
 	free(splits.list.items);
 }

@@ -287,6 +287,10 @@ static void add_group_rows(const struct request *request, const struct splits *s
 
 static void build_ranks(const struct request *request)
 {
+	bool is_grouped = !groups_by(request->query, RANK_KEY_RANK) && *request->query->group_by;
+	if (is_grouped)
+		drop_reruns(request->selection);
+
 	struct splits splits = { 0 };
 	if (!splits_collect(&splits, request->selection, GRAIN_DEVICE)) {
 		free(splits.list.items);
@@ -294,7 +298,7 @@ static void build_ranks(const struct request *request)
 	}
 
 	struct roles roles = find_roles(&splits, request->selection->dataset->pool);
-	if (groups_by(request->query, RANK_KEY_RANK) || !*request->query->group_by) {
+	if (!is_grouped) {
 		splits_mark_outliers(&splits);
 		EACH(split, splits.list)
 			add_rank_row(request->table, split, &roles);
