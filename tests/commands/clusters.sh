@@ -123,7 +123,7 @@ test_roles_are_judged_apart() {
 	worker job/decode 1 2000 0 3000
 	gives '[["prefill","computing",91000],["decode","hostbound",5000]]' '[.rows[] | [.role, .verdict, .step_us]]' show verdict job
 	exits 0 show findings job
-	has out 'role prefill'
+	has err 'role prefill'
 }
 
 test_ranks_without_step_marks_never_lead() {
