@@ -15,7 +15,9 @@ static const struct {
 	const char *ending; /* if set, the name must also end in it */
 } cause_names[] = {
 	{ .cause = IDLE_LOADER, .parts = "dataloader GetNext" },
-	{ .cause = IDLE_SYNC, .parts = "Synchronize _local_scalar_dense aten::item aten::is_nonzero" },
+	{ .cause = IDLE_SYNC,
+	  .parts = "Synchronize _local_scalar_dense aten::item aten::is_nonzero ::StreamSync ::WaitTaskFinish "
+		   "SyncStream Asnumpy" },
 	{ .cause = IDLE_COMPILE,
 	  .parts = "opCompile dynamo_timed entire_frame_compile CaptureCompile CompileGradGraph" },
 	{ .cause = IDLE_COMPILE, .parts = "triton/compiler/", .ending = ": compile" },
@@ -24,8 +26,8 @@ static const struct {
 	{ .cause = IDLE_CPU_COLLECTIVE, .parts = "gloo:" },
 	{ .cause = IDLE_ALLOCATION,
 	  .parts = "aclrtMalloc aclrtFree aclMallocMem aclrtMapMem aclrtUnmapMem DevMalloc DevFree HostMalloc "
-		   "empty_cache emptyCache cudaMalloc cudaFree hipMalloc hipFree" },
-	{ .cause = IDLE_COPY, .parts = "aclrtMemcpy MemCopySync cudaMemcpy hipMemcpy" },
+		   "empty_cache emptyCache cudaMalloc cudaFree hipMalloc hipFree ::MemoryAlloc ::MemoryFree" },
+	{ .cause = IDLE_COPY, .parts = "aclrtMemcpy MemCopySync cudaMemcpy hipMemcpy ::CopyData" },
 };
 
 enum idle_cause cause_named_by(const struct span *span)

@@ -5,10 +5,22 @@
 #include "findings/rule_list.h"
 #include "records/communication.h"
 
+#define FIRST_RDMA_GBPS 12.5
+
 /* What a sound link does. A GB/s is a byte per ns. */
 static double reference_gbps(const struct rule_context *context, enum route route)
 {
-	return threshold_of(context, &low_bandwidth_rule, route == ROUTE_SDMA ? "sdma_gbps" : "rdma_gbps");
+	if (route == ROUTE_SDMA)
+		return threshold_of(context, &low_bandwidth_rule, "sdma_gbps");
+
+	/* Cards have had the faster port since they have had vector cores of their own. A rate that the user set wins.
+	 */
+	double rdma_gbps = threshold_of(context, &low_bandwidth_rule, "rdma_gbps");
+	bool has_fast_port =
+		context->chip->vector_cores > 0 || context->selection->captures.items[0]->settings.vector_cores > 0;
+	if (has_fast_port && rdma_gbps == FIRST_RDMA_GBPS)
+		return threshold_of(context, &low_bandwidth_rule, "a2_rdma_gbps");
+	return rdma_gbps;
 }
 
 /* The route that the call spent longer on. */
@@ -170,7 +182,8 @@ const struct rule low_bandwidth_rule = {
 	.needs = { &needs_collectives, &needs_transfer_sizes },
 	.thresholds = { { .key = "usage_pct", .value = 80 },
 			{ .key = "sdma_gbps", .value = 18 },
-			{ .key = "rdma_gbps", .value = 12.5 } },
+			{ .key = "rdma_gbps", .value = FIRST_RDMA_GBPS },
+			{ .key = "a2_rdma_gbps", .value = 25 } },
 	.advice = N_(
 		"Compare with hccl_test on idle hosts. If that is fast, matmuls beside the calls are taking the memory "
 		"bandwidth, or HCCL_BUFFSIZE is too small; if not, check the HCCS or PCIe topology, or the switch."),

@@ -109,7 +109,7 @@ static void find_frequency_drop(struct rule_context *context)
 	if (loss->rank_count > 1 && loss->worst_rank != NONE)
 		add_evidence(context, _("Rank %" PRId64 " loses most, %s a step."), loss->worst_rank,
 			     time_text(context, loss->worst_lost));
-	narrow_evidence(context, "name", RELATION_EQUAL, "AI Core Freq");
+	narrow_evidence(context, "name", RELATION_CONTAINS, "AI Core Freq");
 }
 
 const struct rule frequency_drop_rule = {

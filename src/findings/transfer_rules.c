@@ -200,7 +200,7 @@ static void find_outlier_call(struct rule_context *context)
 	struct outlier outlier = longest_outlier(context, communication_facts(context)->collectives);
 
 	double stake = claim_outlier(context, &outlier);
-	if (stake >= 1)
+	if (outlier.collective && stake >= 1)
 		raise_outlier(context, &outlier, stake);
 	free(outlier.recurrences.items);
 }

@@ -78,6 +78,42 @@ static double compute_time_of(const struct records *records)
 	return time;
 }
 
+static bool is_same_call(const struct kernel *a, const struct kernel *b)
+{
+	return a->start == b->start && a->duration == b->duration && a->signature == b->signature &&
+	       a->stream == b->stream && a->device == b->device;
+}
+
+/* This takes no memory, so that a sound table pays next to nothing. */
+static bool repeats_first_call(kernels_vector calls)
+{
+	for (size_t i = 1; i < calls.count; i++)
+		if (calls.items[0].start != NONE && is_same_call(&calls.items[0], &calls.items[i]))
+			return true;
+
+	return false;
+}
+
+void drop_repeated_calls(struct reading *reading)
+{
+	if (!repeats_first_call(kernels_in(reading->records)))
+		return;
+
+	kernels_vector *calls = writable_kernels(reading->records);
+	struct dictionary seen = { 0 };
+	size_t kept = 0;
+	EACH(call, *calls) {
+		int64_t key[] = { call->start, call->duration, call->signature, call->stream, call->device };
+		if (call->start == NONE || dictionary_add_new(&seen, key, sizeof(key)))
+			calls->items[kept++] = *call;
+	}
+
+	reading_note(reading, SEVERITY_WARNING,
+		     _("%zu rows repeat earlier ones, start time and all; each is counted once"), calls->count - kept);
+	calls->count = kept;
+	dictionary_free(&seen);
+}
+
 void check_against_steps(struct reading *reading, const struct records *steps)
 {
 	/* Kernels add up to the computing, or to more where they overlap. */
@@ -87,7 +123,15 @@ void check_against_steps(struct reading *reading, const struct records *steps)
 	EACH(step, steps_in(steps))
 		computing += (double)step->parts[PART_COMPUTING];
 
+	/* A table that was grouped as it was read has no rows left to compare. */
+	const double doubled_share = 1.9;
 	double listed = compute_time_of(reading->records);
+	if (!kernels_in(reading->records).count && computing > 0 && listed >= doubled_share * computing)
+		reading_note(reading, SEVERITY_WARNING,
+			     _("its kernels add up to %.0f%% of the computing in the step times, so its rows may be "
+			       "repeated"),
+			     100 * listed / computing);
+
 	if (listed >= least_share * computing)
 		return;
 

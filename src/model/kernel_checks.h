@@ -3,6 +3,9 @@
 
 #include "read/format.h"
 
+/* Drops, with a note, the rows of a table that was appended to itself. */
+void drop_repeated_calls(struct reading *reading);
+
 /* Whether some compute kernel has no core type, as at Level0. */
 bool lacks_core_types(const struct records *kernels);
 

@@ -109,6 +109,9 @@ static bool may_take_core_types(const struct source_search *search, const struct
 static void consult_other_files(const struct source_search *search, struct reading *reading)
 {
 	struct records *records = reading->records;
+	if (records->source == FILE_KERNEL_DETAILS || records->source == FILE_OP_SUMMARY)
+		drop_repeated_calls(reading);
+
 	if (kernels_in(records).count && may_take_core_types(search, records)) {
 		struct records *tasks = read_apart(search, RECORDS_TASKS, FILE_TASK_TIME_CSV);
 		take_core_types(records, tasks, reading->pool);

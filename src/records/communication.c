@@ -7,12 +7,13 @@
 
 static const struct {
 	const char *name;
-	const char *alias; /* another spelling that the profiler uses, or NULL */
+	const char *aliases[2]; /* other spellings that the profiler uses */
 } transports[TRANSPORT_COUNT] = {
-	[TRANSPORT_HCCS] = { .name = "HCCS", .alias = "HCCS_SW" },
+	[TRANSPORT_HCCS] = { .name = "HCCS", .aliases = { "HCCS_SW" } },
 	[TRANSPORT_PCIE] = { .name = "PCIE" },
 	[TRANSPORT_SIO] = { .name = "SIO" },
-	[TRANSPORT_RDMA] = { .name = "RDMA", .alias = "ROCE" },
+	[TRANSPORT_RDMA] = { .name = "RDMA", .aliases = { "ROCE", "STANDARD_ROCE" } },
+	[TRANSPORT_UB] = { .name = "UB", .aliases = { "UBoE" } },
 };
 
 enum transport transport_named(const char *name)
@@ -21,11 +22,14 @@ enum transport transport_named(const char *name)
 		return TRANSPORT_COUNT;
 
 	for (enum transport transport = 0; transport < TRANSPORT_COUNT; transport++) {
-		const char *alias = transports[transport].alias;
 		if (ascii_casecmp(name, transports[transport].name) == 0)
 			return transport;
-		if (alias && ascii_casecmp(name, alias) == 0)
-			return transport;
+
+		for (size_t i = 0; i < COUNT_OF(transports[transport].aliases); i++) {
+			const char *alias = transports[transport].aliases[i];
+			if (alias && ascii_casecmp(name, alias) == 0)
+				return transport;
+		}
 	}
 	return TRANSPORT_COUNT;
 }

@@ -3,7 +3,7 @@
 
 #include "records/records.h"
 
-enum transport { TRANSPORT_HCCS, TRANSPORT_PCIE, TRANSPORT_SIO, TRANSPORT_RDMA, TRANSPORT_COUNT };
+enum transport { TRANSPORT_HCCS, TRANSPORT_PCIE, TRANSPORT_SIO, TRANSPORT_RDMA, TRANSPORT_UB, TRANSPORT_COUNT };
 
 /* SDMA is every transport within a host. */
 enum route { ROUTE_SDMA, ROUTE_RDMA, ROUTE_COUNT };

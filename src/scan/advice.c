@@ -197,7 +197,9 @@ void add_advice(struct buffer *out, const struct capture *capture)
 		return;
 	}
 
-	if (lacks_files(capture))
+	if (capture->settings.omits_npu)
+		add_sentence(out, _("It was taken without the NPU. Add ProfilerActivity.NPU to activities."));
+	else if (lacks_files(capture))
 		add_sentence(out, _("Copy the missing files from the host, or parse the capture again."));
 
 	const char *about_level = level_advice(capture);

@@ -2,6 +2,7 @@
 
 #include <limits.h>
 #include <string.h>
+#include <time.h>
 
 #include "base/number.h"
 #include "base/path.h"
@@ -118,7 +119,38 @@ static void supersede(struct capture *capture, struct data_file *older, const st
 			  path_name(newer->path));
 }
 
-/* Of each part, keeps one file for each slice, unless it is older than the first slice. The files are sorted. */
+/* `stamp` has the digits YYYYMMDDhhmmss, and perhaps three more. */
+static int64_t seconds_of_stamp(int64_t stamp)
+{
+	const int64_t least_with_milliseconds = 10000000000000000;
+	if (stamp >= least_with_milliseconds)
+		stamp /= 1000;
+
+	struct tm time = { 0 };
+	int *const fields[] = { &time.tm_sec, &time.tm_min, &time.tm_hour, &time.tm_mday, &time.tm_mon };
+	for (size_t i = 0; i < COUNT_OF(fields); i++) {
+		*fields[i] = (int)(stamp % 100);
+		stamp /= 100;
+	}
+
+	time.tm_mon--;
+	time.tm_year = (int)stamp - 1900;
+	return timegm(&time);
+}
+
+/* Several workers write the slices of one export, so a later one may be stamped a little before the first. */
+static bool is_of_earlier_export(const struct data_file *file, const struct data_file *first_slice)
+{
+	enum { MOST_LEAD_SECONDS = 60 };
+
+	if (file->exported_at == NONE || first_slice->exported_at == NONE)
+		return file->exported_at < first_slice->exported_at;
+
+	return seconds_of_stamp(first_slice->exported_at) - seconds_of_stamp(file->exported_at) > MOST_LEAD_SECONDS;
+}
+
+/* Of each part, keeps one file for each slice, unless it is of an earlier export than the first slice. The files are
+ * sorted. */
 static void keep_newest(struct capture *capture)
 {
 	const struct data_file *first_slice = NULL;
@@ -135,7 +167,7 @@ static void keep_newest(struct capture *capture)
 		}
 
 		bool repeats_slice = slice_number(file) == slice_number(last_kept);
-		if (repeats_slice || file->exported_at < first_slice->exported_at)
+		if (repeats_slice || is_of_earlier_export(file, first_slice))
 			supersede(capture, file, last_kept);
 		else
 			last_kept = file;

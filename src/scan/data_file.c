@@ -249,9 +249,9 @@ bool data_file_recognise_start(struct data_file *file, const struct reading *rea
 }
 
 /* The kind of a profiler's file that has been renamed, or FILE_KIND_COUNT. */
-static enum file_kind kind_by_content(const struct reading *reading)
+static enum file_kind kind_by_content(const struct reading *reading, enum content_turn first, enum content_turn last)
 {
-	for (enum content_turn turn = FIRST_CONTENT_TURN; turn <= LAST_CONTENT_TURN; turn++) {
+	for (enum content_turn turn = first; turn <= last; turn++) {
 		for (enum file_kind kind = 0; kind < FILE_KIND_COUNT; kind++) {
 			const struct file_format *format = file_formats[kind];
 			bool due = format->looks_like && !format->foreign && format->turn == turn;
@@ -263,6 +263,17 @@ static enum file_kind kind_by_content(const struct reading *reading)
 	return FILE_KIND_COUNT;
 }
 
+bool data_file_recognise_table(struct data_file *file, const struct reading *reading)
+{
+	enum file_kind kind = kind_by_content(reading, TURN_EXTENDED_TABLE, TURN_TABLE);
+	if (kind == FILE_KIND_COUNT || !text_equal(file_formats[kind]->extension, ".csv"))
+		return false;
+
+	*file = new_data_file(reading->path, kind, reading->pool);
+	file->label = intern(reading->pool, path_name(reading->path));
+	return true;
+}
+
 bool data_file_recognise_content(struct data_file *file, struct reading *reading)
 {
 	bool named = data_file_recognise(file, reading->path, reading->pool);
@@ -272,7 +283,7 @@ bool data_file_recognise_content(struct data_file *file, struct reading *reading
 	if (data_file_recognise_start(file, reading))
 		return true;
 
-	enum file_kind kind = kind_by_content(reading);
+	enum file_kind kind = kind_by_content(reading, FIRST_CONTENT_TURN, LAST_CONTENT_TURN);
 	if (kind != FILE_KIND_COUNT) {
 		/* Where formats share a test, only the name tells them apart. */
 		bool name_agrees = named && data_file_format(file)->looks_like == file_formats[kind]->looks_like;

@@ -34,6 +34,9 @@ bool data_file_may_be_foreign(const char *name);
 /* Recognises the output of other tools by its first bytes. */
 bool data_file_recognise_start(struct data_file *file, const struct reading *reading);
 
+/* Recognises a renamed CSV file by its header, unless other tables have such columns too. */
+bool data_file_recognise_table(struct data_file *file, const struct reading *reading);
+
 /* Recognises a file that the user named, and lets its content decide where its name does not. */
 bool data_file_recognise_content(struct data_file *file, struct reading *reading);
 

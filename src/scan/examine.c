@@ -1,5 +1,6 @@
 /* Reads a capture's markers, and from them sets its identity and status. */
 #include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -118,6 +119,50 @@ static void examine_markers(struct capture *capture, struct text_pool *pool)
 		capture->kind = CAPTURE_MINDSPORE;
 }
 
+static int64_t big_endian(const unsigned char *bytes, size_t length)
+{
+	int64_t value = 0;
+	for (size_t i = 0; i < length; i++)
+		value = value * (UINT8_MAX + 1) + bytes[i];
+
+	return value;
+}
+
+/* The size that an SQLite file's header gives it, or 0 if it gives none. */
+static int64_t stated_database_bytes(const char *path)
+{
+	enum { PAGE_SIZE_AT = 16, CHANGES_AT = 24, PAGES_AT = 28, VALID_FOR_AT = 92, LARGEST_PAGE = 65536 };
+
+	unsigned char header[100];
+	FILE *file = fopen(path, "rbe");
+	if (!file)
+		return 0;
+
+	bool whole = fread(header, sizeof(header), 1, file) == 1;
+	fclose(file);
+	if (!whole || memcmp(header, "SQLite format 3", PAGE_SIZE_AT) != 0)
+		return 0;
+	if (big_endian(header + CHANGES_AT, 4) != big_endian(header + VALID_FOR_AT, 4))
+		return 0;
+
+	int64_t page_size = big_endian(header + PAGE_SIZE_AT, 2);
+	return (page_size == 1 ? LARGEST_PAGE : page_size) * big_endian(header + PAGES_AT, 4);
+}
+
+static void note_cut_databases(struct capture *capture)
+{
+	EACH(file, capture->files) {
+		if (file->superseded || !file->bytes || !ends_with(file->path, ".db"))
+			continue;
+
+		int64_t stated = stated_database_bytes(file->path);
+		if (file->bytes < stated)
+			notes_add(&capture->notes, SEVERITY_WARNING, file->path,
+				  _("cut short: it has %" PRId64 " of its %" PRId64 " bytes. Copy it again"),
+				  file->bytes, stated);
+	}
+}
+
 static void examine_database(struct capture *capture, struct text_pool *pool)
 {
 	const struct data_file *database = capture_database(capture);
@@ -220,6 +265,7 @@ void capture_examine(struct capture *capture, struct text_pool *pool)
 	examine_devices(capture, pool);
 	examine_database(capture, pool);
 	examine_name(capture, pool);
+	note_cut_databases(capture);
 	note_missing_gpu_kernels(capture);
 
 	if (capture->kind == CAPTURE_MSPROF && capture_file(capture, FILE_MSPROF_DB))

@@ -8,8 +8,9 @@
 #include "scan/digest_file.h"
 #include "scan/loose_files.h"
 #include "scan/recognise.h"
+#include "scan/unsupported.h"
 
-enum { DEPTH_LIMIT = 64, LOOK_LIMIT = 4096 };
+enum { DEPTH_LIMIT = 64, LOOK_LIMIT = 4096, MOST_UNSUPPORTED_NOTES = 5 };
 
 /* A directory that is to be searched. */
 struct directory {
@@ -29,6 +30,7 @@ struct capture_search {
 
 	/* This counts the files whose names left them unknown, and whose first bytes were due a look. */
 	size_t looks;
+	size_t unsupported_count;
 
 	/* Links are followed last, so that what is reached both ways goes by its real path. */
 	VECTOR(struct directory) links;
@@ -47,17 +49,37 @@ static bool take_look(struct capture_search *search, const char *path)
 	return search->looks <= LOOK_LIMIT;
 }
 
+static bool note_if_unsupported(struct capture_search *search, const char *path)
+{
+	struct reading reading = { .path = path, .encoding = search->encoding, .pool = search->scanner.pool };
+	if (search->unsupported_count < MOST_UNSUPPORTED_NOTES)
+		reading.notes = &search->survey->notes;
+
+	bool unsupported = note_unsupported(&reading, SEVERITY_INFO);
+	search->unsupported_count += unsupported;
+	return unsupported;
+}
+
 static bool recognise_found_file(struct capture_search *search, struct data_file *file, const char *path)
 {
 	bool named = data_file_recognise(file, path, search->scanner.pool);
 	if (named && data_file_has_standard_name(file))
 		return true;
 
+	if (has_unsupported_name(path) && note_if_unsupported(search, path))
+		return false;
 	if (!data_file_may_be_foreign(path_name(path)) || !take_look(search, path))
 		return named;
 
 	struct reading reading = { .path = path, .encoding = search->encoding, .pool = search->scanner.pool };
-	return data_file_recognise_start(file, &reading) || named;
+	if (data_file_recognise_start(file, &reading))
+		return true;
+	if (named && file->kind != FILE_OTHER_CSV)
+		return true;
+	if (named && data_file_recognise_table(file, &reading))
+		return true;
+
+	return !note_if_unsupported(search, path) && named;
 }
 
 static void take_found_file(struct capture_search *search, const char *path, const char *top)
@@ -94,7 +116,7 @@ static void search_entries(struct capture_search *search, struct directory paren
 			take_found_file(search, path, parent.top);
 		else if (entry->link)
 			postpone_link(search, child);
-		else if (!text_equal(entry->name, ".git"))
+		else if (!list_has(".git __MACOSX", entry->name))
 			search_directory(search, child);
 
 		free(path);
@@ -158,6 +180,9 @@ static void take_named_file(struct capture_search *search, const char *path)
 	}
 
 	struct reading reading = { .path = path, .encoding = search->encoding, .pool = pool, .notes = notes };
+	if (note_unsupported(&reading, SEVERITY_ERROR))
+		return;
+
 	struct data_file file;
 	if (!data_file_recognise_content(&file, &reading)) {
 		note_unknown_file(&reading);

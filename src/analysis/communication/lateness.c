@@ -30,7 +30,7 @@ static struct work_amount unit_work_of(const struct signature *signature)
 		.time = 1,
 		.in_experts = runs_experts(signature),
 		.in_attention = signature->category == CATEGORY_ATTENTION,
-		.elements = sized->rank ? (float)sized->elements : 0,
+		.elements = sized->rank ? (float)sized->elements : 0.0F,
 	};
 }
 

@@ -301,8 +301,10 @@ static void take_metric(struct core *core, struct board_figures *figures, const 
 		core->duration = metric->value * ns_per_us;
 	else if (text_equal(name, "total_cycles"))
 		core->cycles = metric->value;
-	else if (text_equal(name, "total_hit_rate(%)"))
+	else if (list_has("total_hit_rate(%) l2_cache_hit_rate(%)", name))
 		core->l2_hit_pct = metric->value;
+	else if (text_equal(name, "read_hit_rate(%)") && isnan(core->l2_hit_pct))
+		core->l2_hit_pct = metric->value; /* The 950 has no total. */
 
 	if (list_has("GM_to_UB_datas(KB) GM_to_L1_datas(KB)", name)) {
 		figures->loaded_bytes += metric->value * KIB;
@@ -312,6 +314,10 @@ static void take_metric(struct core *core, struct board_figures *figures, const 
 		figures->vector_ratio = metric->value;
 	} else if (text_equal(name, "vec_total_cflt_ratio")) {
 		figures->conflict_ratio = metric->value;
+		figures->has_conflicts = true;
+	} else if (list_has("vec_stu_cflt_ratio vec_ldu_cflt_ratio vec_sfu_cflt_ratio", name)) {
+		/* The 950 has no total. Its units may stall at the same time, so the largest is a lower bound. */
+		figures->conflict_ratio = fmax(figures->conflict_ratio, metric->value);
 		figures->has_conflicts = true;
 	}
 }

@@ -53,7 +53,7 @@ static struct chip chip_named(const char *name)
 	return found;
 }
 
-/* The memory bandwidth of the last listed chip with the same cube cores and clock, or 0. */
+/* The memory bandwidth that is listed for a chip with the same cube cores and clock, or 0. */
 static int64_t listed_gbps(const struct chip *chip)
 {
 	cJSON *root = parse_chip_list();
@@ -62,7 +62,7 @@ static int64_t listed_gbps(const struct chip *chip)
 	const cJSON *entry;
 	cJSON_ArrayForEach(entry, json_at(root, "chips")) {
 		struct chip listed = chip_of_entry(entry);
-		if (listed.cube_cores == chip->cube_cores && listed.mhz == chip->mhz)
+		if (listed.gbps && listed.cube_cores == chip->cube_cores && listed.mhz == chip->mhz)
 			gbps = listed.gbps;
 	}
 

@@ -27,7 +27,9 @@ static struct clock_time *clock_for(struct clocks *clocks, struct dictionary *nu
 
 static bool samples_core_clock(const struct sample *sample, const struct track *track)
 {
-	if (!text_equal(sample->name, "AI Core Freq") || !(sample->value > 0))
+	/* A chip with two dies has a counter for each, and kernels do not say on which they ran. */
+	bool is_clock = text_equal(sample->name, "AI Core Freq") || text_equal(sample->name, "AI Core Freq Die 0");
+	if (!is_clock || !(sample->value > 0))
 		return false;
 
 	return sample->device == NONE || track->device == NO_ID || sample->device == track->device;

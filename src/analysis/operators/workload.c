@@ -3,7 +3,12 @@
 #include <math.h>
 
 /* What a cube core does in a cycle, by the size of the operands' elements. */
-enum { OPERATIONS_ON_32_BITS = 2048, OPERATIONS_ON_16_BITS = 8192, OPERATIONS_ON_8_BITS = 16384 };
+enum {
+	OPERATIONS_ON_32_BITS = 2048,
+	OPERATIONS_ON_16_BITS = 8192,
+	OPERATIONS_ON_8_BITS = 16384,
+	OPERATIONS_ON_4_BITS = 32768,
+};
 
 static const struct workload unknown_workload = {
 	.batch = NONE,
@@ -32,6 +37,8 @@ static double operations_per_cycle(const struct tensors *tensors)
 		return OPERATIONS_ON_32_BITS;
 
 	/* Where only the weights are quantised, they are widened before they reach the cube. */
+	if (activation_bytes < 1 && weight_bytes < 1)
+		return OPERATIONS_ON_4_BITS;
 	if (activation_bytes <= 1 && weight_bytes <= 1)
 		return OPERATIONS_ON_8_BITS;
 	return OPERATIONS_ON_16_BITS;

@@ -159,9 +159,11 @@ static struct work_numbers number_work(struct like_works *works, const struct gr
 	const struct graph_rank *rank = &graph->ranks.items[activity->rank];
 	const struct attribution *attribution = attribution_of_activity(graph, activity);
 	struct attribution place = attribution ? *attribution : NO_ATTRIBUTION;
+	const struct kernel *calls = kernels_in(rank->groups.records).items;
+
 	int64_t key[] = {
 		rank->capture->settings.place[PARALLEL_PP],
-		kernels_in(rank->groups.records).items[activity->group].step,
+		calls ? calls[activity->group].step : NO_ID,
 		(intptr_t)signature_of_activity(graph, activity)->texts[SIGNATURE_TYPE],
 		place.pass,
 		place.layer,

@@ -151,6 +151,10 @@ enum read_result read_db_collectives(struct reading *reading)
 
 enum read_result read_cluster_db_collectives(struct reading *reading)
 {
+	/* msprof-analyze renamed its tables in October 2025. */
+	if (database_file_has(reading, "ClusterCommAnalyzerTime"))
+		return read_calls(reading, "ClusterCommAnalyzerTime", "ClusterCommAnalyzerBandwidth");
+
 	return read_calls(reading, "ClusterCommunicationTime", "ClusterCommunicationBandwidth");
 }
 
@@ -201,5 +205,7 @@ enum read_result read_db_links(struct reading *reading)
 
 enum read_result read_cluster_db_links(struct reading *reading)
 {
-	return read_links(reading, "ClusterCommunicationMatrix", true);
+	bool is_old = database_file_has(reading, "ClusterCommAnalyzerMatrix");
+
+	return read_links(reading, is_old ? "ClusterCommAnalyzerMatrix" : "ClusterCommunicationMatrix", true);
 }

@@ -43,7 +43,8 @@ static void read_calls(struct exchange_reader *reader)
 static enum transport transport_of_link(int64_t link_type)
 {
 	static const char *const names[] = {
-		[0] = "ON_CHIP", [1] = "HCCS", [2] = "PCIE", [3] = "ROCE", [4] = "SIO", [5] = "HCCS_SW",
+		[0] = "ON_CHIP", [1] = "HCCS",		[2] = "PCIE", [3] = "ROCE", [4] = "SIO",
+		[5] = "HCCS_SW", [6] = "STANDARD_ROCE", [7] = "UB",   [8] = "UBoE",
 	};
 
 	if (link_type < 0 || link_type >= (int64_t)COUNT_OF(names))

@@ -92,5 +92,6 @@ bool looks_like_analysis_db(struct reading *reading)
 bool looks_like_cluster_db(struct reading *reading)
 {
 	return database_file_has(reading, "ClusterStepTraceTime") ||
-	       database_file_has(reading, "ClusterCommunicationTime");
+	       database_file_has(reading, "ClusterCommunicationTime") ||
+	       database_file_has(reading, "ClusterCommAnalyzerTime");
 }

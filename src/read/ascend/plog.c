@@ -16,10 +16,14 @@ static const struct {
 	{ .marker = "EI0006", .kind = N_("connect-timeout") },
 	{ .marker = "connect timeout", .kind = N_("connect-timeout") },
 	{ .marker = "socket timeout", .kind = N_("connect-timeout") },
+	{ .marker = "[InitChannelStage][Timeout]", .kind = N_("connect-timeout") },
+	{ .marker = "[TaskExecStage][Timeout]", .kind = N_("wait-timeout") },
 	{ .marker = "EI0002", .kind = N_("wait-timeout") },
 	{ .marker = "notify wait", .kind = N_("wait-timeout") },
 	{ .marker = "task timeout", .kind = N_("wait-timeout") },
 	{ .marker = "error cqe", .kind = N_("link-error") },
+	{ .marker = "cqe error", .kind = N_("link-error") },
+	{ .marker = "[HeartbeatAbnormal]", .kind = N_("heartbeat") },
 	{ .marker = "timeout", .kind = N_("timeout") },
 	{ .marker = "timed out", .kind = N_("timeout") },
 };
@@ -66,7 +70,7 @@ static bool take_log_line(void *context, char *line, int64_t number)
 		return true;
 
 	const char *time = process_end + strlen("):");
-	size_t time_length = strcspn(time, " ");
+	size_t time_length = strcspn(time, " [");
 	const char *message = time + time_length + strspn(time + time_length, " ");
 	const char *kind = kind_of(message);
 	if (!kind && !is_error)

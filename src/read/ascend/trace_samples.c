@@ -44,6 +44,11 @@ static bool take_event(void *context, const struct trace_event *event)
 		const char *key = event->arguments[i].key;
 		sample.name = is_first ? intern(pool, event->name) : intern_format(pool, "%s/%s", event->name, key);
 		sample.unit = unit_in(pool, key);
+
+		/* Its key says %, but only the database has it so. */
+		if (starts_with(event->name, "LLC") && strstr(key, "Hit Rate") && sample.value <= 1)
+			sample.value *= 100;
+
 		VECTOR_PUSH(*writable_samples(lanes->reading->records), sample);
 		is_first = false;
 

@@ -34,12 +34,31 @@ static const struct {
 	{ .words = "runtime Runtime cuda_runtime cuda_driver", .level = LEVEL_RUNTIME },
 };
 
+/* MindSpore's framework events have no category. They are Module::Event::scope, or a bare stage. */
+static bool is_mindspore_call(const char *name)
+{
+	static const char modules[] = "Kernel RuntimeFramework PynativeFramework GraphExecutorPy Python Capture";
+	static const char stages[] = "RunGraph RunOp Asnumpy SyncStream WaitPipeline CompileGradGraph";
+
+	const char *separator = strstr(name, "::");
+	if (!separator)
+		return starts_with(name, "ProfilerStep#") || list_has(stages, name);
+
+	const char *list = modules;
+	const char *module;
+	for (size_t length = next_item(&list, &module); length; length = next_item(&list, &module))
+		if (name + length == separator && strncmp(name, module, length) == 0)
+			return true;
+
+	return false;
+}
+
 /* LEVEL_COUNT for an event that is no host call. */
 static enum level level_of_event(const struct trace_event *event)
 {
 	const char *word = *event->category ? event->category : trace_argument(event, "level");
 	if (!word)
-		return LEVEL_COUNT;
+		return !event->argument_count && is_mindspore_call(event->name) ? LEVEL_OPERATOR : LEVEL_COUNT;
 
 	for (size_t i = 0; i < COUNT_OF(levels); i++)
 		if (list_has(levels[i].words, word))

@@ -40,11 +40,31 @@ enum read_result read_kineto_kernels(struct reading *reading)
 	return trace_result(scanned, kernels_in(reading->records).count > 0);
 }
 
+static bool has_gpu_event(const char *head)
+{
+	static const char key[] = "\"cat\"";
+	static const char *const categories[] = { "kernel\"",	   "Kernel\"", "cuda_runtime\"",
+						  "cuda_driver\"", "gpu_",     "ac2g\"" };
+
+	for (const char *at = strstr(head, key); at; at = strstr(at, key)) {
+		at += strlen(key);
+		at += strspn(at, ": \t\r\n\"");
+		for (size_t i = 0; i < COUNT_OF(categories); i++)
+			if (starts_with(at, categories[i]))
+				return true;
+	}
+
+	return false;
+}
+
+/* Its keys come in any order, and a trimmed trace may have only its events. */
 bool starts_like_kineto(const char *head)
 {
 	bool is_object = head[strspn(head, " \t\r\n")] == '{';
-	if (!is_object || !strstr(head, "\"schemaVersion\"") || strstr(head, "\"profilingType\""))
+	if (!is_object || contains_any(head, "\"profilingType\" \"mtia_"))
 		return false;
+	if (!strstr(head, "\"schemaVersion\""))
+		return strstr(head, "\"deviceProperties\"") || (strstr(head, "\"traceEvents\"") && has_gpu_event(head));
 
 	return contains_any(head, "\"traceEvents\" \"deviceProperties\" \"distributedInfo\"");
 }

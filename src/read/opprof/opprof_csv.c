@@ -104,13 +104,14 @@ enum read_result read_code_csv(struct reading *reading)
 }
 
 /* Every column of a table of metrics is read. These fields find its header and show its decimal mark. */
-enum block_field { BLOCK, SUB_BLOCK, CUBE_TIME, VECTOR_TIME };
+enum block_field { BLOCK, SUB_BLOCK, CUBE_TIME, VECTOR_TIME, HIT_RATE };
 
 static const struct csv_field block_fields[] = {
-	[BLOCK] = { .names = { "block_id" }, .required = true },
-	[SUB_BLOCK] = { .names = { "sub_block_id" }, .required = true },
+	[BLOCK] = { .names = { "block_id" } },
+	[SUB_BLOCK] = { .names = { "sub_block_id" } },
 	[CUBE_TIME] = { .names = { "aic_time(us)" }, .numeric = true },
 	[VECTOR_TIME] = { .names = { "aiv_time(us)" }, .numeric = true },
+	[HIT_RATE] = { .names = { "aic_l2_cache_hit_rate(%)" }, .numeric = true },
 };
 
 static const struct csv_field kernel_fields[] = {
@@ -162,10 +163,14 @@ static void take_kernel_row(struct csv_file *file, struct metric shared)
 
 static void take_block_row(struct csv_file *file, struct metric shared)
 {
-	shared.block = csv_file_fixed(file, BLOCK, 0);
-	shared.sub_block = intern(file->rows.reading->pool, csv_file_text(file, SUB_BLOCK));
+	/* The 310P has one row for the whole kernel, and no columns for blocks. */
+	bool has_blocks = csv_file_has(file, BLOCK);
+	shared.block = has_blocks ? csv_file_fixed(file, BLOCK, 0) : 0;
+	shared.sub_block = intern(file->rows.reading->pool, has_blocks ? csv_file_text(file, SUB_BLOCK) : "aicore");
 	if (!shared.sub_block)
 		csv_file_reject(file, _("no sub_block_id"));
+	else if (shared.block == NONE)
+		csv_file_reject(file, _("%s has no value"), "block_id");
 	if (file->row_bad)
 		return;
 

@@ -119,6 +119,17 @@ static int64_t flag_value(const cJSON *flag)
 	return cJSON_IsTrue(flag) ? 1 : 0;
 }
 
+static bool omits_npu(const cJSON *activities)
+{
+	const cJSON *activity;
+	cJSON_ArrayForEach(activity, activities) {
+		if (!json_text(activity) || contains_any(json_text(activity), "NPU"))
+			return false;
+	}
+
+	return cJSON_GetArraySize(activities) > 0;
+}
+
 void read_profiler_info(struct reading *reading, struct settings *settings)
 {
 	cJSON *root = json_file_read(reading, SETTINGS_LIMIT_MIB);
@@ -131,6 +142,7 @@ void read_profiler_info(struct reading *reading, struct settings *settings)
 	for (size_t i = 0; i < SETTING_FLAG_COUNT; i++)
 		settings->flags[i] = flag_value(json_at(flags, setting_flag_names[i]));
 
+	settings->omits_npu = omits_npu(json_at(flags, "activities"));
 	take_export_types(settings, json_at(root, paths->export_type));
 	if (!settings->mindspore || cJSON_IsTrue(json_at(root, "profiler_parameters/is_set_schedule")))
 		take_schedule(settings, json_at(root, paths->schedule));

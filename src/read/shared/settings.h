@@ -24,6 +24,7 @@ struct layout_sizes {
 /* A field is NONE or NULL where unknown. */
 struct settings {
 	bool mindspore;
+	bool omits_npu; /* its activities are stated, and the NPU is not among them */
 	const char *level, *host;
 	const char *environment; /* the variables that were set, as NAME=value with a line feed before each */
 	int64_t rank, device, world_size;

@@ -17,11 +17,15 @@ enum {
 	DIGITS_OF_AN_EPOCH_US = 16,
 };
 
-/* The decimal mark that some number in the current row makes evident, or 0. */
-static char decimal_mark_in_row(const struct csv_file *file)
+/* How many numbers can be read with one decimal mark only. */
+struct mark_counts {
+	size_t dots, commas;
+};
+
+static void count_marks_in_row(const struct csv_file *file, struct mark_counts *counts)
 {
 	if (file->rows.cells.count != file->header.count)
-		return '\0';
+		return;
 
 	for (size_t field = 0; field < file->field_count; field++) {
 		const char *text = file->fields[field].numeric ? csv_file_text(file, field) : NULL;
@@ -29,25 +33,34 @@ static char decimal_mark_in_row(const struct csv_file *file)
 			continue;
 
 		char mark = evident_decimal_mark(text);
-		if (mark)
-			return mark;
+		counts->dots += mark == '.';
+		counts->commas += mark == ',';
 	}
-
-	return '\0';
 }
 
-/* "1,234" is a thousand or nearly one; other numbers in the file tell which. */
-static void settle_decimal_mark(struct csv_file *file)
+/* "1,234" is a thousand or nearly one; other numbers in the file tell which. False, with a note, if they disagree. */
+static bool settle_decimal_mark(struct csv_file *file)
 {
-	struct csv_position body = csv_rows_tell(&file->rows);
+	enum { MOST_STRAY_NUMBERS = 2 };
 
-	for (int count = 0; count < DECIMAL_SEARCH_ROWS && csv_rows_next(&file->rows); count++) {
-		file->decimal_mark = decimal_mark_in_row(file);
-		if (file->decimal_mark)
-			break;
+	struct csv_position body = csv_rows_tell(&file->rows);
+	struct mark_counts counts = { 0 };
+	for (int count = 0; count < DECIMAL_SEARCH_ROWS && csv_rows_next(&file->rows); count++)
+		count_marks_in_row(file, &counts);
+	csv_rows_restart(&file->rows, body, file->delimiter);
+
+	if (MIN(counts.dots, counts.commas) > MOST_STRAY_NUMBERS) {
+		reading_note(file->rows.reading, SEVERITY_ERROR,
+			     _("it mixes decimal points and decimal commas, as after editing in a spreadsheet; use the "
+			       "original. File skipped"));
+		return false;
 	}
 
-	csv_rows_restart(&file->rows, body, file->delimiter);
+	if (counts.dots > counts.commas)
+		file->decimal_mark = '.';
+	else if (counts.commas > counts.dots)
+		file->decimal_mark = ',';
+	return true;
 }
 
 bool csv_file_open(struct csv_file *file, struct reading *reading, const struct csv_field *fields, size_t count)
@@ -63,7 +76,11 @@ bool csv_file_open(struct csv_file *file, struct reading *reading, const struct 
 		return false;
 	}
 
-	settle_decimal_mark(file);
+	if (!settle_decimal_mark(file)) {
+		csv_file_close(file);
+		return false;
+	}
+
 	return true;
 }
 

@@ -69,6 +69,16 @@ static cJSON *parse_object(struct reading *reading, const struct buffer *text)
 {
 	const char *start = buffer_text(text);
 	const char *end = start;
+
+	/* cJSON takes them for white space, and would read on without the lost part. */
+	const char *zeroed = memchr(start, '\0', text->length);
+	if (zeroed && zeroed > start + 1) {
+		reading_note(reading, SEVERITY_ERROR,
+			     _("line %" PRId64 ": NUL bytes, as from a write that never finished; file skipped"),
+			     line_number_at(start, zeroed));
+		return NULL;
+	}
+
 	cJSON *root = cJSON_ParseWithLengthOpts(start, text->length + 1, &end, true);
 
 	if (!root) {

@@ -1,14 +1,15 @@
 /* The errors and timeouts in CANN's logs. */
+#include "base/text.h"
 #include "records/communication.h"
 #include "view/request.h"
 
-enum { TIME, KIND, PEER, PATH, LINE, MESSAGE };
+enum { TIME, KIND, PEER, PATH, LINE, MESSAGE, FAILED };
 
 static const struct column columns[] = {
 	[TIME] = { .id = "time", .title = N_("Time"), .help = N_("As the log has it"), .unit = UNIT_TEXT },
 	[KIND] = { .id = "kind",
 		   .title = N_("Kind"),
-		   .help = N_("connect-timeout, wait-timeout, timeout, link-error or error"),
+		   .help = N_("connect-timeout, wait-timeout, timeout, link-error, heartbeat or error"),
 		   .unit = UNIT_TEXT,
 		   .term = true },
 	[PEER] = { .id = "peer", .title = N_("Peer"), .help = N_("The remote rank that it names"), .unit = UNIT_ID },
@@ -20,7 +21,24 @@ static const struct column columns[] = {
 		      .unit = UNIT_TEXT,
 		      .hidden = true,
 		      .prose = true },
+	[FAILED] = { .id = "failed",
+		     .title = N_("Failed"),
+		     .help = N_("The address and device that the heartbeat blames"),
+		     .unit = UNIT_TEXT },
 };
+
+/* NULL if the message names none. */
+static const char *failed_device(struct table *table, const char *message)
+{
+	static const char label[] = "Exception Location[IP/ID]:[";
+
+	const char *found = strstr(message, label);
+	if (!found)
+		return NULL;
+
+	const char *place = found + strlen(label);
+	return table_format(table, "%.*s", (int)strcspn(place, "]"), place);
+}
 
 static void add_log_rows(void *context, const struct capture *capture, const struct records *records)
 {
@@ -35,6 +53,7 @@ static void add_log_rows(void *context, const struct capture *capture, const str
 		row[PATH].text = line->path;
 		row[LINE].integer = line->line;
 		row[MESSAGE].text = line->message;
+		row[FAILED].text = failed_device(request->table, line->message);
 	}
 }
 
@@ -51,6 +70,6 @@ const struct view hccl_log_view = {
 	.help = N_("HCCL errors and timeouts in plog files, earliest first"),
 	.columns = columns,
 	.column_count = COUNT_OF(columns),
-	.lead = "time kind peer path line message",
+	.lead = "time kind failed peer path line message",
 	.build = build,
 };

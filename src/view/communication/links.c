@@ -19,7 +19,7 @@ static const struct column columns[] = {
 		     .key = true },
 	[TRANSPORT] = { .id = "transport",
 			.title = N_("Transport"),
-			.help = N_("HCCS, PCIE, SIO or RDMA"),
+			.help = N_("HCCS, PCIE, SIO, RDMA or UB"),
 			.unit = UNIT_TEXT,
 			.key = true },
 	[SIZE] = { .id = "size_mb",

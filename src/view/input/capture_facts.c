@@ -4,7 +4,9 @@
 
 #include "base/number.h"
 #include "base/sort.h"
+#include "base/text.h"
 #include "model/sources.h"
+#include "records/host.h"
 #include "records/kernels.h"
 #include "records/steps.h"
 
@@ -103,10 +105,34 @@ bool lacks_work(const struct request *request, const struct capture *capture)
 	return lacking;
 }
 
-void add_no_work(struct buffer *out, const struct capture *capture)
+/* Each aclnn operator has helper calls, whose names start with its own, so the shortest name is an operator's. */
+static const char *first_operator(const struct records *calls)
 {
-	(void)capture;
-	buffer_add(out, _("Its files give no kernels. Check that the job ran on the NPU while it was profiled."));
+	const char *found = NULL;
+	EACH(call, api_totals_in(calls))
+		if (starts_with(call->name, "aclnn") && (!found || strlen(call->name) < strlen(found)))
+			found = call->name;
+
+	return found;
+}
+
+const char *no_work_advice(const struct request *request, const struct capture *capture)
+{
+	if (capture->settings.omits_npu)
+		return _("It was taken without the NPU. Add ProfilerActivity.NPU to activities.");
+
+	struct records *calls = read_records(request, capture, RECORDS_API_TOTALS);
+	const char *launched = calls ? first_operator(calls) : NULL;
+	const char *advice = _("Its files give no kernels. Check that the job ran on the NPU while it was profiled.");
+
+	if (launched)
+		advice = table_format(request->table,
+				      _("The host called %s, but no kernel was recorded. Check its return code and the "
+					"plog, and synchronise the stream before exiting."),
+				      launched);
+
+	records_release(calls);
+	return advice;
 }
 
 /* Whether `other` is from another card of the same job, for a capture that is rank 0 or has no rank. */

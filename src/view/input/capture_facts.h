@@ -15,8 +15,8 @@ const char *steps_captured(const struct request *request, const struct capture *
 /* Whether its run is seen to have left no kernels. */
 bool lacks_work(const struct request *request, const struct capture *capture);
 
-/* Adds the advice for a capture that lacks work. */
-void add_no_work(struct buffer *out, const struct capture *capture);
+/* The advice for a capture that lacks work. It lasts as long as the table. */
+const char *no_work_advice(const struct request *request, const struct capture *capture);
 
 /* Whether the capture, or another in the survey, shows that its job ran on several cards. */
 bool is_multi_card(const struct survey *survey, const struct capture *capture);

@@ -184,7 +184,8 @@ static void build_summary(const struct request *request)
 
 	bool no_work = selection->captures.count == 1 && lacks_work(request, selection->captures.items[0]);
 	if (no_work)
-		add_lines(request, N_("Advice"), add_no_work, TONE_WARNING);
+		table_add_field(table, N_("Advice"), no_work_advice(request, selection->captures.items[0]),
+				TONE_WARNING);
 
 	add_missing_lines(request);
 	add_description(request);

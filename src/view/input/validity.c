@@ -120,7 +120,7 @@ static void fill_advice(union cell *row, const struct request *request, const st
 {
 	struct table *table = request->table;
 	if (lacks_work(request, capture)) {
-		row[ADVICE].text = capture_text(table, capture, add_no_work);
+		row[ADVICE].text = no_work_advice(request, capture);
 		row[NEXT].text = _("Capture again.");
 		return;
 	}
