@@ -29,7 +29,7 @@ static struct work_amount unit_work_of(const struct signature *signature)
 	return (struct work_amount){
 		.time = 1,
 		.in_experts = runs_experts(signature),
-		.in_attention = signature->category == CATEGORY_ATTENTION,
+		.in_attention = signature->category == CATEGORY_ATTENTION ? 1.0F : 0.0F,
 		.elements = sized->rank ? (float)sized->elements : 0.0F,
 	};
 }

@@ -289,6 +289,15 @@ struct board_figures {
 	bool has_conflicts;
 };
 
+/* The 950 has no total, so the rate of reads stands in until there is one. */
+static bool is_l2_hit_rate(const struct core *core, const char *name)
+{
+	if (text_equal(name, "read_hit_rate(%)"))
+		return isnan(core->l2_hit_pct);
+
+	return list_has("total_hit_rate(%) l2_cache_hit_rate(%)", name);
+}
+
 static void take_metric(struct core *core, struct board_figures *figures, const struct metric *metric)
 {
 	const char *name = metric->name;
@@ -301,10 +310,8 @@ static void take_metric(struct core *core, struct board_figures *figures, const 
 		core->duration = metric->value * ns_per_us;
 	else if (text_equal(name, "total_cycles"))
 		core->cycles = metric->value;
-	else if (list_has("total_hit_rate(%) l2_cache_hit_rate(%)", name))
+	else if (is_l2_hit_rate(core, name))
 		core->l2_hit_pct = metric->value;
-	else if (text_equal(name, "read_hit_rate(%)") && isnan(core->l2_hit_pct))
-		core->l2_hit_pct = metric->value; /* The 950 has no total. */
 
 	if (list_has("GM_to_UB_datas(KB) GM_to_L1_datas(KB)", name)) {
 		figures->loaded_bytes += metric->value * KIB;

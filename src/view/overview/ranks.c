@@ -59,7 +59,7 @@ static const struct column columns[] = {
 };
 
 static const struct column step_columns[] = {
-#include "view/overview/split_columns.def"
+#include "view/overview/split_columns.def" /* NOLINT(readability-duplicate-include) */
 	[STEP] = { .id = "step",
 		   .title = N_("Step"),
 		   .help = N_("Step number; missing if the job marked none"),
