@@ -137,10 +137,10 @@ test_stakes_fit_in_the_step_and_a_large_loss_has_some() {
 	needs_real_captures
 	local capture
 	for capture in "$CAPTURES"/*/; do
-		npuscope show findings "$capture" --format json >findings 2>/dev/null || continue
-		npuscope show verdict "$capture" --format json >verdict 2>/dev/null || echo '{"rows": []}' >verdict
+		npuscope show findings "$capture" --format json >findings.json 2>/dev/null || continue
+		npuscope show verdict "$capture" --format json >verdict.json 2>/dev/null || echo '{"rows": []}' >verdict.json
 		jq -es '([.[0].rows[].stake_pct] | add // 0) as $stakes | ([.[1].rows[] | .free_pct, .communication_pct] | add // 0) as $lost |
-			$stakes <= 100.5 and ($lost < 25 or $stakes >= 5)' findings verdict >/dev/null || fail "$capture"
+			$stakes <= 100.5 and ($lost < 25 or $stakes >= 5)' findings.json verdict.json >/dev/null || fail "$capture"
 	done
 }
 
