@@ -148,6 +148,11 @@ test_real_captures_of_moving_imbalance_and_serving() {
 	gives '"expert-imbalance"' '.rows[0].id' show findings "$faults/ep-static-shapes"
 	gives '"slow-sampling"' '.rows[0].id' show findings "$faults/sampler-topk"
 	gives '[3]' '[.rows[].drafts] | unique' show iterations "$faults/mtp-decode"
+	gives true '.rows[0].tpot_us > 0' show job "$faults/mtp-decode"
+	gives 1 '.rows | length' show iterations "$faults/layers-as-iterations"
+	gives '["garbage-collection",true]' '.rows[0] | [.id, .stake_pct > 50]' show findings "$faults/rotating-gc"
+	gives true '.rows[0].title | test("allReduce of every step")' show findings "$faults/one-slow-allreduce"
+	gives true 'any(.rows[]; .advice | test("HCCL_OP_EXPANSION_MODE"))' show findings "$faults/aicpu-allreduce"
 }
 
 run_tests
