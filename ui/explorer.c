@@ -134,8 +134,8 @@ bool explorer_turn_chapter(struct explorer *explorer, int direction, bool passes
 
 void explorer_start(struct explorer *explorer, const struct explore_options *options)
 {
-	*explorer = (struct explorer){ .options = options, .context = options->context };
-	explorer->scan = work_start_scan(&options->input, options->pool);
+	*explorer = (struct explorer){ .options = options, .input = options->input, .context = options->context };
+	explorer->scan = work_start_scan(&explorer->input, options->pool);
 	explorer->theme = theme_load(options->glyphs);
 
 	for (enum pane pane = 0; pane < PANE_COUNT; pane++) {
@@ -221,7 +221,7 @@ static void close_dataset(struct explorer *explorer)
 void explorer_reload(struct explorer *explorer)
 {
 	close_dataset(explorer);
-	explorer->scan = work_start_scan(&explorer->options->input, explorer->options->pool);
+	explorer->scan = work_start_scan(&explorer->input, explorer->options->pool);
 }
 
 void explorer_stop(struct explorer *explorer)

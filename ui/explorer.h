@@ -23,6 +23,7 @@ enum { NARROW_WHO, NARROW_WHEN, NARROW_PHASE, NARROWING_COUNT };
 
 struct explorer {
 	const struct explore_options *options;
+	struct dataset_options input; /* the options' input, until parsing moves it */
 	struct context context; /* has no dataset while scanning */
 	struct work *scan;
 	struct export *export; /* the one that is running, or NULL */

@@ -71,7 +71,10 @@ void parse(struct explorer *explorer, int amount)
 	}
 
 	terminal_leave();
-	parse_captures(dataset, &scope, false);
+	struct parsing parsing = parse_captures(dataset, &scope, false);
+	parsing_redirect_input(&parsing, &explorer->input, explorer->options->pool);
+	free(parsing.paths.items);
+
 	fputs(_("Press Enter to return to npuscope. "), stdout);
 	read_answer();
 	terminal_return();

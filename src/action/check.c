@@ -59,17 +59,54 @@ enum outcome check_outcome(const struct table *validity, enum outcome so_far)
 	return so_far;
 }
 
+static const char *kind_in_full(const char *kind)
+{
+	if (text_equal(kind, capture_kind_name(CAPTURE_PYTORCH)))
+		return _("framework profiler (PyTorch)");
+	if (text_equal(kind, capture_kind_name(CAPTURE_MINDSPORE)))
+		return _("framework profiler (MindSpore)");
+	if (text_equal(kind, capture_kind_name(CAPTURE_MSPROF)))
+		return _("captured by the msprof command");
+
+	return NULL;
+}
+
+/* A translation keeps the English word, which scripts look for. */
+static const char *status_in_full(const char *status)
+{
+	static const char *const wordings[] = {
+		[STATUS_INVALID] = N_("invalid: not stopped"),
+		[STATUS_UNPARSED] = N_("unparsed: raw data only"),
+		[STATUS_VALID] = N_("valid: stopped and parsed"),
+		[STATUS_UNCHECKED] = N_("unchecked: loose files"),
+	};
+
+	for (enum status each = 0; each < COUNT_OF(wordings); each++)
+		if (text_equal(status, status_name(each)))
+			return _(wordings[each]);
+
+	return NULL;
+}
+
+static bool is_framework(const char *kind)
+{
+	return text_equal(kind, capture_kind_name(CAPTURE_PYTORCH)) ||
+	       text_equal(kind, capture_kind_name(CAPTURE_MINDSPORE));
+}
+
 /* What is said of a capture. A part with a label starts a line, and those without continue it. */
 static const struct {
 	const char *label, *column, *format;
+	const char *(*reword)(const char *cell); /* it takes the English word, and may give NULL to leave it alone */
+	bool frameworks_only; /* the line is left out for other captures */
 } check_parts[] = {
-	{ .label = N_("[Kind] "), .column = "kind", .format = "%s" },
+	{ .label = N_("[Kind] "), .column = "kind", .format = "%s", .reword = kind_in_full },
 	{ .column = "cards", .format = "%s" },
 	{ .column = "rank", .format = N_("rank %s") },
 	{ .column = "capture", .format = "%s" },
 	{ .column = "origin", .format = N_("digest of %s") },
-	{ .label = N_("[Status] "), .column = "status", .format = "%s" },
-	{ .label = N_("[Configuration] "), .column = "level", .format = "%s" },
+	{ .label = N_("[Status] "), .column = "status", .format = "%s", .reword = status_in_full },
+	{ .label = N_("[Configuration] "), .column = "level", .format = "%s", .frameworks_only = true },
 	{ .column = "with_stack", .format = "with_stack=%s" },
 	{ .column = "with_modules", .format = "with_modules=%s" },
 	{ .column = "record_shapes", .format = "record_shapes=%s" },
@@ -90,7 +127,10 @@ static void add_part(struct buffer *line, const struct table *table, size_t row,
 		return;
 
 	struct buffer value = { 0 };
-	if (unit == UNIT_FLAG)
+	const char *reworded = check_parts[part].reword ? check_parts[part].reword(cell.text) : NULL;
+	if (reworded)
+		buffer_add(&value, reworded);
+	else if (unit == UNIT_FLAG)
 		buffer_add(&value, cell.integer ? "True" : "False");
 	else
 		add_cell_text(&value, table, row, column);
@@ -112,7 +152,8 @@ static size_t write_line(FILE *out, const struct table *table, size_t row, size_
 		part++;
 	} while (part < COUNT_OF(check_parts) && !check_parts[part].label);
 
-	if (line.length)
+	bool applies = !check_parts[first].frameworks_only || is_framework(table_text_at(table, row, "kind"));
+	if (line.length && applies)
 		fprintf(out, "%s%s\n", _(check_parts[first].label), line.bytes);
 	buffer_free(&line);
 	return part;

@@ -7,8 +7,10 @@
 #include <unistd.h>
 
 #include "base/ascii.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "output/output.h"
+#include "scan/listing.h"
 #include "scan/parse_command.h"
 
 /* Stands for a wait status where the parser could not be started. */
@@ -16,7 +18,7 @@ enum { NOT_STARTED = -1 };
 
 static bool needs_parsing(const struct dataset *dataset, const struct scope *scope, const struct capture *capture)
 {
-	if (capture->digest || !scope_has_capture(scope, capture))
+	if (capture->digest || capture->cannot_be_parsed || !scope_has_capture(scope, capture))
 		return false;
 
 	bool forced = capture->status == STATUS_INVALID && !capture->parsed && dataset->options.force;
@@ -36,7 +38,7 @@ static void show_command(const char *prefix, const struct capture *capture)
 {
 	struct buffer command = { 0 };
 	struct buffer clean = { 0 };
-	add_parse_command(&command, capture);
+	add_parse_commands(&command, capture);
 	add_clean(&clean, command.bytes, CLEAN_CONTROLS);
 
 	printf("%s%s\n", prefix, clean.bytes);
@@ -94,7 +96,7 @@ static int run_parser(const struct capture *capture, char *const *words)
 
 static bool user_agrees(const struct dataset *dataset, const struct scope *scope)
 {
-	puts(_("These commands write their results inside the captures:"));
+	puts(_("These commands write their results inside or beside the captures:"));
 	EACH(capture, dataset->survey.captures)
 		if (needs_parsing(dataset, scope, *capture))
 			show_command("  ", *capture);
@@ -103,31 +105,111 @@ static bool user_agrees(const struct dataset *dataset, const struct scope *scope
 	return ascii_lower((unsigned char)read_answer()) == 'y';
 }
 
-bool parse_captures(const struct dataset *dataset, const struct scope *scope, bool assume_yes)
+/* Returns the status of the first command that fails, or 0. */
+static int run_commands(const struct capture *capture)
+{
+	int status = 0;
+	for (size_t i = 0; i < parse_command_count(capture) && status == 0; i++) {
+		struct parse_command command = parse_command_for(capture, i);
+		status = run_parser(capture, command.words);
+		parse_command_free(&command);
+	}
+
+	return status;
+}
+
+static bool lists_name(const struct listing *listing, const char *name)
+{
+	EACH(entry, listing->entries)
+		if (text_equal(entry->name, name))
+			return true;
+
+	return false;
+}
+
+static void add_new_captures(struct parsing *parsing, const char *directory, const struct listing *before,
+			     struct text_pool *pool)
+{
+	struct listing after;
+	listing_read(&after, directory, NULL);
+
+	EACH(entry, after.entries) {
+		if (!starts_with(entry->name, "OPPROF_") || lists_name(before, entry->name))
+			continue;
+
+		const char *path = intern_format(pool, "%s/%s", directory, entry->name);
+		VECTOR_PUSH(parsing->paths, path);
+		parsing->moved = true;
+	}
+
+	listing_free(&after);
+}
+
+/* Adds the paths of the captures that it wrote elsewhere. Returns the status as run_parser does. */
+static int parse_capture(struct parsing *parsing, const struct capture *capture, struct text_pool *pool)
+{
+	show_command("$ ", capture);
+	char *directory = parse_output_directory(capture);
+	if (!directory)
+		return run_commands(capture);
+
+	struct listing before;
+	listing_read(&before, directory, NULL);
+	int status = run_commands(capture);
+	add_new_captures(parsing, directory, &before, pool);
+
+	listing_free(&before);
+	free(directory);
+	return status;
+}
+
+struct parsing parse_captures(const struct dataset *dataset, const struct scope *scope, bool assume_yes)
 {
 	if (!assume_yes && !user_agrees(dataset, scope)) {
 		puts(_("Nothing was run."));
-		return false;
+		return (struct parsing){ .failed = true };
 	}
 
-	bool succeeded = true;
+	struct parsing parsing = { 0 };
 	bool lacks_parser[CAPTURE_KIND_COUNT] = { false };
+	bool interrupted = false;
+
 	EACH(each, dataset->survey.captures) {
 		const struct capture *capture = *each;
-		if (!needs_parsing(dataset, scope, capture) || lacks_parser[capture->kind])
-			continue;
+		size_t earlier_paths = parsing.paths.count;
 
-		show_command("$ ", capture);
-		struct parse_command command = parse_command_for(capture);
-		int status = run_parser(capture, command.words);
-		parse_command_free(&command);
+		int status = 0;
+		if (needs_parsing(dataset, scope, capture) && !lacks_parser[capture->kind] && !interrupted)
+			status = parse_capture(&parsing, capture, dataset->pool);
 
 		if (status != 0)
-			succeeded = false;
+			parsing.failed = true;
 		if (status == NOT_STARTED)
 			lacks_parser[capture->kind] = true;
 		else if (WIFSIGNALED(status) && WTERMSIG(status) == SIGINT)
-			break;
+			interrupted = true;
+
+		if (parsing.paths.count == earlier_paths && !capture->digest)
+			VECTOR_PUSH(parsing.paths, capture->path);
 	}
-	return succeeded;
+
+	return parsing;
+}
+
+void parsing_redirect_input(const struct parsing *parsing, struct dataset_options *options, struct text_pool *pool)
+{
+	if (!parsing->moved)
+		return;
+
+	struct buffer spelling = { 0 };
+	EACH(path, parsing->paths) {
+		buffer_separate(&spelling, " ");
+		add_shell_word(&spelling, *path);
+	}
+
+	size_t bytes = parsing->paths.count * sizeof(*parsing->paths.items);
+	options->input.paths = (const void *)intern_bytes(pool, (const void *)parsing->paths.items, bytes);
+	options->input.path_count = parsing->paths.count;
+	options->spelling = intern(pool, buffer_text(&spelling));
+	buffer_free(&spelling);
 }

@@ -119,14 +119,17 @@ static int run_parse(struct invocation *invocation)
 	const struct scope *scope = &invocation->query.scope;
 	struct dataset *dataset = dataset_open(&invocation->input, invocation->pool, NULL);
 	bool any_unparsed = count_unparsed(dataset, scope) > 0;
-	bool succeeded = true;
+	struct parsing parsing = { 0 };
 	if (any_unparsed)
-		succeeded = parse_captures(dataset, scope, invocation->yes);
+		parsing = parse_captures(dataset, scope, invocation->yes);
 	dataset_close(dataset);
+
+	parsing_redirect_input(&parsing, &invocation->input, invocation->pool);
+	free(parsing.paths.items);
 	puts(any_unparsed ? "" : _("Nothing needs parsing.\n"));
 
 	int status = run_check(invocation);
-	if (status == OUTCOME_DONE && !succeeded)
+	if (status == OUTCOME_DONE && parsing.failed)
 		return OUTCOME_NO_DATA;
 	return status;
 }

@@ -173,6 +173,7 @@ static const struct packed_field part_fields[] = {
 	{ .name = "names_only", .packing = PACK_FLAG, MEMBER(part_row, names_only) },
 	{ .name = "steps_folded", .packing = PACK_FLAG, MEMBER(part_row, steps_folded) },
 	{ .name = "clock_mhz", .packing = PACK_AMOUNT, MEMBER(part_row, clock_mhz) },
+	{ .name = "incomplete", .packing = PACK_FLAG, MEMBER(part_row, incomplete), .since = DIGEST_WITH_CHECKSUMS },
 };
 
 const struct packed_table part_table = {

@@ -5,10 +5,13 @@
 #include "scan/capture.h"
 
 /* A change to any table, column or word needs a new version, and a reader for the old one. */
-enum { DIGEST_APPLICATION_ID = 0x4e505553, DIGEST_VERSION = 2 };
+enum { DIGEST_APPLICATION_ID = 0x4e505553, DIGEST_VERSION = 3 };
 
 /* This version added passes and parts, and the sizes of the parallel layout. */
 enum { DIGEST_WITH_PARTS = 2 };
+
+/* This version added checksums, and the mark on a kernel table that is cut short. */
+enum { DIGEST_WITH_CHECKSUMS = 3 };
 
 /* Rows about the whole file belong to this capture number. The real ones count from 1. */
 enum { WHOLE_DIGEST = 0 };
@@ -23,7 +26,7 @@ struct about_row {
 struct part_row {
 	const char *name;
 	const char *path; /* NULL if the capture had no source */
-	bool failed, derived, inferred, names_only, steps_folded;
+	bool failed, derived, inferred, names_only, steps_folded, incomplete;
 	int64_t clock_mhz;
 };
 

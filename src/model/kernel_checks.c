@@ -1,7 +1,10 @@
 #include "model/kernel_checks.h"
 
+#include <math.h>
+
 #include "base/dictionary.h"
 #include "base/number.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "read/shared/decimals.h"
 #include "read/shared/signatures.h"
@@ -9,6 +12,9 @@
 #include "records/device.h"
 #include "records/groups.h"
 #include "records/steps.h"
+
+/* A table with less than this share of what another file gives has lost rows. */
+#define LEAST_SHARE 0.9
 
 static bool lacks_core_type(const struct signature *signature)
 {
@@ -74,21 +80,18 @@ static double compute_time_of(const struct records *records)
 			time += (double)kernel->duration;
 	EACH(group, call_groups_in(records))
 		time += (double)group->tally.total;
+	EACH(total, kernel_totals_in(records))
+		if (signatures_in(records).items[total->signature].class == CLASS_COMPUTE)
+			time += (double)total->total;
 
 	return time;
-}
-
-static bool is_same_call(const struct kernel *a, const struct kernel *b)
-{
-	return a->start == b->start && a->duration == b->duration && a->signature == b->signature &&
-	       a->stream == b->stream && a->device == b->device;
 }
 
 /* This takes no memory, so that a sound table pays next to nothing. */
 static bool repeats_first_call(kernels_vector calls)
 {
 	for (size_t i = 1; i < calls.count; i++)
-		if (calls.items[0].start != NONE && is_same_call(&calls.items[0], &calls.items[i]))
+		if (kernel_repeats(&calls.items[0], &calls.items[i]))
 			return true;
 
 	return false;
@@ -114,25 +117,42 @@ void drop_repeated_calls(struct reading *reading)
 	dictionary_free(&seen);
 }
 
+static bool has_step(const struct records *steps, int64_t id)
+{
+	EACH(step, steps_in(steps))
+		if (step->id == id || step->id == NONE)
+			return true;
+
+	return false;
+}
+
+/* The last step of the calls, or NONE. */
+static int64_t last_step_of(const struct records *records)
+{
+	int64_t last = NONE;
+	EACH(kernel, kernels_in(records))
+		last = MAX(last, wide_id(kernel->step));
+	EACH(mark, step_marks_in(records))
+		last = MAX(last, wide_id(mark->step));
+
+	return last;
+}
+
 void check_against_steps(struct reading *reading, const struct records *steps)
 {
-	/* Kernels add up to the computing, or to more where they overlap. */
-	const double least_share = 0.9;
+	int64_t last_step = last_step_of(reading->records);
+	if (last_step != NONE && steps_in(steps).count && !has_step(steps, last_step))
+		notes_add(reading->notes, SEVERITY_WARNING, steps->files.items[0],
+			  _("it lacks step %" PRId64 ", which %s has, so it is cut short or of another run"), last_step,
+			  path_name(reading->path));
 
 	double computing = 0;
 	EACH(step, steps_in(steps))
 		computing += (double)step->parts[PART_COMPUTING];
 
-	/* A table that was grouped as it was read has no rows left to compare. */
-	const double doubled_share = 1.9;
+	/* Kernels add up to the computing, or to more where they overlap. */
 	double listed = compute_time_of(reading->records);
-	if (!kernels_in(reading->records).count && computing > 0 && listed >= doubled_share * computing)
-		reading_note(reading, SEVERITY_WARNING,
-			     _("its kernels add up to %.0f%% of the computing in the step times, so its rows may be "
-			       "repeated"),
-			     100 * listed / computing);
-
-	if (listed >= least_share * computing)
+	if (listed >= LEAST_SHARE * computing)
 		return;
 
 	reading->records->incomplete = true;
@@ -140,6 +160,41 @@ void check_against_steps(struct reading *reading, const struct records *steps)
 		reading, SEVERITY_WARNING,
 		_("its kernels add up to %.0f%% of the computing in the step times, so it is cut short or sampled"),
 		100 * listed / computing);
+}
+
+void check_against_kernels(struct reading *reading, const struct records *other)
+{
+	double listed = compute_time_of(reading->records);
+	double expected = compute_time_of(other);
+	if (listed >= LEAST_SHARE * expected)
+		return;
+
+	reading->records->incomplete = true;
+	reading_note(reading, SEVERITY_WARNING,
+		     _("its kernels add up to %.0f%% of those in %s, so it is cut short or sampled"),
+		     100 * listed / expected, path_name(other->files.items[0]));
+}
+
+static double total_length(const struct records *steps)
+{
+	double length = 0;
+	EACH(step, steps_in(steps))
+		length += (double)step_length(step);
+
+	return length;
+}
+
+void check_steps_against_steps(struct reading *reading, const struct records *other)
+{
+	const double tolerance = 0.02;
+
+	double length = total_length(reading->records);
+	double expected = total_length(other);
+	if (length > 0 && expected > 0 && fabs(length - expected) > tolerance * expected)
+		reading_note(
+			reading, SEVERITY_WARNING,
+			_("its steps add up to %.0f%% of those in %s, so one of the two is damaged or of another run"),
+			100 * length / expected, path_name(other->files.items[0]));
 }
 
 /* The compute kernel that ends the longest gap, if that is longer than `*longest`; or NULL. */

@@ -20,3 +20,9 @@ void check_against_waits(struct reading *reading, const struct format_reader *re
 
 /* Marks the reading's records as incomplete, with a note, if they add up to clearly less than the steps compute. */
 void check_against_steps(struct reading *reading, const struct records *steps);
+
+/* Does the same if they add up to clearly less than the kernels, or the totals, of another file. */
+void check_against_kernels(struct reading *reading, const struct records *other);
+
+/* Notes it if the steps just read are not as long as those of another file. */
+void check_steps_against_steps(struct reading *reading, const struct records *other);

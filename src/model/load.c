@@ -8,6 +8,7 @@
 #include "records/groups.h"
 
 #define MOST_SPAN_BYTES_FOR_PAUSES (256 * MIB)
+#define MOST_DATABASE_BYTES_FOR_CHECK (16 * MIB)
 
 /* The search for one kind of record among a capture's sources. */
 struct source_search {
@@ -15,6 +16,7 @@ struct source_search {
 	const struct capture *capture;
 	enum record_kind kind;
 	bool tallying; /* a reader may group the calls as it goes */
+	bool tallied_repeats; /* it has grouped rows that repeat earlier ones */
 	const struct job *job;
 	atomic_llong *progress;
 
@@ -106,10 +108,55 @@ static bool may_take_core_types(const struct source_search *search, const struct
 	return capture_file(search->capture, FILE_TASK_TIME_CSV) && lacks_core_types(records);
 }
 
+static bool is_kernel_table(const struct records *records)
+{
+	return records->source == FILE_KERNEL_DETAILS || records->source == FILE_OP_SUMMARY;
+}
+
+/* A file with the same kernels as the table, if one is quick to read; or NULL. */
+static const struct data_file *second_kernel_source(const struct capture *capture)
+{
+	const struct data_file *totals = capture_file(capture, FILE_OP_STATISTIC);
+	const struct data_file *database = capture_database(capture);
+	if (totals)
+		return totals;
+
+	return database && database->bytes <= MOST_DATABASE_BYTES_FOR_CHECK ? database : NULL;
+}
+
+static void cross_check_kernels(const struct source_search *search, struct reading *reading)
+{
+	const struct capture *capture = search->capture;
+	const struct data_file *step_file = capture_file(capture, FILE_STEP_CSV);
+	if (!step_file)
+		step_file = capture_file(capture, FILE_ANALYSIS_DB);
+
+	if (step_file) {
+		struct records *steps = read_apart(search, RECORDS_STEPS, step_file->kind);
+		check_against_steps(reading, steps);
+		records_release(steps);
+		return;
+	}
+
+	struct records *records = reading->records;
+	if (!is_kernel_table(records))
+		return;
+
+	const struct data_file *second = second_kernel_source(capture);
+	if (second) {
+		struct records *kernels = read_apart(search, RECORDS_KERNELS, second->kind);
+		check_against_kernels(reading, kernels);
+		records_release(kernels);
+	}
+
+	if (!records->incomplete)
+		check_against_waits(reading, &file_formats[records->source]->readers[RECORDS_KERNELS]);
+}
+
 static void consult_other_files(const struct source_search *search, struct reading *reading)
 {
 	struct records *records = reading->records;
-	if (records->source == FILE_KERNEL_DETAILS || records->source == FILE_OP_SUMMARY)
+	if (is_kernel_table(records))
 		drop_repeated_calls(reading);
 
 	if (kernels_in(records).count && may_take_core_types(search, records)) {
@@ -118,13 +165,13 @@ static void consult_other_files(const struct source_search *search, struct readi
 		records_release(tasks);
 	}
 
-	bool has_calls = kernels_in(records).count || call_groups_in(records).count;
-	if (has_calls && capture_file(search->capture, FILE_STEP_CSV)) {
-		struct records *steps = read_apart(search, RECORDS_STEPS, FILE_STEP_CSV);
-		check_against_steps(reading, steps);
+	if (kernels_in(records).count || call_groups_in(records).count)
+		cross_check_kernels(search, reading);
+
+	if (records->source == FILE_STEP_CSV && capture_file(search->capture, FILE_ANALYSIS_DB)) {
+		struct records *steps = read_apart(search, RECORDS_STEPS, FILE_ANALYSIS_DB);
+		check_steps_against_steps(reading, steps);
 		records_release(steps);
-	} else if (records->source == FILE_KERNEL_DETAILS || records->source == FILE_OP_SUMMARY) {
-		check_against_waits(reading, &file_formats[records->source]->readers[RECORDS_KERNELS]);
 	}
 }
 
@@ -210,6 +257,7 @@ static struct records *try_file_source(struct source_search *search, enum file_k
 	reading.grouper = search->tallying ? &grouper : NULL;
 	enum read_result result = read_files(&reading, search->capture, source, search->kind);
 	finish_kernels(search, &reading, &grouper);
+	search->tallied_repeats = grouper.has_repeats;
 	grouper_free(&grouper);
 
 	if (result == READ_ABSENT && !search->none_found->files.count)
@@ -299,8 +347,9 @@ struct records *load_records(struct dataset *dataset, const struct capture *capt
 
 	struct records *records = try_file_sources(&search);
 
-	/* Core types are joined to single calls, which the reader has just tallied away. */
-	if (records && records->steps_folded && may_take_core_types(&search, records)) {
+	/* Repeats are dropped from single calls, and core types joined to them, but the reader has tallied them away.
+	 */
+	if (records && records->steps_folded && (search.tallied_repeats || may_take_core_types(&search, records))) {
 		records_release(records);
 		search.tallying = false;
 		records = try_file_sources(&search);

@@ -123,6 +123,7 @@ bool starts_like_uprof_timechart(const char *head);
 /* These read PyTorch's trace of a job on GPUs. */
 enum read_result read_kineto_kernels(struct reading *reading);
 bool starts_like_kineto(const char *head);
+bool looks_like_kineto(struct reading *reading);
 
 /* These read the SQLite export of Nsight Systems. */
 enum read_result read_nsight_kernels(struct reading *reading);

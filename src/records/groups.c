@@ -144,6 +144,11 @@ void grouper_take(struct grouper *grouper, const struct records *from, size_t co
 		VECTOR_PUSH(grouper->latest, 0);
 
 	EACH(kernel, kernels) {
+		if (!grouper->taken++)
+			grouper->first_call = *kernel;
+		else if (kernel_repeats(kernel, &grouper->first_call))
+			grouper->has_repeats = true;
+
 		if (signatures.items[kernel->signature].class != CLASS_COMPUTE)
 			continue;
 

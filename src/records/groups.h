@@ -29,6 +29,10 @@ struct grouper {
 	const struct records *attributions; /* those of the calls, if passes and parts are to be kept apart */
 	struct dictionary groups, marks;
 	VECTOR(uint32_t) latest; /* by signature: its last call's group plus one, which mostly fits the next */
+
+	struct kernel first_call;
+	size_t taken; /* how many calls */
+	bool has_repeats; /* the first call came again, as in a table that was appended to itself */
 };
 
 /* Adds a step mark for each new step among the first `count` calls. */

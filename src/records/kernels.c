@@ -91,3 +91,12 @@ bool runs_experts(const struct signature *signature)
 {
 	return signature->category == CATEGORY_MATMUL && ascii_casestr(signature->texts[SIGNATURE_TYPE], "Grouped");
 }
+
+bool kernel_repeats(const struct kernel *a, const struct kernel *b)
+{
+	if (a->start != b->start || a->start == NONE)
+		return false;
+
+	return a->duration == b->duration && a->signature == b->signature && a->stream == b->stream &&
+	       a->device == b->device;
+}

@@ -114,3 +114,6 @@ const char *class_name(enum call_class class);
 /* These two convert between the ids of a kernel and those of other records, and between NO_ID and NONE. */
 int32_t small_id(int64_t id);
 int64_t wide_id(int32_t id);
+
+/* Whether two rows are of one call, which only their start can show. */
+bool kernel_repeats(const struct kernel *a, const struct kernel *b);

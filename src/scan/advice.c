@@ -213,8 +213,10 @@ void add_next_step(struct buffer *out, const struct capture *capture)
 
 	if (capture->status == STATUS_UNPARSED && capture->digest)
 		buffer_format(out, _("Run npuscope parse on %s, and make the digest again."), capture->origin);
+	else if (capture->cannot_be_parsed)
+		buffer_add(out, _("Run msprof op again, and let it finish: only simulated runs can be parsed later."));
 	else if (capture->status == STATUS_UNPARSED)
-		add_parse_command(out, capture);
+		add_parse_commands(out, capture);
 	else if (capture->status == STATUS_INVALID && capture->parsed)
 		buffer_add(out, _("Capture again, or analyse what is there with --force."));
 	else if (capture->status == STATUS_INVALID)

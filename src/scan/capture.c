@@ -26,6 +26,7 @@ void capture_free(struct capture *capture)
 	notes_free(&capture->notes);
 	free(capture->devices.items);
 	free(capture->files.items);
+	free(capture->dumps.items);
 	free(capture);
 }
 

@@ -37,6 +37,7 @@ struct capture {
 	enum family family;
 	enum status status;
 	bool stopped, parsed;
+	bool cannot_be_parsed; /* it has only the raw data of an on-board run, which no tool exports */
 	const char *label; /* what sets loose files apart from others in their directory */
 	const char *invalid_parent; /* the invalid capture that loose files lie in, or NULL */
 	struct digest_entry *digest; /* NULL unless it comes from a digest, below whose path its path then lies */
@@ -44,6 +45,7 @@ struct capture {
 	struct settings settings;
 	VECTOR(struct device) devices;
 	VECTOR(struct data_file) files; /* in the order of formats.def, once it has been examined */
+	VECTOR(const char *) dumps; /* the directories of raw data that the simulator left, one for each launch */
 	struct notes notes;
 	void (*free_digest)(struct digest_entry *digest); /* whoever sets `digest` sets this too */
 };

@@ -134,6 +134,8 @@ static void gather_entries(struct scanner *scanner, struct capture *capture, con
 			gather_file(scanner, capture, directory, path);
 		else if (should_enter(capture, directory, entry))
 			gather_directory(scanner, capture, directory, path);
+		else if (capture_kind_is_opprof(capture->kind) && text_equal(entry->name, "dump"))
+			VECTOR_PUSH(capture->dumps, intern(scanner->pool, path));
 		free(path);
 	}
 }

@@ -6,6 +6,7 @@
 #include "base/ascii.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "read/syntax/json_table.h"
 #include "read/syntax/stream.h"
 
 enum {
@@ -83,11 +84,32 @@ static const char *take_msprof_numbers(struct data_file *file, const char *rest)
 	return rest;
 }
 
+/* Whether it is one of msprof's tables, which --summary-format=json writes with another extension. */
+static bool is_summary_table(const struct file_format *format)
+{
+	return format->numbering == NUMBERS_MSPROF && text_equal(format->extension, ".csv");
+}
+
+/* The length of the name before the format's extension, or -1 if it ends otherwise. */
+static ptrdiff_t base_length(const struct file_format *format, const char *name)
+{
+	ptrdiff_t length = length_before_extension(name, format->extension);
+	if (length < 0 && is_summary_table(format))
+		return length_before_extension(name, ".json");
+
+	return length;
+}
+
+bool data_file_is_json_table(const struct data_file *file)
+{
+	return is_summary_table(data_file_format(file)) && length_before_extension(file->path, ".json") >= 0;
+}
+
 /* Takes the numbers and the label from between the stem and the extension. */
 static void read_name(struct data_file *file, const char *name, struct text_pool *pool)
 {
 	const struct file_format *format = data_file_format(file);
-	char *base = format_text("%.*s", (int)length_before_extension(name, format->extension), name);
+	char *base = format_text("%.*s", (int)base_length(format, name), name);
 
 	const char *rest = base + strlen(format->stem);
 	if (format->numbering == NUMBERS_MSPROF)
@@ -112,18 +134,28 @@ static bool matches_stem(const struct file_format *format, const char *name)
 		return false;
 
 	bool word_goes_on = length && isalpha((unsigned char)name[length]);
-	return !word_goes_on && length_before_extension(name, format->extension) >= (ptrdiff_t)length;
+	return !word_goes_on && base_length(format, name) >= (ptrdiff_t)length;
 }
 
-/* The longest stem wins, since step_trace_time is not step_trace. Returns FILE_KIND_COUNT if none matches. */
-static enum file_kind kind_by_stem(const char *name)
+/* The longest stem wins, since step_trace_time is not step_trace. Where a table and a trace tie, the content does. */
+static bool fits_better(const struct file_format *format, const struct file_format *best, const char *path)
 {
+	if (strlen(format->stem) != strlen(best->stem))
+		return strlen(format->stem) > strlen(best->stem);
+
+	return path_is_json_table(path) ? is_summary_table(format) : format->trace;
+}
+
+/* Returns FILE_KIND_COUNT if no stem matches. */
+static enum file_kind kind_by_stem(const char *path)
+{
+	const char *name = path_name(path);
 	enum file_kind best = FILE_KIND_COUNT;
 	for (enum file_kind kind = 0; kind < FILE_KIND_COUNT; kind++) {
 		if (!matches_stem(file_formats[kind], name))
 			continue;
 
-		if (best == FILE_KIND_COUNT || strlen(file_formats[kind]->stem) > strlen(file_formats[best]->stem))
+		if (best == FILE_KIND_COUNT || fits_better(file_formats[kind], file_formats[best], path))
 			best = kind;
 	}
 
@@ -147,7 +179,7 @@ bool data_file_recognise(struct data_file *file, const char *path, struct text_p
 	if (*name == '.')
 		return false;
 
-	enum file_kind by_stem = kind_by_stem(name);
+	enum file_kind by_stem = kind_by_stem(path);
 	if (by_stem == FILE_KIND_COUNT || by_stem == FILE_OTHER_CSV) {
 		enum file_kind by_path = kind_by_path(path);
 		if (by_path != FILE_KIND_COUNT) {

@@ -41,3 +41,6 @@ bool data_file_recognise_table(struct data_file *file, const struct reading *rea
 bool data_file_recognise_content(struct data_file *file, struct reading *reading);
 
 bool data_file_is_csv(const struct data_file *file);
+
+/* Whether it is a table that msprof wrote with --summary-format=json. */
+bool data_file_is_json_table(const struct data_file *file);

@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "scan/capture.h"
 #include "scan/choose_files.h"
+#include "scan/listing.h"
 
 typedef void settings_reader(struct reading *reading, struct settings *settings);
 
@@ -163,6 +164,19 @@ static void note_cut_databases(struct capture *capture)
 	}
 }
 
+/* msprof copies each device's JSON table under one name, with no column for the device. */
+static void note_json_tables(struct capture *capture)
+{
+	if (capture->devices.count < 2)
+		return;
+
+	EACH(file, capture->files)
+		if (!file->superseded && file->device == NONE && data_file_is_json_table(file))
+			notes_add(&capture->notes, SEVERITY_WARNING, file->path,
+				  _("a table in JSON has only one of the devices; export again without "
+				    "--summary-format=json"));
+}
+
 static void examine_database(struct capture *capture, struct text_pool *pool)
 {
 	const struct data_file *database = capture_database(capture);
@@ -174,6 +188,20 @@ static void examine_database(struct capture *capture, struct text_pool *pool)
 	read_db_identity(&reading, &capture->settings);
 }
 
+static bool holds_file_like(const char *directory, const char *part)
+{
+	struct listing listing;
+	listing_read(&listing, directory, NULL);
+
+	bool found = false;
+	EACH(entry, listing.entries)
+		if (strstr(entry->name, part))
+			found = true;
+
+	listing_free(&listing);
+	return found;
+}
+
 /* OPPROF_* is the name of both simulated and on-board captures, and only the files tell them apart. */
 static void examine_opprof_files(struct capture *capture)
 {
@@ -183,6 +211,14 @@ static void examine_opprof_files(struct capture *capture)
 		if (strstr(path_below(file->path, capture->path), "simulator/"))
 			capture->kind = CAPTURE_SIMULATOR;
 	}
+
+	if (capture->parsed || !capture->dumps.count)
+		return;
+
+	if (holds_file_like(capture->dumps.items[0], ".dump"))
+		capture->kind = CAPTURE_SIMULATOR;
+	else
+		capture->cannot_be_parsed = holds_file_like(capture->dumps.items[0], "DeviceProf");
 }
 
 static enum family find_family(const struct capture *capture)
@@ -266,6 +302,7 @@ void capture_examine(struct capture *capture, struct text_pool *pool)
 	examine_database(capture, pool);
 	examine_name(capture, pool);
 	note_cut_databases(capture);
+	note_json_tables(capture);
 	note_missing_gpu_kernels(capture);
 
 	if (capture->kind == CAPTURE_MSPROF && capture_file(capture, FILE_MSPROF_DB))

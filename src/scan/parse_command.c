@@ -8,11 +8,17 @@ static struct parse_command msprof_command(const struct capture *capture)
 	return (struct parse_command){ .words = { copy_text("msprof"), copy_text("--export=on"), output } };
 }
 
-static struct parse_command simulator_command(const struct capture *capture)
+/* The export writes a new OPPROF_* directory, which is to lie beside the capture. */
+static struct parse_command simulator_command(const struct capture *capture, size_t launch)
 {
-	char *dump = format_text("--export=%s/dump", capture->path);
+	char *dump = capture->dumps.count ? format_text("--export=%s", capture->dumps.items[launch]) :
+					    format_text("--export=%s/dump", capture->path);
+	char *directory = parse_output_directory(capture);
+	char *output = format_text("--output=%s", directory);
+	free(directory);
+
 	return (struct parse_command){
-		.words = { copy_text("msprof"), copy_text("op"), copy_text("simulator"), dump },
+		.words = { copy_text("msprof"), copy_text("op"), copy_text("simulator"), dump, output },
 	};
 }
 
@@ -27,12 +33,26 @@ static struct parse_command framework_command(const struct capture *capture)
 	};
 }
 
-struct parse_command parse_command_for(const struct capture *capture)
+char *parse_output_directory(const struct capture *capture)
+{
+	if (capture->family != FAMILY_KERNEL)
+		return NULL;
+
+	/* "." and ".." have no parent in their text. */
+	return *path_name(capture->path) == '.' ? path_join(capture->path, "..") : path_parent(capture->path);
+}
+
+size_t parse_command_count(const struct capture *capture)
+{
+	return MAX(capture->dumps.count, 1);
+}
+
+struct parse_command parse_command_for(const struct capture *capture, size_t number)
 {
 	if (capture->kind == CAPTURE_MSPROF)
 		return msprof_command(capture);
 	if (capture->family == FAMILY_KERNEL)
-		return simulator_command(capture);
+		return simulator_command(capture, number);
 
 	return framework_command(capture);
 }
@@ -43,14 +63,23 @@ void parse_command_free(struct parse_command *command)
 		free(*word);
 }
 
-void add_parse_command(struct buffer *out, const struct capture *capture)
+void add_command_words(struct buffer *out, const struct parse_command *command)
 {
-	struct parse_command command = parse_command_for(capture);
-	for (size_t i = 0; command.words[i]; i++) {
+	for (size_t i = 0; command->words[i]; i++) {
 		if (i > 0)
 			buffer_add(out, " ");
-		add_shell_word(out, command.words[i]);
+		add_shell_word(out, command->words[i]);
 	}
+}
 
-	parse_command_free(&command);
+void add_parse_commands(struct buffer *out, const struct capture *capture)
+{
+	for (size_t i = 0; i < parse_command_count(capture); i++) {
+		if (i > 0)
+			buffer_add(out, "; ");
+
+		struct parse_command command = parse_command_for(capture, i);
+		add_command_words(out, &command);
+		parse_command_free(&command);
+	}
 }

@@ -39,13 +39,20 @@ test_check_has_one_line_for_each_thing_to_say() {
 	capture 0 90 5 5
 	exits 0 check job --lang zh --width 20
 	same "$(grep -o '^【[^】]*】' out | tr -d '\n') $(wc -l <out)" '【类型】【状态】【配置】【缺失】【建议】【下一步】 6'
-	has out 【状态】有效
+	has out '【类型】框架 profiler (PyTorch)，多卡'
+	has out '【状态】valid'
 	rm -r job && job '.ranks = 1 | .outputs = "text trace"'
 	exits 0 check job --lang zh
 	same "$(grep -o '^【[^】]*】' out | tr -d '\n')" '【类型】【状态】【配置】【下一步】'
 	rm job/*/profiler_info*
 	exits 3 check job --lang zh
-	has out 【状态】无效
+	has out '【状态】invalid'
+	msprof PROF_1
+	exits 4 check PROF_1 --lang zh
+	has out '【类型】msprof 命令行采集，单卡'
+	has out '【状态】unparsed'
+	exits 0 check "$(dirname "$(find job -name kernel_details.csv)")" --lang zh
+	lacks out 【配置】
 }
 
 # speaks WORD [VARIABLE...] COMMAND...: the command says that word, and exits with 0 or the status in STATUS.

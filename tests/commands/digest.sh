@@ -165,7 +165,7 @@ test_threads_change_nothing() {
 	job
 	for jobs in 1 5; do
 		exits 0 digest job --jobs "$jobs" -o "$jobs.npuscope"
-		sqlite3 "$jobs.npuscope" .dump | grep -v 'INTO about' >"$jobs.sql"
+		sqlite3 "$jobs.npuscope" .dump | grep -v "INTO about\|,'about'," >"$jobs.sql"
 	done
 	cmp 1.sql 5.sql
 }
@@ -179,12 +179,12 @@ test_a_bad_digest_is_named_and_the_rest_load() {
 	sqlite3 set/other.npuscope 'create table t(a)'
 	head -c 20000 whole.npuscope >set/cut.npuscope
 	cp whole.npuscope set/newer.npuscope
-	sqlite3 set/newer.npuscope 'pragma user_version = 3'
+	sqlite3 set/newer.npuscope 'pragma user_version = 4'
 	gives '[0]' '[.rows[].rank]' show ranks set
 	noted empty.npuscope empty
 	noted other.npuscope 'not a digest'
 	noted cut.npuscope malformed
-	noted newer.npuscope 'version 3'
+	noted newer.npuscope 'version 4'
 	while read -r change; do
 		cp whole.npuscope bad.npuscope
 		sqlite3 bad.npuscope "$change"
@@ -205,6 +205,10 @@ test_a_bad_digest_is_named_and_the_rest_load() {
 		update captures set kind = name
 		delete from texts where text = 'MatMulV3'
 		drop table gaps
+		update steps set free_ns = free_ns + 1
+		delete from gaps
+		update texts set text = 'MatMulV4' where text = 'MatMulV3'
+		drop table checksums
 	SQL
 }
 

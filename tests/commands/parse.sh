@@ -57,6 +57,28 @@ test_each_kind_has_its_tool() {
 	same "$(xargs <arguments)" '--export=on --output=PROF_1'
 }
 
+test_a_simulated_kernel_is_exported_beside_its_dumps_and_opened_there() {
+	mkdir -p OPPROF_raw/device0/{add,mul}/0/dump
+	touch OPPROF_raw/device0/{add,mul}/0/dump/core0.veccore0.instr_log.dump
+	echo 'instr,addr,pipe,call_count,cycles' >table
+	echo 'VADD,16,VECTOR,1,9' >>table
+	# shellcheck disable=SC2016 # the stand-in expands these
+	stand_in msprof 'echo "$3" >>exports; to=${4#*=}/OPPROF_new$(wc -l <exports)/simulator/core0.veccore0
+		mkdir -p "$to"; cp table "$to/core0.veccore0_instr_exe.csv"'
+	exits 0 parse OPPROF_raw --yes
+	same "$(xargs <exports)" '--export=OPPROF_raw/device0/add/0/dump --export=OPPROF_raw/device0/mul/0/dump'
+	has out 'npuscope report ./OPPROF_new1 ./OPPROF_new2'
+}
+
+test_an_on_board_run_cannot_be_parsed_later() {
+	mkdir -p OPPROF_raw/dump
+	touch OPPROF_raw/dump/DeviceProf1.bin
+	stand_in msprof :
+	exits 4 parse OPPROF_raw --yes
+	has out 'Run msprof op again'
+	[ ! -e arguments ]
+}
+
 test_a_missing_or_failing_tool_is_explained() {
 	needs_real_spawn
 	msprof PROF_1

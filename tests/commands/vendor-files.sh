@@ -14,6 +14,112 @@ test_a_table_appended_to_itself_is_counted_once() {
 	noted kernel_details.csv '20 rows repeat'
 }
 
+test_a_large_table_appended_to_itself_is_counted_once_too() {
+	plant '' '.blocks[0].repeat = 3000'
+	tail -n +2 "$TABLE" >again
+	cat again >>"$TABLE"
+	gives 6000 "$CALLS" show operators job
+	noted kernel_details.csv '6000 rows repeat'
+}
+
+test_a_cut_table_is_noted_in_every_view_and_in_a_digest() {
+	plant ''
+	sed -i '8,$d' "$TABLE"
+	exits 0 digest job -o cut.npuscope
+	for input in job cut.npuscope; do
+		gives 1 '[.rows[] | select(.message | test("cut short"))] | length' show notes $input
+		exits 0 show operators $input
+		has err 'cut short'
+	done
+}
+
+test_the_step_file_the_table_and_the_databases_are_held_against_each_other() {
+	plant '' '.outputs = "text db analysis"'
+	local steps=job/rank0_ascend_pt/$OUT/step_trace_time.csv
+	gives '[]' '.rows' show notes job
+	sed -i '$d' "$steps"
+	exits 0 show notes job
+	has out 'it lacks step'
+	has out 'of those in analysis.db'
+
+	rm "$steps" job/*/"$OUT"/analysis.db
+	rm -f job/*/"$OUT"/op_statistic.csv
+	sed -i '12,$d' "$TABLE"
+	exits 0 show notes job
+	has out '50% of those in ascend_pytorch_profiler'
+}
+
+test_summary_tables_in_json() {
+	msprof PROF_1
+	local to=PROF_1/mindstudio_profiler_output
+	cat >$to/op_summary_20260801120000.json <<-'JSON'
+		[{"Op Name": "a", "OP Type": "Add", "Task Start Time(us)": "1754049600000000.123\t", "Task Duration(us)": 2.5, "Input Shapes": "\"2,3;3\""},
+		 {"OP Type": "Mul", "Op Name": "b", "Task Start Time(us)": "1754049600000010.125\t", "Task Duration(us)": 4, "Input Shapes": null}]
+	JSON
+	echo '[{"kernel_name": "a", "kernel_type": "AI_CORE", "task_time(us)": 2.5}]' >$to/task_time_20260801120000.json
+	gives '[["a",0,2.5,"2,3;3"],["b",10.002,4,null]]' '[.rows[] | [.name, .start_us, .duration_us, .shapes]]' show kernels PROF_1
+	gives 1 '.rows | length' show task-time PROF_1
+
+	truncate -s -30 $to/op_summary*.json
+	gives 1 "$CALLS" show operators PROF_1
+	noted op_summary 'cut short'
+
+	mkdir PROF_1/device_1 && touch PROF_1/device_1/end_info.1
+	exits 0 show operators PROF_1
+	has err 'only one of the devices'
+}
+
+test_nsight_and_vtune_tables_as_people_save_them() {
+	printf '%s\r' 'NAME;instances;total_time (ns)' 'gemm;2;9000' >sums.csv
+	gives 9 '.rows[0].total_us' show operators sums.csv
+	printf '%s\n' 'Total Time (ns);Instances;Avg (ns);Name' '2.272;1;2.272,0;gemm' >sums.csv
+	gives 2.272 '.rows[0].total_us' show operators sums.csv
+	printf '%s\r' 'module;cpu  time:self;FUNCTION STACK' ';0;Total' 'app;1; main' ';;' 'app;3;  work' >tree.csv
+	gives '[["work",75,75],["main",25,100]]' '[.rows[] | [.function, .self_pct, .total_pct]]' show functions tree.csv
+	printf '%s\r\n' 'metric value,hierarchy level,metric name' '2.5,0,Elapsed Time' >summary.csv
+	gives 2.5 '.rows[0].value' show counters summary.csv
+}
+
+test_a_gpu_trace_is_known_by_an_event_far_from_its_start() {
+	mkdir gpu
+	jq -n '{traceEvents: ([range(400) | {ph: "X", cat: "cpu_op", name: "aten::add", pid: 1, tid: 1, ts: ., dur: 1}] +
+		[{ph: "X", cat: "kernel", name: "gemm", pid: 0, tid: 7, ts: 5, dur: 9}]), schemaVersion: 1}' >gpu/t.json
+	gives 9 '.rows[0].total_us' show operators gpu
+}
+
+test_counters_have_one_scale_and_the_slower_die_counts() {
+	counter() { echo "{\"ph\":\"C\",\"name\":\"$1\",\"pid\":9,\"ts\":$2,\"args\":{\"$3\":$4}},"; }
+	{
+		counter 'LLC 0 Read/Hit Rate' 0 'Hit Rate(%)' 0.75
+		counter 'AI Core Freq Die 0' 0 MHz 1800
+		counter 'AI Core Freq Die 1' 0 MHz 900
+		task a 10 1000
+		counter 'AI Core Freq Die 0' 5 MHz 1800
+	} | trace trace_view.json
+	gives true 'any(.rows[]; any(.[]; . == 75))' show system trace_view.json
+	gives 500 '.rows[] | select(.id == "frequency-drop").stake_us' show findings trace_view.json --no-replay
+}
+
+test_a_rate_that_the_slower_memory_cannot_give_chooses_the_faster() {
+	matmul_of() { plant '' ".blocks[0].ops[0] += {shapes: \"1,8192;8192,8192\", output: \"1,8192\", us: $1}"; }
+	matmul_of 200
+	exits 0 show roofline job --chip 910B4
+	has out "800 GB/s, though some such chips have 1250"
+	matmul_of 120
+	exits 0 show roofline job --chip 910B4
+	has out "1250 GB/s;"
+}
+
+test_a_run_that_never_called_an_operator_is_told_from_one_that_did() {
+	msprof PROF_1
+	local to=PROF_1/mindstudio_profiler_output
+	kernels $to/op_summary_20260801120000.csv
+	printf '%s\n' 'Level,API Name,Time(us),Count' 'acl,aclrtMalloc,5,1' >$to/api_statistic_20260801120000.csv
+	gives true '.rows[0].advice | test("never an operator")' check PROF_1
+	echo 'acl,aclnnAdd,5,1' >>$to/api_statistic_20260801120000.csv
+	gives true '.rows[0].advice | test("called aclnnAdd,")' check PROF_1
+}
+
 test_mixed_decimal_marks_are_refused() {
 	{
 		echo 'Name;Type;Duration(us);aic_mac_ratio'
@@ -21,6 +127,19 @@ test_mixed_decimal_marks_are_refused() {
 	} >kernel_details.csv
 	exits 1 show operators kernel_details.csv
 	has err 'decimal commas'
+}
+
+test_instants_keep_their_points_among_decimal_commas() {
+	{
+		echo 'kernel_name;kernel_type;task_time(us);task_start(us)'
+		printf 'a;AI_CORE;%s;"1754049600000%s.125\t"\n' 5,5 000 6,25 010 7,5 020 8,25 030
+	} >task_time.csv
+	gives '[[0,5.5],[10,6.25],[20,7.5],[30,8.25]]' '[.rows[] | [.start_us, .duration_us]]' show task-time task_time.csv
+}
+
+test_a_table_of_msopprof_may_lack_its_last_line_end() {
+	printf 'Op Name,Task Duration(us),\nadd,4.5,' >OpBasicInfo.csv
+	gives 4.5 '.rows[1].mean' show metrics OpBasicInfo.csv
 }
 
 test_a_renamed_table_is_found_in_a_directory() {

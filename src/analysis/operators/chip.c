@@ -28,6 +28,7 @@ static struct chip chip_of_entry(const cJSON *entry)
 		.vector_cores = figure_of(entry, "vector_cores"),
 		.mhz = figure_of(entry, "mhz"),
 		.gbps = figure_of(entry, "gbps"),
+		.other_gbps = figure_of(entry, "other_gbps"),
 	};
 }
 
@@ -53,21 +54,20 @@ static struct chip chip_named(const char *name)
 	return found;
 }
 
-/* The memory bandwidth that is listed for a chip with the same cube cores and clock, or 0. */
-static int64_t listed_gbps(const struct chip *chip)
+void chip_look_up_memory(struct chip *chip)
 {
 	cJSON *root = parse_chip_list();
-	int64_t gbps = 0;
 
 	const cJSON *entry;
 	cJSON_ArrayForEach(entry, json_at(root, "chips")) {
 		struct chip listed = chip_of_entry(entry);
-		if (listed.gbps && listed.cube_cores == chip->cube_cores && listed.mhz == chip->mhz)
-			gbps = listed.gbps;
+		if (listed.gbps && listed.cube_cores == chip->cube_cores && listed.mhz == chip->mhz) {
+			chip->gbps = listed.gbps;
+			chip->other_gbps = listed.other_gbps;
+		}
 	}
 
 	cJSON_Delete(root);
-	return gbps;
 }
 
 void add_chip_names(struct buffer *out)
@@ -188,7 +188,18 @@ void chip_merge(struct chip *into, const struct chip *from)
 		return;
 
 	if (!into->gbps)
-		into->gbps = listed_gbps(into);
+		chip_look_up_memory(into);
+}
+
+void chip_heed_measured_gbps(struct chip *chip, double gbps)
+{
+	static const double slack = 1.05;
+
+	if (gbps <= slack * (double)chip->gbps || chip->other_gbps <= chip->gbps)
+		return;
+
+	chip->gbps = chip->other_gbps;
+	chip->other_gbps = 0;
 }
 
 bool chip_equal(const struct chip *a, const struct chip *b)

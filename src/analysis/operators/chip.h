@@ -16,6 +16,7 @@ enum chip_source {
 struct chip {
 	enum chip_source source;
 	int64_t cube_cores, vector_cores, mhz, gbps;
+	int64_t other_gbps; /* with the other kind of memory that it is sold with, unless that is ruled out */
 };
 
 /* Reads a name in data/chips.json, or CORESxMHZ with an optional ,GBPS. */
@@ -29,6 +30,12 @@ struct chip chip_of(const struct capture *capture, const struct records *kernels
 
 /* Keeps the better founded of the two. Of two inferences, it keeps the larger figures. */
 void chip_merge(struct chip *into, const struct chip *from);
+
+/* Sets the bandwidth to what is listed for a chip with the same cube cores and clock, if any is. */
+void chip_look_up_memory(struct chip *chip);
+
+/* Takes the faster kind of memory if the slower could not have given that rate. */
+void chip_heed_measured_gbps(struct chip *chip, double gbps);
 
 bool chip_equal(const struct chip *a, const struct chip *b);
 

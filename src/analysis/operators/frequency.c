@@ -1,5 +1,7 @@
 #include "analysis/operators/frequency.h"
 
+#include <math.h>
+
 #include "base/sort.h"
 #include "base/text.h"
 
@@ -27,15 +29,13 @@ static struct clock_time *clock_for(struct clocks *clocks, struct dictionary *nu
 
 static bool samples_core_clock(const struct sample *sample, const struct track *track)
 {
-	/* A chip with two dies has a counter for each, and kernels do not say on which they ran. */
-	bool is_clock = text_equal(sample->name, "AI Core Freq") || text_equal(sample->name, "AI Core Freq Die 0");
-	if (!is_clock || !(sample->value > 0))
+	if (!starts_with(sample->name, "AI Core Freq") || !(sample->value > 0))
 		return false;
 
 	return sample->device == NONE || track->device == NO_ID || sample->device == track->device;
 }
 
-/* A sample holds until the next, and a call runs at the frequency that holds at its middle. */
+/* A sample holds until its die's next. A call spreads over both dies, and runs at the lower clock at its middle. */
 static void time_clocks(struct clocks *clocks, const struct track *track, const struct records *records)
 {
 	samples_vector samples = samples_in(records);
@@ -53,17 +53,19 @@ static void time_clocks(struct clocks *clocks, const struct track *track, const 
 	sort_keyed(by_time, count);
 
 	size_t passed = 0;
+	double die_mhz[] = { NAN, NAN };
 	EACH(each, track->calls) {
 		const struct kernel *call = *each;
-		while (passed < count && by_time[passed].key <= call->start + call->duration / 2)
-			passed++;
+		while (passed < count && by_time[passed].key <= call->start + call->duration / 2) {
+			const struct sample *sample = &samples.items[by_time[passed++].index];
+			die_mhz[ends_with(sample->name, "Die 1")] = sample->value;
+		}
 
 		const struct signature *signature = track_signature(track, call);
 		if (!passed || signature->class != CLASS_COMPUTE || signature->category == CATEGORY_AI_CPU)
 			continue;
 
-		const struct sample *latest = &samples.items[by_time[passed - 1].index];
-		struct clock_time *clock = clock_for(clocks, &numbers, track, latest->value);
+		struct clock_time *clock = clock_for(clocks, &numbers, track, fmin(die_mhz[0], die_mhz[1]));
 		clock->calls++;
 		clock->time += track_per_step(track, call, (double)call->duration);
 	}

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "analysis/operators/workload.h"
 #include "base/sort.h"
 #include "base/text.h"
 #include "model/calls/call_filter.h"
@@ -321,6 +322,22 @@ static enum record_kind least_needed(const struct pivot_walk *walk)
 	return RECORDS_TALLIES;
 }
 
+/* Only a call that moves more than the L2 cache holds shows what the memory can do. */
+static void check_chip_memory(struct pivot *pivot)
+{
+	const double least_bytes = 100.0 * MIB;
+
+	EACH(group, pivot->groups) {
+		if (group->mixed || group->example.category != CATEGORY_MATMUL || !group->tally.total)
+			continue;
+
+		struct workload workload = workload_of(&group->example);
+		double mean_ns = (double)group->tally.total / (double)group->tally.calls;
+		if (workload.remark == WORKLOAD_NO_REMARK && workload.bytes >= least_bytes)
+			chip_heed_measured_gbps(&pivot->chip, workload.bytes / mean_ns);
+	}
+}
+
 /* Turns the sums over ranks into means, and puts the groups in order. */
 static void finish_pivot(const struct pivot_walk *walk)
 {
@@ -367,6 +384,8 @@ static bool compute_pivot(void *result, struct selection *selection, const void 
 		return false;
 
 	finish_pivot(&walk);
+	if (pivot->chip.other_gbps > pivot->chip.gbps)
+		check_chip_memory(pivot);
 	return true;
 }
 

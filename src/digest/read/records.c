@@ -165,6 +165,7 @@ struct records *digest_records(const struct capture *capture, enum record_kind k
 	records->inferred = row->inferred;
 	records->names_only = row->names_only;
 	records->steps_folded = row->steps_folded;
+	records->incomplete = row->incomplete;
 	records->clock_mhz = row->clock_mhz;
 	return records;
 }

@@ -4,6 +4,8 @@
 
 #include "base/histogram.h"
 #include "base/text.h"
+#include "digest/checksum.h"
+#include "digest/format.h"
 #include "records/kernels.h"
 
 /* No true figure is as large as this, and no sum of smaller ones overflows. */
@@ -28,11 +30,18 @@ void unpacker_refuse(struct unpacker *unpacker, const char *table, const char *c
 	database->failed = true;
 }
 
+static bool has_checksums(const struct unpacker *unpacker)
+{
+	return unpacker->version >= DIGEST_WITH_CHECKSUMS;
+}
+
+/* Returns NULL if it is absent or damaged. */
 static const char *fetch_text(struct unpacker *unpacker, int64_t id)
 {
+	const char *sql = has_checksums(unpacker) ? "select text, checksum from texts where id = ?" :
+						    "select text from texts where id = ?";
 	if (!unpacker->text_query)
-		sqlite3_prepare_v2(unpacker->database.handle, "select text from texts where id = ?", -1,
-				   &unpacker->text_query, NULL);
+		sqlite3_prepare_v2(unpacker->database.handle, sql, -1, &unpacker->text_query, NULL);
 
 	sqlite3_stmt *query = unpacker->text_query;
 	if (!query)
@@ -41,9 +50,31 @@ static const char *fetch_text(struct unpacker *unpacker, int64_t id)
 	const char *text = NULL;
 	if (sqlite3_bind_int64(query, 1, id) == SQLITE_OK && sqlite3_step(query) == SQLITE_ROW)
 		text = intern(unpacker->database.reading->pool, (const char *)sqlite3_column_text(query, 0));
+	if (text && has_checksums(unpacker) && sqlite3_column_int64(query, 1) != checksum_of_text(id, text))
+		text = NULL;
 
 	sqlite3_reset(query);
 	return text;
+}
+
+/* A capture with no rows in a table has no checksum for it either, which counts as 0. NONE after a fault. */
+static int64_t stored_checksum(struct unpacker *unpacker, const char *table, int64_t capture)
+{
+	if (!unpacker->checksum_query)
+		sqlite3_prepare_v2(unpacker->database.handle,
+				   "select checksum from checksums where capture = ? and name = ?", -1,
+				   &unpacker->checksum_query, NULL);
+
+	sqlite3_stmt *query = unpacker->checksum_query;
+	if (!query)
+		return NONE;
+
+	sqlite3_bind_int64(query, 1, capture);
+	sqlite3_bind_text(query, 2, table, -1, SQLITE_STATIC);
+	int64_t checksum = sqlite3_step(query) == SQLITE_ROW ? sqlite3_column_int64(query, 0) : 0;
+
+	sqlite3_reset(query);
+	return checksum;
 }
 
 /* Returns NULL if there is no such text. */
@@ -231,9 +262,15 @@ static char *add_zeroed_row(struct any_vector *rows, size_t size)
 	return row;
 }
 
-/* Appends the row that the query stands at. `sums` has a running sum for each column. */
+/* What the rows so far add up to. */
+struct running_sums {
+	int64_t columns[PACKED_COLUMN_LIMIT];
+	uint32_t checksum;
+};
+
+/* Appends the row that the query stands at. */
 static void unpack_row(struct unpacker *unpacker, const struct table_query *query, struct any_vector *rows,
-		       int64_t *sums)
+		       struct running_sums *sums)
 {
 	const struct packed_table *table = query->table;
 	if (sqlite3_column_int64(query->statement, RESULT_ROW_NUMBER) != (int64_t)rows->count)
@@ -243,7 +280,10 @@ static void unpack_row(struct unpacker *unpacker, const struct table_query *quer
 	for (size_t i = 0; i < query->columns.count; i++) {
 		const struct packed_column *column = &query->columns.items[i];
 		sqlite3_value *value = sqlite3_column_value(query->statement, RESULT_FIRST_COLUMN + (int)i);
-		bool stored = store_value(unpacker, column->field, row + column->offset, value, &sums[i]);
+		if (has_checksums(unpacker) && is_in_file(unpacker, column->field))
+			sums->checksum = checksum_with_value(sums->checksum, value);
+
+		bool stored = store_value(unpacker, column->field, row + column->offset, value, &sums->columns[i]);
 		if (!stored && is_in_file(unpacker, column->field))
 			unpacker_refuse(unpacker, table->name, column->name);
 	}
@@ -258,20 +298,23 @@ void unpack_rows(struct unpacker *unpacker, const struct packed_table *table, in
 		unpacker_refuse(unpacker, table->name, "*");
 
 	struct any_vector rows = { 0 };
-	int64_t sums[PACKED_COLUMN_LIMIT] = { 0 };
+	struct running_sums sums = { 0 };
 	while (!unpacker->database.failed) {
 		int state = sqlite3_step(query->statement);
 		if (state == SQLITE_DONE)
 			break;
 
 		if (state == SQLITE_ROW)
-			unpack_row(unpacker, query, &rows, sums);
+			unpack_row(unpacker, query, &rows, &sums);
 		else
 			unpacker_refuse(unpacker, table->name, "*");
 	}
 
 	sqlite3_reset(query->statement);
 	memcpy(vector, &rows, sizeof(rows));
+
+	if (has_checksums(unpacker) && sums.checksum != stored_checksum(unpacker, table->name, capture))
+		unpacker_refuse(unpacker, table->name, "checksum");
 }
 
 void unpacker_close(struct unpacker *unpacker)
@@ -279,6 +322,7 @@ void unpacker_close(struct unpacker *unpacker)
 	EACH(query, unpacker->queries)
 		sqlite3_finalize(query->statement);
 	sqlite3_finalize(unpacker->text_query);
+	sqlite3_finalize(unpacker->checksum_query);
 	database_close(&unpacker->database, true);
 
 	dictionary_free(&unpacker->text_ids);

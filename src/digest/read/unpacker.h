@@ -8,7 +8,7 @@
 struct unpacker {
 	struct database database;
 	int64_t version; /* of the file */
-	sqlite3_stmt *text_query;
+	sqlite3_stmt *text_query, *checksum_query;
 	struct dictionary text_ids;
 	VECTOR(const char *) texts; /* the text of each of the text_ids, or NULL if the file has none */
 	VECTOR(struct table_query) queries;

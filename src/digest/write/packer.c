@@ -3,10 +3,13 @@
 #include <string.h>
 
 #include "base/histogram.h"
+#include "digest/checksum.h"
 #include "records/kernels.h"
 
 /* The parameters of a table's insert statement. */
 enum { PARAMETER_CAPTURE = 1, PARAMETER_ROW_NUMBER, PARAMETER_FIRST_COLUMN };
+
+enum { KEY_COLUMN_COUNT = 2 };
 
 /* Keeps the first failure among SQLite's result codes. */
 static void check(struct packer *packer, int state)
@@ -38,14 +41,16 @@ struct packer packer_start(const char *host, int application_id, int version)
 	struct packer packer = { .host = host };
 	check(&packer, sqlite3_open(":memory:", &packer.handle));
 
-	char *sql = format_text("pragma page_size = 1024; pragma journal_mode = off; "
-				"pragma application_id = %d; pragma user_version = %d;"
-				"begin; create table texts(id integer primary key, text text)",
-				application_id, version);
+	char *sql =
+		format_text("pragma page_size = 1024; pragma journal_mode = off; "
+			    "pragma application_id = %d; pragma user_version = %d;"
+			    "begin; create table texts(id integer primary key, text text, checksum integer);"
+			    "create table checksums(capture, name, checksum, primary key(capture, name)) without rowid",
+			    application_id, version);
 	execute(&packer, sql);
 	free(sql);
 
-	packer.add_text = prepare(&packer, "insert into texts values(?, ?)");
+	packer.add_text = prepare(&packer, "insert into texts values(?, ?, ?)");
 	return packer;
 }
 
@@ -60,6 +65,7 @@ static int64_t pack_text(struct packer *packer, const char *text)
 	if (id == known) {
 		sqlite3_bind_int64(packer->add_text, 1, (int64_t)id);
 		sqlite3_bind_text(packer->add_text, 2, dictionary_key(&packer->texts, id), -1, SQLITE_STATIC);
+		sqlite3_bind_int64(packer->add_text, 3, checksum_of_text((int64_t)id, text));
 		insert(packer, packer->add_text);
 	}
 
@@ -150,6 +156,30 @@ static sqlite3_stmt *prepare_insert(struct packer *packer, const char *name, siz
 	return statement;
 }
 
+/* Reads the rows back, since SQLite may store a value as another type than it was given. */
+static uint32_t checksum_of_rows(struct packer *packer, const char *name, int64_t capture)
+{
+	char *sql = format_text("select * from %s where capture = %" PRId64 " order by n", name, capture);
+	sqlite3_stmt *rows = prepare(packer, sql);
+	free(sql);
+
+	uint32_t checksum = 0;
+	while (sqlite3_step(rows) == SQLITE_ROW)
+		for (int column = KEY_COLUMN_COUNT; column < sqlite3_column_count(rows); column++)
+			checksum = checksum_with_value(checksum, sqlite3_column_value(rows, column));
+
+	sqlite3_finalize(rows);
+	return checksum;
+}
+
+static void pack_checksum(struct packer *packer, const char *name, int64_t capture)
+{
+	char *sql = format_text("insert into checksums values(%" PRId64 ", '%s', %" PRIu32 ")", capture, name,
+				checksum_of_rows(packer, name, capture));
+	execute(packer, sql);
+	free(sql);
+}
+
 void pack_rows(struct packer *packer, const struct packed_table *table, int64_t capture, const void *rows, size_t count)
 {
 	struct packed_columns columns;
@@ -171,6 +201,8 @@ void pack_rows(struct packer *packer, const struct packed_table *table, int64_t 
 	}
 
 	sqlite3_finalize(statement);
+	if (count)
+		pack_checksum(packer, table->name, capture);
 }
 
 static void write_database(struct packer *packer, FILE *out)

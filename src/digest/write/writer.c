@@ -122,6 +122,7 @@ static void pack_part_rows(struct digest_writer *writer, const struct condensed_
 			.inferred = records->inferred,
 			.names_only = records->names_only,
 			.steps_folded = records->steps_folded,
+			.incomplete = records->incomplete,
 			.clock_mhz = records->clock_mhz,
 		};
 	}

@@ -13,13 +13,15 @@ enum { TIME, DEVICE, VALUE, KIND, NUMBER };
 static const struct system_counter {
 	const char *table, *columns;
 	const char *name_format; /* it takes the row's kind and number */
+	const char *number_format; /* if set, it takes the place of name_format for a row that has a number */
 	const char *unit;
 	double divisor;
 } system_counters[] = {
 	{
 		.table = "AICORE_FREQ",
-		.columns = "timestampNs ?deviceId freq ?kind ?number",
+		.columns = "timestampNs ?deviceId freq ?kind ?dieId",
 		.name_format = "AI Core Freq",
+		.number_format = "AI Core Freq Die %" PRId64,
 		.unit = "MHz",
 		.divisor = 1,
 	},
@@ -84,6 +86,10 @@ static void read_counter(struct database *database, const struct system_counter 
 			.time = possible_instant(cursor_integer(&row, TIME)),
 			.value = cursor_real(&row, VALUE) / counter->divisor,
 		};
+		if (counter->number_format && cursor_integer(&row, NUMBER) >= 0)
+			sample.name =
+				intern_format(reading->pool, counter->number_format, cursor_integer(&row, NUMBER));
+
 		if (sample.time != NONE && isfinite(sample.value))
 			VECTOR_PUSH(*writable_samples(reading->records), sample);
 	}

@@ -9,6 +9,7 @@ const struct file_format kineto_format = {
 	.extension = ".json",
 	.foreign = true,
 	.starts_like = starts_like_kineto,
+	.looks_like = looks_like_kineto,
 	.trace = true,
 	.gpu = true,
 	.read_settings = read_kineto_identity,

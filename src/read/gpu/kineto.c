@@ -9,6 +9,8 @@
 #include "read/shared/trace_launches.h"
 #include "read/syntax/stream.h"
 
+enum { EVENT_SEARCH_MIB = 256 };
+
 struct kineto_reader {
 	struct reading *reading;
 	struct signatures signatures;
@@ -40,33 +42,44 @@ enum read_result read_kineto_kernels(struct reading *reading)
 	return trace_result(scanned, kernels_in(reading->records).count > 0);
 }
 
-static bool has_gpu_event(const char *head)
+static bool has_kineto_keys(const char *head)
 {
-	static const char key[] = "\"cat\"";
-	static const char *const categories[] = { "kernel\"",	   "Kernel\"", "cuda_runtime\"",
-						  "cuda_driver\"", "gpu_",     "ac2g\"" };
+	if (strstr(head, "\"deviceProperties\""))
+		return true;
 
-	for (const char *at = strstr(head, key); at; at = strstr(at, key)) {
-		at += strlen(key);
-		at += strspn(at, ": \t\r\n\"");
-		for (size_t i = 0; i < COUNT_OF(categories); i++)
-			if (starts_with(at, categories[i]))
-				return true;
-	}
-
-	return false;
+	return strstr(head, "\"schemaVersion\"") && contains_any(head, "\"traceEvents\" \"distributedInfo\"");
 }
 
-/* Its keys come in any order, and a trimmed trace may have only its events. */
+/* Its keys come in any order, and any of them may fill the head. */
 bool starts_like_kineto(const char *head)
 {
 	bool is_object = head[strspn(head, " \t\r\n")] == '{';
 	if (!is_object || contains_any(head, "\"profilingType\" \"mtia_"))
 		return false;
-	if (!strstr(head, "\"schemaVersion\""))
-		return strstr(head, "\"deviceProperties\"") || (strstr(head, "\"traceEvents\"") && has_gpu_event(head));
 
-	return contains_any(head, "\"traceEvents\" \"deviceProperties\" \"distributedInfo\"");
+	return has_kineto_keys(head) || contains_any(head, "\"traceEvents\" \"distributedInfo\" \"metadata\"");
+}
+
+/* Stops at the first event that tells a GPU from an NPU. */
+static bool look_for_gpu_event(void *found, const struct trace_event *event)
+{
+	static const char gpu_categories[] = "kernel Kernel cuda_runtime cuda_driver ac2g";
+
+	*(bool *)found = list_has(gpu_categories, event->category) || starts_with(event->category, "gpu_");
+	bool of_npu = list_has("async_npu HostToDevice enqueue dequeue", event->category);
+	return !*(bool *)found && !of_npu && event->offset < EVENT_SEARCH_MIB * MIB;
+}
+
+/* A trimmed trace has only its events, and the host's come first. */
+bool looks_like_kineto(struct reading *reading)
+{
+	char *head = stream_head(reading, 8 * KIB);
+	bool found = has_kineto_keys(head);
+	free(head);
+
+	if (!found)
+		trace_scan(reading, 0, look_for_gpu_event, &found);
+	return found;
 }
 
 /* Where the value of the rank starts, or NULL. */

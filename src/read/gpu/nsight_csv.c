@@ -6,6 +6,7 @@
 #include "read/readers.h"
 #include "read/shared/decimals.h"
 #include "read/syntax/csv_file.h"
+#include "read/syntax/lines.h"
 #include "records/host.h"
 
 /* The spelling of a time's header tells its unit. */
@@ -91,7 +92,7 @@ bool reread_nsight_trace(struct reading *reading, const struct kernel *kernel, f
 	return same;
 }
 
-enum { SUM_NAME, TOTAL, COUNT, SHORTEST, LONGEST };
+enum { SUM_NAME, TOTAL, COUNT, SHORTEST, LONGEST, MEAN, SHARE };
 
 static const struct csv_field sum_fields[] = {
 	[SUM_NAME] = { .names = { "Name" }, .required = true },
@@ -99,6 +100,10 @@ static const struct csv_field sum_fields[] = {
 	[COUNT] = { .names = { "Instances", "Num Calls" }, .required = true, .numeric = true },
 	[SHORTEST] = { .names = { IN_ANY_UNIT("Min") }, .numeric = true },
 	[LONGEST] = { .names = { IN_ANY_UNIT("Max") }, .numeric = true },
+
+	/* The others may all be whole, so only these show whether "2.272" is in the thousands. */
+	[MEAN] = { .names = { IN_ANY_UNIT("Avg") }, .numeric = true },
+	[SHARE] = { .names = { "Time (%)" }, .numeric = true },
 };
 
 /* The figures of one row, for a kernel or a CUDA call. */
@@ -194,22 +199,31 @@ enum read_result read_nsight_api_sums(struct reading *reading)
 
 bool starts_like_nsight_trace(const char *head)
 {
-	return strstr(head, "CorrId") && strstr(head, "GrdX");
+	return csv_text_has_name(head, "CorrId") && csv_text_has_name(head, "GrdX");
+}
+
+static bool has_sums_by(const char *head, const char *title)
+{
+	return csv_text_has_name(head, "Total Time (") && csv_text_has_name(head, title);
+}
+
+/* The reports on NVTX ranges have the same figures. */
+static bool is_header_of_kernel_sums(char *line)
+{
+	return has_sums_by(line, "Instances") && !csv_text_has_name(line, "Range");
 }
 
 bool starts_like_nsight_kernel_sums(const char *head)
 {
-	/* The reports on NVTX ranges have the same figures. */
-	return strstr(head, "Total Time (") && strstr(head, "Instances") && !strstr(head, "Range");
+	return any_line(head, is_header_of_kernel_sums);
 }
 
 bool starts_like_nsight_api_sums(const char *head)
 {
-	return strstr(head, "Total Time (") && strstr(head, "Num Calls") &&
-	       contains_any(head, "cuda cuLaunch cuMem cuModule");
+	return has_sums_by(head, "Num Calls") && contains_any(head, "cuda cuLaunch cuMem cuModule");
 }
 
 bool starts_like_nsight_copy_sums(const char *head)
 {
-	return strstr(head, "Total Time (") && strstr(head, "Operation") && strstr(head, "[CUDA mem");
+	return has_sums_by(head, "Operation") && strstr(head, "[CUDA mem");
 }

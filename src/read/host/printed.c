@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "read/syntax/characters.h"
+#include "read/syntax/csv_file.h"
 #include "read/syntax/saved_number.h"
 
 /* No real figure is this large, and sums of smaller ones stay finite. */
@@ -14,6 +15,7 @@
 static void clear_cells(struct cells *cells)
 {
 	cells->starts.count = 0;
+	cells->indents.count = 0;
 	buffer_clear(&cells->text);
 }
 
@@ -42,7 +44,19 @@ void cells_split(struct cells *cells, const char *line, char separator)
 	struct csv_parser parser;
 	csv_init(&parser, 0);
 	csv_set_delim(&parser, (unsigned char)separator);
-	csv_parse(&parser, line, strlen(line), take_csv_cell, NULL, cells);
+
+	/* libcsv drops the spaces that indent a call tree, so it is fed up to each separator and they are counted here.
+	 */
+	while (*line) {
+		if (cells->indents.count == cells->starts.count)
+			VECTOR_PUSH(cells->indents, strspn(*line == '"' ? line + 1 : line, " "));
+
+		const char *next = strchr(line, separator);
+		size_t length = next ? (size_t)(next + 1 - line) : strlen(line);
+		csv_parse(&parser, line, length, take_csv_cell, NULL, cells);
+		line += length;
+	}
+
 	csv_fini(&parser, take_csv_cell, NULL, cells);
 	csv_free(&parser);
 }
@@ -68,13 +82,29 @@ const char *cell_at(const struct cells *cells, size_t index)
 	return index < cells->starts.count ? cells->text.bytes + cells->starts.items[index] : "";
 }
 
+static size_t find_title(const struct cells *cells, const char *title)
+{
+	for (size_t i = 0; i < cells->starts.count; i++)
+		if (csv_names_match(cell_at(cells, i), title))
+			return i;
+
+	return SIZE_MAX;
+}
+
+size_t cell_indent(const struct cells *cells, size_t index)
+{
+	return index < cells->indents.count ? cells->indents.items[index] : 0;
+}
+
 size_t cells_find(const struct cells *cells, const char *titles)
 {
 	while (*titles) {
 		size_t length = strcspn(titles, "|");
-		for (size_t i = 0; i < cells->starts.count; i++)
-			if (item_is(titles, length, cell_at(cells, i)))
-				return i;
+		char *title = format_text("%.*s", (int)length, titles);
+		size_t found = find_title(cells, title);
+		free(title);
+		if (found != SIZE_MAX)
+			return found;
 
 		titles += length;
 		if (*titles == '|')
@@ -84,10 +114,27 @@ size_t cells_find(const struct cells *cells, const char *titles)
 	return SIZE_MAX;
 }
 
+char cells_split_header(struct cells *cells, const char *line, const char *titles)
+{
+	for (const char *separator = ",;\t|"; *separator; separator++) {
+		cells_split(cells, line, *separator);
+		if (cells->starts.count > 1 && cells_find(cells, titles) != SIZE_MAX)
+			return *separator;
+	}
+
+	return '\0';
+}
+
+bool cells_are_empty(const struct cells *cells)
+{
+	return cells->text.length == cells->starts.count;
+}
+
 void cells_free(struct cells *cells)
 {
 	buffer_free(&cells->text);
 	free(cells->starts.items);
+	free(cells->indents.items);
 }
 
 bool is_ruler(const char *line)
@@ -129,18 +176,4 @@ double printed_number(const char *text, const char **rest)
 	buffer_free(&plain);
 	free(printed);
 	return number < NUMBER_LIMIT ? number : NAN;
-}
-
-bool any_line(const char *head, bool (*test)(char *line))
-{
-	char *copy = copy_text(head);
-	bool found = false;
-
-	for (char *rest = copy; rest && !found;) {
-		char *line = strsep(&rest, "\r\n");
-		found = test(line);
-	}
-
-	free(copy);
-	return found;
 }

@@ -1,4 +1,4 @@
-/* The lines of reports that were printed for people: cells, numbers, and a look at a file's first lines. */
+/* The lines of reports that were printed for people: their cells and numbers. */
 #pragma once
 
 #include "base/buffer.h"
@@ -8,6 +8,7 @@
 struct cells {
 	struct buffer text; /* the cells, each ending in a NUL */
 	VECTOR(size_t) starts; /* where each is in `text` */
+	VECTOR(size_t) indents; /* how many spaces each cell of CSV started with */
 };
 
 /* Splits the line as one row of CSV. */
@@ -18,9 +19,16 @@ void cells_cut(struct cells *cells, const char *line, const char *ruler);
 
 /* A cell is trimmed, and those past the last are empty. */
 const char *cell_at(const struct cells *cells, size_t index);
+size_t cell_indent(const struct cells *cells, size_t index);
 
-/* The index of the cell with the first of those titles that any has, or SIZE_MAX. Bars set the titles apart. */
+/* The index of the cell with the first of those titles that any has, or SIZE_MAX. Bars set the titles apart, and their
+ * case and spacing do not count. */
 size_t cells_find(const struct cells *cells, const char *titles);
+
+/* Splits the line at the separator that leaves a cell with one of those titles. Returns it, or 0 if none does. */
+char cells_split_header(struct cells *cells, const char *line, const char *titles);
+
+bool cells_are_empty(const struct cells *cells);
 
 void cells_free(struct cells *cells);
 
@@ -29,6 +37,3 @@ bool is_ruler(const char *line);
 
 /* The number that starts "1,234.5s" or "0.8% (...)", or NAN if there is none. `rest`, if given, gets what follows. */
 double printed_number(const char *text, const char **rest);
-
-/* Whether any line passes the test, which may change the line. */
-bool any_line(const char *head, bool (*test)(char *line));

@@ -26,6 +26,7 @@ struct section {
 
 	struct buffer title;
 	size_t place; /* of the current line in the section */
+	char separator; /* that of the last header with several cells */
 	struct cells header, row;
 };
 
@@ -47,10 +48,19 @@ static void blank_quotes(char *line)
 			*line = ' ';
 }
 
+/* The first separator in a header, or `otherwise` if it has none. */
+static char separator_in(const char *header, char otherwise)
+{
+	const char *found = strpbrk(header, ",;\t");
+	if (!found)
+		return otherwise;
+	return *found;
+}
+
 static bool take_line_of_section(void *context, char *line, int64_t number)
 {
 	struct section *section = context;
-	if (!line[strspn(line, " ,")]) {
+	if (!line[strspn(line, " ,;\t")]) {
 		section->place = TITLE_LINE;
 		return true;
 	}
@@ -62,10 +72,11 @@ static bool take_line_of_section(void *context, char *line, int64_t number)
 		/* These headers have text after closing quotes: "CPU_TIME" (seconds). */
 		if (in_section(section, "HOTTEST"))
 			blank_quotes(line);
-		cells_split(&section->header, line, ',');
+		section->separator = separator_in(line, section->separator);
+		cells_split(&section->header, line, section->separator);
 	}
 
-	cells_split(&section->row, line, ',');
+	cells_split(&section->row, line, section->separator);
 	section->listener(section->context, section, number);
 	section->place++;
 	return true;
@@ -73,7 +84,7 @@ static bool take_line_of_section(void *context, char *line, int64_t number)
 
 static enum read_result read_sections(struct reading *reading, section_listener *listener, void *context)
 {
-	struct section section = { .reading = reading, .listener = listener, .context = context };
+	struct section section = { .reading = reading, .listener = listener, .context = context, .separator = ',' };
 	enum read_result result = read_lines(reading, take_line_of_section, &section);
 
 	buffer_free(&section.title);
@@ -295,20 +306,21 @@ static int64_t take_timestamp(struct count_reader *reader, const char *text)
 
 static void take_readings(struct count_reader *reader, const struct section *section, int64_t line)
 {
-	enum { TIMESTAMP_COLUMN = 1, FIRST_COUNTER_COLUMN };
+	size_t time_column = cells_find(&section->header, "Timestamp");
+	size_t id_column = cells_find(&section->header, "RecordId");
 	struct records *records = reader->reading->records;
 
 	bool complete = section->row.starts.count == section->header.starts.count;
-	int64_t time = complete ? take_timestamp(reader, cell_at(&section->row, TIMESTAMP_COLUMN)) : NONE;
+	int64_t time = complete ? take_timestamp(reader, cell_at(&section->row, time_column)) : NONE;
 	if (time == NONE) {
 		reading_note_line(reader->reading, line,
 				  _("no timestamp, or not a cell for each counter; row skipped"));
 		return;
 	}
 
-	for (size_t i = FIRST_COUNTER_COLUMN; i < section->row.starts.count; i++) {
+	for (size_t i = 0; i < section->row.starts.count; i++) {
 		double value = number_at(section, i);
-		if (isnan(value))
+		if (isnan(value) || i == time_column || i == id_column)
 			continue;
 
 		const struct count *count = count_named(reader, cell_at(&section->header, i), "");

@@ -6,40 +6,47 @@
 #include "read/host/printed.h"
 #include "read/host/profiles.h"
 #include "read/readers.h"
+#include "read/syntax/csv_file.h"
 #include "read/syntax/lines.h"
 
-/* The first column's title, in a list of hotspots and in a call tree. */
-static const char list_title[] = "Function";
+/* The title of the functions' column, in a call tree and in a list of hotspots. */
 static const char tree_title[] = "Function Stack";
+static const char function_titles[] = "Function Stack|Function";
 
-static const char weight_titles[] = "CPU Time:Self|CPU Time|Clockticks:Self|Clockticks";
+static const char *const weight_titles[] = { "CPU Time:Self", "CPU Time", "Clockticks:Self", "Clockticks" };
 
 struct table_reader {
 	struct profiler profiler;
 	struct buffer previous_line, ruler;
 	char separator; /* of a CSV file, or 0 for text */
 	struct cells header, row;
+	const char *weight_title; /* as VTune spells it */
+	size_t name_column;
 	size_t weight_column; /* SIZE_MAX outside a table */
 	VECTOR(uint32_t) callers; /* the latest frame at each depth of a call tree */
 };
 
-static const char *after_quote(const char *text)
+static bool may_be_header(const char *line)
 {
-	return *text == '"' ? text + 1 : text;
+	bool has_weight = csv_text_has_name(line, "CPU Time") || csv_text_has_name(line, "Clockticks");
+	return has_weight && csv_text_has_name(line, "Function");
 }
 
-/* What follows the first title if this is a CSV header, or a space if it is one of text; else 0. */
-static char header_separator(const char *line)
+static bool is_text_header(const char *line)
 {
-	line = after_quote(line);
-	if (!starts_with(line, list_title) || !(strstr(line, "CPU Time") || strstr(line, "Clockticks")))
+	return starts_with(line, "Function ") && may_be_header(line);
+}
+
+/* What lies between the titles if this is the header of a CSV file, or else 0. */
+static char csv_header_separator(const char *line)
+{
+	if (!may_be_header(line))
 		return '\0';
 
-	const char *title = starts_with(line, tree_title) ? tree_title : list_title;
-	char next = *after_quote(line + strlen(title));
-	if (!strchr(",;\t| ", next))
-		return '\0';
-	return next;
+	struct cells header = { 0 };
+	char separator = cells_split_header(&header, line, function_titles);
+	cells_free(&header);
+	return separator;
 }
 
 /* Forgets the frames that are too deep to have called one at that depth. Returns its caller, or NO_FRAME. */
@@ -59,6 +66,9 @@ static void take_function(struct table_reader *reader, const char *line, int64_t
 	else
 		cells_cut(&reader->row, line, reader->ruler.bytes);
 
+	if (cells_are_empty(&reader->row))
+		return;
+
 	double self = printed_number(cell_at(&reader->row, reader->weight_column), NULL);
 	if (isnan(self) || reader->row.starts.count < reader->header.starts.count) {
 		reading_note_line(reader->profiler.reading, number,
@@ -67,17 +77,20 @@ static void take_function(struct table_reader *reader, const char *line, int64_t
 	}
 
 	/* A call tree indents each level by one space. */
-	bool is_tree = text_equal(cell_at(&reader->header, 0), tree_title);
-	size_t depth = is_tree ? strspn(after_quote(line), " ") : 0;
-	const char *name = cell_at(&reader->row, 0);
-	if (!depth && text_equal(name, "Total"))
+	bool is_tree = csv_names_match(cell_at(&reader->header, reader->name_column), tree_title);
+	size_t depth = is_tree ? cell_indent(&reader->row, reader->name_column) : 0;
+	if (!reader->separator && is_tree)
+		depth = strspn(line, " ");
+
+	const char *name = cell_at(&reader->row, reader->name_column);
+	if (!depth && is_total_label(name))
 		return;
 
 	uint32_t caller = return_to_caller(reader, depth);
 	struct stack_frame frame = {
 		.function = name,
 		.module = cell_at(&reader->row, cells_find(&reader->header, "Module")),
-		.profile = profile_for(&reader->profiler, cell_at(&reader->header, reader->weight_column)),
+		.profile = profile_for(&reader->profiler, reader->weight_title),
 		.parent = caller,
 		.self = self,
 		.total = NAN,
@@ -86,11 +99,24 @@ static void take_function(struct table_reader *reader, const char *line, int64_t
 	VECTOR_PUSH(reader->callers, added);
 }
 
+static void find_columns(struct table_reader *reader)
+{
+	reader->name_column = cells_find(&reader->header, function_titles);
+	reader->weight_column = SIZE_MAX;
+	if (reader->name_column == SIZE_MAX)
+		return;
+
+	for (size_t i = 0; i < COUNT_OF(weight_titles) && reader->weight_column == SIZE_MAX; i++) {
+		reader->weight_title = weight_titles[i];
+		reader->weight_column = cells_find(&reader->header, weight_titles[i]);
+	}
+}
+
 static void start_csv_table(struct table_reader *reader, const char *header, char separator)
 {
 	reader->separator = separator;
 	cells_split(&reader->header, header, separator);
-	reader->weight_column = cells_find(&reader->header, weight_titles);
+	find_columns(reader);
 }
 
 static void start_text_table(struct table_reader *reader, const char *header, const char *ruler)
@@ -98,18 +124,18 @@ static void start_text_table(struct table_reader *reader, const char *header, co
 	buffer_clear(&reader->ruler);
 	buffer_add(&reader->ruler, ruler);
 	cells_cut(&reader->header, header, ruler);
-	reader->weight_column = cells_find(&reader->header, weight_titles);
+	find_columns(reader);
 }
 
 static bool take_line_of_table(void *context, char *line, int64_t number)
 {
 	struct table_reader *reader = context;
 	const char *previous = buffer_text(&reader->previous_line);
-	char separator = header_separator(line);
+	char separator = csv_header_separator(line);
 
-	if (separator && separator != ' ')
+	if (separator)
 		start_csv_table(reader, line, separator);
-	else if (is_ruler(line) && header_separator(previous))
+	else if (is_ruler(line) && is_text_header(previous))
 		start_text_table(reader, previous, line);
 	else if (!reader->separator && !strstr(line, "  "))
 		reader->weight_column = SIZE_MAX; /* A line with no columns ends a table of text. */
@@ -136,11 +162,11 @@ enum read_result read_vtune_functions(struct reading *reading)
 
 static bool is_table_header(char *line)
 {
-	return header_separator(line) != '\0';
+	return is_text_header(line) || csv_header_separator(line);
 }
 
-/* A summary has a table of functions too, but only of its "Top Hotspots". */
+/* A summary has a table of functions too, but only of its "Top Hotspots"; and so has uProf's report. */
 bool starts_like_vtune_functions(const char *head)
 {
-	return any_line(head, is_table_header) && !strstr(head, "Top Hotspots");
+	return any_line(head, is_table_header) && !strstr(head, "Top Hotspots") && !starts_like_uprof_report(head);
 }

@@ -6,16 +6,18 @@
 #include "read/host/counts.h"
 #include "read/host/printed.h"
 #include "read/readers.h"
+#include "read/syntax/csv_file.h"
 #include "read/syntax/lines.h"
 
 enum { DEPTH_LIMIT = 16, INDENT_PER_LEVEL = 4 };
 
-/* The first title of the CSV form's header. */
+/* The title that marks the CSV form's header. */
 static const char level_title[] = "Hierarchy Level";
 
 struct summary_reader {
 	struct reading *reading;
 	char separator; /* of a CSV file, or 0 for text */
+	size_t level_column, name_column, value_column, column_count;
 	int64_t run;
 	bool in_metrics; /* between the elapsed time and what is said of the machine */
 	const char *path[DEPTH_LIMIT]; /* the latest name at each level */
@@ -106,16 +108,25 @@ static void take_entry(struct summary_reader *reader, size_t level, const char *
 	add_metric(reader, level, value);
 }
 
+static void take_csv_header(struct summary_reader *reader, const char *line)
+{
+	reader->separator = cells_split_header(&reader->row, line, level_title);
+	reader->column_count = reader->row.starts.count;
+	reader->level_column = cells_find(&reader->row, level_title);
+	reader->name_column = cells_find(&reader->row, "Metric Name");
+	reader->value_column = cells_find(&reader->row, "Metric Value");
+}
+
 static void take_csv_line(struct summary_reader *reader, const char *line)
 {
-	enum { LEVEL, NAME, VALUE, SURPLUS };
 	const struct cells *row = &reader->row;
 	cells_split(&reader->row, line, reader->separator);
 
 	/* A row with more cells belongs to a table within the summary. */
-	double level = printed_number(cell_at(row, LEVEL), NULL);
-	if (level < DEPTH_LIMIT && !*cell_at(row, SURPLUS))
-		take_entry(reader, (size_t)level, cell_at(row, NAME), cell_at(row, VALUE));
+	double level = printed_number(cell_at(row, reader->level_column), NULL);
+	if (level < DEPTH_LIMIT && !*cell_at(row, reader->column_count))
+		take_entry(reader, (size_t)level, cell_at(row, reader->name_column),
+			   cell_at(row, reader->value_column));
 }
 
 /* A line of text is "NAME: VALUE", indented by its level. */
@@ -148,18 +159,14 @@ static void take_text_line(struct summary_reader *reader, char *line)
 static bool take_line_of_summary(void *context, char *line, int64_t number)
 {
 	struct summary_reader *reader = context;
-	const char *title = strstr(line, level_title);
 	(void)number;
 
-	if (title) {
-		const char *after = title + strlen(level_title);
-		bool quoted = title > line && title[-1] == '"' && *after;
-		reader->separator = *(quoted ? after + 1 : after);
-	} else if (reader->separator) {
+	if (csv_text_has_name(line, level_title))
+		take_csv_header(reader, line);
+	else if (reader->separator)
 		take_csv_line(reader, line);
-	} else {
+	else
 		take_text_line(reader, line);
-	}
 
 	return true;
 }
@@ -177,7 +184,8 @@ enum read_result read_vtune_summary(struct reading *reading)
 
 bool starts_like_vtune_summary(const char *head)
 {
-	if (strstr(head, level_title) || strstr(head, "vtune: Executing actions") || strstr(head, "vtune: Collection"))
+	if (csv_text_has_name(head, level_title) || strstr(head, "vtune: Executing actions") ||
+	    strstr(head, "vtune: Collection"))
 		return true;
 	if (!strstr(head, "Elapsed Time: "))
 		return false;

@@ -26,6 +26,12 @@ static int64_t integer_at(const cJSON *object, const char *key)
 	return json_integer(json_at(object, key));
 }
 
+/* The 310P has figures only for the whole kernel, which stand as those of block 0. */
+static int64_t block_at(const cJSON *object, const char *key)
+{
+	return text_equal(text_at(object, key), "NA") ? 0 : integer_at(object, key);
+}
+
 static void take_source(struct reading *reading, const struct visualize_block *block)
 {
 	struct source_text source = {
@@ -205,30 +211,33 @@ static void name_duration(struct metric *metric, const char *title, bool cube_ke
 	}
 }
 
-/* Each row of the table is a block's id, and then its figures. */
+/* Each row of the table is a block's id, and then its figures. The 310P has one row, and no id. */
 static void take_block_durations(struct reading *reading, const cJSON *json, const char *run)
 {
 	const cJSON *table = json_at(json, "mix_block_detail");
 	if (!table)
 		table = json_at(json, "block_detail");
 
-	const cJSON *id_title = first_at(table, "head_name");
+	const cJSON *first_title = first_at(table, "head_name");
+	bool has_ids = json_text(first_title) && starts_with(json_text(first_title), "Block");
 	bool cube_kernel = text_equal(text_at(json, "op_type"), "cube");
 	const cJSON *row;
 
 	cJSON_ArrayForEach(row, json_at(table, "row")) {
-		const cJSON *id = first_at(row, "value");
-		struct metric metric = { .run = run, .table = "PipeUtilization", .block = json_integer(id) };
-		if (!id_title || !id || metric.block == NONE)
+		const cJSON *value = first_at(row, "value");
+		struct metric metric = { .run = run, .table = "PipeUtilization" };
+		metric.block = has_ids ? json_integer(value) : 0;
+		if (metric.block == NONE)
 			continue;
 
-		const cJSON *title = id_title->next;
-		for (const cJSON *value = id->next; value && title; value = value->next, title = title->next) {
+		for (const cJSON *title = first_title; value && title; value = value->next, title = title->next) {
 			const char *text = json_text(title);
 			if (!text || !strstr(text, "Duration"))
 				continue;
 
-			name_duration(&metric, text, cube_kernel);
+			name_duration(&metric, text, cube_kernel || !has_ids);
+			if (!has_ids)
+				metric.sub_block = "aicore";
 			add_metric(reading, metric, value, 1);
 		}
 	}
@@ -249,8 +258,10 @@ static void take_active_ratios(struct reading *reading, const cJSON *json, const
 			.table = "PipeUtilization",
 			.name = starts_with(name, "Cube") ? "aic_cube_ratio" : "aiv_vec_ratio",
 			.sub_block = text_at(entry, "block_type"),
-			.block = integer_at(entry, "block_id"),
+			.block = block_at(entry, "block_id"),
 		};
+		if (text_equal(text_at(entry, "block_id"), "NA"))
+			metric.sub_block = "aicore";
 		if (metric.sub_block && metric.block != NONE)
 			add_metric(reading, metric, json_at(entry, "value"), 0.01);
 	}
@@ -307,7 +318,7 @@ static void take_memory_tables(struct reading *reading, const cJSON *json, const
 	const cJSON *block, *table;
 
 	cJSON_ArrayForEach(block, json_at(json, "table_per_block")) {
-		struct metric metric = { .run = run, .table = "Memory", .block = integer_at(block, "block_id") };
+		struct metric metric = { .run = run, .table = "Memory", .block = block_at(block, "block_id") };
 		if (metric.block == NONE)
 			continue;
 

@@ -22,6 +22,7 @@ struct mark_counts {
 	size_t dots, commas;
 };
 
+/* An instant does not count: a spreadsheet keeps it as text, dot and all. */
 static void count_marks_in_row(const struct csv_file *file, struct mark_counts *counts)
 {
 	if (file->rows.cells.count != file->header.count)
@@ -29,7 +30,7 @@ static void count_marks_in_row(const struct csv_file *file, struct mark_counts *
 
 	for (size_t field = 0; field < file->field_count; field++) {
 		const char *text = file->fields[field].numeric ? csv_file_text(file, field) : NULL;
-		if (!text)
+		if (!text || strspn(text, DIGITS) >= DIGITS_OF_AN_EPOCH_US)
 			continue;
 
 		char mark = evident_decimal_mark(text);
@@ -75,6 +76,10 @@ bool csv_file_open(struct csv_file *file, struct reading *reading, const struct 
 		csv_file_close(file);
 		return false;
 	}
+
+	/* msopprof ends every line with a comma. */
+	if (!*file->header.items[file->header.count - 1])
+		file->last_cell_filled = false;
 
 	if (!settle_decimal_mark(file)) {
 		csv_file_close(file);

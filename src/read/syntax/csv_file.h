@@ -87,3 +87,6 @@ bool is_missing_text(const char *text);
 
 /* Compares two column titles, ignoring case, spaces and underscores. */
 bool csv_names_match(const char *a, const char *b);
+
+/* Whether the title lies anywhere in the text, compared as csv_names_match does. */
+bool csv_text_has_name(const char *text, const char *name);

@@ -49,6 +49,25 @@ bool csv_names_match(const char *a, const char *b)
 	}
 }
 
+static bool starts_with_name(const char *text, const char *name)
+{
+	for (int letter; (letter = next_letter(&name));)
+		if (next_letter(&text) != letter)
+			return false;
+
+	return true;
+}
+
+bool csv_text_has_name(const char *text, const char *name)
+{
+	for (; *text; text++)
+		if (ascii_lower((unsigned char)*text) == ascii_lower((unsigned char)*name) &&
+		    starts_with_name(text, name))
+			return true;
+
+	return false;
+}
+
 /* Looks for the field in the current row, under each of its names in turn. */
 static void find_field(struct csv_file *file, size_t field)
 {

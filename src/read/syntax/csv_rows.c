@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "read/syntax/characters.h"
+#include "read/syntax/json_table.h"
 
 enum { CHUNK_SIZE = 60 * 1024, ROW_LIMIT_MIB = 4, CELL_LIMIT = 16384 };
 
@@ -44,7 +45,10 @@ static void start_parser(struct csv_rows *rows, char delimiter)
 bool csv_rows_open(struct csv_rows *rows, struct reading *reading)
 {
 	*rows = (struct csv_rows){ .reading = reading, .line = 1 };
-	rows->stream = stream_open(reading, reading->encoding);
+	if (path_is_json_table(reading->path))
+		rows->stream = stream_open_descriptor(reading, json_table_as_csv(reading), NULL);
+	else
+		rows->stream = stream_open(reading, reading->encoding);
 	if (!rows->stream)
 		return false;
 

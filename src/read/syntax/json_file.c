@@ -8,7 +8,7 @@
 #include "base/text.h"
 #include "read/syntax/stream.h"
 
-static bool read_whole(struct reading *reading, int limit_mib, struct buffer *text)
+bool json_file_text(struct reading *reading, int limit_mib, struct buffer *text)
 {
 	struct stream *stream = stream_open(reading, NULL);
 	if (!stream)
@@ -108,7 +108,7 @@ cJSON *json_file_read_quoting(struct reading *reading, int limit_mib, const char
 	struct buffer text = { 0 };
 	cJSON *root = NULL;
 
-	if (read_whole(reading, limit_mib, &text)) {
+	if (json_file_text(reading, limit_mib, &text)) {
 		if (key && text.bytes)
 			quote_lists(text.bytes, key);
 		root = parse_object(reading, &text);

@@ -3,9 +3,13 @@
 
 #include <cJSON.h>
 
+#include "base/buffer.h"
 #include "read/reading.h"
 
 enum { SETTINGS_LIMIT_MIB = 8 };
+
+/* Adds the whole file to `text`. False, with a note, if it cannot be read or is over the limit. */
+bool json_file_text(struct reading *reading, int limit_mib, struct buffer *text);
 
 /* The file's top object, which the caller deletes; or NULL, with a note. */
 cJSON *json_file_read(struct reading *reading, int limit_mib);

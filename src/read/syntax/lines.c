@@ -14,6 +14,7 @@ struct line_splitter {
 	void *context;
 	struct buffer line; /* as much of the next line as has been read */
 	int64_t count; /* of the lines passed on */
+	bool after_return; /* the last line ended in a CR */
 	bool stopped;
 };
 
@@ -37,14 +38,26 @@ static void pass_line(struct line_splitter *splitter)
 	buffer_clear(line);
 }
 
+/* The first CR or LF, or NULL. */
+static const char *find_line_end(const char *at, const char *end)
+{
+	const char *feed = memchr(at, '\n', (size_t)(end - at));
+	const char *carriage_return = memchr(at, '\r', (size_t)((feed ? feed : end) - at));
+	return carriage_return ? carriage_return : feed;
+}
+
 static void split_chunk(struct line_splitter *splitter, const char *at, const char *end)
 {
 	while (at < end && !splitter->stopped) {
-		const char *feed = memchr(at, '\n', (size_t)(end - at));
-		const char *next = feed ? feed + 1 : end;
+		/* The LF of a CRLF belongs to the line before. */
+		bool completes_crlf = splitter->after_return && *at == '\n';
+		const char *line_end = find_line_end(at, end);
+		const char *next = line_end ? line_end + 1 : end;
+		splitter->after_return = line_end && *line_end == '\r';
 
-		buffer_add_bytes(&splitter->line, at, (size_t)(next - at));
-		if (feed)
+		if (!completes_crlf)
+			buffer_add_bytes(&splitter->line, at, (size_t)(next - at));
+		if (!completes_crlf && line_end)
 			pass_line(splitter);
 		at = next;
 	}
@@ -80,4 +93,18 @@ enum read_result read_lines(struct reading *reading, line_listener *listener, vo
 	buffer_free(&splitter.line);
 	stream_close(stream);
 	return splitter.count ? READ_DONE : READ_FAILED;
+}
+
+bool any_line(const char *head, bool (*test)(char *line))
+{
+	char *copy = copy_text(head);
+	bool found = false;
+
+	for (char *rest = copy; rest && !found;) {
+		char *line = strsep(&rest, "\r\n");
+		found = test(line);
+	}
+
+	free(copy);
+	return found;
 }

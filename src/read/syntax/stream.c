@@ -53,7 +53,11 @@ int open_regular(struct reading *reading)
 
 struct stream *stream_open(struct reading *reading, const char *encoding)
 {
-	int descriptor = open_regular(reading);
+	return stream_open_descriptor(reading, open_regular(reading), encoding);
+}
+
+struct stream *stream_open_descriptor(struct reading *reading, int descriptor, const char *encoding)
+{
 	if (descriptor < 0)
 		return NULL;
 

@@ -11,6 +11,9 @@ int open_regular(struct reading *reading);
 /* Converts from `encoding` to UTF-8 unless that is NULL. Returns NULL for an unreadable or empty file. */
 struct stream *stream_open(struct reading *reading, const char *encoding);
 
+/* Opens a stream on a descriptor, which it takes over. Returns NULL for -1. */
+struct stream *stream_open_descriptor(struct reading *reading, int descriptor, const char *encoding);
+
 /* `size` is at least 16. Returns 0 at the end, on a failure and once the job is cancelled. */
 size_t stream_read(struct stream *stream, char *bytes, size_t size);
 

@@ -116,6 +116,15 @@ static const char *first_operator(const struct records *calls)
 	return found;
 }
 
+static bool launches_kernels(const struct records *calls)
+{
+	EACH(call, api_totals_in(calls))
+		if (contains_any(call->name, "launch Execute"))
+			return true;
+
+	return false;
+}
+
 const char *no_work_advice(const struct request *request, const struct capture *capture)
 {
 	if (capture->settings.omits_npu)
@@ -130,6 +139,12 @@ const char *no_work_advice(const struct request *request, const struct capture *
 				      _("The host called %s, but no kernel was recorded. Check its return code and the "
 					"plog, and synchronise the stream before exiting."),
 				      launched);
+	else if (calls && api_totals_in(calls).count && !launches_kernels(calls))
+		advice = _("The host called CANN, but never an operator. Check that the program reaches its launch "
+			   "while it is profiled.");
+	else if (calls && api_totals_in(calls).count)
+		advice = _("The host launched a kernel, but none was recorded. Check its return code and the plog, and "
+			   "synchronise the stream before exiting.");
 
 	records_release(calls);
 	return advice;

@@ -31,10 +31,14 @@ static struct table *read_basic_records(const struct request *request)
 		.table = table_new(SHAPE_ROWS),
 	};
 
-	if (selection_open(&selection))
+	if (selection_open(&selection)) {
 		for (enum record_kind kind = 0; kind < RECORD_KIND_COUNT; kind++)
 			if (record_kind_info(kind)->basic)
 				selection_visit(&selection, kind, NULL, NULL);
+
+		/* A digest has the kernel table's notes with its groups. */
+		selection_visit(&selection, RECORDS_GROUPS, NULL, NULL);
+	}
 
 	selection_close(&selection);
 	return selection.table;

@@ -248,7 +248,11 @@ static void add_roof(struct table *table, const struct chip *chip, const struct 
 	table->lead = "type m n k intensity tflops mfu_pct total_us gbps calls batch shapes";
 
 	const char *peak = chip_text(table, chip);
-	if (chip->gbps)
+	if (chip->other_gbps)
+		table->caption = table_format(
+			table, _("The slope is the memory's %.0f GB/s, though some such chips have %" PRId64 "; %s."),
+			gbps, chip->other_gbps, peak);
+	else if (chip->gbps)
 		table->caption = table_format(table, _("The slope is the memory's %.0f GB/s; %s."), gbps, peak);
 	else
 		table->caption = table_format(table, _("The slope is an assumed %.0f GB/s; %s."), gbps, peak);
