@@ -35,8 +35,9 @@ job_with_refusals() {
 	refuses 1 'Found no profile of host functions' 'functions callers function-tree profiles' job
 	refuses 1 'Found no CPU counters' 'counters counter' job
 	refuses 1 'Found no iterations' 'phases iterations iteration' job
-	refuses 1 'Found neither instructions nor metrics' 'cores pipes' job
-	refuses 1 'Found no simulated instructions' instructions job
+	refuses 1 'Found neither instructions nor metrics' 'cores pipes limits' job
+	refuses 1 'Found no simulated instructions' 'instructions stalls' job
+	refuses 1 'Found no instruction pipeline' instruction job
 	refuses 1 'Found no source lines' 'lines source' job
 	refuses 1 'Found no on-board metrics' 'blocks metrics' job
 	refuses 1 'Found no fusion_op file' fusion-op job

@@ -20,6 +20,9 @@ struct sheet *sheet_under_cursor(const struct explorer *explorer);
 action open_critical_path, open_map;
 action open_topic, turn_phase, open_findings, open_histogram, open_outliers, open_flame, list_views, show_notes;
 
+/* runs_screen.c */
+action open_runs, choose_baseline;
+
 /* session.c */
 action load_all, parse, reload, repaint, suspend, interrupt, quit;
 
@@ -35,6 +38,7 @@ action start_search, search_again;
 
 /* timeline_keys.c */
 action open_timeline, zoom_time, pan_time, fit_time, step_events, step_lanes, follow_flow, mark_range, choose_ranks;
+action fold_lanes, pin_lanes;
 
 /* timeline_path.c */
 action step_along_path;

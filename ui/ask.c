@@ -62,7 +62,7 @@ void mark_to_compare(struct explorer *explorer, int amount)
 	struct narrowing side = side_under_cursor(explorer);
 	if (!side.label) {
 		explorer_say(explorer, STYLE_WARNING,
-			     _("That key works on a rank, step or capture, as in panes 1, 3 and 5."));
+			     _("That key works on a run, rank, step or capture, as in panes 1, 3 and 5."));
 		return;
 	}
 

@@ -1,22 +1,26 @@
 #include "ui/explorer.h"
 
 #include "ui/pane_views.h"
+#include "ui/runs_screen.h"
 #include "ui/timeline_path.h"
 #include "view/drill.h"
 
 static size_t sheet_count(const struct explorer *explorer)
 {
-	return PANE_COUNT + explorer->levels.count + 1;
+	return PANE_COUNT + explorer->levels.count + (runs_are_open(explorer) ? 1 : 2);
 }
 
-/* The panes come first, then the levels, and last the stretches of the path. */
+/* The panes come first, then the levels, then the stretches of the path, and the runs unless they are a level. */
 static struct sheet *sheet_at(const struct explorer *explorer, size_t index)
 {
 	if (index < PANE_COUNT)
 		return explorer->panes[index];
 
 	size_t level = index - PANE_COUNT;
-	return level < explorer->levels.count ? explorer->levels.items[level] : explorer->path_stretches;
+	if (level < explorer->levels.count)
+		return explorer->levels.items[level];
+
+	return level == explorer->levels.count ? explorer->path_stretches : explorer->runs;
 }
 
 struct sheet *explorer_sheet(const struct explorer *explorer)
@@ -79,6 +83,9 @@ static void rebuild_incomplete_panes(struct explorer *explorer)
 
 void explorer_pop(struct explorer *explorer)
 {
+	if (on_runs_screen(explorer))
+		return;
+
 	struct sheet *sheet = explorer_sheet(explorer);
 	bool loaded = !sheet->fixed && sheet_ready(sheet);
 	explorer->levels.count--;
@@ -97,7 +104,7 @@ void explorer_pop(struct explorer *explorer)
 
 void explorer_pop_all(struct explorer *explorer)
 {
-	while (explorer->levels.count)
+	while (explorer->levels.count && !on_runs_screen(explorer))
 		explorer_pop(explorer);
 
 	explorer->search = NULL;
@@ -146,13 +153,18 @@ void explorer_start(struct explorer *explorer, const struct explore_options *opt
 	struct query stretches = { .view = &path_stretches_view, .scope = options->scope };
 	explorer->path_stretches = sheet_new(&stretches, NULL);
 
+	struct query runs = pane_query(PANE_VERDICT, &runs_view, options->scope);
+	explorer->runs = sheet_new(&runs, NULL);
+
 	const struct topic *topic = topic_named(options->analysis);
 	if (topic)
 		explorer_open_chapter(explorer, topic, topic->chapters, options->scope, true);
 
 	if (options->context.base) {
 		struct query query = comparison_query(options->scope, options->scope);
-		explorer_push(explorer, sheet_new(&query, NULL));
+		const char *label = intern_format(options->pool, _("from %s to %s"),
+						  options->context.base->options.spelling, options->input.spelling);
+		explorer_push(explorer, sheet_new(&query, label));
 	}
 }
 
@@ -177,6 +189,11 @@ static bool any_worker(const struct explorer *explorer, bool (*passes)(const str
 static bool exists(const struct worker *worker)
 {
 	return worker != NULL;
+}
+
+bool explorer_is_working(const struct explorer *explorer)
+{
+	return any_worker(explorer, exists);
 }
 
 bool explorer_has_fresh_work(const struct explorer *explorer)
@@ -226,6 +243,7 @@ void explorer_reload(struct explorer *explorer)
 
 void explorer_stop(struct explorer *explorer)
 {
+	watch_stop(&explorer->watch);
 	close_dataset(explorer);
 	for (size_t i = 0; i < sheet_count(explorer); i++)
 		sheet_free(sheet_at(explorer, i));
@@ -253,6 +271,12 @@ static void finish_scan(struct explorer *explorer)
 		if (choice.view)
 			show_in_pane(explorer, pane, choice.view, choice.alternatives);
 	}
+
+	settle_runs(explorer, explorer->only_run);
+	explorer->only_run = NULL;
+	EACH(capture, dataset->survey.captures)
+		if (dataset->survey.run_count == 1 && (*capture)->run)
+			explorer->only_run = (*capture)->run;
 }
 
 static void free_closed_sheets(struct explorer *explorer)
@@ -289,9 +313,14 @@ static void advance_pane(struct explorer *explorer, enum pane pane)
 
 static void advance_sheets(struct explorer *explorer)
 {
-	for (enum pane pane = 0; pane < PANE_COUNT; pane++)
-		if (pane != PANE_PATH || explorer_wants_path(explorer))
+	for (enum pane pane = 0; pane < PANE_COUNT; pane++) {
+		bool wanted = !runs_are_open(explorer) && (pane != PANE_PATH || explorer_wants_path(explorer));
+		if (wanted || explorer->panes[pane]->work)
 			advance_pane(explorer, pane);
+	}
+
+	if (explorer->runs->work && !runs_are_open(explorer))
+		sheet_advance(explorer->runs, &explorer->context, explorer->options->pool);
 
 	EACH(level, explorer->levels)
 		sheet_advance(*level, &explorer->context, explorer->options->pool);
@@ -314,13 +343,22 @@ bool explorer_advance(struct explorer *explorer)
 	timeline_path_advance(explorer);
 	search_advance(explorer);
 	exports_advance(explorer);
-	return any_worker(explorer, exists);
+	return explorer_is_working(explorer);
 }
 
 struct scope explorer_scope(const struct explorer *explorer, enum pane except)
 {
-	/* The files are always shown whole. */
+	/* On the list of runs, keys are about the one under the cursor. */
 	struct scope scope = explorer->options->scope;
+	const struct sheet *runs = explorer->runs;
+	if (runs_are_open(explorer) && sheet_row(runs) != NO_ROW) {
+		scope.run =
+			intern(explorer->options->pool, table_text_at(runs->result.table, sheet_row(runs), "scope"));
+		return scope;
+	}
+
+	/* The run's files are always shown whole. */
+	scope_narrow(&scope, &explorer->narrowings[NARROW_RUN].scope);
 	if (except == PANE_FILES)
 		return scope;
 
@@ -340,6 +378,11 @@ void explorer_narrow(struct explorer *explorer, size_t which, struct narrowing n
 		if (!scope_equal(&scope, &sheet->query.scope))
 			sheet->wanted = true;
 		sheet->query.scope = scope;
+	}
+
+	if (which == NARROW_RUN) {
+		explorer->path_stretches->query.scope = explorer_scope(explorer, PANE_FILES);
+		sheet_rebuild(explorer->path_stretches);
 	}
 }
 
@@ -385,7 +428,8 @@ struct notes explorer_notes(const struct explorer *explorer)
 	for (size_t i = 0; i < sheet_count(explorer); i++) {
 		const struct sheet *sheet = sheet_at(explorer, i);
 		bool is_path = sheet == explorer->panes[PANE_PATH] || sheet == explorer->path_stretches;
-		if (!sheet->result.table)
+		bool is_out_of_sight = runs_are_open(explorer) ? i < PANE_COUNT : sheet == explorer->runs;
+		if (!sheet->result.table || is_out_of_sight)
 			continue;
 
 		if (!is_path)

@@ -8,6 +8,7 @@
 #include "ui/prompt.h"
 #include "ui/search.h"
 #include "ui/sheet.h"
+#include "ui/watch.h"
 #include "ui/what_if.h"
 #include "view/topics.h"
 
@@ -18,14 +19,16 @@ struct narrowing {
 	struct scope scope; /* only what it adds */
 };
 
-/* The panes can be narrowed to a rank or capture, to a step and to a phase, all at once. */
-enum { NARROW_WHO, NARROW_WHEN, NARROW_PHASE, NARROWING_COUNT };
+/* The panes can be narrowed to a run, to a rank or capture, to a step and to a phase, all at once. */
+enum { NARROW_RUN, NARROW_WHO, NARROW_WHEN, NARROW_PHASE, NARROWING_COUNT };
 
 struct explorer {
 	const struct explore_options *options;
 	struct dataset_options input; /* the options' input, until parsing moves it */
 	struct context context; /* has no dataset while scanning */
 	struct work *scan;
+	struct watch watch;
+	const char *only_run; /* the name of the input's run, if the last scan found just one */
 	struct export *export; /* the one that is running, or NULL */
 	struct theme theme;
 
@@ -36,6 +39,7 @@ struct explorer {
 	struct narrowing narrowings[NARROWING_COUNT];
 	VECTOR(struct sheet *) levels;
 	VECTOR(struct sheet *) closing; /* their work was cancelled, and has yet to end */
+	struct sheet *runs; /* kept with its cursor while it is not among the levels */
 	struct sheet *path_stretches; /* never drawn itself; built once a timeline marks the critical path */
 	struct what_if what_if;
 
@@ -59,6 +63,8 @@ void explorer_stop(struct explorer *explorer);
 /* Takes finished work and starts what is wanted. True while any is running. */
 bool explorer_advance(struct explorer *explorer);
 
+bool explorer_is_working(const struct explorer *explorer);
+
 /* Whether any running work began a moment ago. */
 bool explorer_has_fresh_work(const struct explorer *explorer);
 
@@ -74,7 +80,7 @@ struct sheet *explorer_sheet(const struct explorer *explorer);
 /* Whether the first screen is to have the critical path. While scanning, it is taken to. */
 bool explorer_wants_path(const struct explorer *explorer);
 
-/* Takes over the sheet, as the level on top. */
+/* Takes over the sheet, as the level on top. The list of runs is never popped, and leaves by opening a run. */
 void explorer_push(struct explorer *explorer, struct sheet *sheet);
 void explorer_pop(struct explorer *explorer);
 void explorer_pop_all(struct explorer *explorer);

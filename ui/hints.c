@@ -3,6 +3,7 @@
 #include "action/parse.h"
 #include "findings/findings.h"
 #include "ui/actions.h"
+#include "ui/runs_screen.h"
 #include "ui/widgets.h"
 
 static const struct table *table_in_use(const struct explorer *explorer)
@@ -20,9 +21,19 @@ bool on_first_screen(const struct explorer *explorer)
 	return explorer->levels.count == 0;
 }
 
-bool in_drill_down(const struct explorer *explorer)
+static bool in_drill_down(const struct explorer *explorer)
 {
 	return explorer->levels.count > 0;
+}
+
+bool on_top_screen(const struct explorer *explorer)
+{
+	return on_first_screen(explorer) || on_runs_screen(explorer);
+}
+
+bool below_top_screen(const struct explorer *explorer)
+{
+	return !on_top_screen(explorer);
 }
 
 static bool on_verdict(const struct explorer *explorer)
@@ -44,6 +55,18 @@ bool on_verdict_of_job(const struct explorer *explorer)
 {
 	const struct dataset *dataset = explorer->context.dataset;
 	return on_verdict(explorer) && dataset && dataset->survey.family == FAMILY_JOB;
+}
+
+bool on_verdict_of_cluster(const struct explorer *explorer)
+{
+	enum { MOST_RANKS_IN_SIGHT = 8 };
+
+	return on_verdict_of_job(explorer) && explorer->panes[PANE_RANKS]->result.rows.count > MOST_RANKS_IN_SIGHT;
+}
+
+bool on_run(const struct explorer *explorer)
+{
+	return on_any_row(explorer) && explorer_sheet(explorer)->query.view->lists_runs;
 }
 
 bool on_verdict_with_path(const struct explorer *explorer)
@@ -181,12 +204,12 @@ const char *escape_hint(const struct explorer *explorer)
 	if (explorer_sheet(explorer)->filter)
 		return N_("clear");
 	if (in_drill_down(explorer))
-		return N_("back");
+		return on_runs_screen(explorer) ? NULL : N_("back");
 
-	for (size_t i = 0; i < NARROWING_COUNT; i++)
+	for (size_t i = NARROW_WHO; i < NARROWING_COUNT; i++)
 		if (explorer->narrowings[i].label)
 			return N_("show all");
-	return NULL;
+	return explorer->narrowings[NARROW_RUN].label ? N_("runs") : NULL;
 }
 
 const char *tab_hint(const struct explorer *explorer)

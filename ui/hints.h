@@ -6,8 +6,9 @@
 typedef bool hint_condition(const struct explorer *explorer);
 
 /* Where the user is. A table's row is any row but the verdict's. */
-hint_condition on_first_screen, in_drill_down, on_any_row, on_table_row, on_verdict_of_job, on_verdict_with_iterations,
-	on_verdict_with_path, may_have_path, on_changeable_row, has_changes;
+hint_condition on_first_screen, on_top_screen, below_top_screen, on_run, on_verdict_of_cluster, on_any_row,
+	on_table_row, on_verdict_of_job, on_verdict_with_iterations, on_verdict_with_path, may_have_path,
+	on_changeable_row, has_changes;
 
 /* What the input and the table allow. */
 hint_condition has_unparsed_captures, can_sort, can_group, can_filter;

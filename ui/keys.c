@@ -31,9 +31,15 @@ const struct binding bindings[] = {
 	{ .keys = { 'M' }, .act = open_topic, .amount = TOPIC_MEMORY,
 	  .help = N_("Memory analysis") },
 	{ .keys = { 'A' }, .act = open_map,
-	  .help = N_("All ranks on one map") },
+	  .help = N_("All ranks on one map"),
+	  .hint = { .text = N_("map"), .applies = on_verdict_of_cluster } },
+	{ .keys = { 'r' }, .act = open_runs,
+	  .help = N_("The input's runs, fastest first. Enter opens one in the panes") },
+	{ .keys = { 'B' }, .act = choose_baseline,
+	  .help = N_("Make this run the baseline of the ratios"),
+	  .hint = { .text = N_("baseline"), .applies = on_run } },
 	{ .keys = { 'x' }, .act = mark_to_compare,
-	  .help = N_("Mark a rank, step or capture; on a second one, compare the two"),
+	  .help = N_("Mark a run, rank, step or capture; on a second one, compare the two"),
 	  .hint = { .text = N_("compare"), .applies = suggests_comparing } },
 	{ .keys = { ':' }, .act = start_sql,
 	  .help = N_("Run SQL, in which each view is a table. Up and Down recall earlier statements") },
@@ -172,11 +178,16 @@ const struct binding bindings[] = {
 	  .help = N_("Ten lanes up") },
 	{ .keys = { PAGE_DOWN, CONTROL('F'), CONTROL('D') }, .act = step_lanes, .amount = 10, .in_timeline = true,
 	  .help = N_("Ten lanes down") },
+	{ .keys = { ' ' }, .act = fold_lanes, .in_timeline = true,
+	  .help = N_("Fold the lanes of a thread or pipe into one line, or unfold them"),
+	  .hint = { .text = N_("fold") } },
+	{ .keys = { 'p' }, .act = pin_lanes, .in_timeline = true,
+	  .help = N_("Pin them to the top, or let them go") },
 	{ .keys = { 'f' }, .act = follow_flow, .in_timeline = true,
 	  .help = N_("Follow the flow from a kernel to its launch, or from a set flag to its wait, or back"),
 	  .hint = { .text = N_("flow") } },
 	{ .keys = { 'm' }, .act = mark_range, .in_timeline = true,
-	  .help = N_("Mark one end of a range; at the other, open its operators"),
+	  .help = N_("Mark one end of a range; at the other, open its operators, or a core's pipes"),
 	  .hint = { .text = N_("mark") } },
 	{ .keys = { ']', 'K' }, .act = step_along_path, .amount = 1, .in_timeline = true,
 	  .help = N_("Mark the critical path; then go to its next stretch, on whichever rank"),
@@ -184,8 +195,8 @@ const struct binding bindings[] = {
 	{ .keys = { '[' }, .act = step_along_path, .amount = -1, .in_timeline = true,
 	  .help = N_("The previous one") },
 	{ .keys = { 'r' }, .act = choose_ranks, .in_timeline = true,
-	  .help = N_("Choose the ranks to stack"),
-	  .hint = { .text = N_("ranks") } },
+	  .help = N_("Choose the ranks to stack, or the simulated cores"),
+	  .hint = { .text = N_("stack") } },
 
 	{ .help = N_("Sharing") },
 	{ .keys = { 'y' }, .act = copy_cell,
@@ -211,19 +222,19 @@ const struct binding bindings[] = {
 	  .help = N_("Cancel loading; quit when idle") },
 	{ .keys = { 'q' }, .act = close_level,
 	  .help = N_("Close this level; quit from the first screen"),
-	  .hint = { .text = N_("quit"), .applies = on_first_screen } },
+	  .hint = { .text = N_("quit"), .applies = on_top_screen } },
 	{ .keys = { 'Q' }, .act = quit,
 	  .help = N_("Quit"),
-	  .hint = { .text = N_("quit"), .applies = in_drill_down } },
+	  .hint = { .text = N_("quit"), .applies = below_top_screen } },
 };
 
 const int hinted_table_keys[] = {
-	ENTER, ESCAPE, 'P', 'u', '\t', 'I', 'K', 'O', 'c', 'm', 'b', 'W', '}', '.', 'x', 'T',
+	ENTER, ESCAPE, 'P', 'u', '\t', 'I', 'K', 'O', 'A', 'c', 'm', 'b', 'W', '}', '.', 'x', 'B', 'T',
 	's', 'p', 'w', 'o', 'D', 'H', 't', '/', 'v', 'f', 'i', 'z', 'e', 0,
 };
 /* clang-format on */
 
-const int hinted_timeline_keys[] = { ENTER, ESCAPE, 'P', 'w', 'a', ']', 'f', 'm', 'z', '/', 'r', 0 };
+const int hinted_timeline_keys[] = { ENTER, ESCAPE, 'P', 'w', 'a', ']', 'f', 'm', ' ', 'r', 'z', '/', 0 };
 
 const int always_hinted_keys[] = { '?', 'q', 'Q', 0 };
 

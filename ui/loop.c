@@ -7,7 +7,6 @@
 enum {
 	POLL_NS = 500000,
 	PROGRESS_MS = 100,
-	NO_TIMEOUT = -1,
 	SIGNAL_STATUS_BASE = 128, /* shells add a signal's number to this */
 };
 
@@ -122,7 +121,7 @@ static int timeout_ms(const struct explorer *explorer, const struct held_keys *h
 	if (has_held_keys(held) && !search_holds_keys(explorer))
 		return 0;
 
-	return busy ? PROGRESS_MS : NO_TIMEOUT;
+	return busy ? PROGRESS_MS : watch_timeout_ms(&explorer->watch);
 }
 
 static void run_until_quit(struct explorer *explorer)
@@ -130,6 +129,7 @@ static void run_until_quit(struct explorer *explorer)
 	struct held_keys held = { 0 };
 
 	while (!explorer->quitting) {
+		watch_advance(explorer);
 		bool busy = settle(explorer);
 		draw_screen(explorer, busy || has_held_keys(&held));
 

@@ -52,6 +52,8 @@ static void draw_plot(struct box *area, const struct sheet *sheet, const struct 
 	/* A map of ranks takes only the lines that it needs, and leaves one for its legend. */
 	if (sheet->result.table->plot.is_rank_map)
 		height = spare_lines(*area) - 1;
+	if (sheet->result.table->plot.yields_to_rows)
+		height = MIN(height, spare_lines(*area) - (int)sheet->result.rows.count);
 	if (width < PLOT_LEAST_WIDTH || height < PLOT_LEAST_HEIGHT)
 		return;
 

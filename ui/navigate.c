@@ -1,6 +1,7 @@
 /* Moving between rows, panes and levels. */
 #include "output/cell_text.h"
 #include "ui/actions.h"
+#include "ui/runs_screen.h"
 #include "ui/verdict_pane.h"
 #include "ui/widgets.h"
 #include "view/drill.h"
@@ -77,6 +78,8 @@ void move_sideways(struct explorer *explorer, int amount)
 void focus_pane(struct explorer *explorer, int amount)
 {
 	explorer_pop_all(explorer);
+	if (on_runs_screen(explorer))
+		open_run_in_panes(explorer);
 
 	explorer->wishes.focus = (enum pane)amount;
 	if (amount == PANE_RANKS || amount == PANE_STEPS)
@@ -180,6 +183,11 @@ static bool drill_into_row(struct explorer *explorer, const struct sheet *sheet,
 
 void open_row(struct explorer *explorer, int amount)
 {
+	if (on_runs_screen(explorer)) {
+		focus_pane(explorer, PANE_VERDICT);
+		return;
+	}
+
 	struct sheet *sheet = sheet_under_cursor(explorer);
 	const struct table *table = sheet->result.table;
 	if (sheet == explorer->panes[PANE_VERDICT] && table && table->outcome == OUTCOME_NO_DATA) {
@@ -233,8 +241,10 @@ static size_t narrowing_to_lift(const struct explorer *explorer)
 		return NARROW_WHEN;
 	if (explorer->narrowings[NARROW_WHO].label)
 		return NARROW_WHO;
+	if (explorer->narrowings[NARROW_PHASE].label || !explorer->narrowings[NARROW_RUN].label)
+		return NARROW_PHASE;
 
-	return NARROW_PHASE;
+	return NARROW_RUN;
 }
 
 void go_back(struct explorer *explorer, int amount)
@@ -255,6 +265,8 @@ void go_back(struct explorer *explorer, int amount)
 		explorer_pop(explorer);
 	} else if (explorer->wishes.zoomed) {
 		explorer->wishes.zoomed = false;
+	} else if (narrowing_to_lift(explorer) == NARROW_RUN) {
+		open_runs(explorer, 0);
 	} else {
 		explorer_narrow(explorer, narrowing_to_lift(explorer), (struct narrowing){ 0 });
 	}
@@ -263,7 +275,7 @@ void go_back(struct explorer *explorer, int amount)
 void close_level(struct explorer *explorer, int amount)
 {
 	(void)amount;
-	if (explorer->levels.count)
+	if (explorer->levels.count && !on_runs_screen(explorer))
 		explorer_pop(explorer);
 	else
 		explorer->quitting = true;

@@ -20,7 +20,7 @@ static const struct {
 };
 
 /* The largest pane has alternatives, because a file may be there and yet hold no rows. */
-static const struct view *const other_kernel_costs[] = { &instructions_view, &metrics_view, NULL };
+static const struct view *const other_kernel_costs[] = { &instructions_view, &limits_view, &metrics_view, NULL };
 
 static const struct pane_choice kernel_panes[PANE_COUNT] = {
 	[PANE_RANKS] = { .view = &cores_view },

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "output/headline.h"
 #include "ui/frame.h"
+#include "ui/runs_screen.h"
 #include "ui/status_line.h"
 #include "ui/timeline_path.h"
 #include "ui/verdict_pane.h"
@@ -71,7 +72,7 @@ static void draw_top_line(const struct explorer *explorer, struct pen pen)
 	draw_changes(&explorer->what_if.changes, &pen);
 
 	struct buffer text = { 0 };
-	for (size_t i = 0; i < NARROWING_COUNT; i++)
+	for (size_t i = 0; i < NARROWING_COUNT && !runs_are_open(explorer); i++)
 		if (explorer->narrowings[i].label)
 			buffer_format(&text, text.length ? ", %s" : _(" only %s"), explorer->narrowings[i].label);
 
@@ -227,12 +228,13 @@ static void draw_pane(struct explorer *explorer, enum pane pane, int screen_widt
 static void add_trail(struct buffer *out, const struct explorer *explorer, int label_width)
 {
 	const struct glyphs *glyphs = explorer->theme.glyphs;
-	buffer_add(out, explorer->panes[explorer->wishes.focus]->label);
+	if (!runs_are_open(explorer))
+		buffer_add(out, explorer->panes[explorer->wishes.focus]->label);
 
 	EACH(level, explorer->levels) {
 		struct buffer label = { 0 };
 		add_clean(&label, (*level)->label, CLEAN_LINE);
-		buffer_add(out, glyphs->crumb);
+		buffer_separate(out, glyphs->crumb);
 		add_fitted(out, buffer_text(&label), label_width, glyphs->ellipsis, false);
 		buffer_free(&label);
 	}

@@ -70,6 +70,7 @@ void parse(struct explorer *explorer, int amount)
 		return;
 	}
 
+	watch_stop(&explorer->watch);
 	terminal_leave();
 	struct parsing parsing = parse_captures(dataset, &scope, false);
 	parsing_redirect_input(&parsing, &explorer->input, explorer->options->pool);

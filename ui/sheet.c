@@ -41,6 +41,9 @@ void sheet_drop_result(struct sheet *sheet)
 	sheet->cursor = 0;
 	sheet->column = NO_COLUMN;
 	sheet->zoomed = 0;
+
+	free(sheet->viewport.choices);
+	free(sheet->viewport.lines.items);
 	sheet->viewport = (struct viewport){ 0 };
 }
 
@@ -175,7 +178,7 @@ static struct bookmark bookmark_cursor(const struct sheet *sheet, const struct q
 		bookmark.column_id = bookmark.table->columns.items[sheet->column].id;
 
 	/* After a sort, or if it was never moved, the cursor belongs on whatever row comes first. */
-	if (sheet->cursor && text_equal(sheet->answered.sort, next->sort)) {
+	if ((sheet->cursor || sheet->keeps_row) && text_equal(sheet->answered.sort, next->sort)) {
 		bookmark.line = sheet->cursor;
 		bookmark.row = sheet_row(sheet);
 	}

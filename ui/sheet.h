@@ -17,12 +17,27 @@ struct column_choice {
 	bool whole;
 };
 
-/* The part of a timeline that is in view. There the sheet's cursor is an event, and its scroll a lane. */
+/* What the user chose for a group of lanes. */
+struct lane_choice {
+	bool folded; /* its lanes share one line */
+	bool pinned; /* it stays at the top */
+};
+
+/* The lanes on one line of the screen. */
+struct timeline_line {
+	size_t first, count;
+};
+
+/* The part of a timeline that is in view. There the sheet's cursor is an event, and its scroll a line. */
 struct viewport {
 	struct interval view; /* empty until first drawn */
 	size_t revealed; /* the cursor when the view last followed it */
 	int64_t moment; /* in the cursor's event: where Up and Down look */
 	int64_t mark, mark_end; /* of the event at one end of a range; `mark` is NONE without one */
+
+	struct lane_choice *choices; /* by the number of each group's first lane; NULL until first drawn */
+	VECTOR(struct timeline_line) lines;
+	size_t pinned_lines; /* these come first, and do not scroll */
 };
 
 /* Where a timeline is on the critical path. */
@@ -44,6 +59,7 @@ struct sheet {
 	const struct chapter *chapter; /* of its query's topic, if it is one */
 	const struct view *const *alternatives; /* of a pane: to try in turn while it lacks its data; ends in NULL */
 	bool passes_on; /* to the next chapter, if this one lacks its data */
+	bool keeps_row; /* the cursor follows its row into a new table, even from the first line */
 	bool fixed; /* its table was handed to it, and cannot be built again */
 	enum change_role change_role;
 	struct path_cursor path;

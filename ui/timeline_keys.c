@@ -66,6 +66,7 @@ static void open_viewport(struct sheet *sheet)
 	const struct timeline *timeline = timeline_of(sheet);
 	sheet->viewport.revealed = NO_SLICE;
 	sheet->viewport.mark = NONE;
+	fold_lanes_to_fit(sheet, sheet_page_height(sheet));
 
 	if (timeline->focus == NO_SLICE) {
 		sheet->cursor = 0;
@@ -96,7 +97,7 @@ static void reveal_cursor(struct sheet *sheet)
 
 void settle_viewport(struct sheet *sheet)
 {
-	if (sheet->viewport.view.start == sheet->viewport.view.end)
+	if (!sheet->viewport.choices)
 		open_viewport(sheet);
 	if (sheet->viewport.revealed != sheet->cursor)
 		reveal_cursor(sheet);
@@ -116,6 +117,11 @@ static struct sheet *settled_sheet(const struct explorer *explorer)
 	struct sheet *sheet = explorer_sheet(explorer);
 	settle_viewport(sheet);
 	return sheet;
+}
+
+static struct timeline_line cursor_line(const struct sheet *sheet)
+{
+	return sheet->viewport.lines.items[line_of_cursor(sheet)];
 }
 
 /* Zooms in for 1 and out for -1. The cursor's moment stays in its place. */
@@ -141,9 +147,8 @@ void pan_time(struct explorer *explorer, int amount)
 	set_view(sheet, middle_of(view->start, view->end) + shift, view_length(sheet));
 
 	if (sheet->viewport.moment < view->start || sheet->viewport.moment >= view->end) {
-		const struct timeline_lane *lane = lane_of_row(timeline_of(sheet), sheet->cursor);
 		int64_t middle = middle_of(view->start, view->end);
-		place_cursor(sheet, lane_row_near(lane, middle), middle);
+		place_cursor(sheet, line_row_near(timeline_of(sheet), cursor_line(sheet), middle), middle);
 	}
 }
 
@@ -160,36 +165,63 @@ void fit_time(struct explorer *explorer, int amount)
 	sheet->viewport.revealed = NO_SLICE;
 }
 
+/* Moves by one event, or for a larger amount to the first or last. */
 void step_events(struct explorer *explorer, int amount)
 {
 	struct sheet *sheet = settled_sheet(explorer);
-	const struct timeline_lane *lane = lane_of_row(timeline_of(sheet), sheet->cursor);
+	const struct timeline *timeline = timeline_of(sheet);
+	struct timeline_line line = cursor_line(sheet);
 
-	int64_t first = (int64_t)lane->first_row;
-	int64_t last = first + (int64_t)lane->slices.count - 1;
-	sheet->cursor = (size_t)CLAMP((int64_t)sheet->cursor + amount, first, last);
+	size_t row = NO_SLICE;
+	if (abs(amount) == 1)
+		row = line_row_after(timeline, line, sheet->cursor, amount);
+	else
+		row = line_row_near(timeline, line, amount > 0 ? timeline->extent.end + 1 : timeline->extent.start - 1);
+
+	if (row != NO_SLICE)
+		sheet->cursor = row;
 }
 
-/* Passes over lanes that have nothing in view, if any further one has. */
+/* Passes over lines that have nothing in view, if any further one has. */
 void step_lanes(struct explorer *explorer, int amount)
 {
 	struct sheet *sheet = settled_sheet(explorer);
 	const struct timeline *timeline = timeline_of(sheet);
+	const struct timeline_line *lines = sheet->viewport.lines.items;
 	int64_t moment = sheet->viewport.moment;
 
-	int64_t last = (int64_t)timeline->lanes.count - 1;
-	int64_t from = lane_of_row(timeline, sheet->cursor) - timeline->lanes.items;
-	int64_t wanted = CLAMP(from + amount, 0, last);
+	int64_t last = (int64_t)sheet->viewport.lines.count - 1;
+	int64_t wanted = CLAMP((int64_t)line_of_cursor(sheet) + amount, 0, last);
 	int direction = amount > 0 ? 1 : -1;
 
-	for (int64_t lane = wanted; lane >= 0 && lane <= last; lane += direction) {
-		size_t row = lane_row_near(&timeline->lanes.items[lane], moment);
+	for (int64_t line = wanted; line >= 0 && line <= last; line += direction) {
+		size_t row = line_row_near(timeline, lines[line], moment);
 		if (is_in_view(sheet, slice_of_row(timeline, row))) {
 			place_cursor(sheet, row, moment);
 			return;
 		}
 	}
-	place_cursor(sheet, lane_row_near(&timeline->lanes.items[wanted], moment), moment);
+	place_cursor(sheet, line_row_near(timeline, lines[wanted], moment), moment);
+}
+
+void fold_lanes(struct explorer *explorer, int amount)
+{
+	(void)amount;
+	struct sheet *sheet = settled_sheet(explorer);
+	struct lane_choice *choice = choice_at_cursor(sheet);
+
+	choice->folded = !choice->folded;
+	lay_out_timeline_lines(sheet);
+}
+
+void pin_lanes(struct explorer *explorer, int amount)
+{
+	(void)amount;
+	struct sheet *sheet = settled_sheet(explorer);
+	struct lane_choice *choice = choice_at_cursor(sheet);
+
+	choice->pinned = !choice->pinned;
+	lay_out_timeline_lines(sheet);
 }
 
 void follow_flow(struct explorer *explorer, int amount)
@@ -200,7 +232,7 @@ void follow_flow(struct explorer *explorer, int amount)
 
 	if (row != NO_SLICE)
 		sheet->cursor = row;
-	else if (timeline_of(sheet)->owners.count > 1)
+	else if (timeline_of(sheet)->owners.count > 1 && !timeline_of(sheet)->owners.items[0].core)
 		explorer_say(explorer, STYLE_WARNING, _("Stacked ranks have no host lanes; t opens this rank alone."));
 	else
 		explorer_say(explorer, STYLE_WARNING, _("No launch or flag links this event to another."));
@@ -227,7 +259,7 @@ void mark_range(struct explorer *explorer, int amount)
 		viewport->mark = slice->start;
 		viewport->mark_end = slice->end;
 		explorer_say(explorer, STYLE_PLAIN,
-			     _("Marked. Move to the other end and press m for the operators between."));
+			     _("Marked. Move to the other end and press m for what lies between."));
 		return;
 	}
 
@@ -259,10 +291,28 @@ static void on_ranks(struct explorer *explorer, enum prompt_event event, const c
 	sheet->wanted = true;
 }
 
+static void on_cores(struct explorer *explorer, enum prompt_event event, const char *text)
+{
+	struct sheet *sheet = explorer_sheet(explorer);
+	if (event != PROMPT_ACCEPTED)
+		return;
+
+	sheet->query.subject = subject_named(intern(explorer->options->pool, *text ? text : "all"));
+	sheet->wanted = true;
+}
+
+static bool shows_cores(const struct sheet *sheet)
+{
+	return timeline_of(sheet)->lanes.items[0].kind == LANE_PIPE;
+}
+
 void choose_ranks(struct explorer *explorer, int amount)
 {
 	(void)amount;
-	prompt_open(&explorer->prompt, _("Ranks to stack:"), NULL, on_ranks);
+	if (shows_cores(explorer_sheet(explorer)))
+		prompt_open(&explorer->prompt, _("Core, such as core3 (Enter for all):"), NULL, on_cores);
+	else
+		prompt_open(&explorer->prompt, _("Ranks to stack:"), NULL, on_ranks);
 }
 
 void open_timeline(struct explorer *explorer, int amount)
@@ -279,7 +329,7 @@ void open_timeline(struct explorer *explorer, int amount)
 	drill_to_timeline(&drill);
 
 	/* From several ranks, the cursor's rank opens alone, with time counted from its first task. */
-	if (sheet_key_shape(sheet) == SHAPE_SPANS) {
+	if (sheet_key_shape(sheet) == SHAPE_SPANS && !shows_cores(sheet)) {
 		int64_t start = slice_of_row(timeline_of(sheet), sheet->cursor)->start;
 		drill.next.subject = (struct subject){ .kind = SUBJECT_MOMENT, .time = start - cursor_origin(sheet) };
 	}

@@ -1,13 +1,8 @@
 /* What the timeline's widget and its keys share. */
 #pragma once
 
-#include "analysis/timeline/timeline.h"
+#include "ui/timeline_lines.h"
 #include "ui/widgets.h"
-
-static inline const struct timeline *timeline_of(const struct sheet *sheet)
-{
-	return sheet->result.table->source.context;
-}
 
 /* Opens the view at the timeline's focus, and from then on moves it to show a cursor that has moved. */
 void settle_viewport(struct sheet *sheet);

@@ -217,39 +217,69 @@ static void draw_narrow_cursor(struct pen pen, const struct sheet *sheet, const 
 	pen_repeat(&pen, STYLE_SELECTED, pen.theme->glyphs->points[MARK_CURSOR], 1);
 }
 
-static void draw_lane_label(struct pen pen, const struct sheet *sheet, const struct timeline_lane *lane, bool at_top)
+/* "core3.veccore0" becomes "core3.vec0", or without its AI core "vec0". */
+static void draw_core_name(struct pen *pen, enum style style, const char *name, bool with_ai_core)
 {
-	const struct timeline *timeline = timeline_of(sheet);
-	const struct timeline_owner *owner = &timeline->owners.items[lane->owner];
-	bool first_of_owner = lane == timeline->lanes.items || lane[-1].owner != lane->owner;
-	bool current = lane == lane_of_row(timeline, sheet->cursor);
+	const char *dot = strchr(name, '.');
+	const char *start = dot && !with_ai_core ? dot + 1 : name;
+	const char *repeat = dot ? strstr(dot, "core") : NULL;
 
-	pen.x++;
-	pen.end = track_left(sheet) - 1;
-
-	if (first_of_owner || at_top) {
-		if (owner->rank != NONE)
-			pen_format(&pen, STYLE_ACCENT, _("rank %" PRId64 " "), owner->rank);
-		else if (timeline->owners.count > 1)
-			pen_format(&pen, STYLE_ACCENT, _("dev %" PRId64 " "), MAX(owner->device, 0));
-	}
-
-	if (lane->depth == 0 || at_top || current)
-		pen_text(&pen, current ? STYLE_HEADING : STYLE_QUIET, lane->label);
+	if (repeat)
+		pen_format(pen, style, "%.*s%s ", (int)(repeat - start), start, repeat + strlen("core"));
+	else
+		pen_format(pen, style, "%s ", name);
 }
 
-static void draw_track(struct pen pen, const struct sheet *sheet, const struct timeline_lane *lane, const char *search)
+static void draw_owner(struct pen *pen, const struct timeline *timeline, const struct timeline_owner *owner)
+{
+	if (owner->rank != NONE)
+		pen_format(pen, STYLE_ACCENT, _("rank %" PRId64 " "), owner->rank);
+	else if (timeline->owners.count > 1 && owner->core)
+		draw_core_name(pen, STYLE_ACCENT, owner->core, false);
+	else if (timeline->owners.count > 1)
+		pen_format(pen, STYLE_ACCENT, _("dev %" PRId64 " "), MAX(owner->device, 0));
+}
+
+/* `above` is the first lane of the line above, or NULL for the top line. */
+static void draw_line_label(struct pen pen, const struct sheet *sheet, size_t number, const struct timeline_lane *above)
 {
 	const struct timeline *timeline = timeline_of(sheet);
-	bool current = lane == lane_of_row(timeline, sheet->cursor);
-	const struct slice *cursor = current ? slice_of_row(timeline, sheet->cursor) : NULL;
+	struct timeline_line line = sheet->viewport.lines.items[number];
+	const struct timeline_lane *lane = &timeline->lanes.items[line.first];
+	const struct timeline_owner *owner = &timeline->owners.items[lane->owner];
+	bool current = number == line_of_cursor(sheet);
+	enum style style = current ? STYLE_HEADING : STYLE_QUIET;
+
+	pen.end = track_left(sheet) - 1;
+	if (number < sheet->viewport.pinned_lines)
+		pen_repeat(&pen, STYLE_ACCENT, "*", 1);
+	else
+		pen_repeat(&pen, STYLE_QUIET, line.count > 1 ? pen.theme->glyphs->folded : " ", 1);
+
+	if (owner->core && lane->label == owner->core) {
+		draw_core_name(&pen, style, owner->core, true);
+		return;
+	}
+
+	if (!above || above->owner != lane->owner)
+		draw_owner(&pen, timeline, owner);
+	if (lane->depth == 0 || !above || current)
+		pen_text(&pen, style, lane->label);
+}
+
+static void draw_track(struct pen pen, const struct sheet *sheet, size_t number, const char *search)
+{
+	const struct timeline *timeline = timeline_of(sheet);
+	struct timeline_line line = sheet->viewport.lines.items[number];
+	const struct timeline_lane *lanes = &timeline->lanes.items[line.first];
+	const struct slice *cursor = number == line_of_cursor(sheet) ? slice_of_row(timeline, sheet->cursor) : NULL;
 
 	int width = track_width(sheet);
 	struct lane_cell *cells = allocate((size_t)width, sizeof(*cells));
-	lane_cells(lane, sheet->viewport.view, width, cells);
+	folded_lane_cells(lanes, line.count, cursor, sheet->viewport.view, width, cells);
 
 	pen.x = track_left(sheet);
-	draw_cells(pen, lane, cells, width, cursor, search);
+	draw_cells(pen, lanes, cells, width, cursor, search);
 	if (cursor)
 		draw_narrow_cursor(pen, sheet, cells, cursor);
 	free(cells);
@@ -276,21 +306,39 @@ static void draw_details(struct pen pen, const struct sheet *sheet)
 	pen_format(&pen, STYLE_HEADING, " %s", slice_label(slice));
 }
 
-/* Scrolls as little as will show the cursor's lane, and leave no lines empty below the last lane. */
+/* Pinned lines may take up to half the height. Any more scroll with the rest. */
+static size_t fixed_lines(const struct sheet *sheet, int height)
+{
+	return MIN(sheet->viewport.pinned_lines, (size_t)height / 2);
+}
+
+/* Scrolls as little as will show the cursor's line, and leave no lines empty below the last. */
 static void scroll_to_cursor(struct sheet *sheet, int height)
 {
-	const struct timeline *timeline = timeline_of(sheet);
-	int64_t lane = lane_of_row(timeline, sheet->cursor) - timeline->lanes.items;
+	int64_t line = (int64_t)line_of_cursor(sheet);
+	int64_t fixed = (int64_t)fixed_lines(sheet, height);
 
-	int64_t scroll = MIN((int64_t)sheet->scroll, (int64_t)timeline->lanes.count - height);
-	scroll = CLAMP(scroll, lane - height + 1, lane);
+	int64_t scroll = MIN((int64_t)sheet->scroll, (int64_t)sheet->viewport.lines.count - height);
+	if (line >= fixed)
+		scroll = CLAMP(scroll, line - height + 1, line - fixed);
 	sheet->scroll = (size_t)MAX(scroll, 0);
+}
+
+/* The number of the line that is drawn at that place, from the top. It may be past the last. */
+static size_t line_at_place(const struct sheet *sheet, int height, size_t place)
+{
+	return place < fixed_lines(sheet, height) ? place : sheet->scroll + place;
 }
 
 /* The critical path has a line below the ruler while it is marked. */
 static int lines_above_lanes(const struct sheet *sheet)
 {
 	return sheet->path.marked ? RULER_LINES + 1 : RULER_LINES;
+}
+
+static int lanes_height(const struct sheet *sheet)
+{
+	return MAX(sheet->area.height - lines_above_lanes(sheet) - DETAIL_LINES, 1);
 }
 
 static void draw_path(struct pen pen, const struct sheet *sheet, const struct path_stretches *path)
@@ -309,7 +357,7 @@ static void draw(struct sheet *sheet, const struct showing *showing)
 {
 	const struct timeline *timeline = timeline_of(sheet);
 	int top = lines_above_lanes(sheet);
-	int height = MAX(sheet->area.height - top - DETAIL_LINES, 1);
+	int height = lanes_height(sheet);
 
 	settle_viewport(sheet);
 	scroll_to_cursor(sheet, height);
@@ -317,12 +365,16 @@ static void draw(struct sheet *sheet, const struct showing *showing)
 	if (sheet->path.marked)
 		draw_path(pen_at(showing->theme, sheet->area, RULER_LINES), sheet, showing->path);
 
-	for (size_t i = 0; i < (size_t)height && sheet->scroll + i < timeline->lanes.count; i++) {
-		const struct timeline_lane *lane = &timeline->lanes.items[sheet->scroll + i];
-		struct pen pen = pen_at(showing->theme, sheet->area, top + (int)i);
+	const struct timeline_lane *above = NULL;
+	for (int place = 0; place < height; place++) {
+		size_t line = line_at_place(sheet, height, (size_t)place);
+		if (line >= sheet->viewport.lines.count)
+			break;
 
-		draw_lane_label(pen, sheet, lane, i == 0);
-		draw_track(pen, sheet, lane, showing->search);
+		struct pen pen = pen_at(showing->theme, sheet->area, top + place);
+		draw_line_label(pen, sheet, line, above);
+		draw_track(pen, sheet, line, showing->search);
+		above = &timeline->lanes.items[sheet->viewport.lines.items[line].first];
 	}
 
 	draw_details(pen_at(showing->theme, sheet->area, top + height), sheet);
@@ -331,16 +383,16 @@ static void draw(struct sheet *sheet, const struct showing *showing)
 static void point_at(struct sheet *sheet, int x, int y)
 {
 	const struct timeline *timeline = timeline_of(sheet);
-	int line = y - sheet->area.y - lines_above_lanes(sheet);
-	if (line < 0)
+	int place = y - sheet->area.y - lines_above_lanes(sheet);
+	if (place < 0)
 		return;
 
-	size_t lane = sheet->scroll + (size_t)line;
-	if (lane >= timeline->lanes.count)
+	size_t line = line_at_place(sheet, lanes_height(sheet), (size_t)place);
+	if (line >= sheet->viewport.lines.count)
 		return;
 
 	int64_t time = time_at_cell(sheet->viewport.view, track_width(sheet), x - track_left(sheet));
-	sheet->cursor = lane_row_near(&timeline->lanes.items[lane], time);
+	sheet->cursor = line_row_near(timeline, sheet->viewport.lines.items[line], time);
 }
 
 const struct widget timeline_widget = {

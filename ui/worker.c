@@ -6,7 +6,7 @@
 
 enum { FRESH_MS = 20 };
 
-static int64_t now_ms(void)
+int64_t clock_ms(void)
 {
 	struct timespec now;
 	clock_gettime(CLOCK_MONOTONIC, &now);
@@ -27,7 +27,7 @@ void worker_start(struct worker *worker, void (*function)(void *argument), void 
 {
 	worker->function = function;
 	worker->argument = argument;
-	worker->started_ms = now_ms();
+	worker->started_ms = clock_ms();
 
 	worker->threaded = thread_start(&worker->thread, run_and_wake_screen, worker);
 	if (!worker->threaded)
@@ -36,7 +36,7 @@ void worker_start(struct worker *worker, void (*function)(void *argument), void 
 
 bool worker_is_fresh(const struct worker *worker)
 {
-	return now_ms() - worker->started_ms < FRESH_MS;
+	return clock_ms() - worker->started_ms < FRESH_MS;
 }
 
 bool worker_cancel(struct worker *worker)

@@ -15,6 +15,9 @@ struct worker {
 	int64_t started_ms;
 };
 
+/* Milliseconds on a clock that never goes back. */
+int64_t clock_ms(void);
+
 /* If no thread can be had, the function runs on this one. */
 void worker_start(struct worker *worker, void (*function)(void *argument), void *argument);
 

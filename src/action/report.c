@@ -5,7 +5,7 @@
 #include "view/ratio_columns.h"
 #include "view/topics.h"
 
-enum { DEFAULT_TOP = 5, SHARES_SHOWN = 32 };
+enum { DEFAULT_TOP = 5, SHARES_SHOWN = 32, RUNS_SHOWN = 50 };
 
 /* How many rows of a list the text shows. */
 static size_t rows_shown(const struct report_request *request)
@@ -246,9 +246,8 @@ static void add_path(struct report *report, const struct report_request *request
 	VECTOR_PUSH(report->sections, section);
 }
 
-void report_build(struct report *report, const struct report_request *request)
+static void add_analyses(struct report *report, const struct report_request *request)
 {
-	report->survey = &request->context->dataset->survey;
 	bool is_job = report->survey->family == FAMILY_JOB;
 
 	/* Where only the verdict's data is missing, other sections may still have theirs. */
@@ -278,6 +277,51 @@ void report_build(struct report *report, const struct report_request *request)
 		VECTOR_PUSH(report->sections, job);
 
 	report->outcome = useful ? OUTCOME_DONE : verdict->outcome;
+}
+
+/* Loose files of a job may be its ranks after all, since they say neither their rank nor their host. */
+static bool runs_are_certain(const struct survey *survey)
+{
+	EACH(capture, survey->captures)
+		if ((*capture)->family == FAMILY_JOB && (*capture)->kind == CAPTURE_FILES && (*capture)->run)
+			return false;
+
+	return true;
+}
+
+static void describe_newest_run(struct report *report, struct scope *scope, const struct table *runs)
+{
+	for (size_t row = 0; row < runs->row_count; row++) {
+		if (table_integer_at(runs, row, "newest") != 1)
+			continue;
+
+		report->described_run = table_text_at(runs, row, "run");
+		scope->run = table_text_at(runs, row, "scope");
+	}
+}
+
+void report_build(struct report *report, const struct report_request *request)
+{
+	report->survey = &request->context->dataset->survey;
+
+	struct section runs = { .role = SECTION_RUNS, .view = runs_view.name, .title = _(runs_view.title) };
+	runs.shown = request->top ? request->top : RUNS_SHOWN;
+	if (report->survey->run_count > 1)
+		runs.result = query_run(&(struct query){ .view = &runs_view, .scope = request->scope },
+					request->context, NULL);
+
+	struct report_request narrowed = *request;
+	bool has_runs = runs.result.rows.count > 1;
+	if (has_runs && runs_are_certain(report->survey))
+		describe_newest_run(report, &narrowed.scope, runs.result.table);
+	add_analyses(report, &narrowed);
+
+	if (runs.result.table)
+		notes_append(&report->notes, &runs.result.table->notes);
+	if (has_runs || (runs.result.table && request->context->baseline))
+		VECTOR_PUSH(report->sections, runs);
+	else
+		result_free(&runs.result);
 	notes_drop_repeats(&report->notes);
 }
 
@@ -308,6 +352,24 @@ const struct table *report_path(const struct report *report)
 	return table_with_role(report, SECTION_PATH);
 }
 
+const struct section *report_runs(const struct report *report)
+{
+	EACH(section, report->sections)
+		if (section->role == SECTION_RUNS)
+			return section;
+
+	return NULL;
+}
+
+void add_described_run(struct buffer *out, const struct report *report)
+{
+	if (report->described_run)
+		buffer_format(out, _("What follows is about the newest, %s; --run picks another."),
+			      report->described_run);
+	else
+		buffer_add(out, _("What follows is about all of them together; --run picks one."));
+}
+
 const char *report_job_summary(const struct report *report)
 {
 	const struct table *job = table_with_role(report, SECTION_JOB);
@@ -317,7 +379,7 @@ const char *report_job_summary(const struct report *report)
 
 bool section_has_heading(const struct section *section)
 {
-	return section->role != SECTION_PATH && section->role != SECTION_JOB && !section_repeats_parent(section);
+	return section->role < SECTION_PATH && !section_repeats_parent(section);
 }
 
 bool section_repeats_parent(const struct section *section)

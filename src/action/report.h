@@ -21,8 +21,9 @@ enum section_role {
 	SECTION_CHAPTER,
 	SECTION_ROW, /* what one row of the chapter before it opens */
 
-	/* These two are the last, though people see a bar under the verdict, and a line under the title. */
+	/* These are the last, though people see a bar under the verdict, the runs first, and a line under the title. */
 	SECTION_PATH,
+	SECTION_RUNS,
 	SECTION_JOB,
 };
 
@@ -39,6 +40,7 @@ struct report {
 	const struct survey *survey;
 	VECTOR(struct section) sections; /* the verdict first; those that failed say why */
 	struct notes notes; /* of all sections, once each */
+	const char *described_run; /* of several, the one that all else is about; or NULL */
 	enum outcome outcome;
 };
 
@@ -49,6 +51,12 @@ const struct result *report_verdict(const struct report *report);
 
 /* The critical path by cause, or NULL if the report has none. */
 const struct table *report_path(const struct report *report);
+
+/* The runs, or NULL if the input is one run. */
+const struct section *report_runs(const struct report *report);
+
+/* Adds the sentence that goes below the runs. */
+void add_described_run(struct buffer *out, const struct report *report);
 
 /* One line that says what the job is, or NULL. */
 const char *report_job_summary(const struct report *report);

@@ -153,6 +153,13 @@ static void write_sections(FILE *out, const struct markup *markup, const struct 
 	add_input_summary(&summary, report->survey, report_verdict(report)->table, glyphs_for(true));
 	write_tagged(out, markup, markup->paragraph, buffer_text(&summary));
 
+	if (report_runs(report)) {
+		write_section(out, markup, report_runs(report));
+		buffer_clear(&summary);
+		add_described_run(&summary, report);
+		write_tagged(out, markup, markup->paragraph, buffer_text(&summary));
+	}
+
 	if (report_job_summary(report)) {
 		buffer_clear(&summary);
 		buffer_format(&summary, _("Job: %s"), report_job_summary(report));

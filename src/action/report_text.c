@@ -194,6 +194,13 @@ void write_report_text(const struct page *page, const struct report *report)
 	add_input_summary(&text, report->survey, report_verdict(report)->table, page->glyphs);
 	flush(page, &text, 0, INDENT);
 
+	if (report_runs(report)) {
+		write_section(page, report_runs(report));
+		fputc('\n', page->out);
+		add_described_run(&text, report);
+		flush(page, &text, 0, 0);
+	}
+
 	if (report_job_summary(report)) {
 		buffer_format(&text, _("Job: %s"), report_job_summary(report));
 		flush(page, &text, 0, INDENT);

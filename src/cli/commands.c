@@ -1,6 +1,7 @@
 /* The table of commands, and what each of them does. */
 #include <errno.h>
 #include <math.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "action/check.h"
@@ -160,17 +161,31 @@ static int run_explorer(struct invocation *invocation)
 
 static int judge_growth(const struct invocation *invocation, const struct table *table)
 {
-	double growth = diff_growth_pct(table);
-	if (isnan(growth)) {
-		write_message(stderr, _("--fail-over cannot be judged, for a side has no step times."));
+	if (comparison_of(table)->unrelated && !invocation->input.force) {
+		write_message(stderr,
+			      _("--fail-over does not judge runs that look unrelated, unless --force is given."));
 		return OUTCOME_NO_DATA;
 	}
 
-	if (growth > invocation->fail_over) {
-		write_message(stderr, _("The step grew by %.2f%%, which is over %g%%."), growth, invocation->fail_over);
-		return EXIT_LIMIT_PASSED;
-	}
-	return OUTCOME_DONE;
+	const char *gate = invocation->gate ? invocation->gate : "step";
+	const char *equals = strchr(gate, '=');
+	const char *section = intern_bytes(invocation->pool, gate, strcspn(gate, "="));
+	double growth = diff_growth_pct(table, section, equals ? equals + 1 : NULL);
+
+	if (isnan(growth) && invocation->gate)
+		write_message(stderr, _("--fail-over cannot be judged, for the comparison has no figure for %s."),
+			      gate);
+	else if (isnan(growth))
+		write_message(stderr, _("--fail-over cannot be judged, for a side has no step times."));
+	else if (growth <= invocation->fail_over)
+		return OUTCOME_DONE;
+	else if (isinf(growth))
+		write_message(stderr, _("%s is new."), gate);
+	else
+		write_message(stderr, _("%s grew by %.2f%%, which is over %g%%."),
+			      invocation->gate ? gate : _("The step"), growth, invocation->fail_over);
+
+	return isnan(growth) ? OUTCOME_NO_DATA : EXIT_LIMIT_PASSED;
 }
 
 static int print_diff(const struct invocation *invocation)
@@ -198,6 +213,11 @@ static bool asks_for_table(const struct invocation *invocation)
 /* The first operand is the base, and the rest of the invocation is about the second. */
 static int run_diff(struct invocation *invocation)
 {
+	if (invocation->gate && isnan(invocation->fail_over)) {
+		write_message(stderr, _("--gate needs --fail-over."));
+		return OUTCOME_USAGE;
+	}
+
 	struct dataset_options base = invocation->input;
 	base.input.paths = invocation->operands.items;
 	base.spelling = invocation->operands.items[0];

@@ -42,6 +42,22 @@ const struct option options[] = {
 		.offset = AT(query.scope.capture),
 	},
 	{
+		.name = "run",
+		.argument = "NAME",
+		.help = N_("Only that run, as npuscope show runs names it"),
+		.commands = FOR_READERS,
+		.take = take_text,
+		.offset = AT(query.scope.run),
+	},
+	{
+		.name = "baseline",
+		.argument = "NAME",
+		.help = N_("The run that the others' ratios are to; by default the fastest"),
+		.commands = FOR_READERS,
+		.take = take_text,
+		.offset = AT(context.baseline),
+	},
+	{
 		.name = "rank",
 		.argument = "LIST",
 		.help = N_("Only these ranks, such as 0,2,8-15"),
@@ -187,6 +203,14 @@ const struct option options[] = {
 		.offset = AT(fail_over),
 	},
 	{
+		.name = "gate",
+		.argument = "SECTION[=KEY]",
+		.help = N_("Diff: what --fail-over judges in place of the step, such as operator=MatMulV3"),
+		.commands = FOR_DIFF,
+		.take = take_text,
+		.offset = AT(gate),
+	},
+	{
 		.name = "yes",
 		.help = N_("Parse: do not ask first"),
 		.commands = FOR_PARSE,
@@ -195,7 +219,7 @@ const struct option options[] = {
 	},
 	{
 		.name = "force",
-		.help = N_("Analyse, or parse, invalid captures all the same"),
+		.help = N_("Analyse or parse invalid captures, and gate unrelated runs, all the same"),
 		.commands = FOR_INPUT,
 		.take = take_flag,
 		.offset = AT(input.force),

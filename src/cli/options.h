@@ -37,6 +37,7 @@ struct invocation {
 
 	enum format format;
 	const char *analysis, *columns, *rules, *output, *nodes, *program, *language;
+	const char *gate; /* "SECTION" or "SECTION=KEY"; or NULL */
 	double fail_over; /* percent, or NAN */
 	int64_t width, top, jobs, timeout, memory_limit; /* 0 if not given */
 

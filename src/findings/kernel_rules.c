@@ -1,119 +1,69 @@
-/* Rules on a single kernel. They look at its slowest core, and their stakes are of that core's duration. */
+/* Rules on the pipes of a single kernel. They look at its mean working core. */
 #include <math.h>
 
 #include "analysis/kernel/names.h"
+#include "analysis/kernel/stalls.h"
 #include "base/text.h"
+#include "findings/kernel_facts.h"
 #include "findings/rule_list.h"
 #include "wording/cores.h"
 
-struct core_facts {
-	/* Both are NULL if there are no cores. */
-	const struct cores *cores;
-	const struct core *slowest;
-
-	/* The ns of the busiest pipe's lead over the next that are charged by rules that say why it is so busy. */
-	double claimed;
-};
-
-static void gather_cores(struct rule_context *context, struct core_facts *facts)
-{
-	struct selection fork = selection_fork(context->selection);
-	facts->cores = explained_cores(&fork);
-	if (facts->cores)
-		facts->slowest = slowest_core(facts->cores);
-	selection_join(context->selection, &fork);
-
-	const struct core *core = facts->slowest;
-	context->findings->step = core ? core->duration : NAN;
-	if (core && core->launch)
-		notes_add(&context->selection->table->notes, SEVERITY_INFO, NULL,
-			  _("the findings are of the longest launch, %s; name another's directory for its own"),
-			  core->launch);
-}
-
-static void free_cores(struct core_facts *facts)
-{
-	analysis_release(facts->cores);
-}
-
-DEFINE_FACTS(core_facts, gather_cores, free_cores);
-
-static bool has_cores(struct rule_context *context)
-{
-	return core_facts(context)->slowest != NULL;
-}
-
-static const struct need needs_cores = {
-	.lack = N_("the results of msprof op"),
-	.is_met = has_cores,
-	.facts = &core_facts_type,
-};
-
-static bool has_core_times(struct rule_context *context)
-{
-	const struct core *core = core_facts(context)->slowest;
-	return core && !isnan(core->duration);
-}
-
-static const struct need needs_core_times = {
-	.lack = N_("the cores' times: keep the simulator's trace.json, or PipeUtilization.csv"),
-	.is_met = has_core_times,
-	.facts = &core_facts_type,
-};
-
 static bool has_load_sizes(struct rule_context *context)
 {
-	const struct core *core = core_facts(context)->slowest;
+	const struct core *core = kernel_facts(context)->mean;
 	return core && core->loads.count;
 }
 
 static const struct need needs_load_sizes = {
 	.lack = N_("the sizes of transfers: Memory.csv of an on-board run, or simulated MOV_OUT_TO_UB instructions"),
 	.is_met = has_load_sizes,
-	.facts = &core_facts_type,
 };
 
 static bool has_conflicts(struct rule_context *context)
 {
-	const struct core *core = core_facts(context)->slowest;
+	const struct core *core = kernel_facts(context)->mean;
 	return core && !isnan(core->conflict);
 }
 
 static const struct need needs_conflicts = {
 	.lack = N_("ResourceConflictRatio.csv of an on-board run"),
 	.is_met = has_conflicts,
-	.facts = &core_facts_type,
 };
 
 static bool has_l2_hits(struct rule_context *context)
 {
-	const struct core *core = core_facts(context)->slowest;
+	const struct core *core = kernel_facts(context)->mean;
 	return core && !isnan(core->l2_hit_pct);
 }
 
 static const struct need needs_l2_hits = {
 	.lack = N_("L2Cache.csv of an on-board run"),
 	.is_met = has_l2_hits,
-	.facts = &core_facts_type,
 };
 
-static void show_launch(struct rule_context *context, const struct core *core)
+static bool has_instructions(struct rule_context *context)
 {
-	if (core->launch)
-		narrow_evidence(context, "kernel", RELATION_EQUAL, core->launch);
+	const struct core *core = kernel_facts(context)->mean;
+	return core && working_cycles(core) > 0;
 }
 
-static void show_core(struct rule_context *context, const struct core *core)
+static const struct need needs_instructions = {
+	.lack = N_("the instructions of a simulated run"),
+	.is_met = has_instructions,
+	.optional = true,
+};
+
+static bool has_fetch_waits(struct rule_context *context)
 {
-	show_launch(context, core);
-	if (core->name)
-		narrow_evidence(context, "core", RELATION_EQUAL, core->name);
+	const struct core *core = kernel_facts(context)->mean;
+	return core && !isnan(core->fetch_wait);
 }
 
-static const char *core_label(const struct core *core)
-{
-	return core->name ? core->name : "";
-}
+static const struct need needs_fetch_waits = {
+	.lack = N_("scalar_wait_ib_time in PipeUtilization.csv, which recent releases of msopprof write"),
+	.is_met = has_fetch_waits,
+	.optional = true,
+};
 
 /* The ns that a pipe works longer than any other. */
 static double lead_of(const struct core *core, const struct pipe_use *pipe)
@@ -123,46 +73,9 @@ static double lead_of(const struct core *core, const struct pipe_use *pipe)
 	return MAX(pipe->busy - next_busy, 0);
 }
 
-static void find_core_imbalance(struct rule_context *context)
-{
-	const struct core_facts *facts = core_facts(context);
-	const struct core *core = facts->slowest;
-	bool timed = !isnan(core->duration);
-	double work = core_work(core, timed);
-	double mean = mean_core_work(facts->cores, core, timed);
-
-	double excess_pct = 100 * (work / mean - 1);
-	if (isnan(excess_pct) || excess_pct < threshold(context, "excess_pct"))
-		return;
-
-	if (timed) {
-		raise_finding(context, work - mean, _("The slowest core takes %.0f%% longer than the mean"),
-			      excess_pct);
-		add_evidence(context, _("%s takes %s, and those of its kind %s."), core_label(core),
-			     time_text(context, work), time_text(context, mean));
-	} else {
-		raise_finding(context, NAN, _("The busiest core has %.0f%% more cycles than the mean"), excess_pct);
-		add_evidence(context, _("%s has the most cycles."), core_label(core));
-	}
-
-	show_launch(context, core);
-}
-
-const struct rule core_imbalance_rule = {
-	.id = "core-imbalance",
-	.area = PART_COMPUTING,
-	.for_single_kernel = true,
-	.needs = { &needs_cores },
-	.thresholds = { { .key = "excess_pct", .value = 10 } },
-	.advice = N_("Share the data out evenly in the tiling: spread the remainder over the first cores in place of "
-		     "giving it to the last, and make the block count a multiple of the cores."),
-	.views = { "cores" },
-	.find = find_core_imbalance,
-};
-
 static void find_serial_transfers(struct rule_context *context)
 {
-	const struct core *core = core_facts(context)->slowest;
+	const struct core *core = kernel_facts(context)->mean;
 	const struct pipe_use *moving = busiest_pipe(core, TRANSFER_PIPES, NULL);
 	const struct pipe_use *computing = busiest_pipe(core, COMPUTE_PIPES, NULL);
 	if (!moving || !computing)
@@ -181,16 +94,17 @@ static void find_serial_transfers(struct rule_context *context)
 	const char *core_time = time_text(context, core->duration);
 
 	if (measured) {
-		raise_finding(context, lesser - overlap, _("Transfers and computing take turns"));
+		raise_finding(context, NAN, _("Transfers and computing take turns"));
 		add_evidence(context, _("%s works %s and %s %s of the core's %s, but only %s together."), moving->name,
 			     moving_time, computing->name, computing_time, core_time, time_text(context, overlap));
 	} else {
-		raise_finding(context, lesser - overlap, _("Transfers and computing may be taking turns"));
+		raise_finding(context, NAN, _("Transfers and computing may be taking turns"));
 		add_evidence(context, _("%s works %s and %s %s, which would fit in the core's %s one after the other."),
 			     moving->name, moving_time, computing->name, computing_time, core_time);
 	}
 
-	show_core(context, core);
+	charge_kernel_time(context, NULL, lesser - overlap);
+	show_launch(context);
 }
 
 const struct rule serial_transfers_rule = {
@@ -205,23 +119,99 @@ const struct rule serial_transfers_rule = {
 	.find = find_serial_transfers,
 };
 
+static void describe_stall(struct rule_context *context, const struct core *core, const struct stall *stall)
+{
+	struct text_pool *pool = context->selection->dataset->pool;
+	const char *place = own_line_of_stack(stall->stack, pool);
+	if (!place)
+		place = intern_format(pool, "0x%" PRIx64, stall->address);
+
+	struct finding *finding = raise_finding(context, NAN, _("The scalar unit waits for %s %" PRId64 " times"),
+						stall->setter, stall->calls);
+	add_evidence(context, _("On %s, the wait at %s takes %" PRId64 " cycles, in which no instruction is issued."),
+		     core->name, place, stall->cycles);
+	finding->item = core->launch ? intern_format(pool, "%s/%s", core->launch, core->name) : core->name;
+
+	if (!isnan(core->duration) && stall->running != NONE)
+		charge_kernel_time(context, NULL, (double)stall->running);
+}
+
+/* Any pipe waits for its input, but the scalar unit issues the instructions of all, so its waits stop the core. */
+static void find_pipe_stalls(struct rule_context *context)
+{
+	const struct core *core = kernel_facts(context)->slowest;
+	if (!core->name)
+		return;
+
+	struct selection fork = selection_fork(context->selection);
+	bool simulated;
+	stall_list stalls = stalls_of(&fork, core, &simulated);
+	selection_join(context->selection, &fork);
+
+	EACH(stall, stalls) {
+		bool recurs = (double)stall->calls >= threshold(context, "least_waits");
+		bool matters = 100 * (double)stall->cycles >= threshold(context, "share_pct") * core->cycles;
+		if (text_equal(stall->waiter, "SCALAR") && recurs && matters) {
+			describe_stall(context, core, stall);
+			break;
+		}
+	}
+
+	free(stalls.items);
+}
+
+const struct rule pipe_stalls_rule = {
+	.id = "pipe-stalls",
+	.area = PART_COMPUTING,
+	.for_single_kernel = true,
+	.needs = { &needs_instructions },
+	.thresholds = { { .key = "least_waits", .value = 8 }, { .key = "share_pct", .value = 5 } },
+	.advice = N_("Keep scalar reads of the local buffers, such as GetValue, out of the inner loop: read a tile's "
+		     "scalars after one flag, or leave them in a tensor and use Brcb or a broadcasting call."),
+	.views = { "stalls" },
+	.find = find_pipe_stalls,
+};
+
+static void find_instruction_waits(struct rule_context *context)
+{
+	const struct core *core = kernel_facts(context)->mean;
+	if (100 * core->fetch_wait < threshold(context, "share_pct") * core->duration)
+		return;
+
+	raise_finding(context, NAN, _("The cores wait for their own instructions"));
+	add_evidence(context, _("That takes %s of the core's %s."), time_text(context, core->fetch_wait),
+		     time_text(context, core->duration));
+	if (!isnan(core->icache_miss_pct))
+		add_evidence(context, _("%.0f%% of fetches miss the instruction cache."), core->icache_miss_pct);
+	charge_kernel_time(context, NULL, core->fetch_wait);
+}
+
+const struct rule icache_stalls_rule = {
+	.id = "icache-stalls",
+	.area = PART_COMPUTING,
+	.for_single_kernel = true,
+	.needs = { &needs_core_times, &needs_fetch_waits },
+	.thresholds = { { .key = "share_pct", .value = 15 } },
+	.advice = N_("Make the code that runs shorter: unroll less, and give each tiling key only its own branch. A "
+		     "kernel of a few microseconds always starts cold, so fuse it into a neighbour."),
+	.views = { "limits" },
+	.find = find_instruction_waits,
+};
+
 static void find_scalar_code(struct rule_context *context)
 {
-	struct core_facts *facts = core_facts(context);
-	const struct core *core = facts->slowest;
+	const struct core *core = kernel_facts(context)->mean;
 	const struct pipe_use *scalar = busiest_pipe(core, "SCALAR", NULL);
 	if (!scalar || scalar != busiest_pipe(core, NULL, NULL))
 		return;
 	if (100 * pipe_share(core, scalar) < threshold(context, "busy_pct"))
 		return;
 
-	double stake = lead_of(core, scalar);
-	facts->claimed += stake;
-
-	raise_finding(context, stake, _("Scalar code keeps the other pipes waiting"));
+	raise_finding(context, NAN, _("Scalar code keeps the other pipes waiting"));
 	add_evidence(context, _("The scalar unit works %s of the core's %s."), time_text(context, scalar->busy),
 		     time_text(context, core->duration));
-	show_core(context, core);
+	charge_kernel_time(context, scalar->name, lead_of(core, scalar));
+	show_launch(context);
 }
 
 const struct rule scalar_heavy_rule = {
@@ -238,21 +228,17 @@ const struct rule scalar_heavy_rule = {
 
 static void find_small_transfers(struct rule_context *context)
 {
-	struct core_facts *facts = core_facts(context);
-	const struct core *core = facts->slowest;
+	const struct core *core = kernel_facts(context)->mean;
 	const struct pipe_use *loads = busiest_pipe(core, "MTE2", NULL);
 	double small_share = small_load_share(core, threshold(context, "least_kib") * KIB);
 	if (!loads || 100 * small_share < threshold(context, "share_pct"))
 		return;
 
-	double stake = loads->busy * small_share * threshold(context, "saving_pct") / 100;
-	if (loads == busiest_pipe(core, NULL, NULL))
-		facts->claimed += stake;
-
-	raise_finding(context, stake, _("Transfers from memory are too small to reach its bandwidth"));
+	raise_finding(context, NAN, _("Transfers from memory are too small to reach its bandwidth"));
 	add_evidence(context, _("The mean one is %.1f KiB, and MTE2 works %s."), core->mean_load_bytes / KIB,
 		     time_text(context, loads->busy));
-	show_core(context, core);
+	charge_kernel_time(context, loads->name, loads->busy * small_share * threshold(context, "saving_pct") / 100);
+	show_launch(context);
 }
 
 const struct rule small_transfers_rule = {
@@ -271,18 +257,14 @@ const struct rule small_transfers_rule = {
 
 static void find_bank_conflicts(struct rule_context *context)
 {
-	struct core_facts *facts = core_facts(context);
-	const struct core *core = facts->slowest;
+	const struct core *core = kernel_facts(context)->mean;
 	if (100 * core->conflict < threshold(context, "share_pct") * core->duration)
 		return;
 
-	const struct pipe_use *busiest = busiest_pipe(core, NULL, NULL);
-	if (busiest && text_equal(busiest->name, "VECTOR"))
-		facts->claimed += core->conflict;
-
-	raise_finding(context, core->conflict, _("The vector unit stalls on conflicts in the unified buffer"));
+	raise_finding(context, NAN, _("The vector unit stalls on conflicts in the unified buffer"));
 	add_evidence(context, _("They take %s of the core's %s."), time_text(context, core->conflict),
 		     time_text(context, core->duration));
+	charge_kernel_time(context, "VECTOR", core->conflict);
 	narrow_evidence(context, "table", RELATION_EQUAL, "ResourceConflictRatio");
 }
 
@@ -300,7 +282,7 @@ const struct rule bank_conflicts_rule = {
 
 static void find_l2_misses(struct rule_context *context)
 {
-	const struct core *core = core_facts(context)->slowest;
+	const struct core *core = kernel_facts(context)->mean;
 	if (core->l2_hit_pct >= threshold(context, "hit_pct"))
 		return;
 
@@ -309,8 +291,8 @@ static void find_l2_misses(struct rule_context *context)
 		return;
 
 	raise_finding(context, NAN, _("Only %.0f%% of accesses hit the L2 cache"), core->l2_hit_pct);
-	add_evidence(context, _("That is on %s, the slowest core. Data that is read only once always misses."),
-		     core_label(core));
+	add_evidence(context, _("That is the mean of %s. Data that is read only once always misses."),
+		     working_cores_text(context->selection->table, core));
 	narrow_evidence(context, "table", RELATION_EQUAL, "L2Cache");
 }
 
@@ -328,21 +310,24 @@ const struct rule low_l2_hit_rule = {
 
 static void find_limiting_pipe(struct rule_context *context)
 {
-	const struct core_facts *facts = core_facts(context);
-	const struct core *core = facts->slowest;
+	const struct kernel_facts *facts = kernel_facts(context);
+	const struct core *core = facts->mean;
 	const struct pipe_use *pipe = busiest_pipe(core, NULL, NULL);
 	const struct pipe_use *next = busiest_pipe(core, NULL, pipe);
 	if (!pipe || !next || 100 * pipe_share(core, pipe) < threshold(context, "busy_pct"))
 		return;
 
-	double lead = lead_of(core, pipe);
-	if (lead <= facts->claimed)
+	/* The fixes before may have taken its lead away. */
+	const struct pipe_use *fixed = busiest_pipe(&facts->fixed, pipe->name, NULL);
+	if (!fixed || lead_of(&facts->fixed, fixed) < 1)
 		return;
 
-	raise_finding(context, lead - facts->claimed, _("%s limits the kernel"), pipe->name);
+	double lead_left = lead_of(&facts->fixed, fixed) / facts->scale;
+	raise_finding(context, NAN, _("%s limits the kernel"), pipe->name);
 	add_evidence(context, _("It works %s of the core's %s; next is %s with %s."), time_text(context, pipe->busy),
 		     time_text(context, core->duration), next->name, time_text(context, next->busy));
-	show_core(context, core);
+	charge_kernel_time(context, pipe->name, lead_left);
+	show_launch(context);
 	if (list_has(TRANSFER_PIPES, pipe->name))
 		change_advice(context, "transfer_advice");
 }

@@ -1,49 +1,12 @@
 #include "model/roles.h"
 
-#include <ctype.h>
-
 #include "base/number.h"
 #include "base/sort.h"
 #include "base/text.h"
+#include "scan/role_names.h"
 
-/* Words in the directories that disaggregated serving and verl profile into. The first that a path has counts. */
-static const char *const role_words[] = {
-	"actor_compute_log_prob",
-	"ref_compute_log_prob",
-	"actor_update",
-	"critic_update",
-	"compute_values",
-	"rollout",
-	"actor",
-	"critic",
-	"reward",
-	"prefill",
-	"decode",
-};
-
-/* The kinds below these are the places in role_words. */
-enum { KIND_MARKED = COUNT_OF(role_words), KIND_UNMARKED, KIND_COUNT };
-
-static bool has_word(const char *text, const char *word)
-{
-	for (const char *found = strstr(text, word); found; found = strstr(found + 1, word)) {
-		bool starts = found == text || !isalpha((unsigned char)found[-1]);
-		if (starts && !isalpha((unsigned char)found[strlen(word)]))
-			return true;
-	}
-
-	return false;
-}
-
-/* KIND_COUNT if the capture's name has no such word. */
-static size_t kind_by_name(const struct capture *capture)
-{
-	for (size_t i = 0; i < COUNT_OF(role_words); i++)
-		if (has_word(capture->name, role_words[i]))
-			return i;
-
-	return KIND_COUNT;
-}
+/* The kinds below these are the roles that names give. */
+enum { KIND_MARKED = ROLE_NAME_COUNT, KIND_UNMARKED, KIND_COUNT };
 
 /* Each of these sets every split's `role` to its kind, and is false if that does not divide the job. */
 
@@ -51,8 +14,8 @@ static bool divide_by_name(struct splits *splits)
 {
 	bool differ = false;
 	EACH(split, splits->list) {
-		split->role = kind_by_name(split->capture);
-		if (split->role == KIND_COUNT)
+		split->role = role_in_name(split->capture->name);
+		if (split->role == ROLE_NAME_COUNT)
 			return false;
 
 		differ |= split->role != splits->list.items[0].role;
@@ -97,8 +60,8 @@ static struct worker_role role_of_kind(const struct splits *splits, size_t kind,
 {
 	struct worker_role role = { .ranks = list_ranks(splits, kind, pool), .marks_no_steps = kind == KIND_UNMARKED };
 
-	if (kind < COUNT_OF(role_words)) {
-		role.name = role_words[kind];
+	if (kind < ROLE_NAME_COUNT) {
+		role.name = role_names[kind];
 		role.scope.capture = intern(pool, role.name);
 	} else {
 		role.name = role.marks_no_steps ? N_("unmarked") : N_("working");
@@ -193,7 +156,7 @@ struct worker_role keep_main_role(struct selection *selection)
 void drop_reruns(struct selection *selection)
 {
 	EACH(capture, selection->captures)
-		if ((*capture)->settings.rank == NONE || kind_by_name(*capture) != KIND_COUNT)
+		if ((*capture)->settings.rank == NONE || role_in_name((*capture)->name) != ROLE_NAME_COUNT)
 			return;
 
 	selection_keep_newest(selection, RECORDS_STEPS);

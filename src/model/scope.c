@@ -10,7 +10,7 @@ bool scope_equal(const struct scope *a, const struct scope *b)
 {
 	return text_equal(a->capture, b->capture) && text_equal(a->name, b->name) && text_equal(a->path, b->path) &&
 	       text_equal(a->ranks, b->ranks) && text_equal(a->devices, b->devices) && text_equal(a->steps, b->steps) &&
-	       text_equal(a->window, b->window) && text_equal(a->phase, b->phase);
+	       text_equal(a->window, b->window) && text_equal(a->phase, b->phase) && text_equal(a->run, b->run);
 }
 
 bool scope_is_narrow(const struct scope *scope)
@@ -24,6 +24,7 @@ struct scope scope_interned(const struct scope *scope, struct text_pool *pool)
 		.capture = intern(pool, scope->capture),
 		.name = intern(pool, scope->name),
 		.path = intern(pool, scope->path),
+		.run = intern(pool, scope->run),
 		.ranks = intern(pool, scope->ranks),
 		.devices = intern(pool, scope->devices),
 		.steps = intern(pool, scope->steps),
@@ -42,6 +43,7 @@ void scope_narrow(struct scope *scope, const struct scope *narrower)
 {
 	take_if_set(&scope->name, narrower->name);
 	take_if_set(&scope->path, narrower->path);
+	take_if_set(&scope->run, narrower->run);
 	take_if_set(&scope->ranks, narrower->ranks);
 	take_if_set(&scope->devices, narrower->devices);
 	take_if_set(&scope->steps, narrower->steps);
@@ -58,8 +60,19 @@ static bool may_hold_rank(const struct capture *capture, const char *ranks)
 	return number_list_has(ranks, capture->settings.rank) || capture_is_cluster(capture);
 }
 
+/* A launch's name starts with that of its capture. A host file outside every run serves them all. */
+static bool may_be_of_run(const struct capture *capture, const char *run)
+{
+	if (capture->family == FAMILY_KERNEL && path_within(run, capture->name))
+		return true;
+
+	return capture->run ? text_equal(capture->run, run) : capture->family == FAMILY_HOST;
+}
+
 bool scope_has_capture(const struct scope *scope, const struct capture *capture)
 {
+	if (scope->run && !may_be_of_run(capture, scope->run))
+		return false;
 	if (scope->capture && !strstr(capture->name, scope->capture))
 		return false;
 	if (scope->name && !text_equal(capture->name, scope->name))

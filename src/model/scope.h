@@ -9,6 +9,7 @@ struct scope {
 	const char *capture; /* part of a capture's name */
 	const char *name; /* a capture's whole name */
 	const char *path; /* a directory that holds the captures */
+	const char *run; /* the name of a run, or of one launch of a kernel */
 	const char *ranks, *devices, *steps; /* number lists */
 	const char *phase; /* "prefill" or "decode" */
 	const char *window; /* "FROM-TO", in us from each rank's first task */

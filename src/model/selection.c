@@ -65,6 +65,8 @@ bool selection_open_all(struct selection *selection)
 			_("Found no profiling data in %s. Name a directory that holds *_ascend_pt, *_ascend_ms, PROF_* "
 			  "or OPPROF_* captures, or a file such as kernel_details.csv; npuscope --demo needs none."),
 			selection->dataset->options.spelling);
+	else if (!selection->captures.count && selection->scope->run)
+		table_fail(table, OUTCOME_NO_DATA, _("No capture is of that run; npuscope show runs lists them."));
 	else if (!selection->captures.count)
 		table_fail(table, OUTCOME_NO_DATA,
 			   _("No capture matches the ranks or name asked for; npuscope check --all lists them."));
@@ -228,7 +230,8 @@ bool selection_open(struct selection *selection)
 		return false;
 
 	keep_one_family(selection);
-	drop_gpu_baseline(selection);
+	if (!selection->keeps_gpu_runs)
+		drop_gpu_baseline(selection);
 	return drop_unusable(selection) && drop_cluster_output(selection);
 }
 
@@ -239,8 +242,8 @@ void selection_close(struct selection *selection)
 
 void selection_take_holders(struct selection *selection, enum record_kind kind)
 {
-	/* Loose host files have no rank, so only a capture's name can narrow them. */
-	struct scope by_name = { .capture = selection->scope->capture };
+	/* Loose host files have no rank, so only a capture's name and the run can narrow them. */
+	struct scope by_name = { .capture = selection->scope->capture, .run = selection->scope->run };
 	selection->captures.count = 0;
 	selection->unusable = 0;
 

@@ -13,6 +13,7 @@ struct selection {
 	int64_t byte_budget; /* captures that would pass it wait for a later question; 0 is no limit */
 	VECTOR(const struct capture *) captures;
 	enum family family; /* what the question is about */
+	bool keeps_gpu_runs; /* beside those of NPUs */
 	size_t unusable; /* captures that are in scope, but invalid, unparsed or left out */
 };
 

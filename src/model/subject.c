@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "base/number.h"
+#include "base/path.h"
 #include "base/text.h"
 
 /* Times are spelt in microseconds and kept in nanoseconds. */
@@ -203,4 +204,14 @@ bool subject_equal(const struct subject *a, const struct subject *b)
 			  text_equal(a->path, b->path) && text_equal(a->stack, b->stack) &&
 			  text_equal(a->spelling, b->spelling);
 	return a->kind == b->kind && a->with_python == b->with_python && same_numbers && same_texts;
+}
+
+struct subject parse_core_subject(const char *text, struct text_pool *pool)
+{
+	const char *name = path_name(text);
+	struct subject core = { .kind = SUBJECT_CORE, .name = intern(pool, name) };
+	if (name != text)
+		core.launch = intern_bytes(pool, text, (size_t)(name - text) - strlen("/"));
+
+	return core;
 }

@@ -56,6 +56,9 @@ subject_parser parse_event_subject;
 /* Takes "NAME" or "NAME@RANK". */
 subject_parser parse_collective_subject;
 
+/* Takes "CORE" or "LAUNCH/CORE". */
+subject_parser parse_core_subject;
+
 /* Takes "PATH" or "PATH:LINE". */
 subject_parser parse_source_line_subject;
 

@@ -57,7 +57,10 @@ static void add_capture_count(struct buffer *out, const struct survey *survey, c
 		if ((*capture)->family != FAMILY_HOST)
 			counted[count++] = *capture;
 
-	if (count > 1) {
+	if (survey->run_count > 1) {
+		buffer_add(out, glyphs->separator);
+		buffer_format(out, _("%zu runs"), survey->run_count);
+	} else if (count > 1) {
 		buffer_add(out, glyphs->separator);
 		add_grouped(out, (int64_t)count);
 		buffer_add(out, ranks_tell_apart(counted, count) ? _(" ranks") : _(" captures"));

@@ -110,6 +110,8 @@ void write_json(FILE *out, const struct excerpt *excerpt, const char *subject)
 		write_value(out, ",\"subject\":", json_string(subject));
 	if (table->coverage)
 		write_value(out, ",\"coverage\":", json_string(table->coverage));
+	if (table->exports_caption && table->caption)
+		write_value(out, ",\"caption\":", json_string(table->caption));
 
 	fputs(",\"rows\":", out);
 	write_rows(out, excerpt);

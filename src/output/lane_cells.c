@@ -76,3 +76,45 @@ void lane_cells(const struct timeline_lane *lane, struct interval view, int widt
 		left = right;
 	}
 }
+
+static bool is_wait(const struct timeline_lane *lane, const struct lane_cell *cell)
+{
+	return lane->kind == LANE_PIPE && cell->slice->part == PART_FREE;
+}
+
+/* Whether a cell of a deeper lane says more than the one that is shown. */
+static bool covers(const struct timeline_lane *lane, const struct lane_cell *deeper, const struct lane_cell *shown,
+		   const struct slice *kept)
+{
+	if (!deeper->slice || !shown->slice)
+		return deeper->slice != NULL;
+	if (shown->whole && shown->slice == kept)
+		return false;
+	if (deeper->whole && deeper->slice == kept)
+		return true;
+	if (is_wait(lane, deeper) != is_wait(lane, shown))
+		return is_wait(lane, shown);
+
+	/* A host's calls nest, and a pipe's instructions only overlap. */
+	if (lane->kind == LANE_PIPE)
+		return !shown->whole && (deeper->whole || deeper->busy > shown->busy);
+	return deeper->whole;
+}
+
+void folded_lane_cells(const struct timeline_lane *lanes, size_t count, const struct slice *kept, struct interval view,
+		       int width, struct lane_cell *cells)
+{
+	lane_cells(lanes, view, width, cells);
+	if (count == 1)
+		return;
+
+	struct lane_cell *deeper = allocate((size_t)width, sizeof(*deeper));
+	for (const struct timeline_lane *lane = lanes + 1; lane < lanes + count; lane++) {
+		lane_cells(lane, view, width, deeper);
+		for (int x = 0; x < width; x++)
+			if (covers(lane, &deeper[x], &cells[x], kept))
+				cells[x] = deeper[x];
+	}
+
+	free(deeper);
+}

@@ -12,6 +12,13 @@ struct lane_cell {
 /* Fills `width` cells, which together show the time `view`. */
 void lane_cells(const struct timeline_lane *lane, struct interval view, int width, struct lane_cell *cells);
 
+/*
+ * Fills them for several lanes of a group on one line: with the innermost call that is wide enough for its name, or a
+ * pipe's work before its waits. `kept` may be a slice that nothing is to cover.
+ */
+void folded_lane_cells(const struct timeline_lane *lanes, size_t count, const struct slice *kept, struct interval view,
+		       int width, struct lane_cell *cells);
+
 /* Returns -1 for a time before the view, and the width for one after it. */
 int cell_at_time(struct interval view, int width, int64_t time);
 

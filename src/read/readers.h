@@ -91,6 +91,7 @@ enum read_result read_visualized_pipeline(struct reading *reading);
 enum read_result read_visualized_lines(struct reading *reading);
 enum read_result read_visualized_instructions(struct reading *reading);
 enum read_result read_visualized_metrics(struct reading *reading);
+enum read_result read_visualized_remarks(struct reading *reading);
 
 /* These read the text of the kernel's tracer. */
 enum read_result read_ftrace(struct reading *reading);

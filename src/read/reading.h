@@ -11,7 +11,7 @@ struct reading {
 	const char *path;
 	const char *encoding; /* of CSV and other text files, for iconv; NULL means UTF-8 */
 	int64_t device; /* for rows that name none; may be NONE */
-	int64_t iteration; /* from the name of an old export; may be NONE */
+	int64_t iteration; /* from the name of an old export, or which of a directory's launches; may be NONE */
 	struct text_pool *pool;
 	const struct job *job; /* may be NULL */
 	atomic_llong *progress; /* grows by the bytes taken from disk; may be NULL */

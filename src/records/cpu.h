@@ -44,6 +44,7 @@ RECORD_VECTOR(interrupt_totals, struct interrupt_total);
 struct profile {
 	const char *path, *event;
 	double whole; /* the weight of all its samples, listed or not */
+	double stated_events; /* what a report says that the whole stands for, or 0 */
 	bool stacks; /* its frames have parents, and no totals */
 };
 
@@ -72,6 +73,7 @@ struct count {
 	double value;
 	double least, most; /* among its intervals */
 	double active_pct; /* the share of the time in which it was really counted */
+	double spread_pct; /* over the repeats of perf stat -r, as perf gives it */
 };
 
 RECORD_VECTOR(counts, struct count);

@@ -15,7 +15,7 @@ RECORD_VECTOR(costs, struct cost);
 
 /* One execution of an instruction. */
 struct pipe_event {
-	const char *run, *core, *pipe, *name, *code;
+	const char *run, *core, *pipe, *name, *code, *detail;
 	int64_t address, start, end;
 };
 
@@ -42,6 +42,10 @@ struct metric {
 };
 
 RECORD_VECTOR(metrics, struct metric);
+
+/* The names of the metrics of RECORDS_REMARKS. */
+#define REMARK_CHIP "Chip"
+#define REMARK_ADVICE "Advice"
 
 /* A source file of the kernel, as visualize_data.bin holds it. */
 struct source_text {

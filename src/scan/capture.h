@@ -33,6 +33,7 @@ struct capture {
 	size_t index; /* its place in the survey */
 	const char *path; /* its directory, or the one that its loose files lie in */
 	const char *name; /* the path below the input's root, which is unique */
+	const char *run; /* the name of the run that it belongs to, or NULL */
 	enum capture_kind kind;
 	enum family family;
 	enum status status;

@@ -174,9 +174,53 @@ static void keep_newest(struct capture *capture)
 	}
 }
 
+/* The 17 digits that end the name of one of msopprof's tables, or NULL. */
+static const char *launch_stamp(const char *path)
+{
+	enum { STAMP_DIGITS = 17 };
+
+	const char *underscore = strrchr(path_name(path), '_');
+	return underscore && strspn(underscore + 1, "0123456789") == STAMP_DIGITS ? underscore + 1 : NULL;
+}
+
+/* Whether the two paths differ only in their stamps. */
+static bool is_other_launch(const char *path, const char *other)
+{
+	const char *stamp = launch_stamp(path);
+	return stamp && launch_stamp(other) && strncmp(path, other, (size_t)(stamp - path)) == 0;
+}
+
+/*
+ * Tables that differ only in their stamps are of separate launches, which `iteration` numbers from 1. A file without a
+ * stamp was overwritten each time, and is of the last. The files are sorted.
+ */
+static void number_launches(struct capture *capture)
+{
+	int64_t launches = 0;
+	EACH(file, capture->files) {
+		if (data_file_format(file)->family != FAMILY_KERNEL)
+			continue;
+
+		bool follows = file > capture->files.items && is_other_launch(file->path, file[-1].path);
+		file->iteration = follows ? file[-1].iteration + 1 : 1;
+		launches = MAX(launches, file->iteration);
+	}
+
+	EACH(file, capture->files) {
+		if (data_file_format(file)->family != FAMILY_KERNEL)
+			continue;
+
+		if (launches == 1)
+			file->iteration = NONE;
+		else if (!launch_stamp(file->path))
+			file->iteration = launches;
+	}
+}
+
 void choose_files(struct capture *capture)
 {
 	keep_best_placed(capture);
 	VECTOR_SORT(capture->files, by_part_and_age);
 	keep_newest(capture);
+	number_launches(capture);
 }

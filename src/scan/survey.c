@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "scan/closed_files.h"
 #include "scan/find_captures.h"
+#include "scan/runs.h"
 
 /* What the threads that examine the captures share. */
 struct examination {
@@ -109,6 +110,7 @@ void survey_scan(struct survey *survey, const struct survey_request *request, di
 
 	number_captures(survey, pool);
 	survey->family = survey_family(survey);
+	find_runs(survey, pool);
 	note_closed_files(survey);
 }
 

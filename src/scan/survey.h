@@ -15,6 +15,7 @@ struct survey {
 	const char *title; /* a short name for the input */
 	VECTOR(struct capture *) captures; /* by rank, then by name */
 	enum family family; /* the one that prevails among the captures */
+	size_t run_count; /* of that family */
 	struct notes notes; /* those that belong to no capture */
 };
 

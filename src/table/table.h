@@ -37,6 +37,7 @@ struct plot {
 	const char *heat; /* makes it a heat map of this column over two columns of ids */
 	bool is_schedule; /* makes it the lanes and blocks of output/schedule_chart.h */
 	bool is_rank_map; /* makes it the cells of output/rank_map.h */
+	bool yields_to_rows; /* the screen gives it only the lines that the rows leave */
 	double slope, ceiling; /* of a roof over the points; 0 for none */
 };
 
@@ -59,6 +60,7 @@ struct table {
 	const char *root; /* the directory that paths are shown below */
 	const char *coverage; /* "2 of 4 ranks", if not all in scope are included */
 	const char *caption; /* how to read the table, for people */
+	bool exports_caption; /* it is a result itself, so JSON has it too */
 	const char *when_empty; /* what having no rows means */
 
 	struct plot plot;

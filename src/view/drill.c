@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "base/number.h"
+#include "base/text.h"
 #include "model/calls/call_keys.h"
 
 struct drill drill_start(const struct query *query, const struct table *table, size_t row, struct text_pool *pool)
@@ -157,16 +158,35 @@ void drill_to_window(struct drill *drill, struct interval window)
 
 	drill_to_rank(drill);
 	drill->next.view = &operators_view;
+	if (row_text(drill, "core")) {
+		drill->next.view = &pipes_view;
+		drill_into(drill, "core");
+	}
+
 	drill->next.scope.window = intern(drill->pool, text.bytes);
 	drill->label = intern_format(drill->pool, _("%s us"), text.bytes);
 	buffer_free(&text);
+}
+
+/* The value that a column is narrowed to, or NULL. */
+static const char *filtered_value(const struct conditions *filters, const char *column)
+{
+	for (size_t i = 0; i < filters->count; i++)
+		if (filters->items[i].relation == RELATION_EQUAL && text_equal(filters->items[i].column, column))
+			return filters->items[i].value;
+
+	return NULL;
 }
 
 struct subject drill_timeline_subject(const struct drill *drill)
 {
 	enum record_kind needs = drill->from->view->needs;
 	const char *core = row_text(drill, "core");
-	if (core && record_kind_info(needs)->family == FAMILY_KERNEL) {
+	bool of_kernel = record_kind_info(needs)->family == FAMILY_KERNEL || drill->from->view->shape == SHAPE_SPANS;
+	if (!core && of_kernel)
+		core = filtered_value(&drill->from->filters, "core");
+
+	if (core && of_kernel) {
 		return (struct subject){
 			.kind = SUBJECT_CORE,
 			.name = intern(drill->pool, core),

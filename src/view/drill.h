@@ -30,7 +30,7 @@ void drill_to_call(struct drill *drill, int64_t call);
 bool drill_to_histogram(struct drill *drill);
 bool drill_to_outliers(struct drill *drill);
 
-/* Leads to the operators of the row's rank within a window, which is in ns from the rank's first task. */
+/* Leads to the operators of the row's rank, or the pipes of its core, within a window in ns from its first task. */
 void drill_to_window(struct drill *drill, struct interval window);
 
 /* Leads to the timeline, at the place that the view chooses for the row. There need be no row. */

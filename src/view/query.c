@@ -114,6 +114,7 @@ struct result query_run(const struct query *query, const struct context *context
 		.table = table,
 		.byte_budget = query->byte_budget,
 		.family = records->family,
+		.keeps_gpu_runs = view->lists_runs,
 	};
 	fill_table(&(struct request){ .context = context, .query = query, .selection = &selection, .table = table });
 
@@ -285,6 +286,8 @@ bool queries_share_table(const struct query *a, const struct query *b)
 	if (!scope_equal(&a->scope, &b->scope) || a->byte_budget != b->byte_budget)
 		return false;
 	if (!scope_equal(&a->base, &b->base) || a->within != b->within || !same_changes(&a->changes, &b->changes))
+		return false;
+	if (!conditions_equal(&a->side_filters, &b->side_filters))
 		return false;
 	if (!subject_equal(&a->subject, &b->subject) || !text_equal(a->path, b->path) ||
 	    !text_equal(a->statement, b->statement))

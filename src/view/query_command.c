@@ -15,6 +15,7 @@ static void add_option(struct buffer *out, const char *name, const char *value)
 static void add_scope_options(struct buffer *out, const struct scope *scope)
 {
 	add_option(out, "capture", scope->name ? scope->name : scope->capture);
+	add_option(out, "run", scope->run);
 	add_option(out, "rank", scope->ranks);
 	add_option(out, "device", scope->devices);
 	add_option(out, "step", scope->steps);

@@ -69,7 +69,11 @@ const struct topic topics[TOPIC_COUNT] = {
 
 	[TOPIC_KERNEL] = { .name = "kernel", .chapters = {
 		{ .view = &pipes_view, .title = N_("Pipes"), .whole = true, .optional = true,
-		  .columns = "pipe kernel cycles share_pct work_cycles wait_cycles busy_pct bar" },
+		  .columns = "pipe kernel working_pct cycles share_pct work_cycles wait_cycles bar" },
+		{ .view = &limits_view, .title = N_("Distance from the limits"), .whole = true, .optional = true,
+		  .columns = "name text share_pct bar" },
+		{ .view = &stalls_view, .title = N_("Longest waits between pipes"), .optional = true,
+		  .columns = "waiter setter calls cycles code addr kernel" },
 		{ .view = &cores_view, .title = N_("Slowest cores"), .optional = true,
 		  .columns = "core kernel duration_us of_mean_pct busiest busy_pct cycles" },
 		{ .view = &lines_view, .title = N_("Costliest lines"), .optional = true,

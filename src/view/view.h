@@ -18,6 +18,7 @@ struct context {
 	const struct rules *rules;
 	struct chip chip; /* the user's, or zeroed */
 	const char *source_directory; /* where a kernel's source files are now, or NULL */
+	const char *baseline; /* the name of the run that ratios are to, or NULL */
 	double speed_threshold; /* standard deviations that make a card slow or fast */
 	bool without_replay; /* stakes are sums, and the report has no critical path */
 };
@@ -50,6 +51,7 @@ struct query {
 
 	/* These describe the other side of a comparison. */
 	struct scope base;
+	struct conditions side_filters; /* they narrow both sides, and the subject names the section to give */
 	bool within; /* that side is of the dataset itself, even if the context has a base */
 
 	/* These only arrange the rows, and need no new table. */
@@ -150,6 +152,9 @@ struct view {
 
 	/* It is read as one statement, so the screen does not count its rows. */
 	bool is_headline;
+
+	/* Its rows are runs, which the explorer opens in its panes. Those of GPUs and NPUs stand side by side. */
+	bool lists_runs;
 
 	/* Its title on the screen names the keys in use, even while they are the default. */
 	bool titled_with_keys;

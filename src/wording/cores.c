@@ -25,3 +25,30 @@ const struct cores *explained_cores(struct selection *selection)
 	analysis_release(cores);
 	return NULL;
 }
+
+void refuse_unknown_core(struct table *table, const char *name)
+{
+	table_fail(table, OUTCOME_NO_DATA, _("There is no core %s; npuscope show cores lists them."), name);
+}
+
+const char *working_cores_text(struct table *table, const struct core *mean)
+{
+	const char *kind = mean->kind ? _(mean->kind) : "AI";
+	if (mean->working == 1)
+		return table_format(table, _("the one working %s core"), kind);
+
+	return table_format(table, _("the %zu working %s cores"), mean->working, kind);
+}
+
+void note_longest_launch(struct table *table, const struct cores *cores)
+{
+	const char *longest = slowest_core(cores)->launch;
+	EACH(mean, cores->means) {
+		if (mean->launch == longest)
+			continue;
+
+		notes_add(&table->notes, SEVERITY_INFO, NULL,
+			  _("this is of the longest launch, %s; --run picks another"), longest);
+		return;
+	}
+}

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/diff/changes.h"
-#include "analysis/diff/side.h"
+#include "analysis/diff/likeness.h"
 
 /* Why a section is left out. */
 enum omission { OMISSION_NONE, OMISSION_GPU_AND_NPU, OMISSION_NO_SHAPES, OMISSION_BASE_LACKS, OMISSION_NEW_LACKS };
@@ -18,3 +18,7 @@ const char *step_change_caption(struct table *table, const struct side_summary *
 
 /* Warns that only the other side has steps. */
 void note_side_without_steps(struct table *table, const char *side_name);
+
+/* Notes what differs, and returns a sentence on whether the sides can be compared; or NULL. */
+const char *explain_likeness(struct table *table, const struct likeness *likeness, const struct side_summary *base,
+			     const struct side_summary *new);

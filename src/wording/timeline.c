@@ -1,6 +1,9 @@
 #include "wording/timeline.h"
 
+#include <math.h>
+
 #include "analysis/timeline/timeline_lanes.h"
+#include "base/text.h"
 #include "records/kernels.h"
 
 static const char *thread_label(struct text_pool *pool, const char *level, const struct timeline_lane *lane)
@@ -47,20 +50,33 @@ void note_timeline_rank_limit(struct table *table)
 		  _("the timeline has the first %d ranks; choose others with --rank, or r"), TIMELINE_RANK_LIMIT);
 }
 
-void explain_pipeline(struct table *table, const struct core *shown, bool core_was_named)
+static const char *core_title(const struct core *core)
 {
-	if (shown) {
-		const char *name = shown->name ? shown->name : _("The core");
-		table->caption = table_format(table, _("%s, from its first instruction."), name);
-		return;
-	}
+	return core->name ? core->name : _("The core");
+}
 
-	if (table->outcome != OUTCOME_DONE)
-		return;
+void refuse_untraced_core(struct table *table, const struct core *core)
+{
+	table_fail(table, OUTCOME_NO_DATA,
+		   _("%s has no trace. Copy its trace.json, or the simulator's visualize_data.bin, from the host."),
+		   core_title(core));
+}
 
-	if (core_was_named)
-		table_fail(table, OUTCOME_NO_DATA,
-			   _("There is no pipeline of that core; npuscope show cores lists them."));
+void explain_pipeline(struct table *table, const struct cores *cores, const struct shown_cores *shown)
+{
+	const struct core *first = shown->list.items[0];
+	struct buffer text = { 0 };
+	if (shown->lane_for_each_core)
+		buffer_format(&text, _("All %zu cores that have a trace."), shown->list.count);
+	else if (shown->list.count > 1)
+		buffer_format(&text, _("%s, from its first instruction, and the rest of its AI core."),
+			      core_title(first));
 	else
-		refuse_for_lack(table, RECORDS_PIPELINE);
+		buffer_format(&text, _("%s, from its first instruction."), core_title(first));
+
+	const struct core *slowest = slowest_core(cores);
+	start_sentence(&text);
+	if (isnan(slowest->duration))
+		buffer_format(&text, _("The busiest core, %s, has no trace."), core_title(slowest));
+	table->caption = table_take_text(table, &text);
 }

@@ -57,7 +57,7 @@ test_text_and_database_of_one_run_agree() {
 test_two_simulator_runs() {
 	RECIPE=$SOURCE/data/demo/simulator.json job && mv job base
 	cp -r base new
-	gives '[["core","instruction","line","pipe","step"],[0]]' '[([.rows[].section] | unique), ([.rows[].delta_us | numbers] | unique)]' diff base new
+	gives '[["core","finding","instruction","limit","line","pipe","step"],[0]]' '[([.rows[].section] | unique), ([.rows[].delta_us | numbers] | unique)]' diff base new
 }
 
 test_fail_over() {
@@ -75,6 +75,64 @@ test_fail_over_does_not_pass_what_it_cannot_judge() {
 	printf '%s\n' 'OP Type,Core Type,Count,Total Time(us)' Add,AI_CORE,1,5 >base/op_statistic.csv
 	exits 1 diff base base --fail-over 5
 	has err 'cannot be judged'
+}
+
+# says TEXT: the comparison's sentences have it.
+says() { gives true ".caption | contains(\"$1\")" diff base new; }
+
+test_it_starts_with_what_differs() {
+	sides "$ADD" "$ADD"
+	says 'The runs are comparable'
+	rm -r new
+	plant "$ADD" '.ranks = 2 | .steps = 4' && mv job new
+	says 'The runs differ: ranks 1, then 2; steps 2, then 4.'
+}
+
+test_unrelated_jobs_do_not_pass_the_gate() {
+	kernels base/kernel_details.csv 1,a,Add,AI_CORE,0,90,8 1,m,Mul,AI_CORE,100,10,4
+	kernels new/kernel_details.csv 1,c,Conv2D,AI_CORE,0,30,2 1,r,Relu,AI_CORE,30,10,1
+	says 'These look like different jobs'
+	exits 1 diff base new --fail-over 5
+	has err --force
+	exits 0 diff base new --fail-over 5 --force
+}
+
+test_one_sentence_names_the_cause() {
+	sides "$ADD" "($ADD | .us = 300)"
+	says '2.000 ms longer: Add (+2.000 ms on the critical path)'
+}
+
+test_findings_that_came_and_went_are_listed() {
+	sides "$ADD" "$ADD, {type: \"TransData\", us: 300}"
+	says 'New findings: format-conversion'
+	gives true '.caption | contains("Gone: format-conversion")' diff new base
+}
+
+test_other_counts_are_compared_per_call() {
+	sides "$ADD" "($ADD | .us = 50), ($ADD | .us = 50)"
+	section operator '[[1,100,50,0.5]]' 'select(.key == "Add") | [.ratio, .base_call_us, .new_call_us, .call_ratio]'
+}
+
+test_a_renamed_kernel_is_paired() {
+	sides "$ADD" "($ADD | .type = \"AddV2\" | .us = 300)"
+	section operator '[["AddV2","Add",2000]]' 'select(.change == "renamed") | [.key, .base_key, .delta_us]'
+}
+
+test_a_gate_on_one_key() {
+	sides "$ADD" "($ADD | .us = 120)"
+	exits 0 diff base new --fail-over 5
+	exits 5 diff base new --fail-over 5 --gate operator=Add
+	has err 'grew by 20.00%'
+	exits 0 diff base new --fail-over 5 --gate operator=MatMulV3
+	exits 1 diff base new --fail-over 5 --gate operator=Absent
+	exits 2 diff base new --gate operator
+}
+
+test_functions_are_compared_by_their_samples_and_not_their_shares() {
+	printf '%s\n' 'main;same 100' 'main;fixed 300' >base.folded
+	printf '%s\n' 'main;same 100' 'main;fixed 100' >new.folded
+	gives '[["fixed",0.33],["same",1]]' '[.rows[] | select(.key | test("same|fixed")) | [.key, (.ratio * 100 | round / 100)]]' \
+		diff base.folded new.folded
 }
 
 test_a_bad_side_is_named() {

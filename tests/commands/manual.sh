@@ -35,6 +35,10 @@ test_the_examples_run() {
 	job
 	mv job prof
 	cp -r prof before
+	RECIPE=$SOURCE/data/demo/board.json job
+	mkdir variants
+	cp -r job variants/v1
+	mv job variants/v7
 	sed -n '/^.SH EXAMPLES/,/^.SH SEE/p' manual | grep '^npuscope ' >examples
 	[ "$(wc -l <examples)" -gt 4 ]
 	bash -eo pipefail examples >/dev/null </dev/null

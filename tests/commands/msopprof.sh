@@ -17,7 +17,7 @@ board() {
 	mkdir -p "$1"
 	printf '%s\n' 'Op Name,Op Type,Task Duration(us),Block Dim,' "add_custom,vector,$2,2," >"$1/OpBasicInfo${5-}.csv"
 	printf '%s\n' 'block_id,sub_block_id,aic_time(us),aiv_time(us),aiv_vec_time(us),aiv_vec_ratio,aiv_scalar_time(us),aiv_mte2_time(us),' \
-		"0,vector0,NA,$(($2 - 1)),$3,0.5,1,$4," "1,vector0,NA,$2,$3,$(jq -n "$3 / $2"),1,$4," >"$1/PipeUtilization${5-}.csv"
+		"0,vector0,NA,$(($2 - 1)),$3,$(jq -n "$3 / ($2 - 1)"),1,$4," "1,vector0,NA,$2,$3,$(jq -n "$3 / $2"),1,$4," >"$1/PipeUtilization${5-}.csv"
 }
 
 metric() { printf '%s\n' "block_id,sub_block_id,$2," "0,vector0,$3," "1,vector0,$3," >"$TOP/$1.csv"; }
@@ -83,7 +83,7 @@ test_without_lines_it_says_to_build_with_g() {
 test_an_idle_core_does_not_decide_when_the_busy_one_has_no_trace() {
 	simulation '.tail_tiles = 30'
 	rm $TOP/simulator/core0.veccore1/trace.json
-	gives '["mte2",null,true]' '.rows[0] | [.verdict, .step_us, (.rule | contains("core0.veccore1"))]' show verdict job
+	gives '["mte2",null,true]' '.rows[0] | [.verdict, .step_us, (.rule | contains("busiest core"))]' show verdict job
 	noted '' '1 of 2 cores have no trace'
 	gives '[null,null,null,null]' '[.rows[].busy_pct]' show pipes job
 	gives '[50]' '[.rows[].busy_pct]' show pipes job --filter pipe=MTE2 --filter core=core0.veccore0
@@ -151,6 +151,99 @@ test_core_imbalance() {
 	silent core-imbalance
 }
 
+# blocks DIRECTORY WORKING IDLE: an on-board run whose working blocks take 100 us.
+blocks() {
+	local block
+	mkdir -p "$1"
+	printf '%s\n' 'Op Name,Op Type,Task Duration(us),Block Dim,' "add_custom,vector,102,$(($2 + $3))," >"$1/OpBasicInfo.csv"
+	echo 'block_id,sub_block_id,aiv_time(us),aiv_vec_time(us),aiv_scalar_time(us),aiv_mte2_time(us),' >"$1/PipeUtilization.csv"
+	for ((block = 0; block < $2 + $3; block++)); do
+		if [ $block -lt "$2" ]; then
+			echo "$block,vector0,100,20,5,90,"
+		else
+			echo "$block,vector0,2,0,1.9,0,"
+		fi
+	done >>"$1/PipeUtilization.csv"
+}
+
+test_idle_cores() {
+	blocks $TOP 10 30
+	finds idle-cores 75
+	silent core-imbalance
+	blocks $TOP 40 0
+	silent idle-cores
+}
+
+test_the_verdict_and_its_table_go_by_the_working_cores() {
+	blocks $TOP 10 30
+	gives '"mte2"' '.rows[0].verdict' show verdict job
+	gives '["MTE2",90]' '.rows[0] | [.pipe, .working_pct]' show pipes job
+	gives '[[90,90]]' '[.rows[] | [.mean, .min]]' show metrics job --filter 'name=aiv_mte2_time(us)'
+	gives '[10,40]' '.rows[] | select(.name == "vector cores") | [.value, .limit]' show limits job
+}
+
+test_the_stakes_of_a_kernel_fit_in_it() {
+	blocks $TOP 10 30
+	gives true '[.rows[].stake_us | numbers] | length > 1 and add <= 100' show findings job --all
+}
+
+test_waits_for_instructions() {
+	board $TOP 100 80 30
+	sed -i '1s/$/aiv_scalar_wait_ib_time(us),/; 2,$s/$/18,/' $TOP/PipeUtilization.csv
+	finds icache-stalls 18
+	sed -i 's/18,$/2,/' $TOP/PipeUtilization.csv
+	silent icache-stalls
+}
+
+# flagged_core WAITS: a simulated core without a trace, whose scalar unit waits so often for the vector pipe.
+flagged_core() {
+	mkdir -p $TOP/simulator/core0.veccore0
+	cat >$TOP/simulator/core0.veccore0/core0.veccore0_instr_exe.csv <<-EOF
+		instr,addr,pipe,call_count,cycles,running_time(us),detail
+		VADD,4096,VECTOR,$1,6000,3,"XD:X1=0x100,XN:X2=0x200,dtype:F16,"
+		SET_FLAG,4100,VECTOR,$1,100,0.1,"PIPE:VEC,TRIGGER PIPE:SCALAR,FLAG ID:0,"
+		WAIT_FLAG,4104,SCALAR,$1,3000,1.5,"PIPE:VEC,TRIGGER PIPE:SCALAR,FLAG ID:0,"
+		SET_FLAG,4000,MTE2,2,10,0.1,"PIPE:MTE2,TRIGGER PIPE:VEC,FLAG ID:1,"
+		WAIT_FLAG,4004,VECTOR,2,50,0.1,"PIPE:MTE2,TRIGGER PIPE:VEC,FLAG ID:1,"
+	EOF
+}
+
+test_stalls_pair_each_wait_with_its_flag() {
+	flagged_core 64
+	gives '[["SCALAR","VECTOR",64,3000,"0x1008","0x1004"],["VECTOR","MTE2",2,50,"0xfa4","0xfa0"]]' \
+		'[.rows[] | [.waiter, .setter, .calls, .cycles, .addr, .set_addr]]' show stalls job
+	finds pipe-stalls null
+	flagged_core 3
+	silent pipe-stalls
+}
+
+test_files_of_two_launches_in_one_directory_are_not_added_up() {
+	simulation
+	local file
+	for file in $TOP/simulator/*/*_instr_exe.csv; do
+		cp "$file" "${file%.csv}_20260101000000000.csv"
+		mv "$file" "${file%.csv}_20260101000001000.csv"
+	done
+	gives '[20,20]' '[.rows[].calls]' show instructions job --filter instr=VADD
+}
+
+test_an_instruction_is_decoded() {
+	simulation
+	edit_json $TOP/simulator/core0.veccore0/trace.json '(.traceEvents[] | select(.name == "MOV_OUT_TO_UB")).args.detail =
+		"Src:OUT,Dst:UB,XD:X20=0x10000,XN:X13=0x4000,XM:X0=0x20010,id:10"'
+	exits 0 show instruction job
+	has out MOV_OUT_TO_UB
+	has out 0x10004
+	has out 'bursts of 64 bytes from global memory'
+	has out add_custom.cpp:11
+}
+
+test_the_vendors_advice_is_shown() {
+	board $TOP 100 80 30
+	block 5 '{"name": "add", "soc": "Ascend910B3", "advice": ["1) the first remark\n2) the second"]}' >$TOP/visualize_data.bin
+	gives '["the first remark","the second"]' '[.rows[] | select(.name == "msopprof says") | .text]' show limits job
+}
+
 test_serial_transfers() {
 	simulation
 	finds serial-transfers 8
@@ -168,7 +261,7 @@ test_scalar_heavy() {
 
 test_small_transfers() {
 	simulation '.tile_bytes = 512'
-	finds small-transfers 5
+	finds small-transfers 4
 	simulation
 	silent small-transfers
 }

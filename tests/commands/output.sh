@@ -36,13 +36,13 @@ test_every_view_has_rows_in_every_format_on_the_demo() {
 
 	local view input
 	for view in "${views[@]}"; do
-		# These have rows only for a named file, a fault, a chosen instruction or a second input.
-		[[ ! $view =~ ^(csv|notes|stack|diff)$ ]] || continue
+		# These have rows only for a named file, a fault, a wait for a flag, a chosen instruction or a second input.
+		[[ ! $view =~ ^(csv|notes|stack|stalls|diff)$ ]] || continue
 
 		input=job
 		[[ $view != iteration* && $view != phases ]] || input=server
-		[[ ! $view =~ ^(cores|pipes|instructions|lines|source)$ ]] || input=kernel
-		[[ ! $view =~ ^(blocks|metrics)$ ]] || input=--demo=board
+		[[ ! $view =~ ^(cores|pipes|instructions?|lines|source)$ ]] || input=kernel
+		[[ ! $view =~ ^(blocks|metrics|limits)$ ]] || input=--demo=board
 		[[ ! $view =~ ^(hccl-log|step-trace|fusion-op|prof-rule)$ ]] || input=--demo=graph
 		gives "[\"$view\",true]" '[.view, (.rows | length > 0)]' show "$view" $input --top 3
 		jq -r '.rows[0] | keys_unsorted | join(",")' out >columns

@@ -104,10 +104,11 @@ refusals_of_the_device() {
 }
 
 refusals_of_a_single_kernel() {
-	refuses 1 'Found neither instructions nor metrics' 'cores pipes' "$(without "$ALL" excerpts "$BOARD" opprof-simulator)"
+	refuses 1 'Found neither instructions nor metrics' 'cores pipes limits' "$(without "$ALL" excerpts "$BOARD" opprof-simulator)"
 	refuses 1 'Found neither instructions nor metrics' 'verdict timeline' opprof-simulator-lines
 	refuses 1 'Found no instruction pipeline' timeline "$BOARD"
-	refuses 1 'Found no simulated instructions' instructions "$(without "$ALL" opprof-simulator)"
+	refuses 1 'Found no simulated instructions' 'instructions stalls' "$(without "$ALL" opprof-simulator)"
+	refuses 1 'Found no instruction pipeline' instruction "$(without "$ALL" opprof-simulator)"
 	refuses 1 'Found no source lines' 'lines source' "$(without "$ALL" opprof-simulator-lines)"
 	refuses 1 'Found no on-board metrics' 'blocks metrics' "$(without "$ALL" excerpts "$BOARD")"
 }

@@ -24,7 +24,27 @@ test_the_timeline_has_a_lane_for_each_pipe() {
 	explore --demo=simulator
 	see MTE2-BOUND
 	press t
-	see '^.?MTE2' '^.?VECTOR' '^.?MTE3' '10 us'
+	see 'vec1 SCALAR' 'vec0 SCALAR' '^.?MTE2' '^.?VECTOR' '^.?MTE3' '10 us'
+}
+
+test_t_opens_the_selected_core_and_r_all_of_them() {
+	explore --demo=simulator
+	see 'core0.veccore0'
+	press 3 Down t
+	see 'core0.veccore0, from its first instruction'
+	press r Enter
+	see 'All 8 cores'
+}
+
+test_an_instruction_and_a_range_of_the_timeline() {
+	explore --demo=simulator
+	see MTE2-BOUND
+	press t
+	see MUL
+	press m Right Right Right m
+	see 'Transfers and computing overlap for 0 us' 'MTE2 +5[0-9]'
+	press Escape Down Enter
+	see 'Instruction +[A-Z]' 'Address +0x' 'add_custom.cpp'
 }
 
 run_tests

@@ -286,6 +286,7 @@ static void derive_run(struct cpu_run *run)
 
 	choose_main_metrics(run);
 	run->elapsed = whole.of[ELAPSED];
+	run->cpu_time = whole.of[CPU_TIME];
 	free(by_scope);
 }
 

@@ -43,6 +43,7 @@ struct cpu_run {
 	VECTOR(struct cpu_metrics) scopes;
 	struct cpu_metrics main; /* each from the scope with the most cycles that has it */
 	double elapsed; /* seconds */
+	double cpu_time; /* seconds, over all CPUs */
 	bool counted_nothing; /* hardware events were asked for, and all are zero or unsupported */
 };
 

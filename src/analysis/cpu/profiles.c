@@ -1,5 +1,7 @@
 #include "analysis/cpu/profiles.h"
 
+#include <math.h>
+
 #include "base/number.h"
 #include "base/path.h"
 #include "base/text.h"
@@ -101,6 +103,24 @@ struct chosen_profile choose_profile(struct selection *selection, const struct c
 				consider_capture(&choice, selection, *capture);
 
 	return choice.chosen;
+}
+
+double profile_events(const struct profile *profile)
+{
+	return profile->stated_events ? profile->stated_events : profile->whole;
+}
+
+double profile_ns(const struct profile *profile)
+{
+	/* perf counts a clock in ns. Samples that lack their periods count 1 each, and never add up to this. */
+	const double least_clock_ns = 1e6;
+
+	const char *event = profile->event ? profile->event : "";
+	if (starts_with(event, "CPU Time") || starts_with(event, "CPU_TIME"))
+		return profile->whole * 1e9;
+
+	bool is_clock = starts_with(event, "cpu-clock") || starts_with(event, "task-clock");
+	return is_clock && profile_events(profile) >= least_clock_ns ? profile_events(profile) : NAN;
 }
 
 /* Each frame's weight with that of what it calls. The caller frees them. */

@@ -20,6 +20,10 @@ struct chosen_profile {
  */
 struct chosen_profile choose_profile(struct selection *selection, const struct conditions *filters);
 
+/* What the whole of a profile stands for: ns if a clock was sampled, and events or samples. NAN is unknown. */
+double profile_ns(const struct profile *profile);
+double profile_events(const struct profile *profile);
+
 /* What the column `run` calls a file. */
 const char *run_path(const struct selection *selection, const char *path);
 

@@ -7,7 +7,15 @@
 
 struct measure unknown_measure(const char *key)
 {
-	return (struct measure){ .key = key, .time = NAN, .calls = NAN, .share_pct = NAN, .deviation = NAN };
+	return (struct measure){
+		.key = key,
+		.time = NAN,
+		.calls = NAN,
+		.share_pct = NAN,
+		.deviation = NAN,
+		.value = NAN,
+		.value_count = 1,
+	};
 }
 
 void measures_add(struct measures *measures, struct measure measure)
@@ -23,6 +31,9 @@ void measures_add(struct measures *measures, struct measure measure)
 	sum->time += measure.time;
 	sum->calls += measure.calls;
 	sum->share_pct += measure.share_pct;
+
+	sum->value_count++;
+	sum->value += (measure.value - sum->value) / (double)sum->value_count;
 }
 
 /* The key's place in the list, or NOT_FOUND. */

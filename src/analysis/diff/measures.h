@@ -3,14 +3,22 @@
 
 #include "base/dictionary.h"
 
+enum { KEY_PART_LIMIT = 4 };
+
 /* Times are ns per step and rank, and NAN is unknown. The texts are interned or constant. */
 struct measure {
 	const char *key;
-	const char *type; /* of an operator or shape; otherwise NULL */
+	const char *parts[KEY_PART_LIMIT]; /* its values in the columns that it was grouped by */
+	const char *type, *shapes; /* of an operator or shape; otherwise NULL */
 	double time;
 	double calls; /* per step and rank */
 	double share_pct; /* of the step, or of a host profile's samples */
 	double deviation; /* the standard deviation of the time from step to step */
+
+	/* What is no time has a value, such as a count or a rate. It is the mean of all that were added. */
+	double value;
+	const char *unit;
+	size_t value_count;
 };
 
 /* It starts zeroed. Keys are matched in any case. */

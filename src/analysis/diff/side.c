@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "analysis/diff/runs.h"
+#include "analysis/kernel/names.h"
 #include "analysis/operators/pivot.h"
 #include "model/splits.h"
 #include "records/kernels.h"
@@ -63,6 +65,7 @@ static void measure_parts(struct side_summary *side, const struct splits *splits
 	double lengths = sums.means[PART_COMPUTING] + sums.means[PART_COMMUNICATION] + sums.means[PART_FREE];
 	side->step_length = lengths / sums.rank_count;
 	side->step_count = (double)splits->list.count;
+	side->rank_count = (int64_t)sums.rank_count;
 
 	for (enum part part = 0; part < PART_COUNT; part++)
 		measures_add(&side->step_parts, part_measure(side, &sums, part));
@@ -89,7 +92,16 @@ static void examine_operators(struct side_summary *side, struct selection *selec
 		const char *const *texts = group->example.texts;
 		side->has_types |= texts[SIGNATURE_TYPE] != texts[SIGNATURE_NAME];
 		side->has_shapes |= texts[SIGNATURE_SHAPES] != NULL;
+
+		struct measure measure = unknown_measure(texts[SIGNATURE_TYPE] ? texts[SIGNATURE_TYPE] : "");
+		measure.type = measure.key;
+		measure.shapes = texts[SIGNATURE_SHAPES];
+		measure.time = group->per_step;
+		measure.calls = (double)group->tally.calls * group->per_step / (double)MAX(group->tally.total, 1);
+		measures_add(&side->operators, measure);
 	}
+
+	side->chip = pivot->chip;
 
 	analysis_release(pivot);
 }
@@ -106,19 +118,53 @@ static void examine_job(struct side_summary *side, struct selection *selection)
 	selection_join(selection, &kernels);
 }
 
-void summarise_kernel(struct side_summary *side, const struct cores *cores)
+static void set_duration(struct side_summary *side, const char *name, double duration)
 {
-	side->step_length = slowest_core(cores)->duration;
-	if (isnan(side->step_length))
+	side->step_length = duration;
+	if (isnan(duration))
 		return;
 
-	struct measure duration = unknown_measure("duration");
-	duration.time = side->step_length;
-	duration.share_pct = 100;
-	measures_add(&side->step_parts, duration);
+	struct measure measure = unknown_measure(name);
+	measure.time = duration;
+	measure.share_pct = 100;
+	measures_add(&side->step_parts, measure);
 }
 
-struct side_summary summarise_side(struct selection *selection)
+static void examine_kernel(struct side_summary *side, struct selection *selection, const struct chip *chip)
+{
+	struct utilisations launches = utilisations_of(selection, chip);
+	if (launches.cores->list.count) {
+		const struct core *slowest = slowest_core(launches.cores);
+		const struct utilisation *longest = longest_launch(&launches);
+		set_duration(side, "duration", slowest->duration);
+		side->is_simulated = working_cycles(slowest) > 0;
+		side->chip = longest->chip;
+		side->operator_name = longest->operator_name;
+		side->longest_launch = launches.list.count > 1 ? path_of_launch(selection, longest->launch) : NULL;
+	}
+
+	EACH(launch, launches.list) {
+		struct measure measure = unknown_measure(launch->launch);
+		measure.time = launch->duration;
+		if (launches.list.count > 1 && launch->launch && !isnan(measure.time))
+			measures_add(&side->launches, measure);
+	}
+
+	utilisations_free(&launches);
+}
+
+static void examine_program(struct side_summary *side, struct selection *selection, const struct chip *chip)
+{
+	struct selection fork = selection_fork(selection);
+	run_list runs = runs_of(&fork, chip);
+	if (runs.count == 1)
+		set_duration(side, "elapsed", runs.items[0].time);
+
+	free(runs.items);
+	selection_join(selection, &fork);
+}
+
+struct side_summary summarise_side(struct selection *selection, const struct chip *chip)
 {
 	const struct capture *first = selection->captures.items[0];
 	struct side_summary side = {
@@ -126,27 +172,44 @@ struct side_summary summarise_side(struct selection *selection)
 		.is_gpu = capture_is_gpu(first),
 		.step_length = NAN,
 		.step_count = NAN,
+		.settings = &first->settings,
 	};
 
 	if (side.family == FAMILY_JOB)
 		examine_job(&side, selection);
+	else if (side.family == FAMILY_KERNEL)
+		examine_kernel(&side, selection, chip);
+	else
+		examine_program(&side, selection, chip);
 
 	return side;
 }
 
+void side_summary_free(struct side_summary *side)
+{
+	measures_free(&side->step_parts);
+	measures_free(&side->operators);
+	measures_free(&side->launches);
+}
+
 void measures_add_figures(struct measures *measures, const struct side_summary *side, const struct key_figures *figures)
 {
-	struct measure measure = unknown_measure(figures->key);
-	measure.type = figures->type;
-	measure.time = figures->summed ? figures->time / side->step_count : figures->time;
-	measure.share_pct = isnan(measure.time) ? figures->sample_pct : 100 * measure.time / side->step_length;
-	if (isnan(measure.time) && isnan(measure.share_pct))
+	struct measure measure = figures->measure;
+	if (figures->summed)
+		measure.time /= side->step_count;
+	if (isnan(measure.share_pct))
+		measure.share_pct = 100 * measure.time / side->step_length;
+	if (isnan(measure.time) && isnan(measure.value) && isnan(measure.share_pct))
 		return;
 
 	/* The calls shrink to one step and rank by the same factor as the time. */
 	measure.calls = figures->calls;
 	if (!isnan(figures->total))
 		measure.calls *= measure.time / figures->total;
+
+	const struct measure *of_type = measure.type ? measures_find(&side->operators, measure.type) : NULL;
+	if (of_type && !measure.shapes)
+		measure.shapes = of_type->shapes;
 
 	measures_add(measures, measure);
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/diff/measures.h"
-#include "analysis/kernel/cores.h"
+#include "analysis/kernel/utilisation.h"
 #include "model/selection.h"
 
 struct side_summary {
@@ -14,25 +14,31 @@ struct side_summary {
 	double step_length; /* the mean in ns, or a single kernel's duration; NAN if unknown */
 	double step_count; /* over all ranks; NAN if unknown */
 
-	/* These are the parts of a job's step, or a single kernel's duration. The owner frees them. */
-	struct measures step_parts;
+	/* These say how it was captured, and are NULL, NONE or 0 where unknown. */
+	const struct settings *settings; /* of its first capture */
+	struct chip chip;
+	int64_t rank_count;
+	const char *operator_name; /* of a single kernel */
+	const char *longest_launch; /* what --run takes for it, if there are several */
+	bool is_simulated;
+
+	struct measures step_parts; /* of a job's step; or a kernel's duration, or a program's elapsed time */
+	struct measures operators; /* a job's compute kernels by type, each with the shapes of one call */
+	struct measures launches; /* of a kernel, if it has several */
 };
+
+void side_summary_free(struct side_summary *side);
 
 /* What a view's row says of one key. Times are ns, and NAN is unknown. */
 struct key_figures {
-	const char *key, *type;
-	double time;
+	struct measure measure; /* with its texts and value, and the time as the view gives it */
 	bool summed; /* the time is of all steps and ranks, not a mean */
 	double total, calls; /* of all steps and ranks */
-	double sample_pct; /* its share of a host profile, which stands in where there is no time */
 };
 
 /* The selection is open. What the side lacks stays unknown, and does not fail the table. */
-struct side_summary summarise_side(struct selection *selection);
+struct side_summary summarise_side(struct selection *selection, const struct chip *chip);
 
-/* Completes the summary of a single kernel, whose duration stands for the step. There must be a core. */
-void summarise_kernel(struct side_summary *side, const struct cores *cores);
-
-/* Adds the figures as a measure per step and rank, unless they have neither a time nor a share. */
+/* Adds the figures as a measure per step and rank, unless they have no time, value or share. */
 void measures_add_figures(struct measures *measures, const struct side_summary *side,
 			  const struct key_figures *figures);

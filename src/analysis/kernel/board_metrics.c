@@ -16,12 +16,16 @@ static void collect_capture(void *context, const struct capture *capture, const 
 	struct metric_collection *collection = context;
 	const char *run = NULL;
 	const char *launch = NULL;
+	bool wanted = false;
 
 	EACH(metric, metrics_in(records)) {
 		if (metric->run != run) {
 			run = metric->run;
 			launch = launch_name(collection->selection, capture, run);
+			wanted = launch_in_scope(collection->selection, capture, run);
 		}
+		if (!wanted)
+			continue;
 
 		struct metric named = *metric;
 		named.run = launch;
@@ -29,11 +33,22 @@ static void collect_capture(void *context, const struct capture *capture, const 
 	}
 }
 
-metrics_vector collect_metrics(struct selection *selection)
+metrics_vector collect_metrics(struct selection *selection, enum record_kind kind)
 {
 	struct metric_collection collection = { .selection = selection };
-	selection_visit(selection, RECORDS_METRICS, collect_capture, &collection);
+	selection_visit(selection, kind, collect_capture, &collection);
 	return collection.metrics;
+}
+
+const char *core_of_metric(const struct metric *metric, struct text_pool *pool)
+{
+	return intern_format(pool, "block%" PRId64 ".%s", metric->block, metric->sub_block);
+}
+
+const char *bare_metric_name(const struct metric *metric)
+{
+	bool has_prefix = starts_with(metric->name, "aic_") || starts_with(metric->name, "aiv_");
+	return has_prefix ? metric->name + strlen("aic_") : metric->name;
 }
 
 bool is_pipe_metric(const struct metric *metric)
@@ -125,6 +140,26 @@ static void add_to_summary(metric_summary_list *summaries, struct dictionary *nu
 		summary->most = fmax(summary->most, metric->value);
 		summary->blocks++;
 	}
+}
+
+void drop_idle_blocks(metrics_vector *metrics, const struct cores *cores, struct text_pool *pool)
+{
+	struct dictionary idle = { 0 };
+	EACH(core, cores->list) {
+		const char *key[] = { core->launch, core->name };
+		if (core->idle)
+			dictionary_add(&idle, key, sizeof(key));
+	}
+
+	size_t kept = 0;
+	EACH(metric, *metrics) {
+		const char *key[] = { metric->run, metric->sub_block ? core_of_metric(metric, pool) : NULL };
+		if (dictionary_find(&idle, key, sizeof(key)) == NOT_FOUND)
+			metrics->items[kept++] = *metric;
+	}
+
+	metrics->count = kept;
+	dictionary_free(&idle);
 }
 
 metric_summary_list summarise_metrics(const metrics_vector *metrics)

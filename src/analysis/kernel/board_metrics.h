@@ -1,11 +1,20 @@
 /* The metrics of an on-board run, by block and over all blocks. The caller frees the items of each list. */
 #pragma once
 
-#include "model/selection.h"
+#include "analysis/kernel/cores.h"
 #include "records/opprof.h"
 
-/* The metrics of all the captures. The `run` of each is its launch_name. */
-metrics_vector collect_metrics(struct selection *selection);
+/* The metrics of RECORDS_METRICS or RECORDS_REMARKS. The `run` of each is its launch_name. */
+metrics_vector collect_metrics(struct selection *selection, enum record_kind kind);
+
+/* Leaves out those of cores that do no work. */
+void drop_idle_blocks(metrics_vector *metrics, const struct cores *cores, struct text_pool *pool);
+
+/* The interned name of the core of a metric that has a sub-block. */
+const char *core_of_metric(const struct metric *metric, struct text_pool *pool);
+
+/* Its name without "aic_" or "aiv_". */
+const char *bare_metric_name(const struct metric *metric);
 
 /* Whether it is from PipeUtilization.csv. */
 bool is_pipe_metric(const struct metric *metric);

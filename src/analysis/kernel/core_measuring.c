@@ -3,13 +3,15 @@
 #include <math.h>
 #include <string.h>
 
+#include "analysis/kernel/board_metrics.h"
 #include "analysis/kernel/names.h"
+#include "analysis/kernel/operands.h"
 #include "base/intervals.h"
 #include "base/sort.h"
 #include "base/text.h"
 #include "records/opprof.h"
 
-enum { PIPE_LIMIT = 32, TRANSFER_BLOCK_BYTES = 32 };
+enum { PIPE_LIMIT = 32 };
 
 static const double ns_per_us = 1e3;
 
@@ -17,55 +19,28 @@ struct measuring {
 	struct cores *cores;
 	const struct selection *selection;
 	struct dictionary core_numbers; /* by launch and name */
+
+	/* Naming a launch looks at every capture, so the last name is kept. */
+	const struct capture *named_capture;
+	const char *named_run, *launch;
 };
-
-static const char *core_kind(const char *name)
-{
-	if (name && strstr(name, "cube"))
-		return "cube";
-	if (name && strstr(name, "vec"))
-		return "vector";
-	return NULL;
-}
-
-static struct core unmeasured_core(const char *launch, const char *name)
-{
-	return (struct core){
-		.launch = launch,
-		.name = name,
-		.kind = core_kind(name),
-		.duration = NAN,
-		.cycles = NAN,
-		.overlap = NAN,
-		.mean_load_bytes = NAN,
-		.conflict = NAN,
-		.l2_hit_pct = NAN,
-	};
-}
 
 /* Adds the core if it is new. */
 static struct core *core_for(struct measuring *measuring, const struct capture *capture, const char *run,
 			     const char *name)
 {
 	struct cores *cores = measuring->cores;
-	const char *launch = launch_name(measuring->selection, capture, run);
+	if (capture != measuring->named_capture || run != measuring->named_run)
+		measuring->launch = launch_name(measuring->selection, capture, run);
+	measuring->named_capture = capture;
+	measuring->named_run = run;
+
+	const char *launch = measuring->launch;
 	const char *key[] = { launch, name };
 
 	size_t number =
 		NUMBER_FOR(&measuring->core_numbers, key, sizeof(key), cores->list, unmeasured_core(launch, name));
 	return &cores->list.items[number];
-}
-
-/* Adds the pipe if it is new. */
-static struct pipe_use *pipe_for(struct core *core, const char *name)
-{
-	EACH(pipe, core->pipes)
-		if (text_equal(pipe->name, name))
-			return pipe;
-
-	struct pipe_use unmeasured = { .name = name, .cycles = NAN, .wait_cycles = NAN, .busy = NAN, .waiting = NAN };
-	VECTOR_PUSH(core->pipes, unmeasured);
-	return &core->pipes.items[core->pipes.count - 1];
 }
 
 /* The sum is NAN until the first value. */
@@ -77,20 +52,8 @@ static void add_to(double *sum, double value)
 /* NAN unless the instruction loads from global memory, and its operands give the size. */
 static double bytes_loaded(const struct cost *cost)
 {
-	if (!cost->detail || !list_has("MOV_OUT_TO_UB MOV_OUT_TO_L1", cost->name))
-		return NAN;
-
-	const char *operand = strstr(cost->detail, "XM:");
-	const char *equals = operand ? strchr(operand, '=') : NULL;
-	if (!equals)
-		return NAN;
-
-	/* The XM register has the number of bursts in bits 4 to 15, and their length in blocks in bits 16 to 31. */
-	uint64_t xm = strtoull(equals + 1, NULL, 0);
-	uint64_t bursts = (xm >> 4) & 0xfff;
-	uint64_t blocks = (xm >> 16) & 0xffff;
-
-	double bytes = (double)(bursts * blocks * TRANSFER_BLOCK_BYTES);
+	struct bursts bursts = bursts_of_load(cost->name, cost->detail);
+	double bytes = (double)(bursts.count * bursts.bytes_each);
 	return bytes ? bytes : NAN;
 }
 
@@ -101,7 +64,7 @@ static void add_cycles(struct core *core, const struct cost *cost)
 
 	add_to(&core->cycles, cycles);
 	add_to(&pipe->cycles, cycles);
-	add_to(&pipe->wait_cycles, is_wait_instruction(cost->name) ? cycles : 0);
+	add_to(&pipe->wait_cycles, is_wait_instruction(cost->name, cost->pipe) ? cycles : 0);
 }
 
 /* Loads that took any cycles replace those that an earlier file gave the core. */
@@ -133,6 +96,7 @@ static void measure_loads(struct core *core, const struct cost *costs, size_t co
 
 static void take_instructions(void *context, const struct capture *capture, const struct records *records)
 {
+	struct measuring *measuring = context;
 	costs_vector costs = costs_in(records);
 
 	for (size_t first = 0, end = 0; first < costs.count; first = end) {
@@ -140,7 +104,10 @@ static void take_instructions(void *context, const struct capture *capture, cons
 		while (end < costs.count && costs.items[end].run == head->run && costs.items[end].core == head->core)
 			end++;
 
-		struct core *core = core_for(context, capture, head->run, head->core);
+		if (!launch_in_scope(measuring->selection, capture, head->run))
+			continue;
+
+		struct core *core = core_for(measuring, capture, head->run, head->core);
 		for (size_t i = first; i < end; i++)
 			add_cycles(core, &costs.items[i]);
 		measure_loads(core, head, end - first);
@@ -161,7 +128,7 @@ static void add_activity(struct core_activity *activity, struct core *core, cons
 	const char *name = starts_with(event->pipe, "SCALAR") ? "SCALAR" : event->pipe;
 	const struct pipe_use *pipe = pipe_for(core, name);
 	ptrdiff_t number = MIN(pipe - core->pipes.items, PIPE_LIMIT - 1);
-	if (is_wait_instruction(event->name)) {
+	if (is_wait_instruction(event->name, event->pipe)) {
 		intervals_add(&activity->waiting[number], event->start, event->end);
 		return;
 	}
@@ -187,18 +154,24 @@ static void activity_free(struct core_activity *activity)
 	free(activity->either.list.items);
 }
 
-/* `order` has the core's events in order of time. */
-static void measure_times(struct core *core, const struct pipe_event *events, const struct keyed *order, size_t count)
+/* `order` has the core's events in order of time. The window counts from the first. */
+static void measure_times(struct core *core, const struct pipe_event *events, const struct keyed *order, size_t count,
+			  struct interval window)
 {
 	struct core_activity activity = { 0 };
+	int64_t origin = events[order[0].index].start;
 	int64_t end = 0;
+
 	for (size_t i = 0; i < count; i++) {
-		const struct pipe_event *event = &events[order[i].index];
-		end = MAX(end, event->end);
-		add_activity(&activity, core, event);
+		struct pipe_event event = events[order[i].index];
+		event.start = MAX(event.start - origin, window.start);
+		event.end = MIN(event.end - origin, window.end);
+		end = MAX(end, event.end);
+		if (event.start <= event.end)
+			add_activity(&activity, core, &event);
 	}
 
-	core->duration = (double)(end - events[order[0].index].start);
+	core->duration = (double)MAX(end - MAX(window.start, 0), 0);
 	core->overlap = (double)(activity.transferring.length + activity.computing.length - activity.either.length);
 	for (size_t i = 0; i < MIN(core->pipes.count, PIPE_LIMIT); i++) {
 		core->pipes.items[i].busy = (double)activity.busy[i].length;
@@ -230,6 +203,10 @@ static struct keyed *order_by_core(const struct pipe_event *events, size_t count
 
 static void take_events(void *context, const struct capture *capture, const struct records *records)
 {
+	struct measuring *measuring = context;
+	struct interval window;
+	parse_window(measuring->selection->scope->window, &window);
+
 	pipe_events_vector events = pipe_events_in(records);
 	struct keyed *order = order_by_core(events.items, events.count);
 
@@ -238,8 +215,11 @@ static void take_events(void *context, const struct capture *capture, const stru
 			end++;
 
 		const struct pipe_event *head = &events.items[order[first].index];
-		struct core *core = core_for(context, capture, head->run, head->core);
-		measure_times(core, events.items, order + first, end - first);
+		if (!launch_in_scope(measuring->selection, capture, head->run))
+			continue;
+
+		struct core *core = core_for(measuring, capture, head->run, head->core);
+		measure_times(core, events.items, order + first, end - first, window);
 	}
 
 	free(order);
@@ -300,10 +280,7 @@ static bool is_l2_hit_rate(const struct core *core, const char *name)
 
 static void take_metric(struct core *core, struct board_figures *figures, const struct metric *metric)
 {
-	const char *name = metric->name;
-	if (starts_with(name, "aic_") || starts_with(name, "aiv_"))
-		name += strlen("aic_");
-
+	const char *name = bare_metric_name(metric);
 	take_pipe_metric(core, name, metric->value);
 
 	if (text_equal(name, "time(us)") && isnan(core->duration))
@@ -312,6 +289,10 @@ static void take_metric(struct core *core, struct board_figures *figures, const 
 		core->cycles = metric->value;
 	else if (is_l2_hit_rate(core, name))
 		core->l2_hit_pct = metric->value;
+	else if (text_equal(name, "scalar_wait_ib_time(us)"))
+		core->fetch_wait = metric->value * ns_per_us;
+	else if (text_equal(name, "icache_miss_rate"))
+		core->icache_miss_pct = 100 * metric->value;
 
 	if (list_has("GM_to_UB_datas(KB) GM_to_L1_datas(KB)", name)) {
 		figures->loaded_bytes += metric->value * KIB;
@@ -354,11 +335,10 @@ static void take_metrics(void *context, const struct capture *capture, const str
 	struct board_figures *figures = allocate(first_new + metrics_in(records).count, sizeof(*figures));
 
 	EACH(metric, metrics_in(records)) {
-		if (!metric->sub_block)
+		if (!metric->sub_block || !launch_in_scope(measuring->selection, capture, metric->run))
 			continue;
 
-		const char *name = intern_format(pool, "block%" PRId64 ".%s", metric->block, metric->sub_block);
-		struct core *core = core_for(measuring, capture, metric->run, name);
+		struct core *core = core_for(measuring, capture, metric->run, core_of_metric(metric, pool));
 		take_metric(core, &figures[core - cores->list.items], metric);
 	}
 
@@ -378,7 +358,10 @@ static void visit_if_present(struct measuring *measuring, struct selection *sele
 void measure_cores(struct cores *cores, struct selection *selection)
 {
 	struct measuring measuring = { .cores = cores, .selection = selection };
-	visit_if_present(&measuring, selection, RECORDS_INSTRUCTIONS, take_instructions);
+
+	/* The tables of instructions are of the whole kernel. */
+	if (!selection->scope->window)
+		visit_if_present(&measuring, selection, RECORDS_INSTRUCTIONS, take_instructions);
 	visit_if_present(&measuring, selection, RECORDS_PIPELINE, take_events);
 	visit_if_present(&measuring, selection, RECORDS_METRICS, take_metrics);
 	dictionary_free(&measuring.core_numbers);

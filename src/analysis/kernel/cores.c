@@ -3,17 +3,44 @@
 #include <math.h>
 
 #include "analysis/kernel/core_measuring.h"
+#include "analysis/kernel/names.h"
+#include "analysis/kernel/working_cores.h"
 #include "base/path.h"
-#include "base/sums.h"
 #include "base/text.h"
 
-/* A core is slow if it takes this share of the slowest one's time. */
-static const double slow_core_share = 0.75;
+struct core unmeasured_core(const char *launch, const char *name)
+{
+	return (struct core){
+		.launch = launch,
+		.name = name,
+		.kind = core_kind(name),
+		.duration = NAN,
+		.cycles = NAN,
+		.overlap = NAN,
+		.mean_load_bytes = NAN,
+		.conflict = NAN,
+		.l2_hit_pct = NAN,
+		.icache_miss_pct = NAN,
+		.fetch_wait = NAN,
+	};
+}
+
+struct pipe_use *pipe_for(struct core *core, const char *name)
+{
+	EACH(pipe, core->pipes)
+		if (text_equal(pipe->name, name))
+			return pipe;
+
+	struct pipe_use unmeasured = { .name = name, .cycles = NAN, .wait_cycles = NAN, .busy = NAN, .waiting = NAN };
+	VECTOR_PUSH(core->pipes, unmeasured);
+	return &core->pipes.items[core->pipes.count - 1];
+}
 
 static bool compute_cores(void *result, struct selection *selection, const void *options)
 {
 	(void)options;
 	measure_cores(result, selection);
+	find_working_cores(result);
 	return true;
 }
 
@@ -35,7 +62,13 @@ static void free_cores(void *result)
 		free(core->pipes.items);
 		free(core->loads.items);
 	}
+	EACH(mean, cores->means) {
+		free(mean->pipes.items);
+		free(mean->loads.items);
+	}
+
 	free(cores->list.items);
+	free(cores->means.items);
 }
 
 const struct analysis cores_analysis = {
@@ -91,46 +124,38 @@ const struct core *slowest_core(const struct cores *cores)
 	return busiest_is_untimed ? most_cycles : longest;
 }
 
-/* NULL unless the core is a slow one of the slowest core's launch. */
-static const struct pipe_use *busiest_pipe_if_slow(const struct core *core, const struct core *slowest)
+const struct core *mean_core(const struct cores *cores, const char *launch, const char *kind)
 {
-	bool slow = core->launch == slowest->launch && core->duration >= slow_core_share * slowest->duration;
-	return slow ? busiest_pipe(core, NULL, NULL) : NULL;
+	EACH(mean, cores->means)
+		if (mean->launch == launch && text_equal(mean->kind, kind))
+			return mean;
+
+	return NULL;
 }
 
-/* Of the slow cores, the slowest whose busiest pipe is the one that most of them have. */
-static const struct core *typical_slow_core(const struct cores *cores)
+/* How long the busiest pipe works: in cycles if the core has them, since only some cores may have a trace. */
+static double longest_work(const struct core *core)
 {
-	const struct core *slowest = slowest_core(cores);
-	if (!busiest_pipe(slowest, NULL, NULL))
-		return slowest;
+	const struct pipe_use *pipe = busiest_pipe(core, NULL, NULL);
+	if (!pipe)
+		return 0;
 
-	struct sums cores_by_pipe = { 0 };
-	EACH(core, cores->list) {
-		const struct pipe_use *pipe = busiest_pipe_if_slow(core, slowest);
-		if (pipe)
-			*sum_for(&cores_by_pipe, pipe->name) += 1;
-	}
-
-	const struct core *typical = slowest;
-	EACH(core, cores->list) {
-		const struct pipe_use *pipe = busiest_pipe_if_slow(core, slowest);
-		if (!pipe)
-			continue;
-
-		double alike = *sum_for(&cores_by_pipe, pipe->name);
-		double most_alike = *sum_for(&cores_by_pipe, busiest_pipe(typical, NULL, NULL)->name);
-		if (alike > most_alike || (alike == most_alike && core->duration > typical->duration))
-			typical = core;
-	}
-
-	sums_free(&cores_by_pipe);
-	return typical;
+	return isnan(pipe->cycles) ? pipe->busy : pipe->cycles - pipe->wait_cycles;
 }
 
-struct kernel_limit kernel_limit(const struct cores *cores, double bound_pct)
+const struct core *limiting_core(const struct cores *cores, const char *launch)
 {
-	const struct core *core = typical_slow_core(cores);
+	const struct core *limiting = NULL;
+	EACH(mean, cores->means)
+		if (mean->launch == launch && (!limiting || longest_work(mean) > longest_work(limiting)))
+			limiting = mean;
+
+	return limiting;
+}
+
+struct kernel_limit kernel_limit(const struct cores *cores, const char *launch, double bound_pct)
+{
+	const struct core *core = limiting_core(cores, launch);
 	struct kernel_limit limit = { .kind = LIMIT_UNKNOWN, .core = core, .pipe = busiest_pipe(core, NULL, NULL) };
 	if (!limit.pipe)
 		return limit;
@@ -142,7 +167,7 @@ struct kernel_limit kernel_limit(const struct cores *cores, double bound_pct)
 	if (limit.busy_pct >= bound_pct)
 		limit.kind = LIMITED_BY_PIPE;
 	else if (has_all_pipes)
-		limit.kind = isnan(core->duration) ? LIMITED_BY_PIPE : LIMITED_BY_LATENCY;
+		limit.kind = isnan(core->duration) ? LIMIT_UNPROVEN : LIMITED_BY_LATENCY;
 	return limit;
 }
 
@@ -157,7 +182,7 @@ double mean_core_work(const struct cores *cores, const struct core *core, bool t
 	double count = 0;
 
 	EACH(other, cores->list) {
-		if (other->launch != core->launch || other->kind != core->kind)
+		if (other->launch != core->launch || !text_equal(other->kind, core->kind) || other->idle)
 			continue;
 		if (timed && isnan(other->duration))
 			continue;
@@ -183,17 +208,22 @@ double small_load_share(const struct core *core, double small_bytes)
 	return all ? small / all : NAN;
 }
 
+double working_cycles(const struct core *core)
+{
+	double working = 0;
+	EACH(pipe, core->pipes)
+		if (!isnan(pipe->cycles))
+			working += pipe->cycles - pipe->wait_cycles;
+
+	return working;
+}
+
 double pipe_share(const struct core *core, const struct pipe_use *pipe)
 {
 	if (!isnan(core->duration))
 		return pipe->busy / core->duration;
 
-	double working = 0;
-	EACH(each, core->pipes)
-		if (!isnan(each->cycles))
-			working += each->cycles - each->wait_cycles;
-
-	return (pipe->cycles - pipe->wait_cycles) / working;
+	return (pipe->cycles - pipe->wait_cycles) / working_cycles(core);
 }
 
 const struct pipe_use *busiest_pipe(const struct core *core, const char *names, const struct pipe_use *except)
@@ -210,16 +240,4 @@ const struct pipe_use *busiest_pipe(const struct core *core, const char *names, 
 	}
 
 	return busiest;
-}
-
-void pipe_total_add(struct pipe_total *total, const struct core *core, const struct pipe_use *pipe, bool with_times)
-{
-	total->cycles += pipe->cycles;
-	total->wait_cycles += pipe->wait_cycles;
-	if (!with_times || isnan(core->duration))
-		return;
-
-	total->busy += pipe->busy;
-	total->waiting += pipe->waiting;
-	total->duration += core->duration;
 }

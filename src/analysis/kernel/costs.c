@@ -53,11 +53,15 @@ static void visit_capture(void *context, const struct capture *capture, const st
 
 	const char *run = NULL;
 	const char *launch = NULL;
+	bool wanted = false;
 	EACH(cost, costs_in(records)) {
 		if (cost->run != run) {
 			run = cost->run;
 			launch = launch_name(walk->selection, capture, run);
+			wanted = launch_in_scope(walk->selection, capture, run);
 		}
+		if (!wanted)
+			continue;
 
 		struct cost located = *cost;
 		located.run = launch;

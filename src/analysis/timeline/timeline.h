@@ -25,7 +25,7 @@ struct slice {
 	int64_t busy; /* the total length of the slices before it in the lane */
 	const char *name;
 	union {
-		uint32_t call; /* a kernel's number in its capture */
+		uint32_t call; /* the number of a kernel or of a simulated instruction in its capture */
 		float value; /* of a counter */
 	};
 	enum part part; /* sets its colour; PART_COUNT on the host */
@@ -52,6 +52,7 @@ struct timeline_lane {
 struct timeline_owner {
 	const char *capture;
 	int64_t rank, device;
+	const char *core, *launch; /* of a simulated kernel */
 	int64_t origin; /* when its first task starts; the axis is 0 at that of the first owner */
 	int64_t offset; /* its clock less the axis */
 	struct records *host; /* may be NULL */

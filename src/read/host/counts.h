@@ -17,6 +17,7 @@ static inline struct count blank_count(const struct reading *reading, int64_t ru
 		.least = NAN,
 		.most = NAN,
 		.active_pct = NAN,
+		.spread_pct = NAN,
 	};
 }
 

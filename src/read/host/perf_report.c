@@ -11,6 +11,7 @@
 struct report_reader {
 	struct profiler profiler;
 	struct buffer event;
+	double event_count; /* of that event; 0 until the report gives it */
 	struct buffer comment; /* the latest, which is the header if a ruler comes next */
 	struct buffer ruler; /* empty outside a table that can be read */
 	struct cells header, row;
@@ -61,6 +62,7 @@ static void take_row(struct report_reader *reader, const char *line, int64_t num
 		.total = printed_number(cell_under(reader, "Children"), NULL),
 	};
 	add_frame(&reader->profiler, frame);
+	profiles_in(reader->profiler.reading->records).items[frame.profile].stated_events = reader->event_count;
 }
 
 static void start_table(struct report_reader *reader, const char *ruler)
@@ -76,6 +78,8 @@ static void start_table(struct report_reader *reader, const char *ruler)
 
 static bool take_line_of_report(void *context, char *line, int64_t number)
 {
+	static const char count_title[] = "# Event count (approx.): ";
+
 	struct report_reader *reader = context;
 	const char *quote = starts_with(line, "# Samples:") ? strchr(line, '\'') : NULL;
 
@@ -83,6 +87,9 @@ static bool take_line_of_report(void *context, char *line, int64_t number)
 		buffer_clear(&reader->ruler);
 		buffer_clear(&reader->event);
 		buffer_add_bytes(&reader->event, quote + 1, strcspn(quote + 1, "'"));
+		reader->event_count = 0;
+	} else if (starts_with(line, count_title)) {
+		reader->event_count = fmax(printed_number(line + strlen(count_title), NULL), 0);
 	} else if (*line == '#' && is_ruler(line)) {
 		start_table(reader, line);
 	} else if (*line == '#') {

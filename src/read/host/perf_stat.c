@@ -240,7 +240,14 @@ static bool take_footer(struct stat_reader *reader, const char *line)
 
 	const char *spread = strstr(line, "+-");
 	const char *value_end = spread && spread < seconds ? spread : seconds;
-	add_figure(reader, name, "s", NULL, stat_number_before(line, value_end));
+	double value = stat_number_before(line, value_end);
+	add_figure(reader, name, "s", NULL, value);
+
+	counts_vector counts = counts_in(reader->reading->records);
+	const char *percent = spread ? strrchr(spread, '%') : NULL;
+	if (percent && !isnan(value))
+		counts.items[counts.count - 1].spread_pct = stat_number_before(line, percent);
+
 	reader->in_text = false;
 	return true;
 }

@@ -121,5 +121,6 @@ const struct file_format visualize_data_format = {
 	.readers[RECORDS_SOURCE_LINES] = { .read = read_visualized_lines, .level = SOURCE_DATABASE },
 	.readers[RECORDS_PIPELINE] = { .read = read_visualized_pipeline, .level = SOURCE_DATABASE },
 	.readers[RECORDS_METRICS] = { .read = read_visualized_metrics, .level = SOURCE_DATABASE },
+	.readers[RECORDS_REMARKS] = { .read = read_visualized_remarks, .level = SOURCE_DATABASE },
 	.readers[RECORDS_SOURCE_TEXTS] = { .read = read_visualized_sources, .level = SOURCE_DATABASE },
 };

@@ -52,6 +52,9 @@ const char *opprof_run(const struct reading *reading)
 	bool numbered = *index && !index[strspn(index, DIGITS)];
 
 	const char *run = intern(reading->pool, numbered ? launch + launch_name_offset(launch) : "");
+	if (reading->iteration != NONE)
+		run = intern_format(reading->pool, "%s#%" PRId64, run, reading->iteration);
+
 	free(launch);
 	return run;
 }

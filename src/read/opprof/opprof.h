@@ -3,7 +3,7 @@
 
 #include "read/reading.h"
 
-/* The launch that the file is of: "OpName/0" if it is one among several, and else "". It is interned. */
+/* The launch that the file is of, interned: "OpName/0" or "#2" if it is one among several, and else "". */
 const char *opprof_run(const struct reading *reading);
 
 /* The core that the file's name or else its directory's gives, such as "core0.veccore1"; or NULL. It is interned. */

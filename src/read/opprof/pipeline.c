@@ -77,6 +77,7 @@ static size_t add_instruction(struct pipeline_reader *reader, const struct trace
 		.core = core_of(reader, event),
 		.name = intern(pool, event->name),
 		.code = intern_code_stack(pool, trace_argument(event, "code")),
+		.detail = intern(pool, trace_argument(event, "detail")),
 		.address = parse_address(trace_argument(event, "pc_addr")),
 		.start = event->start,
 		.end = event->start + duration,

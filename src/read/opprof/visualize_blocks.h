@@ -13,8 +13,11 @@ enum block_type {
 	BLOCK_INSTRUCTIONS = 4,
 	BLOCK_BASIC = 5,
 	BLOCK_LOAD = 6,
+	BLOCK_LOAD_TABLE = 7,
+	BLOCK_MEMORY_MAP = 8,
 	BLOCK_MEMORY_TABLES = 9,
 	BLOCK_CORE_LOAD = 12,
+	BLOCK_ROOFLINE = 13,
 };
 
 /* A set of types is their bits, joined by |. */

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "analysis/cpu/callers.h"
+#include "base/number.h"
 #include "base/text.h"
 #include "view/drill.h"
 #include "view/request.h"
@@ -112,7 +113,7 @@ void drill_keep_profile(struct drill *drill)
 			conditions_add(&drill->next.filters, filters->items[i]);
 }
 
-enum { SELF, TOTAL, BAR };
+enum { SELF, TOTAL, BAR, SELF_TIME, SELF_EVENTS };
 
 static const struct column columns[] = {
 	[SELF] = { .id = "self_pct",
@@ -127,6 +128,18 @@ static const struct column columns[] = {
 		    .unit = UNIT_PERCENT,
 		    .largest_first = true },
 	[BAR] = { .id = "bar", .title = "", .help = N_("The self share"), .unit = UNIT_BAR, .parts = { "self_pct" } },
+	[SELF_TIME] = { .id = "self_us",
+			.title = N_("Self"),
+			.help = N_("The CPU time that the self share stands for, where a clock was sampled"),
+			.unit = UNIT_TIME,
+			.largest_first = true },
+	[SELF_EVENTS] = { .id = "self_events",
+			  .title = N_("Events"),
+			  .help = N_("The events that it stands for, or the samples if they have no periods"),
+			  .unit = UNIT_REAL,
+			  .mixed = true,
+			  .largest_first = true,
+			  .hidden = true },
 };
 
 static void add_groups(const struct request *request, const struct chosen_profile *chosen, struct grouping *grouping)
@@ -140,6 +153,9 @@ static void add_groups(const struct request *request, const struct chosen_profil
 		union cell *row = cells_of_group(grouping, node->name);
 		row[SELF].real = node->self;
 		row[TOTAL].real = has_totals ? node->total : NAN;
+		row[SELF_TIME].integer = rounded(node->self / 100 * profile_ns(chosen->profile));
+		if (row[SELF_TIME].integer == NONE)
+			row[SELF_EVENTS].real = round(node->self / 100 * profile_events(chosen->profile));
 	}
 
 	call_tree_free(&tree);

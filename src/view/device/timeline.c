@@ -6,12 +6,12 @@
 
 #include "analysis/timeline/pipeline_lanes.h"
 #include "analysis/timeline/timeline_lanes.h"
-#include "base/path.h"
 #include "view/drill.h"
+#include "view/kernel/kernel_columns.h"
 #include "view/request.h"
 #include "wording/cores.h"
 
-enum { LANE = PLACE_COLUMN_COUNT, DEPTH, NAME, START, DURATION, VALUE, CALL };
+enum { LANE = PLACE_COLUMN_COUNT, DEPTH, NAME, START, DURATION, VALUE, CALL, CORE, KERNEL };
 
 static const struct column columns[] = {
 	PLACE_COLUMNS,
@@ -44,9 +44,11 @@ static const struct column columns[] = {
 		    .largest_first = true },
 	[CALL] = { .id = "call",
 		   .title = N_("Call"),
-		   .help = N_("A kernel's number, for show call --item"),
+		   .help = N_("The number of a kernel or an instruction, for --item of the views call and instruction"),
 		   .unit = UNIT_ID,
 		   .hidden = true },
+	[CORE] = CORE_COLUMN,
+	[KERNEL] = KERNEL_COLUMN,
 };
 
 static union cell cell_of(const void *context, size_t row, size_t column)
@@ -56,7 +58,7 @@ static union cell cell_of(const void *context, size_t row, size_t column)
 	const struct timeline_owner *owner = &timeline->owners.items[lane->owner];
 	const struct slice *slice = &lane->slices.items[row - lane->first_row];
 	double value = lane->kind == LANE_COUNTER ? slice->value : NAN;
-	int64_t call = lane_has_kernels(lane) ? slice->call : NONE;
+	int64_t call = lane_has_kernels(lane) || lane->kind == LANE_PIPE ? slice->call : NONE;
 
 	const union cell cells[] = {
 		[PLACE_CAPTURE].text = owner->capture,
@@ -69,6 +71,8 @@ static union cell cell_of(const void *context, size_t row, size_t column)
 		[DURATION].integer = slice->end - slice->start,
 		[VALUE].real = value,
 		[CALL].integer = call,
+		[CORE].text = owner->core,
+		[KERNEL].text = owner->launch,
 	};
 	return cells[column];
 }
@@ -105,29 +109,30 @@ static void show_job(const struct request *request, struct timeline *timeline)
 		timeline->focus = row_of_subject(timeline, subject, pool);
 }
 
-/* --item is parsed before the input is known to be a kernel, so a typed "CORE" or "LAUNCH/CORE" is read here. */
-static struct subject core_of_subject(const struct subject *subject, struct text_pool *pool)
-{
-	if (subject->kind == SUBJECT_NONE || subject->kind == SUBJECT_CORE)
-		return *subject;
-
-	const char *text = subject_text(subject, pool);
-	struct subject core = { .kind = SUBJECT_CORE, .name = path_name(text) };
-	if (core.name != text)
-		core.launch = intern_bytes(pool, text, (size_t)(core.name - text) - strlen("/"));
-	return core;
-}
-
 static void show_pipeline(const struct request *request, struct timeline *timeline)
 {
 	const struct cores *cores = explained_cores(request->selection);
 	if (!cores)
 		return;
 
-	struct subject wanted = core_of_subject(&request->query->subject, request->context->dataset->pool);
-	const struct core *shown =
-		timeline_gather_pipeline(timeline, request->selection, cores, wanted.launch, wanted.name);
-	explain_pipeline(request->table, shown, wanted.name != NULL);
+	/* --item is parsed before the input is known to be a kernel. A core that is typed in full is shown alone. */
+	struct text_pool *pool = request->context->dataset->pool;
+	struct subject wanted = request->query->subject;
+	bool typed = wanted.kind != SUBJECT_NONE && wanted.kind != SUBJECT_CORE;
+	if (typed)
+		wanted = parse_core_subject(subject_text(&wanted, pool), pool);
+
+	struct shown_cores shown = choose_cores(cores, wanted.launch, wanted.name, !typed);
+	if (!shown.list.count)
+		refuse_unknown_core(request->table, wanted.name);
+	else if (wanted.name && isnan(shown.list.items[0]->duration))
+		refuse_untraced_core(request->table, shown.list.items[0]);
+	else if (timeline_gather_pipeline(timeline, request->selection, &shown))
+		explain_pipeline(request->table, cores, &shown);
+	else if (request->table->outcome == OUTCOME_DONE)
+		refuse_for_lack(request->table, RECORDS_PIPELINE);
+
+	free(shown.list.items);
 	analysis_release(cores);
 }
 
@@ -156,6 +161,10 @@ static bool open_row(struct drill *drill)
 
 	drill_to_rank(drill);
 	drill_to_call(drill, call);
+	if (lane_of_row(drill->table->source.context, drill->row)->kind == LANE_PIPE) {
+		drill->next.view = &instruction_view;
+		drill->label = table_text_at(drill->table, drill->row, "name");
+	}
 	return true;
 }
 
@@ -163,13 +172,14 @@ const struct view timeline_view = {
 	.name = "timeline",
 	.title = N_("Timeline"),
 	.help = N_("Steps, streams and communication of up to 8 ranks in lanes; for one rank, also its host and "
-		   "counters. Of a simulated kernel, the pipes of the core that --item names"),
+		   "counters. Of a simulated kernel, the pipes of a core such as core3.veccore0 or core3, or with "
+		   "--item all every core"),
 	.shape = SHAPE_SPANS,
 	.needs = RECORDS_KERNELS,
 	.answers_from_other_records = true,
 	.columns = columns,
 	.column_count = COUNT_OF(columns),
-	.lead = "lane name start_us duration_us rank",
+	.lead = "lane name start_us duration_us rank core",
 	.build = build,
 	.open_row = open_row,
 	.parse_subject = parse_event_subject,

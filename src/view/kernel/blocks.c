@@ -94,7 +94,7 @@ static void add_sub_block(struct table *table, const struct sub_block *sub_block
 static void build_blocks(const struct request *request)
 {
 	struct table *table = request->table;
-	metrics_vector metrics = collect_metrics(request->selection);
+	metrics_vector metrics = collect_metrics(request->selection, RECORDS_METRICS);
 	sub_block_list sub_blocks = sub_blocks_of(&metrics);
 
 	struct dictionary names = { 0 };
@@ -140,7 +140,7 @@ static const struct column metric_columns[] = {
 		   .key = true },
 	[MEAN] = { .id = "mean",
 		   .title = N_("Mean"),
-		   .help = N_("Over the blocks and sub-cores that have it"),
+		   .help = N_("Over the working blocks and sub-cores that have it"),
 		   .unit = UNIT_REAL,
 		   .mixed = true,
 		   .largest_first = true },
@@ -159,7 +159,15 @@ static const struct column metric_columns[] = {
 
 static void build_metrics(const struct request *request)
 {
-	metrics_vector metrics = collect_metrics(request->selection);
+	metrics_vector metrics = collect_metrics(request->selection, RECORDS_METRICS);
+	size_t all_count = metrics.count;
+	const struct cores *cores = cores_of(request->selection);
+	drop_idle_blocks(&metrics, cores, request->context->dataset->pool);
+	analysis_release(cores);
+
+	if (metrics.count < all_count)
+		request->table->caption = _("Cores that do no work are left out; the view blocks has them.");
+
 	metric_summary_list summaries = summarise_metrics(&metrics);
 
 	EACH(summary, summaries) {

@@ -3,11 +3,12 @@
 
 #include <math.h>
 
-#include "analysis/diff/changes.h"
+#include "base/ascii.h"
 #include "base/number.h"
 #include "base/text.h"
 #include "model/calls/call_keys.h"
 #include "view/drill.h"
+#include "view/overview/diff_causes.h"
 #include "view/overview/diff_side.h"
 #include "wording/diff.h"
 
@@ -27,15 +28,22 @@ enum {
 	BASE_SHARE,
 	NEW_SHARE,
 	TYPE,
-	FOLDED
+	FOLDED,
+	BASE_PER_CALL,
+	NEW_PER_CALL,
+	CALL_RATIO,
+	BASE_VALUE,
+	NEW_VALUE,
+	UNIT,
+	BASE_KEY,
+	CODE,
 };
 
 static const struct column columns[] = {
 	[SECTION] = { .id = "section",
 		      .title = N_("Section"),
-		      .help = N_("step, pass, part, module, category, operator, shape, collective or host; of kernels "
-				 "core, pipe, line or "
-				 "instruction; of host profiles function; or the keys of --group-by"),
+		      .help = N_(
+			      "What sort of key it is, as npuscope-analyses(7) lists them; or the keys of --group-by"),
 		      .unit = UNIT_TEXT,
 		      .term = true,
 		      .key = true },
@@ -62,7 +70,7 @@ static const struct column columns[] = {
 		    .largest_first = true },
 	[CHANGE] = { .id = "change",
 		     .title = N_("Kind"),
-		     .help = N_("added, removed, or noise where the change is within that"),
+		     .help = N_("added, removed, renamed, or noise where the change is within that"),
 		     .unit = UNIT_TEXT,
 		     .term = true },
 	[NOISE] = { .id = "noise_us",
@@ -103,99 +111,74 @@ static const struct column columns[] = {
 		     .unit = UNIT_FLAG,
 		     .hidden = true,
 		     .folds = true },
+	[BASE_PER_CALL] = { .id = "base_call_us",
+			    .title = N_("Base/call"),
+			    .help = N_("The time of one call, where the counts differ"),
+			    .unit = UNIT_TIME,
+			    .largest_first = true },
+	[NEW_PER_CALL] = { .id = "new_call_us",
+			   .title = N_("New/call"),
+			   .help = N_("Likewise"),
+			   .unit = UNIT_TIME,
+			   .largest_first = true },
+	[CALL_RATIO] = { .id = "call_ratio",
+			 .title = N_("Per call"),
+			 .help = N_("The ratio of those two"),
+			 .unit = UNIT_REAL,
+			 .largest_first = true },
+	[BASE_VALUE] = { .id = "base_value",
+			 .title = N_("Was"),
+			 .help = N_(
+				 "A figure that is no time: the mean peak of memory over the ranks, a count or a rate"),
+			 .unit = UNIT_REAL,
+			 .mixed = true,
+			 .largest_first = true },
+	[NEW_VALUE] = { .id = "new_value",
+			.title = N_("Is"),
+			.help = N_("Likewise"),
+			.unit = UNIT_REAL,
+			.mixed = true,
+			.largest_first = true },
+	[UNIT] = { .id = "unit", .title = N_("Unit"), .help = N_("Of the value"), .unit = UNIT_TEXT },
+	[BASE_KEY] = { .id = "base_key",
+		       .title = N_("Renamed from"),
+		       .help = N_("The base's name for a kernel with the same stem, or the same shapes and count"),
+		       .unit = UNIT_TEXT },
+	[CODE] = { .id = "code",
+		   .title = N_("Line"),
+		   .help = N_("The line of host code with most of that time"),
+		   .unit = UNIT_PATH },
 };
 
 /* It comes first and is never folded. Its figures are in each side's summary, so it has no view. */
 static const struct diff_section step_section = { .name = "step", .keys_are_terms = true };
 
-static const struct diff_section sections[] = {
-	{ .name = N_("pass"),
-	  .family = FAMILY_JOB,
-	  .view = &operators_view,
-	  .keys = "pass",
-	  .time_column = "per_step_us",
-	  .groups_by_step = true,
-	  .of_model = true,
-	  .keys_are_terms = true },
-	{ .name = N_("part"),
-	  .family = FAMILY_JOB,
-	  .view = &operators_view,
-	  .keys = "part",
-	  .time_column = "per_step_us",
-	  .groups_by_step = true,
-	  .of_model = true,
-	  .keys_are_terms = true },
-	{ .name = N_("module"),
-	  .family = FAMILY_JOB,
-	  .view = &operators_view,
-	  .keys = "module",
-	  .time_column = "per_step_us",
-	  .groups_by_step = true,
-	  .of_model = true },
-	{ .name = N_("category"),
-	  .family = FAMILY_JOB,
-	  .view = &operators_view,
-	  .keys = "category",
-	  .time_column = "per_step_us",
-	  .groups_by_step = true,
-	  .keys_are_terms = true },
-	{ .name = N_("operator"),
-	  .family = FAMILY_JOB,
-	  .view = &operators_view,
-	  .keys = "type",
-	  .time_column = "per_step_us",
-	  .groups_by_step = true,
-	  .vendor_specific = true,
-	  .keys_without_types = "name" },
-	{ .name = N_("shape"),
-	  .family = FAMILY_JOB,
-	  .view = &operators_view,
-	  .keys = "type,shapes",
-	  .time_column = "per_step_us",
-	  .groups_by_step = true,
-	  .vendor_specific = true,
-	  .needs_shapes = true },
-	{ .name = N_("collective"),
-	  .family = FAMILY_JOB,
-	  .view = &collectives_view,
-	  .keys = "op",
-	  .time_column = "per_step_us",
-	  .groups_by_step = true },
-	{ .name = N_("host"),
-	  .family = FAMILY_JOB,
-	  .view = &host_api_view,
-	  .keys = "level,name",
-	  .time_column = "total_us",
-	  .summed = true,
-	  .vendor_specific = true },
-
-	{ .name = N_("core"),
-	  .family = FAMILY_KERNEL,
-	  .view = &cores_view,
-	  .keys = "kernel,core",
-	  .time_column = "duration_us" },
-	{ .name = N_("pipe"),
-	  .family = FAMILY_KERNEL,
-	  .view = &instructions_view,
-	  .keys = "pipe",
-	  .time_column = "running_us" },
-	{ .name = N_("line"),
-	  .family = FAMILY_KERNEL,
-	  .view = &lines_view,
-	  .keys = "code",
-	  .time_column = "running_us" },
-	{ .name = N_("instruction"),
-	  .family = FAMILY_KERNEL,
-	  .view = &instructions_view,
-	  .keys = "instr",
-	  .time_column = "running_us" },
-
-	{ .name = N_("function"), .family = FAMILY_HOST, .view = &functions_view, .keys = "function" },
-};
+static const struct diff_section launch_section = { .name = N_("launch") };
 
 static double to_thousandths(double value)
 {
 	return round(value * 1e3) / 1e3;
+}
+
+static void add_details(union cell *row, const struct diff_section *section, const struct change *change)
+{
+	const struct measure *latest = change->kind == CHANGE_REMOVED ? &change->base : &change->new;
+	row[BASE_VALUE].real = change->base.value;
+	row[NEW_VALUE].real = change->new.value;
+	row[UNIT].text = latest->unit;
+
+	if (!isnan(change->call_ratio)) {
+		row[BASE_PER_CALL].integer = rounded(change->base.time / change->base.calls);
+		row[NEW_PER_CALL].integer = rounded(change->new.time / change->new.calls);
+		row[CALL_RATIO].real = change->call_ratio;
+	}
+
+	if (change->kind == CHANGE_RENAMED)
+		row[BASE_KEY].text = change->base.key;
+
+	/* The further key comes last among the parts. */
+	for (size_t i = 0; section->further_keys && i < KEY_PART_LIMIT && latest->parts[i]; i++)
+		row[CODE].text = *latest->parts[i] ? latest->parts[i] : NULL;
 }
 
 static void add_change(struct table *table, const struct diff_section *section, const struct change *change,
@@ -219,6 +202,10 @@ static void add_change(struct table *table, const struct diff_section *section, 
 	row[RATIO].real = change->ratio;
 	row[CHANGE].text = change_kind_name(change->kind);
 	row[NOISE].integer = rounded(change->noise);
+	add_details(row, section, change);
+
+	struct comparison *comparison = table->source.context;
+	VECTOR_PUSH(comparison->changes, *change);
 }
 
 static void add_section(struct table *table, const struct diff_section *section, const struct measures *base,
@@ -228,7 +215,8 @@ static void add_section(struct table *table, const struct diff_section *section,
 
 	for (size_t i = 0; i < changes.list.count; i++) {
 		const struct change *change = &changes.list.items[i];
-		bool minor = i >= UNFOLDED_ROWS || !change->magnitude;
+		bool came_or_went = change->kind == CHANGE_ADDED || change->kind == CHANGE_REMOVED;
+		bool minor = i >= UNFOLDED_ROWS || (!change->magnitude && !came_or_went);
 		add_change(table, section, change, minor && section != &step_section);
 	}
 
@@ -252,7 +240,8 @@ static void compare_section(struct table *table, struct diff_section section, co
 {
 	enum omission omission = omission_of(&section, &base->summary, &new->summary);
 	if (omission != OMISSION_NONE) {
-		note_omitted_section(table, section.name, omission);
+		if (!section.optional)
+			note_omitted_section(table, section.name, omission);
 		return;
 	}
 
@@ -269,28 +258,53 @@ static void compare_section(struct table *table, struct diff_section section, co
 
 	if (base_has_data && new_has_data)
 		add_section(table, &section, &before, &after);
-	else if (!section.of_model && (before.list.count || after.list.count))
+	else if (!section.of_model && !section.optional && (before.list.count || after.list.count))
 		note_omitted_section(table, section.name, base_has_data ? OMISSION_NEW_LACKS : OMISSION_BASE_LACKS);
 
 	measures_free(&before);
 	measures_free(&after);
 }
 
-static bool is_in_section(const struct table *table, size_t row, const char *name)
+const char *diff_section_at(const struct table *table, size_t row)
 {
-	return text_equal(table_cell(table, row, SECTION).text, name);
+	return table_cell(table, row, SECTION).text;
 }
 
-double diff_growth_pct(const struct table *table)
+static bool has_key(const struct change *change, const char *key)
+{
+	return !key || ascii_casecmp(change->key, key) == 0 ||
+	       (change->base.key && ascii_casecmp(change->base.key, key) == 0);
+}
+
+/* A side that lacks the key counts as 0. */
+static double gated_amount(const struct change *change, const struct measure *measure)
+{
+	if (!measure->key)
+		return 0;
+
+	return isnan(change->delta) ? measure->value : measure->time;
+}
+
+double diff_growth_pct(const struct table *table, const char *section, const char *key)
 {
 	double base = 0;
 	double new = 0;
+	bool found = false;
 
-	for (size_t row = 0; row < table->row_count && is_in_section(table, row, step_section.name); row++) {
-		base += (double)table_cell(table, row, BASE).integer;
-		new += (double)table_cell(table, row, NEW).integer;
+	for (size_t row = 0; row < table->row_count; row++) {
+		const struct change *change = &comparison_of(table)->changes.items[row];
+		if (!text_equal(diff_section_at(table, row), section) || !has_key(change, key))
+			continue;
+
+		base += gated_amount(change, &change->base);
+		new += gated_amount(change, &change->new);
+		found = true;
 	}
 
+	if (!found)
+		return NAN;
+	if (base == 0)
+		return new > 0 ? INFINITY : 0;
 	return growth_pct(base, new);
 }
 
@@ -299,28 +313,66 @@ static void compare_steps(struct table *table, const struct side *base, const st
 	const struct side_summary *before = &base->summary;
 	const struct side_summary *after = &new->summary;
 
-	if (before->step_parts.list.count && after->step_parts.list.count) {
+	if (before->step_parts.list.count && after->step_parts.list.count)
 		add_section(table, &step_section, &before->step_parts, &after->step_parts);
-		table->caption = step_change_caption(table, before, after, diff_growth_pct(table));
-	}
+	if (before->launches.list.count && after->launches.list.count)
+		add_section(table, &launch_section, &before->launches, &after->launches);
 
 	if (before->has_marked_steps != after->has_marked_steps)
 		note_side_without_steps(table, before->has_marked_steps ? new->name : base->name);
 }
 
-static struct diff_section section_of_keys(const char *keys)
+static bool section_applies(const struct diff_section *section, const struct side *base, const struct side *new)
 {
-	return (struct diff_section){
-		.name = keys,
-		.view = &operators_view,
-		.keys = keys,
-		.time_column = "per_step_us",
-		.groups_by_step = !list_has(keys, "step"),
-	};
+	bool simulated = base->summary.is_simulated && new->summary.is_simulated;
+	if (section->family != base->summary.family)
+		return false;
+	if (section->source != OF_ANY_KERNEL)
+		return simulated == (section->source == OF_SIMULATIONS);
+	if (!section->replays)
+		return true;
+
+	/* The path runs through all ranks, so it cannot tell one from another. */
+	bool of_same_ranks =
+		text_equal(base->scope.ranks, new->scope.ranks) && text_equal(base->scope.devices, new->scope.devices);
+	return of_same_ranks && !new->context.without_replay && base->summary.has_types == new->summary.has_types;
 }
 
-/* `keys` are those that the user chose in place of the usual sections, or NULL. */
-static void compare_sides(struct table *table, const struct side *base, const struct side *new, const char *keys)
+/* `name` is that of the one section to give, or NULL for all the usual ones. */
+static void compare_sections(struct table *table, const struct side *base, const struct side *new, const char *name)
+{
+	for (size_t i = 0; i < diff_section_count; i++) {
+		const struct diff_section *section = &diff_sections[i];
+		bool wanted = name ? text_equal(section->name, name) : !section->only_below;
+		if (wanted && section_applies(section, base, new))
+			compare_section(table, *section, base, new);
+	}
+}
+
+static void explain_sides(struct table *table, const struct side *base, const struct side *new)
+{
+	struct comparison *comparison = table->source.context;
+	struct likeness likeness = likeness_of(&base->summary, &new->summary);
+	comparison->unrelated = likeness.unrelated;
+
+	struct buffer text = { 0 };
+	const char *sentence = explain_likeness(table, &likeness, &base->summary, &new->summary);
+	if (sentence)
+		buffer_add(&text, sentence);
+
+	double growth = diff_growth_pct(table, step_section.name, NULL);
+	if (isfinite(growth)) {
+		start_sentence(&text);
+		buffer_add(&text, step_change_caption(table, &base->summary, &new->summary, growth));
+	}
+
+	add_diff_causes(&text, table);
+	table->caption = table_take_text(table, &text);
+	table->exports_caption = true;
+}
+
+static void compare_sides(struct table *table, const struct side *base, const struct side *new,
+			  const struct query *query)
 {
 	enum family family = base->summary.family;
 	if (new->summary.family != family) {
@@ -330,17 +382,30 @@ static void compare_sides(struct table *table, const struct side *base, const st
 		return;
 	}
 
-	compare_steps(table, base, new);
-	if (keys)
-		compare_section(table, section_of_keys(keys), base, new);
-	for (size_t i = 0; !keys && i < COUNT_OF(sections); i++)
-		if (sections[i].family == family)
-			compare_section(table, sections[i], base, new);
+	const char *only_section = query->subject.name;
+	if (!only_section)
+		compare_steps(table, base, new);
+
+	if (query->group_by)
+		compare_section(table, diff_section_of_keys(query->group_by), base, new);
+	else
+		compare_sections(table, base, new, only_section);
 
 	if (!table->row_count)
 		table_fail(table, OUTCOME_NO_DATA, _("The two sides have no kind of data in common."));
-	if (family == FAMILY_HOST)
-		table->lead = "section key base_pct new_pct ratio change";
+	else if (!only_section)
+		explain_sides(table, base, new);
+
+	if (family != FAMILY_JOB)
+		table->lead =
+			"section key ratio base_us new_us base_value new_value unit delta_us change base_pct new_pct";
+}
+
+static void release_comparison(void *context)
+{
+	struct comparison *comparison = context;
+	free(comparison->changes.items);
+	free(comparison);
 }
 
 static struct side side_of(const struct request *request, const char *name, struct scope scope)
@@ -349,6 +414,7 @@ static struct side side_of(const struct request *request, const char *name, stru
 		.name = name,
 		.context = *request->context,
 		.scope = scope,
+		.filters = request->query->side_filters,
 		.job = request->selection->job,
 		.table = request->table,
 	};
@@ -357,6 +423,11 @@ static struct side side_of(const struct request *request, const char *name, stru
 static void build(const struct request *request)
 {
 	const struct query *query = request->query;
+	request->table->source = (struct row_source){
+		.release = release_comparison,
+		.context = allocate(1, sizeof(struct comparison)),
+	};
+
 	struct side base = side_of(request, _("the base"), query->base);
 	struct side new = side_of(request, _("the new side"), query->scope);
 	if (request->context->base && !query->within)
@@ -370,7 +441,7 @@ static void build(const struct request *request)
 	}
 
 	if (side_open(&base) && side_open(&new))
-		compare_sides(request->table, &base, &new, query->group_by);
+		compare_sides(request->table, &base, &new, query);
 
 	side_close(&base);
 	side_close(&new);
@@ -379,42 +450,94 @@ static void build(const struct request *request)
 static bool has_section(const struct table *table, const char *name)
 {
 	for (size_t row = 0; row < table->row_count; row++)
-		if (is_in_section(table, row, name))
+		if (text_equal(diff_section_at(table, row), name))
 			return true;
 
 	return false;
 }
 
-/* The same comparison, narrowed to its section of shapes. */
-static struct query shapes_query(const struct query *from)
+/* The section that looks into a part of the step, or NULL. */
+static const char *section_below_step(const char *part)
 {
-	struct condition in_shapes = { .column = "section", .relation = RELATION_EQUAL, .value = "shape" };
-
-	return (struct query){
-		.view = &diff_view,
-		.scope = from->scope,
-		.filters = { .items = { in_shapes }, .count = 1 },
-		.base = from->base,
-		.within = from->within,
-		.unfolded = true,
+	static const struct {
+		const char *part, *section;
+	} below[] = {
+		{ .part = "computing", .section = "operator" }, { .part = "communication", .section = "collective" },
+		{ .part = "free", .section = "gap-cause" },	{ .part = "duration", .section = "core" },
+		{ .part = "elapsed", .section = "function" },
 	};
+
+	for (size_t i = 0; i < COUNT_OF(below); i++)
+		if (text_equal(below[i].part, part))
+			return below[i].section;
+
+	return NULL;
 }
 
-/* An operator leads to its shapes, and a shape to the new side's calls. */
+/* Narrows both sides to the change's keys, under either name if it was renamed. */
+static void narrow_sides(struct drill *drill, const struct change *change, const char *keys)
+{
+	const struct measure *latest = change->kind == CHANGE_REMOVED ? &change->base : &change->new;
+	const char *item;
+
+	for (size_t i = 0, length; i < KEY_PART_LIMIT && (length = next_item(&keys, &item)); i++) {
+		struct condition filter = {
+			.column = intern_bytes(drill->pool, item, length),
+			.relation = RELATION_EQUAL,
+			.value = latest->parts[i],
+		};
+		if (change->kind == CHANGE_RENAMED && change->base.parts[i] != filter.value) {
+			filter.relation = RELATION_AMONG;
+			filter.value = intern_format(drill->pool, "%s|%s", change->base.parts[i], filter.value);
+		}
+		conditions_add(&drill->next.side_filters, filter);
+	}
+}
+
+static void drill_to_section(struct drill *drill, const char *name)
+{
+	const struct query *from = drill->from;
+	drill->next.view = &diff_view;
+	drill->next.subject = subject_named(name);
+	drill->next.base = from->base;
+	drill->next.within = from->within;
+	drill->next.side_filters = from->side_filters;
+	drill->next.unfolded = true;
+}
+
+/* A row leads one level down on both sides, and at the bottom to the new side's calls. */
 static bool open_row(struct drill *drill)
 {
-	const char *section = table_text_at(drill->table, drill->row, "section");
-	if (!list_has("operator shape", section) || !table_text_at(drill->table, drill->row, "type"))
-		return false;
+	const struct change *change = &comparison_of(drill->table)->changes.items[drill->row];
+	const char *name = diff_section_at(drill->table, drill->row);
+	const struct diff_section *section = diff_section_named(name);
+	drill->label = intern(drill->pool, table_text_at(drill->table, drill->row, "key"));
 
-	if (text_equal(section, "operator") && has_section(drill->table, "shape")) {
-		drill->next = shapes_query(drill->from);
-	} else {
-		drill->next.view = &operators_view;
-		drill->next.group_by = "type,shapes";
+	if (text_equal(name, step_section.name)) {
+		drill_to_section(drill, section_below_step(change->key));
+		return has_section(drill->table, drill->next.subject.name);
 	}
 
-	drill_into(drill, "type");
+	if (text_equal(name, "rank") && change->kind != CHANGE_REMOVED) {
+		drill->next.view = &kernels_view;
+		drill->next.filters = drill->from->side_filters;
+		drill->next.scope.ranks = *change->key ? change->key : NULL;
+		return true;
+	}
+
+	if (!section || !section->below)
+		return false;
+
+	/* On board, a pipe has no instructions, and without shapes an operator has only its ranks. */
+	const char *below = section->below;
+	if (text_equal(name, "pipe") && !has_section(drill->table, "instruction"))
+		below = "core-pipe";
+	if (text_equal(name, "operator") && !(change->base.shapes || change->new.shapes))
+		below = "rank";
+
+	drill_to_section(drill, below);
+	bool by_name = section->keys_without_types && !change->type;
+	narrow_sides(drill, change, by_name ? section->keys_without_types : section->keys);
 	return true;
 }
 
@@ -424,7 +547,7 @@ const struct view diff_view = {
 	.help = N_("What npuscope diff prints: each section's changes per step and rank, largest first"),
 	.columns = columns,
 	.column_count = COUNT_OF(columns),
-	.lead = "section key base_us new_us delta_us ratio change",
+	.lead = "section key base_us new_us delta_us ratio change call_ratio base_value new_value unit base_key",
 	.keys = call_key_columns,
 	.key_count = KEY_COUNT,
 	.keys_make_a_section = true,

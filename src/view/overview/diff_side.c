@@ -5,21 +5,18 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "view/query.h"
-#include "wording/cores.h"
 
+/* The figures of separate launches are never added up, so a kernel's sections are of its longest. */
 static void summarise(struct side *side, struct selection *selection)
 {
-	side->summary = summarise_side(selection);
-	if (side->summary.family != FAMILY_KERNEL)
+	side->summary = summarise_side(selection, &side->context.chip);
+	if (!side->summary.longest_launch)
 		return;
 
-	struct selection fork = selection_fork(selection);
-	const struct cores *cores = explained_cores(&fork);
-	if (cores)
-		summarise_kernel(&side->summary, cores);
-
-	analysis_release(cores);
-	selection_join(selection, &fork);
+	notes_add(&side->table->notes, SEVERITY_INFO, NULL,
+		  _("%s has several launches, of which the longest is compared: %s"), side->name,
+		  side->summary.longest_launch);
+	side->scope.run = side->summary.longest_launch;
 }
 
 bool side_open(struct side *side)
@@ -45,7 +42,7 @@ bool side_open(struct side *side)
 
 void side_close(struct side *side)
 {
-	measures_free(&side->summary.step_parts);
+	side_summary_free(&side->summary);
 }
 
 /* The row's values in the key columns, joined by spaces and interned. */
@@ -76,7 +73,7 @@ static const char *key_at(const struct table *table, size_t row, const char *col
 /* The value in a column of integers, or NAN. */
 static double number_at(const struct table *table, size_t row, const char *id)
 {
-	int64_t number = table_integer_at(table, row, id);
+	int64_t number = id ? table_integer_at(table, row, id) : NONE;
 	return number == NONE ? NAN : (double)number;
 }
 
@@ -85,8 +82,16 @@ static struct result ask_view(const struct side *side, const struct diff_section
 	const struct view *view = section->view;
 
 	/* That a digest lacks modules is not worth a warning in every comparison. */
-	struct notes *notes = section->of_model ? NULL : &side->table->notes;
-	struct query query = { .view = view, .scope = side->scope, .group_by = view->keys ? keys : NULL };
+	struct notes *notes = section->of_model || section->optional ? NULL : &side->table->notes;
+	struct query query = {
+		.view = view,
+		.scope = side->scope,
+		.filters = side->filters,
+		.group_by = view->keys ? keys : NULL,
+	};
+	for (size_t i = 0; i < COUNT_OF(section->only) && section->only[i].column; i++)
+		conditions_add(&query.filters, section->only[i]);
+
 	struct result result = query_run(&query, &side->context, side->job);
 
 	if (notes)
@@ -100,7 +105,8 @@ static void measure_deviations(const struct side *side, const struct diff_sectio
 	struct result result = ask_view(side, section, intern_format(pool, "%s,step", section->keys));
 	VECTOR(struct step_total) totals = { 0 };
 
-	for (size_t row = 0; row < result.rows.count; row++) {
+	for (size_t i = 0; i < result.rows.count; i++) {
+		size_t row = result.rows.items[i];
 		int64_t step = table_integer_at(result.table, row, "step");
 		if (step == NONE)
 			continue;
@@ -118,25 +124,58 @@ static void measure_deviations(const struct side *side, const struct diff_sectio
 	result_free(&result);
 }
 
+static double real_at(const struct table *table, size_t row, const char *id)
+{
+	return id ? table_real_at(table, row, id) : NAN;
+}
+
+/* Sets the measure's parts to the row's values in those columns, as a filter would spell them. */
+static void take_parts(struct measure *measure, const struct table *table, size_t row, const char *columns,
+		       struct text_pool *pool)
+{
+	const char *item;
+	size_t count = 0;
+
+	for (size_t length; count < KEY_PART_LIMIT && (length = next_item(&columns, &item));) {
+		size_t column = table_column(table, intern_bytes(pool, item, length));
+		struct buffer value = { 0 };
+		add_cell_exact(&value, table->columns.items[column].unit, table_cell(table, row, column));
+
+		measure->parts[count++] = intern(pool, buffer_text(&value));
+		buffer_free(&value);
+	}
+}
+
+static const char *all_keys(const struct diff_section *section, struct text_pool *pool)
+{
+	return section->further_keys ? intern_format(pool, "%s,%s", section->keys, section->further_keys) :
+				       section->keys;
+}
+
 static struct key_figures figures_at(const struct table *table, size_t row, const struct diff_section *section,
 				     struct text_pool *pool)
 {
-	struct key_figures figures = {
-		.key = key_at(table, row, section->keys, pool),
-		.type = intern(pool, table_text_at(table, row, "type")),
-		.time = NAN,
+	struct measure measure = unknown_measure(key_at(table, row, section->keys, pool));
+	take_parts(&measure, table, row, all_keys(section, pool), pool);
+	if (section->view->filters_calls && starts_with(section->keys, "type")) {
+		measure.type = intern(pool, table_text_at(table, row, "type"));
+		measure.shapes = intern(pool, table_text_at(table, row, "shapes"));
+	}
+
+	measure.time = number_at(table, row, section->time_column);
+	measure.share_pct = real_at(table, row, section->share_column);
+	measure.value = real_at(table, row, section->value_column);
+	if (isnan(measure.value))
+		measure.value = real_at(table, row, section->second_value_column);
+	measure.unit =
+		section->unit_column ? intern(pool, table_text_at(table, row, section->unit_column)) : section->unit;
+
+	return (struct key_figures){
+		.measure = measure,
 		.summed = section->summed,
 		.total = number_at(table, row, "total_us"),
 		.calls = number_at(table, row, "calls"),
-		.sample_pct = NAN,
 	};
-
-	if (section->time_column)
-		figures.time = number_at(table, row, section->time_column);
-	else
-		figures.sample_pct = table_real_at(table, row, "self_pct");
-
-	return figures;
 }
 
 /* A sum over the whole capture can be spread only over all of its steps. */
@@ -147,15 +186,18 @@ static bool can_spread_sums(const struct side *side)
 
 bool side_measure(const struct side *side, const struct diff_section *section, struct measures *measures)
 {
-	struct result result = ask_view(side, section, section->keys);
+	struct text_pool *pool = side->context.dataset->pool;
+	struct result result = ask_view(side, section, all_keys(section, pool));
 	if (result_outcome(&result) != OUTCOME_DONE || (section->summed && !can_spread_sums(side))) {
 		result_free(&result);
 		return false;
 	}
 
-	for (size_t row = 0; row < result.rows.count; row++) {
-		struct key_figures figures = figures_at(result.table, row, section, side->context.dataset->pool);
-		if (!section->of_model || *figures.key)
+	for (size_t i = 0; i < result.rows.count; i++) {
+		struct key_figures figures = figures_at(result.table, result.rows.items[i], section, pool);
+		if (section->lists_untimed)
+			measures_add(measures, figures.measure);
+		else if (!section->of_model || *figures.measure.key)
 			measures_add_figures(measures, &side->summary, &figures);
 	}
 	result_free(&result);

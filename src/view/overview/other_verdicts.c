@@ -18,33 +18,39 @@ static void name_kernel_verdict(struct table *table, const struct kernel_limit *
 
 	char *name = in_lower_case(limit->pipe->name);
 	verdict->name = table_text(table, name);
-	verdict->title = table_format(table, _("%s-BOUND"), limit->pipe->name);
 	free(name);
+
+	if (limit->kind == LIMIT_UNPROVEN)
+		verdict->title = table_format(table, _("PERHAPS %s-BOUND"), limit->pipe->name);
+	else
+		verdict->title = table_format(table, _("%s-BOUND"), limit->pipe->name);
 }
 
-static const char *kernel_summary(struct table *table, const struct kernel_limit *limit, const struct core *slowest)
+static const char *kernel_summary(struct table *table, const struct kernel_limit *limit)
 {
 	const char *pipe = limit->pipe->name;
+	const char *cores = working_cores_text(table, limit->core);
 	if (isnan(limit->core->duration))
-		return table_format(table, _("%s has %.0f%% of the busiest core's working cycles"), pipe,
-				    limit->busy_pct);
+		return table_format(table, _("%s has %.0f%% of the working cycles on %s"), pipe, limit->busy_pct,
+				    cores);
 
-	const char *duration = duration_text(table, rounded(limit->core->duration));
-	if (limit->core == slowest)
-		return table_format(table, _("%s works %.0f%% of the slowest core's %s"), pipe, limit->busy_pct,
-				    duration);
-	return table_format(table, _("%s leads on most slow cores, with %.0f%% of %s"), pipe, limit->busy_pct,
-			    duration);
+	return table_format(table, _("%s works %.0f%% of %s on %s"), pipe, limit->busy_pct,
+			    duration_text(table, rounded(limit->core->duration)), cores);
 }
 
-static const char *kernel_rule(struct table *table, const struct core *core, double bound_pct)
+static const char *kernel_rule(struct table *table, const struct kernel_limit *limit, double bound_pct)
 {
-	const char *name = core->name ? core->name : _("the core");
+	const struct core *core = limit->core;
+	const struct pipe_use *next = busiest_pipe(core, NULL, limit->pipe);
+
 	const char *rule;
-	if (isnan(core->duration))
-		rule = table_format(table, _("the busiest pipe of %s, for lack of a trace"), name);
+	if (limit->kind == LIMIT_UNPROVEN && next)
+		rule = table_format(table, _("not proven without the busiest core's trace, for %s has %.0f%%"),
+				    next->name, 100 * pipe_share(core, next));
+	else if (isnan(core->duration))
+		rule = _("the pipe with the most working cycles, for lack of the busiest core's trace");
 	else
-		rule = table_format(table, _("the busiest pipe of %s, if over %g%% busy"), name, bound_pct);
+		rule = table_format(table, _("the busiest pipe, if over %g%% busy"), bound_pct);
 
 	return core->launch ? table_format(table, "%s (%s)", rule, core->launch) : rule;
 }
@@ -57,15 +63,15 @@ bool judge_kernel(const struct request *request, struct other_verdict *verdict)
 		return false;
 
 	double bound_pct = rules_number(request->context->rules, "limiting-pipe", "busy_pct");
-	struct kernel_limit limit = kernel_limit(cores, bound_pct);
+	const struct core *slowest = slowest_core(cores);
+	struct kernel_limit limit = kernel_limit(cores, slowest->launch, bound_pct);
 	if (limit.kind == LIMIT_UNKNOWN) {
 		table_fail(table, OUTCOME_NO_DATA, _("The run lacks pipe times; they are in PipeUtilization.csv."));
 	} else {
-		const struct core *slowest = slowest_core(cores);
 		name_kernel_verdict(table, &limit, verdict);
 		verdict->duration = rounded(slowest->duration);
-		verdict->summary = kernel_summary(table, &limit, slowest);
-		verdict->rule = kernel_rule(table, limit.core, bound_pct);
+		verdict->summary = kernel_summary(table, &limit);
+		verdict->rule = kernel_rule(table, &limit, bound_pct);
 	}
 
 	analysis_release(cores);
