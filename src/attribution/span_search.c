@@ -19,25 +19,38 @@ static size_t first_after(spans_vector spans, uint32_t thread, int64_t time)
 	return low;
 }
 
-const struct span *span_at(const struct records *host, int64_t thread, int64_t time)
+/* `next` is the number of the first span after that time. */
+static const struct span *deepest_before(const struct records *host, size_t next, uint32_t thread, int64_t time)
 {
 	spans_vector spans = spans_in(host);
-	size_t next = first_after(spans, (uint32_t)thread, time);
-	if (!spans.items || next == 0 || spans.items[next - 1].thread != (uint32_t)thread)
+	if (!spans.items || next == 0 || spans.items[next - 1].thread != thread)
 		return NULL;
 
 	const struct span *span = &spans.items[next - 1];
 	while (span && span->end <= time)
-		span = parent_span(host, span);
+		span = span->parent < spans.count ? &spans.items[span->parent] : NULL;
 	return span;
 }
 
-int64_t next_span_start(const struct records *host, int64_t thread, int64_t time)
+const struct span *span_at(const struct records *host, int64_t thread, int64_t time)
 {
-	spans_vector spans = spans_in(host);
-	size_t next = first_after(spans, (uint32_t)thread, time);
-	if (next == spans.count || spans.items[next].thread != (uint32_t)thread)
-		return INT64_MAX;
+	size_t next = first_after(spans_in(host), (uint32_t)thread, time);
+	return deepest_before(host, next, (uint32_t)thread, time);
+}
 
-	return spans.items[next].start;
+static int64_t start_on_thread(spans_vector spans, size_t number, uint32_t thread)
+{
+	return number < spans.count && spans.items[number].thread == thread ? spans.items[number].start : INT64_MAX;
+}
+
+const struct span *span_walk_to(struct span_walk *walk, int64_t time, int64_t *next_start)
+{
+	spans_vector spans = spans_in(walk->host);
+	if (!walk->has_begun)
+		walk->next = first_after(spans, walk->thread, time);
+	walk->has_begun = true;
+
+	while ((*next_start = start_on_thread(spans, walk->next, walk->thread)) <= time)
+		walk->next++;
+	return deepest_before(walk->host, walk->next, walk->thread, time);
 }

@@ -35,6 +35,13 @@ void buffer_add(struct buffer *buffer, const char *text)
 
 void buffer_repeat(struct buffer *buffer, const char *text, int times)
 {
+	static const char spaces[] = "                                                                ";
+	const int most = sizeof(spaces) - 1;
+
+	/* Padding is most of a wide table. */
+	for (; times > 0 && strcmp(text, " ") == 0; times -= most)
+		buffer_add_bytes(buffer, spaces, (size_t)MIN(times, most));
+
 	for (int i = 0; i < times; i++)
 		buffer_add(buffer, text);
 }

@@ -6,9 +6,12 @@
 #include "base/buffer.h"
 #include "base/dictionary.h"
 
+enum { BYTES_BESIDE_TEXT = 40 };
+
 struct text_pool {
 	pthread_mutex_t lock;
 	struct dictionary texts;
+	size_t bytes;
 };
 
 struct text_pool *text_pool_new(void)
@@ -25,10 +28,23 @@ void text_pool_free(struct text_pool *pool)
 	free(pool);
 }
 
+int64_t text_pool_bytes(struct text_pool *pool)
+{
+	pthread_mutex_lock(&pool->lock);
+	size_t bytes = pool->bytes;
+	pthread_mutex_unlock(&pool->lock);
+
+	return (int64_t)bytes;
+}
+
 const char *intern_bytes(struct text_pool *pool, const char *bytes, size_t length)
 {
 	pthread_mutex_lock(&pool->lock);
+	size_t known = pool->texts.keys.count;
 	size_t number = dictionary_add(&pool->texts, bytes, length);
+	if (number == known)
+		pool->bytes += length + BYTES_BESIDE_TEXT;
+
 	const char *text = dictionary_key(&pool->texts, number);
 	pthread_mutex_unlock(&pool->lock);
 

@@ -13,3 +13,6 @@ const char *intern(struct text_pool *pool, const char *text);
 
 const char *intern_bytes(struct text_pool *pool, const char *bytes, size_t length);
 const char *intern_format(struct text_pool *pool, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* About how much memory its texts take. */
+int64_t text_pool_bytes(struct text_pool *pool);

@@ -83,6 +83,11 @@ static void *work_through_loop(void *argument)
 	return NULL;
 }
 
+size_t share_of_threads(unsigned threads)
+{
+	return MAX(threads / parallel_threads, 1);
+}
+
 void parallel_for(unsigned threads, size_t count, void (*work)(void *context, size_t index), void *context)
 {
 	size_t wanted = CLAMP(threads / parallel_threads, 1, count);

@@ -29,6 +29,9 @@ unsigned default_thread_count(void);
 /* Starts a thread that has this one's language, and receives no asynchronous signal. */
 bool thread_start(pthread_t *thread, void *(*function)(void *), void *argument);
 
+/* This thread's share of so many, which is less than all of them within a parallel_for. It is at least 1. */
+size_t share_of_threads(unsigned threads);
+
 /*
  * Calls `work` for each index below `count` on up to `threads` threads, this one included, and waits.
  * Within such a call, it uses only this thread's share of them.

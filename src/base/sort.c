@@ -10,7 +10,7 @@
  * sort_keyed is a radix sort, lowest digit first. It takes the digits of each key's distance from the lowest key,
  * which orders negative keys properly and lets keys that lie close together need few rounds.
  */
-enum { KEY_BITS = 64, DIGIT_BITS = 11, DIGIT_VALUES = 1 << DIGIT_BITS };
+enum { KEY_BITS = 64, DIGIT_BITS = 11, DIGIT_VALUES = 1 << DIGIT_BITS, MOST_FOR_INSERTION = 64 };
 
 static size_t digit_of(const struct keyed *item, int64_t lowest, unsigned shift)
 {
@@ -53,8 +53,24 @@ static struct key_range range_of(const struct keyed *items, size_t count)
 	return range;
 }
 
+static void sort_by_insertion(struct keyed *items, size_t count)
+{
+	for (size_t i = 1; i < count; i++) {
+		struct keyed item = items[i];
+		size_t place = i;
+		for (; place > 0 && items[place - 1].key > item.key; place--)
+			items[place] = items[place - 1];
+		items[place] = item;
+	}
+}
+
 void sort_keyed(struct keyed *items, size_t count)
 {
+	if (count <= MOST_FOR_INSERTION) {
+		sort_by_insertion(items, count);
+		return;
+	}
+
 	struct key_range range = range_of(items, count);
 	if (range.in_order)
 		return;

@@ -71,8 +71,9 @@ bool list_has(const char *list, const char *word)
 
 static bool contains_item(const char *text, const char *item, size_t length)
 {
+	int first = ascii_lower((unsigned char)*item);
 	for (const char *at = text; *at; at++)
-		if (ascii_ncasecmp(at, item, length) == 0)
+		if (ascii_lower((unsigned char)*at) == first && ascii_ncasecmp(at, item, length) == 0)
 			return true;
 
 	return false;

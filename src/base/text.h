@@ -11,7 +11,8 @@ bool text_equal(const char *a, const char *b);
 /* This is inline, so that a literal prefix has its length at compile time. */
 static inline bool starts_with(const char *text, const char *prefix)
 {
-	return strncmp(text, prefix, strlen(prefix)) == 0;
+	/* The first byte mostly settles it. */
+	return !*prefix || (*text == *prefix && strncmp(text, prefix, strlen(prefix)) == 0);
 }
 
 bool ends_with(const char *text, const char *suffix);

@@ -133,13 +133,22 @@ static void add_replacement(struct buffer *out, uint32_t character, enum replace
 		buffer_format(out, "\\x%02x", character);
 }
 
+/* Skips printable ASCII, which needs no cleaning and takes one cell a byte. */
+static const char *after_plain(const char *text)
+{
+	while (*text >= ' ' && *text <= '~')
+		text++;
+
+	return text;
+}
+
 void add_clean(struct buffer *out, const char *text, enum cleaning cleaning)
 {
 	/* Characters that stay as they are get added a stretch at a time. */
 	const char *pending = text;
 	const char *at = text;
 
-	while (*at) {
+	while (*(at = after_plain(at))) {
 		uint32_t character;
 		size_t length = utf8_decode(at, &character);
 		enum replacement replacement = length ? replacement_for(character, cleaning) : REPLACE_WITH_ESCAPE;
@@ -173,9 +182,10 @@ static int advance(const char **text)
 
 int text_width(const char *text)
 {
-	int width = 0;
-	while (*text)
-		width += advance(&text);
+	const char *rest = after_plain(text);
+	int width = (int)(rest - text);
+	while (*rest)
+		width += advance(&rest);
 
 	return width;
 }

@@ -162,8 +162,8 @@ static int run_arguments(struct invocation *invocation, char **arguments)
 
 static void tune_libraries(void)
 {
-	/* Counting its memory would put every thread behind one lock. */
-	sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+	/* The limit on an SQL query's memory needs the count. */
+	sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 1);
 
 	/* Thousands of small files would have the heap grow and shrink for each. */
 	mallopt(M_TOP_PAD, 2 * MIB);

@@ -227,11 +227,14 @@ bool findings_seek(struct findings *findings, struct selection *selection, struc
 		findings->role = keep_main_role(selection);
 		measure_step(&context);
 	}
+
+	struct early_graph early;
+	early_graph_start(&early, selection, request.with_replay && !request.accepts_provisional);
 	run_rules(&context);
 	fact_store_free(&context.store);
 
-	if (request.with_replay && !context.lacks_whole_table)
-		replay_stakes(&context);
+	bool replayed = request.with_replay && !context.lacks_whole_table && replay_stakes(&context, &early);
+	early_graph_end(&early, replayed ? selection : NULL);
 	cap_summed_stakes(findings);
 	open_with_summed_evidence(&context);
 

@@ -107,7 +107,7 @@ static void gather_idle(struct rule_context *context, struct idle_facts *facts)
 		return;
 
 	struct selection fork = selection_fork(context->selection);
-	const struct gaps *gaps = gaps_with_notes(&fork);
+	const struct gaps *gaps = gaps_with_notes(&fork, (struct gap_options){ .detail = GAPS_FOR_RULES });
 	bool refused = fork.table->outcome != OUTCOME_DONE;
 	selection_join(context->selection, &fork);
 

@@ -221,28 +221,27 @@ static bool may_replay_now(struct rule_context *context)
 	       may_read_now(context, RECORDS_SPANS) && !job_unwanted(context->selection->job);
 }
 
-void replay_stakes(struct rule_context *context)
+bool replay_stakes(struct rule_context *context, struct early_graph *early)
 {
 	if (!wants_replay(context->findings) || !may_replay_now(context))
-		return;
+		return false;
 
 	/* A graph of the data that fits a byte budget would have the wrong critical path. */
 	struct table *table = context->selection->table;
-	struct selection fork = selection_fork(context->selection);
-	const struct graph *graph = table->deferred_bytes ? NULL : graph_or_refusal(&fork, (struct graph_options){ 0 });
+	const struct graph *graph = table->deferred_bytes ? NULL : early_graph_wait(early);
+	struct table *of_graph = early->fork.table;
 
-	if (table->deferred_bytes || fork.table->deferred_bytes) {
+	if (table->deferred_bytes || of_graph->deferred_bytes) {
 		notes_add(&table->notes, SEVERITY_INFO, NULL, _("stakes are sums until all the data is read"));
 	} else if (!graph) {
 		notes_add(&table->notes, SEVERITY_INFO, NULL, _("stakes are sums, for want of a replay. %s"),
-			  fork.table->problem);
+			  of_graph->problem);
 	} else {
-		note_replay_limits(&fork.table->notes, graph);
+		note_replay_limits(&of_graph->notes, graph);
 		plan_findings(context, graph);
 	}
 
-	analysis_release(graph);
-	selection_join(context->selection, &fork);
+	return true;
 }
 
 void cap_summed_stakes(struct findings *findings)

@@ -7,6 +7,7 @@
 #include "model/result_cache.h"
 #include "model/sources.h"
 #include "records/groups.h"
+#include "records/spill.h"
 
 /* One kind of record of one capture. */
 struct record_slot {
@@ -15,6 +16,7 @@ struct record_slot {
 	atomic_llong bytes_wanted, bytes_read;
 	atomic_int awaited;
 	atomic_bool dropped; /* it was read once, and then dropped for the memory limit */
+	atomic_llong spilled_bytes; /* those of its records while they are out of memory, and else 0 */
 };
 
 struct stored_rows {
@@ -27,6 +29,7 @@ struct row_store {
 	pthread_mutex_t lock;
 	VECTOR(struct stored_rows) filled; /* oldest first */
 	int64_t bytes; /* those of the filled slots, and those expected of the rows being read */
+	struct spill_file spill;
 };
 
 static size_t slot_count(const struct dataset *dataset)
@@ -51,6 +54,7 @@ struct dataset *dataset_open(const struct dataset_options *options, struct text_
 
 	dataset->store = allocate(1, sizeof(*dataset->store));
 	pthread_mutex_init(&dataset->store->lock, NULL);
+	pthread_mutex_init(&dataset->store->spill.lock, NULL);
 	dataset->results = result_cache_new();
 	return dataset;
 }
@@ -62,6 +66,7 @@ void dataset_close(struct dataset *dataset)
 
 	result_cache_free(dataset->results);
 	pthread_mutex_destroy(&dataset->store->lock);
+	spill_file_close(&dataset->store->spill);
 	free(dataset->store->filled.items);
 	free(dataset->store);
 
@@ -93,7 +98,8 @@ static bool take_surplus(struct dataset *dataset, struct stored_rows *surplus)
 	struct row_store *store = dataset->store;
 	int64_t limit = 0;
 	if (!dataset->options.single_pass)
-		limit = dataset->options.memory_limit - result_cache_bytes(dataset->results);
+		limit = dataset->options.memory_limit - result_cache_bytes(dataset->results) -
+			text_pool_bytes(dataset->pool);
 
 	bool taken = false;
 	pthread_mutex_lock(&store->lock);
@@ -136,6 +142,12 @@ static void drop_surplus_rows(struct dataset *dataset)
 	while (take_surplus(dataset, &surplus)) {
 		struct record_slot *slot = slot_of(dataset, surplus.capture, surplus.kind);
 		struct records *rows = slot->records;
+		if (!dataset->options.single_pass && spill_records(&dataset->store->spill, rows)) {
+			slot->spilled_bytes = records_bytes(rows);
+			pthread_mutex_unlock(&slot->lock);
+			continue;
+		}
+
 		if (surplus.kind == RECORDS_KERNELS)
 			keep_groups(dataset, surplus.capture, rows);
 
@@ -196,13 +208,25 @@ static void fill_slot(struct dataset *dataset, const struct capture *capture, en
 		charge(dataset->store, -expected, NULL);
 }
 
+/* Spilled rows come back as they are touched, so others must make room for them. */
+static void recall_rows(struct dataset *dataset, const struct capture *capture, enum record_kind kind)
+{
+	struct record_slot *slot = slot_of(dataset, capture, kind);
+	struct stored_rows filled = { .capture = capture, .kind = kind };
+
+	charge(dataset->store, slot->spilled_bytes, NULL);
+	drop_surplus_rows(dataset);
+	charge(dataset->store, 0, &filled);
+	slot->spilled_bytes = 0;
+}
+
 /* The kind that would answer now. The groups that dropped kernels leave are never dropped themselves. */
 static enum record_kind answering_kind(struct dataset *dataset, const struct capture *capture, enum record_kind kind)
 {
-	if (kind == RECORDS_TALLIES && dataset->options.single_pass && !capture->digest)
+	if (kind_is_tallied(kind) && dataset->options.single_pass && !capture->digest)
 		return kind;
 
-	bool groups_serve = kind == RECORDS_TALLIES || kind == RECORDS_GROUPS;
+	bool groups_serve = kind_is_tallied(kind) || kind == RECORDS_GROUPS;
 	if (groups_serve && slot_of(dataset, capture, RECORDS_GROUPS)->records)
 		return RECORDS_GROUPS;
 
@@ -218,6 +242,8 @@ struct records *dataset_records(struct dataset *dataset, const struct capture *c
 	pthread_mutex_lock(&slot->lock);
 	if (!slot->records && !job_cancelled(job))
 		fill_slot(dataset, capture, kind, job);
+	if (slot->spilled_bytes)
+		recall_rows(dataset, capture, kind);
 	struct records *records = slot->records ? records_retain(slot->records) : NULL;
 	pthread_mutex_unlock(&slot->lock);
 
@@ -253,7 +279,8 @@ int64_t dataset_weight(struct dataset *dataset, const struct capture *capture, e
 	/* A call takes 64 bytes of the 300 or so in its line, and a host call about as much of its event. */
 	enum { BYTES_READ_PER_BYTE_KEPT = 4 };
 
-	return bytes_to_read(dataset, capture, kind) / BYTES_READ_PER_BYTE_KEPT;
+	int64_t spilled = slot_of(dataset, capture, answering_kind(dataset, capture, kind))->spilled_bytes;
+	return spilled + bytes_to_read(dataset, capture, kind) / BYTES_READ_PER_BYTE_KEPT;
 }
 
 void dataset_await(struct dataset *dataset, const struct capture *capture, enum record_kind kind, int change)
@@ -263,6 +290,12 @@ void dataset_await(struct dataset *dataset, const struct capture *capture, enum 
 		slot->bytes_wanted = bytes_to_read(dataset, capture, kind);
 
 	slot->awaited += change;
+}
+
+bool dataset_expects(struct dataset *dataset, const struct capture *capture, enum record_kind kind)
+{
+	const struct record_slot *slot = slot_of(dataset, capture, kind);
+	return slot->records || slot->awaited;
 }
 
 struct progress dataset_progress(struct dataset *dataset)

@@ -43,6 +43,9 @@ int64_t dataset_weight(struct dataset *dataset, const struct capture *capture, e
 /* Records count towards the progress from a call with +1 until one with -1. */
 void dataset_await(struct dataset *dataset, const struct capture *capture, enum record_kind kind, int change);
 
+/* Whether the records are at hand, or awaited. */
+bool dataset_expects(struct dataset *dataset, const struct capture *capture, enum record_kind kind);
+
 struct progress {
 	int64_t done, total; /* bytes */
 };

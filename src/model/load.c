@@ -5,7 +5,11 @@
 #include "model/iterations.h"
 #include "model/kernel_checks.h"
 #include "model/sources.h"
+#include "read/readers.h"
+#include "records/communication.h"
+#include "records/device.h"
 #include "records/groups.h"
+#include "records/host.h"
 
 #define MOST_SPAN_BYTES_FOR_PAUSES (256 * MIB)
 #define MOST_DATABASE_BYTES_FOR_CHECK (16 * MIB)
@@ -16,6 +20,7 @@ struct source_search {
 	const struct capture *capture;
 	enum record_kind kind;
 	bool tallying; /* a reader may group the calls as it goes */
+	bool few_shapes;
 	bool tallied_repeats; /* it has grouped rows that repeat earlier ones */
 	const struct job *job;
 	atomic_llong *progress;
@@ -245,6 +250,38 @@ static struct records *finish_reading(struct source_search *search, struct recor
 	return NULL;
 }
 
+/* The vector of that kind that a trace's spans come with, or NULL. */
+static const struct record_type *type_among_spans(enum record_kind kind)
+{
+	if (kind == RECORDS_EXCHANGES)
+		return &exchanges_type;
+
+	return kind == RECORDS_SAMPLES ? &samples_type : NULL;
+}
+
+/* Saves a second scan of a trace whose spans are read anyway. False if they are not, or come from elsewhere. */
+static bool take_from_spans(const struct source_search *search, struct reading *reading, enum read_result *result)
+{
+	struct records *records = reading->records;
+	const struct record_type *type = type_among_spans(search->kind);
+	const struct file_format *format = file_formats[records->source];
+	if (!type || !format->trace || format->readers[RECORDS_SPANS].read != read_trace_spans ||
+	    !dataset_expects(search->dataset, search->capture, RECORDS_SPANS))
+		return false;
+
+	struct records *host = dataset_records(search->dataset, search->capture, RECORDS_SPANS, search->job);
+	bool serves = host && !host->failed && host->source == records->source && spans_in(host).count;
+	if (serves) {
+		EACH(path, host->files)
+			VECTOR_PUSH(records->files, *path);
+		notes_append(&records->notes, &host->notes);
+		*result = records_copy_vector(records, host, type) ? READ_DONE : READ_ABSENT;
+	}
+
+	records_release(host);
+	return serves;
+}
+
 /* Returns NULL if the files of that format do not hold the records. */
 static struct records *try_file_source(struct source_search *search, enum file_kind source)
 {
@@ -254,8 +291,11 @@ static struct records *try_file_source(struct source_search *search, enum file_k
 	records->steps_folded = search->tallying;
 
 	struct grouper grouper = { .into = records };
+	reading.few_shapes = search->few_shapes;
 	reading.grouper = search->tallying ? &grouper : NULL;
-	enum read_result result = read_files(&reading, search->capture, source, search->kind);
+	enum read_result result;
+	if (!take_from_spans(search, &reading, &result))
+		result = read_files(&reading, search->capture, source, search->kind);
 	finish_kernels(search, &reading, &grouper);
 	search->tallied_repeats = grouper.has_repeats;
 	grouper_free(&grouper);
@@ -339,7 +379,8 @@ struct records *load_records(struct dataset *dataset, const struct capture *capt
 		.dataset = dataset,
 		.capture = capture,
 		.kind = kind_held(capture, kind),
-		.tallying = kind == RECORDS_TALLIES && !dataset->options.iteration_marker,
+		.tallying = kind_is_tallied(kind) && !dataset->options.iteration_marker,
+		.few_shapes = kind == RECORDS_TYPE_TALLIES,
 		.job = job,
 		.progress = progress,
 		.none_found = records_new(),

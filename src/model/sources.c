@@ -58,7 +58,7 @@ enum record_kind kind_held(const struct capture *capture, enum record_kind kind)
 		return record_kind_rows(kind);
 
 	/* A digest's groups serve as tallies, and keep the steps apart unless it has folded them. */
-	if (kind == RECORDS_TALLIES)
+	if (kind_is_tallied(kind))
 		return RECORDS_GROUPS;
 	if (kind == RECORDS_PART_GROUPS && digest_has_parts(capture))
 		return RECORDS_GROUPS;

@@ -20,6 +20,7 @@ struct reading {
 	uint32_t file; /* this file's number in records->files */
 	unsigned threads; /* how many the fast paths may use; with 0, the general readers take everything */
 	struct grouper *grouper; /* if set, the reader may hand it calls with marked steps in place of keeping them */
+	bool few_shapes; /* an operator keeps its first shapes, and its calls with others have none */
 	size_t line_notes; /* how many notes on single lines were due */
 };
 

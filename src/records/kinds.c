@@ -26,3 +26,8 @@ const char *records_remedy(enum record_kind kind)
 {
 	return _(kinds[record_kind_rows(kind)].remedy);
 }
+
+bool kind_is_tallied(enum record_kind kind)
+{
+	return kind == RECORDS_TALLIES || kind == RECORDS_TYPE_TALLIES;
+}

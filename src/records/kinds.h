@@ -39,6 +39,9 @@ const struct record_kind_info *record_kind_info(enum record_kind kind);
 /* The rows that a summary is made from. Any other kind is its own answer. */
 enum record_kind record_kind_rows(enum record_kind kind);
 
+/* Whether a reader may group the calls of that kind as it goes. */
+bool kind_is_tallied(enum record_kind kind);
+
 /* These two are translated. The first completes "Found ...", as "no kernel table" does. */
 const char *records_lack(enum record_kind kind);
 const char *records_remedy(enum record_kind kind);

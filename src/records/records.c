@@ -1,6 +1,7 @@
 #include "records/records.h"
 
 #include <string.h>
+#include <sys/mman.h>
 
 struct records *records_new(void)
 {
@@ -36,13 +37,27 @@ struct any_vector records_any_vector(const struct records *records, const struct
 	return copy;
 }
 
-static void free_vector(const struct records *records, const struct record_type *type)
+size_t records_copy_vector(struct records *into, const struct records *from, const struct record_type *type)
 {
+	struct any_vector vector = records_any_vector(from, type);
+	if (!vector.count)
+		return 0;
+
+	vector.items = memcpy(reallocate(NULL, vector.count, type->size), vector.items, vector.count * type->size);
+	vector.capacity = vector.count;
+	memcpy(records_writable_vector(into, type), &vector, sizeof(vector));
+	return vector.count;
+}
+
+static void free_vector(const struct records *records, const struct record_vector *held)
+{
+	const struct record_type *type = held->type;
 	struct any_vector vector = records_any_vector(records, type);
 	for (size_t i = 0; type->free_record && i < vector.count; i++)
 		type->free_record((char *)vector.items + i * type->size);
 
-	free(vector.items);
+	if (!held->is_mapped)
+		free(vector.items);
 }
 
 void records_release(struct records *records)
@@ -51,10 +66,12 @@ void records_release(struct records *records)
 		return;
 
 	EACH(held, records->vectors) {
-		free_vector(records, held->type);
+		free_vector(records, held);
 		free(held->vector);
 	}
 
+	if (records->mapping)
+		munmap(records->mapping, records->mapped_bytes);
 	free(records->vectors.items);
 	free(records->files.items);
 	notes_free(&records->notes);

@@ -21,6 +21,7 @@ struct record_type {
 struct record_vector {
 	const struct record_type *type;
 	void *vector; /* a VECTOR of that type, which the records own */
+	bool is_mapped; /* its items lie in the records' mapping */
 };
 
 /* It is immutable once read, and shared by reference count, so that a table can outlive the model's copy. */
@@ -39,6 +40,10 @@ struct records {
 	int64_t clock_mhz; /* as the counters of a cube kernel imply it, or 0 */
 	struct notes notes;
 	VECTOR(struct record_vector) vectors;
+
+	/* These are set once the records have been spilled to a file. */
+	void *mapping;
+	size_t mapped_bytes;
 };
 
 /* The layout of every VECTOR, for code that handles records of any type. */
@@ -70,6 +75,9 @@ void *records_writable_vector(struct records *records, const struct record_type 
 
 /* A copy of the VECTOR of that type, which is empty if they have none. */
 struct any_vector records_any_vector(const struct records *records, const struct record_type *type);
+
+/* Copies the vector of a type that owns no memory into records that have none of it. Returns its length. */
+size_t records_copy_vector(struct records *into, const struct records *from, const struct record_type *type);
 
 /*
  * Declares that a struct records may hold a vector of `record`. RECORD_VECTOR(steps, struct step) gives:

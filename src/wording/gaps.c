@@ -105,10 +105,17 @@ static void remark_on_gaps(struct table *table, const struct gaps *gaps, bool wi
 		note_limits(&table->notes, gaps);
 }
 
-const struct gaps *gaps_with_notes(struct selection *selection)
+const struct gaps *gaps_with_notes(struct selection *selection, struct gap_options wanted)
 {
 	bool with_causes = choose_captures(selection);
-	const struct gaps *gaps = gaps_of(selection, with_causes);
+
+	/* Causes are costly to find, and their bytes are limited, so all callers share the single gaps that have them.
+	 */
+	if (with_causes && host_call_bytes(selection))
+		wanted = (struct gap_options){ .detail = GAPS_ONE_BY_ONE };
+	wanted.with_causes = with_causes;
+
+	const struct gaps *gaps = gaps_of(selection, wanted);
 	if (gaps)
 		remark_on_gaps(selection->table, gaps, with_causes);
 

@@ -4,6 +4,7 @@ import math
 import os
 import pathlib
 import shutil
+import sqlite3
 import subprocess
 import sys
 
@@ -87,3 +88,62 @@ def digests(captures, ranks):
 
 def size(path):
     return sum(file.stat().st_size for file in path.rglob("*") if file.is_file())
+
+
+def only_file(path, pattern):
+    return next(path.rglob(pattern))
+
+
+def database(steps):
+    """One rank with with_stack=True. As in real ones, a kernel has about 13 host calls and 25 frames of stacks."""
+    plain = job(f"database-{steps}-plain", outputs="db", steps=steps)
+
+    def write(path):
+        shutil.copytree(plain, path)
+        with sqlite3.connect(only_file(path, "ascend_pytorch_profiler*.db")) as file:
+            file.executescript("""
+                create temp table depths as with recursive d(depth) as (
+                    select 1 union all select depth + 1 from d where depth < 25) select depth from d;
+                insert into STRING_IDS select 900000 + depth, 'torch/nn/layer.py(' || depth || '): forward' from depths;
+                update PYTORCH_API set callchainId = 1000 + rowid where type = 50001;
+                insert into PYTORCH_CALLCHAINS select callchainId, 900000 + depth, depth
+                    from PYTORCH_API cross join depths where type = 50001;
+                insert into PYTORCH_API (startNs, endNs, type, globalTid, name)
+                    select startNs - depth, endNs + depth, 50003, globalTid, 900000 + depth
+                    from PYTORCH_API cross join depths where type = 50001 and depth <= 10;""")
+    return cached(f"database-{steps}", write)
+
+
+def nsight(kernels):
+    """As with emit_nvtx, a kernel has two runtime calls and five ranges."""
+    def write(path):
+        path.mkdir()
+        with sqlite3.connect(path / "report.sqlite") as file:
+            file.executescript(f"""
+                create temp table calls as with recursive c(n) as (
+                    select 1 union all select n + 1 from c where n < {kernels}) select n, n * 50000 as time from c;
+                create table StringIds (id integer primary key, value text);
+                insert into StringIds select n, 'void at::native::kernel_' || n || '<float>(float*)'
+                    from calls where n <= 60;
+                insert into StringIds values (100, 'cudaLaunchKernel_v7000');
+                create table CUPTI_ACTIVITY_KIND_KERNEL as select time + 20000 as start, time + 60000 as end,
+                    0 as deviceId, 7 as streamId, 2 * n as correlationId, 1 << 24 as globalPid,
+                    1 + n % 60 as demangledName, zeroblob(60) as launch from calls;
+                create table CUPTI_ACTIVITY_KIND_RUNTIME as select time + 9000 * (2 - k) as start,
+                    time + 9000 * (2 - k) + 4000 as end, 1 << 24 | 5 as globalTid, 2 * n + k as correlationId,
+                    100 as nameId from calls cross join (select 0 as k union select 1);
+                create table NVTX_EVENTS as select time + depth as start, time + 30000 - depth as end,
+                    1 << 24 | 5 as globalTid, 59 as eventType,
+                    printf('aten::operator_%d, seq = %d, op_id = %d, sizes = [[8, 128, 512]]', n % 60, n, n) as text
+                    from calls cross join (select n as depth from calls where n <= 5);""")
+    return cached(f"nsight-{kernels}", write)
+
+
+def dynamic_shapes(rows):
+    """A kernel table in which no two calls have the same shapes."""
+    def write(path):
+        shutil.copytree(kernels(rows), path)
+        table = only_file(path, "kernel_details.csv")
+        lines = table.read_text().splitlines(keepends=True)
+        table.write_text("".join(line.replace('"""', f'"""{number},', 1) for number, line in enumerate(lines)))
+    return cached(f"dynamic-{rows}", write)

@@ -1,9 +1,11 @@
 """Prints the benchmark's table. Run in the build directory; words name the parts to run, and none means all."""
 import collections
+import contextlib
 import json
 import math
 import os
 import pathlib
+import sqlite3
 import statistics
 import subprocess
 import sys
@@ -190,6 +192,70 @@ def bench_limit():
         sys.exit("The memory limit changes the pivot.")
     report(f"Pivot within {limit} MiB: peak over limit", f"{held.peak / MIB / limit:.2f}",
            detail=f"{inputs.size(path) / 1e9:.1f} GB; {costs(held, free._replace(name='with no limit'))}")
+
+
+def in_sqlite(file, statement):
+    def run():
+        start = time.perf_counter()
+        with contextlib.closing(sqlite3.connect(f"file:{file}?immutable=1", uri=True)) as database:
+            rows = database.execute(statement).fetchall()
+        return Run(time.perf_counter() - start, 0, rows, "SQLite")
+    return run
+
+
+def at_most(work, ours, other, factor):
+    ratio = ours.seconds / other.seconds
+    report(work, f"{ratio:.1f}", f"at most {factor}", ratio <= factor, costs(ours, other))
+
+
+def pivot_statement():
+    ratios = ", ".join(f"max(iif(name = (select id from STRING_IDS where value = '{ratio}'), value, null)) as {ratio}"
+                       for ratio in RATIOS)
+    means = ", ".join(f"sum({ratio} * (endNs - startNs)) / sum(endNs - startNs)" for ratio in RATIOS)
+    return f"""select type.value, shapes.value, count(*), sum(endNs - startNs) / 1e3, {means}
+        from TASK join COMPUTE_TASK_INFO using (globalTaskId)
+        join STRING_IDS as type on type.id = opType left join STRING_IDS as shapes on shapes.id = inputShapes
+        left join (select globalTaskId, {ratios} from TASK_PMU_INFO group by 1) using (globalTaskId)
+        group by 1, 2"""
+
+
+def bench_databases():
+    path, nsight = inputs.database(800), inputs.nsight(360000)
+    file = inputs.only_file(path, "ascend_pytorch_profiler*.db")
+    for work, folder, checked in ("Ascend", path, file), ("Nsight", nsight, nsight / "report.sqlite"):
+        ours, check = medians(whole_report(folder), in_sqlite(checked, "pragma quick_check"))
+        at_most(f"Report over quick_check, {work} {inputs.size(folder) / 1e6:.0f} MB", ours, check, 2)
+
+    ours, theirs = medians(operators(path), in_sqlite(file, pivot_statement()))
+    agree("the totals", sorted(row["total_us"] for row in ours.answer), sorted(row[3] for row in theirs.answer))
+    race("Pivot of a database", ours, [theirs], 4)
+
+
+def bytes_read(*words):
+    """A shell's count includes those of the commands that it has waited for."""
+    script = '"$@" >/dev/null 2>&1; head -n 1 /proc/$$/io'
+    return int(subprocess.check_output(["sh", "-c", script, "sh", "./npuscope", *words]).split()[1])
+
+
+def bench_reports():
+    path = inputs.job("text-and-trace", outputs="text trace", steps=2000)
+    trace = inputs.only_file(path, "trace_view.json")
+    at_most("Report over its trace's pivot", *medians(whole_report(path), npuscope("show", "operators", trace)), 3)
+
+    table = inputs.kernels(60000)
+    path, limit = inputs.copies(table, 16), ("--memory-limit", "20M")
+    at_most("Report within 20 MiB over no limit", *medians(whole_report(path, *limit), whole_report(path)), 1.3)
+    times = bytes_read("report", path, *limit) / inputs.size(path)
+    report("  times the input is read", f"{times:.2f}", "once", times < 1.2)
+
+    for view in "gap-causes", "findings":
+        few, many = medians(*(npuscope("show", view, inputs.copies(table, ranks), "--memory-limit", "16M")
+                              for ranks in (16, 64)))
+        report(f"Memory, 64 ranks over 16: {view}", f"{many.peak / few.peak:.2f}", "flat",
+               many.peak < 1.5 * few.peak, costs(few, many))
+
+    path = inputs.dynamic_shapes(600000)
+    share("Dynamic shapes: peak memory over input", *medians(npuscope("show", "operators", path)), path, 1 / 4)
 
 
 def bench_digests():

@@ -28,6 +28,28 @@ test_a_renamed_database_is_known_by_its_tables() {
 	gives '[20,21]' '[.rows[].step]' show steps steps
 }
 
+test_large_tables_read_alike_on_any_number_of_threads() {
+	job '.ranks = 1 | .groups = [] | .late = [] | .steps = 40 | .outputs = "db"'
+	[ "$(sqlite3 "$DB" 'select count(*) from PYTORCH_API')" -gt 5000 ]
+	exits 0 report job --analysis all --format json --jobs 1
+	mv out alone
+	exits 0 report job --analysis all --format json --jobs 5
+	cmp alone out
+
+	sqlite3 "$DB" 'update TASK_PMU_INFO set rowid = rowid * 100000000000 where rowid > 5000'
+	exits 0 report job --analysis all --format json --jobs 3
+	cmp alone out
+}
+
+test_a_damaged_page_in_a_large_table_fails_the_file() {
+	job '.ranks = 1 | .groups = [] | .late = [] | .steps = 40 | .outputs = "db"'
+	local page
+	page=$(sqlite3 "$DB" "select pageno from dbstat where name = 'TASK_PMU_INFO' and pagetype = 'leaf' limit 1 offset 50")
+	dd if=/dev/zero of="$DB" bs=4096 seek=$((page - 1)) count=1 conv=notrunc status=none
+	exits 1 show operators job --jobs 3
+	has err malformed
+}
+
 test_a_mindspore_database() {
 	db_job
 	mv "$DB" "${DB/pytorch/mindspore}"

@@ -20,6 +20,43 @@ test_training() {
 	unchanged sql 'select (select sum(p99_us) from operators), (select count(*) from gaps), (select sum(mfu_pct) from matmuls)' job
 }
 
+large_tables() { job '.outputs = "steps kernels" | .steps = 40 | .ranks = 4 | .groups = [] | .late = []'; }
+
+test_rows_give_the_same_answers_spilled_or_read_again() {
+	large_tables
+	TMPDIR=$PWD unchanged report job
+	TMPDIR=$PWD/absent unchanged report job
+}
+
+test_many_gaps_are_merged_without_changing_their_totals() {
+	large_tables
+	gives true '.rows[0].gaps > 4 * 2000' show gap-causes job
+	exits 0 sql 'select count(*) as n, round(sum(duration_us)) as sum, max(duration_us) as most from gaps' job --format json
+	gives "$(jq -c '.rows[0] | [.n, .sum, .most]' out)" '.rows[0] | [.gaps, (.total_us | round), .max_us]' show gap-causes job
+}
+
+# dynamic_table CALLS: no two have the same shapes.
+dynamic_table() {
+	awk "BEGIN { print \"$KERNEL_HEADER\"
+		for (i = 0; i < $1; i++) printf \"%d,n,T%d,AI_CORE,%d,%d,%d\n\", i / 1000, i % 3, i * 20, 1 + i % 13, i }" >kernel_details.csv
+}
+
+test_dynamic_shapes_are_kept_for_the_questions_that_use_them() {
+	dynamic_table 3000
+	streams_like_rows kernel_details.csv
+	gives 3000 '[.rows[].shapes] | unique | length' show operators kernel_details.csv --group-by shapes --all
+	gives '[1]' '[.rows[].calls]' show operators kernel_details.csv --filter shapes=2999
+}
+
+test_a_digest_bounds_its_groups_and_keeps_their_totals() {
+	dynamic_table 30000
+	exits 0 digest kernel_details.csv -o one.npuscope
+	exits 0 show operators kernel_details.csv --format json
+	gives "$(jq -c '[.rows[] | [.type, .calls, .total_us]]' out)" '[.rows[] | [.type, .calls, .total_us]]' show operators one.npuscope
+	noted '' 'keeps the shapes of the 20000 costliest'
+	gives 20001 '.rows | length' show operators one.npuscope --group-by shapes --all
+}
+
 test_serving() {
 	unchanged show findings --demo=inference
 	unchanged show findings --demo=inference --phase decode

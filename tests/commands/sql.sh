@@ -48,7 +48,7 @@ test_a_mistake_and_a_view_without_data_are_told() {
 test_a_huge_value_is_refused() {
 	table
 	exits 2 sql 'select zeroblob(20000000)' .
-	has err 'too big'
+	has err 'limit of 16 MiB'
 }
 
 test_columns_of_one_name_are_all_kept() {

@@ -1,6 +1,10 @@
 /* What must hold for any generated job. */
 #include <inttypes.h>
+#include <linux/magic.h>
+#include <sys/statfs.h>
+#include <unistd.h>
 
+#include "base/id_numbers.h"
 #include "base/random.h"
 #include "base/text.h"
 #include "model/load.h"
@@ -214,12 +218,41 @@ static int64_t captures_with_rows(const struct made *made)
 	return count;
 }
 
-TEST(past_the_memory_limit_rows_go_and_the_pivot_needs_no_file)
+/* Three of its ten ranks fit. Rows that do not are spilled to that directory, if it takes them. */
+static struct made *made_past_the_limit(const char *spill_directory)
 {
 	struct made *made = made_open(1, "{'name':'job','ranks':10,'steps':4,'outputs':'text','blocks':[{'repeat':500,"
 					 "'ops':[{'type':'Add','us':10}]}]}");
+	made->context.dataset->options.memory_limit = 3 * 2000 * (int64_t)sizeof(struct kernel);
+	setenv("TMPDIR", spill_directory, true);
+	return made;
+}
+
+TEST(past_the_memory_limit_spilled_rows_need_no_file)
+{
+	struct statfs system;
+	assert_int_equal(statfs(".", &system), 0);
+	bool may_spill = system.f_type != TMPFS_MAGIC;
+
+	struct made *made = made_past_the_limit(".");
+	struct result first = made_run(made, (struct query){ .view = &operators_view });
+	assert_in_range(captures_with_rows(made), 1, 3);
+	EACH(capture, made->context.dataset->survey.captures)
+		assert_int_equal(unlink(capture_file(*capture, FILE_KERNEL_DETAILS)->path), 0);
+
+	struct result calls = made_run(made, (struct query){ .view = &kernels_view });
+	assert_int_equal(calls.rows.count == 20000, may_spill);
+
+	unsetenv("TMPDIR");
+	result_free(&first);
+	result_free(&calls);
+	made_close(made);
+}
+
+TEST(past_the_memory_limit_rows_go_and_the_pivot_needs_no_file)
+{
+	struct made *made = made_past_the_limit("/dev/null");
 	struct dataset *dataset = made->context.dataset;
-	dataset->options.memory_limit = 3 * 2000 * (int64_t)sizeof(struct kernel);
 
 	struct result first = made_run(made, (struct query){ .view = &operators_view });
 	assert_in_range(captures_with_rows(made), 1, 3);
@@ -233,6 +266,7 @@ TEST(past_the_memory_limit_rows_go_and_the_pivot_needs_no_file)
 			 table_integer_at(first.table, 0, "per_step_us"));
 	assert_int_equal(calls.rows.count, 20000);
 
+	unsetenv("TMPDIR");
 	result_free(&first);
 	result_free(&again);
 	result_free(&calls);
@@ -276,4 +310,23 @@ TEST(a_load_that_is_cancelled_at_once_reads_nothing)
 		records_release(records);
 	}
 	made_close(made);
+}
+
+TEST(id_numbers_agree_with_a_dictionary)
+{
+	struct id_numbers numbers = { 0 };
+	struct dictionary known = { 0 };
+	struct random random = { .state = 7 };
+	int64_t id = 0;
+
+	for (int i = 0; i < 20000; i++) {
+		bool jumps = random_between(&random, 0, 15) == 0;
+		id = jumps ? random_between(&random, -INT64_MAX / 4, INT64_MAX / 4) :
+			     id + random_between(&random, -6, 9);
+		assert_int_equal(id_numbers_find(&numbers, id), dictionary_find(&known, &id, sizeof(id)));
+		assert_int_equal(id_numbers_add(&numbers, id), dictionary_add(&known, &id, sizeof(id)));
+	}
+
+	id_numbers_free(&numbers);
+	dictionary_free(&known);
 }

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/dictionary.h"
 #include "base/name_pattern.h"
 #include "base/text.h"
 
@@ -9,6 +10,8 @@ struct pattern {
 	const char *function;
 	const char *operators; /* aten's, as a pattern of name_pattern.h */
 };
+
+enum { LONGEST_PATTERN = 8 }; /* in operators */
 
 /* The first match decides. Digests store a pattern's place, so a new one goes last. */
 static const struct pattern patterns[] = {
@@ -79,6 +82,23 @@ static struct match match_at(const struct outer_operators *operators, size_t fir
 	return (struct match){ .fusable = FUSABLE_NONE };
 }
 
+/* Every step has the same runs of operators, so each is matched once. */
+struct match_memo {
+	struct dictionary runs;
+	VECTOR(struct match) matches;
+};
+
+static struct match remembered_match(struct match_memo *memo, const struct outer_operators *operators, size_t first)
+{
+	struct operator_run run = { .operators = operators, .first = first };
+	const char *names[LONGEST_PATTERN];
+	for (size_t i = 0; i < LONGEST_PATTERN; i++)
+		names[i] = name_in_run(&run, i);
+
+	size_t number = NUMBER_FOR(&memo->runs, names, sizeof(names), memo->matches, match_at(operators, first));
+	return memo->matches.items[number];
+}
+
 /* The caller frees the numbers. */
 static struct outer_operators find_outer_operators(const struct records *host)
 {
@@ -101,9 +121,10 @@ static struct outer_operators find_outer_operators(const struct records *host)
 void mark_affinity(const struct records *host, struct role *roles, struct host_counts *counts)
 {
 	struct outer_operators operators = find_outer_operators(host);
+	struct match_memo memo = { 0 };
 
 	for (size_t first = 0; first < operators.numbers.count;) {
-		struct match match = match_at(&operators, first);
+		struct match match = remembered_match(&memo, &operators, first);
 		for (size_t i = 0; i < match.length; i++)
 			roles[operators.numbers.items[first + i]].fusable = (uint8_t)match.fusable;
 
@@ -111,5 +132,7 @@ void mark_affinity(const struct records *host, struct role *roles, struct host_c
 		first += MAX(match.length, 1);
 	}
 
+	dictionary_free(&memo.runs);
+	free(memo.matches.items);
 	free(operators.numbers.items);
 }

@@ -69,37 +69,44 @@ void blame_finish(struct blame *blame)
 	dictionary_free(&blame->slice_numbers);
 }
 
+static bool are_alike(const struct gap_slice *a, const struct gap_slice *b)
+{
+	return a->host == b->host && a->code == b->code && a->cause == b->cause && a->fusable == b->fusable &&
+	       a->queued == b->queued;
+}
+
+/* Finds or adds the last gap's slice of that kind. Most gaps have few, which are searched faster than hashed. */
+static struct gap_slice *slice_like(struct blame *blame, const struct gap_slice *kind)
+{
+	enum { MOST_SEARCHED = 32 };
+
+	struct device_gaps *device = blame->device;
+	size_t first_hashed = blame->first_slice + MOST_SEARCHED;
+	for (size_t i = blame->first_slice; i < MIN(device->slices.count, first_hashed); i++)
+		if (are_alike(&device->slices.items[i], kind))
+			return &device->slices.items[i];
+
+	size_t number = device->slices.count;
+	if (number >= first_hashed) {
+		int64_t key[] = { (intptr_t)kind->host, (intptr_t)kind->code,
+				  kind->cause << 16 | kind->fusable << 8 | kind->queued };
+		number = first_hashed + dictionary_add(&blame->slice_numbers, key, sizeof(key));
+	}
+
+	if (!device->slices.items || number == device->slices.count)
+		VECTOR_PUSH(device->slices, *kind);
+	return &device->slices.items[number];
+}
+
 /* Adds the time to the last gap, in the slice that is like `kind`. */
 static void charge(struct blame *blame, struct gap_slice kind, int64_t time)
 {
 	if (time <= 0)
 		return;
 
-	struct device_gaps *device = blame->device;
-	kind.gap = (uint32_t)device->gaps.count - 1;
-
-	/* Without host calls, no gap has two slices of one kind. */
-	if (!blame->host) {
-		kind.time = time;
-		VECTOR_PUSH(device->slices, kind);
-		return;
-	}
-
-	/* The key is compared as bytes, so its fields leave no padding. */
-	struct {
-		uint32_t gap;
-		uint8_t cause, fusable;
-		uint16_t queued;
-		const char *host, *code;
-	} key = { .gap = kind.gap,
-		  .cause = kind.cause,
-		  .fusable = kind.fusable,
-		  .queued = kind.queued,
-		  .host = kind.host,
-		  .code = kind.code };
-
-	size_t number = NUMBER_FOR(&blame->slice_numbers, &key, sizeof(key), device->slices, kind);
-	device->slices.items[number].time += time;
+	kind.gap = (uint32_t)blame->device->gaps.count - 1;
+	kind.time = 0;
+	slice_like(blame, &kind)->time += time;
 }
 
 /* A host that waits, or is in no call, has no part in what the device is known to wait for. Times are the host's. */
@@ -164,9 +171,11 @@ static struct gap_slice launch_slice(const struct blame *blame, const struct spa
 
 static void charge_thread(struct blame *blame, const struct charged_thread *charged, int64_t from, int64_t to)
 {
+	struct span_walk walk = { .host = blame->host, .thread = (uint32_t)charged->thread };
+
 	while (from < to) {
-		const struct span *span = span_at(blame->host, charged->thread, from);
-		int64_t next_start = next_span_start(blame->host, charged->thread, from);
+		int64_t next_start;
+		const struct span *span = span_walk_to(&walk, from, &next_start);
 		int64_t until = MIN(to, next_start);
 		if (span)
 			until = MIN(until, span->end);
@@ -346,6 +355,9 @@ void blame_gap(struct blame *blame, int64_t start, int64_t end)
 	struct device_gaps *device = blame->device;
 	struct gap *gap = &device->gaps.items[device->gaps.count - 1];
 	size_t first_slice = device->slices.count;
+	blame->first_slice = first_slice;
+	if (blame->slice_numbers.keys.count)
+		dictionary_free(&blame->slice_numbers);
 
 	if (blame->host)
 		blame_host(blame, gap, start, end);

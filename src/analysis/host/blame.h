@@ -17,7 +17,8 @@ struct blame {
 	int64_t main_thread;
 	struct thread_join join; /* the caller may set it */
 	int64_t lag; /* ns from a launch to its kernel on an idle device, with any offset between their clocks */
-	struct dictionary slice_numbers;
+	size_t first_slice; /* of the gap in hand */
+	struct dictionary slice_numbers; /* of its later slices, if it has many */
 };
 
 /* This also fills in the device's host counts. The waits must outlast it. */

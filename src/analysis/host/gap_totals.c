@@ -30,6 +30,8 @@ static struct gap_key key_of(struct gap_grouping grouping, const struct device_g
 		key.step = gap->step;
 	if (grouping.by_place)
 		key.place = gap->leading ? N_("before the first kernel") : N_("between kernels");
+	if (grouping.by_iteration_or_not)
+		key.outside = gap->outside;
 
 	return key;
 }
@@ -78,13 +80,16 @@ struct gap_totals add_up_gaps(const struct gaps *gaps, struct gap_grouping group
 		double steps = grouping.by_step ? 1 : (double)device->total.steps;
 
 		EACH(slice, device->slices) {
-			if (device->gaps.items[slice->gap].leading && !grouping.by_place)
+			const struct gap *gap = &device->gaps.items[slice->gap];
+			if (gap->leading && !grouping.by_place)
 				continue;
 
 			struct gap_key key = key_of(grouping, device, slice);
-			size_t number = NUMBER_FOR(&numbers, &key, sizeof(key), running,
-						   (struct running_total){ .total.key = key });
-			add_slice(&running.items[number], &device->gaps.items[slice->gap], slice->time, steps * ranks);
+			size_t number =
+				NUMBER_FOR(&numbers, &key, sizeof(key), running,
+					   (struct running_total){
+						   .total = { .key = key, .first_gap = gap, .first_slice = slice } });
+			add_slice(&running.items[number], gap, slice->time, steps * ranks);
 			all_time += (double)slice->time;
 		}
 	}

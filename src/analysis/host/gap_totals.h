@@ -4,16 +4,10 @@
 #include "analysis/host/gaps.h"
 #include "base/sums.h"
 
-/* What sets totals apart. */
-struct gap_grouping {
-	bool by_cause, by_host, by_code, by_next, by_rank, by_step;
-	bool by_place; /* only then is the time before the first kernel included */
-};
-
 /* What the slices of one total share. The fields that the grouping leaves out are zero. */
 struct gap_key {
 	const char *cause, *host, *code, *next, *place;
-	int64_t rank, step;
+	int64_t rank, step, outside;
 };
 
 struct gap_total {
@@ -23,6 +17,10 @@ struct gap_total {
 	double share_pct; /* of all the time that is included */
 	double per_step; /* ns per step and rank */
 	int64_t longest; /* its largest part of one gap; NONE if a digest has merged that away */
+
+	/* These lie in the gaps that were added up. */
+	const struct gap *first_gap;
+	const struct gap_slice *first_slice;
 };
 
 struct gap_totals {

@@ -1,6 +1,9 @@
 #include "analysis/host/gaps.h"
 
+#include <string.h>
+
 #include "analysis/host/blame.h"
+#include "analysis/host/gap_merging.h"
 #include "model/calls/tracks.h"
 #include "records/host.h"
 #include "records/kernels.h"
@@ -308,8 +311,19 @@ static int64_t first_step_of(const struct track *track)
 	return first;
 }
 
+static void merge_for_caller(struct device_gaps *device, const struct gap_options *options)
+{
+	enum { MOST_UNMERGED_GAPS = 2000 };
+
+	if (options->detail == GAPS_FOR_TOTALS)
+		merge_gaps_into_totals(device, options->grouping);
+	else if (options->detail == GAPS_FOR_RULES && device->gaps.count > MOST_UNMERGED_GAPS)
+		merge_alike_gaps(device, (struct gap_likeness){ .by_first_step = true, .closely = true });
+}
+
 static void reduce_track(const void *context, const struct track *track, void *result)
 {
+	const struct gap_search *search = context;
 	struct track_summary *summary = result;
 	summary->device = (struct device_gaps){
 		.capture = track->capture,
@@ -319,9 +333,14 @@ static void reduce_track(const void *context, const struct track *track, void *r
 	};
 
 	if (track->total)
-		take_from_digest(context, track, &summary->device);
+		take_from_digest(search, track, &summary->device);
 	else
-		find_in_calls(context, track, summary);
+		find_in_calls(search, track, summary);
+
+	EACH(gap, summary->device.gaps)
+		summary->device.gap_count += gap->leading ? 0 : gap->count;
+	if (!track->total)
+		merge_for_caller(&summary->device, &search->options);
 }
 
 static void merge_track(void *context, const struct track *track, void *result)
@@ -377,14 +396,14 @@ void gaps_free(struct gaps *gaps)
 	free(gaps->devices.items);
 }
 
-static bool compute_shared(void *result, struct selection *selection, const void *with_causes)
+static bool compute_shared(void *result, struct selection *selection, const void *options)
 {
-	return gaps_find(result, selection, (struct gap_options){ .with_causes = *(const bool *)with_causes });
+	return gaps_find(result, selection, *(const struct gap_options *)options);
 }
 
-static bool same_flag(const void *a, const void *b)
+static bool same_options(const void *a, const void *b)
 {
-	return *(const bool *)a == *(const bool *)b;
+	return memcmp(a, b, sizeof(struct gap_options)) == 0;
 }
 
 static size_t shared_bytes(const void *result)
@@ -403,26 +422,17 @@ static void free_shared(void *result)
 }
 
 const struct analysis gaps_analysis = {
-	.options_size = sizeof(bool),
+	.options_size = sizeof(struct gap_options),
 	.result_size = sizeof(struct gaps),
 	.compute = compute_shared,
-	.same_options = same_flag,
+	.same_options = same_options,
 	.owned_bytes = shared_bytes,
 	.free_result = free_shared,
 };
 
-const struct gaps *gaps_of(struct selection *selection, bool with_causes)
+const struct gaps *gaps_of(struct selection *selection, struct gap_options options)
 {
-	return analysis_result(&gaps_analysis, selection, &with_causes);
-}
-
-int64_t device_gap_count(const struct device_gaps *device)
-{
-	int64_t count = 0;
-	EACH(gap, device->gaps)
-		count += gap->leading ? 0 : gap->count;
-
-	return count;
+	return analysis_result(&gaps_analysis, selection, &options);
 }
 
 bool device_misses_graph_work(const struct device_gaps *device)
@@ -448,7 +458,7 @@ struct gap_limits gap_limits_of(const struct gaps *gaps)
 		limits.sample_join = MAX(limits.sample_join, device->sample_join);
 		limits.longest_lead = MAX(limits.longest_lead, device->total.lead);
 		limits.unlinked_gaps += device->total.unlinked;
-		limits.all_gaps += device_gap_count(device);
+		limits.all_gaps += device->gap_count;
 	}
 
 	return limits;

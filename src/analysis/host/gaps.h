@@ -15,6 +15,7 @@ struct device_gaps {
 	struct records *host; /* its host calls while they are in use, or if stacks were asked for; else NULL */
 	enum join_outcome scheduler_join, sample_join; /* of the ftrace and the perf files beside the capture */
 	int64_t first_step; /* of the capture, in scope or not; NONE if that is not known */
+	int64_t gap_count; /* however they are merged; the time before the first kernel is none */
 	bool steps_folded; /* its gaps do not say in which step they lie */
 	VECTOR(struct gap) gaps; /* in time order, unless they are from a digest */
 	VECTOR(struct gap_slice) slices; /* gap by gap */
@@ -27,7 +28,24 @@ struct gaps {
 	const struct capture *digest_without_steps;
 };
 
+/* What sets totals apart. */
+struct gap_grouping {
+	bool by_cause, by_host, by_code, by_next, by_rank, by_step;
+	bool by_place; /* only then is the time before the first kernel included */
+	bool by_iteration_or_not;
+};
+
+/* What a caller needs of each device's gaps. */
+enum gap_detail {
+	GAPS_ONE_BY_ONE,
+	GAPS_FOR_RULES, /* many of them may be merged, where they are alike */
+	GAPS_FOR_TOTALS, /* they may be merged into the totals of one grouping */
+};
+
+/* It is compared as bytes, so its fields leave no padding. */
 struct gap_options {
+	uint8_t detail; /* an enum gap_detail */
+	struct gap_grouping grouping; /* for totals */
 	bool with_causes; /* the host's calls are read */
 	bool with_stacks; /* they are kept too, and the gaps point into them; no digest has them */
 };
@@ -45,7 +63,7 @@ struct gap_limits {
 extern const struct analysis gaps_analysis;
 
 /* The shared gaps, which have no stacks. NULL if that failed the table; else the caller calls analysis_release. */
-const struct gaps *gaps_of(struct selection *selection, bool with_causes);
+const struct gaps *gaps_of(struct selection *selection, struct gap_options options);
 
 /* Fills zeroed gaps that are not shared. False if that failed the table. The caller frees them either way. */
 bool gaps_find(struct gaps *gaps, struct selection *selection, struct gap_options options);
@@ -53,8 +71,6 @@ bool gaps_find(struct gaps *gaps, struct selection *selection, struct gap_option
 void gaps_free(struct gaps *gaps);
 
 struct gap_limits gap_limits_of(const struct gaps *gaps);
-
-int64_t device_gap_count(const struct device_gaps *device);
 
 /* Whether it has little but attention kernels, as when those of a replayed graph were not recorded. */
 bool device_misses_graph_work(const struct device_gaps *device);

@@ -22,7 +22,11 @@ struct name_facts {
 	enum idle_cause cause;
 	enum fusable fusable;
 	bool replays_graph;
+	bool is_operator, is_step_mark, wraps_backward;
+	bool synchronises_stream, compiles;
 };
+
+enum { RECENT_NAMES = 1024 };
 
 /* Millions of spans share a few interned names and stacks, so each of those is examined once. */
 struct text_cache {
@@ -30,6 +34,13 @@ struct text_cache {
 	struct dictionary name_numbers, stack_numbers;
 	VECTOR(struct name_facts) names;
 	VECTOR(const char *) user_frames; /* by stack */
+
+	/* A name's place here comes from its address, which is quicker than the dictionary. */
+	struct recent_name {
+		const char *name;
+		enum level level;
+		uint32_t number;
+	} recent[RECENT_NAMES];
 };
 
 bool cause_is_dispatch(enum idle_cause cause)
@@ -45,6 +56,14 @@ static enum fusable fusable_in_name(const char *name)
 	return starts_with(name, "SyncBatchNorm") ? FUSABLE_SYNC_BATCH_NORM : FUSABLE_NONE;
 }
 
+static bool is_operator(const struct span *span)
+{
+	const char *name = span->name;
+
+	return span->level == LEVEL_OPERATOR &&
+	       (strstr(name, "::") || starts_with(name, "aclnn") || strstr(name, "Backward"));
+}
+
 static struct name_facts examine_name(const struct span *span, struct text_pool *pool)
 {
 	const char *name = span->name;
@@ -52,6 +71,11 @@ static struct name_facts examine_name(const struct span *span, struct text_pool 
 		.cause = cause_named_by(span),
 		.fusable = fusable_in_name(name),
 		.replays_graph = contains_any(name, graph_replays),
+		.is_operator = is_operator(span),
+		.is_step_mark = is_step_mark(span),
+		.wraps_backward = contains_any(name, "backward"),
+		.synchronises_stream = span->level == LEVEL_ACL && starts_with(name, "aclrtSynchronizeStream"),
+		.compiles = span->level == LEVEL_ACL && starts_with(name, "aclopCompile"),
 	};
 
 	if (span->level == LEVEL_PYTHON && is_user_frame(name, strlen(name)))
@@ -61,10 +85,15 @@ static struct name_facts examine_name(const struct span *span, struct text_pool 
 
 static struct name_facts facts_of_name(struct text_cache *cache, const struct span *span)
 {
-	int64_t key[] = { (intptr_t)span->name, span->level };
-	size_t number =
-		NUMBER_FOR(&cache->name_numbers, key, sizeof(key), cache->names, examine_name(span, cache->pool));
-	return cache->names.items[number];
+	struct recent_name *recent = &cache->recent[(uintptr_t)span->name / sizeof(void *) % RECENT_NAMES];
+	if (!cache->names.items || recent->name != span->name || recent->level != span->level) {
+		int64_t key[] = { (intptr_t)span->name, span->level };
+		size_t number = NUMBER_FOR(&cache->name_numbers, key, sizeof(key), cache->names,
+					   examine_name(span, cache->pool));
+		*recent = (struct recent_name){ .name = span->name, .level = span->level, .number = (uint32_t)number };
+	}
+
+	return cache->names.items[recent->number];
 }
 
 static const char *user_frame_of_stack(struct text_cache *cache, const char *stack)
@@ -78,9 +107,9 @@ static void count_span(struct host_counts *counts, const struct span *span, cons
 {
 	if (span->level == LEVEL_NODE)
 		counts->launches++;
-	if (span->level == LEVEL_ACL && starts_with(span->name, "aclrtSynchronizeStream"))
+	if (facts->synchronises_stream)
 		counts->stream_syncs++;
-	if (span->level == LEVEL_ACL && starts_with(span->name, "aclopCompile"))
+	if (facts->compiles)
 		counts->compiles++;
 	if (facts->replays_graph)
 		counts->replays++;
@@ -103,14 +132,6 @@ static bool inherits_cause(enum idle_cause named, enum idle_cause outer)
 	return is_plain || awaits_copy || named == outer || outer == IDLE_LOADER || outer == IDLE_FALLBACK;
 }
 
-static bool is_operator(const struct span *span)
-{
-	const char *name = span->name;
-
-	return span->level == LEVEL_OPERATOR &&
-	       (strstr(name, "::") || starts_with(name, "aclnn") || strstr(name, "Backward"));
-}
-
 /* The autograd engine wraps each backward node in an operator that says no more than the node. */
 static bool is_users_operator(const struct span *span)
 {
@@ -118,19 +139,19 @@ static bool is_users_operator(const struct span *span)
 }
 
 /* The cause of a span that neither its name nor those around it explain. */
-static enum idle_cause ordinary_cause(const struct span *span, enum idle_cause outer)
+static enum idle_cause ordinary_cause(const struct span *span, const struct name_facts *facts, enum idle_cause outer)
 {
 	if (span->level == LEVEL_PYTHON)
 		return IDLE_PYTHON;
 	if (span->level != LEVEL_OPERATOR || outer == IDLE_LAUNCH)
 		return IDLE_LAUNCH;
 
-	if (is_operator(span))
+	if (facts->is_operator)
 		return IDLE_LAUNCH;
 
 	/* A range, unlike an operator, wraps Python code. One around a backward pass only waits for autograd's thread.
 	 */
-	return is_step_mark(span) || contains_any(span->name, "backward") ? IDLE_UNKNOWN : IDLE_PYTHON;
+	return facts->is_step_mark || facts->wraps_backward ? IDLE_UNKNOWN : IDLE_PYTHON;
 }
 
 /* The spans around it have their roles already. Its own has any affinity pattern, and any cause that others show. */
@@ -160,7 +181,7 @@ static void assign_role(struct role *roles, const struct span *spans, uint32_t n
 	if (role->cause == IDLE_CPU_COLLECTIVE && facts->cause == IDLE_UNKNOWN)
 		return;
 
-	role->cause = (uint8_t)(named == IDLE_UNKNOWN ? ordinary_cause(span, outer.cause) : named);
+	role->cause = (uint8_t)(named == IDLE_UNKNOWN ? ordinary_cause(span, facts, outer.cause) : named);
 	role->cause_span = number;
 
 	/* What an operator needs is named after the outermost one, and work on the CPU after a range that holds it. */
@@ -198,11 +219,13 @@ static void mark_cpu_operators(struct role *roles, spans_vector spans)
 
 	for (size_t i = 0; any_launch && i < spans.count; i++) {
 		const struct span *span = &spans.items[i];
+		if (launches[i] || !is_long(span))
+			continue;
+
 		bool inside_launch =
 			span->parent != NO_SPAN && launches[span->parent] && is_operator(&spans.items[span->parent]);
-		bool is_plain =
-			is_long(span) && starts_with(span->name, "aten::") && cause_named_by(span) == IDLE_UNKNOWN;
-		if (is_plain && !launches[i] && !inside_launch)
+		bool is_plain = starts_with(span->name, "aten::") && cause_named_by(span) == IDLE_UNKNOWN;
+		if (is_plain && !inside_launch)
 			roles[i] =
 				(struct role){ .cause = IDLE_PYTHON, .runs_on_cpu = true, .fusable = roles[i].fusable };
 	}
@@ -264,7 +287,7 @@ struct role *host_roles(const struct records *host, struct text_pool *pool, stru
 
 		/* The stack of a step mark is that of prof.step(), which has returned by the time that the step runs.
 		 */
-		if (span->stack && !is_step_mark(span))
+		if (span->stack && !facts.is_step_mark)
 			facts.code = user_frame_of_stack(&cache, span->stack);
 
 		count_span(counts, span, &facts);

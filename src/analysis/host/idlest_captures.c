@@ -12,13 +12,18 @@ static int64_t byte_limit(const struct selection *selection)
 	return selection->byte_budget ? selection->byte_budget : HOST_BYTES;
 }
 
-bool host_calls_fit(const struct selection *selection)
+int64_t host_call_bytes(const struct selection *selection)
 {
 	int64_t bytes = 0;
 	EACH(capture, selection->captures)
 		bytes += source_size(*capture, RECORDS_SPANS);
 
-	return bytes <= byte_limit(selection);
+	return bytes;
+}
+
+bool host_calls_fit(const struct selection *selection)
+{
+	return host_call_bytes(selection) <= byte_limit(selection);
 }
 
 /* The first `count` captures by their share of free time, the largest first. The caller frees the order. */

@@ -11,3 +11,6 @@ bool host_calls_fit(const struct selection *selection);
  * even one, it keeps all and returns 0. It reads the step times through `fork`, which is a fork of the selection.
  */
 size_t keep_idlest_captures(struct selection *selection, struct selection *fork);
+
+/* The size of the files that hold the captures' host calls. */
+int64_t host_call_bytes(const struct selection *selection);

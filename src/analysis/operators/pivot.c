@@ -304,6 +304,18 @@ static void plan_walk(struct pivot_walk *walk)
 			walk->signature_decides_group = false;
 }
 
+/* Any other question only needs to know whether a group's shapes are mixed. */
+static bool is_about_shapes(const struct pivot_walk *walk)
+{
+	static const char others[] = "type name core category rank capture";
+
+	for (enum call_key key = 0; key < KEY_COUNT; key++)
+		if (groups_or_filters_by(walk, key) && !list_has(others, call_key_columns[key].id))
+			return true;
+
+	return false;
+}
+
 /* The smallest kind of record that can answer. */
 static enum record_kind least_needed(const struct pivot_walk *walk)
 {
@@ -319,7 +331,7 @@ static enum record_kind least_needed(const struct pivot_walk *walk)
 	if (scope->phase || groups_or_filters_by(walk, KEY_PHASE))
 		return RECORDS_GROUPS;
 
-	return RECORDS_TALLIES;
+	return is_about_shapes(walk) ? RECORDS_TALLIES : RECORDS_TYPE_TALLIES;
 }
 
 /* Only a call that moves more than the L2 cache holds shows what the memory can do. */

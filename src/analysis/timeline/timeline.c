@@ -121,9 +121,14 @@ void timeline_free(struct timeline *timeline)
 
 const struct timeline_lane *lane_of_row(const struct timeline *timeline, size_t row)
 {
+	/* Rows are mostly asked for in order, cell by cell. */
+	static _Thread_local size_t latest;
+	const struct timeline_lane *guess = &timeline->lanes.items[MIN(latest, timeline->lanes.count - 1)];
+	if (row >= guess->first_row && row - guess->first_row < guess->slices.count)
+		return guess;
+
 	size_t low = 0;
 	size_t high = timeline->lanes.count;
-
 	while (high - low > 1) {
 		size_t middle = (low + high) / 2;
 		if (timeline->lanes.items[middle].first_row <= row)
@@ -132,6 +137,7 @@ const struct timeline_lane *lane_of_row(const struct timeline *timeline, size_t 
 			high = middle;
 	}
 
+	latest = low;
 	return &timeline->lanes.items[low];
 }
 

@@ -37,6 +37,7 @@ static struct records *group_operators(const struct records *kernels, const stru
 	}
 
 	call_source_close(&source);
+	drop_cheapest_shapes(groups);
 	return groups;
 }
 

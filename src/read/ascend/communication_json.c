@@ -11,7 +11,7 @@
 #include "read/shared/communicator.h"
 #include "read/shared/decimals.h"
 #include "read/shared/signatures.h"
-#include "read/syntax/json_file.h"
+#include "read/syntax/json_members.h"
 #include "records/communication.h"
 
 enum { COMMUNICATION_LIMIT_MIB = 1024, NAME_DEPTH = 2 };
@@ -162,33 +162,80 @@ static void take_cluster_links(struct reading *reading, const cJSON *entry, int6
 	add_links(reading, entry, step, true);
 }
 
-/* Goes down to the entries of calls, and takes the step from a key on the way. */
-static void find_entries(struct reading *reading, entry_reader *take, const cJSON *object, int depth, int64_t step)
+static int64_t step_in_key(const char *key, int64_t outer_step)
 {
-	for (const cJSON *member = first_member(object); member; member = member->next) {
-		if (starts_with(member->string, "Total"))
-			continue;
+	int64_t step = outer_step;
+	if (starts_with(key, "step"))
+		parse_integer(key + strlen("step"), &step);
 
-		if (depth == NAME_DEPTH || json_at(member, times_key) || json_at(member->child, transport_key)) {
-			take(reading, member, step);
-			continue;
-		}
+	return step;
+}
 
-		int64_t inner_step = step;
-		if (starts_with(member->string, "step"))
-			parse_integer(member->string + strlen("step"), &inner_step);
-		find_entries(reading, take, member, depth + 1, inner_step);
+struct entry_search {
+	struct reading *reading;
+	entry_reader *take;
+};
+
+/* Goes down to the entries of calls, and takes the step from a key on the way. */
+static void find_entries(const struct entry_search *search, const cJSON *member, int depth, int64_t step)
+{
+	if (starts_with(member->string, "Total"))
+		return;
+
+	if (depth == NAME_DEPTH || json_at(member, times_key) || json_at(member->child, transport_key)) {
+		search->take(search->reading, member, step);
+		return;
 	}
+
+	for (const cJSON *inner = first_member(member); inner; inner = inner->next)
+		find_entries(search, inner, depth + 1, step_in_key(member->string, step));
+}
+
+static bool holds_calls(const char *key, int depth)
+{
+	return depth < NAME_DEPTH && (starts_with(key, "step") || *key == '(' || list_has("p2p collective", key));
+}
+
+static void take_member(void *context, const cJSON *member, const char *const *outer_keys, int depth)
+{
+	int64_t step = NONE;
+	for (int i = 0; i < depth; i++)
+		step = step_in_key(outer_keys[i], step);
+
+	find_entries(context, member, depth, step);
+}
+
+/* A tree takes five times the size of its text, so a whole one is built only of a file that cannot be walked. */
+static bool read_text(struct entry_search *search, const struct buffer *text)
+{
+	struct records *records = search->reading->records;
+	size_t calls_before = collective_calls_in(records).count;
+	size_t links_before = links_in(records).count;
+
+	struct member_walk walk = { .opens = holds_calls, .take = take_member, .context = search };
+	if (json_walk_members(text, &walk))
+		return true;
+
+	writable_collective_calls(records)->count = calls_before;
+	writable_links(records)->count = links_before;
+
+	cJSON *root = json_parse_object(search->reading, text);
+	for (const cJSON *member = first_member(root); member; member = member->next)
+		find_entries(search, member, 0, NONE);
+
+	bool parsed = root != NULL;
+	cJSON_Delete(root);
+	return parsed;
 }
 
 static enum read_result read_entries(struct reading *reading, entry_reader *take)
 {
-	cJSON *root = json_file_read(reading, COMMUNICATION_LIMIT_MIB);
-	if (!root)
+	struct entry_search search = { .reading = reading, .take = take };
+	struct buffer text = { 0 };
+	bool read = json_file_text(reading, COMMUNICATION_LIMIT_MIB, &text) && read_text(&search, &text);
+	buffer_free(&text);
+	if (!read)
 		return READ_FAILED;
-
-	find_entries(reading, take, root, 0, NONE);
-	cJSON_Delete(root);
 
 	if (collective_calls_in(reading->records).count || links_in(reading->records).count)
 		return READ_DONE;

@@ -13,10 +13,10 @@ struct listed_subtask {
 struct exchange_reader {
 	struct database database;
 
-	struct dictionary call_ids;
+	struct id_numbers call_ids;
 	VECTOR(struct parent_call) calls;
 
-	struct dictionary task_ids;
+	struct id_numbers task_ids;
 	VECTOR(struct listed_subtask) subtasks;
 };
 
@@ -29,7 +29,7 @@ static void read_calls(struct exchange_reader *reader)
 		int64_t id = cursor_integer(&row, ID);
 		const char *name = cursor_string(&row, NAME);
 		const char *group = cursor_string(&row, GROUP);
-		if (!name || !dictionary_add_new(&reader->call_ids, &id, sizeof(id)))
+		if (!name || !id_numbers_add_new(&reader->call_ids, id))
 			continue;
 
 		struct parent_call call = {
@@ -61,7 +61,7 @@ static void read_subtasks(struct exchange_reader *reader)
 
 	while (cursor_next(&row)) {
 		int64_t call_id = cursor_integer(&row, CALL_ID);
-		size_t call = dictionary_find(&reader->call_ids, &call_id, sizeof(call_id));
+		size_t call = id_numbers_find(&reader->call_ids, call_id);
 		if (call == NOT_FOUND)
 			continue;
 
@@ -75,7 +75,7 @@ static void read_subtasks(struct exchange_reader *reader)
 			continue;
 
 		int64_t id = cursor_integer(&row, ID);
-		if (dictionary_add_new(&reader->task_ids, &id, sizeof(id)))
+		if (id_numbers_add_new(&reader->task_ids, id))
 			VECTOR_PUSH(reader->subtasks, (struct listed_subtask){ .task = task, .call = call });
 	}
 }
@@ -90,7 +90,7 @@ static void read_runs(struct exchange_reader *reader)
 
 	while (cursor_next(&row)) {
 		int64_t id = cursor_integer(&row, ID);
-		size_t number = dictionary_find(&reader->task_ids, &id, sizeof(id));
+		size_t number = id_numbers_find(&reader->task_ids, id);
 		if (number == NOT_FOUND)
 			continue;
 
@@ -118,9 +118,9 @@ enum read_result read_db_exchanges(struct reading *reading)
 	if (reader.calls.count && reader.subtasks.count)
 		read_runs(&reader);
 
-	dictionary_free(&reader.call_ids);
+	id_numbers_free(&reader.call_ids);
 	free(reader.calls.items);
-	dictionary_free(&reader.task_ids);
+	id_numbers_free(&reader.task_ids);
 	free(reader.subtasks.items);
 	return database_close(&reader.database, exchanges_in(reading->records).count > 0);
 }

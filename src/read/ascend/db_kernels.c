@@ -27,12 +27,12 @@ struct kernel_reader {
 	struct signatures signatures;
 	size_t first; /* the number of this file's first call in the records */
 
-	struct dictionary task_ids;
+	struct id_numbers task_ids;
 	VECTOR(struct task_info) infos;
 	VECTOR(uint32_t) next_calls; /* for each call from TASK, the next of the same task, or NO_CALL */
 
 	/* A communication call that names no device shares a connectionId with its sub-tasks, which do. */
-	struct dictionary connections;
+	struct id_numbers connections;
 	VECTOR(int64_t) connection_devices;
 };
 
@@ -45,7 +45,7 @@ static void read_infos(struct kernel_reader *reader, const char *table)
 
 	while (cursor_next(&row)) {
 		int64_t id = cursor_integer(&row, ID);
-		if (!dictionary_add_new(&reader->task_ids, &id, sizeof(id)))
+		if (!id_numbers_add_new(&reader->task_ids, id))
 			continue;
 
 		const char *texts[SIGNATURE_TEXT_COUNT] = {
@@ -70,9 +70,9 @@ static void read_infos(struct kernel_reader *reader, const char *table)
 }
 
 /* NULL unless the task is a kernel that does some work. */
-static struct task_info *info_of(const struct kernel_reader *reader, int64_t id)
+static struct task_info *info_of(struct kernel_reader *reader, int64_t id)
 {
-	size_t number = dictionary_find(&reader->task_ids, &id, sizeof(id));
+	size_t number = id_numbers_find(&reader->task_ids, id);
 	if (number >= reader->infos.count)
 		return NULL;
 
@@ -125,7 +125,7 @@ static void read_tasks(struct kernel_reader *reader)
 		struct task_info *info = info_of(reader, cursor_integer(&row, ID));
 		if (!info) {
 			int64_t connection = cursor_integer(&row, CONNECTION);
-			if (dictionary_add_new(&reader->connections, &connection, sizeof(connection)))
+			if (id_numbers_add_new(&reader->connections, connection))
 				VECTOR_PUSH(reader->connection_devices, device);
 			continue;
 		}
@@ -157,6 +157,24 @@ static enum counter counter_named(const char *name)
 	return COUNTER_COUNT;
 }
 
+/* The counter that each id of a name stands for. */
+struct counter_names {
+	struct id_numbers ids;
+	VECTOR(enum counter) counters;
+};
+
+static enum counter counter_at(struct counter_names *names, const struct cursor *row, int column)
+{
+	int64_t id = cursor_integer(row, column);
+	if (id == NONE)
+		return counter_named(cursor_text(row, column));
+
+	size_t number = id_numbers_add(&names->ids, id);
+	if (!names->counters.items || number == names->counters.count)
+		VECTOR_PUSH(names->counters, counter_named(cursor_string(row, column)));
+	return names->counters.items[number];
+}
+
 struct call_counters {
 	int64_t values[COUNTER_COUNT];
 };
@@ -167,7 +185,7 @@ struct waiting_calls {
 };
 
 /* TASK_PMU_INFO has a row for each counter of each call. The cursor is on the first. */
-static void gather_counters(const struct kernel_reader *reader, struct cursor *row, struct call_counters *gathered)
+static void gather_counters(struct kernel_reader *reader, struct cursor *row, struct call_counters *gathered)
 {
 	enum { ID, NAME, VALUE };
 
@@ -176,14 +194,10 @@ static void gather_counters(const struct kernel_reader *reader, struct cursor *r
 		for (size_t counter = 0; counter < COUNTER_COUNT; counter++)
 			waiting[task].calls[counter] = reader->infos.items[task].first_call;
 
-	/* The database keeps each name once, so its address is the key. */
-	struct dictionary names = { 0 };
-	VECTOR(enum counter) counters = { 0 };
+	struct counter_names names = { 0 };
 
 	do {
-		const char *name = cursor_string(row, NAME);
-		size_t number = NUMBER_FOR(&names, &name, sizeof(name), counters, counter_named(name));
-		enum counter counter = counters.items[number];
+		enum counter counter = counter_at(&names, row, NAME);
 		if (counter == COUNTER_COUNT)
 			continue;
 
@@ -198,8 +212,8 @@ static void gather_counters(const struct kernel_reader *reader, struct cursor *r
 		*call = reader->next_calls.items[*call];
 	} while (cursor_next(row));
 
-	dictionary_free(&names);
-	free(counters.items);
+	id_numbers_free(&names.ids);
+	free(names.counters.items);
 	free(waiting);
 }
 
@@ -232,9 +246,9 @@ static void read_counters(struct kernel_reader *reader)
 }
 
 /* For a communication call that names none: the device of its sub-tasks, or else that of the first kernel. */
-static int64_t implied_device(const struct kernel_reader *reader, int64_t connection)
+static int64_t implied_device(struct kernel_reader *reader, int64_t connection)
 {
-	size_t number = dictionary_find(&reader->connections, &connection, sizeof(connection));
+	size_t number = id_numbers_find(&reader->connections, connection);
 	if (number < reader->connection_devices.count)
 		return reader->connection_devices.items[number];
 	if (!reader->next_calls.count)
@@ -286,10 +300,10 @@ static void read_steps_of_calls(struct kernel_reader *reader)
 static void free_reader(struct kernel_reader *reader)
 {
 	signatures_free(&reader->signatures);
-	dictionary_free(&reader->task_ids);
+	id_numbers_free(&reader->task_ids);
 	free(reader->infos.items);
 	free(reader->next_calls.items);
-	dictionary_free(&reader->connections);
+	id_numbers_free(&reader->connections);
 	free(reader->connection_devices.items);
 }
 

@@ -1,77 +1,68 @@
 #include "read/ascend/db_launches.h"
 
-/* When and where host calls were made, by an id. */
-struct host_calls {
-	struct dictionary ids;
-	VECTOR(struct moment) moments;
-};
+#define CALL_COLUMNS "startNs ?globalTid ?connectionId"
 
 int64_t thread_of(int64_t global_tid)
 {
 	return global_tid == NONE ? NONE : (uint32_t)global_tid;
 }
 
-/* The first call with an id keeps it. */
-static void host_calls_add(struct host_calls *calls, int64_t id, struct moment moment)
+void host_calls_add(struct host_calls *calls, int64_t id, struct moment moment)
 {
 	if (id == NONE || moment.time == NONE)
 		return;
 
-	if (dictionary_add_new(&calls->ids, &id, sizeof(id)))
+	if (id_numbers_add_new(&calls->ids, id))
 		VECTOR_PUSH(calls->moments, moment);
 }
 
-static struct moment host_calls_find(const struct host_calls *calls, int64_t id)
+static struct moment host_calls_find(struct host_calls *calls, int64_t id)
 {
-	size_t number = dictionary_find(&calls->ids, &id, sizeof(id));
+	size_t number = id_numbers_find(&calls->ids, id);
 	return number < calls->moments.count ? calls->moments.items[number] : UNKNOWN_MOMENT;
 }
 
 static void host_calls_free(struct host_calls *calls)
 {
-	dictionary_free(&calls->ids);
+	id_numbers_free(&calls->ids);
 	free(calls->moments.items);
 }
 
-/* Gives a table's calls by their connectionId. `type` may be NONE for any. */
-static struct host_calls read_calls(struct database *database, const char *table, int64_t type)
+struct moment moment_of_call(int64_t start, int64_t global_tid)
 {
-	enum { START, THREAD, CONNECTION, TYPE };
-	struct cursor row = database_scan(database, table, "startNs ?globalTid ?connectionId ?type");
+	return (struct moment){ .time = possible_instant(start), .thread = thread_of(global_tid) };
+}
+
+/* The cursor has CALL_COLUMNS. */
+static struct host_calls read_calls(struct cursor row)
+{
+	enum { START, THREAD, CONNECTION };
 	struct host_calls calls = { 0 };
 
 	while (cursor_next(&row)) {
-		if (type != NONE && cursor_integer(&row, TYPE) != type)
-			continue;
-
-		struct moment moment = {
-			.time = possible_instant(cursor_integer(&row, START)),
-			.thread = thread_of(cursor_integer(&row, THREAD)),
-		};
+		struct moment moment = moment_of_call(cursor_integer(&row, START), cursor_integer(&row, THREAD));
 		host_calls_add(&calls, cursor_integer(&row, CONNECTION), moment);
 	}
 	return calls;
 }
 
 /* Gives the operators by the connectionId of their tasks, which CONNECTION_IDS maps an operator's id to. */
-static struct host_calls read_operators(struct database *database)
+static struct host_calls operators_by_task(struct database *database, struct host_calls *by_id)
 {
-	struct host_calls by_id = read_calls(database, "PYTORCH_API", API_OPERATOR);
 	struct host_calls by_connection = { 0 };
 
 	enum { ID, CONNECTION };
 	struct cursor row = database_scan(database, "CONNECTION_IDS", "id connectionId");
 	while (cursor_next(&row)) {
-		struct moment moment = host_calls_find(&by_id, cursor_integer(&row, ID));
+		struct moment moment = host_calls_find(by_id, cursor_integer(&row, ID));
 		host_calls_add(&by_connection, cursor_integer(&row, CONNECTION), moment);
 	}
 
-	host_calls_free(&by_id);
 	return by_connection;
 }
 
-static void link_tasks(struct database *database, const char *table, const struct host_calls *framework,
-		       const struct host_calls *cann, struct records *records)
+static void link_tasks(struct database *database, const char *table, struct host_calls *framework,
+		       struct host_calls *cann, struct records *records)
 {
 	enum { START, CONNECTION };
 	struct cursor row = database_scan(database, table, "startNs ?connectionId");
@@ -87,17 +78,26 @@ static void link_tasks(struct database *database, const char *table, const struc
 	}
 }
 
-void read_db_launches(struct database *database, struct records *records)
+void link_db_launches(struct database *database, struct launching_calls *calls, struct records *records)
 {
-	struct host_calls cann = read_calls(database, "CANN_API", NONE);
-	struct host_calls framework = read_operators(database);
+	struct host_calls framework = operators_by_task(database, &calls->operators);
 
-	link_tasks(database, "TASK", &framework, &cann, records);
-	link_tasks(database, "COMMUNICATION_OP", &framework, &cann, records);
+	link_tasks(database, "TASK", &framework, &calls->cann, records);
+	link_tasks(database, "COMMUNICATION_OP", &framework, &calls->cann, records);
 	launches_settle(records);
 
-	host_calls_free(&cann);
+	host_calls_free(&calls->cann);
+	host_calls_free(&calls->operators);
 	host_calls_free(&framework);
+}
+
+void read_db_launches(struct database *database, struct records *records)
+{
+	struct launching_calls calls;
+	calls.cann = read_calls(database_scan(database, "CANN_API", CALL_COLUMNS));
+	calls.operators = read_calls(database_scan_where(database, "PYTORCH_API", CALL_COLUMNS, "type", API_OPERATOR));
+
+	link_db_launches(database, &calls, records);
 }
 
 struct step_marks read_db_step_marks(struct database *database)

@@ -17,7 +17,26 @@ enum api_type {
 	API_MSTX = 50004,
 };
 
-/* Adds the links to the records' launches, settled. */
+/* When and where host calls were made, by an id. */
+struct host_calls {
+	struct id_numbers ids;
+	VECTOR(struct moment) moments;
+};
+
+/* The first call with an id keeps it. */
+void host_calls_add(struct host_calls *calls, int64_t id, struct moment moment);
+
+struct moment moment_of_call(int64_t start, int64_t global_tid);
+
+/* The rows of CANN_API, and the operators of PYTORCH_API, by their connectionId. */
+struct launching_calls {
+	struct host_calls cann, operators;
+};
+
+/* Adds the links of those calls to the records' launches, settled, and frees the calls. */
+void link_db_launches(struct database *database, struct launching_calls *calls, struct records *records);
+
+/* Likewise, having read the calls. */
 void read_db_launches(struct database *database, struct records *records);
 
 /* The caller frees the list, or hands it to assign_steps. */

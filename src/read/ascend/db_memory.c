@@ -18,6 +18,7 @@ static double mib_at(const struct cursor *row, int column)
 	return bytes >= 0 ? bytes / MIB : NAN;
 }
 
+/* The component is interned. */
 static void add_level(const struct cursor *row, const char *component)
 {
 	if (!component)
@@ -25,7 +26,7 @@ static void add_level(const struct cursor *row, const char *component)
 
 	struct reading *reading = row->database->reading;
 	struct memory_level level = {
-		.component = intern(reading->pool, component),
+		.component = component,
 		.device = reading_device(reading, cursor_integer(row, LEVEL_DEVICE)),
 		.time = possible_instant(cursor_integer(row, LEVEL_TIME)),
 		.allocated = mib_at(row, ALLOCATED),
@@ -53,12 +54,12 @@ enum read_result read_db_memory(struct reading *reading)
 					  "component timestamp|time_stamp ?deviceId|device_id "
 					  "totalReserved|total_reserved totalAllocated|total_allocated");
 	while (cursor_next(&row))
-		add_level(&row, cursor_string(&row, COMPONENT));
+		add_level(&row, cursor_interned(&row, COMPONENT));
 
 	row = database_scan(&database, "NPU_MEM", "type timestampNs ?deviceId hbm ?allocated");
 	while (cursor_next(&row))
 		if (text_equal(cursor_string(&row, COMPONENT), "app"))
-			add_level(&row, "APP");
+			add_level(&row, intern(reading->pool, "APP"));
 
 	return finish_levels(&database);
 }
@@ -94,7 +95,7 @@ enum read_result read_db_module_memory(struct reading *reading)
 	while (cursor_next(&row)) {
 		int64_t id = cursor_integer(&row, COMPONENT);
 		bool named = is_module_id(id) && names[id];
-		add_level(&row, named ? names[id] : cursor_text(&row, COMPONENT));
+		add_level(&row, named ? names[id] : intern(reading->pool, cursor_text(&row, COMPONENT)));
 	}
 
 	return finish_levels(&database);
@@ -113,7 +114,7 @@ enum read_result read_db_allocations(struct reading *reading)
 
 	while (cursor_next(&row)) {
 		struct allocation allocation = {
-			.name = intern(reading->pool, cursor_string(&row, NAME)),
+			.name = cursor_interned(&row, NAME),
 			.device = reading_device(reading, cursor_integer(&row, DEVICE)),
 			.start = possible_instant(cursor_integer(&row, START)),
 			.end = possible_instant(cursor_integer(&row, END)),

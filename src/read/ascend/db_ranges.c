@@ -17,7 +17,7 @@ static void read_ranges(struct database *database, const char *table, const char
 			continue;
 
 		struct range range = {
-			.name = intern(reading->pool, cursor_string(&row, NAME)),
+			.name = cursor_interned(&row, NAME),
 			.start = cursor_integer(&row, START),
 			.end = cursor_integer(&row, END),
 			.device_start = NONE,

@@ -72,27 +72,41 @@ static const char *as_in_traces(const char *kind)
 	return kind ? kind : "";
 }
 
+static const char *name_of_row(const struct cursor *row, const struct system_counter *counter)
+{
+	struct text_pool *pool = row->database->reading->pool;
+	int64_t number = cursor_integer(row, NUMBER);
+	if (counter->number_format && number >= 0)
+		return intern_format(pool, counter->number_format, number);
+
+	return intern_format(pool, counter->name_format, as_in_traces(cursor_string(row, KIND)), number);
+}
+
 static void read_counter(struct database *database, const struct system_counter *counter)
 {
 	struct cursor row = database_scan(database, counter->table, counter->columns);
 	struct reading *reading = database->reading;
+	const char *unit = intern(reading->pool, counter->unit);
+	struct dictionary known = { 0 };
+	VECTOR(const char *) names = { 0 };
 
 	while (cursor_next(&row)) {
-		const char *kind = as_in_traces(cursor_string(&row, KIND));
+		int64_t key[] = { (intptr_t)cursor_string(&row, KIND), cursor_integer(&row, NUMBER) };
+		size_t number = NUMBER_FOR(&known, key, sizeof(key), names, name_of_row(&row, counter));
 		struct sample sample = {
-			.name = intern_format(reading->pool, counter->name_format, kind, cursor_integer(&row, NUMBER)),
-			.unit = intern(reading->pool, counter->unit),
+			.name = names.items[number],
+			.unit = unit,
 			.device = reading_device(reading, cursor_integer(&row, DEVICE)),
 			.time = possible_instant(cursor_integer(&row, TIME)),
 			.value = cursor_real(&row, VALUE) / counter->divisor,
 		};
-		if (counter->number_format && cursor_integer(&row, NUMBER) >= 0)
-			sample.name =
-				intern_format(reading->pool, counter->number_format, cursor_integer(&row, NUMBER));
 
 		if (sample.time != NONE && isfinite(sample.value))
 			VECTOR_PUSH(*writable_samples(reading->records), sample);
 	}
+
+	dictionary_free(&known);
+	free(names.items);
 }
 
 enum read_result read_db_samples(struct reading *reading)

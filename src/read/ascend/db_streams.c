@@ -13,27 +13,27 @@ struct queue_ids read_db_queue_ids(struct database *database)
 
 	while (cursor_next(&row)) {
 		int64_t id = cursor_integer(&row, ID);
-		if (dictionary_add_new(&ids.connections, &id, sizeof(id)))
+		if (id_numbers_add_new(&ids.connections, id))
 			VECTOR_PUSH(ids.correlations, connection_id(cursor_integer(&row, CORRELATION)));
 	}
 	return ids;
 }
 
-uint32_t queue_correlation(const struct queue_ids *ids, int64_t connection)
+uint32_t queue_correlation(struct queue_ids *ids, int64_t connection)
 {
-	size_t number = dictionary_find(&ids->connections, &connection, sizeof(connection));
+	size_t number = id_numbers_find(&ids->connections, connection);
 	return number < ids->correlations.count ? ids->correlations.items[number] : NO_CONNECTION;
 }
 
 void queue_ids_free(struct queue_ids *ids)
 {
-	dictionary_free(&ids->connections);
+	id_numbers_free(&ids->connections);
 	free(ids->correlations.items);
 }
 
 /* The ranks of each wait for a peer, by its globalTaskId. */
 struct wait_ranks {
-	struct dictionary task_ids;
+	struct id_numbers task_ids;
 	VECTOR(struct peer_wait) waits;
 };
 
@@ -46,7 +46,7 @@ static struct wait_ranks read_wait_ranks(struct database *database)
 
 	while (cursor_next(&row)) {
 		int64_t id = cursor_integer(&row, ID);
-		if (!is_notify_wait(cursor_string(&row, TYPE)) || !dictionary_add_new(&ranks.task_ids, &id, sizeof(id)))
+		if (!is_notify_wait(cursor_string(&row, TYPE)) || !id_numbers_add_new(&ranks.task_ids, id))
 			continue;
 
 		struct peer_wait wait = {
@@ -58,9 +58,9 @@ static struct wait_ranks read_wait_ranks(struct database *database)
 	return ranks;
 }
 
-static struct peer_wait wait_of_task(const struct wait_ranks *ranks, int64_t id, const struct stream_task *task)
+static struct peer_wait wait_of_task(struct wait_ranks *ranks, int64_t id, const struct stream_task *task)
 {
-	size_t number = dictionary_find(&ranks->task_ids, &id, sizeof(id));
+	size_t number = id_numbers_find(&ranks->task_ids, id);
 	struct peer_wait wait = { .local_rank = NO_ID, .peer = NO_ID };
 	if (number < ranks->waits.count)
 		wait = ranks->waits.items[number];
@@ -71,7 +71,7 @@ static struct peer_wait wait_of_task(const struct wait_ranks *ranks, int64_t id,
 	return wait;
 }
 
-static void read_tasks(struct database *database, const struct wait_ranks *ranks)
+static void read_tasks(struct database *database, struct wait_ranks *ranks)
 {
 	enum { START, END, TYPE, DEVICE, STREAM, CONNECTION, ID, SUBTASK };
 	struct cursor row = database_scan(
@@ -130,6 +130,6 @@ void read_db_streams(struct database *database)
 	read_tasks(database, &ranks);
 	read_collectives(database);
 
-	dictionary_free(&ranks.task_ids);
+	id_numbers_free(&ranks.task_ids);
 	free(ranks.waits.items);
 }

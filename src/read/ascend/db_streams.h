@@ -5,14 +5,14 @@
 
 /* The correlation id of each enqueue and dequeue, by its connectionId in PYTORCH_API. */
 struct queue_ids {
-	struct dictionary connections;
+	struct id_numbers connections;
 	VECTOR(uint32_t) correlations;
 };
 
 struct queue_ids read_db_queue_ids(struct database *database);
 
 /* NO_CONNECTION if there is none. */
-uint32_t queue_correlation(const struct queue_ids *ids, int64_t connection);
+uint32_t queue_correlation(struct queue_ids *ids, int64_t connection);
 
 void queue_ids_free(struct queue_ids *ids);
 

@@ -5,7 +5,7 @@
 
 /* The names of kernels, by their globalTaskId. Other tasks have none. */
 struct task_names {
-	struct dictionary ids;
+	struct id_numbers ids;
 	VECTOR(const char *) texts;
 };
 
@@ -17,19 +17,19 @@ static struct task_names read_names(struct database *database)
 
 	while (cursor_next(&row)) {
 		int64_t id = cursor_integer(&row, ID);
-		if (dictionary_add_new(&names.ids, &id, sizeof(id)))
-			VECTOR_PUSH(names.texts, intern(database->reading->pool, cursor_string(&row, NAME)));
+		if (id_numbers_add_new(&names.ids, id))
+			VECTOR_PUSH(names.texts, cursor_interned(&row, NAME));
 	}
 	return names;
 }
 
-static const char *find_name(const struct task_names *names, int64_t id)
+static const char *find_name(struct task_names *names, int64_t id)
 {
-	size_t number = dictionary_find(&names->ids, &id, sizeof(id));
+	size_t number = id_numbers_find(&names->ids, id);
 	return number < names->texts.count ? names->texts.items[number] : NULL;
 }
 
-static void read_tasks(struct database *database, const struct task_names *names)
+static void read_tasks(struct database *database, struct task_names *names)
 {
 	enum { START, END, GLOBAL_ID, TYPE, DEVICE, STREAM, ID };
 	struct cursor row =
@@ -40,7 +40,7 @@ static void read_tasks(struct database *database, const struct task_names *names
 		int64_t start = cursor_integer(&row, START);
 		struct task task = {
 			.name = find_name(names, cursor_integer(&row, GLOBAL_ID)),
-			.type = intern(reading->pool, cursor_string(&row, TYPE)),
+			.type = cursor_interned(&row, TYPE),
 			.device = reading_device(reading, cursor_integer(&row, DEVICE)),
 			.stream = cursor_integer(&row, STREAM),
 			.id = cursor_integer(&row, ID),
@@ -65,7 +65,7 @@ enum read_result read_db_tasks(struct reading *reading)
 	struct task_names names = read_names(&database);
 	read_tasks(&database, &names);
 
-	dictionary_free(&names.ids);
+	id_numbers_free(&names.ids);
 	free(names.texts.items);
 	return database_close(&database, tasks_in(reading->records).count > 0);
 }

@@ -14,7 +14,7 @@
 enum {
 	BLOCK_SIZE = 256 * 1024, /* a block has the rows that start in it, and stays in a core's cache */
 	ROW_LIMIT = 8 * 1024, /* how far past its block the last row may reach */
-	LOCAL_SIGNATURE_LIMIT = 1 << 16,
+	LOCAL_SIGNATURE_LIMIT = 1 << 13,
 };
 
 struct number_column {

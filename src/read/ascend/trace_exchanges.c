@@ -5,9 +5,9 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "read/ascend/exchanges.h"
+#include "read/ascend/trace_parts.h"
 #include "read/readers.h"
 #include "read/shared/communicator.h"
-#include "read/shared/trace_lanes.h"
 #include "records/communication.h"
 
 /* A call lies on its communicator's thread, and its sub-tasks on the planes, whose thread numbers follow that one. */
@@ -59,7 +59,7 @@ static void take_call(struct exchange_reader *reader, const struct trace_event *
 	VECTOR_PUSH(reader->calls, call);
 }
 
-static bool take_event(void *context, const struct trace_event *event)
+bool trace_exchanges_take(void *context, const struct trace_event *event)
 {
 	struct exchange_reader *reader = context;
 	if (lanes_take(&reader->lanes, event) || event->phase != EVENT_SLICE || *event->category)
@@ -164,16 +164,29 @@ static bool add_subtasks(const struct exchange_reader *reader)
 	return found;
 }
 
+struct exchange_reader *trace_exchanges_start(struct reading *reading)
+{
+	struct exchange_reader *reader = allocate(1, sizeof(*reader));
+	*reader = (struct exchange_reader){ .reading = reading, .lanes.reading = reading };
+	return reader;
+}
+
+bool trace_exchanges_finish(struct exchange_reader *reader)
+{
+	VECTOR_SORT(reader->calls, by_lane_and_start);
+	bool found = add_subtasks(reader);
+
+	lanes_free(&reader->lanes);
+	free(reader->calls.items);
+	free(reader->subtasks.items);
+	free(reader);
+	return found;
+}
+
 enum read_result read_trace_exchanges(struct reading *reading)
 {
-	struct exchange_reader reader = { .reading = reading, .lanes.reading = reading };
-	enum read_result scanned = trace_scan(reading, 0, take_event, &reader);
+	struct exchange_reader *reader = trace_exchanges_start(reading);
+	enum read_result scanned = trace_scan(reading, 0, trace_exchanges_take, reader);
 
-	VECTOR_SORT(reader.calls, by_lane_and_start);
-	bool found = add_subtasks(&reader);
-
-	lanes_free(&reader.lanes);
-	free(reader.calls.items);
-	free(reader.subtasks.items);
-	return trace_result(scanned, found);
+	return trace_result(scanned, trace_exchanges_finish(reader));
 }

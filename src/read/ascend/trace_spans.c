@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "read/ascend/trace_parts.h"
 #include "read/ascend/user_ranges.h"
 #include "read/readers.h"
 #include "read/shared/spans.h"
@@ -16,6 +17,12 @@ struct span_reader {
 	struct lanes lanes;
 	struct trace_links links;
 	struct trace_streams streams;
+	struct exchange_reader *exchanges;
+	struct sample_reader samples;
+
+	/* The level of each word that has been seen. */
+	struct dictionary level_words;
+	VECTOR(enum level) word_levels;
 };
 
 /* The words are categories of events, or values of their argument "level". */
@@ -53,17 +60,24 @@ static bool is_mindspore_call(const char *name)
 	return false;
 }
 
+static enum level level_of_word(const char *word)
+{
+	for (size_t i = 0; i < COUNT_OF(levels); i++)
+		if (list_has(levels[i].words, word))
+			return levels[i].level;
+
+	return LEVEL_COUNT;
+}
+
 /* LEVEL_COUNT for an event that is no host call. */
-static enum level level_of_event(const struct trace_event *event)
+static enum level level_of_event(struct span_reader *reader, const struct trace_event *event)
 {
 	const char *word = *event->category ? event->category : trace_argument(event, "level");
 	if (!word)
 		return !event->argument_count && is_mindspore_call(event->name) ? LEVEL_OPERATOR : LEVEL_COUNT;
 
-	for (size_t i = 0; i < COUNT_OF(levels); i++)
-		if (list_has(levels[i].words, word))
-			return levels[i].level;
-	return LEVEL_COUNT;
+	size_t number = NUMBER_FOR(&reader->level_words, word, strlen(word), reader->word_levels, level_of_word(word));
+	return reader->word_levels.items[number];
 }
 
 static void take_host_call(struct reading *reading, const struct trace_event *event, enum level level)
@@ -110,6 +124,8 @@ static bool is_copy(const struct trace_event *event)
 static bool take_event(void *context, const struct trace_event *event)
 {
 	struct span_reader *reader = context;
+	trace_exchanges_take(reader->exchanges, event);
+	trace_samples_take(&reader->samples, event);
 	if (lanes_take(&reader->lanes, event) || trace_links_take(&reader->links, event))
 		return true;
 	if (event->phase != EVENT_SLICE)
@@ -117,7 +133,7 @@ static bool take_event(void *context, const struct trace_event *event)
 
 	take_trace_range(reader->reading, event);
 
-	enum level level = level_of_event(event);
+	enum level level = level_of_event(reader, event);
 	if (level != LEVEL_COUNT) {
 		take_host_call(reader->reading, event, level);
 		return true;
@@ -134,10 +150,19 @@ enum read_result read_trace_spans(struct reading *reading)
 	struct records *records = reading->records;
 	tasks_vector *copies = writable_tasks(records);
 	size_t first_copy = copies->count;
-	struct span_reader reader = { .reading = reading, .lanes.reading = reading };
+	struct span_reader reader = {
+		.reading = reading,
+		.lanes.reading = reading,
+		.exchanges = trace_exchanges_start(reading),
+		.samples.lanes.reading = reading,
+	};
 	reader.streams.lanes = &reader.lanes;
 	enum read_result scanned = trace_scan(reading, 0, take_event, &reader);
 
+	dictionary_free(&reader.level_words);
+	free(reader.word_levels.items);
+	trace_exchanges_finish(reader.exchanges);
+	trace_samples_finish(&reader.samples);
 	trace_streams_finish(&reader.streams);
 	struct lanes *lanes = &reader.lanes;
 	for (size_t i = 0; i < lanes->of_records.count; i++)

@@ -33,7 +33,7 @@ static char *short_name(const char *name)
 	return format_text("%.*s", (int)(word_end - word), word);
 }
 
-uint32_t gpu_signature(struct signatures *signatures, const char *name)
+static uint32_t add_signature(struct signatures *signatures, const char *name)
 {
 	char *type = short_name(name);
 	const char *texts[SIGNATURE_TEXT_COUNT] = {
@@ -50,6 +50,13 @@ uint32_t gpu_signature(struct signatures *signatures, const char *name)
 	uint32_t signature = signatures_add(signatures, texts);
 	free(type);
 	return signature;
+}
+
+uint32_t gpu_signature(struct signatures *signatures, const char *name)
+{
+	size_t known = NUMBER_FOR(&signatures->gpu_names, name, strlen(name), signatures->gpu_numbers,
+				  add_signature(signatures, name));
+	return signatures->gpu_numbers.items[known];
 }
 
 void gpu_add_kernel(struct signatures *signatures, const char *name, struct kernel kernel)

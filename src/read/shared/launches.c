@@ -1,6 +1,7 @@
 #include "read/shared/launches.h"
 
 #include "base/number.h"
+#include "base/sort.h"
 #include "records/kernels.h"
 
 /* This is the start of a step's window until a task falls in it. */
@@ -12,15 +13,21 @@ void add_launch(struct records *records, const struct launch *launch)
 		VECTOR_PUSH(*writable_launches(records), *launch);
 }
 
-static int by_task_start(const void *a, const void *b)
+static void sort_by_task_start(launches_vector *launches)
 {
-	return compare_integers(((const struct launch *)a)->task_start, ((const struct launch *)b)->task_start);
+	struct keyed *order = allocate(launches->count, sizeof(*order));
+	for (size_t i = 0; i < launches->count; i++)
+		order[i] = (struct keyed){ .key = launches->items[i].task_start, .index = i };
+
+	sort_keyed(order, launches->count);
+	VECTOR_REORDER(*launches, order);
+	free(order);
 }
 
 void launches_settle(struct records *records)
 {
 	launches_vector *launches = writable_launches(records);
-	VECTOR_SORT(*launches, by_task_start);
+	sort_by_task_start(launches);
 
 	size_t kept = 0;
 	EACH(launch, *launches) {

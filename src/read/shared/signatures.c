@@ -95,18 +95,51 @@ static uint32_t add_new(struct signatures *signatures, const char *const texts[S
 	return (uint32_t)stored->count - 1;
 }
 
-uint32_t signatures_add(struct signatures *signatures, const char *const texts[SIGNATURE_TEXT_COUNT])
+static void spell_key(struct buffer *key, const char *const texts[SIGNATURE_TEXT_COUNT])
 {
-	struct buffer *key = &signatures->key;
 	buffer_clear(key);
 	for (size_t i = 0; i < SIGNATURE_TEXT_COUNT; i++) {
 		const char *text = texts[i] ? texts[i] : "";
 		buffer_add_bytes(key, text, strlen(text) + 1);
 	}
+}
+
+/* Counts a new signature of an operator, whose texts have no shapes. False once it has had its share. */
+static bool admits_shapes(struct signatures *signatures, const char *const shapeless[SIGNATURE_TEXT_COUNT])
+{
+	enum { MOST_SHAPES = 32 };
+
+	struct buffer *key = &signatures->key;
+	spell_key(key, shapeless);
+	size_t number = NUMBER_FOR(&signatures->operators, key->bytes, key->length, signatures->shape_counts, 0);
+	return signatures->shape_counts.items[number]++ < MOST_SHAPES;
+}
+
+static uint32_t number_of(struct signatures *signatures, const char *const texts[SIGNATURE_TEXT_COUNT])
+{
+	struct buffer *key = &signatures->key;
+	spell_key(key, texts);
 
 	size_t known = NUMBER_FOR(&signatures->known, key->bytes, key->length, signatures->numbers,
 				  add_new(signatures, texts));
 	return signatures->numbers.items[known];
+}
+
+uint32_t signatures_add(struct signatures *signatures, const char *const texts[SIGNATURE_TEXT_COUNT])
+{
+	if (!signatures->reading->few_shapes)
+		return number_of(signatures, texts);
+
+	spell_key(&signatures->key, texts);
+	size_t known = dictionary_find(&signatures->known, signatures->key.bytes, signatures->key.length);
+	if (known < signatures->numbers.count)
+		return signatures->numbers.items[known];
+
+	const char *shapeless[SIGNATURE_TEXT_COUNT];
+	memcpy((void *)shapeless, (const void *)texts, sizeof(shapeless));
+	shapeless[SIGNATURE_SHAPES] = NULL;
+	shapeless[SIGNATURE_OUTPUT_SHAPES] = NULL;
+	return number_of(signatures, admits_shapes(signatures, shapeless) ? texts : shapeless);
 }
 
 void signatures_free(struct signatures *signatures)
@@ -115,6 +148,10 @@ void signatures_free(struct signatures *signatures)
 	free(signatures->numbers.items);
 	dictionary_free(&signatures->types);
 	free(signatures->categories.items);
+	dictionary_free(&signatures->operators);
+	free(signatures->shape_counts.items);
+	dictionary_free(&signatures->gpu_names);
+	free(signatures->gpu_numbers.items);
 	buffer_free(&signatures->key);
 }
 

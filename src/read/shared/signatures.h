@@ -18,6 +18,10 @@ struct signatures {
 	struct dictionary types; /* the key is an interned type and core */
 	VECTOR(enum category) categories; /* of each type */
 
+	struct dictionary operators; /* signatures without their shapes, where few of those are kept */
+	VECTOR(size_t) shape_counts;
+	struct dictionary gpu_names; /* a GPU's kernel has nothing else */
+	VECTOR(uint32_t) gpu_numbers;
 	struct buffer key; /* room to build a key in */
 	bool encoding_noted;
 };

@@ -9,26 +9,41 @@ void add_span(struct records *records, struct span span)
 		VECTOR_PUSH(*writable_spans(records), span);
 }
 
-/* Sorts by thread, then start, then longest first. Each sort is stable, so the weakest key goes first. */
+/* Among spans that start together, puts the longest first. Such runs are few and short. */
+static void put_longest_first(const struct span *spans, struct keyed *order, size_t count)
+{
+	for (size_t first = 0, end = 0; first < count; first = end) {
+		int64_t start = order[first].key;
+		while (end < count && order[end].key == start)
+			end++;
+		if (end - first == 1)
+			continue;
+
+		for (size_t i = first; i < end; i++)
+			order[i].key = -spans[order[i].index].end;
+		sort_keyed(order + first, end - first);
+	}
+}
+
+/* Sorts by thread, then start, then longest first. */
 static void sort_spans(spans_vector *spans)
 {
 	const struct span *items = spans->items;
 	size_t count = spans->count;
 	struct keyed *order = allocate(count, sizeof(*order));
 
-	for (size_t i = 0; i < count; i++) {
-		int64_t length = items[i].end - items[i].start;
-		order[i] = (struct keyed){ .key = -length, .index = i };
+	for (size_t i = 0; i < count; i++)
+		order[i] = (struct keyed){ .key = items[i].thread, .index = i };
+	sort_keyed(order, count);
+
+	for (size_t first = 0, end = 0; first < count; first = end) {
+		int64_t thread = order[first].key;
+		for (; end < count && order[end].key == thread; end++)
+			order[end].key = items[order[end].index].start;
+
+		sort_keyed(order + first, end - first);
+		put_longest_first(items, order + first, end - first);
 	}
-	sort_keyed(order, count);
-
-	for (size_t i = 0; i < count; i++)
-		order[i].key = items[order[i].index].start;
-	sort_keyed(order, count);
-
-	for (size_t i = 0; i < count; i++)
-		order[i].key = items[order[i].index].thread;
-	sort_keyed(order, count);
 
 	VECTOR_REORDER(*spans, order);
 	free(order);

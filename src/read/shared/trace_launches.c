@@ -44,7 +44,11 @@ void trace_links_add_mark(struct trace_links *links, const char *name, int64_t s
 
 static size_t call_number(struct trace_links *links, int64_t correlation)
 {
-	return NUMBER_FOR(&links->correlations, &correlation, sizeof(correlation), links->calls, UNKNOWN_MOMENT);
+	size_t number = id_numbers_add(&links->correlations, correlation);
+	if (!links->calls.items || number == links->calls.count)
+		VECTOR_PUSH(links->calls, UNKNOWN_MOMENT);
+
+	return number;
 }
 
 uint32_t trace_links_connection(struct trace_links *links, int64_t correlation)
@@ -206,7 +210,7 @@ static void move_launches(struct trace_links *links, struct records *records)
 			VECTOR_PUSH(*writable_launches(records), launch);
 	}
 
-	dictionary_free(&links->correlations);
+	id_numbers_free(&links->correlations);
 	free(links->calls.items);
 	free(links->tasks.items);
 	launches_settle(records);

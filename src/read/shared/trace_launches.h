@@ -1,7 +1,7 @@
 /* A trace's flows from host calls to device tasks, and its step marks. */
 #pragma once
 
-#include "base/dictionary.h"
+#include "base/id_numbers.h"
 #include "read/shared/launches.h"
 #include "read/shared/trace_events.h"
 
@@ -25,7 +25,7 @@ struct trace_links {
 	struct flows framework_flows, cann_flows;
 
 	/* A GPU's tasks share an id with the call that launched them, which for a graph is one for many. */
-	struct dictionary correlations;
+	struct id_numbers correlations;
 	VECTOR(struct moment) calls; /* one for each correlation id */
 	VECTOR(struct gpu_task) tasks;
 

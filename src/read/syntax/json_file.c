@@ -64,15 +64,21 @@ static int64_t line_number_at(const char *text, const char *place)
 	return line;
 }
 
-/* Returns NULL, with a note, unless the text is one JSON object. */
-static cJSON *parse_object(struct reading *reading, const struct buffer *text)
+/* cJSON takes them for white space, and would read on without the lost part. */
+static const char *find_zeroed(const struct buffer *text)
+{
+	const char *start = buffer_text(text);
+	const char *zeroed = memchr(start, '\0', text->length);
+	return zeroed && zeroed > start + 1 ? zeroed : NULL;
+}
+
+cJSON *json_parse_object(struct reading *reading, const struct buffer *text)
 {
 	const char *start = buffer_text(text);
 	const char *end = start;
 
-	/* cJSON takes them for white space, and would read on without the lost part. */
-	const char *zeroed = memchr(start, '\0', text->length);
-	if (zeroed && zeroed > start + 1) {
+	const char *zeroed = find_zeroed(text);
+	if (zeroed) {
 		reading_note(reading, SEVERITY_ERROR,
 			     _("line %" PRId64 ": NUL bytes, as from a write that never finished; file skipped"),
 			     line_number_at(start, zeroed));
@@ -111,7 +117,7 @@ cJSON *json_file_read_quoting(struct reading *reading, int limit_mib, const char
 	if (json_file_text(reading, limit_mib, &text)) {
 		if (key && text.bytes)
 			quote_lists(text.bytes, key);
-		root = parse_object(reading, &text);
+		root = json_parse_object(reading, &text);
 	}
 
 	buffer_free(&text);

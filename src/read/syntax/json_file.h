@@ -28,3 +28,6 @@ int64_t json_integer(const cJSON *value);
 
 /* A number times `factor`, rounded. Anything else, NULL included, gives NONE. */
 int64_t json_scaled(const cJSON *value, double factor);
+
+/* Returns NULL, with a note, unless the text is one JSON object. The caller deletes it. */
+cJSON *json_parse_object(struct reading *reading, const struct buffer *text);

@@ -107,7 +107,8 @@ static void add_rows(struct table *table, struct grouping *grouping, const struc
 static void build(const struct request *request)
 {
 	struct grouping grouping = grouping_start(request);
-	const struct gaps *gaps = gaps_with_notes(request->selection);
+	struct gap_options wanted = { .detail = GAPS_FOR_TOTALS, .grouping = chosen_keys(&grouping) };
+	const struct gaps *gaps = gaps_with_notes(request->selection, wanted);
 	if (gaps)
 		add_rows(request->table, &grouping, gaps);
 

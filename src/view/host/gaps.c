@@ -96,7 +96,8 @@ static void add_rows(const struct request *request, const struct gaps *gaps)
 
 static void build(const struct request *request)
 {
-	const struct gaps *gaps = gaps_with_notes(request->selection);
+	const struct gaps *gaps =
+		gaps_with_notes(request->selection, (struct gap_options){ .detail = GAPS_ONE_BY_ONE });
 	if (gaps)
 		add_rows(request, gaps);
 

@@ -10,9 +10,10 @@
 #include "view/query.h"
 
 enum {
-	CELL_LIMIT = 50000000,
+	ROW_LIMIT = 10000000,
+	MEMORY_LIMIT_MIB = 432, /* for a result's cells and distinct texts, and again for what SQLite sorts or keeps */
+	BYTES_BESIDE_TEXT = 56,
 	VALUE_LIMIT_MIB = 16, /* for one text or blob */
-	TEXT_LIMIT_MIB = 1024, /* for all the distinct texts of a result */
 	STEPS_BETWEEN_CHECKS = 10000, /* SQLite's instructions between two checks for cancelling */
 };
 
@@ -20,7 +21,7 @@ enum {
 struct answer {
 	VECTOR(union cell) cells; /* row after row */
 	VECTOR(unsigned char) types; /* each cell's, apart from it because a struct of both would take 16 bytes */
-	int64_t text_bytes;
+	int64_t rows, text_bytes;
 };
 
 static const char *take_text(struct answer *answer, struct table *table, sqlite3_stmt *statement, int column)
@@ -29,7 +30,7 @@ static const char *take_text(struct answer *answer, struct table *table, sqlite3
 	const char *text = table_text(table, (const char *)sqlite3_column_text(statement, column));
 
 	if (table->texts.keys.count > known_before)
-		answer->text_bytes += sqlite3_column_bytes(statement, column);
+		answer->text_bytes += sqlite3_column_bytes(statement, column) + BYTES_BESIDE_TEXT;
 	return text;
 }
 
@@ -147,27 +148,38 @@ static void add_rows(struct table *table, const struct answer *answer)
 
 static bool has_room(const struct answer *answer)
 {
-	return answer->cells.count < CELL_LIMIT && answer->text_bytes < TEXT_LIMIT_MIB * MIB;
+	int64_t cell_bytes = (int64_t)(answer->cells.count * (sizeof(union cell) + 1));
+	return answer->rows < ROW_LIMIT && cell_bytes + answer->text_bytes < MEMORY_LIMIT_MIB * MIB;
 }
 
 /* False if SQLite stopped with an error. A result that is too large fails the table. */
 static bool run_statement(struct table *table, sqlite3_stmt *statement)
 {
 	struct answer answer = { 0 };
+	int64_t usual_heap_limit = sqlite3_hard_heap_limit64(sqlite3_memory_used() + MEMORY_LIMIT_MIB * MIB);
 	int status = sqlite3_step(statement);
 	while (status == SQLITE_ROW && has_room(&answer)) {
 		for (int i = 0; i < sqlite3_column_count(statement); i++)
 			take_value(&answer, table, statement, i);
+
+		answer.rows++;
 		status = sqlite3_step(statement);
 	}
+	sqlite3_hard_heap_limit64(usual_heap_limit);
+	sqlite3_soft_heap_limit64(usual_heap_limit);
 
 	if (status == SQLITE_DONE) {
 		add_columns(table, &answer, statement);
 		add_rows(table, &answer);
 	} else if (status == SQLITE_ROW) {
+		table_fail(table, OUTCOME_NO_DATA, _("The result passes the limit of %d rows or %d MiB; add a LIMIT."),
+			   ROW_LIMIT, MEMORY_LIMIT_MIB);
+	} else if (status == SQLITE_NOMEM) {
 		table_fail(table, OUTCOME_NO_DATA,
-			   _("The result passes the limit of %d cells or %d MiB of text; add a LIMIT."), CELL_LIMIT,
-			   TEXT_LIMIT_MIB);
+			   _("Sorting or joining passes the limit of %d MiB; select fewer rows or columns."),
+			   MEMORY_LIMIT_MIB);
+	} else if (status == SQLITE_TOOBIG) {
+		table_fail(table, OUTCOME_USAGE, _("A value passes the limit of %d MiB."), VALUE_LIMIT_MIB);
 	}
 
 	free(answer.cells.items);
