@@ -122,6 +122,7 @@ def nsight(kernels):
             file.executescript(f"""
                 create temp table calls as with recursive c(n) as (
                     select 1 union all select n + 1 from c where n < {kernels}) select n, n * 50000 as time from c;
+                create temp table depths as select n as depth from calls where n <= 5;
                 create table StringIds (id integer primary key, value text);
                 insert into StringIds select n, 'void at::native::kernel_' || n || '<float>(float*)'
                     from calls where n <= 60;
@@ -135,7 +136,7 @@ def nsight(kernels):
                 create table NVTX_EVENTS as select time + depth as start, time + 30000 - depth as end,
                     1 << 24 | 5 as globalTid, 59 as eventType,
                     printf('aten::operator_%d, seq = %d, op_id = %d, sizes = [[8, 128, 512]]', n % 60, n, n) as text
-                    from calls cross join (select n as depth from calls where n <= 5);""")
+                    from calls cross join depths;""")
     return cached(f"nsight-{kernels}", write)
 
 

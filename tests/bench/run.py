@@ -220,7 +220,7 @@ def pivot_statement():
 
 
 def bench_databases():
-    path, nsight = inputs.database(800), inputs.nsight(360000)
+    path, nsight = inputs.database(1200), inputs.nsight(360000)
     file = inputs.only_file(path, "ascend_pytorch_profiler*.db")
     for work, folder, checked in ("Ascend", path, file), ("Nsight", nsight, nsight / "report.sqlite"):
         ours, check = medians(whole_report(folder), in_sqlite(checked, "pragma quick_check"))

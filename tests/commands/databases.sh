@@ -36,8 +36,10 @@ test_large_tables_read_alike_on_any_number_of_threads() {
 	exits 0 report job --analysis all --format json --jobs 5
 	cmp alone out
 
+	exits 0 show operators job --format json --jobs 1
+	mv out alone
 	sqlite3 "$DB" 'update TASK_PMU_INFO set rowid = rowid * 100000000000 where rowid > 5000'
-	exits 0 report job --analysis all --format json --jobs 3
+	exits 0 show operators job --format json --jobs 3
 	cmp alone out
 }
 
