@@ -248,11 +248,18 @@ def bench_reports():
     times = bytes_read("report", path, *limit) / inputs.size(path)
     report("  times the input is read", f"{times:.2f}", "once", times < 1.2)
 
-    for view in "gap-causes", "findings":
-        few, many = medians(*(npuscope("show", view, inputs.copies(table, ranks), "--memory-limit", "16M")
-                              for ranks in (16, 64)))
-        report(f"Memory, 64 ranks over 16: {view}", f"{many.peak / few.peak:.2f}", "flat",
-               many.peak < 1.5 * few.peak, costs(few, many))
+    def on_16_and_64_ranks(view):
+        return medians(*(npuscope("show", view, inputs.copies(table, ranks), "--memory-limit", "16M")
+                         for ranks in (16, 64)))
+
+    few, many = on_16_and_64_ranks("gap-causes")
+    report("Memory, 64 ranks over 16: gap-causes", f"{many.peak / few.peak:.2f}", "flat",
+           many.peak < 1.5 * few.peak, costs(few, many))
+
+    few, many = on_16_and_64_ranks("findings")
+    collectives = sum(row["calls"] for row in npuscope("show", "collectives", table)().answer)
+    each = (many.peak - few.peak) / (64 - 16) / collectives
+    report("Findings: bytes for each collective", f"{each:.0f}", "at most 350", each <= 350, costs(few, many))
 
     path = inputs.dynamic_shapes(600000)
     share("Dynamic shapes: peak memory over input", *medians(npuscope("show", "operators", path)), path, 1 / 4)
@@ -263,7 +270,7 @@ def bench_digests():
     digests = inputs.digests(captures, 4096)
     for view, column in [("verdict", "free_pct"), ("operators", "total_us"), ("stragglers", "waited_for_us"),
                          ("findings", "stake_us")]:
-        ours, raw = medians(npuscope("show", view, digests), npuscope("show", view, captures))
+        ours, raw = medians(*(npuscope("show", view, path, "--no-replay") for path in (digests, captures)))
         agree(view, [row[column] for row in ours.answer], [row[column] for row in raw.answer], within=0.002)
         report(f"Digests of 4,096 ranks: {view}", f"{ours.seconds:.2f} s",
                detail=f"{ours.peak / MIB:.0f} MiB; {costs(raw._replace(name='the captures'))}")
