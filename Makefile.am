@@ -28,14 +28,20 @@ man_lists_SOURCES = man/lists.c
 man_lists_LDADD = $(FRONT_LIBS)
 nodist_man1_MANS = man/npuscope.1
 dist_man5_MANS = man/npuscope-formats.5
-dist_man7_MANS = man/npuscope-analyses.7 man/npuscope-internals.7
+nodist_man7_MANS = man/npuscope-views.7
+dist_man7_MANS = man/npuscope-analyses.7 man/npuscope-capturing.7 man/npuscope-internals.7
 man/npuscope.1: man/npuscope.1.in man/lists$(EXEEXT)
 	$(AM_V_GEN)man/lists$(EXEEXT) <$(srcdir)/man/npuscope.1.in >$@.part && mv $@.part $@
+man/npuscope-views.7: man/npuscope-views.7.in man/lists$(EXEEXT)
+	$(AM_V_GEN)man/lists$(EXEEXT) <$(srcdir)/man/npuscope-views.7.in >$@.part && mv $@.part $@
 
 # The program looks for these beside itself, so the build tree has them as an installation does.
 manualdir = $(pkgdatadir)/manual
 manual_DATA = share/npuscope/manual/npuscope.txt share/npuscope/manual/npuscope-formats.txt \
-	share/npuscope/manual/npuscope-analyses.txt share/npuscope/manual/npuscope-internals.txt
+	share/npuscope/manual/npuscope-analyses.txt share/npuscope/manual/npuscope-internals.txt \
+	share/npuscope/manual/npuscope-capturing.txt share/npuscope/manual/npuscope-views.txt
+share/npuscope/manual/npuscope-capturing.txt: man/npuscope-capturing.7
+share/npuscope/manual/npuscope-views.txt: man/npuscope-views.7
 share/npuscope/manual/npuscope.txt: man/npuscope.1
 share/npuscope/manual/npuscope-formats.txt: man/npuscope-formats.5
 share/npuscope/manual/npuscope-analyses.txt: man/npuscope-analyses.7
@@ -64,8 +70,8 @@ EXTRA_PROGRAMS = launcher
 launcher_SOURCES = src/cli/launcher.c
 launcher_LDFLAGS = -static
 
-CLEANFILES = data/embedded.c man/npuscope.1 $(manual_DATA) $(catalogue_DATA) $(EXTRA_PROGRAMS)
-EXTRA_DIST = bootstrap $(EMBEDDED) man/npuscope.1.in data/zh.po data/completion.bash data/completion.zsh \
+CLEANFILES = data/embedded.c man/npuscope.1 man/npuscope-views.7 $(manual_DATA) $(catalogue_DATA) $(EXTRA_PROGRAMS)
+EXTRA_DIST = bootstrap $(EMBEDDED) man/npuscope.1.in man/npuscope-views.7.in data/zh.po data/completion.bash data/completion.zsh \
 	data/bundle.txt .scripts/bundle .scripts/cross-build .scripts/embed .scripts/list-sources .scripts/messages
 
 include tests/tests.am

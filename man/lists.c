@@ -102,6 +102,32 @@ static void list_all_views(void)
 	}
 }
 
+static size_t first_clause_length(const char *text)
+{
+	const char *stop = strstr(text, ". ");
+	size_t length = strcspn(text, ";");
+	return stop ? MIN(length, (size_t)(stop - text)) : length;
+}
+
+static void list_view_titles(void)
+{
+	const char *group = NULL;
+
+	for (size_t i = 0; i < view_count; i++) {
+		if (!text_equal(view_group(views[i]), group))
+			printf(".PD\n.PP\n.I %s\n.PD 0\n", view_group(views[i]));
+		group = view_group(views[i]);
+
+		const char *help = views[i]->help;
+		fputs(".TP 18\n.B ", stdout);
+		put_escaped(views[i]->name, strlen(views[i]->name));
+		putchar('\n');
+		put_escaped(help, first_clause_length(help));
+		putchar('\n');
+	}
+	puts(".PD");
+}
+
 static void put_line(const char *line)
 {
 	if (text_equal(line, "@COMMANDS@\n"))
@@ -110,6 +136,8 @@ static void put_line(const char *line)
 		list_options();
 	else if (text_equal(line, "@KEYS@\n"))
 		list_keys();
+	else if (text_equal(line, "@VIEW_TITLES@\n"))
+		list_view_titles();
 	else if (text_equal(line, "@VIEWS@\n"))
 		list_all_views();
 	else

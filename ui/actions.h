@@ -18,7 +18,10 @@ struct sheet *sheet_under_cursor(const struct explorer *explorer);
 
 /* open.c */
 action open_critical_path, open_map;
-action open_topic, turn_phase, open_findings, open_histogram, open_outliers, open_flame, list_views, show_notes;
+action open_topic, turn_phase, open_findings, open_histogram, open_outliers, open_flame, show_notes;
+
+/* view_list.c */
+action list_views;
 
 /* runs_screen.c */
 action open_runs, choose_baseline;
@@ -37,8 +40,11 @@ action hide_column, restore_columns, fit_column, choose_columns;
 action start_search, search_again;
 
 /* timeline_keys.c */
-action open_timeline, zoom_time, pan_time, fit_time, step_events, step_lanes, follow_flow, mark_range, choose_ranks;
+action zoom_time, pan_time, fit_time, step_events, step_lanes, follow_flow, mark_range;
 action fold_lanes, pin_lanes;
+
+/* timeline_open.c */
+action open_timeline, choose_ranks, follow_wait;
 
 /* timeline_path.c */
 action step_along_path;

@@ -4,140 +4,15 @@
 
 #include "base/text.h"
 
-enum { DEFAULT_COLOUR = -1 };
-
-/* How a style appears on the terminal. */
-struct look {
-	short ink, paper;
-	attr_t with_colour, without_colour;
-};
-
-/* The last colour is for a badge that belongs to no part. */
-static const short part_colours[BAR_PARTS + 1] = { COLOR_GREEN, COLOR_BLUE, COLOR_YELLOW, COLOR_CYAN };
-
-static const struct look looks[STYLE_PART] = {
-	[STYLE_PLAIN] = { .ink = DEFAULT_COLOUR, .paper = DEFAULT_COLOUR },
-	[STYLE_QUIET] = { .ink = DEFAULT_COLOUR,
-			  .paper = DEFAULT_COLOUR,
-			  .with_colour = A_DIM,
-			  .without_colour = A_DIM },
-	[STYLE_HEADING] = { .ink = DEFAULT_COLOUR,
-			    .paper = DEFAULT_COLOUR,
-			    .with_colour = A_BOLD,
-			    .without_colour = A_BOLD },
-	[STYLE_GOOD] = { .ink = COLOR_GREEN, .paper = DEFAULT_COLOUR },
-	[STYLE_WARNING] = { .ink = COLOR_YELLOW, .paper = DEFAULT_COLOUR },
-	[STYLE_BAD] = { .ink = COLOR_RED, .paper = DEFAULT_COLOUR, .with_colour = A_BOLD, .without_colour = A_BOLD },
-	[STYLE_ACCENT] = { .ink = COLOR_CYAN,
-			   .paper = DEFAULT_COLOUR,
-			   .with_colour = A_BOLD,
-			   .without_colour = A_BOLD },
-	[STYLE_FRAME] = { .ink = DEFAULT_COLOUR,
-			  .paper = DEFAULT_COLOUR,
-			  .with_colour = A_DIM,
-			  .without_colour = A_DIM },
-	[STYLE_FOCUS] = { .ink = COLOR_CYAN, .paper = DEFAULT_COLOUR, .without_colour = A_BOLD },
-	[STYLE_HEADER] = { .ink = DEFAULT_COLOUR,
-			   .paper = DEFAULT_COLOUR,
-			   .with_colour = A_BOLD,
-			   .without_colour = A_BOLD },
-	[STYLE_HEADER_CURSOR] = { .ink = COLOR_CYAN,
-				  .paper = DEFAULT_COLOUR,
-				  .with_colour = A_BOLD | A_UNDERLINE,
-				  .without_colour = A_BOLD | A_UNDERLINE },
-	[STYLE_CURSOR] = { .ink = COLOR_BLACK, .paper = COLOR_CYAN, .without_colour = A_REVERSE },
-	[STYLE_CURSOR_WINNER] = { .ink = COLOR_BLACK,
-				  .paper = COLOR_CYAN,
-				  .with_colour = A_UNDERLINE,
-				  .without_colour = A_REVERSE | A_UNDERLINE },
-	[STYLE_WINNER] = { .ink = COLOR_MAGENTA,
-			   .paper = DEFAULT_COLOUR,
-			   .with_colour = A_BOLD,
-			   .without_colour = A_BOLD | A_UNDERLINE },
-	[STYLE_MATCH] = { .ink = COLOR_BLACK, .paper = COLOR_YELLOW, .without_colour = A_UNDERLINE },
-	[STYLE_SELECTED] = { .ink = COLOR_WHITE,
-			     .paper = COLOR_MAGENTA,
-			     .with_colour = A_BOLD,
-			     .without_colour = A_BOLD | A_UNDERLINE },
-};
-
-static struct look badge_look(short paper)
+struct box whole_screen(void)
 {
-	struct look look = { .ink = COLOR_BLACK, .paper = paper, .without_colour = A_REVERSE };
-
-	/* Black on blue is hard to read. */
-	if (paper == COLOR_BLUE) {
-		look.ink = COLOR_WHITE;
-		look.with_colour = A_BOLD;
-	}
-	return look;
-}
-
-static struct look look_of(int style)
-{
-	if (style < STYLE_PART)
-		return looks[style];
-	if (style < STYLE_BADGE)
-		return (struct look){ .ink = part_colours[style - STYLE_PART], .paper = DEFAULT_COLOUR };
-	if (style < STYLE_EDGE)
-		return badge_look(part_colours[style - STYLE_BADGE]);
-
-	int left = (style - STYLE_EDGE) / BAR_PARTS;
-	int right = (style - STYLE_EDGE) % BAR_PARTS;
-	return (struct look){ .ink = part_colours[left], .paper = part_colours[right] };
-}
-
-/* COLORFGBG ends in the background's number, where a terminal or its user sets it. */
-static bool background_is_light(void)
-{
-	const char *colours = getenv("COLORFGBG");
-	return colours && (ends_with(colours, ";15") || ends_with(colours, ";7"));
-}
-
-/* Yellow and cyan letters are faint on white. Bars keep their colours. */
-static short darker_ink(int style, struct look look)
-{
-	if (style >= STYLE_PART || look.paper != DEFAULT_COLOUR)
-		return look.ink;
-
-	if (look.ink == COLOR_YELLOW)
-		return COLOR_MAGENTA;
-	if (look.ink == COLOR_CYAN)
-		return COLOR_BLUE;
-	return look.ink;
-}
-
-/* False if the user wants no colour, or the terminal has none. */
-static bool start_colours(void)
-{
-	const char *unwanted = getenv("NO_COLOR");
-	if (unwanted && *unwanted)
-		return false;
-
-	return has_colors() && start_color() == OK && use_default_colors() == OK;
-}
-
-struct theme theme_load(const struct glyphs *glyphs)
-{
-	struct theme theme = { .glyphs = glyphs, .coloured = start_colours() };
-
-	for (int style = 0; style < STYLE_COUNT; style++) {
-		struct look look = look_of(style);
-		if (background_is_light())
-			look.ink = darker_ink(style, look);
-
-		/* A style's colour pair has its number. Pair 0 is the terminal's default, and cannot be set. */
-		theme.attributes[style] = look.without_colour;
-		if (theme.coloured && style != 0 && init_pair((short)style, look.ink, look.paper) == OK)
-			theme.attributes[style] = COLOR_PAIR(style) | look.with_colour;
-	}
-	return theme;
+	return (struct box){ .width = COLS, .height = LINES };
 }
 
 struct box screen_begin(void)
 {
 	erase();
-	return (struct box){ .width = COLS, .height = LINES };
+	return whole_screen();
 }
 
 void screen_end(int x, int y)
@@ -213,6 +88,11 @@ void pen_text(struct pen *pen, enum style style, const char *text)
 	put_fitted(pen, style, text, pen->end - pen->x, ALIGN_LEFT);
 }
 
+void pen_name(struct pen *pen, enum style style, const char *name)
+{
+	put_fitted(pen, style, name, pen->end - pen->x, name_keeps_end(name) ? ALIGN_KEEP_END : ALIGN_LEFT);
+}
+
 void pen_format(struct pen *pen, enum style style, const char *format, ...)
 {
 	struct buffer text = { 0 };
@@ -243,15 +123,15 @@ static size_t part_at(const int ends[BAR_PARTS], int eighth)
 	return part;
 }
 
-void pen_swatch(struct pen *pen, size_t part)
+void pen_swatch(struct pen *pen, size_t part, enum colour colour)
 {
 	const struct glyphs *glyphs = pen->theme->glyphs;
 	bool solid = pen->theme->coloured && glyphs->partial[0];
 
-	pen_repeat(pen, STYLE_PART + part, glyphs->fills[solid ? 0 : part], 1);
+	pen_repeat(pen, STYLE_INK + colour, glyphs->fills[solid ? 0 : part], 1);
 }
 
-void pen_bar(struct pen *pen, const int ends[BAR_PARTS], int width)
+void pen_bar(struct pen *pen, const int ends[BAR_PARTS], const enum colour colours[BAR_PARTS], int width)
 {
 	const struct glyphs *glyphs = pen->theme->glyphs;
 	int bar_end = ends[BAR_PARTS - 1];
@@ -266,11 +146,12 @@ void pen_bar(struct pen *pen, const int ends[BAR_PARTS], int width)
 		if (left == BAR_PARTS)
 			pen_repeat(pen, STYLE_PLAIN, " ", 1);
 		else if (left == right || !smooth)
-			pen_swatch(pen, left);
+			pen_swatch(pen, left, colours[left]);
 		else if (right == BAR_PARTS)
-			pen_repeat(pen, STYLE_PART + left, glyphs->partial[bar_end - at], 1);
+			pen_repeat(pen, STYLE_INK + colours[left], glyphs->partial[bar_end - at], 1);
 		else
-			pen_repeat(pen, STYLE_EDGE + left * BAR_PARTS + right, glyphs->partial[ends[left] - at], 1);
+			pen_repeat(pen, STYLE_EDGE + colours[left] * BAR_COLOUR_COUNT + colours[right],
+				   glyphs->partial[ends[left] - at], 1);
 	}
 }
 

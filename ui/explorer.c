@@ -5,16 +5,24 @@
 #include "ui/timeline_path.h"
 #include "view/drill.h"
 
-static size_t sheet_count(const struct explorer *explorer)
+static size_t count_before_previews(const struct explorer *explorer)
 {
 	return PANE_COUNT + explorer->levels.count + (runs_are_open(explorer) ? 1 : 2);
 }
 
-/* The panes come first, then the levels, then the stretches of the path, and the runs unless they are a level. */
+static size_t sheet_count(const struct explorer *explorer)
+{
+	return count_before_previews(explorer) + explorer->preview.sheets.count;
+}
+
+/* In order: the panes, the levels, the stretches of the path, the runs unless they are a level, and the previews. */
 static struct sheet *sheet_at(const struct explorer *explorer, size_t index)
 {
 	if (index < PANE_COUNT)
 		return explorer->panes[index];
+
+	if (index >= count_before_previews(explorer))
+		return explorer->preview.sheets.items[index - count_before_previews(explorer)];
 
 	size_t level = index - PANE_COUNT;
 	if (level < explorer->levels.count)
@@ -81,6 +89,16 @@ static void rebuild_incomplete_panes(struct explorer *explorer)
 	}
 }
 
+void explorer_discard(struct explorer *explorer, struct sheet *sheet)
+{
+	if (sheet->work) {
+		sheet_cancel(sheet);
+		VECTOR_PUSH(explorer->closing, sheet);
+	} else {
+		sheet_free(sheet);
+	}
+}
+
 void explorer_pop(struct explorer *explorer)
 {
 	if (on_runs_screen(explorer))
@@ -89,13 +107,7 @@ void explorer_pop(struct explorer *explorer)
 	struct sheet *sheet = explorer_sheet(explorer);
 	bool loaded = !sheet->fixed && sheet_ready(sheet);
 	explorer->levels.count--;
-
-	if (sheet->work) {
-		sheet_cancel(sheet);
-		VECTOR_PUSH(explorer->closing, sheet);
-	} else {
-		sheet_free(sheet);
-	}
+	explorer_discard(explorer, sheet);
 
 	/* What the level read is now free for the panes to use. */
 	if (loaded && !explorer->levels.count)
@@ -149,6 +161,8 @@ void explorer_start(struct explorer *explorer, const struct explore_options *opt
 		struct query query = pane_query(pane, pane_default_view(pane), options->scope);
 		explorer->panes[pane] = sheet_new(&query, NULL);
 	}
+
+	explorer->panes[PANE_PATH_ROWS]->query.group_by = "cause,type,host";
 
 	struct query stretches = { .view = &path_stretches_view, .scope = options->scope };
 	explorer->path_stretches = sheet_new(&stretches, NULL);
@@ -248,6 +262,8 @@ void explorer_stop(struct explorer *explorer)
 	for (size_t i = 0; i < sheet_count(explorer); i++)
 		sheet_free(sheet_at(explorer, i));
 
+	table_release(explorer->preview.table);
+	free(explorer->preview.sheets.items);
 	free(explorer->levels.items);
 	free(explorer->closing.items);
 	free(explorer->statements.items);
@@ -264,7 +280,7 @@ static void finish_scan(struct explorer *explorer)
 	explorer->scan = NULL;
 
 	explorer->context.dataset = dataset;
-	explorer->wishes.rank_count = dataset->survey.captures.count;
+	explorer->wishes.upper_rows = dataset->survey.captures.count;
 
 	for (enum pane pane = 0; pane < PANE_COUNT; pane++) {
 		struct pane_choice choice = pane_choice_for(pane, &dataset->survey);
@@ -311,11 +327,20 @@ static void advance_pane(struct explorer *explorer, enum pane pane)
 	}
 }
 
+static bool pane_is_wanted(const struct explorer *explorer, enum pane pane)
+{
+	if (runs_are_open(explorer))
+		return false;
+	if (pane == PANE_PATH_ROWS)
+		return explorer->places.of[pane].width && sheet_ready(explorer->panes[PANE_PATH]);
+
+	return pane != PANE_PATH || explorer_wants_path(explorer);
+}
+
 static void advance_sheets(struct explorer *explorer)
 {
 	for (enum pane pane = 0; pane < PANE_COUNT; pane++) {
-		bool wanted = !runs_are_open(explorer) && (pane != PANE_PATH || explorer_wants_path(explorer));
-		if (wanted || explorer->panes[pane]->work)
+		if (pane_is_wanted(explorer, pane) || explorer->panes[pane]->work)
 			advance_pane(explorer, pane);
 	}
 
@@ -324,6 +349,7 @@ static void advance_sheets(struct explorer *explorer)
 
 	EACH(level, explorer->levels)
 		sheet_advance(*level, &explorer->context, explorer->options->pool);
+	preview_advance(explorer);
 }
 
 bool explorer_advance(struct explorer *explorer)
@@ -425,9 +451,9 @@ static void append_warnings(struct notes *notes, const struct notes *from)
 struct notes explorer_notes(const struct explorer *explorer)
 {
 	struct notes notes = { 0 };
-	for (size_t i = 0; i < sheet_count(explorer); i++) {
+	for (size_t i = 0; i < count_before_previews(explorer); i++) {
 		const struct sheet *sheet = sheet_at(explorer, i);
-		bool is_path = sheet == explorer->panes[PANE_PATH] || sheet == explorer->path_stretches;
+		bool is_path = i == PANE_PATH || i == PANE_PATH_ROWS || sheet == explorer->path_stretches;
 		bool is_out_of_sight = runs_are_open(explorer) ? i < PANE_COUNT : sheet == explorer->runs;
 		if (!sheet->result.table || is_out_of_sight)
 			continue;

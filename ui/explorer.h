@@ -5,6 +5,7 @@
 #include "ui/loop.h"
 #include "ui/menu.h"
 #include "ui/panes.h"
+#include "ui/preview.h"
 #include "ui/prompt.h"
 #include "ui/search.h"
 #include "ui/sheet.h"
@@ -41,6 +42,7 @@ struct explorer {
 	VECTOR(struct sheet *) closing; /* their work was cancelled, and has yet to end */
 	struct sheet *runs; /* kept with its cursor while it is not among the levels */
 	struct sheet *path_stretches; /* never drawn itself; built once a timeline marks the critical path */
+	struct preview preview;
 	struct what_if what_if;
 
 	const char *search; /* interned, or NULL */
@@ -84,6 +86,9 @@ bool explorer_wants_path(const struct explorer *explorer);
 void explorer_push(struct explorer *explorer, struct sheet *sheet);
 void explorer_pop(struct explorer *explorer);
 void explorer_pop_all(struct explorer *explorer);
+
+/* Frees a sheet that has left the screen, as soon as its work has ended. */
+void explorer_discard(struct explorer *explorer, struct sheet *sheet);
 
 /* With `passes_on`, a chapter that lacks its data gives way to the next. */
 void explorer_open_chapter(struct explorer *explorer, const struct topic *topic, const struct chapter *chapter,

@@ -4,6 +4,7 @@
 #include "findings/findings.h"
 #include "ui/actions.h"
 #include "ui/runs_screen.h"
+#include "ui/timeline_lines.h"
 #include "ui/widgets.h"
 
 static const struct table *table_in_use(const struct explorer *explorer)
@@ -85,6 +86,15 @@ bool on_changeable_row(const struct explorer *explorer)
 	return sheet_row(sheet) != NO_ROW && sheet->query.view->change_of_row;
 }
 
+bool on_communication(const struct explorer *explorer)
+{
+	const struct sheet *sheet = explorer_sheet(explorer);
+	const struct timeline *timeline = timeline_of(sheet);
+	bool is_of_rank = timeline->owners.items[lane_of_row(timeline, sheet->cursor)->owner].rank != NONE;
+
+	return is_of_rank && slice_of_row(timeline, sheet->cursor)->part == PART_COMMUNICATION;
+}
+
 bool has_changes(const struct explorer *explorer)
 {
 	return explorer->what_if.changes.count > 0;
@@ -164,8 +174,12 @@ bool suggests_what_if(const struct explorer *explorer)
 
 bool suggests_timeline(const struct explorer *explorer)
 {
-	if (!on_table_row(explorer))
+	const struct dataset *dataset = explorer->context.dataset;
+	if (!on_table_row(explorer) || !dataset)
 		return false;
+	if (view_lack(&timeline_view, &dataset->survey, &explorer_sheet(explorer)->query.scope) != RECORDS_NONE)
+		return false;
+
 	return suggestions(explorer)->timeline || table_column(table_in_use(explorer), "rank") != NO_COLUMN;
 }
 

@@ -21,3 +21,4 @@ hint_condition suggests_next_hot_row, suggests_unfolding, suggests_comparing, su
 const char *enter_hint(const struct explorer *explorer);
 const char *escape_hint(const struct explorer *explorer);
 const char *tab_hint(const struct explorer *explorer);
+bool on_communication(const struct explorer *explorer);

@@ -115,7 +115,7 @@ const struct binding bindings[] = {
 	{ .keys = { '5' }, .act = focus_pane, .amount = PANE_STEPS,
 	  .help = N_("Steps, which take the place of Ranks on a narrow screen") },
 	{ .keys = { 'z' }, .act = zoom,
-	  .help = N_("Zoom the pane, or stop"),
+	  .help = N_("Zoom the pane, or stop. Below the first screen: hide the preview, or show it"),
 	  .hint = { .text = NC_("pane", "zoom"), .applies = on_first_screen } },
 
 	{ .help = N_("Rows and columns") },
@@ -179,13 +179,16 @@ const struct binding bindings[] = {
 	{ .keys = { PAGE_DOWN, CONTROL('F'), CONTROL('D') }, .act = step_lanes, .amount = 10, .in_timeline = true,
 	  .help = N_("Ten lanes down") },
 	{ .keys = { ' ' }, .act = fold_lanes, .in_timeline = true,
-	  .help = N_("Fold the lanes of a thread or pipe into one line, or unfold them"),
+	  .help = N_("Fold the lanes of a thread or pipe into one line, or unfold them. On a call: its sub-tasks"),
 	  .hint = { .text = N_("fold") } },
 	{ .keys = { 'p' }, .act = pin_lanes, .in_timeline = true,
 	  .help = N_("Pin them to the top, or let them go") },
 	{ .keys = { 'f' }, .act = follow_flow, .in_timeline = true,
 	  .help = N_("Follow the flow from a kernel to its launch, or from a set flag to its wait, or back"),
 	  .hint = { .text = N_("flow") } },
+	{ .keys = { 'W' }, .act = follow_wait, .in_timeline = true,
+	  .help = N_("Go from a communication call to the rank and moment that it waited for"),
+	  .hint = { .text = N_("waited for"), .applies = on_communication } },
 	{ .keys = { 'm' }, .act = mark_range, .in_timeline = true,
 	  .help = N_("Mark one end of a range; at the other, open its operators, or a core's pipes"),
 	  .hint = { .text = N_("mark") } },
@@ -234,7 +237,7 @@ const int hinted_table_keys[] = {
 };
 /* clang-format on */
 
-const int hinted_timeline_keys[] = { ENTER, ESCAPE, 'P', 'w', 'a', ']', 'f', 'm', ' ', 'r', 'z', '/', 0 };
+const int hinted_timeline_keys[] = { ENTER, ESCAPE, 'P', 'W', 'w', 'a', ']', 'f', 'm', ' ', 'r', 'z', '/', 0 };
 
 const int always_hinted_keys[] = { '?', 'q', 'Q', 0 };
 

@@ -130,6 +130,13 @@ static void run_until_quit(struct explorer *explorer)
 
 	while (!explorer->quitting) {
 		watch_advance(explorer);
+		settle(explorer);
+
+		/* A preview is asked for only now, so keys that come in a burst start none for the rows that they pass.
+		 */
+		lay_out_screen(explorer);
+		preview_follow_cursor(explorer);
+
 		bool busy = settle(explorer);
 		draw_screen(explorer, busy || has_held_keys(&held));
 

@@ -10,6 +10,9 @@
 /* The rows keep at least this many lines, counting that of their titles. */
 enum { LEAST_ROW_LINES = 4 };
 
+/* About what a row's sentences take on a wide screen, with the rule above them. */
+enum { PROSE_LINES = 8 };
+
 static int spare_lines(struct box area)
 {
 	return area.height - LEAST_ROW_LINES;
@@ -41,9 +44,14 @@ static void draw_banner(struct box *area, const struct theme *theme, const char 
 
 static void draw_plot(struct box *area, const struct sheet *sheet, const struct theme *theme)
 {
-	static const enum style styles[] = {
-		[INK_AXIS] = STYLE_QUIET,	   [INK_ROOF] = STYLE_WARNING, [INK_POINT] = STYLE_GOOD,
-		[INK_SECOND_POINT] = STYLE_ACCENT, [INK_ALERT] = STYLE_BAD,    [INK_CURSOR] = STYLE_MATCH,
+	const enum style styles[] = {
+		[INK_AXIS] = STYLE_QUIET,
+		[INK_ROOF] = STYLE_WARNING,
+		[INK_POINT] = STYLE_INK + sheet->result.table->plot.colour,
+		[INK_SECOND_POINT] = STYLE_INK + COLOUR_SECOND_SERIES,
+		[INK_WAIT] = STYLE_INK + COLOUR_WAITING,
+		[INK_ALERT] = STYLE_BAD,
+		[INK_CURSOR] = STYLE_CURSOR,
 	};
 
 	int width = area->width - 2;
@@ -108,10 +116,16 @@ static void draw_fields(struct box area, const struct table *fields, const struc
 	}
 }
 
+static int prose_lines(int width)
+{
+	enum { WIDE = 160 };
+	return width >= WIDE ? PROSE_LINES : 2 * PROSE_LINES;
+}
+
 static void draw_prose(struct box *area, const struct sheet *sheet, const struct theme *theme)
 {
-	int wanted = (int)MIN(sheet->result.rows.count, (size_t)area->height) + 2;
-	int row_lines = CLAMP(wanted, LEAST_ROW_LINES, area->height / 2);
+	int wanted = (int)MIN(sheet->result.rows.count, (size_t)area->height) + 1;
+	int row_lines = CLAMP(wanted, LEAST_ROW_LINES, MAX(area->height / 2, area->height - prose_lines(area->width)));
 	struct box below = inside_margins(*area);
 	take_top(&below, row_lines);
 
@@ -126,14 +140,20 @@ static void draw_prose(struct box *area, const struct sheet *sheet, const struct
 	area->height = MIN(row_lines, area->height);
 }
 
+/* In English it is the view's name, which is also what show takes. */
+static const char *tab_name(const struct chapter *chapter)
+{
+	return language_is_english() ? chapter->view->name : _(chapter->view->title);
+}
+
 /* The earliest chapter from which the line still has room for the sheet's chapter. */
 static const struct chapter *first_chapter_shown(const struct sheet *sheet, int room)
 {
 	const struct chapter *first = sheet->chapter;
-	int width = text_width(first->view->name) + 4;
+	int width = text_width(tab_name(first)) + 4;
 
 	for (; first > sheet->query.topic->chapters; first--) {
-		width += text_width(first[-1].view->name) + 2;
+		width += text_width(tab_name(first - 1)) + 2;
 		if (width > room)
 			break;
 	}
@@ -151,7 +171,7 @@ static void draw_chapters(struct box *area, const struct sheet *sheet, const str
 		pen_repeat(&pen, STYLE_ACCENT, theme->glyphs->more_left, 1);
 
 	for (const struct chapter *chapter = first; chapter < end; chapter++) {
-		const char *name = chapter->view->name;
+		const char *name = tab_name(chapter);
 		if (chapter == sheet->chapter)
 			pen_format(&pen, STYLE_HEADER_CURSOR, theme->coloured ? " %s " : "[%s]", name);
 		else
@@ -173,9 +193,41 @@ struct box draw_margins(const struct sheet *sheet, struct box area, const struct
 	int top = area.y;
 	if (table->plot.x && sheet->result.rows.count)
 		draw_plot(&area, sheet, showing->theme);
-	draw_caption(&area, sheet, showing->theme, area.y > top);
+	if (!showing->without_caption)
+		draw_caption(&area, sheet, showing->theme, area.y > top);
 
-	if (has_prose(table) && sheet_row(sheet) != NO_ROW)
+	if (has_prose(table) && !showing->is_preview && sheet_row(sheet) != NO_ROW)
 		draw_prose(&area, sheet, showing->theme);
 	return area;
+}
+
+/* Words that wrap leave some of each line empty. */
+static int lines_for_text(const char *text, int width)
+{
+	return text ? text_width(text) / MAX(width * 9 / 10, 1) + 1 : 0;
+}
+
+/* Typing a filter or folding a branch should not move the frame. */
+static size_t rows_before_typed_filter(const struct sheet *sheet)
+{
+	return sheet->filter ? sheet->result.table->row_count : sheet->result.rows.count;
+}
+
+int wanted_height(const struct sheet *sheet, int width)
+{
+	enum { CHART_LINES = 12, MOST_LINES = 1000 };
+	const struct table *table = sheet->result.table;
+
+	int lines = (int)CLAMP(1 + rows_before_typed_filter(sheet), LEAST_ROW_LINES, MOST_LINES);
+	lines += lines_for_text(table->caption, width);
+
+	if (sheet->chapter)
+		lines++;
+	if (sheet->banner)
+		lines += lines_for_text(sheet->banner, width) + 2;
+	if (table->plot.x)
+		lines += CHART_LINES;
+	if (has_prose(table))
+		lines += prose_lines(width);
+	return lines;
 }

@@ -5,3 +5,6 @@
 
 /* Returns the part of the area that is left for the rows. */
 struct box draw_margins(const struct sheet *sheet, struct box area, const struct showing *showing);
+
+/* About how many lines a sheet that is ready would fill, with its margins. */
+int wanted_height(const struct sheet *sheet, int width);

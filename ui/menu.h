@@ -8,6 +8,8 @@ struct explorer;
 
 struct menu_item {
 	const char *label, *help; /* interned or constant */
+	const char *group; /* the title above it and its neighbours, or NULL */
+	const char *obstacle, *way_out; /* why it would be of no use, which dims it; or NULL */
 	int tick; /* 0, or the order in which it was ticked */
 };
 
@@ -18,14 +20,18 @@ struct menu {
 	void (*accept)(struct explorer *explorer, const struct menu *menu);
 	VECTOR(struct menu_item) items;
 
-	size_t cursor, scroll;
+	size_t cursor; /* among all the items */
+	size_t scroll; /* in lines */
 	int ticked; /* the highest tick given */
 	bool changed;
-	bool seeking; /* after a slash, typed letters move the cursor to the first label that has them */
-	char sought[32];
+	bool filtering; /* typed letters go to the filter; a slash starts that, and clears the filter */
+	struct buffer filter;
 	struct box area; /* of the items, as last drawn */
 };
 
 void menu_close(struct menu *menu);
 void menu_input(struct menu *menu, struct explorer *explorer, struct input input);
 void menu_draw(struct menu *menu, const struct theme *theme, struct box screen);
+
+/* What the status line says while it is open. */
+const char *menu_hint(const struct menu *menu);

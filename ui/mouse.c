@@ -9,7 +9,7 @@ static void focus_pane_under(struct explorer *explorer, struct input input)
 	if (explorer->levels.count)
 		return;
 
-	for (int pane = 0; pane < PANE_COUNT; pane++)
+	for (int pane = 0; pane < PANE_FINDINGS; pane++)
 		if (box_holds(explorer->places.of[pane], input.x, input.y))
 			focus_pane(explorer, pane);
 }
@@ -63,6 +63,12 @@ static void click_sheet(struct explorer *explorer, struct input input, bool had_
 
 void use_mouse(struct explorer *explorer, struct input input)
 {
+	if (box_holds(explorer->preview.place.preview, input.x, input.y)) {
+		if (input.key == CLICK)
+			open_row(explorer, 0);
+		return;
+	}
+
 	const struct sheet *focused_before = explorer_sheet(explorer);
 	focus_pane_under(explorer, input);
 

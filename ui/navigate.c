@@ -104,7 +104,9 @@ void focus_next(struct explorer *explorer, int amount)
 void zoom(struct explorer *explorer, int amount)
 {
 	(void)amount;
-	if (!explorer->levels.count)
+	if (explorer->levels.count)
+		explorer->preview.turned_off = !explorer->preview.turned_off;
+	else
 		explorer->wishes.zoomed = !explorer->wishes.zoomed;
 }
 
@@ -178,6 +180,8 @@ static bool drill_into_row(struct explorer *explorer, const struct sheet *sheet,
 		return false;
 
 	follow_drill(explorer, &drill);
+	if (!drill.opens_topic && !drill.banner)
+		sheet_set_origin(explorer_sheet(explorer), sheet->result.table, row);
 	return true;
 }
 

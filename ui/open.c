@@ -112,46 +112,6 @@ void open_flame(struct explorer *explorer, int amount)
 	follow_drill(explorer, &drill);
 }
 
-static void open_chosen_view(struct explorer *explorer, const struct menu *menu)
-{
-	const char *name = menu->items.items[menu->cursor].label;
-	struct scope scope = explorer_scope(explorer, PANE_COUNT);
-	struct query query = { .view = view_named(name), .scope = scope, .base = scope };
-
-	explorer_pop_all(explorer);
-	explorer_push(explorer, sheet_new(&query, NULL));
-}
-
-/* Adds to the menu either the views that the input may have data for, or the others. */
-static void add_view_items(struct explorer *explorer, bool with_data)
-{
-	const struct dataset *dataset = explorer->context.dataset;
-	for (size_t i = 0; i < view_count; i++) {
-		const struct view *view = views[i];
-		bool may_answer = !dataset || view_may_answer(view, &dataset->survey);
-		if (view->shows_one_file || may_answer != with_data)
-			continue;
-
-		const char *help = _(view->help);
-		if (!may_answer)
-			help = intern_format(explorer->options->pool, _("(no data) %s"), help);
-		VECTOR_PUSH(explorer->menu.items, (struct menu_item){ .label = view->name, .help = help });
-	}
-}
-
-void list_views(struct explorer *explorer, int amount)
-{
-	(void)amount;
-	explorer->menu = (struct menu){
-		.title = _("Views"),
-		.hint = _("Enter opens the view; / finds one by name; Esc closes the list."),
-		.accept = open_chosen_view,
-	};
-
-	add_view_items(explorer, true);
-	add_view_items(explorer, false);
-}
-
 /* Adds the notes of one severity. Their paths are shown below `root`, which may be NULL. */
 static void add_notes(struct table *table, const struct notes *notes, const char *root, enum severity severity,
 		      enum tone tone)

@@ -2,9 +2,6 @@
 
 #include "model/sources.h"
 
-/* What the panes read unasked: a few seconds' worth. */
-#define UNASKED_BYTES (512 * MIB)
-
 static const struct {
 	const struct view *view;
 	int64_t byte_budget;
@@ -17,6 +14,7 @@ static const struct {
 	[PANE_STEPS] = { .view = &steps_view, .byte_budget = UNASKED_BYTES },
 	[PANE_FINDINGS] = { .view = &findings_view, .byte_budget = UNASKED_BYTES },
 	[PANE_PATH] = { .view = &critical_path_view, .byte_budget = UNASKED_BYTES },
+	[PANE_PATH_ROWS] = { .view = &critical_path_view, .byte_budget = UNASKED_BYTES },
 };
 
 /* The largest pane has alternatives, because a file may be there and yet hold no rows. */

@@ -4,6 +4,9 @@
 #include "ui/panes.h"
 #include "view/view.h"
 
+/* What the panes and previews read unasked: a few seconds' worth. */
+#define UNASKED_BYTES (512 * MIB)
+
 struct pane_choice {
 	const struct view *view; /* NULL if the pane keeps the view that it has */
 	const struct view *const *alternatives; /* to try in turn while it lacks its data; ends in NULL, or is NULL */

@@ -13,6 +13,7 @@ enum pane {
 	PANE_STEPS,
 	PANE_FINDINGS, /* inside the verdict's frame, and never in focus itself */
 	PANE_PATH, /* a line in the verdict's frame, and never in focus either */
+	PANE_PATH_ROWS, /* the path's largest rows, beside the verdict on a wide screen; never in focus */
 	PANE_COUNT,
 };
 
@@ -22,7 +23,11 @@ struct pane_wishes {
 	enum pane focus;
 	bool zoomed; /* the pane in focus fills the screen */
 	bool steps_first; /* Steps shows in place of Ranks where only one of them fits */
-	size_t rank_count;
+	bool has_path;
+
+	/* The rows of the panes' tables. The last two are 0 until they are known. */
+	size_t upper_rows, lower_rows, finding_count;
+
 	int added_verdict_lines; /* for the critical path and the findings' caption */
 	bool has_plan; /* the findings' caption speaks of the first few, so those show if they can */
 };
@@ -33,3 +38,14 @@ struct pane_places {
 };
 
 struct pane_places place_panes(struct box area, const struct pane_wishes *wishes);
+
+struct list_and_preview {
+	struct box list;
+	struct box preview; /* empty if there is no room for it */
+};
+
+/* `list_height` is what the list would take, with its frame. */
+struct list_and_preview place_preview(struct box area, int list_height);
+
+/* Divides a preview between its two sheets, if there is room for both. */
+struct list_and_preview halve_preview(struct box area);

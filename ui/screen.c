@@ -167,6 +167,12 @@ static void draw_pane_title(const struct explorer *explorer, enum pane pane, str
 {
 	const struct sheet *sheet = explorer->panes[pane];
 	bool focused = pane == explorer->wishes.focus;
+	if (pane == PANE_PATH_ROWS) {
+		pen_format(&pen, STYLE_HEADING, " K %s ", sheet->label);
+		draw_facts(pen, sheet, false);
+		return;
+	}
+
 	pen_format(&pen, focused ? STYLE_CURSOR : STYLE_HEADING, " %d %s ", pane, sheet->label);
 
 	enum pane other = pane_sharing_place(pane);
@@ -198,8 +204,11 @@ static struct verdict_sheets verdict_sheets_of(const struct explorer *explorer)
 
 static void draw_pane(struct explorer *explorer, enum pane pane, int screen_width)
 {
-	struct box box = explorer->places.of[pane];
 	bool focused = pane == explorer->wishes.focus;
+	struct box box = focused ? explorer->preview.place.list : explorer->places.of[pane];
+	if (!box.width || box_holds(explorer->preview.place.preview, box.x, box.y))
+		return;
+
 	enum frame_kind kind = pane_frame_kind(explorer, box, screen_width);
 	struct frame frame = draw_frame(&explorer->theme, box, kind, focused);
 	draw_pane_title(explorer, pane, frame.title);
@@ -209,6 +218,7 @@ static void draw_pane(struct explorer *explorer, enum pane pane, int screen_widt
 		.theme = &explorer->theme,
 		.focused = focused,
 		.brief = pane != PANE_VERDICT,
+		.without_caption = pane == PANE_PATH_ROWS,
 		.search = focused ? explorer->search : NULL,
 		.is_chosen = is_chosen,
 		.context = &place,
@@ -235,7 +245,8 @@ static void add_trail(struct buffer *out, const struct explorer *explorer, int l
 		struct buffer label = { 0 };
 		add_clean(&label, (*level)->label, CLEAN_LINE);
 		buffer_separate(out, glyphs->crumb);
-		add_fitted(out, buffer_text(&label), label_width, glyphs->ellipsis, false);
+		add_fitted(out, buffer_text(&label), label_width, glyphs->ellipsis,
+			   name_keeps_end(buffer_text(&label)));
 		buffer_free(&label);
 	}
 }
@@ -271,6 +282,73 @@ static void draw_level(struct explorer *explorer, struct box area)
 	draw_sheet(sheet, frame.inside, &showing);
 }
 
+static void draw_preview_sheet(struct explorer *explorer, struct sheet *sheet, struct box box)
+{
+	enum frame_kind kind = explorer->places.boxed || box.x ? FRAME_BOX : FRAME_RULE;
+	struct frame frame = draw_frame(&explorer->theme, box, kind, false);
+
+	struct buffer title = { 0 };
+	add_clean(&title, sheet->label, CLEAN_LINE);
+	bool names_view = sheet->fixed || starts_with(buffer_text(&title), _(sheet->query.view->title));
+	if (!names_view)
+		pen_format(&frame.title, STYLE_QUIET, " %s:", _(sheet->query.view->title));
+	pen_format(&frame.title, STYLE_HEADING, " %s ", buffer_text(&title));
+	draw_facts(frame.title, sheet, false);
+	buffer_free(&title);
+
+	struct showing showing = { .theme = &explorer->theme, .is_preview = true };
+	draw_sheet(sheet, frame.inside, &showing);
+}
+
+static void draw_preview(struct explorer *explorer)
+{
+	const struct preview *preview = &explorer->preview;
+	if (!preview->place.preview.width || !preview->sheets.count)
+		return;
+
+	struct list_and_preview boxes = preview_boxes(preview);
+	draw_preview_sheet(explorer, preview->sheets.items[0], boxes.list);
+	if (boxes.preview.width)
+		draw_preview_sheet(explorer, preview->sheets.items[1], boxes.preview);
+}
+
+/* All but the top line and the status line. */
+static struct box main_area(struct box screen)
+{
+	return (struct box){ .y = 1, .width = screen.width, .height = screen.height - 2 };
+}
+
+/* The counts only grow, so that choosing a rank or filtering a pane moves no frame. */
+static void count_rows_of_panes(struct explorer *explorer)
+{
+	enum { MOST_FILE_ROWS = 8 };
+	struct pane_wishes *wishes = &explorer->wishes;
+	struct sheet *const *panes = explorer->panes;
+
+	size_t file_rows = MIN(sheet_line_count(panes[PANE_FILES]), MOST_FILE_ROWS);
+	size_t split_rows = MAX(sheet_line_count(panes[PANE_RANKS]), sheet_line_count(panes[PANE_STEPS]));
+	wishes->upper_rows = MAX(wishes->upper_rows, MAX(file_rows, split_rows + 1) - 1);
+	wishes->finding_count = MAX(wishes->finding_count, sheet_line_count(panes[PANE_FINDINGS]));
+
+	if (panes[PANE_OPERATORS]->result.table) {
+		size_t rows = MAX(sheet_line_count(panes[PANE_OPERATORS]), sheet_line_count(panes[PANE_VALIDITY]));
+		wishes->lower_rows = MAX(wishes->lower_rows, rows);
+	}
+}
+
+void lay_out_screen(struct explorer *explorer)
+{
+	struct verdict_sheets sheets = verdict_sheets_of(explorer);
+	explorer->wishes.added_verdict_lines = added_verdict_lines(&sheets);
+	explorer->wishes.has_plan = caption_has_line(&sheets);
+	explorer->wishes.has_path = path_has_line(&sheets);
+	count_rows_of_panes(explorer);
+
+	struct box area = main_area(whole_screen());
+	explorer->places = place_panes(area, &explorer->wishes);
+	explorer->preview.place = preview_place(explorer, area);
+}
+
 void draw_screen(struct explorer *explorer, bool busy)
 {
 	struct box screen = screen_begin();
@@ -283,18 +361,15 @@ void draw_screen(struct explorer *explorer, bool busy)
 
 	draw_top_line(explorer, pen_at(theme, screen, 0));
 
-	struct box area = { .y = 1, .width = screen.width, .height = screen.height - 2 };
-	struct verdict_sheets sheets = verdict_sheets_of(explorer);
-	explorer->wishes.added_verdict_lines = added_verdict_lines(&sheets);
-	explorer->wishes.has_plan = caption_has_line(&sheets);
-	explorer->places = place_panes(area, &explorer->wishes);
+	lay_out_screen(explorer);
 	if (explorer->levels.count) {
-		draw_level(explorer, area);
+		draw_level(explorer, explorer->preview.place.list);
 	} else {
 		for (enum pane pane = 0; pane < PANE_COUNT; pane++)
-			if (explorer->places.of[pane].width)
-				draw_pane(explorer, pane, screen.width);
+			draw_pane(explorer, pane, screen.width);
 	}
+	draw_preview(explorer);
+
 	if (explorer->menu.accept)
 		menu_draw(&explorer->menu, theme, screen);
 

@@ -5,3 +5,6 @@
 
 /* Draws everything from the explorer's state. ncurses sends only what has changed. */
 void draw_screen(struct explorer *explorer, bool busy);
+
+/* Gives the panes and the preview their places. */
+void lay_out_screen(struct explorer *explorer);

@@ -4,6 +4,7 @@
 
 #include "base/ascii.h"
 #include "base/text.h"
+#include "output/cell_text.h"
 #include "ui/widgets.h"
 
 enum { LINES_OF_CONTEXT = 8 };
@@ -20,14 +21,23 @@ struct sheet *sheet_new(const struct query *query, const char *label)
 	return sheet;
 }
 
+static const struct view details = { .name = "details" };
+
 struct sheet *sheet_of_table(struct table *table, const char *label)
 {
-	static const struct view details = { .name = "details" };
-
 	struct sheet *sheet = sheet_new(&(struct query){ .view = &details }, label);
 	sheet->fixed = true;
 	sheet->result.table = table;
 	return sheet;
+}
+
+void sheet_set_origin(struct sheet *sheet, struct table *table, size_t row)
+{
+	if (row == NO_ROW)
+		return;
+
+	sheet->origin = table_retain(table);
+	sheet->origin_row = row;
 }
 
 void sheet_drop_result(struct sheet *sheet)
@@ -51,6 +61,7 @@ void sheet_free(struct sheet *sheet)
 {
 	work_free(sheet->work);
 	sheet_drop_result(sheet);
+	table_release(sheet->origin);
 
 	dictionary_free(&sheet->column_ids);
 	dictionary_free(&sheet->fold_keys);
@@ -321,6 +332,33 @@ static void start_work(struct sheet *sheet, const struct context *context, struc
 	sheet->next_work_cancelled = false;
 }
 
+/* The fields of a table that is all fields, or else those of one row. */
+static struct table *fields_of_origin(const struct sheet *sheet)
+{
+	if (sheet->origin->shape == SHAPE_FIELDS)
+		return table_retain(sheet->origin);
+
+	return row_as_fields(sheet->origin, sheet->origin_row, true);
+}
+
+/* A refusal would be a dead end, so the row that led to it stays in sight. */
+static void fall_back_to_origin(struct sheet *sheet, struct text_pool *pool)
+{
+	const struct table *table = sheet->result.table;
+	if (table->outcome == OUTCOME_NO_DATA && !table->deferred_bytes && !sheet->interrupted) {
+		sheet->banner = intern(pool, table->problem);
+		sheet_drop_result(sheet);
+
+		sheet->query = (struct query){ .view = &details };
+		sheet->fixed = true;
+		sheet->wanted = true;
+		sheet->result.table = fields_of_origin(sheet);
+	}
+
+	table_release(sheet->origin);
+	sheet->origin = NULL;
+}
+
 void sheet_advance(struct sheet *sheet, const struct context *context, struct text_pool *pool)
 {
 	if (sheet->work && sheet->wanted) {
@@ -331,6 +369,8 @@ void sheet_advance(struct sheet *sheet, const struct context *context, struct te
 
 	if (sheet->work && sheet->work->worker.done)
 		finish_work(sheet);
+	if (sheet->origin && sheet->result.table && !sheet->wanted)
+		fall_back_to_origin(sheet, pool);
 
 	if (!sheet->work && sheet->wanted && (context->dataset || sheet->fixed))
 		start_work(sheet, context, pool);

@@ -21,6 +21,7 @@ struct column_choice {
 struct lane_choice {
 	bool folded; /* its lanes share one line */
 	bool pinned; /* it stays at the top */
+	bool hidden; /* it is a detail of another line, and shows once that is unfolded */
 };
 
 /* The lanes on one line of the screen. */
@@ -38,6 +39,15 @@ struct viewport {
 	struct lane_choice *choices; /* by the number of each group's first lane; NULL until first drawn */
 	VECTOR(struct timeline_line) lines;
 	size_t pinned_lines; /* these come first, and do not scroll */
+};
+
+/* A place in a timeline that outlasts its table. Times count from the first task of the cursor's rank. */
+struct timeline_place {
+	struct interval view; /* empty if there is no place */
+	int64_t moment;
+	int64_t rank;
+	const char *lane; /* the label; interned or constant */
+	size_t depth;
 };
 
 /* Where a timeline is on the critical path. */
@@ -61,8 +71,14 @@ struct sheet {
 	bool passes_on; /* to the next chapter, if this one lacks its data */
 	bool keeps_row; /* the cursor follows its row into a new table, even from the first line */
 	bool fixed; /* its table was handed to it, and cannot be built again */
+
+	/* The row that it was opened from, until its first answer has come. The table is retained, or NULL. */
+	struct table *origin;
+	size_t origin_row;
+
 	enum change_role change_role;
 	struct path_cursor path;
+	struct timeline_place kept_place; /* where the next timeline opens */
 
 	struct work *work;
 	bool wanted; /* the query has changed since work on it last began */
@@ -100,6 +116,9 @@ struct sheet *sheet_new(const struct query *query, const char *label);
 struct sheet *sheet_of_table(struct table *table, const char *label);
 
 void sheet_free(struct sheet *sheet);
+
+/* If the input then turns out to lack the sheet's data, it shows that row in full under the reason. Takes NO_ROW. */
+void sheet_set_origin(struct sheet *sheet, struct table *table, size_t row);
 
 /* Frees the result, and forgets every place in it. */
 void sheet_drop_result(struct sheet *sheet);

@@ -25,7 +25,7 @@ static void draw_progress_bar(struct pen *pen, struct progress progress,
 
 	int end = (int)scale_rounded(progress.done, (int64_t)PROGRESS_BAR_WIDTH * EIGHTHS, progress.total);
 	pen_text(pen, STYLE_QUIET, "[");
-	pen_bar(pen, (int[BAR_PARTS]){ end, end, end }, PROGRESS_BAR_WIDTH);
+	pen_bar(pen, (int[BAR_PARTS]){ end, end, end }, (enum colour[BAR_PARTS]){ COLOUR_AMOUNT }, PROGRESS_BAR_WIDTH);
 	pen_text(pen, STYLE_QUIET, "] ");
 
 	struct buffer text = { 0 };
@@ -144,7 +144,7 @@ int draw_status_line(struct explorer *explorer, struct pen pen, bool busy)
 		return prompt_draw(&explorer->prompt, pen);
 
 	if (explorer->menu.accept)
-		pen_format(&pen, STYLE_PLAIN, " %s", explorer->menu.hint);
+		pen_format(&pen, STYLE_PLAIN, " %s", menu_hint(&explorer->menu));
 	else if (explorer->message.length)
 		pen_format(&pen, explorer->message_style, " %s", explorer->message.bytes);
 	else if (busy)

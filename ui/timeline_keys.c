@@ -2,6 +2,7 @@
 #include "ui/timeline_keys.h"
 
 #include "base/number.h"
+#include "base/text.h"
 #include "ui/actions.h"
 #include "view/drill.h"
 
@@ -61,6 +62,57 @@ static bool is_in_view(const struct sheet *sheet, const struct slice *slice)
 	return slice->end >= sheet->viewport.view.start && slice->start < sheet->viewport.view.end;
 }
 
+const struct timeline_owner *cursor_owner(const struct sheet *sheet)
+{
+	const struct timeline *timeline = timeline_of(sheet);
+	return &timeline->owners.items[lane_of_row(timeline, sheet->cursor)->owner];
+}
+
+struct timeline_place place_of_cursor(const struct sheet *sheet)
+{
+	const struct timeline_lane *lane = lane_of_row(timeline_of(sheet), sheet->cursor);
+	const struct timeline_owner *owner = cursor_owner(sheet);
+	struct interval view = sheet->viewport.view;
+
+	return (struct timeline_place){
+		.view = { .start = view.start - owner->origin, .end = view.end - owner->origin },
+		.moment = sheet->viewport.moment - owner->origin,
+		.rank = owner->rank,
+		.lane = lane->label,
+		.depth = lane->depth,
+	};
+}
+
+/* The lane of the same rank and name if there is one, else one of that rank, else the first. */
+static const struct timeline_lane *lane_of_place(const struct timeline *timeline, const struct timeline_place *place)
+{
+	const struct timeline_lane *found = NULL;
+
+	EACH(lane, timeline->lanes) {
+		if (timeline->owners.items[lane->owner].rank != place->rank)
+			continue;
+
+		if (text_equal(lane->label, place->lane) && lane->depth == place->depth)
+			return lane;
+		if (!found)
+			found = lane;
+	}
+
+	return found ? found : timeline->lanes.items;
+}
+
+static void return_to_kept_place(struct sheet *sheet)
+{
+	const struct timeline *timeline = timeline_of(sheet);
+	struct timeline_place place = sheet->kept_place;
+	const struct timeline_lane *lane = lane_of_place(timeline, &place);
+	int64_t origin = timeline->owners.items[lane->owner].origin;
+	sheet->kept_place = (struct timeline_place){ 0 };
+
+	show_interval(sheet, origin + place.view.start, origin + place.view.end, 1);
+	place_cursor(sheet, lane_row_near(lane, origin + place.moment), origin + place.moment);
+}
+
 static void open_viewport(struct sheet *sheet)
 {
 	const struct timeline *timeline = timeline_of(sheet);
@@ -68,6 +120,14 @@ static void open_viewport(struct sheet *sheet)
 	sheet->viewport.mark = NONE;
 	fold_lanes_to_fit(sheet, sheet_page_height(sheet));
 
+	if (sheet->kept_place.view.end > sheet->kept_place.view.start) {
+		return_to_kept_place(sheet);
+		return;
+	}
+	if (timeline->focus_time.end > timeline->focus_time.start) {
+		show_around(sheet, timeline->focus_time, timeline->focus);
+		return;
+	}
 	if (timeline->focus == NO_SLICE) {
 		sheet->cursor = 0;
 		show_everything(sheet);
@@ -101,6 +161,12 @@ void settle_viewport(struct sheet *sheet)
 		open_viewport(sheet);
 	if (sheet->viewport.revealed != sheet->cursor)
 		reveal_cursor(sheet);
+
+	/* A search or a flow may have led into a hidden lane. */
+	if (choice_at_cursor(sheet)->hidden) {
+		choice_at_cursor(sheet)->hidden = false;
+		lay_out_timeline_lines(sheet);
+	}
 }
 
 void show_around(struct sheet *sheet, struct interval time, size_t row)
@@ -112,7 +178,7 @@ void show_around(struct sheet *sheet, struct interval time, size_t row)
 	place_cursor(sheet, row, CLAMP(middle, time.start, time.end));
 }
 
-static struct sheet *settled_sheet(const struct explorer *explorer)
+struct sheet *settled_sheet(const struct explorer *explorer)
 {
 	struct sheet *sheet = explorer_sheet(explorer);
 	settle_viewport(sheet);
@@ -207,11 +273,7 @@ void step_lanes(struct explorer *explorer, int amount)
 void fold_lanes(struct explorer *explorer, int amount)
 {
 	(void)amount;
-	struct sheet *sheet = settled_sheet(explorer);
-	struct lane_choice *choice = choice_at_cursor(sheet);
-
-	choice->folded = !choice->folded;
-	lay_out_timeline_lines(sheet);
+	turn_fold_at_cursor(settled_sheet(explorer));
 }
 
 void pin_lanes(struct explorer *explorer, int amount)
@@ -232,18 +294,8 @@ void follow_flow(struct explorer *explorer, int amount)
 
 	if (row != NO_SLICE)
 		sheet->cursor = row;
-	else if (timeline_of(sheet)->owners.count > 1 && !timeline_of(sheet)->owners.items[0].core)
-		explorer_say(explorer, STYLE_WARNING, _("Stacked ranks have no host lanes; t opens this rank alone."));
 	else
 		explorer_say(explorer, STYLE_WARNING, _("No launch or flag links this event to another."));
-}
-
-/* When the first task of the cursor's rank started, in the timeline's time. */
-static int64_t cursor_origin(const struct sheet *sheet)
-{
-	const struct timeline *timeline = timeline_of(sheet);
-	size_t owner = lane_of_row(timeline, sheet->cursor)->owner;
-	return timeline->owners.items[owner].origin;
 }
 
 /* The range covers the marked event and the cursor's. */
@@ -263,7 +315,7 @@ void mark_range(struct explorer *explorer, int amount)
 		return;
 	}
 
-	int64_t origin = cursor_origin(sheet);
+	int64_t origin = cursor_owner(sheet)->origin;
 	struct drill drill = drill_start(&sheet->answered, sheet->result.table, sheet->cursor, explorer->options->pool);
 	struct interval window = {
 		.start = MIN(viewport->mark, slice->start) - origin,
@@ -273,65 +325,4 @@ void mark_range(struct explorer *explorer, int amount)
 
 	drill_to_window(&drill, window);
 	follow_drill(explorer, &drill);
-}
-
-static void on_ranks(struct explorer *explorer, enum prompt_event event, const char *text)
-{
-	struct sheet *sheet = explorer_sheet(explorer);
-	if (event != PROMPT_ACCEPTED)
-		return;
-	if (*text && !number_list_valid(text)) {
-		explorer_say(explorer, STYLE_WARNING, _("Ranks are a list such as 0,2,8-15."));
-		return;
-	}
-
-	sheet->query.scope.name = NULL;
-	sheet->query.scope.devices = NULL;
-	sheet->query.scope.ranks = *text ? intern(explorer->options->pool, text) : NULL;
-	sheet->wanted = true;
-}
-
-static void on_cores(struct explorer *explorer, enum prompt_event event, const char *text)
-{
-	struct sheet *sheet = explorer_sheet(explorer);
-	if (event != PROMPT_ACCEPTED)
-		return;
-
-	sheet->query.subject = subject_named(intern(explorer->options->pool, *text ? text : "all"));
-	sheet->wanted = true;
-}
-
-static bool shows_cores(const struct sheet *sheet)
-{
-	return timeline_of(sheet)->lanes.items[0].kind == LANE_PIPE;
-}
-
-void choose_ranks(struct explorer *explorer, int amount)
-{
-	(void)amount;
-	if (shows_cores(explorer_sheet(explorer)))
-		prompt_open(&explorer->prompt, _("Core, such as core3 (Enter for all):"), NULL, on_cores);
-	else
-		prompt_open(&explorer->prompt, _("Ranks to stack:"), NULL, on_ranks);
-}
-
-void open_timeline(struct explorer *explorer, int amount)
-{
-	(void)amount;
-	const struct sheet *sheet = explorer_sheet(explorer);
-	struct query start_query = sheet->query;
-	if (sheet->fixed)
-		start_query =
-			(struct query){ .view = sheet->query.view, .scope = explorer_scope(explorer, PANE_COUNT) };
-
-	struct drill drill = drill_start(&start_query, sheet->result.table, sheet_row(sheet), explorer->options->pool);
-	drill.from = &sheet->query;
-	drill_to_timeline(&drill);
-
-	/* From several ranks, the cursor's rank opens alone, with time counted from its first task. */
-	if (sheet_key_shape(sheet) == SHAPE_SPANS && !shows_cores(sheet)) {
-		int64_t start = slice_of_row(timeline_of(sheet), sheet->cursor)->start;
-		drill.next.subject = (struct subject){ .kind = SUBJECT_MOMENT, .time = start - cursor_origin(sheet) };
-	}
-	explorer_push(explorer, sheet_new(&drill.next, NULL));
 }

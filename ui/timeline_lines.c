@@ -18,7 +18,7 @@ static void add_lines(struct sheet *sheet, bool pinned)
 	for (size_t first = 0, end; first < timeline->lanes.count; first = end) {
 		end = end_of_group(timeline, first);
 		struct lane_choice choice = viewport->choices[first];
-		if (choice.pinned != pinned)
+		if (choice.pinned != pinned || choice.hidden)
 			continue;
 
 		size_t lanes_to_a_line = choice.folded ? end - first : 1;
@@ -43,7 +43,7 @@ static size_t fold_deepest_group(const struct timeline *timeline, struct lane_ch
 
 	for (size_t first = 0, end; first < timeline->lanes.count; first = end) {
 		end = end_of_group(timeline, first);
-		if (!choices[first].folded && end - first - 1 > most_saved) {
+		if (!choices[first].folded && !choices[first].hidden && end - first - 1 > most_saved) {
 			deepest = first;
 			most_saved = end - first - 1;
 		}
@@ -53,6 +53,21 @@ static size_t fold_deepest_group(const struct timeline *timeline, struct lane_ch
 	return most_saved;
 }
 
+static bool is_host_detail(const struct timeline_lane *lane)
+{
+	return lane_is_on_host(lane) && (lane->kind != LANE_FRAMEWORK || lane->role == THREAD_QUEUE);
+}
+
+/* The first group of each host stays, since the others unfold from it. */
+static void hide_host_details(const struct timeline *timeline, struct lane_choice *choices)
+{
+	for (size_t i = 1; i < timeline->lanes.count; i++) {
+		const struct timeline_lane *lane = &timeline->lanes.items[i];
+		if (!lane->depth && lane_is_on_host(lane - 1) && is_host_detail(lane))
+			choices[i].hidden = true;
+	}
+}
+
 void fold_lanes_to_fit(struct sheet *sheet, int height)
 {
 	const struct timeline *timeline = timeline_of(sheet);
@@ -60,10 +75,62 @@ void fold_lanes_to_fit(struct sheet *sheet, int height)
 	free(sheet->viewport.choices);
 	sheet->viewport.choices = choices;
 
-	size_t lines = timeline->lanes.count;
+	size_t lines = 0;
+	for (size_t i = 0; i < timeline->lanes.count; i++) {
+		choices[i].hidden = timeline->lanes.items[i].kind == LANE_SUBTASKS;
+		lines += !choices[i].hidden;
+	}
+
 	size_t wanted = timeline->lanes.items[0].kind == LANE_PIPE ? 0 : (size_t)MAX(height, 0);
 	for (size_t saved = 1; lines > wanted && saved; lines -= saved)
 		saved = fold_deepest_group(timeline, choices);
+
+	if (lines > wanted && timeline->owners.count > 1)
+		hide_host_details(timeline, choices);
+	lay_out_timeline_lines(sheet);
+}
+
+/* Sub-tasks unfold from their rank's communication, and any host lane from another. */
+static bool unfolds_from(const struct timeline_lane *detail, const struct timeline_lane *lane)
+{
+	if (detail->depth || detail->owner != lane->owner)
+		return false;
+	if (lane->kind == LANE_COMMUNICATION)
+		return detail->kind == LANE_SUBTASKS;
+
+	return lane_is_on_host(lane) && lane_is_on_host(detail);
+}
+
+static bool has_hidden_details(const struct sheet *sheet, const struct timeline_lane *lane)
+{
+	const struct timeline *timeline = timeline_of(sheet);
+	for (size_t i = 0; i < timeline->lanes.count; i++)
+		if (sheet->viewport.choices[i].hidden && unfolds_from(&timeline->lanes.items[i], lane))
+			return true;
+
+	return false;
+}
+
+bool line_is_folded(const struct sheet *sheet, struct timeline_line line)
+{
+	const struct timeline_lane *lane = &timeline_of(sheet)->lanes.items[line.first];
+	return line.count > 1 || (!lane->depth && has_hidden_details(sheet, lane));
+}
+
+void turn_fold_at_cursor(struct sheet *sheet)
+{
+	const struct timeline *timeline = timeline_of(sheet);
+	const struct timeline_lane *lane = lane_of_row(timeline, sheet->cursor);
+	struct lane_choice *choice = choice_at_cursor(sheet);
+	bool reveals = has_hidden_details(sheet, lane);
+
+	/* A call folds and unfolds with its sub-tasks. */
+	if (lane->kind == LANE_COMMUNICATION || !reveals)
+		choice->folded = !reveals && !choice->folded;
+
+	for (size_t i = 0; i < timeline->lanes.count; i++)
+		if (unfolds_from(&timeline->lanes.items[i], lane))
+			sheet->viewport.choices[i].hidden = lane->kind == LANE_COMMUNICATION && choice->folded;
 
 	lay_out_timeline_lines(sheet);
 }

@@ -9,12 +9,21 @@ static inline const struct timeline *timeline_of(const struct sheet *sheet)
 	return sheet->result.table->source.context;
 }
 
-/* Folds every pipe, and then the deepest groups until the lines fit that height. */
+/*
+ * Hides sub-tasks and folds every pipe. Then it folds the deepest groups until the lines fit that height, and if
+ * stacked ranks still do not, hides the host lanes but for those of the framework.
+ */
 void fold_lanes_to_fit(struct sheet *sheet, int height);
 
 /* What was chosen for the cursor's group. After a change to it, the lines must be laid out again. */
 struct lane_choice *choice_at_cursor(struct sheet *sheet);
 void lay_out_timeline_lines(struct sheet *sheet);
+
+/* Whether Space would show more of that line. */
+bool line_is_folded(const struct sheet *sheet, struct timeline_line line);
+
+/* Shows the details of the cursor's line if they are hidden. Else it folds or unfolds the line's group. */
+void turn_fold_at_cursor(struct sheet *sheet);
 
 size_t line_of_cursor(const struct sheet *sheet);
 

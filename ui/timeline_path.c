@@ -3,8 +3,8 @@
 #include "base/number.h"
 #include "base/text.h"
 #include "output/lane_cells.h"
-#include "output/path_bar.h"
 #include "ui/actions.h"
+#include "ui/path_marks.h"
 #include "ui/timeline_keys.h"
 
 const struct path_stretches *explorer_path(const struct explorer *explorer)
@@ -84,15 +84,16 @@ void draw_path_track(struct pen pen, const struct sheet *sheet, const struct pat
 
 	for (int x = 0; x < width; x++) {
 		enum path_cause cause = cells[x].largest;
-		const char *fill = cells[x].times[cause] ? cause_fill(cause, pen.theme->glyphs) : " ";
 
 		/* Brackets stand just outside the current stretch. */
 		if (!cells[x].current && x + 1 < width && cells[x + 1].current)
 			pen_repeat(&pen, STYLE_ACCENT, "[", 1);
 		else if (!cells[x].current && x > 0 && cells[x - 1].current)
 			pen_repeat(&pen, STYLE_ACCENT, "]", 1);
+		else if (cells[x].times[cause])
+			pen_cause(&pen, cause, 1);
 		else
-			pen_repeat(&pen, STYLE_PART + cause_colour(cause), fill, 1);
+			pen.x++;
 	}
 	free(cells);
 }
@@ -136,7 +137,8 @@ static size_t row_most_like(const struct timeline *timeline, const struct timeli
 
 	/* The kernels' lanes follow the band, so they win a tie. */
 	EACH(lane, timeline->lanes) {
-		if (&timeline->owners.items[lane->owner] != owner || lane->kind == LANE_COUNTER)
+		if (&timeline->owners.items[lane->owner] != owner || lane->kind == LANE_COUNTER ||
+		    lane->kind == LANE_SUBTASKS)
 			continue;
 
 		size_t row = lane_row_near(lane, time.start + (time.end - time.start) / 2);
@@ -216,6 +218,7 @@ static bool load_rank_of(struct sheet *sheet, const struct path_stretch *stretch
 		return false;
 
 	sheet->query.scope = scope;
+	sheet->query.subject = (struct subject){ .kind = SUBJECT_NONE };
 	sheet->wanted = true;
 	return true;
 }

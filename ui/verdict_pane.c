@@ -6,14 +6,14 @@
 #include "base/number.h"
 #include "base/text.h"
 #include "output/headline.h"
-#include "output/path_bar.h"
 #include "ui/panes.h"
+#include "ui/path_marks.h"
 
 static void draw_headline(struct pen pen, const struct table *table, bool selected)
 {
 	enum part part = verdict_part(table);
 	pen_repeat(&pen, STYLE_ACCENT, selected ? pen.theme->glyphs->folded : " ", 1);
-	pen_format(&pen, STYLE_BADGE + part, " %s ", _(table_text_at(table, 0, "title")));
+	pen_format(&pen, STYLE_BADGE + part_colour(part), " %s ", _(table_text_at(table, 0, "title")));
 	pen_format(&pen, STYLE_HEADING, " %s", table_text_at(table, 0, "summary"));
 }
 
@@ -21,11 +21,13 @@ static void draw_shares(struct pen pen, const struct table *table)
 {
 	enum { MOST_BAR = 80 };
 	double shares[PART_COUNT];
+	enum colour colours[PART_COUNT];
 
 	pen.x++;
 	for (enum part part = 0; part < PART_COUNT; part++) {
 		shares[part] = verdict_share(table, part);
-		pen_swatch(&pen, part);
+		colours[part] = part_colour(part);
+		pen_swatch(&pen, part, colours[part]);
 		pen_format(&pen, STYLE_PLAIN, " %s %.2f%%  ", _(part_name(part)), shares[part]);
 	}
 
@@ -36,7 +38,7 @@ static void draw_shares(struct pen pen, const struct table *table)
 		sum += shares[part];
 		ends[part] = (int)lround(MIN(sum, 100) * width * EIGHTHS / 100);
 	}
-	pen_bar(&pen, ends, width);
+	pen_bar(&pen, ends, colours, width);
 }
 
 size_t findings_in_sight(const struct sheet *findings)
@@ -60,13 +62,32 @@ static void draw_stake(struct pen *pen, enum style style, const struct table *ta
 	buffer_free(&stake);
 }
 
+/* The bar is against the first finding's, in the colour of the part that the finding is about. */
+static void draw_stake_bar(struct pen *pen, const struct table *table, size_t row)
+{
+	enum { BAR_WIDTH = 8, LEAST_TITLE_WIDTH = 80 };
+	if (pen->end - pen->x < BAR_WIDTH + LEAST_TITLE_WIDTH)
+		return;
+
+	enum part area = 0;
+	while (area < PART_COUNT && !text_equal(verdict_name(area), table_text_at(table, row, "area")))
+		area++;
+
+	double share = table_real_at(table, row, "stake_pct") / table_real_at(table, 0, "stake_pct");
+	int end = isfinite(share) ? (int)ceil(CLAMP(share, 0, 1) * BAR_WIDTH * EIGHTHS) : 0;
+	pen_bar(pen, (int[BAR_PARTS]){ end, end, end }, (enum colour[BAR_PARTS]){ part_colour(area) }, BAR_WIDTH);
+	pen->x++;
+}
+
 static void draw_finding(struct pen pen, const struct table *table, size_t row, bool selected)
 {
 	pen_repeat(&pen, STYLE_ACCENT, selected ? pen.theme->glyphs->folded : " ", 1);
 
 	/* The first finding has the largest stake; if it has none, the titles get the room. */
-	if (isfinite(table_real_at(table, 0, "stake_pct")))
-		draw_stake(&pen, selected ? STYLE_CURSOR : STYLE_WARNING, table, row);
+	if (isfinite(table_real_at(table, 0, "stake_pct"))) {
+		draw_stake(&pen, selected ? STYLE_CURSOR : STYLE_HEADING, table, row);
+		draw_stake_bar(&pen, table, row);
+	}
 	pen_text(&pen, selected ? STYLE_CURSOR : STYLE_PLAIN, table_text_at(table, row, "title"));
 }
 
@@ -89,6 +110,21 @@ static const char *findings_remark(const struct sheet *findings)
 	return table->when_empty;
 }
 
+/* Lines that the findings leave over get the advice of the one under the cursor, or else of the first. */
+static void draw_advice(const struct sheet *findings, size_t count, size_t line, const struct theme *theme)
+{
+	enum { LEAST_LINES = 2 };
+	struct box below = inside_margins(findings->area);
+	take_top(&below, (int)count + 1);
+	if (below.height < LEAST_LINES)
+		return;
+
+	const char *advice = table_text_at(findings->result.table, findings->result.rows.items[line], "advice");
+	char *text = format_text(_("%s: %s"), line ? _("Advice") : _("First"), advice ? advice : "");
+	draw_paragraph(theme, below, STYLE_GOOD, text);
+	free(text);
+}
+
 static void draw_findings(const struct sheet *findings, size_t cursor, const struct showing *showing)
 {
 	size_t count = findings_in_sight(findings);
@@ -102,11 +138,12 @@ static void draw_findings(const struct sheet *findings, size_t cursor, const str
 	if (remark) {
 		struct pen pen = pen_at(showing->theme, findings->area, (int)count);
 		pen_format(&pen, STYLE_QUIET, " %s", remark);
+	} else if (count) {
+		draw_advice(findings, count, cursor ? cursor - 1 : 0, showing->theme);
 	}
 }
 
-/* The line is kept while the path is worked out, so that nothing moves when it comes. */
-static bool path_has_line(const struct verdict_sheets *sheets)
+bool path_has_line(const struct verdict_sheets *sheets)
 {
 	if (!sheets->path || (sheets->verdict->result.table && !sheet_ready(sheets->verdict)))
 		return false;
@@ -129,26 +166,6 @@ int added_verdict_lines(const struct verdict_sheets *sheets)
 {
 	int lines = path_has_line(sheets) ? 1 : 0;
 	return caption_has_line(sheets) ? lines + 1 : lines;
-}
-
-static void draw_path_bar(struct pen pen, const struct table *path)
-{
-	struct path_bar bar = path_bar_of(path, pen.end - pen.x);
-	const struct path_segment *end = bar.segments + bar.count;
-	pen_format(&pen, STYLE_HEADING, "%s  ", bar.title);
-
-	for (const struct path_segment *segment = bar.segments; segment < end && segment->named; segment++) {
-		struct buffer label = { 0 };
-		add_segment_label(&label, segment);
-		pen_repeat(&pen, STYLE_PART + cause_colour(segment->cause),
-			   cause_fill(segment->cause, pen.theme->glyphs), 1);
-		pen_text(&pen, STYLE_PLAIN, label.bytes);
-		buffer_free(&label);
-	}
-
-	for (const struct path_segment *segment = bar.segments; segment < end; segment++)
-		pen_repeat(&pen, STYLE_PART + cause_colour(segment->cause),
-			   cause_fill(segment->cause, pen.theme->glyphs), segment->cells);
 }
 
 static void draw_path(struct pen pen, const struct sheet *path)

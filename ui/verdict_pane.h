@@ -19,3 +19,6 @@ void draw_verdict_pane(const struct verdict_sheets *sheets, size_t cursor, struc
 
 /* How many findings it last had room for. */
 size_t findings_in_sight(const struct sheet *findings);
+
+/* The line is kept while the path is worked out, so that nothing moves when it comes. */
+bool path_has_line(const struct verdict_sheets *sheets);

@@ -158,11 +158,7 @@ static enum style frame_style(const struct sheet *sheet, size_t row, const char 
 	if (search && contains_smart_case(name, search))
 		return STYLE_MATCH;
 
-	/* A function has the same colour wherever it is called. */
-	size_t hash = 0;
-	for (const char *at = name; *at; at++)
-		hash = hash * 31 + (unsigned char)*at;
-	return STYLE_BADGE + hash % BAR_PARTS;
+	return STYLE_BADGE + name_colour(name);
 }
 
 static void draw_frame(const struct sheet *sheet, const struct showing *showing, const struct placed_frame *frame)
@@ -176,7 +172,7 @@ static void draw_frame(const struct sheet *sheet, const struct showing *showing,
 
 	pen_repeat(&pen, style, "|", 1);
 	if (columns.width > 2)
-		pen_text(&pen, style, name_of(sheet->result.table, frame->row));
+		pen_name(&pen, style, name_of(sheet->result.table, frame->row));
 	pen_fill(&pen, style);
 }
 

@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "output/cell_text.h"
+#include "output/path_bar.h"
 #include "ui/widgets.h"
 
 /* The cursor column's place among those shown; if it is not among them, the cursor goes to the first. */
@@ -77,7 +78,7 @@ static void draw_legend(struct pen *pen, const struct table *table, const struct
 	legend.end = MIN(pen->x + placed->width, pen->end);
 
 	for (size_t part = 0; stacked && part < BAR_PARTS && column->parts[part]; part++) {
-		pen_swatch(&legend, part);
+		pen_swatch(&legend, part, column->colours[part]);
 		if (placed->width >= LEAST_TITLED_WIDTH) {
 			size_t index = table_column(table, column->parts[part]);
 			const char *title = _(table->columns.items[index].title);
@@ -142,6 +143,17 @@ static enum style cell_style(const struct sheet *sheet, const struct showing *sh
 	return column->alerts ? STYLE_WARNING : STYLE_PLAIN;
 }
 
+static void draw_bar(struct pen *pen, const struct table *table, size_t row, const struct placed *placed)
+{
+	enum colour colours[BAR_PARTS];
+	for (size_t part = 0; part < BAR_PARTS; part++)
+		colours[part] = bar_colour(table, row, &table->columns.items[placed->column], part);
+
+	int ends[BAR_PARTS];
+	bar_ends(table, row, placed->column, placed->scale, placed->width * EIGHTHS, ends);
+	pen_bar(pen, ends, colours, placed->width);
+}
+
 static void draw_row(const struct sheet *sheet, const struct showing *showing, size_t line, struct buffer *text)
 {
 	const struct table *table = sheet->result.table;
@@ -157,9 +169,7 @@ static void draw_row(const struct sheet *sheet, const struct showing *showing, s
 
 		draw_gap_before(&pen, background, &sheet->drawn, placed);
 		if (column->unit == UNIT_BAR) {
-			int ends[BAR_PARTS];
-			bar_ends(table, row, placed->column, placed->scale, placed->width * EIGHTHS, ends);
-			pen_bar(&pen, ends, placed->width);
+			draw_bar(&pen, table, row, placed);
 			continue;
 		}
 

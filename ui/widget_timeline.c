@@ -1,14 +1,16 @@
-/* Draws a timeline: a ruler, a line for each lane, and the details of the slice under the cursor. */
+/* Draws a timeline: a ruler, a line for each lane, an overview, and the details of the slice under the cursor. */
 #include <math.h>
 
 #include "base/number.h"
 #include "base/text.h"
 #include "model/splits.h"
 #include "output/lane_cells.h"
+#include "records/kernels.h"
 #include "ui/timeline_keys.h"
 #include "ui/timeline_path.h"
 
-enum { LABEL_WIDTH = 15, RULER_LINES = 1, DETAIL_LINES = 1 };
+enum { LABEL_WIDTH = 15, WIDE_LABEL_WIDTH = 18, WIDE_SCREEN = 120 };
+enum { RULER_LINES = 1, OVERVIEW_LINES = 1, DETAIL_LINES = 1 };
 
 /* A unit in which instants are written. */
 struct time_unit {
@@ -29,7 +31,7 @@ static const char *slice_label(const struct slice *slice)
 
 static int label_width(const struct sheet *sheet)
 {
-	return MIN(LABEL_WIDTH, sheet->area.width / 4);
+	return sheet->area.width >= WIDE_SCREEN ? WIDE_LABEL_WIDTH : MIN(LABEL_WIDTH, sheet->area.width / 4);
 }
 
 static int track_width(const struct sheet *sheet)
@@ -119,13 +121,14 @@ static void draw_ruler(struct pen pen, const struct sheet *sheet)
 	draw_mark(pen, sheet);
 }
 
-static enum style slice_style(const struct slice *slice, const struct slice *cursor, const char *search)
+static enum style slice_style(const struct timeline_lane *lane, const struct slice *slice, const struct slice *cursor,
+			      const char *search)
 {
 	if (slice == cursor)
 		return STYLE_SELECTED;
 	if (search && contains_smart_case(slice->name, search))
 		return STYLE_MATCH;
-	return STYLE_BADGE + slice->part;
+	return STYLE_BADGE + slice_colour(lane, slice);
 }
 
 /* Draws a slice that is wide enough for a left edge and the start of its name. */
@@ -137,10 +140,13 @@ static void draw_slice(struct pen *pen, const struct slice *slice, int width, en
 	struct buffer name = { 0 };
 	add_clean(&name, slice_label(slice), CLEAN_LINE);
 	size_t length = text_prefix(buffer_text(&name), width - 1);
+	if (name_keeps_end(buffer_text(&name)))
+		length = name.length;
 
 	pen_repeat(pen, style, edge ? edge : "|", 1);
-	pen_format(pen, style, "%.*s", (int)length, buffer_text(&name));
-	pen_repeat(pen, style, " ", end - pen->x);
+	char *shown = format_text("%.*s", (int)length, buffer_text(&name));
+	pen_cell(pen, style, shown, end - pen->x, ALIGN_KEEP_END);
+	free(shown);
 	buffer_free(&name);
 }
 
@@ -156,14 +162,13 @@ static void draw_counter(struct pen *pen, const struct timeline_lane *lane, cons
 }
 
 /* Shades a cell of narrow slices by how much of it they cover. */
-static void draw_shade(struct pen *pen, const struct lane_cell *cell)
+static void draw_shade(struct pen *pen, const struct timeline_lane *lane, const struct lane_cell *cell)
 {
 	const struct glyphs *glyphs = pen->theme->glyphs;
 	int shade_count = COUNT_OF(glyphs->shades);
 	int shade = MIN((int)(cell->busy * shade_count), shade_count - 1);
 
-	bool on_host = cell->slice->part == PART_COUNT;
-	pen_repeat(pen, on_host ? STYLE_FOCUS : STYLE_PART + cell->slice->part, glyphs->shades[shade], 1);
+	pen_repeat(pen, STYLE_INK + slice_colour(lane, cell->slice), glyphs->shades[shade], 1);
 }
 
 /* How many of these cells are drawn as one: all that a wide slice fills, or else just the first. */
@@ -188,13 +193,14 @@ static void draw_cells(struct pen pen, const struct timeline_lane *lane, const s
 		if (!slice)
 			pen.x++;
 		else if (lane->kind == LANE_COUNTER)
-			draw_counter(&pen, lane, slice, width, slice == cursor ? STYLE_SELECTED : STYLE_FOCUS);
+			draw_counter(&pen, lane, slice, width,
+				     slice == cursor ? STYLE_SELECTED : STYLE_INK + COLOUR_AMOUNT);
 		else if (cells[x].whole)
-			draw_slice(&pen, slice, width, slice_style(slice, cursor, search));
+			draw_slice(&pen, slice, width, slice_style(lane, slice, cursor, search));
 		else if (lane->kind == LANE_BAND)
-			pen_swatch(&pen, slice->part);
+			pen_swatch(&pen, slice->part, part_colour(slice->part));
 		else
-			draw_shade(&pen, &cells[x]);
+			draw_shade(&pen, lane, &cells[x]);
 
 		x += width;
 	}
@@ -254,7 +260,7 @@ static void draw_line_label(struct pen pen, const struct sheet *sheet, size_t nu
 	if (number < sheet->viewport.pinned_lines)
 		pen_repeat(&pen, STYLE_ACCENT, "*", 1);
 	else
-		pen_repeat(&pen, STYLE_QUIET, line.count > 1 ? pen.theme->glyphs->folded : " ", 1);
+		pen_repeat(&pen, STYLE_QUIET, line_is_folded(sheet, line) ? pen.theme->glyphs->folded : " ", 1);
 
 	if (owner->core && lane->label == owner->core) {
 		draw_core_name(&pen, style, owner->core, true);
@@ -264,7 +270,7 @@ static void draw_line_label(struct pen pen, const struct sheet *sheet, size_t nu
 	if (!above || above->owner != lane->owner)
 		draw_owner(&pen, timeline, owner);
 	if (lane->depth == 0 || !above || current)
-		pen_text(&pen, style, lane->label);
+		pen_text(&pen, style, lane->title ? lane->title : lane->label);
 }
 
 static void draw_track(struct pen pen, const struct sheet *sheet, size_t number, const char *search)
@@ -303,7 +309,39 @@ static void draw_details(struct pen pen, const struct sheet *sheet)
 
 	if (lane->kind == LANE_COUNTER)
 		pen_format(&pen, STYLE_HEADING, " %s: %g", lane->label, slice->value);
-	pen_format(&pen, STYLE_HEADING, " %s", slice_label(slice));
+	pen.x++;
+	pen_name(&pen, STYLE_HEADING, slice_label(slice));
+
+	if (lane->kind == LANE_SUBTASKS && slice->peer != NO_ID)
+		pen_format(&pen, STYLE_PLAIN, _(", peer %" PRId32 " of the group"), slice->peer);
+	else if (lane->kind == LANE_STREAM && slice->category != CATEGORY_OTHER)
+		pen_format(&pen, STYLE_QUIET, "  %s", _(category_name(slice->category)));
+	else if (lane->title)
+		pen_format(&pen, STYLE_QUIET, "  %s", lane->label);
+}
+
+/* Shows the whole time as a thin line, which is thick where the view lies. */
+static void draw_overview(struct pen pen, const struct sheet *sheet)
+{
+	const struct glyphs *glyphs = pen.theme->glyphs;
+	struct interval whole = timeline_of(sheet)->extent;
+	whole.end = MAX(whole.end, whole.start + 1);
+
+	struct buffer length = { 0 };
+	add_duration(&length, whole.end - whole.start);
+	struct pen label = pen;
+	label.end = track_left(sheet) - 1;
+	pen_format(&label, STYLE_QUIET, _(" of %s"), length.bytes);
+	buffer_free(&length);
+
+	int width = track_width(sheet);
+	int first = CLAMP(cell_at_time(whole, width, sheet->viewport.view.start), 0, width - 1);
+	int last = CLAMP(cell_at_time(whole, width, sheet->viewport.view.end), first, width - 1);
+
+	pen.x = track_left(sheet);
+	pen_repeat(&pen, STYLE_FRAME, glyphs->across, first);
+	pen_repeat(&pen, STYLE_FOCUS, glyphs->thick, last - first + 1);
+	pen_repeat(&pen, STYLE_FRAME, glyphs->across, width - last - 1);
 }
 
 /* Pinned lines may take up to half the height. Any more scroll with the rest. */
@@ -338,7 +376,7 @@ static int lines_above_lanes(const struct sheet *sheet)
 
 static int lanes_height(const struct sheet *sheet)
 {
-	return MAX(sheet->area.height - lines_above_lanes(sheet) - DETAIL_LINES, 1);
+	return MAX(sheet->area.height - lines_above_lanes(sheet) - OVERVIEW_LINES - DETAIL_LINES, 1);
 }
 
 static void draw_path(struct pen pen, const struct sheet *sheet, const struct path_stretches *path)
@@ -377,14 +415,15 @@ static void draw(struct sheet *sheet, const struct showing *showing)
 		above = &timeline->lanes.items[sheet->viewport.lines.items[line].first];
 	}
 
-	draw_details(pen_at(showing->theme, sheet->area, top + height), sheet);
+	draw_overview(pen_at(showing->theme, sheet->area, top + height), sheet);
+	draw_details(pen_at(showing->theme, sheet->area, top + height + OVERVIEW_LINES), sheet);
 }
 
 static void point_at(struct sheet *sheet, int x, int y)
 {
 	const struct timeline *timeline = timeline_of(sheet);
 	int place = y - sheet->area.y - lines_above_lanes(sheet);
-	if (place < 0)
+	if (place < 0 || place >= lanes_height(sheet))
 		return;
 
 	size_t line = line_at_place(sheet, lanes_height(sheet), (size_t)place);
@@ -396,7 +435,7 @@ static void point_at(struct sheet *sheet, int x, int y)
 }
 
 const struct widget timeline_widget = {
-	.header_lines = RULER_LINES + DETAIL_LINES,
+	.header_lines = RULER_LINES + OVERVIEW_LINES + DETAIL_LINES,
 	.draw = draw,
 	.point_at = point_at,
 };

@@ -148,7 +148,7 @@ static void draw_name(struct pen *pen, enum style style, const char *name)
 	if (ending && text_width(name) > pen->end - pen->x)
 		pen_format(pen, style, "%.*s%s", (int)(ending - name), name, pen->theme->glyphs->ellipsis);
 	else
-		pen_text(pen, style, name);
+		pen_name(pen, style, name);
 }
 
 static void draw_header(const struct sheet *sheet, const struct showing *showing)

@@ -76,12 +76,17 @@ static void draw_scroll_bar(const struct sheet *sheet, const struct theme *theme
 	}
 }
 
+static bool is_left_unread(const struct table *table)
+{
+	return table->outcome == OUTCOME_CANCELLED || table->deferred_bytes;
+}
+
 static void draw_problem(const struct sheet *sheet, struct box box, const struct theme *theme)
 {
 	const struct table *table = sheet->result.table;
 	struct buffer text = { 0 };
 	buffer_add(&text, result_problem(&sheet->result));
-	if (table->outcome == OUTCOME_CANCELLED || table->deferred_bytes)
+	if (is_left_unread(table))
 		buffer_add(&text, _(" Press L to load it."));
 
 	enum style style = table->outcome == OUTCOME_INVALID ? STYLE_BAD : STYLE_WARNING;
@@ -135,6 +140,8 @@ void draw_sheet(struct sheet *sheet, struct box area, const struct showing *show
 		draw_paragraph(theme, text, STYLE_QUIET, _("Loading..."));
 	} else if (showing->brief && lacks_usable_capture(sheet)) {
 		draw_paragraph(theme, text, STYLE_QUIET, _("No capture is usable. Validity (2) says what to do."));
+	} else if (showing->is_preview && !sheet_ready(sheet) && is_left_unread(sheet->result.table)) {
+		draw_paragraph(theme, text, STYLE_QUIET, _("Enter reads it."));
 	} else if (!sheet_ready(sheet)) {
 		draw_problem(sheet, text, theme);
 	} else if (!sheet->result.rows.count) {

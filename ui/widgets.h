@@ -8,6 +8,8 @@ struct showing {
 	const struct theme *theme;
 	bool focused;
 	bool brief; /* another pane explains why no capture is usable */
+	bool without_caption; /* another pane has it */
+	bool is_preview;
 	const char *search; /* to highlight, or NULL */
 	bool (*is_chosen)(const void *context, size_t row); /* whether it narrows the other panes; may be NULL */
 	const void *context;

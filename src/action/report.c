@@ -138,12 +138,15 @@ struct figure {
 	const struct view *view;
 	const char *title, *columns;
 	const char *group_by; /* NULL for the view's default */
+	struct subject subject;
+	bool is_chart;
+	size_t least_rows; /* fewer say nothing */
 };
 
-/* No chapter regroups its view, so none can stand in for a figure that does. */
+/* No chapter regroups its view or is a chart, so none can stand in for such a figure. */
 static bool has_figure(const struct report *report, const struct figure *figure)
 {
-	if (figure->group_by)
+	if (figure->group_by || figure->is_chart)
 		return false;
 
 	EACH(section, report->sections)
@@ -154,22 +157,38 @@ static bool has_figure(const struct report *report, const struct figure *figure)
 
 static void add_figure(struct report *report, const struct report_request *request, const struct figure *figure)
 {
-	struct section section = { .role = SECTION_CHAPTER, .title = _(figure->title), .columns = figure->columns };
+	struct section section = { .role = SECTION_CHAPTER,
+				   .title = _(figure->title),
+				   .columns = figure->columns,
+				   .is_chart = figure->is_chart };
 	struct query query = {
 		.view = figure->view,
 		.scope = request->scope,
 		.group_by = figure->group_by,
-		.top = request->top,
+		.subject = figure->subject,
+		.top = figure->is_chart ? 0 : request->top,
 	};
 
+	if (view_lack(figure->view, report->survey, &request->scope) != RECORDS_NONE)
+		return;
+
 	const struct result *result = add_section(report, request, section, query);
-	if (!result->rows.count)
+	if (result->rows.count < MAX(figure->least_rows, 1))
 		drop_last_section(report);
 }
 
 static void add_figures(struct report *report, const struct report_request *request)
 {
 	static const struct figure figures[] = {
+		{ .view = &schedule_view, .title = N_("Schedule"), .is_chart = true, .least_rows = 2 },
+		{ .view = &map_view, .title = N_("Cluster map"), .is_chart = true, .least_rows = 2 },
+		{ .view = &flame_view,
+		  .title = N_("Flame graph of the model"),
+		  .subject = { .kind = SUBJECT_MODEL },
+		  .is_chart = true,
+		  .least_rows = 2 },
+		{ .view = &flame_view, .title = N_("Flame graph of the host"), .is_chart = true },
+		{ .view = &memory_use_view, .title = N_("Memory over time"), .is_chart = true },
 		{ .view = &operators_view,
 		  .title = N_("Operators by type and shapes"),
 		  .columns = "type shapes calls total_us share_pct mean_us bound " PIPE_RATIOS,
@@ -182,9 +201,11 @@ static void add_figures(struct report *report, const struct report_request *requ
 		  .columns = "src dst transport size_mb transit_us gbps remark" },
 	};
 
-	for (size_t i = 0; i < COUNT_OF(figures); i++)
-		if (!has_figure(report, &figures[i]))
-			add_figure(report, request, &figures[i]);
+	for (const struct figure *figure = figures; figure < figures + COUNT_OF(figures); figure++) {
+		bool applies = report->survey->family == FAMILY_JOB || figure->view->needs == RECORDS_NONE;
+		if (applies && !has_figure(report, figure))
+			add_figure(report, request, figure);
+	}
 }
 
 static const struct table *add_verdict(struct report *report, const struct report_request *request)
@@ -197,7 +218,9 @@ static const struct table *add_verdict(struct report *report, const struct repor
 static void add_findings(struct report *report, const struct report_request *request)
 {
 	struct section section = { .role = SECTION_FINDINGS, .title = _("Findings"), .shown = rows_shown(request) };
-	struct query query = { .view = &findings_view, .scope = request->scope, .unfolded = request->unfolded };
+	struct query query = { .view = &findings_view,
+			       .scope = request->scope,
+			       .unfolded = request->unfolded || request->illustrated };
 	add_section(report, request, section, query);
 }
 
@@ -225,7 +248,7 @@ static void add_files(struct report *report, const struct report_request *reques
 	add_section(report, request, section, query);
 }
 
-/* A path that cannot be had is left out. Its own view has the notes that are not warnings. */
+/* A path that cannot be had is left out. Only a page has room for the notes that are not warnings. */
 static void add_path(struct report *report, const struct report_request *request)
 {
 	struct query query = { .view = &critical_path_view, .scope = request->scope };
@@ -241,9 +264,14 @@ static void add_path(struct report *report, const struct report_request *request
 	}
 
 	EACH(note, section.result.table->notes.list)
-		if (note->severity != SEVERITY_INFO)
+		if (note->severity != SEVERITY_INFO || request->illustrated)
 			notes_add(&report->notes, note->severity, note->path, "%s", note->message);
 	VECTOR_PUSH(report->sections, section);
+
+	if (request->illustrated) {
+		query.group_by = "cause,type,host";
+		add_section(report, request, (struct section){ .role = SECTION_PATH_ROWS }, query);
+	}
 }
 
 static void add_analyses(struct report *report, const struct report_request *request)
@@ -269,10 +297,12 @@ static void add_analyses(struct report *report, const struct report_request *req
 	bool useful = judged;
 	if (readable)
 		useful |= add_topics(report, request, verdict, job.result.table);
-	if (useful && request->illustrated && is_job)
+	if (useful && request->illustrated && report->survey->family != FAMILY_KERNEL)
 		add_figures(report, request);
 	if (judged && is_job && !request->context->without_replay)
 		add_path(report, request);
+	if (job.result.table && request->illustrated)
+		notes_append(&report->notes, &job.result.table->notes);
 	if (job.result.table)
 		VECTOR_PUSH(report->sections, job);
 
@@ -338,13 +368,19 @@ const struct result *report_verdict(const struct report *report)
 	return &report->sections.items[0].result;
 }
 
-static const struct table *table_with_role(const struct report *report, enum section_role role)
+const struct section *report_section(const struct report *report, enum section_role role)
 {
 	EACH(section, report->sections)
 		if (section->role == role && section->result.rows.count)
-			return section->result.table;
+			return section;
 
 	return NULL;
+}
+
+static const struct table *table_with_role(const struct report *report, enum section_role role)
+{
+	const struct section *section = report_section(report, role);
+	return section ? section->result.table : NULL;
 }
 
 const struct table *report_path(const struct report *report)

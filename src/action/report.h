@@ -25,6 +25,7 @@ enum section_role {
 	SECTION_PATH,
 	SECTION_RUNS,
 	SECTION_JOB,
+	SECTION_PATH_ROWS, /* only a page has it, below the path's bar */
 };
 
 struct section {
@@ -32,6 +33,7 @@ struct section {
 	const char *view, *title, *columns;
 	struct result result;
 	size_t shown; /* rows that text has room for */
+	bool is_chart; /* a page has its chart alone */
 	const char *title_format; /* a format for the title of a SECTION_ROW, else NULL */
 };
 
@@ -51,6 +53,9 @@ const struct result *report_verdict(const struct report *report);
 
 /* The critical path by cause, or NULL if the report has none. */
 const struct table *report_path(const struct report *report);
+
+/* The first section of that role that has rows, or NULL. */
+const struct section *report_section(const struct report *report, enum section_role role);
 
 /* The runs, or NULL if the input is one run. */
 const struct section *report_runs(const struct report *report);

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "action/report.h"
+#include "action/report_lead.h"
 #include "model/splits.h"
 #include "output/headline.h"
 #include "output/path_bar.h"
@@ -23,7 +24,8 @@ struct markup {
 	struct tags verdict_title, verdict_summary;
 	void (*write_text)(FILE *out, const char *text);
 	void (*write_shares)(FILE *out, const struct table *verdict);
-	void (*write_path)(FILE *out, const struct path_bar *bar);
+	void (*write_job)(FILE *out, const struct report *report);
+	void (*write_path)(FILE *out, const struct report *report);
 	void (*write_table)(FILE *out, const struct excerpt *excerpt);
 	size_t row_limit; /* of a table; 0 for as many as in text */
 };
@@ -38,34 +40,29 @@ static void write_markdown_shares(FILE *out, const struct table *verdict)
 static void write_html_shares(FILE *out, const struct table *verdict)
 {
 	for (enum part part = 0; part < PART_COUNT; part++)
-		fprintf(out, "<i class=\"swatch part%d\"></i> %s %.2f%% &emsp;\n", part, part_label(part),
-			verdict_share(verdict, part));
+		fprintf(out, "<i class=\"swatch %s\"></i> %s %.2f%% &emsp;\n", palette[part_colour(part)].name,
+			part_label(part), verdict_share(verdict, part));
 }
 
-static void write_markdown_path(FILE *out, const struct path_bar *bar)
+static void write_markdown_job(FILE *out, const struct report *report)
 {
+	fputc('\n', out);
+	char *line = format_text(_("Job: %s"), report_job_summary(report));
+	write_markdown_text(out, line);
+	free(line);
+	fputc('\n', out);
+}
+
+static void write_markdown_path(FILE *out, const struct report *report)
+{
+	struct path_bar bar = path_bar_of(report_path(report), PATH_WIDTH);
 	struct buffer line = { 0 };
-	add_path_bar(&line, bar, glyphs_for(true));
-	fprintf(out, "\n    %s\n", buffer_text(&line));
+	add_path_bar(&line, &bar, glyphs_for(true));
+	fprintf(out, "\n    %s\n\n", buffer_text(&line));
 	buffer_free(&line);
-}
 
-/* Each segment has its label as a tooltip too, for those that the legend leaves out. */
-static void write_html_path(FILE *out, const struct path_bar *bar)
-{
-	fprintf(out, "<p><b>%s</b> &emsp;\n", bar->title);
-	for (const struct path_segment *segment = bar->segments; segment < bar->segments + bar->count; segment++)
-		if (segment->named)
-			fprintf(out, "<i class=\"swatch part%d %s\"></i> %s %.0f%% &emsp;\n",
-				cause_colour(segment->cause), path_cause_name(segment->cause),
-				_(path_cause_name(segment->cause)), segment->share);
-
-	fputs("</p>\n<div class=\"path\">", out);
-	for (const struct path_segment *segment = bar->segments; segment < bar->segments + bar->count; segment++)
-		fprintf(out, "<i class=\"part%d %s\" style=\"width:%.2f%%\" title=\"%s %.2f%%\"></i>",
-			cause_colour(segment->cause), path_cause_name(segment->cause), segment->share,
-			_(path_cause_name(segment->cause)), segment->share);
-	fputs("</div>\n", out);
+	write_markdown_text(out, report_path(report)->caption);
+	fputc('\n', out);
 }
 
 static const struct markup markdown = {
@@ -76,6 +73,7 @@ static const struct markup markdown = {
 	.verdict_summary = { .open = ": ", .close = "\n" },
 	.write_text = write_markdown_text,
 	.write_shares = write_markdown_shares,
+	.write_job = write_markdown_job,
 	.write_path = write_markdown_path,
 	.write_table = write_markdown,
 };
@@ -88,7 +86,8 @@ static const struct markup html = {
 	.verdict_summary = { .open = ": ", .close = "</p>\n" },
 	.write_text = write_html_text,
 	.write_shares = write_html_shares,
-	.write_path = write_html_path,
+	.write_job = write_job_card,
+	.write_path = write_path_and_plan,
 	.write_table = write_html,
 	.row_limit = PAGE_ROW_LIMIT,
 };
@@ -121,6 +120,8 @@ static void write_rows(FILE *out, const struct markup *markup, const struct sect
 		fputc('\n', out);
 		markup->write_table(out, &excerpt);
 	} else {
+		if (section->result.table->caption)
+			write_tagged(out, markup, markup->paragraph, section->result.table->caption);
 		write_tagged(out, markup, markup->paragraph, section_when_empty(section));
 	}
 
@@ -143,6 +144,10 @@ static void write_section(FILE *out, const struct markup *markup, const struct s
 		write_tagged(out, markup, markup->paragraph, problem);
 	else if (section->role == SECTION_VERDICT)
 		write_verdict(out, markup, section->result.table);
+	else if (section->is_chart)
+		write_html_chart(out, &(struct excerpt){ .view = section->view,
+							 .table = section->result.table,
+							 .rows = section->result.rows });
 	else
 		write_rows(out, markup, section);
 }
@@ -160,23 +165,16 @@ static void write_sections(FILE *out, const struct markup *markup, const struct 
 		write_tagged(out, markup, markup->paragraph, buffer_text(&summary));
 	}
 
-	if (report_job_summary(report)) {
-		buffer_clear(&summary);
-		buffer_format(&summary, _("Job: %s"), report_job_summary(report));
-		write_tagged(out, markup, markup->paragraph, buffer_text(&summary));
-	}
 	buffer_free(&summary);
 
-	const struct table *path = report_path(report);
+	if (report_job_summary(report))
+		markup->write_job(out, report);
+
 	EACH(section, report->sections) {
 		if (section->role != SECTION_FILES && section_has_heading(section))
 			write_section(out, markup, section);
-
-		if (section->role == SECTION_VERDICT && path) {
-			struct path_bar bar = path_bar_of(path, PATH_WIDTH);
-			markup->write_path(out, &bar);
-			write_tagged(out, markup, markup->paragraph, path->caption);
-		}
+		if (section->role == SECTION_VERDICT && report_path(report))
+			markup->write_path(out, report);
 	}
 }
 
@@ -186,6 +184,7 @@ void write_report_markdown(FILE *out, const struct report *report)
 	write_markdown_text(out, report->survey->title);
 	fputc('\n', out);
 	write_sections(out, &markdown, report);
+	write_markdown_notes(out, &report->notes);
 }
 
 void write_report_html(FILE *out, const struct report *report)

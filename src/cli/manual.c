@@ -11,7 +11,10 @@
 #include "base/text.h"
 #include "output/output.h"
 
-static const char *const pages[] = { "npuscope", "npuscope-formats", "npuscope-analyses", "npuscope-internals" };
+static const char *const pages[] = {
+	"npuscope",	    "npuscope-capturing", "npuscope-views",
+	"npuscope-formats", "npuscope-analyses",  "npuscope-internals",
+};
 
 /* Where groff puts a subsection's heading, and a paragraph or the term of a list. */
 enum { HEADING_INDENT = 3, BODY_INDENT = 7 };
@@ -158,8 +161,8 @@ static void refuse_topic(const char *wanted, const char *names)
 {
 	char *suggestion = suggestion_for(wanted, strlen(wanted), names);
 	write_message(stderr,
-		      _("The manual has no topic %s. Name a command, option, view, finding or section, or formats, "
-			"analyses or internals.%s"),
+		      _("The manual has no topic %s. Name a command, option, view, finding or section, or capturing, "
+			"views, formats, analyses or internals.%s"),
 		      wanted, suggestion);
 	free(suggestion);
 }

@@ -318,7 +318,7 @@ static void find_unexplained_idle(struct rule_context *context)
 		if (!raise_idle(context, &claim, title))
 			return;
 
-		narrow_evidence(context, "cause", RELATION_AMONG, idle_cause_name(IDLE_UNKNOWN));
+		narrow_evidence(context, "part_cause", RELATION_AMONG, idle_cause_name(IDLE_UNKNOWN));
 		if (idle_facts(context)->counts.replays)
 			add_evidence(context, _("The host replays graphs, so this may be work that was not recorded."));
 		if (idle_facts(context)->has_host_calls)
@@ -343,7 +343,7 @@ const struct rule unexplained_idle_rule = {
 	.assumes_speed_up = true,
 	.needs = { &needs_free_time },
 	.thresholds = { { .key = "share_pct", .value = 5 }, { .key = "steps_pct", .value = 10 } },
-	.advice = N_("Capture with activities=[CPU, NPU] and with_stack=True, and keep kernel_details.csv and trace_view.json, or the profiler database."),
+	.advice = N_("Capture with activities=[CPU, NPU] and with_stack=True, and keep kernel_details.csv and trace_view.json, or the profiler database. npuscope help capturing has the recipe."),
 	.gpu_advice = N_("Capture the host's calls too: nsys profile --trace=cuda,nvtx,osrt exported to SQLite, or "
 			 "torch.profiler with the CPU activity and with_stack=True."),
 	.other_advice = { { .key = "no_call_advice", .text = N_("No recorded host call accounts for it. Capture with with_stack=True; if still none does, record the scheduler beside the capture: trace-cmd record -C mono_raw -e sched.") }, { .key = "plain_no_call_advice", .text = N_("No recorded host call accounts for it. Mark the program's phases with ranges, or sample it with perf record -g -p PID.") }, },

@@ -121,3 +121,10 @@ bool parse_window(const char *text, struct interval *window)
 
 	return parsed && window->start <= window->end && window->start > -limit && window->end < limit;
 }
+
+void widen_to_all_ranks(struct scope *scope)
+{
+	scope->name = NULL;
+	scope->ranks = NULL;
+	scope->devices = NULL;
+}

@@ -23,6 +23,9 @@ bool scope_is_narrow(const struct scope *scope);
 /* A copy whose texts last as long as the pool. */
 struct scope scope_interned(const struct scope *scope, struct text_pool *pool);
 
+/* Drops the scope's choice of ranks, of devices and of one capture by its whole name. */
+void widen_to_all_ranks(struct scope *scope);
+
 /* Takes over whatever `narrower` sets. */
 void scope_narrow(struct scope *scope, const struct scope *narrower);
 

@@ -63,7 +63,8 @@ bool selection_open_all(struct selection *selection)
 		table_fail(
 			table, OUTCOME_NO_DATA,
 			_("Found no profiling data in %s. Name a directory that holds *_ascend_pt, *_ascend_ms, PROF_* "
-			  "or OPPROF_* captures, or a file such as kernel_details.csv; npuscope --demo needs none."),
+			  "or OPPROF_* captures, or a file such as kernel_details.csv; npuscope --demo needs none. "
+			  "npuscope help capturing says how to make one."),
 			selection->dataset->options.spelling);
 	else if (!selection->captures.count && selection->scope->run)
 		table_fail(table, OUTCOME_NO_DATA, _("No capture is of that run; npuscope show runs lists them."));
@@ -181,7 +182,8 @@ static bool drop_unusable(struct selection *selection)
 	if (!kept && any_invalid)
 		table_fail(selection->table, OUTCOME_INVALID,
 			   _("The data is invalid, for the profiler did not stop. Check that profiler.stop() is "
-			     "reached and capture again, or pass --force to analyse what is there."));
+			     "reached and capture again (npuscope help capturing), or pass --force to analyse what is "
+			     "there."));
 	else if (!kept)
 		table_fail(selection->table, OUTCOME_UNPARSED,
 			   _("The data has not been parsed yet. npuscope parse does that, as does P in the explorer."));
@@ -353,7 +355,8 @@ void refuse_digest(struct table *table, const struct capture *capture)
 
 void refuse_for_lack(struct table *table, enum record_kind kind)
 {
-	table_fail(table, OUTCOME_NO_DATA, _("Found %s. %s"), records_lack(kind), records_remedy(kind));
+	table_fail(table, OUTCOME_NO_DATA, _("Found %s. %s See npuscope help capturing."), records_lack(kind),
+		   records_remedy(kind));
 }
 
 void refuse_unread(struct table *table)

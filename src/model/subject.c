@@ -10,6 +10,7 @@
 enum { MICROSECOND_DECIMALS = 3 };
 
 static const char step_prefix[] = "step ";
+static const char wait_prefix[] = "wait ";
 
 struct subject unrecognised_subject(const char *text, struct text_pool *pool)
 {
@@ -60,18 +61,6 @@ struct subject parse_stack_subject(const char *text, struct text_pool *pool)
 	return (struct subject){ .kind = SUBJECT_STACK, .stack = stack, .spelling = stack };
 }
 
-struct subject parse_event_subject(const char *text, struct text_pool *pool)
-{
-	struct subject moment = parse_moment_subject(text, pool);
-	if (moment.kind == SUBJECT_MOMENT)
-		return moment;
-
-	int64_t step;
-	if (starts_with(text, step_prefix) && parse_integer(text + strlen(step_prefix), &step))
-		return (struct subject){ .kind = SUBJECT_STEP, .step = step, .spelling = intern(pool, text) };
-	return parse_name_subject(text, pool);
-}
-
 /* Returns what stands before a final separator and number, interned. Without those, it is all, and the number NONE. */
 static const char *split_off_number(const char *text, char separator, int64_t *number, struct text_pool *pool)
 {
@@ -81,6 +70,25 @@ static const char *split_off_number(const char *text, char separator, int64_t *n
 
 	*number = NONE;
 	return intern(pool, text);
+}
+
+struct subject parse_event_subject(const char *text, struct text_pool *pool)
+{
+	struct subject moment = parse_moment_subject(text, pool);
+	if (moment.kind == SUBJECT_MOMENT)
+		return moment;
+
+	int64_t step;
+	if (starts_with(text, step_prefix) && parse_integer(text + strlen(step_prefix), &step))
+		return (struct subject){ .kind = SUBJECT_STEP, .step = step, .spelling = intern(pool, text) };
+
+	if (starts_with(text, wait_prefix)) {
+		struct subject wait = { .kind = SUBJECT_WAIT, .spelling = intern(pool, text) };
+		const char *time = split_off_number(text + strlen(wait_prefix), '@', &wait.rank, pool);
+		if (wait.rank != NONE && parse_fixed(time, MICROSECOND_DECIMALS, &wait.time))
+			return wait;
+	}
+	return parse_name_subject(text, pool);
 }
 
 struct subject parse_collective_subject(const char *text, struct text_pool *pool)
@@ -154,6 +162,11 @@ void add_subject(struct buffer *out, const struct subject *subject)
 
 	case SUBJECT_MOMENT:
 		add_fixed(out, subject->time, MICROSECOND_DECIMALS);
+		break;
+	case SUBJECT_WAIT:
+		buffer_add(out, wait_prefix);
+		add_fixed(out, subject->time, MICROSECOND_DECIMALS);
+		buffer_format(out, "@%" PRId64, subject->rank);
 		break;
 
 	case SUBJECT_NAME:

@@ -14,6 +14,7 @@ static const struct glyphs unicode = {
 	.across = "─",
 	.down = "│",
 	.tee = "┼",
+	.thick = "━",
 	.thumb = "┃",
 	.corners = {
 		[CORNER_TOP_LEFT] = "╭",
@@ -50,6 +51,7 @@ static const struct glyphs ascii = {
 	.across = "-",
 	.down = "|",
 	.tee = "+",
+	.thick = "=",
 	.thumb = "#",
 	.corners = {
 		[CORNER_TOP_LEFT] = "+",

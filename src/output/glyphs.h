@@ -20,6 +20,7 @@ struct glyphs {
 
 	/* These draw lines and frames. */
 	const char *across, *down, *tee;
+	const char *thick; /* a heavy `across` */
 	const char *thumb; /* of a scroll bar */
 	const char *corners[CORNER_COUNT];
 

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "output/cell_text.h"
 #include "output/output.h"
+#include "output/path_bar.h"
 #include "output/shown_column.h"
 
 void write_html_text(FILE *out, const char *text)
@@ -30,6 +31,16 @@ static void write_between(FILE *out, const char *opening, const char *text, cons
 	fputs(closing, out);
 }
 
+/* Each colour is a class, for boxes and for shapes, and a variable. */
+static void write_palette(FILE *out)
+{
+	for (enum colour colour = 0; colour < COLOUR_COUNT; colour++) {
+		const char *name = palette[colour].name;
+		fprintf(out, ":root { --%s: #%06x; } ", name, colour_rgb(colour));
+		fprintf(out, ".%s { background-color: var(--%s); fill: var(--%s); }\n", name, name, name);
+	}
+}
+
 void write_html_start(FILE *out, const char *title)
 {
 	fputs("<!doctype html>\n"
@@ -39,7 +50,9 @@ void write_html_start(FILE *out, const char *title)
 	      "content=\"default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'\">\n",
 	      out);
 	write_between(out, "<title>", title, " - npuscope</title>\n");
-	fprintf(out, "<style>\n%s</style></head><body>\n", embedded_report_css);
+	fputs("<style>\n", out);
+	write_palette(out);
+	fprintf(out, "%s</style></head><body>\n", embedded_report_css);
 
 	write_between(out, "<h1>", title, "</h1>\n");
 }
@@ -76,7 +89,9 @@ static void write_bar(FILE *out, const struct table *table, size_t row, const st
 	int start = 0;
 	for (size_t part = 0; part < BAR_PARTS; part++) {
 		double percent = 100.0 * (ends[part] - start) / STEPS;
-		fprintf(out, "<i class=\"part%zu\" style=\"width:%.1f%%\"></i>", part, percent);
+		enum colour colour = bar_colour(table, row, placed_column(table, placed), part);
+		if (percent > 0)
+			fprintf(out, "<i class=\"%s\" style=\"width:%.1f%%\"></i>", palette[colour].name, percent);
 		start = ends[part];
 	}
 	fputs("</td>", out);
@@ -92,6 +107,8 @@ static void write_cell(FILE *out, const struct table *table, size_t row, const s
 		add_cell_exact(&text, unit, table_cell(table, row, placed->column));
 		fprintf(out, "<td data-value=\"%s\">", buffer_text(&text));
 		buffer_clear(&text);
+	} else if (table->shape == SHAPE_TREE && placed->column == TREE_NAME) {
+		fprintf(out, "<td style=\"--depth:%" PRId64 "\">", table_cell(table, row, TREE_DEPTH).integer);
 	} else {
 		fputs("<td>", out);
 	}
@@ -120,18 +137,21 @@ static void write_prose(FILE *out, const struct table *table, size_t row, size_t
 	table_release(prose);
 }
 
-static void write_title(FILE *out, const struct column *column)
+/* Sorting would tear a tree apart. */
+static void write_title(FILE *out, const struct table *table, const struct column *column)
 {
 	fputs(column_aligns_right(column) ? "<th class=\"number\"" : "<th", out);
 	write_between(out, " title=\"", translated_label(column->help), "\">");
 
-	if (*column->title)
+	if (table->shape == SHAPE_TREE)
+		write_html_text(out, translated_label(column->title));
+	else if (*column->title)
 		write_between(out, "<button>", _(column->title), "</button>");
 	fputs("</th>", out);
 }
 
 /* Each row has a tbody to itself, so that its prose moves with it when sorted. */
-static void write_row(FILE *out, const struct table *table, const struct layout *layout, size_t row)
+static void write_row(FILE *out, const struct table *table, const struct layout *layout, size_t row, bool with_prose)
 {
 	fputs("<tbody><tr>", out);
 	EACH(placed, layout->columns) {
@@ -142,32 +162,48 @@ static void write_row(FILE *out, const struct table *table, const struct layout 
 	}
 	fputs("</tr>", out);
 
-	if (has_prose(table))
+	if (with_prose)
 		write_prose(out, table, row, layout->columns.count);
 	fputs("</tbody>\n", out);
 }
 
-void write_html(FILE *out, const struct excerpt *excerpt)
+static void write_table(FILE *out, const struct excerpt *excerpt, bool with_prose)
 {
 	const struct table *table = excerpt->table;
 	struct layout layout = document_columns(excerpt);
 
-	if (table->caption)
-		write_between(out, "<p>", table->caption, "</p>\n");
-	if (table->plot.x && !table->plot.is_rank_map)
-		write_svg(out, excerpt);
-
-	const char *style = has_prose(table) ? "list" : "rows";
-	fprintf(out, "<div class=\"%s\"><table data-view=\"%s\">", style, excerpt->view);
+	const char *style = table->shape == SHAPE_TREE ? "tree" : "rows";
+	fprintf(out, "<div class=\"%s\"><table data-view=\"%s\">", with_prose ? "list" : style, excerpt->view);
 
 	fputs("<thead><tr>", out);
 	EACH(placed, layout.columns)
-		write_title(out, placed_column(table, placed));
+		write_title(out, table, placed_column(table, placed));
 	fputs("</tr></thead>\n", out);
 
 	for (size_t i = 0; i < excerpt->rows.count && !ferror(out); i++)
-		write_row(out, table, &layout, excerpt->rows.items[i]);
+		write_row(out, table, &layout, excerpt->rows.items[i], with_prose);
 
 	fputs("</table></div>\n", out);
 	layout_free(&layout);
+}
+
+void write_html_rows(FILE *out, const struct excerpt *excerpt)
+{
+	write_table(out, excerpt, false);
+}
+
+void write_html_chart(FILE *out, const struct excerpt *excerpt)
+{
+	const struct table *table = excerpt->table;
+
+	if (table->caption)
+		write_between(out, "<p>", table->caption, "</p>\n");
+	if (table->plot.x || table->flame)
+		write_svg(out, excerpt);
+}
+
+void write_html(FILE *out, const struct excerpt *excerpt)
+{
+	write_html_chart(out, excerpt);
+	write_table(out, excerpt, has_prose(excerpt->table));
 }

@@ -1,4 +1,5 @@
 #include "output/lane_cells.h"
+#include "records/streams.h"
 
 #include <math.h>
 
@@ -117,4 +118,16 @@ void folded_lane_cells(const struct timeline_lane *lanes, size_t count, const st
 	}
 
 	free(deeper);
+}
+
+enum colour slice_colour(const struct timeline_lane *lane, const struct slice *slice)
+{
+	if (lane_is_on_host(lane))
+		return name_colour(slice->name);
+	if (lane->kind == LANE_STREAM)
+		return category_colour(slice->category);
+	if (lane->kind == LANE_SUBTASKS && is_notify_wait(slice->name))
+		return COLOUR_WAITING;
+
+	return part_colour(slice->part);
 }

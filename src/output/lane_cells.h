@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/timeline/timeline.h"
+#include "output/palette.h"
 
 struct lane_cell {
 	const struct slice *slice; /* the one that fills it, or else some that lies in it; NULL if it is empty */
@@ -18,6 +19,9 @@ void lane_cells(const struct timeline_lane *lane, struct interval view, int widt
  */
 void folded_lane_cells(const struct timeline_lane *lanes, size_t count, const struct slice *kept, struct interval view,
 		       int width, struct lane_cell *cells);
+
+/* A kernel has the colour of its category, and a host's call that of its name. */
+enum colour slice_colour(const struct timeline_lane *lane, const struct slice *slice);
 
 /* Returns -1 for a time before the view, and the width for one after it. */
 int cell_at_time(struct interval view, int width, int64_t time);

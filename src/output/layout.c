@@ -121,7 +121,7 @@ bool column_aligns_right(const struct column *column)
 
 bool cell_keeps_end(const struct column *column, const char *text)
 {
-	return column->unit == UNIT_PATH || is_scoped_name(text);
+	return column->unit == UNIT_PATH || name_keeps_end(text);
 }
 
 double bar_part(const struct table *table, size_t row, size_t column, size_t part)

@@ -49,6 +49,11 @@ static void write_cell(FILE *out, const struct table *table, size_t row, size_t 
 	struct buffer text = { 0 };
 	add_cell_text(&text, table, row, column);
 
+	/* Markdown drops leading spaces. */
+	if (table->shape == SHAPE_TREE && column == TREE_NAME)
+		for (int64_t depth = 0; depth < table_cell(table, row, TREE_DEPTH).integer; depth++)
+			fputs("&emsp;", out);
+
 	const char *emphasis = winning_column(table, row) == column ? "**" : "";
 	fputs(emphasis, out);
 	write_markdown_text(out, buffer_text(&text));
@@ -161,4 +166,20 @@ void write_markdown(FILE *out, const struct excerpt *excerpt)
 		write_table(out, excerpt, &layout);
 
 	layout_free(&layout);
+}
+
+void write_markdown_notes(FILE *out, const struct notes *notes)
+{
+	if (notes->list.count)
+		fprintf(out, "\n## %s\n\n", _("Notes"));
+
+	EACH(note, notes->list) {
+		fprintf(out, "- %s: ", _(severity_name(note->severity)));
+		if (note->path) {
+			write_markdown_text(out, note->path);
+			fputs(": ", out);
+		}
+		write_markdown_text(out, note->message);
+		fputc('\n', out);
+	}
 }

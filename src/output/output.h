@@ -63,6 +63,14 @@ void write_html_text(FILE *out, const char *text);
 void write_markdown(FILE *out, const struct excerpt *excerpt);
 void write_html(FILE *out, const struct excerpt *excerpt);
 
+/* Writes only the columns, without a caption, chart or prose. */
+void write_html_rows(FILE *out, const struct excerpt *excerpt);
+
+/* Writes only the caption and the chart. */
+void write_html_chart(FILE *out, const struct excerpt *excerpt);
+
+void write_markdown_notes(FILE *out, const struct notes *notes);
+
 /* Writes a table's chart as inline SVG. */
 void write_svg(FILE *out, const struct excerpt *excerpt);
 

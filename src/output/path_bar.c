@@ -11,15 +11,15 @@ static const double LEAST_NAMED_SHARE = 0.5;
 
 static const struct {
 	const char *block, *ascii;
-	enum part colour;
+	enum colour colour;
 } looks[PATH_CAUSE_COUNT] = {
-	[PATH_COMPUTE] = { .block = "█", .ascii = "#", .colour = PART_COMPUTING },
-	[PATH_TRANSFER] = { .block = "▒", .ascii = "=", .colour = PART_COMMUNICATION },
-	[PATH_LATE_RANK] = { .block = "▓", .ascii = "*", .colour = PART_COMMUNICATION },
-	[PATH_HOST] = { .block = "░", .ascii = ".", .colour = PART_FREE },
-	[PATH_COPY] = { .block = "+", .ascii = "+", .colour = PART_FREE },
-	[PATH_LATENCY] = { .block = "-", .ascii = "-", .colour = PART_FREE },
-	[PATH_UNEXPLAINED] = { .block = "?", .ascii = "?", .colour = PART_FREE },
+	[PATH_COMPUTE] = { .block = "█", .ascii = "#", .colour = COLOUR_COMPUTING },
+	[PATH_TRANSFER] = { .block = "▒", .ascii = "=", .colour = COLOUR_COMMUNICATION },
+	[PATH_LATE_RANK] = { .block = "▓", .ascii = "*", .colour = COLOUR_WAITING },
+	[PATH_HOST] = { .block = "░", .ascii = ".", .colour = COLOUR_FREE },
+	[PATH_COPY] = { .block = "+", .ascii = "+", .colour = COLOUR_FREE },
+	[PATH_LATENCY] = { .block = "-", .ascii = "-", .colour = COLOUR_FREE },
+	[PATH_UNEXPLAINED] = { .block = "?", .ascii = "?", .colour = COLOUR_FREE },
 };
 
 static enum path_cause cause_named(const char *name)
@@ -37,9 +37,15 @@ const char *cause_fill(enum path_cause cause, const struct glyphs *glyphs)
 	return has_blocks ? looks[cause].block : looks[cause].ascii;
 }
 
-enum part cause_colour(enum path_cause cause)
+enum colour cause_colour(enum path_cause cause)
 {
 	return looks[cause].colour;
+}
+
+enum colour bar_colour(const struct table *table, size_t row, const struct column *bar, size_t part)
+{
+	const char *cause = bar->coloured_by_cause ? table_text_at(table, row, "cause") : NULL;
+	return cause ? cause_colour(cause_named(cause)) : bar->colours[part];
 }
 
 void add_segment_label(struct buffer *out, const struct path_segment *segment)

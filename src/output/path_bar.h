@@ -3,7 +3,7 @@
 
 #include "analysis/replay/path.h"
 #include "output/glyphs.h"
-#include "records/steps.h"
+#include "output/palette.h"
 #include "table/table.h"
 
 struct path_segment {
@@ -33,4 +33,7 @@ void add_path_bar(struct buffer *out, const struct path_bar *bar, const struct g
 const char *cause_fill(enum path_cause cause, const struct glyphs *glyphs);
 
 /* The part of the verdict whose colour the cause takes. */
-enum part cause_colour(enum path_cause cause);
+enum colour cause_colour(enum path_cause cause);
+
+/* The colour of one part of a row's bar, in any table. */
+enum colour bar_colour(const struct table *table, size_t row, const struct column *bar, size_t part);

@@ -4,6 +4,7 @@
 
 #include "base/number.h"
 #include "output/canvas.h"
+#include "output/curve.h"
 #include "output/heat_map.h"
 #include "output/rank_map.h"
 #include "output/schedule_chart.h"
@@ -167,8 +168,38 @@ static void draw_row(struct scatter_plot *chart, size_t row, enum ink ink)
 	put_point(chart, x, y, point_glyph(chart->glyphs, ink), ink);
 }
 
+/* The first series is solid, with its top in eighths of a line. The second is a shade behind it. */
+static void fill_column(struct scatter_plot *chart, int across, double level, bool second_series)
+{
+	const struct glyphs *glyphs = chart->glyphs;
+	const struct axis *y = &chart->y;
+	double lines = (level - y->low) / (y->high - y->low) * y->cells;
+	int eighths = (int)ceil(fmin(lines, y->cells) * EIGHTHS);
+
+	for (int up = 0; up * EIGHTHS < eighths; up++) {
+		int left = eighths - up * EIGHTHS;
+		const char *glyph = left < EIGHTHS ? glyphs->heights[left - 1] : glyphs->fills[0];
+		if (second_series)
+			glyph = glyphs->shades[0];
+
+		enum ink ink = second_series ? INK_SECOND_POINT : INK_POINT;
+		canvas_put(&chart->canvas, CANVAS_MARGIN + across, y->cells - 1 - up, glyph, ink);
+	}
+}
+
+static void draw_curve(struct scatter_plot *chart, struct rows rows, bool second_series)
+{
+	struct curve_span span = { .start = chart->x.low, .end = chart->x.high, .columns = chart->x.cells };
+	double *levels = curve_levels(chart->table, rows, second_series, span);
+
+	for (int across = 0; across < span.columns; across++)
+		if (levels[across] > chart->y.low)
+			fill_column(chart, across, levels[across], second_series);
+	free(levels);
+}
+
 /* What matters most is drawn last, so that it stays on top. */
-static void draw_rows(struct scatter_plot *chart, struct rows rows, size_t cursor)
+static void draw_rows(struct scatter_plot *chart, struct rows rows)
 {
 	static const enum ink layers[] = { INK_POINT, INK_SECOND_POINT, INK_ALERT };
 
@@ -176,7 +207,10 @@ static void draw_rows(struct scatter_plot *chart, struct rows rows, size_t curso
 		for (size_t i = 0; i < rows.count; i++)
 			if (row_ink(chart->table, rows.items[i]) == layers[layer])
 				draw_row(chart, rows.items[i], layers[layer]);
+}
 
+static void draw_cursor(struct scatter_plot *chart, struct rows rows, size_t cursor)
+{
 	for (size_t i = 0; i < rows.count; i++)
 		if (rows.items[i] == cursor)
 			draw_row(chart, cursor, INK_CURSOR);
@@ -195,12 +229,15 @@ struct canvas plot_draw(const struct table *table, struct rows rows, size_t curs
 
 	/* The slope meets the ceiling at the ridge. Going on to twice that leaves the ceiling in sight. */
 	double past_ridge = plot->ceiling ? 2 * plot->ceiling / plot->slope : NAN;
+
+	/* A filled area is read as an amount, so its axis starts at 0. */
+	bool is_curve = rows_make_curve(table, rows);
 	struct scatter_plot chart = {
 		.table = table,
 		.glyphs = glyphs,
 		.canvas = canvas_with_axes(width, height, glyphs),
 		.x = axis_over(table, rows, plot->x, width - CANVAS_MARGIN, past_ridge),
-		.y = axis_over(table, rows, plot->y, height - CANVAS_FOOT, plot->ceiling),
+		.y = axis_over(table, rows, plot->y, height - CANVAS_FOOT, is_curve ? 0 : plot->ceiling),
 	};
 	chart.y.vertical = true;
 
@@ -208,7 +245,13 @@ struct canvas plot_draw(const struct table *table, struct rows rows, size_t curs
 	label_axis(&chart.canvas, &chart.y);
 	if (plot->slope > 0)
 		draw_roof(&chart);
-	draw_rows(&chart, rows, cursor);
+	if (is_curve) {
+		draw_curve(&chart, rows, true);
+		draw_curve(&chart, rows, false);
+	} else {
+		draw_rows(&chart, rows);
+	}
+	draw_cursor(&chart, rows, cursor);
 
 	return chart.canvas;
 }
@@ -230,7 +273,8 @@ void add_plot_legend(struct buffer *out, const struct table *table, struct rows 
 	}
 
 	buffer_format(out, _("%s up, %s across"), column_title(table, plot->y), column_title(table, plot->x));
+	const char *second_mark = plot->is_curve ? glyphs->shades[0] : point_glyph(glyphs, INK_SECOND_POINT);
 	if (plot->series)
-		buffer_format(out, _("; %s %s"), point_glyph(glyphs, INK_SECOND_POINT), plot->second);
+		buffer_format(out, _("; %s %s"), second_mark, _(plot->second));
 	buffer_add(out, _("."));
 }

@@ -4,7 +4,7 @@
 #include "output/glyphs.h"
 #include "table/rows.h"
 
-enum ink { INK_AXIS, INK_ROOF, INK_POINT, INK_SECOND_POINT, INK_ALERT, INK_CURSOR };
+enum ink { INK_AXIS, INK_ROOF, INK_POINT, INK_SECOND_POINT, INK_WAIT, INK_ALERT, INK_CURSOR };
 enum { PLOT_LEAST_WIDTH = 30, PLOT_LEAST_HEIGHT = 6 };
 
 struct dot {

@@ -10,13 +10,6 @@
 /* These count the space after a name. */
 enum { LONGEST_LABEL = 13, SHORT_LABEL = 4 };
 
-/* The column that the heights stand for, and its range. */
-struct scale {
-	size_t column;
-	size_t lowest_row, highest_row; /* SIZE_MAX if no row has a value */
-	double low, span;
-};
-
 /* Groups stand side by side in bands. A band is one line high, unless a single group needs more. */
 struct map_layout {
 	int groups, largest_group, label_width;
@@ -34,13 +27,12 @@ static bool is_measure(enum unit unit)
 	return unit == UNIT_TIME || unit == UNIT_PERCENT;
 }
 
-/* The heights span at least a tenth of the largest value, so that noise stays flat. */
-static struct scale scale_of(const struct table *table, struct rows rows)
+struct map_scale map_scale_of(const struct table *table, struct rows rows)
 {
-	struct scale scale = { .column = table_column(table, table->order + 1),
-			       .lowest_row = SIZE_MAX,
-			       .highest_row = SIZE_MAX,
-			       .low = NAN };
+	struct map_scale scale = { .column = table_column(table, table->order + 1),
+				   .lowest_row = SIZE_MAX,
+				   .highest_row = SIZE_MAX,
+				   .low = NAN };
 	if (rows.sorted_by && is_measure(table->columns.items[table_column(table, rows.sorted_by)].unit))
 		scale.column = table_column(table, rows.sorted_by);
 
@@ -64,14 +56,17 @@ static struct scale scale_of(const struct table *table, struct rows rows)
 	return scale;
 }
 
-/* From 0 to EIGHTHS - 1, or -1 for a missing value. */
-static int level_of(const struct table *table, size_t row, const struct scale *scale)
+double map_level(const struct table *table, size_t row, const struct map_scale *scale)
 {
-	double value = plotted_value(table, row, scale->column);
-	if (isnan(value))
-		return -1;
+	double above_low = plotted_value(table, row, scale->column) - scale->low;
+	return scale->span > 0 ? above_low / scale->span : above_low;
+}
 
-	return scale->span > 0 ? (int)lround((EIGHTHS - 1) * (value - scale->low) / scale->span) : 0;
+/* From 0 to EIGHTHS - 1, or -1 for a missing value. */
+static int level_of(const struct table *table, size_t row, const struct map_scale *scale)
+{
+	double level = map_level(table, row, scale);
+	return isnan(level) ? -1 : (int)lround((EIGHTHS - 1) * level);
 }
 
 static int rounded_up(int amount, int unit)
@@ -223,7 +218,7 @@ static void draw_cell(struct map_drawing *map, size_t row, const char *glyph, en
 struct canvas rank_map_draw(const struct table *table, struct rows rows, size_t cursor, int width, int height,
 			    const struct glyphs *glyphs)
 {
-	struct scale scale = scale_of(table, rows);
+	struct map_scale scale = map_scale_of(table, rows);
 	struct map_drawing map = { .table = table, .glyphs = glyphs, .layout = choose_layout(table, width, height) };
 	int lines = MIN(lines_needed(&map.layout), height);
 	map.canvas = (struct canvas){ .width = width,
@@ -248,7 +243,7 @@ struct canvas rank_map_draw(const struct table *table, struct rows rows, size_t 
 
 void add_rank_map_legend(struct buffer *out, const struct table *table, struct rows rows, const struct glyphs *glyphs)
 {
-	struct scale scale = scale_of(table, rows);
+	struct map_scale scale = map_scale_of(table, rows);
 	buffer_add(out, _(table->columns.items[scale.column].title));
 	if (scale.highest_row == SIZE_MAX)
 		return;

@@ -108,7 +108,7 @@ static struct block_style style_of(const struct table *table, size_t row, const 
 {
 	const char *pass = table_text_at(table, row, "pass");
 	if (text_equal(table_text_at(table, row, "wait"), "imbalance"))
-		return (struct block_style){ .fill = IMBALANCE_MARK, .ink = INK_ALERT };
+		return (struct block_style){ .fill = IMBALANCE_MARK, .ink = INK_WAIT };
 	if (!pass)
 		return (struct block_style){ .fill = EVEN_WAIT_MARK, .ink = INK_AXIS };
 	if (text_equal(pass, "forward"))
@@ -116,7 +116,7 @@ static struct block_style style_of(const struct table *table, size_t row, const 
 	if (text_equal(pass, "backward"))
 		return (struct block_style){ .fill = glyphs->fills[1], .ink = INK_SECOND_POINT };
 
-	return (struct block_style){ .fill = glyphs->fills[2], .ink = INK_ROOF };
+	return (struct block_style){ .fill = glyphs->fills[2], .ink = INK_POINT };
 }
 
 /* A block that is too narrow for its label shows the first letter. */

@@ -8,7 +8,7 @@ enum { TOOLTIP_COLUMNS = 8 };
 
 const char *svg_series_class(const struct svg_chart *chart, size_t row)
 {
-	return in_second_series(chart->table, row) ? "part1" : "part0";
+	return palette[in_second_series(chart->table, row) ? COLOUR_SECOND_SERIES : chart->table->plot.colour].name;
 }
 
 void write_svg_tooltip(const struct svg_chart *chart, size_t row)
@@ -41,7 +41,11 @@ void write_svg(FILE *out, const struct excerpt *excerpt)
 		.tooltip_columns = document_columns(excerpt),
 	};
 
-	if (excerpt->table->plot.heat)
+	if (excerpt->table->flame)
+		write_svg_flame_graph(&chart);
+	else if (excerpt->table->plot.is_rank_map)
+		write_svg_rank_map(&chart);
+	else if (excerpt->table->plot.heat)
 		write_svg_heat_map(&chart);
 	else if (excerpt->table->plot.is_schedule)
 		write_svg_schedule(&chart);

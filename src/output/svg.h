@@ -2,6 +2,7 @@
 #pragma once
 
 #include "output/output.h"
+#include "output/palette.h"
 
 struct svg_chart {
 	FILE *out;
@@ -13,6 +14,8 @@ struct svg_chart {
 /* Points on two axes, under a roof if the plot has one. */
 void write_svg_scatter_plot(const struct svg_chart *chart);
 
+void write_svg_flame_graph(const struct svg_chart *chart);
+void write_svg_rank_map(const struct svg_chart *chart);
 void write_svg_heat_map(const struct svg_chart *chart);
 void write_svg_schedule(const struct svg_chart *chart);
 

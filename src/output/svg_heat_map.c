@@ -115,7 +115,7 @@ void write_svg_heat_map(const struct svg_chart *chart)
 	fputs("</svg>\n", out);
 
 	fprintf(out, "<p>%s</p>\n",
-		_("Senders down, receivers across; the darker, the faster. "
-		  "Orange links are RDMA, on a scale of their own."));
+		_("Senders down, receivers across; the stronger the colour, the faster. "
+		  "Purple links are RDMA, on a scale of their own."));
 	free(grid.ids);
 }

@@ -3,6 +3,7 @@
 
 #include "base/number.h"
 #include "output/canvas.h"
+#include "output/curve.h"
 #include "output/svg.h"
 
 enum {
@@ -177,6 +178,34 @@ static void write_point(const struct svg_chart *chart, const struct axis *x, con
 	fputs("</circle>\n", chart->out);
 }
 
+/* It steps from one pixel's highest level to the next. */
+static void write_curve(const struct svg_chart *chart, const struct axis *x, const struct axis *y, bool second_series)
+{
+	struct curve_span span = { .start = x->low, .end = x->high, .columns = RIGHT - LEFT + 1 };
+	double *levels = curve_levels(chart->table, chart->rows, second_series, span);
+	enum colour colour = second_series ? COLOUR_SECOND_SERIES : chart->table->plot.colour;
+
+	fprintf(chart->out, "<path class=\"%s\" fill-opacity=\"%s\" d=\"M%d %d", palette[colour].name,
+		second_series ? "0.3" : "1", LEFT, BOTTOM);
+	double previous = 0;
+	for (int column = 0; column < span.columns; column++) {
+		double level = fmax(levels[column], 0);
+		if (level != previous)
+			fprintf(chart->out, "H%dV%.1f", LEFT + column, place_on(y, level));
+		previous = level;
+	}
+	fprintf(chart->out, "H%dV%dZ\"/>\n", RIGHT, BOTTOM);
+	free(levels);
+}
+
+static void write_series_legend(const struct svg_chart *chart)
+{
+	const struct plot *plot = &chart->table->plot;
+	if (plot->series)
+		fprintf(chart->out, "<p class=\"quiet\"><i class=\"swatch %s\"></i> %s</p>\n",
+			palette[COLOUR_SECOND_SERIES].name, _(plot->second));
+}
+
 void write_svg_scatter_plot(const struct svg_chart *chart)
 {
 	FILE *out = chart->out;
@@ -193,7 +222,14 @@ void write_svg_scatter_plot(const struct svg_chart *chart)
 	else if (plot->ceiling > 0)
 		write_level_roof(chart, &x, &y);
 
-	for (size_t i = 0; i < chart->rows.count; i++)
-		write_point(chart, &x, &y, chart->rows.items[i]);
+	if (rows_make_curve(chart->table, chart->rows)) {
+		write_curve(chart, &x, &y, true);
+		write_curve(chart, &x, &y, false);
+	} else {
+		for (size_t i = 0; i < chart->rows.count; i++)
+			write_point(chart, &x, &y, chart->rows.items[i]);
+	}
+
 	fputs("</svg>\n", out);
+	write_series_legend(chart);
 }

@@ -12,24 +12,32 @@ enum {
 	LETTER_WIDTH = 9,
 };
 
+static enum colour block_colour(const struct table *table, size_t row)
+{
+	const char *pass = table_text_at(table, row, "pass");
+	if (text_equal(table_text_at(table, row, "wait"), "imbalance"))
+		return COLOUR_WAITING;
+	if (!pass)
+		return COLOUR_FREE;
+
+	return text_equal(pass, "backward") ? COLOUR_SECOND_SERIES : COLOUR_COMPUTING;
+}
+
 static void write_block(const struct svg_chart *chart, const struct schedule_page *page, size_t row, size_t lane)
 {
 	const char *label = table_text_at(chart->table, row, "block");
-	bool is_forward = text_equal(table_text_at(chart->table, row, "pass"), "forward");
 	double x = MARGIN + block_start(page, row) * (WIDTH - MARGIN);
 	double width = (block_end(page, row) - block_start(page, row)) * (WIDTH - MARGIN);
 	size_t y = lane * LANE_HEIGHT;
 
-	/* Passes are computing, and a wait has the colour of communication. */
-	fprintf(chart->out, "<rect class=\"%s\" x=\"%.1f\" y=\"%zu\" width=\"%.1f\" height=\"%d\"",
-		label ? "part0" : "part1", x, y, width, BLOCK_HEIGHT);
-	bool is_imbalance = text_equal(table_text_at(chart->table, row, "wait"), "imbalance");
-	fprintf(chart->out, " fill-opacity=\"%s\">", is_forward || is_imbalance ? "0.6" : "0.25");
+	fprintf(chart->out, "<rect class=\"%s\" x=\"%.1f\" y=\"%zu\" width=\"%.1f\" height=\"%d\">",
+		palette[block_colour(chart->table, row)].name, x, y, width, BLOCK_HEIGHT);
 	write_svg_tooltip(chart, row);
 	fputs("</rect>\n", chart->out);
 
 	if (label && width >= (double)strlen(label) * LETTER_WIDTH)
-		fprintf(chart->out, "<text x=\"%.1f\" y=\"%zu\">%s</text>\n", x + 2, y + BASELINE, label);
+		fprintf(chart->out, "<text class=\"label\" x=\"%.1f\" y=\"%zu\">%s</text>\n", x + 2, y + BASELINE,
+			label);
 }
 
 void write_svg_schedule(const struct svg_chart *chart)
@@ -52,5 +60,7 @@ void write_svg_schedule(const struct svg_chart *chart)
 	}
 
 	fputs("</svg>\n", chart->out);
+	fprintf(chart->out, "<p class=\"quiet\">%s</p>\n",
+		_("F forward, B backward. Grey is warm-up or drain, and brown a wait from imbalance."));
 	free(page.lanes.items);
 }

@@ -33,6 +33,8 @@ enum read_result read_db_links(struct reading *reading);
 enum read_result read_cluster_db_links(struct reading *reading);
 enum read_result read_db_exchanges(struct reading *reading);
 enum read_result read_trace_exchanges(struct reading *reading);
+enum read_result read_db_subtasks(struct reading *reading);
+enum read_result read_trace_subtasks(struct reading *reading);
 enum read_result read_plog(struct reading *reading);
 
 /* These read msprof's smaller files. */

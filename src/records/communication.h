@@ -48,6 +48,16 @@ struct exchange {
 
 RECORD_VECTOR(exchanges, struct exchange);
 
+/* One run of a sub-task of a communication call, such as a wait for a peer or a copy to it. */
+struct subtask_run {
+	const char *type;
+	int64_t start, duration;
+	int32_t device;
+	int32_t peer; /* numbered within the communicator; NO_ID if it has none */
+};
+
+RECORD_VECTOR(subtask_runs, struct subtask_run);
+
 /* What one kind of call moved from one rank to another. */
 struct link {
 	const char *op;

@@ -82,6 +82,12 @@ struct gap {
 
 RECORD_VECTOR(gaps, struct gap);
 
+/* Where it starts from its rank's first task, which for a leading gap is before that. NONE for merged gaps. */
+static inline int64_t gap_start(const struct gap *gap)
+{
+	return gap->leading && gap->count == 1 ? -gap->duration : gap->start;
+}
+
 /* A shorter gap is the device's own latency, whatever the host does. */
 enum { LATENCY_LIMIT_NS = 3000 };
 

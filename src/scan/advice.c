@@ -218,7 +218,7 @@ void add_next_step(struct buffer *out, const struct capture *capture)
 	else if (capture->status == STATUS_UNPARSED)
 		add_parse_commands(out, capture);
 	else if (capture->status == STATUS_INVALID && capture->parsed)
-		buffer_add(out, _("Capture again, or analyse what is there with --force."));
+		buffer_add(out, _("Capture again (npuscope help capturing), or analyse what is there with --force."));
 	else if (capture->status == STATUS_INVALID)
-		buffer_add(out, _("Capture again."));
+		buffer_add(out, _("Capture again (npuscope help capturing)."));
 }

@@ -1,6 +1,7 @@
 #include "table/column.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "base/number.h"
 #include "base/text.h"
@@ -90,4 +91,9 @@ double cell_number(enum unit unit, union cell cell)
 bool is_scoped_name(const char *name)
 {
 	return starts_with(name, "Default/") || starts_with(name, "Gradients/");
+}
+
+bool name_keeps_end(const char *name)
+{
+	return is_scoped_name(name) || strstr(name, ".py(") || strstr(name, ".py:");
 }

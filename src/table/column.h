@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/buffer.h"
+#include "table/colour.h"
 
 /* What a column's values mean, which decides how they are stored, shown, exported and filtered. */
 enum unit {
@@ -52,6 +53,8 @@ struct column {
 	bool command; /* may be pasted into a shell, so text output never breaks it */
 
 	const char *parts[BAR_PARTS]; /* the ids of the columns that a UNIT_BAR draws */
+	enum colour colours[BAR_PARTS]; /* of those parts */
+	bool coloured_by_cause; /* in a row of the critical path, its bar has the colour of the cause */
 };
 
 enum storage unit_storage(enum unit unit);
@@ -67,3 +70,6 @@ double cell_number(enum unit unit, union cell cell);
 
 /* Whether it is a MindSpore kernel's name, which starts with its modules and so differs from others at its end. */
 bool is_scoped_name(const char *name);
+
+/* Whether a cut must spare its end: that of a scoped name, or the line and function of a place in the source. */
+bool name_keeps_end(const char *name);

@@ -95,7 +95,7 @@ const char *brief_name(struct table *table, const char *name)
 	enum { MOST_WIDTH = 32 };
 	struct buffer text = { 0 };
 
-	add_fitted(&text, name, MOST_WIDTH, "...", is_scoped_name(name));
+	add_fitted(&text, name, MOST_WIDTH, "...", name_keeps_end(name));
 	return table_take_text(table, &text);
 }
 

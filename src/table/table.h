@@ -33,7 +33,10 @@ struct row_source {
 struct plot {
 	const char *x, *y; /* column ids; NULL if there is no chart */
 	const char *series, *second; /* rows with `second` in column `series` get another mark; may be NULL */
+	enum colour colour; /* of the first series */
 	bool logarithmic;
+	bool is_curve; /* each value holds until the next, and the area below is filled */
+	const char *curve_keys; /* ids of texts that tell curves apart; the rows of several are drawn as points */
 	const char *heat; /* makes it a heat map of this column over two columns of ids */
 	bool is_schedule; /* makes it the lanes and blocks of output/schedule_chart.h */
 	bool is_rank_map; /* makes it the cells of output/rank_map.h */

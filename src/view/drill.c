@@ -237,3 +237,12 @@ void drill_to_timeline(struct drill *drill)
 	drill->next.view = &timeline_view;
 	drill->label = NULL;
 }
+
+void drill_to_wait(struct drill *drill, int64_t time)
+{
+	int64_t rank = row_integer(drill, "rank");
+	drill->next.view = &timeline_view;
+	drill->next.subject = (struct subject){ .kind = SUBJECT_WAIT, .rank = rank, .time = time };
+	drill->label = intern_format(drill->pool, _("wait of rank %" PRId64), rank);
+	widen_to_all_ranks(&drill->next.scope);
+}

@@ -36,6 +36,9 @@ void drill_to_window(struct drill *drill, struct interval window);
 /* Leads to the timeline, at the place that the view chooses for the row. There need be no row. */
 void drill_to_timeline(struct drill *drill);
 
+/* Leads from a row of the timeline to the rank that its rank waited for at that time of its own clock. */
+void drill_to_wait(struct drill *drill, int64_t time);
+
 /* Aims the timeline at the row's rank and moment, as far as it has them. There need be no row. */
 void drill_aim_timeline(struct drill *drill);
 

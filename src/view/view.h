@@ -117,6 +117,12 @@ struct view {
 	/* It may answer even where the input lacks the records that it needs. */
 	bool answers_from_other_records;
 
+	/* It has nothing to say without one of these, whatever else it needs. They may be left out. */
+	enum record_kind useful_records[3];
+
+	/* It compares two sides, which the explorer's list of views cannot choose. */
+	bool needs_two_sides;
+
 	/* It replays the job with the query's changes. Other views refuse them. */
 	bool takes_changes;
 
@@ -183,9 +189,11 @@ struct view {
 	struct subject flame_subject;
 };
 
+#define VIEW_GROUP(title)
 #define VIEW(name) extern const struct view name;
 #include "view/views.def"
 #undef VIEW
+#undef VIEW_GROUP
 
 /* This view is not listed: it runs the query's statement, and has that statement's columns. */
 extern const struct view sql_view;
@@ -193,14 +201,17 @@ extern const struct view sql_view;
 extern const struct view *const views[];
 extern const size_t view_count;
 
+/* The untranslated title of the group that a listed view is in. */
+const char *view_group(const struct view *view);
+
 /* The listed view of that name, or NULL. */
 const struct view *view_named(const char *name);
 
 /* The subject that the view takes the text of --item for. The text is NULL if none was given. */
 struct subject view_subject(const struct view *view, const char *item, struct text_pool *pool);
 
-/* False if listings alone show that the input has nothing for the view. */
-bool view_may_answer(const struct view *view, const struct survey *survey);
+/* The records that listings alone show the scope to lack for the view; RECORDS_NONE if it may answer. */
+enum record_kind view_lack(const struct view *view, const struct survey *survey, const struct scope *scope);
 
 /* The view's key with that id, or NULL. */
 const struct column *view_key(const struct view *view, const char *id);

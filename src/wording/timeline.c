@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#include "analysis/timeline/timeline_lanes.h"
 #include "base/text.h"
 #include "records/kernels.h"
 
@@ -21,7 +20,10 @@ static const char *label_of(const struct timeline_lane *lane, struct text_pool *
 	case LANE_STREAM:
 		return lane->stream == NO_ID ? _("Kernels") : intern_format(pool, _("Stream %" PRId32), lane->stream);
 	case LANE_COMMUNICATION:
+	case LANE_REPORTED_CALLS:
 		return _("Comm");
+	case LANE_SUBTASKS:
+		return _("Sub-tasks");
 
 	case LANE_FRAMEWORK:
 		return thread_label(pool, _("Ops"), lane);
@@ -38,16 +40,84 @@ static const char *label_of(const struct timeline_lane *lane, struct text_pool *
 	return lane->label;
 }
 
-void label_lanes(struct timeline *timeline, struct text_pool *pool)
+/* NULL for a thread whose role is not known. */
+static const char *title_of(const struct timeline_lane *lane, struct text_pool *pool)
 {
-	EACH(lane, timeline->lanes)
-		lane->label = label_of(lane, pool);
+	static const struct {
+		const char *alone, *after_level;
+	} names[THREAD_ROLE_COUNT] = {
+		[THREAD_MAIN] = { .alone = NC_("thread", "main"), .after_level = NC_("thread", "main") },
+		[THREAD_BACKWARD] = { .alone = NC_("thread", "backward"), .after_level = NC_("thread", "backward") },
+		[THREAD_QUEUE] = { .alone = NC_("thread", "launch queue"), .after_level = NC_("thread", "queue") },
+	};
+
+	if (lane->role == THREAD_OTHER)
+		return NULL;
+	if (lane->kind == LANE_FRAMEWORK)
+		return _(names[lane->role].alone);
+	return intern_format(pool, "%s %s", lane->kind == LANE_CANN ? "CANN" : "Python",
+			     _(names[lane->role].after_level));
 }
 
-void note_timeline_rank_limit(struct table *table)
+void label_lanes(struct timeline *timeline, struct text_pool *pool)
 {
-	notes_add(&table->notes, SEVERITY_INFO, NULL,
-		  _("the timeline has the first %d ranks; choose others with --rank, or r"), TIMELINE_RANK_LIMIT);
+	EACH(lane, timeline->lanes) {
+		lane->label = label_of(lane, pool);
+		lane->title = title_of(lane, pool);
+	}
+}
+
+void note_omissions(struct table *table, struct timeline_omissions omitted)
+{
+	if (omitted.ranks)
+		notes_add(&table->notes, SEVERITY_INFO, NULL,
+			  _("the timeline has the first %d ranks; choose others with --rank, or r"),
+			  TIMELINE_RANK_LIMIT);
+	if (omitted.hosts)
+		notes_add(&table->notes, SEVERITY_INFO, NULL,
+			  _("the later ranks' hosts are too large to stack; choose fewer with --rank, or r"));
+}
+
+static void add_wait(struct buffer *text, struct table *table, int64_t rank, const struct awaited *awaited)
+{
+	const char *name = awaited->waiting->call.name;
+
+	if (awaited->last_rank == NONE)
+		buffer_format(text, _("No other captured rank is in %s, so whom it waited for is not known."), name);
+	else if (awaited->last_rank == rank)
+		buffer_format(text, _("Rank %" PRId64 " came last to %s, and waited for no one."), rank, name);
+	else
+		buffer_format(text, _("Rank %" PRId64 " waited %s in %s for rank %" PRId64 "."), rank,
+			      duration_text(table, awaited->wait), name, awaited->last_rank);
+
+	if (awaited->last_rank != NONE && !awaited->arriving) {
+		start_sentence(text);
+		buffer_add(text, _("That rank was not captured."));
+	}
+}
+
+void caption_job_timeline(struct table *table, const struct timeline *timeline, int64_t rank,
+			  const struct awaited *awaited)
+{
+	struct buffer text = { 0 };
+	if (awaited->waiting)
+		add_wait(&text, table, rank, awaited);
+
+	struct buffer ranks = { 0 };
+	EACH(lane, timeline->lanes) {
+		int64_t number = timeline->owners.items[lane->owner].rank;
+		if (lane->kind == LANE_REPORTED_CALLS && !lane->depth && number != NONE) {
+			buffer_separate(&ranks, ", ");
+			buffer_format(&ranks, "%" PRId64, number);
+		}
+	}
+
+	if (ranks.length) {
+		start_sentence(&text);
+		buffer_format(&text, _("Without a kernel table, only communication shows for rank %s."), ranks.bytes);
+	}
+	buffer_free(&ranks);
+	table->caption = table_take_text(table, &text);
 }
 
 static const char *core_title(const struct core *core)

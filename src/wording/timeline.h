@@ -2,12 +2,17 @@
 #pragma once
 
 #include "analysis/timeline/pipeline_lanes.h"
+#include "analysis/timeline/timeline_lanes.h"
+#include "analysis/timeline/waits.h"
 
 /* Gives the lanes of a job their labels, which are interned or constant. */
 void label_lanes(struct timeline *timeline, struct text_pool *pool);
 
-/* Says that ranks past TIMELINE_RANK_LIMIT were left out. */
-void note_timeline_rank_limit(struct table *table);
+void note_omissions(struct table *table, struct timeline_omissions omitted);
+
+/* Says whom `rank` waited for, if the timeline is of a wait, and which ranks have no kernels. */
+void caption_job_timeline(struct table *table, const struct timeline *timeline, int64_t rank,
+			  const struct awaited *awaited);
 
 void refuse_untraced_core(struct table *table, const struct core *core);
 

@@ -93,7 +93,10 @@ TEST(panes_tile_every_size)
 			struct pane_wishes wishes = {
 				.focus = focus,
 				.steps_first = focus == PANE_STEPS,
-				.rank_count = width % 2 ? 1 : 1024,
+				.has_path = height % 3,
+				.upper_rows = width % 2 ? 1 : 1024,
+				.lower_rows = width % 5,
+				.finding_count = height % 20,
 			};
 			assert_tiled((struct box){ .y = 1, .width = width, .height = height }, &wishes);
 		}
@@ -102,7 +105,7 @@ TEST(panes_tile_every_size)
 TEST(all_panes_have_rows_at_80_by_24)
 {
 	struct box area = { .y = 1, .width = 80, .height = 22 };
-	struct pane_places places = place_panes(area, &(struct pane_wishes){ .rank_count = 1024 });
+	struct pane_places places = place_panes(area, &(struct pane_wishes){ .upper_rows = 1024 });
 	for (enum pane pane = PANE_FILES; pane <= PANE_OPERATORS; pane++)
 		assert_true(places.of[pane].height >= 7 && places.of[pane].width >= 24);
 }

@@ -101,7 +101,7 @@ static void add_groups(struct timeline *timeline, const struct core_events *even
 			.end = event->end - offset,
 			.name = event->name,
 			.call = (uint32_t)order[i].index,
-			.part = part_of_event(event),
+			.part = (uint8_t)part_of_event(event),
 		};
 		timeline_add(timeline, group, slice);
 	}

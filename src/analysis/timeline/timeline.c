@@ -42,6 +42,7 @@ static void add_deeper_lane(struct timeline *timeline, size_t group)
 		.owner = first->owner,
 		.depth = timeline->lanes.count - group,
 		.thread = first->thread,
+		.role = first->role,
 		.stream = first->stream,
 	};
 	VECTOR_PUSH(timeline->lanes, lane);
@@ -150,6 +151,16 @@ const struct slice *slice_of_row(const struct timeline *timeline, size_t row)
 bool lane_has_kernels(const struct timeline_lane *lane)
 {
 	return lane->kind == LANE_STREAM || lane->kind == LANE_COMMUNICATION;
+}
+
+bool lane_has_communication(const struct timeline_lane *lane)
+{
+	return lane->kind == LANE_COMMUNICATION || lane->kind == LANE_REPORTED_CALLS;
+}
+
+bool lane_is_on_host(const struct timeline_lane *lane)
+{
+	return lane->kind == LANE_FRAMEWORK || lane->kind == LANE_CANN || lane->kind == LANE_PYTHON;
 }
 
 /* The index's entry for the step that has a time within the lane. */

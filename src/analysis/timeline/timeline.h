@@ -3,6 +3,7 @@
 
 #include "base/intervals.h"
 #include "base/job.h"
+#include "records/category.h"
 #include "records/steps.h"
 
 #define NO_SLICE SIZE_MAX
@@ -12,12 +13,17 @@ enum lane_kind {
 	LANE_BAND, /* whether the device computes, communicates or is free */
 	LANE_STREAM,
 	LANE_COMMUNICATION,
+	LANE_REPORTED_CALLS, /* the communication of a rank that has no kernel table */
+	LANE_SUBTASKS,
 	LANE_FRAMEWORK,
 	LANE_CANN,
 	LANE_PYTHON,
 	LANE_COUNTER,
 	LANE_PIPE,
 };
+
+/* What a host thread is for. */
+enum thread_role { THREAD_OTHER, THREAD_MAIN, THREAD_BACKWARD, THREAD_QUEUE, THREAD_ROLE_COUNT };
 
 /* One event in a lane. */
 struct slice {
@@ -27,12 +33,16 @@ struct slice {
 	union {
 		uint32_t call; /* the number of a kernel or of a simulated instruction in its capture */
 		float value; /* of a counter */
+		int32_t peer; /* of a sub-task, numbered within the communicator; or NO_ID */
 	};
-	enum part part; /* sets its colour; PART_COUNT on the host */
+	uint8_t part; /* an enum part; PART_COUNT on the host */
+	uint8_t category; /* an enum category, of a compute kernel */
 };
 
 struct timeline_lane {
 	const char *label;
+	const char *title; /* names a host thread by its role; NULL for any other lane */
+	enum thread_role role;
 	enum lane_kind kind;
 	size_t owner; /* its number among the timeline's owners */
 	size_t depth; /* a lane of depth 0 is followed by the deeper ones of its group */
@@ -71,6 +81,7 @@ struct timeline {
 	size_t row_count;
 	struct interval extent;
 	size_t focus; /* the row to open at, or NO_SLICE for the whole */
+	struct interval focus_time; /* what to have in view then; if it is empty, the row decides */
 };
 
 /* Starts a group of lanes for the last owner, and returns the number of its first. */
@@ -89,6 +100,11 @@ const struct slice *slice_of_row(const struct timeline *timeline, size_t row);
 
 /* Whether its slices are a device's calls. */
 bool lane_has_kernels(const struct timeline_lane *lane);
+
+/* Whether its slices are communication calls. */
+bool lane_has_communication(const struct timeline_lane *lane);
+
+bool lane_is_on_host(const struct timeline_lane *lane);
 
 /* The index of the first slice that ends after that time; the count if there is none. */
 size_t lane_index_after(const struct timeline_lane *lane, int64_t time);
@@ -111,6 +127,9 @@ size_t timeline_search(const struct timeline *timeline, size_t row, int directio
 
 /* The first owner's device event that starts closest to that time; a kernel is preferred to the band. Or NO_SLICE. */
 size_t timeline_row_at_time(const struct timeline *timeline, int64_t time);
+
+/* The rank's communication call that starts closest to that time of its own clock, or NO_SLICE. */
+size_t timeline_row_of_collective(const struct timeline *timeline, int64_t rank, int64_t start);
 
 /* The longest event of that name, or NO_SLICE. */
 size_t timeline_row_named(const struct timeline *timeline, const char *name);

@@ -1,327 +1,166 @@
 #include "analysis/timeline/timeline_lanes.h"
 
-#include "base/sort.h"
-#include "model/calls/tracks.h"
-#include "records/device.h"
-#include "records/host.h"
+#include "analysis/timeline/device_lanes.h"
+#include "analysis/timeline/host_lanes.h"
+#include "model/sources.h"
 #include "records/kernels.h"
-
-enum { COUNTER_LIMIT = 16 };
-
-/* A counter's values are kept within this, which a float can hold. */
-static const double largest_value = 1e30;
 
 struct timeline_builder {
 	struct timeline *timeline;
 	struct selection *selection;
+	struct rank_clocks clocks;
+	struct timeline_omissions omitted;
+	bool is_stacked;
 
-	/* The first rank's collectives by name and step, and when each ends on the axis. */
-	struct dictionary collectives;
-	VECTOR(int64_t) collective_ends;
+	const struct capture *latest; /* the capture of the last track */
+	int64_t host_bytes; /* read so far */
+
+	/* The calls of the ranks that have no kernels, or NULL; and how many of those ranks have been added. */
+	const struct collectives *reported;
+	size_t reported_ranks;
 };
 
-static int64_t end_of_call(const struct kernel *call)
+static void add_reported_rank(struct timeline_builder *builder, const struct rank *rank)
 {
-	return call->start + call->duration;
+	const struct rank_call *calls = &builder->reported->calls.items[rank->first_call];
+	call_ends ends = { 0 };
+	int64_t origin = NONE;
+
+	for (const struct rank_call *each = calls; each < calls + rank->call_count; each++) {
+		const struct collective_call *call = &each->call;
+		if (call->start == NONE)
+			continue;
+
+		if (origin == NONE)
+			origin = call->start;
+		VECTOR_PUSH(ends, (struct call_end){ .name = call->name,
+						     .step = call->step,
+						     .time = call->start + call->duration });
+	}
+	if (origin == NONE)
+		return;
+
+	int64_t offset = align_clock(&builder->clocks, rank->number, origin, ends);
+	free(ends.items);
+
+	struct timeline_owner owner = {
+		.capture = rank->capture->name,
+		.rank = rank->number,
+		.device = rank->device,
+		.origin = origin - offset,
+		.offset = offset,
+	};
+	VECTOR_PUSH(builder->timeline->owners, owner);
+	add_reported_call_lanes(builder->timeline, calls, rank->call_count, offset, builder->selection->dataset->pool);
 }
 
-/*
- * The track's clock less the axis. A collective ends at one moment on every rank, which lines the clocks up; without
- * one, the first tasks do. For the first rank, this remembers its collectives.
- */
-static int64_t align_clock(struct timeline_builder *builder, const struct track *track)
+/* Adds the ranks without kernels whose captures come before that index, so that all ranks stay in order. */
+static void add_reported_ranks(struct timeline_builder *builder, size_t capture_index)
 {
-	bool is_first = !builder->timeline->owners.count;
+	const struct collectives *reported = builder->reported;
 
+	for (; reported && builder->reported_ranks < reported->captured_count; builder->reported_ranks++) {
+		const struct rank *rank = &reported->ranks.items[builder->reported_ranks];
+		if (rank->capture->index >= capture_index)
+			return;
+
+		/* One file of a cluster's analysis has many ranks. */
+		if (builder->timeline->owners.count < TIMELINE_RANK_LIMIT)
+			add_reported_rank(builder, rank);
+		else
+			builder->omitted.ranks = true;
+	}
+}
+
+static int64_t align_track(struct timeline_builder *builder, const struct track *track)
+{
+	call_ends ends = { 0 };
 	EACH(each, track->calls) {
-		const struct kernel *call = *each;
-		const struct signature *signature = track_signature(track, call);
+		const struct signature *signature = track_signature(track, *each);
 		if (signature->class != CLASS_COMMUNICATION)
 			continue;
 
-		int64_t key[] = { (intptr_t)signature_name(signature), call->step };
-		if (is_first) {
-			if (dictionary_add_new(&builder->collectives, key, sizeof(key)))
-				VECTOR_PUSH(builder->collective_ends, end_of_call(call) - track->origin);
-			continue;
-		}
-
-		size_t number = dictionary_find(&builder->collectives, key, sizeof(key));
-		if (number < builder->collective_ends.count)
-			return end_of_call(call) - builder->collective_ends.items[number];
+		struct call_end end = {
+			.name = signature_name(signature),
+			.step = wide_id((*each)->step),
+			.time = (*each)->start + (*each)->duration,
+		};
+		VECTOR_PUSH(ends, end);
 	}
 
-	return track->origin;
+	int64_t offset = align_clock(&builder->clocks, track->rank, track->origin, ends);
+	free(ends.items);
+	return offset;
 }
 
-static void add_steps(struct timeline *timeline, const struct track *track, int64_t offset, struct text_pool *pool)
+/* The first capture's host is read whatever its size. */
+static bool may_read_host(struct timeline_builder *builder, const struct capture *capture)
 {
-	size_t group = timeline_open_group(timeline, LANE_STEPS, NULL, NONE);
+	if (capture != builder->latest)
+		builder->host_bytes += source_size(capture, RECORDS_SPANS);
 
-	for (size_t i = 0; i < track->calls.count;) {
-		const struct kernel *first = track->calls.items[i];
-		struct slice slice = { .start = first->start - offset, .end = NONE, .part = PART_COUNT };
-		for (; i < track->calls.count && track->calls.items[i]->step == first->step; i++)
-			slice.end = MAX(slice.end, end_of_call(track->calls.items[i]) - offset);
-		if (first->step == NO_ID)
-			continue;
-
-		slice.name = intern_format(pool, "step %" PRId32, first->step);
-		timeline_add(timeline, group, slice);
-	}
+	bool fits = !builder->is_stacked || !builder->latest || builder->host_bytes <= TIMELINE_HOST_BYTES;
+	builder->omitted.hosts |= !fits;
+	return fits;
 }
 
-/* The lane that says what the device is doing. It is filled from left to right. */
-struct band {
-	struct timeline *timeline;
-	const struct job *job;
-	size_t group;
-	int64_t end;
-};
-
-/* Does nothing if the band already reaches that far. */
-static void extend_band(struct band *band, enum part part, int64_t end)
+static void add_subtasks(struct timeline_builder *builder, const struct track *track, int64_t offset)
 {
-	static const char *const names[PART_COUNT] = {
-		[PART_COMPUTING] = "computing",
-		[PART_COMMUNICATION] = "communication",
-		[PART_FREE] = "free",
-	};
-
-	if (end <= band->end)
+	const struct timeline *timeline = builder->timeline;
+	if (timeline->lanes.items[timeline->lanes.count - 1].kind != LANE_COMMUNICATION)
 		return;
 
-	struct slice slice = { .start = band->end, .end = end, .name = names[part], .part = part };
-	timeline_add(band->timeline, band->group, slice);
-	band->end = end;
+	struct records *subtasks = selection_read(builder->selection, track->capture, RECORDS_SUBTASKS);
+	if (subtasks)
+		add_subtask_lanes(builder->timeline, track, subtask_runs_in(subtasks), offset);
+	records_release(subtasks);
 }
 
-/* Whatever part of a busy stretch is not computing is communication. */
-static void fill_band(struct band *band, const struct intervals *busy, const struct intervals *computing)
+static void add_counters(struct timeline_builder *builder, const struct track *track, int64_t offset)
 {
-	size_t next = 0;
-
-	EACH(stretch, busy->list)
-		while (band->end < stretch->end && !job_cancelled(band->job)) {
-			bool computes_later = next < computing->list.count;
-			int64_t next_computing = computes_later ? computing->list.items[next].start : INT64_MAX;
-
-			if (band->end < stretch->start) {
-				extend_band(band, PART_FREE, stretch->start);
-			} else if (band->end < next_computing || !computes_later) {
-				extend_band(band, PART_COMMUNICATION, MIN(next_computing, stretch->end));
-			} else {
-				extend_band(band, PART_COMPUTING, computing->list.items[next].end);
-				next++;
-			}
-		}
-}
-
-static void add_band(struct timeline *timeline, const struct track *track, int64_t offset)
-{
-	struct intervals busy = { 0 };
-	struct intervals computing = { 0 };
-	EACH(each, track->calls) {
-		if (job_cancelled(track->job))
-			break;
-
-		int64_t start = (*each)->start - offset;
-		int64_t end = start + (*each)->duration;
-		intervals_add(&busy, start, end);
-		if (track_signature(track, *each)->class == CLASS_COMPUTE)
-			intervals_add(&computing, start, end);
-	}
-
-	struct band band = {
-		.timeline = timeline,
-		.job = track->job,
-		.group = timeline_open_group(timeline, LANE_BAND, NULL, NONE),
-		.end = track->calls.items[0]->start - offset,
-	};
-
-	fill_band(&band, &busy, &computing);
-
-	free(busy.list.items);
-	free(computing.list.items);
-}
-
-static bool starts_group(const struct keyed *order, size_t i)
-{
-	return i == 0 || order[i].key != order[i - 1].key;
-}
-
-static struct slice slice_of_call(const struct track *track, const struct kernel *call, int64_t offset)
-{
-	const struct signature *signature = track_signature(track, call);
-	struct slice slice = {
-		.start = call->start - offset,
-		.end = end_of_call(call) - offset,
-		.call = (uint32_t)(call - kernels_in(track->records).items),
-	};
-
-	bool computes = signature->class == CLASS_COMPUTE;
-	slice.name = computes ? signature->texts[SIGNATURE_TYPE] : signature_name(signature);
-	slice.part = computes ? PART_COMPUTING : PART_COMMUNICATION;
-	return slice;
-}
-
-/* Each stream's compute kernels make a group, and all the communication makes the last. */
-static void add_streams(struct timeline *timeline, const struct track *track, int64_t offset)
-{
-	const int64_t communication_key = INT64_MAX;
-	struct keyed *order = allocate(track->calls.count, sizeof(*order));
-	for (size_t i = 0; i < track->calls.count; i++) {
-		const struct kernel *call = track->calls.items[i];
-		bool computes = track_signature(track, call)->class == CLASS_COMPUTE;
-		order[i] = (struct keyed){ .key = computes ? call->stream : communication_key, .index = i };
-	}
-	sort_keyed(order, track->calls.count);
-
-	size_t group = 0;
-	for (size_t i = 0; i < track->calls.count && !job_cancelled(track->job); i++) {
-		const struct kernel *call = track->calls.items[order[i].index];
-		if (starts_group(order, i)) {
-			enum lane_kind kind = order[i].key == communication_key ? LANE_COMMUNICATION : LANE_STREAM;
-			group = timeline_open_group(timeline, kind, NULL, NONE);
-			timeline->lanes.items[group].stream = call->stream;
-		}
-		timeline_add(timeline, group, slice_of_call(track, call, offset));
-	}
-
-	free(order);
-}
-
-static enum lane_kind lane_kind_of(const struct span *span)
-{
-	if (span->level == LEVEL_PYTHON)
-		return LANE_PYTHON;
-	return level_is_cann(span->level) ? LANE_CANN : LANE_FRAMEWORK;
-}
-
-/* Adds a group for each thread that has spans of that kind. */
-static void add_host(struct timeline *timeline, const struct records *host, enum lane_kind kind, int64_t offset,
-		     const struct job *job)
-{
-	int64_t thread = NONE;
-	size_t group = 0;
-
-	EACH(span, spans_in(host)) {
-		if (job_cancelled(job))
-			break;
-		if (lane_kind_of(span) != kind)
-			continue;
-
-		if (thread != span->thread) {
-			thread = span->thread;
-			group = timeline_open_group(timeline, kind, NULL, thread);
-		}
-
-		struct slice slice = {
-			.start = span->start - offset, .end = span->end - offset, .name = span->name, .part = PART_COUNT
-		};
-		timeline_add(timeline, group, slice);
-	}
-}
-
-/* Orders the device's samples by counter, which the keys number, and each counter's by time. Returns their count. */
-static size_t order_by_counter(struct keyed *order, const samples_vector *samples, int32_t device)
-{
-	size_t count = 0;
-	for (size_t i = 0; i < samples->count; i++) {
-		const struct sample *sample = &samples->items[i];
-		bool of_device = sample->device == NONE || device == NO_ID || sample->device == device;
-		if (sample->time != NONE && of_device)
-			order[count++] = (struct keyed){ .key = sample->time, .index = i };
-	}
-	sort_keyed(order, count);
-
-	struct dictionary names = { 0 };
-	for (size_t i = 0; i < count; i++) {
-		const char *name = samples->items[order[i].index].name;
-		order[i].key = (int64_t)dictionary_add(&names, &name, sizeof(name));
-	}
-	sort_keyed(order, count);
-
-	dictionary_free(&names);
-	return count;
-}
-
-/* A sample holds until the next, and a counter's last until the end of the last call. */
-static void add_counters(struct timeline *timeline, const struct track *track, samples_vector samples, int64_t offset)
-{
-	if (!samples.items)
-		return;
-
-	struct keyed *order = allocate(samples.count, sizeof(*order));
-	size_t count = order_by_counter(order, &samples, track->device);
-	int64_t track_end = end_of_call(track->calls.items[track->calls.count - 1]);
-	size_t group = 0;
-
-	for (size_t i = 0; i < count && order[i].key < COUNTER_LIMIT; i++) {
-		const struct sample *sample = &samples.items[order[i].index];
-		if (starts_group(order, i))
-			group = timeline_open_group(timeline, LANE_COUNTER, sample->name, NONE);
-
-		bool is_last = i + 1 == count || starts_group(order, i + 1);
-		int64_t end = is_last ? track_end : samples.items[order[i + 1].index].time;
-		if (end <= sample->time)
-			continue;
-
-		struct slice slice = {
-			.start = sample->time - offset,
-			.end = end - offset,
-			.name = sample->unit ? sample->unit : "",
-			.value = (float)CLAMP(sample->value, -largest_value, largest_value),
-			.part = PART_COUNT,
-		};
-		timeline_add(timeline, group, slice);
-	}
-
-	free(order);
+	struct records *samples = selection_read(builder->selection, track->capture, RECORDS_SAMPLES);
+	if (samples)
+		add_counter_lanes(builder->timeline, track, samples_in(samples), offset);
+	records_release(samples);
 }
 
 static void add_track(void *context, const struct track *track, void *summary)
 {
 	struct timeline_builder *builder = context;
-	struct timeline *timeline = builder->timeline;
 	struct selection *selection = builder->selection;
 	(void)summary;
 
-	/* With several ranks, their hosts would push their devices off the screen. */
-	bool alone = selection->captures.count == 1;
-	struct records *host = alone ? selection_read(selection, track->capture, RECORDS_SPANS) : NULL;
-	struct records *samples = alone ? selection_read(selection, track->capture, RECORDS_SAMPLES) : NULL;
+	add_reported_ranks(builder, track->capture->index);
 
-	int64_t offset = align_clock(builder, track);
+	bool with_host = may_read_host(builder, track->capture);
+	int64_t offset = align_track(builder, track);
 	struct timeline_owner owner = {
 		.capture = track->capture->name,
 		.rank = track->rank,
 		.device = wide_id(track->device),
 		.origin = track->origin - offset,
 		.offset = offset,
-		.host = host,
+		.host = with_host ? selection_read(selection, track->capture, RECORDS_SPANS) : NULL,
 	};
-	VECTOR_PUSH(timeline->owners, owner);
+	VECTOR_PUSH(builder->timeline->owners, owner);
 
-	add_steps(timeline, track, offset, selection->dataset->pool);
-	add_band(timeline, track, offset);
-	if (!job_cancelled(track->job))
-		add_streams(timeline, track, offset);
+	add_device_lanes(builder->timeline, track, offset, selection->dataset->pool);
+	if (with_host)
+		add_subtasks(builder, track, offset);
 
 	/* The devices of one capture share its host, which is shown with the first. */
-	if (host && timeline->owners.count == 1) {
-		notes_append(&selection->table->notes, &host->notes);
-		add_host(timeline, host, LANE_FRAMEWORK, offset, track->job);
-		add_host(timeline, host, LANE_CANN, offset, track->job);
-		add_host(timeline, host, LANE_PYTHON, offset, track->job);
+	if (owner.host && track->capture != builder->latest) {
+		notes_append(&selection->table->notes, &owner.host->notes);
+		add_host_lanes(builder->timeline, owner.host, offset, track->job);
 	}
 
-	if (samples)
-		add_counters(timeline, track, samples_in(samples), offset);
-	records_release(samples);
+	if (!builder->is_stacked)
+		add_counters(builder, track, offset);
+	builder->latest = track->capture;
 }
 
-bool timeline_choose_ranks(struct selection *selection)
+/* True if ranks past the limit were left out. */
+static bool choose_ranks(struct selection *selection)
 {
 	selection_keep_newest(selection, RECORDS_KERNELS);
 	if (selection->captures.count <= TIMELINE_RANK_LIMIT)
@@ -332,15 +171,51 @@ bool timeline_choose_ranks(struct selection *selection)
 	return true;
 }
 
-bool timeline_gather(struct timeline *timeline, struct selection *selection)
+static bool has_only_reported_calls(const struct capture *capture)
 {
-	struct timeline_builder builder = { .timeline = timeline, .selection = selection };
-	struct track_reducer reducer = { .summary_size = 1, .merge = add_track };
+	return !capture->digest && !source_size(capture, RECORDS_KERNELS) && source_size(capture, RECORDS_COLLECTIVES);
+}
 
-	bool done = tracks_reduce(selection, &reducer, &builder);
+static void keep_captures(struct selection *selection, bool with_only_reported_calls)
+{
+	size_t kept = 0;
+	EACH(capture, selection->captures)
+		if (has_only_reported_calls(*capture) == with_only_reported_calls)
+			selection->captures.items[kept++] = *capture;
+
+	selection->captures.count = kept;
+}
+
+/* Takes the captures without kernels out of the selection, and gives their calls. NULL if there are none. */
+static const struct collectives *take_reported_calls(struct selection *selection)
+{
+	struct selection fork = selection_fork(selection);
+	keep_captures(&fork, true);
+
+	const struct collectives *reported =
+		fork.captures.count ? collectives_of(&fork, (struct peer_plan){ 0 }) : NULL;
+	selection_join(selection, &fork);
+	if (reported)
+		keep_captures(selection, false);
+	return reported;
+}
+
+struct timeline_omissions timeline_gather(struct timeline *timeline, struct selection *selection,
+					  struct clock_anchor anchor)
+{
+	struct timeline_builder builder = { .timeline = timeline, .selection = selection, .clocks.anchor = anchor };
+	builder.omitted.ranks = choose_ranks(selection);
+	builder.is_stacked = selection->captures.count > 1;
+	builder.reported = take_reported_calls(selection);
+
+	struct track_reducer reducer = { .summary_size = 1, .merge = add_track };
+	if (selection->captures.count)
+		tracks_reduce(selection, &reducer, &builder);
+	add_reported_ranks(&builder, SIZE_MAX);
 	timeline_settle(timeline);
 
-	dictionary_free(&builder.collectives);
-	free(builder.collective_ends.items);
-	return done;
+	if (builder.reported)
+		analysis_release(builder.reported);
+	rank_clocks_free(&builder.clocks);
+	return builder.omitted;
 }

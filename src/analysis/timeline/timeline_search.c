@@ -121,7 +121,7 @@ size_t timeline_follow(const struct timeline *timeline, size_t row)
 	const struct slice *slice = slice_of_row(timeline, row);
 	if (lane_has_kernels(lane))
 		return call_that_launched(timeline, lane, slice);
-	return first_kernel_launched(timeline, lane, slice);
+	return lane_is_on_host(lane) ? first_kernel_launched(timeline, lane, slice) : NO_SLICE;
 }
 
 /*
@@ -173,13 +173,36 @@ size_t timeline_row_at_time(const struct timeline *timeline, int64_t time)
 	int64_t least = INT64_MAX;
 
 	EACH(lane, timeline->lanes) {
-		if (lane->owner != 0 || (lane->kind != LANE_BAND && !lane_has_kernels(lane)))
+		if (lane->owner != 0 ||
+		    (lane->kind != LANE_BAND && !lane_has_kernels(lane) && !lane_has_communication(lane)))
 			continue;
 
 		/* The kernels' lanes follow the band, so they win a tie. */
 		size_t row = lane_row_near(lane, time);
 		int64_t distance = llabs(slice_of_row(timeline, row)->start - time);
 		if (distance <= least) {
+			least = distance;
+			found = row;
+		}
+	}
+
+	return found;
+}
+
+size_t timeline_row_of_collective(const struct timeline *timeline, int64_t rank, int64_t start)
+{
+	size_t found = NO_SLICE;
+	int64_t least = INT64_MAX;
+
+	EACH(lane, timeline->lanes) {
+		const struct timeline_owner *owner = &timeline->owners.items[lane->owner];
+		if (owner->rank != rank || !lane_has_communication(lane))
+			continue;
+
+		int64_t time = start - owner->offset;
+		size_t row = lane_row_near(lane, time + TIMELINE_ROUNDING_NS);
+		int64_t distance = llabs(slice_of_row(timeline, row)->start - time);
+		if (distance < least) {
 			least = distance;
 			found = row;
 		}

@@ -149,6 +149,7 @@ const struct file_format hccl_trace_format = {
 	.numbering = NUMBERS_MSPROF,
 	.trace = true,
 	.readers[RECORDS_EXCHANGES] = { .read = read_trace_exchanges, .level = SOURCE_EXTRACT },
+	.readers[RECORDS_SUBTASKS] = { .read = read_trace_subtasks, .level = SOURCE_EXTRACT },
 };
 
 /* The host's calls, user ranges and logs. */
@@ -240,6 +241,7 @@ const struct file_format npu_memory_format = {
 				      .reread = reread_trace_kernel, \
 				      .level = SOURCE_TIMELINE }, \
 		[RECORDS_EXCHANGES] = { .read = read_trace_exchanges, .level = SOURCE_TIMELINE }, \
+		[RECORDS_SUBTASKS] = { .read = read_trace_subtasks, .level = SOURCE_TIMELINE }, \
 		[RECORDS_TASKS] = { .read = read_trace_tasks, .level = SOURCE_TIMELINE }, \
 		[RECORDS_GRAPH_STEPS] = { .read = read_trace_graph_steps, .level = SOURCE_TIMELINE }, \
 		[RECORDS_SAMPLES] = { .read = read_trace_samples, .level = SOURCE_TIMELINE }, \
@@ -276,6 +278,7 @@ const struct file_format msprof_trace_format = {
 	.readers = { \
 		[RECORDS_KERNELS] = { .read = read_db_kernels, .reread = reread_db_kernel, .level = SOURCE_DATABASE }, \
 		[RECORDS_EXCHANGES] = { .read = read_db_exchanges, .level = SOURCE_DATABASE }, \
+		[RECORDS_SUBTASKS] = { .read = read_db_subtasks, .level = SOURCE_DATABASE }, \
 		[RECORDS_TASKS] = { .read = read_db_tasks, .level = SOURCE_DATABASE }, \
 		[RECORDS_SAMPLES] = { .read = read_db_samples, .level = SOURCE_DATABASE }, \
 		[RECORDS_RANGES] = { .read = read_db_ranges, .level = SOURCE_DATABASE }, \

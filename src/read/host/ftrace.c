@@ -343,7 +343,7 @@ enum read_result read_ftrace(struct reading *reading)
 			     reader.lost);
 	if (result == READ_DONE && !reader.threads.count) {
 		reading_note(reading, SEVERITY_ERROR,
-			     _("has no scheduler events; record with trace-cmd record -e sched -e irq"));
+			     _("has no scheduler events; record with trace-cmd record -C mono_raw -e sched -e irq"));
 		result = READ_FAILED;
 	}
 

@@ -127,7 +127,8 @@ static const struct column columns[] = {
 		  .title = "",
 		  .help = N_("Time before arriving, waiting, and with all there"),
 		  .unit = UNIT_BAR,
-		  .parts = { "arrival_us", "ahead_us", "together_us" } },
+		  .parts = { "arrival_us", "ahead_us", "together_us" },
+		  .colours = { COLOUR_AMOUNT, COLOUR_WAITING, COLOUR_COMMUNICATION } },
 };
 
 static union cell *add_call_row(const struct request *request, const struct collectives *collectives,

@@ -89,7 +89,8 @@ static const struct column columns[] = {
 		  .title = "",
 		  .help = N_("Transit and wait"),
 		  .unit = UNIT_BAR,
-		  .parts = { "transit_us", "wait_us" } },
+		  .parts = { "transit_us", "wait_us" },
+		  .colours = { COLOUR_COMMUNICATION, COLOUR_WAITING } },
 };
 
 static void fill_row(union cell *row, const struct call_totals *totals)

@@ -10,10 +10,3 @@ void build_from_collectives(const struct request *request, collectives_filler *f
 		fill(request, collectives);
 	analysis_release(collectives);
 }
-
-void widen_to_all_ranks(struct scope *scope)
-{
-	scope->name = NULL;
-	scope->ranks = NULL;
-	scope->devices = NULL;
-}

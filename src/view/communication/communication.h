@@ -8,6 +8,3 @@ typedef void collectives_filler(const struct request *request, const struct coll
 
 /* Asks for the matched collectives, and calls `fill` unless that failed the table. */
 void build_from_collectives(const struct request *request, collectives_filler *fill);
-
-/* Drops the scope's choice of ranks, of devices and of one capture by its whole name. */
-void widen_to_all_ranks(struct scope *scope);

@@ -68,6 +68,7 @@ const struct view hccl_log_view = {
 	.name = "hccl-log",
 	.title = N_("HCCL log"),
 	.help = N_("HCCL errors and timeouts in plog files, earliest first"),
+	.useful_records = { RECORDS_LOG_LINES },
 	.columns = columns,
 	.column_count = COUNT_OF(columns),
 	.lead = "time kind failed peer path line message",

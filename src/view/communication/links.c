@@ -63,7 +63,12 @@ static void add_link_row(struct table *table, const struct link_total *link, dou
 static void build(const struct request *request)
 {
 	struct table *table = request->table;
-	table->plot = (struct plot){ .x = "dst", .y = "src", .series = "transport", .second = "RDMA", .heat = "gbps" };
+	table->plot = (struct plot){ .x = "dst",
+				     .y = "src",
+				     .series = "transport",
+				     .second = "RDMA",
+				     .colour = COLOUR_COMMUNICATION,
+				     .heat = "gbps" };
 	table->when_empty = _("No data moved between ranks.");
 
 	const struct links *links = links_with_notes(request->selection);

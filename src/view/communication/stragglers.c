@@ -121,7 +121,8 @@ static const struct column columns[] = {
 		  .title = "",
 		  .help = N_("The time waited for"),
 		  .unit = UNIT_BAR,
-		  .parts = { "waited_for_us" } },
+		  .parts = { "waited_for_us" },
+		  .colours = { COLOUR_WAITING } },
 	[REASON] = { .id = "reason",
 		     .title = N_("Reason"),
 		     .help = N_("What a slow rank did more, by its kernels: data, experts, card for the same work done "
@@ -272,6 +273,7 @@ const struct view stragglers_view = {
 	.help = N_("How long each rank made the others wait, and why; needs no aligned clocks"),
 	.needs = RECORDS_COLLECTIVES,
 	.answers_from_other_records = true,
+	.useful_records = { RECORDS_COLLECTIVES, RECORDS_STEPS },
 	.columns = columns,
 	.column_count = COUNT_OF(columns),
 	.lead = "rank waited_for_us waited_for_pct slow cause reason role captured votes z communication_us card pp "

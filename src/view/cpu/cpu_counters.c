@@ -131,6 +131,7 @@ const struct view counters_view = {
 	.title = N_("Counters"),
 	.help = N_("CPU counters from perf stat, VTune or uProf, with utilisation, IPC, miss rates and the top-down "
 		   "split"),
+	.useful_records = { RECORDS_COUNTS },
 	.columns = columns,
 	.column_count = COUNT_OF(columns),
 	.lead = "name value unit scope run remark",
@@ -188,7 +189,7 @@ static void build_readings(const struct request *request)
 		previous = run->records;
 	}
 
-	table->plot = (struct plot){ .x = "time_us", .y = "value" };
+	table->plot = (struct plot){ .x = "time_us", .y = "value", .is_curve = true, .curve_keys = "run name scope" };
 	table->when_empty = _("Only perf stat -I and uProf's timechart read counters at intervals.");
 	cpu_runs_free(&runs);
 }
@@ -197,6 +198,7 @@ const struct view counter_view = {
 	.name = "counter",
 	.title = N_("Readings"),
 	.help = N_("Each interval of those counters; filter by name for a chart of one"),
+	.useful_records = { RECORDS_COUNTS },
 	.columns = reading_columns,
 	.column_count = COUNT_OF(reading_columns),
 	.lead = "time_us value name scope run",

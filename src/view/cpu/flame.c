@@ -128,6 +128,7 @@ const struct view function_tree_view = {
 	.title = N_("Function tree"),
 	.help = N_("A profile's functions as they call each other"),
 	.shape = SHAPE_TREE,
+	.useful_records = { RECORDS_FRAMES },
 	.columns = columns,
 	.column_count = COUNT_OF(columns),
 	.keys = profile_keys,
@@ -144,6 +145,7 @@ const struct view flame_view = {
 	.help = N_("The same as a flame graph. Without a profile, or with the item operators or python, of the "
 		   "framework's calls; with the item model, of the model tree"),
 	.shape = SHAPE_TREE,
+	.useful_records = { RECORDS_FRAMES, RECORDS_SPANS },
 	.columns = columns,
 	.column_count = COUNT_OF(columns),
 	.keys = profile_keys,

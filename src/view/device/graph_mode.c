@@ -54,7 +54,8 @@ static const struct column step_columns[] = {
 		  .title = "",
 		  .help = N_("Data wait, both passes, and refresh"),
 		  .unit = UNIT_BAR,
-		  .parts = { "fp_bp_us", "refresh_us", "data_wait_us" } },
+		  .parts = { "fp_bp_us", "refresh_us", "data_wait_us" },
+		  .colours = { COLOUR_COMPUTING, COLOUR_AMOUNT, COLOUR_FREE } },
 };
 
 static void add_step(const struct request *request, const struct capture *capture, const struct graph_step *step)

@@ -210,7 +210,9 @@ static void build_use(const struct request *request)
 			add_level(table, &peak, level);
 	records_release(records);
 
-	table->plot = (struct plot){ .x = "time_us", .y = "size_mb", .series = "kind", .second = N_("reserved") };
+	table->plot = (struct plot){
+		.x = "time_us", .y = "size_mb", .series = "kind", .second = N_("reserved"), .is_curve = true
+	};
 	table->caption = table_format(table, _("%s on %s."), peak.component, peak_place(table, &peak));
 }
 

@@ -6,18 +6,20 @@
 
 #include "analysis/timeline/pipeline_lanes.h"
 #include "analysis/timeline/timeline_lanes.h"
+#include "records/kernels.h"
 #include "view/drill.h"
 #include "view/kernel/kernel_columns.h"
 #include "view/request.h"
 #include "wording/cores.h"
 
-enum { LANE = PLACE_COLUMN_COUNT, DEPTH, NAME, START, DURATION, VALUE, CALL, CORE, KERNEL };
+enum { LANE = PLACE_COLUMN_COUNT, DEPTH, NAME, START, DURATION, VALUE, CALL, CORE, KERNEL, THREAD, PEER };
 
 static const struct column columns[] = {
 	PLACE_COLUMNS,
 	[LANE] = { .id = "lane",
 		   .title = N_("Lane"),
-		   .help = N_("Steps, the device's band, a stream, communication, a host thread or a counter"),
+		   .help = N_("Steps, the device's band, a stream, communication, its sub-tasks, a host thread or a "
+			      "counter"),
 		   .unit = UNIT_TEXT },
 	[DEPTH] = { .id = "depth",
 		    .title = N_("Depth"),
@@ -49,6 +51,14 @@ static const struct column columns[] = {
 		   .hidden = true },
 	[CORE] = CORE_COLUMN,
 	[KERNEL] = KERNEL_COLUMN,
+	[THREAD] = { .id = "thread",
+		     .title = N_("Thread"),
+		     .help = N_("A host lane by its thread's role: main, backward or the launch queue"),
+		     .unit = UNIT_TEXT },
+	[PEER] = { .id = "peer",
+		   .title = N_("Peer"),
+		   .help = N_("The other rank of a sub-task, numbered within its communicator"),
+		   .unit = UNIT_ID },
 };
 
 static union cell cell_of(const void *context, size_t row, size_t column)
@@ -73,6 +83,8 @@ static union cell cell_of(const void *context, size_t row, size_t column)
 		[CALL].integer = call,
 		[CORE].text = owner->core,
 		[KERNEL].text = owner->launch,
+		[THREAD].text = lane->title,
+		[PEER].integer = lane->kind == LANE_SUBTASKS ? wide_id(slice->peer) : NONE,
 	};
 	return cells[column];
 }
@@ -94,19 +106,95 @@ static size_t row_of_subject(const struct timeline *timeline, const struct subje
 	return timeline_row_named(timeline, subject_text(subject, pool));
 }
 
+/* False if that failed the table. */
+static bool gather_ranks(const struct request *request, struct timeline *timeline, const struct awaited *awaited)
+{
+	int64_t rank = request->query->subject.rank;
+	struct clock_anchor anchor = { 0 };
+	if (awaited->arriving) {
+		const struct collective_call *waiting = &awaited->waiting->call;
+		const struct collective_call *arriving = &awaited->arriving->call;
+		anchor = (struct clock_anchor){
+			.is_set = true,
+			.ranks = { rank, awaited->last_rank },
+			.ends = { waiting->start + waiting->duration, arriving->start + arriving->duration },
+		};
+	}
+
+	struct table *table = request->table;
+	note_omissions(table, timeline_gather(timeline, request->selection, anchor));
+	label_lanes(timeline, request->context->dataset->pool);
+	caption_job_timeline(table, timeline, rank, awaited);
+
+	if (table->outcome == OUTCOME_DONE && !timeline->row_count)
+		refuse_for_lack(table, RECORDS_KERNELS);
+	return table->outcome == OUTCOME_DONE;
+}
+
 static void show_job(const struct request *request, struct timeline *timeline)
 {
-	struct text_pool *pool = request->context->dataset->pool;
 	const struct subject *subject = &request->query->subject;
 
-	bool ranks_left_out = timeline_choose_ranks(request->selection);
-	if (ranks_left_out)
-		note_timeline_rank_limit(request->table);
+	if (gather_ranks(request, timeline, &(struct awaited){ 0 }) && subject->kind != SUBJECT_NONE)
+		timeline->focus = row_of_subject(timeline, subject, request->context->dataset->pool);
+}
 
-	bool done = timeline_gather(timeline, request->selection);
-	label_lanes(timeline, pool);
-	if (done && subject->kind != SUBJECT_NONE)
-		timeline->focus = row_of_subject(timeline, subject, pool);
+/* Opens on the last rank's arrival, with the whole wait in view. */
+static void focus_on_arrival(struct timeline *timeline, int64_t rank, const struct awaited *awaited)
+{
+	size_t waiting = timeline_row_of_collective(timeline, rank, awaited->waiting->call.start);
+	if (waiting == NO_SLICE)
+		return;
+
+	const struct slice *slice = slice_of_row(timeline, waiting);
+	timeline->focus = waiting;
+	timeline->focus_time = (struct interval){ .start = slice->start, .end = slice->end };
+	if (!awaited->arriving)
+		return;
+
+	size_t arriving = timeline_row_of_collective(timeline, awaited->last_rank, awaited->arriving->call.start);
+	if (arriving != NO_SLICE)
+		timeline->focus = arriving;
+}
+
+/* Stacks the waiting rank and the one that it waited for. */
+static void show_wait_of(const struct request *request, struct timeline *timeline, const struct awaited *awaited)
+{
+	struct selection *selection = request->selection;
+	int64_t rank = request->query->subject.rank;
+	int64_t other = awaited->arriving ? awaited->last_rank : rank;
+
+	const struct scope *all_ranks = selection->scope;
+	struct scope pair = *all_ranks;
+	pair.ranks = intern_format(request->context->dataset->pool, "%" PRId64 ",%" PRId64, rank, other);
+	selection->scope = &pair;
+	selection->captures.count = 0;
+
+	if (selection_open(selection) && gather_ranks(request, timeline, awaited))
+		focus_on_arrival(timeline, rank, awaited);
+	selection->scope = all_ranks;
+}
+
+static void show_wait(const struct request *request, struct timeline *timeline)
+{
+	const struct subject *subject = &request->query->subject;
+	struct selection fork = selection_fork(request->selection);
+	const struct collectives *collectives = collectives_of(&fork, plan_peer_waits(&fork));
+	struct awaited awaited = { 0 };
+	if (collectives)
+		awaited = find_awaited(collectives, subject->rank, subject->time);
+	else
+		table_fail(request->table, fork.table->outcome, "%s", fork.table->problem);
+	selection_join(request->selection, &fork);
+	if (!collectives)
+		return;
+
+	if (awaited.waiting)
+		show_wait_of(request, timeline, &awaited);
+	else
+		table_fail(request->table, OUTCOME_NO_DATA,
+			   _("Rank %" PRId64 " is in no communication call at that time."), subject->rank);
+	analysis_release(collectives);
 }
 
 static void show_pipeline(const struct request *request, struct timeline *timeline)
@@ -147,14 +235,33 @@ static void build(const struct request *request)
 		show_pipeline(request, timeline);
 	else if (family == FAMILY_HOST)
 		table_fail(table, OUTCOME_NO_DATA, _("Host files have no timeline; that needs a capture of the job."));
+	else if (request->query->subject.kind == SUBJECT_WAIT)
+		show_wait(request, timeline);
 	else
 		show_job(request, timeline);
 
 	table->row_count = timeline->row_count;
 }
 
+static bool open_arrivals(struct drill *drill)
+{
+	drill->label = table_text_at(drill->table, drill->row, "name");
+	drill->next.view = &arrivals_view;
+	drill->next.subject = (struct subject){
+		.kind = SUBJECT_COLLECTIVE,
+		.name = drill->label,
+		.rank = table_integer_at(drill->table, drill->row, "rank"),
+	};
+
+	widen_to_all_ranks(&drill->next.scope);
+	return true;
+}
+
 static bool open_row(struct drill *drill)
 {
+	if (lane_of_row(drill->table->source.context, drill->row)->kind == LANE_REPORTED_CALLS)
+		return open_arrivals(drill);
+
 	int64_t call = table_integer_at(drill->table, drill->row, "call");
 	if (call == NONE)
 		return false;
@@ -171,12 +278,13 @@ static bool open_row(struct drill *drill)
 const struct view timeline_view = {
 	.name = "timeline",
 	.title = N_("Timeline"),
-	.help = N_("Steps, streams and communication of up to 8 ranks in lanes; for one rank, also its host and "
+	.help = N_("Steps, streams, communication and host threads of up to 8 ranks in lanes; for one rank, also its "
 		   "counters. Of a simulated kernel, the pipes of a core such as core3.veccore0 or core3, or with "
 		   "--item all every core"),
 	.shape = SHAPE_SPANS,
 	.needs = RECORDS_KERNELS,
 	.answers_from_other_records = true,
+	.useful_records = { RECORDS_KERNELS, RECORDS_COLLECTIVES, RECORDS_PIPELINE },
 	.columns = columns,
 	.column_count = COUNT_OF(columns),
 	.lead = "lane name start_us duration_us rank core",

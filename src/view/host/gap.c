@@ -51,7 +51,8 @@ static bool gap_fits(const struct gap *gap, const struct subject *subject)
 	if (subject->kind != SUBJECT_MOMENT)
 		return !gap->leading;
 
-	return gap->start <= subject->time && subject->time < gap->start + gap->duration;
+	int64_t start = gap_start(gap);
+	return start <= subject->time && subject->time < start + gap->duration;
 }
 
 static void describe_longest(struct table *table, const struct gaps *gaps, const struct subject *subject)

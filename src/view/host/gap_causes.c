@@ -54,7 +54,12 @@ static const struct column columns[] = {
 		      .help = N_("Its largest part of one gap; a digest may not know it"),
 		      .unit = UNIT_TIME,
 		      .largest_first = true },
-	[BAR] = { .id = "bar", .title = "", .help = N_("Its share"), .unit = UNIT_BAR, .parts = { "share_pct" } },
+	[BAR] = { .id = "bar",
+		  .title = "",
+		  .help = N_("Its share"),
+		  .unit = UNIT_BAR,
+		  .parts = { "share_pct" },
+		  .colours = { COLOUR_FREE } },
 };
 
 static struct gap_grouping chosen_keys(const struct grouping *grouping)
@@ -117,16 +122,25 @@ static void build(const struct request *request)
 	analysis_release(gaps);
 }
 
-/* A gap is listed under its largest part only, so the gaps are narrowed to the code or the cause, never the host. */
+/* A gap's own cause is that of its largest part, so the row's keys are matched against the parts. */
 static void open_gaps(struct drill *drill, const char *grouped)
 {
-	bool has_code = table_text_at(drill->table, drill->row, "code") != NULL;
-	const char *const ids[] = { "rank", "step", "next", has_code ? "code" : "cause" };
+	static const struct {
+		const char *key, *of_gaps;
+	} filters[] = {
+		{ .key = "rank", .of_gaps = "rank" },	   { .key = "step", .of_gaps = "step" },
+		{ .key = "next", .of_gaps = "next" },	   { .key = "cause", .of_gaps = "part_cause" },
+		{ .key = "host", .of_gaps = "part_host" }, { .key = "code", .of_gaps = "part_code" },
+	};
 
 	drill->next.view = &gaps_view;
-	for (size_t i = 0; i < COUNT_OF(ids); i++)
-		if (list_has(grouped, ids[i]))
-			drill_into(drill, ids[i]);
+	for (size_t i = 0; i < COUNT_OF(filters); i++) {
+		if (!list_has(grouped, filters[i].key))
+			continue;
+
+		drill_into(drill, filters[i].key);
+		drill->next.filters.items[drill->next.filters.count - 1].column = filters[i].of_gaps;
+	}
 }
 
 /* A known cause opens into its functions and lines, and any other row into its gaps. */

@@ -1,11 +1,26 @@
 /* Every stretch in which a device idles. */
 #include "wording/gaps.h"
 
+#include "base/text.h"
 #include "view/drill.h"
 #include "view/host/gap_columns.h"
 #include "view/request.h"
 
-enum { START = PLACE_COLUMN_COUNT, DURATION, CAUSE, HOST, CODE, NEXT, BEFORE, STEP, THREAD };
+enum {
+	START = PLACE_COLUMN_COUNT,
+	DURATION,
+	CAUSE,
+	HOST,
+	CODE,
+	NEXT,
+	BEFORE,
+	STEP,
+	THREAD,
+	PART_TIME,
+	PART_CAUSE,
+	PART_HOST,
+	PART_CODE
+};
 
 static const struct column columns[] = {
 	PLACE_COLUMNS,
@@ -34,6 +49,29 @@ static const struct column columns[] = {
 				"ran, queued, slept or off-cpu"),
 		     .unit = UNIT_TEXT,
 		     .term = true },
+	[PART_TIME] = { .id = "part_us",
+			.title = N_("Of that"),
+			.help = N_("With a filter on any part_ column, a row is one host function's part of a gap, "
+				   "even of "
+				   "the time before the first kernel. This is its length"),
+			.unit = UNIT_TIME,
+			.largest_first = true },
+	[PART_CAUSE] = { .id = "part_cause",
+			 .title = N_("Its cause"),
+			 .help = N_("The cause of that part"),
+			 .unit = UNIT_TEXT,
+			 .term = true,
+			 .key = true },
+	[PART_HOST] = { .id = "part_host",
+			.title = N_("Its function"),
+			.help = N_("The host function of that part"),
+			.unit = UNIT_TEXT,
+			.key = true },
+	[PART_CODE] = { .id = "part_code",
+			.title = N_("Its line"),
+			.help = N_("The place in your code of that part"),
+			.unit = UNIT_TEXT,
+			.key = true },
 };
 
 /* NULL if no trace covers the gap. */
@@ -54,10 +92,10 @@ static const char *main_state_of(const struct thread_times *times)
 	return times->in[longest] ? names[longest] : NULL;
 }
 
-static void add_gap_row(const struct request *request, const struct device_gaps *device, const struct gap *gap)
+static union cell *add_gap_row(const struct request *request, const struct device_gaps *device, const struct gap *gap)
 {
 	union cell *row = add_placed_row(request, device->capture, device->total.device);
-	row[START].integer = gap->start;
+	row[START].integer = gap_start(gap);
 	row[DURATION].integer = gap->duration;
 	row[CAUSE].text = idle_cause_name(gap->cause);
 	row[HOST].text = gap->host;
@@ -66,12 +104,42 @@ static void add_gap_row(const struct request *request, const struct device_gaps 
 	row[BEFORE].text = gap->before;
 	row[STEP].integer = gap->step;
 	row[THREAD].text = main_state_of(&gap->thread);
+	return row;
+}
+
+static bool asks_for_parts(const struct query *query)
+{
+	for (size_t i = 0; i < query->filters.count; i++)
+		if (starts_with(query->filters.items[i].column, "part_"))
+			return true;
+
+	return false;
+}
+
+static void add_part_rows(const struct request *request, const struct device_gaps *device)
+{
+	EACH(slice, device->slices) {
+		const struct gap *gap = &device->gaps.items[slice->gap];
+		if (gap_start(gap) == NONE || job_cancelled(request->selection->job))
+			continue;
+
+		union cell *row = add_gap_row(request, device, gap);
+		row[PART_TIME].integer = slice->time;
+		row[PART_CAUSE].text = idle_cause_name(slice->cause);
+		row[PART_HOST].text = slice->host;
+		row[PART_CODE].text = slice->code;
+	}
 }
 
 static void add_rows(const struct request *request, const struct gaps *gaps)
 {
 	int64_t unlisted = 0;
+	bool by_parts = asks_for_parts(request->query);
+
 	EACH(device, gaps->devices) {
+		if (by_parts)
+			add_part_rows(request, device);
+
 		EACH(gap, device->gaps) {
 			if (job_cancelled(request->selection->job))
 				break;
@@ -81,7 +149,7 @@ static void add_rows(const struct request *request, const struct gaps *gaps)
 
 			if (gap->start == NONE)
 				unlisted += gap->count;
-			else
+			else if (!by_parts)
 				add_gap_row(request, device, gap);
 		}
 	}
@@ -102,8 +170,10 @@ static void build(const struct request *request)
 		add_rows(request, gaps);
 
 	request->table->when_empty = _("The device never idles.");
+	if (asks_for_parts(request->query))
+		request->table->lead = "rank part_us duration_us part_host part_code part_cause next step start_us";
 	if (!job_cancelled(request->selection->job))
-		table_sort(request->table, "-duration_us");
+		table_sort(request->table, asks_for_parts(request->query) ? "-part_us" : "-duration_us");
 	analysis_release(gaps);
 }
 

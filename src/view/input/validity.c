@@ -121,7 +121,7 @@ static void fill_advice(union cell *row, const struct request *request, const st
 	struct table *table = request->table;
 	if (lacks_work(request, capture)) {
 		row[ADVICE].text = no_work_advice(request, capture);
-		row[NEXT].text = _("Capture again.");
+		row[NEXT].text = _("Capture again (npuscope help capturing).");
 		return;
 	}
 

@@ -100,6 +100,7 @@ const struct view cores_view = {
 	.help = N_("A single kernel's cores, slowest first: it takes as long as that one"),
 	.needs = RECORDS_INSTRUCTIONS,
 	.answers_from_other_records = true,
+	.useful_records = { RECORDS_INSTRUCTIONS, RECORDS_METRICS, RECORDS_PIPELINE },
 	.columns = columns,
 	.column_count = COUNT_OF(columns),
 	.lead = "core duration_us of_mean_pct busiest busy_pct cycles idle kernel bar",

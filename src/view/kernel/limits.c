@@ -154,6 +154,7 @@ static void add_roofline(struct table *table, const struct utilisation *launch)
 	add_measure(table, N_("roofline"), text, tflops_used(launch), roof);
 
 	table->plot = (struct plot){
+		.colour = COLOUR_COMPUTING,
 		.x = "intensity",
 		.y = "tflops",
 		.logarithmic = true,
@@ -312,6 +313,7 @@ const struct view limits_view = {
 		"A single kernel against the chip: cores, bandwidth, arithmetic, the roofline and the flows of data"),
 	.needs = RECORDS_METRICS,
 	.answers_from_other_records = true,
+	.useful_records = { RECORDS_METRICS, RECORDS_INSTRUCTIONS },
 	.columns = columns,
 	.column_count = COUNT_OF(columns),
 	.lead = "name text share_pct bar",

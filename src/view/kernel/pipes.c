@@ -239,6 +239,7 @@ const struct view pipes_view = {
 	.help = N_("A kernel's pipes over all its cores: cycles, waits told from work, and the busy share"),
 	.needs = RECORDS_INSTRUCTIONS,
 	.answers_from_other_records = true,
+	.useful_records = { RECORDS_INSTRUCTIONS, RECORDS_METRICS, RECORDS_PIPELINE },
 	.columns = pipe_columns,
 	.column_count = COUNT_OF(pipe_columns),
 	.lead = "working_pct bar busy_us waiting_pct cycles share_pct work_cycles wait_cycles",

@@ -142,6 +142,7 @@ const struct view launch_view = {
 	.columns = field_columns,
 	.column_count = FIELD_COLUMN_COUNT,
 	.filters_calls = true,
+	.useful_records = { RECORDS_SPANS },
 	.build = build_launch,
 	.parse_subject = parse_call_subject,
 };

@@ -239,6 +239,7 @@ static void add_roof(struct table *table, const struct chip *chip, const struct 
 {
 	double gbps = chip->gbps ? (double)chip->gbps : rules_number(rules, NULL, "memory_gbps");
 	table->plot = (struct plot){
+		.colour = COLOUR_COMPUTING,
 		.x = "intensity",
 		.y = "tflops",
 		.logarithmic = true,

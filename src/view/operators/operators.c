@@ -110,7 +110,8 @@ static const struct column columns[] = {
 		  .title = "",
 		  .help = N_("The share, against that of the largest row"),
 		  .unit = UNIT_BAR,
-		  .parts = { "share_pct" } },
+		  .parts = { "share_pct" },
+		  .colours = { COLOUR_COMPUTING } },
 	[HAS_SHAPES] = { .title = "", .help = "", .unit = UNIT_FLAG, .hidden = true },
 };
 

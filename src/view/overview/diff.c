@@ -545,6 +545,7 @@ const struct view diff_view = {
 	.name = "diff",
 	.title = N_("Changes"),
 	.help = N_("What npuscope diff prints: each section's changes per step and rank, largest first"),
+	.needs_two_sides = true,
 	.columns = columns,
 	.column_count = COUNT_OF(columns),
 	.lead = "section key base_us new_us delta_us ratio change call_ratio base_value new_value unit base_key",

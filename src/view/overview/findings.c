@@ -6,6 +6,7 @@
 
 #include "analysis/steps/verdict.h"
 #include "base/text.h"
+#include "view/drill.h"
 #include "view/query.h"
 #include "view/row_change.h"
 
@@ -25,7 +26,8 @@ enum {
 	STEP_AFTER,
 	AFTER,
 	ASSUMED,
-	ORDER
+	ORDER,
+	PLAN
 };
 
 /* clang-format off */
@@ -119,6 +121,12 @@ static const struct column columns[] = {
 		    .help = N_("Its place in the plan, which makes the fix that saves most first"),
 		    .unit = UNIT_ID,
 		    .hidden = true },
+	[PLAN] = { .id = "plan",
+		   .title = N_("Plan"),
+		   .help = N_("Its step in the plan, in words"),
+		   .unit = UNIT_TEXT,
+		   .hidden = true,
+		   .prose = true },
 };
 
 static struct query evidence_query(const struct table *table, const struct finding *finding, struct scope scope,
@@ -262,6 +270,25 @@ static void set_plan_cells(union cell *row, const struct finding *finding)
 		row[BASIS].text = finding->order ? N_("replay") : N_("sum");
 }
 
+/* NULL for a finding that is not in the plan. The table owns the text. */
+static const char *step_in_plan(struct table *table, const struct finding *finding)
+{
+	if (!finding->order)
+		return NULL;
+
+	struct buffer text = { 0 };
+	const char *before = duration_text(table, llround(finding->step_after + finding->stake));
+	const char *after = duration_text(table, llround(finding->step_after));
+	buffer_format(&text, _("Fix %zu takes the step from %s to %s."), finding->order, before, after);
+
+	const char *alone = duration_text(table, llround(finding->alone));
+	if (!text_equal(alone, duration_text(table, llround(finding->stake)))) {
+		start_sentence(&text);
+		buffer_format(&text, _("By itself it saves %s."), alone);
+	}
+	return table_take_text(table, &text);
+}
+
 static void add_finding(const struct request *request, const struct finding *finding, double step_length,
 			double fold_below_pct)
 {
@@ -278,6 +305,7 @@ static void add_finding(const struct request *request, const struct finding *fin
 	row[AREA].text = verdict_name(finding->area);
 	row[COMMAND].text = evidence_command(request, finding);
 	row[FOLDED].integer = is_folded(finding, step_length, fold_below_pct);
+	row[PLAN].text = step_in_plan(request->table, finding);
 	set_plan_cells(row, finding);
 }
 
@@ -312,7 +340,23 @@ static bool open_finding(struct drill *drill)
 	drill->next = evidence_query(drill->table, finding, drill->from->scope, drill->pool);
 	drill->label = finding->id;
 	drill->banner = intern_format(drill->pool, _("%s. %s\n%s"), finding->title, finding->evidence, finding->advice);
+
+	const char *plan = table_text_at(drill->table, drill->row, "plan");
+	if (plan)
+		drill->banner = intern_format(drill->pool, "%s %s", drill->banner, plan);
 	return true;
+}
+
+/* Shows the ranks and the first step that the evidence is about. */
+static void aim_timeline(struct drill *drill)
+{
+	if (drill_has_row(drill)) {
+		const struct findings *findings = drill->table->source.context;
+		const struct finding *finding = &findings->list.items[drill->row];
+		drill->next.scope = evidence_query(drill->table, finding, drill->from->scope, drill->pool).scope;
+	}
+
+	drill_aim_timeline(drill);
 }
 
 const struct view findings_view = {
@@ -323,10 +367,11 @@ const struct view findings_view = {
 	.answers_from_other_records = true,
 	.columns = columns,
 	.column_count = COUNT_OF(columns),
-	.lead = "stake_us stake_pct title evidence advice id",
+	.lead = "stake_us stake_pct title evidence advice plan id",
 	.build = build_findings,
 	.open_row = open_finding,
 	.change_of_row = change_of_finding,
+	.aim_timeline = aim_timeline,
 };
 
 enum { RULE_ID, RULE_AREA, RULE_STATUS, RULE_THRESHOLDS, RULE_NEEDS };

@@ -34,6 +34,8 @@ enum {
 enum { RANK_COUNT = SHARED_COUNT, EP, ROLE, EXCESS, MEMBERS };
 enum { STEP = SHARED_COUNT };
 
+/* A rank has the mean length of its steps beside the sums of their parts, so its titles say which is which. */
+#define TITLE(of_step, of_rank) of_rank
 static const struct column columns[] = {
 #include "view/overview/split_columns.def"
 	[RANK_COUNT] = { .id = "ranks",
@@ -58,6 +60,8 @@ static const struct column columns[] = {
 	[MEMBERS] = { .id = "members", .title = N_("Members"), .help = N_("The ranks of a group"), .unit = UNIT_TEXT },
 };
 
+#undef TITLE
+#define TITLE(of_step, of_rank) of_step
 static const struct column step_columns[] = {
 #include "view/overview/split_columns.def" /* NOLINT(readability-duplicate-include) */
 	[STEP] = { .id = "step",

@@ -24,7 +24,12 @@ static const struct column columns[] = {
 		    .unit = UNIT_PERCENT,
 		    .largest_first = true },
 	[ERROR] = REPLAY_ERROR_COLUMN,
-	[BAR] = { .id = "bar", .title = "", .help = N_("Its share"), .unit = UNIT_BAR, .parts = { "share_pct" } },
+	[BAR] = { .id = "bar",
+		  .title = "",
+		  .help = N_("Its share"),
+		  .unit = UNIT_BAR,
+		  .parts = { "share_pct" },
+		  .coloured_by_cause = true },
 
 	/* The cause of all of a row's time, whatever the grouping; missing if it has several. */
 	[ONLY_CAUSE] = { .id = NULL, .title = "", .help = "", .unit = UNIT_TEXT, .hidden = true },

@@ -64,7 +64,8 @@ static const struct column columns[] = {
 		  .title = "",
 		  .help = N_("Its duration, then the gap"),
 		  .unit = UNIT_BAR,
-		  .parts = { "mean_us", "gap_us" } },
+		  .parts = { "mean_us", "gap_us" },
+		  .colours = { COLOUR_COMPUTING, COLOUR_FREE } },
 };
 
 enum { LAYER = BLOCK_COLUMN_COUNT, LENGTH, RELATIVE, OUTLIER, TIMES_BAR };

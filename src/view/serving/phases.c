@@ -67,7 +67,8 @@ static const struct column columns[] = {
 		  .title = "",
 		  .help = N_("Computing, exposed communication and free time"),
 		  .unit = UNIT_BAR,
-		  .parts = { "computing_pct", "communication_pct", "free_pct" } },
+		  .parts = { "computing_pct", "communication_pct", "free_pct" },
+		  .colours = { COLOUR_COMPUTING, COLOUR_COMMUNICATION, COLOUR_FREE } },
 };
 
 static void fill_row(union cell *row, struct latency_summary summary)

@@ -182,6 +182,7 @@ const struct view job_view = {
 	.help = N_("What the job is: its kind, parallel layout, layers, micro-batches, tokens and whole-step MFU"),
 	.needs = RECORDS_STEPS,
 	.answers_from_other_records = true,
+	.useful_records = { RECORDS_STEPS, RECORDS_KERNELS },
 	.columns = columns,
 	.column_count = COUNT_OF(columns),
 	.lead = "kind ranks layers micro_batches tokens step_us tpot_us prefill_us mfu_pct tp pp dp ep cp framework "

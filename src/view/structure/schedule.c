@@ -146,7 +146,8 @@ static void add_entry_rows(struct table *table, const struct schedule *schedule)
 		row[DEVICE].integer = rank->device;
 	}
 
-	table->plot = (struct plot){ .x = "job_start_us", .y = "stage", .is_schedule = true };
+	table->plot =
+		(struct plot){ .x = "job_start_us", .y = "stage", .colour = COLOUR_COMPUTING, .is_schedule = true };
 }
 
 static void add_stage_rows(struct table *table, const struct schedule *schedule)
