@@ -154,7 +154,8 @@ void choose_grouping(struct explorer *explorer, int amount)
 
 	for (size_t i = 0; i < query->view->key_count; i++) {
 		const struct column *key = &query->view->keys[i];
-		VECTOR_PUSH(menu->items, (struct menu_item){ .label = key->id, .help = _(key->help) });
+		VECTOR_PUSH(menu->items,
+			    (struct menu_item){ .label = key->id, .title = key->title, .help = _(key->help) });
 	}
 	tick_listed_items(menu, query_keys(query));
 }
@@ -249,6 +250,7 @@ void choose_columns(struct explorer *explorer, int amount)
 		bool visible = place_in_layout(&shown, placed->column) != NO_COLUMN;
 		struct menu_item item = {
 			.label = intern(explorer->options->pool, column->id),
+			.title = column->title,
 			.help = _(column->help),
 			.tick = visible ? 1 : 0,
 		};

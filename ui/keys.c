@@ -276,23 +276,23 @@ static const struct {
 	{ .key = BACKSPACE, .name = "Backspace" },
 	{ .key = '\t', .name = "Tab" },
 	{ .key = BACK_TAB, .name = "Shift-Tab" },
-	{ .key = UP, .name = "Up" },
-	{ .key = DOWN, .name = "Down" },
-	{ .key = LEFT, .name = "Left" },
-	{ .key = RIGHT, .name = "Right" },
+	{ .key = UP, .name = NC_("key", "Up") },
+	{ .key = DOWN, .name = NC_("key", "Down") },
+	{ .key = LEFT, .name = NC_("key", "Left") },
+	{ .key = RIGHT, .name = NC_("key", "Right") },
 	{ .key = PAGE_UP, .name = "PgUp" },
 	{ .key = PAGE_DOWN, .name = "PgDn" },
 	{ .key = HOME, .name = "Home" },
 	{ .key = END, .name = "End" },
 	{ .key = F1, .name = "F1" },
-	{ .key = ' ', .name = "Space" },
+	{ .key = ' ', .name = NC_("key", "Space") },
 };
 
 void add_key_name(struct buffer *out, int key)
 {
 	for (size_t i = 0; i < COUNT_OF(key_names); i++) {
 		if (key_names[i].key == key) {
-			buffer_add(out, key_names[i].name);
+			buffer_add(out, _(key_names[i].name));
 			return;
 		}
 	}

@@ -13,11 +13,16 @@ void menu_close(struct menu *menu)
 	*menu = (struct menu){ 0 };
 }
 
+static const char *shown_name(const struct menu_item *item)
+{
+	return item->title && *item->title && !language_is_english() ? _(item->title) : item->label;
+}
+
 static bool passes_filter(const struct menu *menu, const struct menu_item *item)
 {
 	const char *filter = buffer_text(&menu->filter);
-	return !*filter || contains_smart_case(item->label, filter) || contains_smart_case(item->help, filter) ||
-	       (item->group && contains_smart_case(item->group, filter));
+	return !*filter || contains_smart_case(item->label, filter) || contains_smart_case(shown_name(item), filter) ||
+	       contains_smart_case(item->help, filter) || (item->group && contains_smart_case(item->group, filter));
 }
 
 struct menu_line {
@@ -117,7 +122,7 @@ static enum match match_of(const struct menu *menu, const struct menu_item *item
 		return MATCH_WHOLE;
 	if (starts_with(item->label, filter))
 		return MATCH_AT_START;
-	if (contains_smart_case(item->label, filter))
+	if (contains_smart_case(item->label, filter) || contains_smart_case(shown_name(item), filter))
 		return MATCH_IN_LABEL;
 	return passes_filter(menu, item) ? MATCH_ELSEWHERE : MATCH_NONE;
 }
@@ -254,7 +259,7 @@ static void draw_item(struct pen *pen, const struct menu *menu, size_t index, in
 	enum style style = selected || item->obstacle ? help_style : STYLE_PLAIN;
 
 	pen_format(pen, style, "%s%s", item->group ? " " : "", tick_box(menu, item));
-	pen_cell(pen, style, item->label, label_width + 2, ALIGN_LEFT);
+	pen_cell(pen, style, shown_name(item), label_width + 2, ALIGN_LEFT);
 	if (item->obstacle)
 		pen_format(pen, style, "(%s)", item->obstacle);
 	else
@@ -266,7 +271,7 @@ static void draw_lines(const struct menu *menu, menu_lines lines, const struct t
 {
 	int label_width = 0;
 	EACH(item, menu->items)
-		label_width = MAX(label_width, text_width(item->label));
+		label_width = MAX(label_width, text_width(shown_name(item)));
 
 	for (int y = 0; y < menu->area.height; y++) {
 		size_t line = menu->scroll + (size_t)y;

@@ -8,6 +8,7 @@ struct explorer;
 
 struct menu_item {
 	const char *label, *help; /* interned or constant */
+	const char *title; /* shown in place of the label, in any language but English; may be NULL */
 	const char *group; /* the title above it and its neighbours, or NULL */
 	const char *obstacle, *way_out; /* why it would be of no use, which dims it; or NULL */
 	int tick; /* 0, or the order in which it was ticked */

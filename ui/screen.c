@@ -129,8 +129,22 @@ static void draw_facts(struct pen pen, const struct sheet *sheet, bool focused)
 
 static void draw_keys_in_use(struct pen *pen, const struct sheet *sheet)
 {
-	if (sheet->query.group_by || sheet->query.view->titled_with_keys)
-		pen_format(pen, STYLE_QUIET, _("by %s "), query_keys(&sheet->query));
+	if (!sheet->query.group_by && !sheet->query.view->titled_with_keys)
+		return;
+
+	struct buffer names = { 0 };
+	const char *keys = query_keys(&sheet->query);
+	const char *id;
+	for (size_t length; (length = next_item(&keys, &id));) {
+		char *copy = format_text("%.*s", (int)length, id);
+		const struct column *key = view_key(sheet->query.view, copy);
+		buffer_separate(&names, ",");
+		buffer_add(&names, key && !language_is_english() ? _(key->title) : copy);
+		free(copy);
+	}
+
+	pen_format(pen, STYLE_QUIET, _("by %s "), buffer_text(&names));
+	buffer_free(&names);
 }
 
 /* The context of is_chosen. */

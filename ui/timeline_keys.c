@@ -125,7 +125,8 @@ static void open_viewport(struct sheet *sheet)
 		return;
 	}
 	if (timeline->focus_time.end > timeline->focus_time.start) {
-		show_around(sheet, timeline->focus_time, timeline->focus);
+		show_interval(sheet, timeline->focus_time.start, timeline->focus_time.end, FITTED_EVENT_SCALE);
+		place_cursor(sheet, timeline->focus, slice_of_row(timeline, timeline->focus)->start);
 		return;
 	}
 	if (timeline->focus == NO_SLICE) {

@@ -15,7 +15,9 @@ static void open_chosen_view(struct explorer *explorer, const struct menu *menu)
 static struct menu_item item_of_view(const struct explorer *explorer, const struct view *view)
 {
 	const struct dataset *dataset = explorer->context.dataset;
-	struct menu_item item = { .label = view->name, .help = _(view->help), .group = _(view_group(view)) };
+	struct menu_item item = {
+		.label = view->name, .title = view->title, .help = _(view->help), .group = _(view_group(view))
+	};
 	struct scope scope = explorer_scope(explorer, PANE_COUNT);
 	enum record_kind lack = dataset ? view_lack(view, &dataset->survey, &scope) : RECORDS_NONE;
 

@@ -132,13 +132,17 @@ static enum style slice_style(const struct timeline_lane *lane, const struct sli
 }
 
 /* Draws a slice that is wide enough for a left edge and the start of its name. */
-static void draw_slice(struct pen *pen, const struct slice *slice, int width, enum style style)
+static void draw_slice(struct pen *pen, const struct timeline_lane *lane, const struct slice *slice, int width,
+		       enum style style)
 {
 	const char *edge = pen->theme->glyphs->partial[1];
 	int end = pen->x + width;
 
 	struct buffer name = { 0 };
 	add_clean(&name, slice_label(slice), CLEAN_LINE);
+	if (lane->kind == LANE_SUBTASKS && slice->peer != NO_ID)
+		buffer_format(&name, " %" PRId32, slice->peer);
+
 	size_t length = text_prefix(buffer_text(&name), width - 1);
 	if (name_keeps_end(buffer_text(&name)))
 		length = name.length;
@@ -196,7 +200,7 @@ static void draw_cells(struct pen pen, const struct timeline_lane *lane, const s
 			draw_counter(&pen, lane, slice, width,
 				     slice == cursor ? STYLE_SELECTED : STYLE_INK + COLOUR_AMOUNT);
 		else if (cells[x].whole)
-			draw_slice(&pen, slice, width, slice_style(lane, slice, cursor, search));
+			draw_slice(&pen, lane, slice, width, slice_style(lane, slice, cursor, search));
 		else if (lane->kind == LANE_BAND)
 			pen_swatch(&pen, slice->part, part_colour(slice->part));
 		else

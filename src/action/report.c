@@ -169,9 +169,6 @@ static void add_figure(struct report *report, const struct report_request *reque
 		.top = figure->is_chart ? 0 : request->top,
 	};
 
-	if (view_lack(figure->view, report->survey, &request->scope) != RECORDS_NONE)
-		return;
-
 	const struct result *result = add_section(report, request, section, query);
 	if (result->rows.count < MAX(figure->least_rows, 1))
 		drop_last_section(report);

@@ -108,7 +108,8 @@ static void write_table(const struct invocation *invocation, const struct view *
 	if (result->folded)
 		write_message(stderr, _("%zu smaller ones are folded away: see --all"), result->folded);
 	if (columns_left_out)
-		write_message(stderr, _("%zu more columns: see --columns, --width or --format csv"), columns_left_out);
+		write_message(stderr, _("columns left out: %zu; see --columns, --width or --format csv"),
+			      columns_left_out);
 	write_notes(stderr, &result->table->notes);
 }
 

@@ -36,12 +36,13 @@ static const char *row_text(const struct drill *drill, const char *id)
 
 static const char *value_label(const struct column *column, const char *value, struct text_pool *pool)
 {
+	const char *key = language_is_english() ? column->id : _(column->title);
 	if (!*value)
-		return intern_format(pool, _("no %s"), column->id);
+		return intern_format(pool, _("no %s"), key);
 
 	const char *shown = column->term ? _(value) : value;
 	if (column->unit == UNIT_ID)
-		return intern_format(pool, "%s %s", column->id, shown);
+		return intern_format(pool, "%s %s", key, shown);
 	return shown;
 }
 

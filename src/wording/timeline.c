@@ -114,7 +114,7 @@ void caption_job_timeline(struct table *table, const struct timeline *timeline, 
 
 	if (ranks.length) {
 		start_sentence(&text);
-		buffer_format(&text, _("Without a kernel table, only communication shows for rank %s."), ranks.bytes);
+		buffer_format(&text, _("Ranks without a kernel table show only their communication: %s."), ranks.bytes);
 	}
 	buffer_free(&ranks);
 	table->caption = table_take_text(table, &text);

@@ -145,7 +145,7 @@ static void add_flags(struct buffer *out, const struct capture *capture)
 			continue;
 
 		buffer_separate(out, ", ");
-		buffer_format(out, "%s=%s", setting_flag_names[i], flag ? _("on") : _("off"));
+		buffer_format(out, "%s=%s", setting_flag_names[i], flag ? "True" : "False");
 	}
 }
 

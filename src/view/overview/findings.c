@@ -270,6 +270,9 @@ static void set_plan_cells(union cell *row, const struct finding *finding)
 		row[BASIS].text = finding->order ? N_("replay") : N_("sum");
 }
 
+/* A gain alone is told where it differs from the stake by this share. */
+static const double LEAST_TOLD_DIFFERENCE = 0.05;
+
 /* NULL for a finding that is not in the plan. The table owns the text. */
 static const char *step_in_plan(struct table *table, const struct finding *finding)
 {
@@ -281,10 +284,9 @@ static const char *step_in_plan(struct table *table, const struct finding *findi
 	const char *after = duration_text(table, llround(finding->step_after));
 	buffer_format(&text, _("Fix %zu takes the step from %s to %s."), finding->order, before, after);
 
-	const char *alone = duration_text(table, llround(finding->alone));
-	if (!text_equal(alone, duration_text(table, llround(finding->stake)))) {
+	if (fabs(finding->alone - finding->stake) > LEAST_TOLD_DIFFERENCE * finding->stake) {
 		start_sentence(&text);
-		buffer_format(&text, _("By itself it saves %s."), alone);
+		buffer_format(&text, _("By itself it saves %s."), duration_text(table, llround(finding->alone)));
 	}
 	return table_take_text(table, &text);
 }
