@@ -27,9 +27,9 @@ never_matches() {
 	[ $status = 1 ] || fail "grep $* exited with $status, not 1"
 }
 
-# wait_until COMMAND...: retries the command, and returns 1 if it has not succeeded within a minute.
+# wait_until COMMAND...: retries the command, and returns 1 if it has not succeeded within a minute, or PATIENCE seconds.
 wait_until() {
-	local deadline=$((SECONDS + 60))
+	local deadline=$((SECONDS + ${PATIENCE:-60}))
 	until "$@"; do
 		[ $SECONDS -lt $deadline ] || return 1
 		sleep 0.03

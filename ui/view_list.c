@@ -31,6 +31,22 @@ static struct menu_item item_of_view(const struct explorer *explorer, const stru
 	return item;
 }
 
+static bool group_is_of_use(const struct explorer *explorer, const char *group)
+{
+	for (size_t i = 0; i < view_count; i++)
+		if (view_group(views[i]) == group && !item_of_view(explorer, views[i]).obstacle)
+			return true;
+
+	return false;
+}
+
+static void add_groups(struct explorer *explorer, bool of_use)
+{
+	for (size_t i = 0; i < view_count; i++)
+		if (!views[i]->shows_one_file && group_is_of_use(explorer, view_group(views[i])) == of_use)
+			VECTOR_PUSH(explorer->menu.items, item_of_view(explorer, views[i]));
+}
+
 void list_views(struct explorer *explorer, int amount)
 {
 	(void)amount;
@@ -41,7 +57,6 @@ void list_views(struct explorer *explorer, int amount)
 		.accept = open_chosen_view,
 	};
 
-	for (size_t i = 0; i < view_count; i++)
-		if (!views[i]->shows_one_file)
-			VECTOR_PUSH(explorer->menu.items, item_of_view(explorer, views[i]));
+	add_groups(explorer, true);
+	add_groups(explorer, false);
 }

@@ -131,7 +131,8 @@ static void search(const char *wanted, struct buffer *names, struct buffer *foun
 		add_page(&text, pages[i]);
 		if (text_equal(wanted, short_name) || text_equal(wanted, pages[i]))
 			buffer_add(found, buffer_text(&text));
-		search_page(buffer_text(&text), wanted, names, found);
+		else
+			search_page(buffer_text(&text), wanted, names, found);
 		buffer_free(&text);
 	}
 }

@@ -5,16 +5,19 @@
 . "$SOURCE/tests/refusals.sh"
 
 # The page's own lists are generated; these tests hold the result to what the program does.
-plain_manual() { sed 's/\\f[BIR]//g; s/\\&//g; s/\\-/-/g' "$BUILD/man/npuscope.1" >manual; }
+plain_manual() { sed 's/\\f[BIR]//g; s/\\&//g; s/\\-/-/g' "$BUILD/man/${1:-npuscope.1}" >manual; }
 
 test_every_view_and_column_is_in_the_manual() {
 	plain_manual
+	mv manual first-page
+	plain_manual npuscope-views.7
 	job_with_refusals
 	list_views
 
 	local view column
 	for view in "${views[@]}"; do
 		sed -n "/^.SS $view\$/,/^.S[SH] /p" manual >section
+		grep -qx ".B $view" first-page || fail "the first page lacks $view"
 		[ -s section ] || fail "no section on $view"
 		answers_or_refuses "$view" job --format csv --top 1
 		for column in $(head -n 1 out | tr , ' '); do
@@ -45,7 +48,24 @@ test_the_examples_run() {
 }
 
 test_no_placeholder_is_left() {
-	never_matches -n '^@' "$BUILD/man/npuscope.1"
+	never_matches -n '^@' "$BUILD/man/npuscope.1" "$BUILD/man/npuscope-views.7"
+}
+
+test_an_empty_directory_and_a_capture_that_did_not_stop_point_to_the_recipes() {
+	mkdir empty
+	exits 1 report empty
+	cat out err >said
+	has said 'npuscope help capturing'
+
+	capture 0 90 5 5
+	rm job/*/profiler_info_0.json
+	exits 3 check job
+	has out 'help capturing'
+
+	exits 0 help capturing
+	has out torch_npu.profiler
+	has out 'msprof op simulator'
+	never_matches -F '\(' out
 }
 
 run_tests

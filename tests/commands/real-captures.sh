@@ -65,7 +65,7 @@ refusals_of_steps_and_kernels() {
 	refuses 1 'No rule has the data' 'findings rules' "$NO_DEVICE_WORK opprof-simulator-lines"
 
 	refuses 1 'Found no kernel table' "$of_totals $of_calls $of_starts $of_iterations $of_replays" "$STEPS_ONLY $SINGLE_KERNEL"
-	refuses 1 'Found no kernel table' timeline "$STEPS_ONLY"
+	refuses 1 'Found no kernel table' timeline pytorch-steps-only
 	refuses 1 'Found no kernel table' model "$STEPS_ONLY $SINGLE_KERNEL"
 	refuses 1 'No compute kernel was recorded' "$of_totals" "$NO_DEVICE_WORK"
 	refuses 1 'op_statistic has totals only' "$of_calls" "$TOTALS_ONLY"

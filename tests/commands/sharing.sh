@@ -51,6 +51,38 @@ test_names_stay_text_in_a_page() {
 	same "$(cat result)" '[0,true]'
 }
 
+test_the_page_leads_with_the_job_the_path_and_the_plan_and_draws_its_charts() {
+	job '.outputs = "text trace memory"'
+	exits 0 report job --format html -o page.html
+	in_browser page.html 'return [all(".card dd").length > 3, all("h2").slice(0, 4).map((heading) => heading.textContent),
+		all("svg.map rect").length, all("svg.flame").map((chart) => all("rect", chart).length > 2),
+		all("table[data-view=findings] dl").length];'
+	same "$(cat result)" "[true,[\"Verdict\",\"Critical path\",\"Plan\",\"Findings\"],8,[true,true],$(
+		npuscope show findings job --format json | jq '.rows | length')]"
+	has page.html '<h2>Memory over time'
+}
+
+test_the_real_pipeline_has_its_schedule_and_model_tree_on_the_page() {
+	needs_real_captures
+	exits 0 report "$CAPTURES/pytorch-llm-4rank" --format html -o page.html
+	in_browser page.html 'const padding = (cell) => parseFloat(getComputedStyle(cell).paddingLeft);
+		const names = all("table[data-view=model] td:first-child");
+		return [all("svg text.label").filter((label) => /^[FB][12]$/.test(label.textContent)).length,
+			padding(names[1]) > padding(names[0])];'
+	same "$(cat result)" '[8,true]'
+}
+
+test_documents_keep_the_caveats() {
+	job '.outputs = "text"'
+	rm job/rank1_*/*/kernel_details.csv
+	local format
+	for format in markdown html; do
+		exits 0 report job --format $format
+		has out 'rank 1: no kernel table'
+		has out 'Replayed from'
+	done
+}
+
 test_markdown() {
 	plant "{type: \"$ODD\", us: 5000}"
 	exits 0 report job --format markdown

@@ -136,10 +136,10 @@ test_nothing_found_is_status_one() {
 test_a_run_without_kernels_is_told_to_capture_again() {
 	msprof PROF_1
 	kernels PROF_1/mindstudio_profiler_output/op_summary_1.csv
-	gives '["valid","Capture again."]' '.rows[0] | [.status, .next]' check PROF_1
+	gives '["valid","Capture again (npuscope help capturing)."]' '.rows[0] | [.status, .next]' check PROF_1
 	has out 'give no kernels'
 	kernels PROF_1/mindstudio_profiler_output/op_summary_1.csv 1,,,PLACE_HOLDER_SQE,1,1,
-	gives '"Capture again."' '.rows[0].next' check PROF_1
+	gives '"Capture again (npuscope help capturing)."' '.rows[0].next' check PROF_1
 }
 
 run_tests

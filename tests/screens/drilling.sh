@@ -69,7 +69,7 @@ test_the_tree_narrows_and_opens_any_csv() {
 }
 
 test_every_view_is_in_the_list() {
-	explore --demo 100 90
+	explore --demo 100 110
 	press v
 	list_views
 	local view
@@ -142,13 +142,18 @@ test_a_thousand_ranks_scroll_sort_and_search() {
 	see_on_line 4 '^! 700 '
 }
 
-test_views_without_data_come_last_and_the_open_chapter_stays_in_sight() {
+test_groups_without_data_come_last_and_the_open_chapter_stays_in_sight() {
 	explore --demo=simulator
 	press v
-	see ' cores ' ' pipes '
+	see 'A single kernel' ' cores ' ' pipes '
 	see_no ' matmuls '
-	press / m a t m
-	see 'matmuls +\(no data\)'
+	press m a t m
+	see 'Operators' 'matmuls +\(no kernel table\)' '^ It comes from kernel_details.csv'
+	see_no ' cores '
+	press z z
+	see 'Nothing here'
+	press Enter BSpace BSpace BSpace BSpace BSpace BSpace s t a l l s Enter
+	see 'Verdict › .*(Stalls|Waits)'
 	press Q
 	type_line 'npuscope --demo'
 	see MatMulV3

@@ -9,7 +9,7 @@ late() { cluster 2 '' '.late = [{rank: 1, cause: "host", us: 500}]'; }
 
 test_the_share_bar_is_as_long_as_the_shares() {
 	gapped
-	explore 'job --ascii' 200 50
+	explore 'job --ascii' 150 50
 	see 'computing (69|70)\.[0-9]+% .*%  #{56}\.{24} '
 }
 
@@ -122,7 +122,7 @@ test_the_report_has_the_bar_and_ends_with_its_table() {
 	exits 0 report job --format markdown
 	has out '    Critical path  # compute 70%'
 	exits 0 report job --format html
-	has out '<div class="path"><i class="part0 compute"'
+	has out '<div class="path"><i class="computing compute"'
 	gives '["verdict","findings","critical-path","job"]' '[.tables[0, 1, -2, -1].view]' report job
 	gives false 'any(.tables[]; .view == "critical-path")' report job --no-replay
 }

@@ -226,9 +226,9 @@ letter_colours() {
 	}' screens | sort -u >colours
 }
 
-test_letters_stand_out_on_dark_and_on_light_backgrounds() {
+test_with_eight_colours_letters_stand_out_on_dark_and_on_light_backgrounds() {
 	open_shell
-	type_line 'npuscope --demo'
+	type_line 'export TERM=screen; npuscope --demo'
 	see MatMulV3 help
 	letter_colours
 	has colours 69
@@ -240,6 +240,20 @@ test_letters_stand_out_on_dark_and_on_light_backgrounds() {
 	letter_colours
 	has colours 49
 	never_matches -E '^(39|69|79|9[0-7]|.*8)' colours
+}
+
+test_the_screen_and_the_page_give_the_parts_of_a_step_the_same_colours() {
+	open_shell
+	type_line 'TERM=screen-256color npuscope --demo'
+	see MatMulV3 help
+	terminal capture-pane -ep | sed -E 's/\x1b\[(39|49|0)m//g' >coloured
+	has coloured $'38;5;68m█ computing'
+	has coloured $'38;5;172m█ communication'
+
+	# These are the colours 68 and 172 of xterm.
+	exits 0 report --demo --format html
+	has out '--computing: #5f87d7'
+	has out '--communication: #d78700'
 }
 
 test_an_unknown_escape_sequence_presses_no_keys() {

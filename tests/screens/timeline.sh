@@ -14,7 +14,7 @@ test_the_verdict_leads_to_the_line_of_code_and_its_stack() {
 	press Enter
 	see 'util.py\(7\): save'
 	press Enter
-	see '900.0 us python'
+	see 'Of that' '880.0 us 900.0 us'
 	press Enter
 	see Meanwhile 'train.py\(120\)' 'Next launch'
 }
@@ -25,7 +25,7 @@ test_it_opens_at_a_gap_and_zooms_and_pans() {
 	press b Tab
 	see '900.0 us python'
 	press t
-	see '^ 3.600 ms ' '▏free' '▏MatMulV3' '▏util.py' '^ free +900.0 us at 1 ms'
+	see '^ 3.600 ms ' '▏free' '▏MatMulV3' '▏….*py\(7\): save' '^ main ' '^ Python main ' '^ free +900.0 us at 1 ms'
 	press w
 	see '^ 1.800 ms '
 	press s s
@@ -42,13 +42,13 @@ test_keys_step_between_events_and_follow_a_launch_there_and_back() {
 	press t
 	see '▏step 20'
 	press j j g
-	see '^ MatMulV3 +1.000 ms at 0 ms'
+	see '^ MatMulV3  matmul +1.000 ms at 0 ms'
 	press l
-	see '^ Gelu +400.0 us at 1.9 ms'
+	see '^ Gelu  elementwise +400.0 us at 1.9 ms'
 	press f
 	see '^ aten::gelu '
 	press f
-	see '^ Gelu +400.0 us at 1.9 ms'
+	see '^ Gelu  elementwise +400.0 us at 1.9 ms'
 	press Enter
 	see 'call 1' aclnnGelu
 	press Enter
@@ -61,7 +61,7 @@ test_search_and_a_marked_range() {
 	press t
 	see '▏step 20'
 	press / Gelu Enter n
-	see '^ Gelu +400.0 us at 4.203 ms'
+	see '^ Gelu  elementwise +400.0 us at 4.203 ms'
 	press m l l l m
 	see '4203-7909 us' 'MatMulV3 +2 ' 'Gelu +2 '
 }
@@ -79,6 +79,79 @@ test_ranks_stack_and_are_lined_up_whatever_their_clocks() {
 	press w w j j j j l s Z
 	terminal resize-window -x 80 -y 24
 	see 'rank 1 Steps'
+}
+
+test_stacked_ranks_keep_the_zoom_the_cursor_and_their_hosts() {
+	cluster 2 '' '.outputs = "text trace"'
+	explore job
+	press 3 t
+	see 'rank 0 Steps'
+	press j j g l l z
+	see '^ 1.250 ms ' '^ MatMulV3 .* at 4.0[0-9]* ms'
+	press r C-u 0-1 Enter
+	see 'rank 1 Steps' '^ 1.250 ms ' '^ MatMulV3 .* at 4.0[0-9]* ms'
+	same "$(grep -cE '^.{1,3}main ' screen)" 2
+}
+
+test_the_overview_shows_where_the_view_lies() {
+	stalled
+	explore 'job --ascii'
+	press t
+	see '^ of 46.08 ms +={60,}'
+	press j j g z
+	see '^ of 46.08 ms +={1,3}-{55,}'
+	press G
+	see '^ of 46.08 ms +-{55,}={1,4}'
+}
+
+test_a_wait_leads_to_the_rank_that_came_last() {
+	cluster 4 '' '.late = [{rank: 2, cause: "host", us: 500}]'
+	explore job
+	press 3 t
+	see 'rank 0 Steps'
+	press W
+	see 'That key works on the communication'
+	press / hcom_allReduce Enter
+	see 'W waited for'
+	press W
+	see 'Rank 0 waited [0-9.]+ [mu]s in hcom_allReduce.* for rank 2' 'rank 2 Steps'
+	see_no 'rank 1 Steps'
+	press W
+	see 'Rank 2 came last'
+	press Escape Escape
+	see_no 'rank 2 Steps'
+}
+
+test_a_real_call_unfolds_into_its_sub_tasks_and_names_the_uncaptured_rank() {
+	needs_real_captures
+	local longest_peers='[.rows[] | select(.lane == "Sub-tasks" and .duration_us > 80000).peer]'
+	gives '[5]' "$longest_peers" show timeline "$CAPTURES/pytorch-text-level2" --rank 0
+	gives '[4]' "$longest_peers" show timeline "$CAPTURES/pytorch-db-level2" --rank 0
+
+	explore "$CAPTURES/pytorch-text-level2" 120 50
+	press t
+	see 'Comm ' 'launch queue' 'backward'
+	see_no Sub-tasks
+	press / hcom_allReduce__271_0_1 Enter
+	see 'W waited for'
+	press Space
+	see Sub-tasks 'Notify_Wait 5'
+	press Space
+	see_no Sub-tasks
+	press W
+	see 'for rank 5. That rank was not captured'
+}
+
+test_a_rank_without_kernels_shows_its_communication() {
+	cluster 2
+	rm job/rank1*/*/{kernel_details,op_statistic}.csv -f
+	gives '["Comm","Steps"]' '[.rows[].lane] | unique' show timeline job --rank 1
+	gives '[2]' '[.rows[] | select(.lane == "Comm") | .start_us + .duration_us | round] | group_by(.) | map(length) | unique' show timeline job
+	explore job
+	press 3 j t
+	see 'show only their communication: 1' 'rank 1 Steps'
+	press j Enter
+	see Arrived
 }
 
 test_the_call_tree_folds() {

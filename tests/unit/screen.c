@@ -102,6 +102,20 @@ TEST(panes_tile_every_size)
 		}
 }
 
+TEST(a_list_and_its_preview_share_every_size)
+{
+	for (int width = 1; width < 260; width++)
+		for (int height = 1; height < 72; height++) {
+			struct box area = { .y = 1, .width = width, .height = height };
+			struct list_and_preview place = place_preview(area, 6 + (width + height) % 60);
+
+			assert_true(place.list.width > 0 && place.list.height > 0);
+			assert_int_equal(place.list.width * place.list.height +
+						 place.preview.width * place.preview.height,
+					 width * height);
+		}
+}
+
 TEST(all_panes_have_rows_at_80_by_24)
 {
 	struct box area = { .y = 1, .width = 80, .height = 22 };

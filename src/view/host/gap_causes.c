@@ -35,7 +35,7 @@ static const struct column columns[] = {
 		   .unit = UNIT_COUNT,
 		   .largest_first = true },
 	[TOTAL] = { .id = "total_us",
-		    .title = N_("Idle"),
+		    .title = N_("Total"),
 		    .help = N_("Its parts of them, over all ranks and steps"),
 		    .unit = UNIT_TIME,
 		    .largest_first = true },

@@ -171,7 +171,7 @@ static void build(const struct request *request)
 
 	request->table->when_empty = _("The device never idles.");
 	if (asks_for_parts(request->query))
-		request->table->lead = "rank part_us duration_us part_host part_code part_cause next step start_us";
+		request->table->lead = "rank part_us duration_us step start_us next part_host part_code part_cause";
 	if (!job_cancelled(request->selection->job))
 		table_sort(request->table, asks_for_parts(request->query) ? "-part_us" : "-duration_us");
 	analysis_release(gaps);

@@ -34,8 +34,6 @@ enum {
 enum { RANK_COUNT = SHARED_COUNT, EP, ROLE, EXCESS, MEMBERS };
 enum { STEP = SHARED_COUNT };
 
-/* A rank has the mean length of its steps beside the sums of their parts, so its titles say which is which. */
-#define TITLE(of_step, of_rank) of_rank
 static const struct column columns[] = {
 #include "view/overview/split_columns.def"
 	[RANK_COUNT] = { .id = "ranks",
@@ -60,8 +58,6 @@ static const struct column columns[] = {
 	[MEMBERS] = { .id = "members", .title = N_("Members"), .help = N_("The ranks of a group"), .unit = UNIT_TEXT },
 };
 
-#undef TITLE
-#define TITLE(of_step, of_rank) of_step
 static const struct column step_columns[] = {
 #include "view/overview/split_columns.def" /* NOLINT(readability-duplicate-include) */
 	[STEP] = { .id = "step",
@@ -188,6 +184,7 @@ static void mark_sums(struct table *table, const struct splits *splits)
 	if (!summed)
 		return;
 
+	table->columns.items[LENGTH].title = N_("Mean step");
 	for (size_t i = PARTS; i < SHARES; i++)
 		table->columns.items[i].title = table_format(table, _("%s sum"), _(columns[i].title));
 }
