@@ -79,7 +79,7 @@ test_chinese_is_wrapped_by_cells_even_in_the_c_locale() {
 	job
 	LC_ALL=C exits 0 report job --lang zh --width 50
 	[ "$(wc -L <out)" -le 50 ]
-	has out 通信未掩盖
+	has out 未掩盖通信
 	lacks out '?'
 	never_matches -E '^ *[，。；：、）]' out
 }

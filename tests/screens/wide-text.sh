@@ -61,7 +61,7 @@ test_the_cursor_follows_chinese_as_it_is_typed_and_erased() {
 test_the_explorer_is_chinese_but_its_export_is_english() {
 	open_shell
 	type_line 'npuscope --demo --lang zh'
-	see '0 瓶颈判定' 通信未掩盖 '4 算子' 'b 下发' 帮助
+	see '0 瓶颈判定' 未掩盖通信 '4 算子' 'b 下发' 帮助
 	press b
 	see 数据加载
 	press f
