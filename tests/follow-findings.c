@@ -84,16 +84,16 @@ static const char *fault_of(const struct drill *drill, const struct result *resu
 	const struct timeline *timeline = result->table->source.context;
 	enum subject_kind subject = drill->next.subject.kind;
 	bool names_event = subject != SUBJECT_NONE && subject != SUBJECT_CORE;
+
+	/* A finding asks for the longest wait or gap, if the timeline has any. */
+	if (list_has("communication free", drill->next.subject.name ? drill->next.subject.name : "-"))
+		return NULL;
 	return names_event && timeline->focus == NO_SLICE ? "the timeline lacks the row's event" : NULL;
 }
 
 /* The caller frees the result. */
 static struct result open_drill(struct walk *walk, struct drill *drill, const char *trail, const char *key)
 {
-	/* The list of views dims those for which the scope has no file at all. */
-	if (view_lack(drill->next.view, &walk->context.dataset->survey, &drill->next.scope) != RECORDS_NONE)
-		return (struct result){ 0 };
-
 	drill->next.accepts_provisional = false;
 	struct result result = query_run(&drill->next, &walk->context, NULL);
 	walk->opened++;
@@ -110,6 +110,10 @@ static void press_t(struct walk *walk, const struct drill *start, const char *tr
 {
 	struct drill drill = *start;
 	drill_to_timeline(&drill);
+
+	/* The explorer does not offer t where there is no file for a timeline. */
+	if (view_lack(&timeline_view, &walk->context.dataset->survey, &drill.next.scope) != RECORDS_NONE)
+		return;
 
 	struct result result = open_drill(walk, &drill, trail, "t");
 	result_free(&result);

@@ -250,7 +250,7 @@ void choose_columns(struct explorer *explorer, int amount)
 		bool visible = place_in_layout(&shown, placed->column) != NO_COLUMN;
 		struct menu_item item = {
 			.label = intern(explorer->options->pool, column->id),
-			.title = column->title,
+			.title = intern(explorer->options->pool, column->title),
 			.help = _(column->help),
 			.tick = visible ? 1 : 0,
 		};

@@ -89,10 +89,10 @@ static void rebuild_incomplete_panes(struct explorer *explorer)
 	}
 }
 
-void explorer_discard(struct explorer *explorer, struct sheet *sheet)
+void explorer_let_go(struct explorer *explorer, struct sheet *sheet)
 {
 	if (sheet->work) {
-		sheet_cancel(sheet);
+		sheet->work->worker.job.stale = true;
 		VECTOR_PUSH(explorer->closing, sheet);
 	} else {
 		sheet_free(sheet);
@@ -107,7 +107,8 @@ void explorer_pop(struct explorer *explorer)
 	struct sheet *sheet = explorer_sheet(explorer);
 	bool loaded = !sheet->fixed && sheet_ready(sheet);
 	explorer->levels.count--;
-	explorer_discard(explorer, sheet);
+	sheet_cancel(sheet);
+	explorer_let_go(explorer, sheet);
 
 	/* What the level read is now free for the panes to use. */
 	if (loaded && !explorer->levels.count)
@@ -151,6 +152,18 @@ bool explorer_turn_chapter(struct explorer *explorer, int direction, bool passes
 	return true;
 }
 
+/* Two paths then start where they differ, which a cut at their ends would hide. */
+static void drop_shared_directories(const char **a, const char **b)
+{
+	size_t shared = 0;
+	for (size_t i = 0; (*a)[i] && (*a)[i] == (*b)[i]; i++)
+		if ((*a)[i] == '/' && (*a)[i + 1] && (*b)[i + 1])
+			shared = i + 1;
+
+	*a += shared;
+	*b += shared;
+}
+
 void explorer_start(struct explorer *explorer, const struct explore_options *options)
 {
 	*explorer = (struct explorer){ .options = options, .input = options->input, .context = options->context };
@@ -162,7 +175,7 @@ void explorer_start(struct explorer *explorer, const struct explore_options *opt
 		explorer->panes[pane] = sheet_new(&query, NULL);
 	}
 
-	explorer->panes[PANE_PATH_ROWS]->query.group_by = "cause,type,host";
+	explorer->panes[PANE_PATH_ROWS]->query.group_by = PATH_DETAIL_KEYS;
 
 	struct query stretches = { .view = &path_stretches_view, .scope = options->scope };
 	explorer->path_stretches = sheet_new(&stretches, NULL);
@@ -176,8 +189,11 @@ void explorer_start(struct explorer *explorer, const struct explore_options *opt
 
 	if (options->context.base) {
 		struct query query = comparison_query(options->scope, options->scope);
-		const char *label = intern_format(options->pool, _("from %s to %s"),
-						  options->context.base->options.spelling, options->input.spelling);
+		const char *base_name = options->context.base->options.spelling;
+		const char *new_name = options->input.spelling;
+		drop_shared_directories(&base_name, &new_name);
+
+		const char *label = intern_format(options->pool, _("from %s to %s"), base_name, new_name);
 		explorer_push(explorer, sheet_new(&query, label));
 	}
 }
@@ -222,6 +238,8 @@ bool explorer_cancel_loading(struct explorer *explorer)
 		if (sheet_cancel(sheet_at(explorer, i)))
 			any = true;
 
+	EACH(closing, explorer->closing)
+		sheet_cancel(*closing);
 	return any;
 }
 
@@ -370,74 +388,6 @@ bool explorer_advance(struct explorer *explorer)
 	search_advance(explorer);
 	exports_advance(explorer);
 	return explorer_is_working(explorer);
-}
-
-struct scope explorer_scope(const struct explorer *explorer, enum pane except)
-{
-	/* On the list of runs, keys are about the one under the cursor. */
-	struct scope scope = explorer->options->scope;
-	const struct sheet *runs = explorer->runs;
-	if (runs_are_open(explorer) && sheet_row(runs) != NO_ROW) {
-		scope.run =
-			intern(explorer->options->pool, table_text_at(runs->result.table, sheet_row(runs), "scope"));
-		return scope;
-	}
-
-	/* The run's files are always shown whole. */
-	scope_narrow(&scope, &explorer->narrowings[NARROW_RUN].scope);
-	if (except == PANE_FILES)
-		return scope;
-
-	for (size_t i = 0; i < NARROWING_COUNT; i++)
-		if (i == NARROW_PHASE || explorer->narrowings[i].pane != except)
-			scope_narrow(&scope, &explorer->narrowings[i].scope);
-	return scope;
-}
-
-void explorer_narrow(struct explorer *explorer, size_t which, struct narrowing narrowing)
-{
-	explorer->narrowings[which] = narrowing;
-
-	for (enum pane pane = 0; pane < PANE_COUNT; pane++) {
-		struct sheet *sheet = explorer->panes[pane];
-		struct scope scope = explorer_scope(explorer, pane);
-		if (!scope_equal(&scope, &sheet->query.scope))
-			sheet->wanted = true;
-		sheet->query.scope = scope;
-	}
-
-	if (which == NARROW_RUN) {
-		explorer->path_stretches->query.scope = explorer_scope(explorer, PANE_FILES);
-		sheet_rebuild(explorer->path_stretches);
-	}
-}
-
-struct narrowing narrowing_of(const struct explorer *explorer, enum pane pane, size_t row)
-{
-	const struct sheet *sheet = explorer->panes[pane];
-	const struct view *view = sheet->query.view;
-	if (row == NO_ROW || !view->narrow_row)
-		return (struct narrowing){ 0 };
-
-	struct query unscoped = { .view = view };
-	struct drill drill = drill_start(&unscoped, sheet->result.table, row, explorer->options->pool);
-	if (!view->narrow_row(&drill))
-		return (struct narrowing){ 0 };
-
-	return (struct narrowing){ .label = drill.label, .pane = pane, .scope = drill.next.scope };
-}
-
-bool explorer_is_narrowed_by(const struct explorer *explorer, const struct narrowing *narrowing)
-{
-	if (!narrowing->label)
-		return false;
-
-	for (size_t i = 0; i < NARROWING_COUNT; i++) {
-		const struct narrowing *in_force = &explorer->narrowings[i];
-		if (in_force->pane == narrowing->pane && scope_equal(&in_force->scope, &narrowing->scope))
-			return true;
-	}
-	return false;
 }
 
 /* How a replay was made is left to the critical path's own view, unless it is a warning. */

@@ -87,8 +87,8 @@ void explorer_push(struct explorer *explorer, struct sheet *sheet);
 void explorer_pop(struct explorer *explorer);
 void explorer_pop_all(struct explorer *explorer);
 
-/* Frees a sheet that has left the screen, as soon as its work has ended. */
-void explorer_discard(struct explorer *explorer, struct sheet *sheet);
+/* Frees a sheet that has left the screen, once its work has finished the file in hand, which the next may want. */
+void explorer_let_go(struct explorer *explorer, struct sheet *sheet);
 
 /* With `passes_on`, a chapter that lacks its data gives way to the next. */
 void explorer_open_chapter(struct explorer *explorer, const struct topic *topic, const struct chapter *chapter,

@@ -13,6 +13,9 @@ hint_condition on_first_screen, on_top_screen, below_top_screen, on_run, on_verd
 /* What the input and the table allow. */
 hint_condition has_unparsed_captures, can_sort, can_group, can_filter;
 
+/* For a timeline. */
+hint_condition on_communication;
+
 /* What the view suggests, where it can be done now. */
 hint_condition suggests_next_hot_row, suggests_unfolding, suggests_comparing, suggests_flame_graph, suggests_histogram,
 	suggests_outliers, suggests_choosing_phase, suggests_timeline, suggests_what_if;
@@ -21,4 +24,3 @@ hint_condition suggests_next_hot_row, suggests_unfolding, suggests_comparing, su
 const char *enter_hint(const struct explorer *explorer);
 const char *escape_hint(const struct explorer *explorer);
 const char *tab_hint(const struct explorer *explorer);
-bool on_communication(const struct explorer *explorer);

@@ -32,7 +32,7 @@ static bool settle(struct explorer *explorer)
 static bool works_anywhere(const struct explorer *explorer, int key)
 {
 	if (key == 'Q')
-		return !explorer->prompt.listener;
+		return !explorer->prompt.listener && !explorer->menu.filtering;
 
 	return key == CONTROL('Z') || key == CONTROL('L');
 }
@@ -132,8 +132,7 @@ static void run_until_quit(struct explorer *explorer)
 		watch_advance(explorer);
 		settle(explorer);
 
-		/* A preview is asked for only now, so keys that come in a burst start none for the rows that they pass.
-		 */
+		/* Keys that come in a burst start no preview for the rows that they pass. */
 		lay_out_screen(explorer);
 		preview_follow_cursor(explorer);
 

@@ -193,7 +193,7 @@ struct box draw_margins(const struct sheet *sheet, struct box area, const struct
 	int top = area.y;
 	if (table->plot.x && sheet->result.rows.count)
 		draw_plot(&area, sheet, showing->theme);
-	if (!showing->without_caption)
+	if (!showing->without_caption || area.y > top)
 		draw_caption(&area, sheet, showing->theme, area.y > top);
 
 	if (has_prose(table) && !showing->is_preview && sheet_row(sheet) != NO_ROW)

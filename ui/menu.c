@@ -89,9 +89,9 @@ static int64_t distance_of(const struct menu *menu, struct input input)
 static void move_cursor(struct menu *menu, int64_t distance)
 {
 	int64_t direction = distance < 0 ? -1 : 1;
+	int64_t end = distance < 0 ? -1 : (int64_t)menu->items.count;
 
-	for (int64_t i = (int64_t)menu->cursor + direction; distance && i >= 0 && i < (int64_t)menu->items.count;
-	     i += direction) {
+	for (int64_t i = (int64_t)menu->cursor + direction; i != end && distance; i += direction) {
 		if (passes_filter(menu, &menu->items.items[i])) {
 			menu->cursor = (size_t)i;
 			distance -= direction;

@@ -152,7 +152,7 @@ struct list_and_preview place_preview(struct box area, int list_height)
 	return (struct list_and_preview){ .list = area };
 }
 
-struct list_and_preview halve_preview(struct box area)
+struct box_pair divide_preview(struct box area)
 {
 	enum { LEAST_STACKED_HEIGHT = 16 };
 	struct box first = area;
@@ -164,5 +164,5 @@ struct list_and_preview halve_preview(struct box area)
 	else
 		area = (struct box){ 0 };
 
-	return (struct list_and_preview){ .list = first, .preview = area };
+	return (struct box_pair){ .first = first, .second = area };
 }

@@ -47,5 +47,9 @@ struct list_and_preview {
 /* `list_height` is what the list would take, with its frame. */
 struct list_and_preview place_preview(struct box area, int list_height);
 
+struct box_pair {
+	struct box first, second; /* the second may be empty */
+};
+
 /* Divides a preview between its two sheets, if there is room for both. */
-struct list_and_preview halve_preview(struct box area);
+struct box_pair divide_preview(struct box area);

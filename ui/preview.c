@@ -105,7 +105,7 @@ void preview_follow_cursor(struct explorer *explorer)
 		return;
 
 	EACH(sheet, preview->sheets)
-		explorer_discard(explorer, *sheet);
+		explorer_let_go(explorer, *sheet);
 	preview->sheets.count = 0;
 	preview->may_go_deeper = false;
 	preview->goes_deeper = false;
@@ -118,26 +118,26 @@ void preview_follow_cursor(struct explorer *explorer)
 }
 
 /* The first sheet takes what it needs. The second box is empty if that leaves too little. */
-static struct list_and_preview stacked_boxes(const struct preview *preview)
+static struct box_pair stacked_boxes(const struct preview *preview)
 {
 	const struct sheet *first = preview->sheets.items[0];
 	struct box area = preview->place.preview;
 	int height = sheet_ready(first) ? FRAME_LINES + wanted_height(first, area.width - FRAME_LINES) : area.height;
 	if (area.height - height < LEAST_DEEPER_HEIGHT)
-		return (struct list_and_preview){ .list = area };
+		return (struct box_pair){ .first = area };
 
-	struct list_and_preview boxes = { .list = area, .preview = area };
-	boxes.list.height = height;
-	take_top(&boxes.preview, height);
+	struct box_pair boxes = { .first = area, .second = area };
+	boxes.first.height = height;
+	take_top(&boxes.second, height);
 	return boxes;
 }
 
-struct list_and_preview preview_boxes(const struct preview *preview)
+struct box_pair preview_boxes(const struct preview *preview)
 {
 	if (preview->sheets.count == 1)
-		return (struct list_and_preview){ .list = preview->place.preview };
+		return (struct box_pair){ .first = preview->place.preview };
 
-	return preview->goes_deeper ? stacked_boxes(preview) : halve_preview(preview->place.preview);
+	return preview->goes_deeper ? stacked_boxes(preview) : divide_preview(preview->place.preview);
 }
 
 void preview_advance(struct explorer *explorer)
@@ -153,7 +153,7 @@ void preview_advance(struct explorer *explorer)
 
 	const struct sheet *first = preview->sheets.items[0];
 	const struct view *view = first->query.view;
-	if (!has_preview(first) || !view->open_row || !stacked_boxes(preview).preview.width)
+	if (!has_preview(first) || !view->open_row || !stacked_boxes(preview).second.width)
 		return;
 
 	struct drill drill = drill_start(&first->answered, first->result.table, sheet_row(first), pool);

@@ -28,4 +28,4 @@ void preview_follow_cursor(struct explorer *explorer);
 void preview_advance(struct explorer *explorer);
 
 /* Where the first and second sheets go. */
-struct list_and_preview preview_boxes(const struct preview *preview);
+struct box_pair preview_boxes(const struct preview *preview);

@@ -310,7 +310,12 @@ static void draw_preview_sheet(struct explorer *explorer, struct sheet *sheet, s
 	draw_facts(frame.title, sheet, false);
 	buffer_free(&title);
 
-	struct showing showing = { .theme = &explorer->theme, .is_preview = true };
+	const char *caption = sheet->result.table ? sheet->result.table->caption : NULL;
+	struct showing showing = {
+		.theme = &explorer->theme,
+		.without_caption = text_equal(caption, explorer->preview.table->caption),
+		.is_preview = true,
+	};
 	draw_sheet(sheet, frame.inside, &showing);
 }
 
@@ -320,10 +325,10 @@ static void draw_preview(struct explorer *explorer)
 	if (!preview->place.preview.width || !preview->sheets.count)
 		return;
 
-	struct list_and_preview boxes = preview_boxes(preview);
-	draw_preview_sheet(explorer, preview->sheets.items[0], boxes.list);
-	if (boxes.preview.width)
-		draw_preview_sheet(explorer, preview->sheets.items[1], boxes.preview);
+	struct box_pair boxes = preview_boxes(preview);
+	draw_preview_sheet(explorer, preview->sheets.items[0], boxes.first);
+	if (boxes.second.width)
+		draw_preview_sheet(explorer, preview->sheets.items[1], boxes.second);
 }
 
 /* All but the top line and the status line. */
@@ -341,7 +346,11 @@ static void count_rows_of_panes(struct explorer *explorer)
 
 	size_t file_rows = MIN(sheet_line_count(panes[PANE_FILES]), MOST_FILE_ROWS);
 	size_t split_rows = MAX(sheet_line_count(panes[PANE_RANKS]), sheet_line_count(panes[PANE_STEPS]));
-	wishes->upper_rows = MAX(wishes->upper_rows, MAX(file_rows, split_rows + 1) - 1);
+
+	/* The files have no line of titles, so their first row takes its place. */
+	wishes->upper_rows = MAX(wishes->upper_rows, split_rows);
+	if (file_rows)
+		wishes->upper_rows = MAX(wishes->upper_rows, file_rows - 1);
 	wishes->finding_count = MAX(wishes->finding_count, sheet_line_count(panes[PANE_FINDINGS]));
 
 	if (panes[PANE_OPERATORS]->result.table) {

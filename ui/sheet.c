@@ -239,6 +239,15 @@ static void take_result(struct sheet *sheet, struct work *work)
 
 void sheet_rebuild(struct sheet *sheet)
 {
+	/* The data may be there by now. */
+	if (sheet->refused.view && !sheet->work) {
+		sheet_drop_result(sheet);
+		sheet->query = sheet->refused;
+		sheet->refused = (struct query){ 0 };
+		sheet->banner = NULL;
+		sheet->fixed = false;
+	}
+
 	sheet->wanted = true;
 	sheet->outdated = true;
 	sheet->next_work_cancelled = false;
@@ -345,18 +354,20 @@ static struct table *fields_of_origin(const struct sheet *sheet)
 static void fall_back_to_origin(struct sheet *sheet, struct text_pool *pool)
 {
 	const struct table *table = sheet->result.table;
-	if (table->outcome == OUTCOME_NO_DATA && !table->deferred_bytes && !sheet->interrupted) {
-		sheet->banner = intern(pool, table->problem);
-		sheet_drop_result(sheet);
-
-		sheet->query = (struct query){ .view = &details };
-		sheet->fixed = true;
-		sheet->wanted = true;
-		sheet->result.table = fields_of_origin(sheet);
+	if (table->outcome != OUTCOME_NO_DATA || table->deferred_bytes || sheet->interrupted) {
+		table_release(sheet->origin);
+		sheet->origin = NULL;
+		return;
 	}
 
-	table_release(sheet->origin);
-	sheet->origin = NULL;
+	sheet->banner = intern(pool, table->problem);
+	sheet_drop_result(sheet);
+
+	sheet->refused = sheet->query;
+	sheet->query = (struct query){ .view = &details };
+	sheet->fixed = true;
+	sheet->wanted = true;
+	sheet->result.table = fields_of_origin(sheet);
 }
 
 void sheet_advance(struct sheet *sheet, const struct context *context, struct text_pool *pool)
@@ -369,7 +380,7 @@ void sheet_advance(struct sheet *sheet, const struct context *context, struct te
 
 	if (sheet->work && sheet->work->worker.done)
 		finish_work(sheet);
-	if (sheet->origin && sheet->result.table && !sheet->wanted)
+	if (sheet->origin && !sheet->fixed && sheet->result.table && !sheet->wanted)
 		fall_back_to_origin(sheet, pool);
 
 	if (!sheet->work && sheet->wanted && (context->dataset || sheet->fixed))
@@ -385,69 +396,4 @@ bool sheet_cancel(struct sheet *sheet)
 	bool stopped_next_work = sheet->wanted && !sheet->next_work_cancelled;
 	sheet->next_work_cancelled = sheet->wanted;
 	return stopped_work || stopped_next_work;
-}
-
-struct column_choice *sheet_choice(struct sheet *sheet, size_t column)
-{
-	const char *id = sheet->result.table->columns.items[column].id;
-	size_t number = NUMBER_FOR(&sheet->column_ids, id, strlen(id), sheet->choices, (struct column_choice){ 0 });
-	return &sheet->choices.items[number];
-}
-
-static bool is_visible(const struct table *table, const struct placed *placed, enum visibility visibility)
-{
-	if (visibility != VISIBLE_BY_DEFAULT)
-		return visibility == VISIBLE;
-	if (table->columns.items[placed->column].hidden)
-		return false;
-
-	return placed->filled || !table->row_count;
-}
-
-struct layout sheet_columns(struct sheet *sheet)
-{
-	struct layout layout = { 0 };
-
-	EACH(placed, sheet->measured.columns) {
-		const struct column_choice *choice = sheet_choice(sheet, placed->column);
-		placed->whole = choice->whole;
-		if (is_visible(sheet->result.table, placed, choice->visibility))
-			VECTOR_PUSH(layout.columns, *placed);
-	}
-	return layout;
-}
-
-/* Whether the user has turned the row's fold from how its table has it. Rows are known by their keys. */
-static bool *fold_turned(struct sheet *sheet, size_t row)
-{
-	const struct table *table = sheet->result.table;
-	struct buffer key = { 0 };
-	buffer_add(&key, "");
-
-	for (size_t i = 0; i < table->columns.count; i++) {
-		if (table->columns.items[i].key) {
-			add_cell_exact(&key, table->columns.items[i].unit, table_cell(table, row, i));
-			buffer_add(&key, "\n");
-		}
-	}
-
-	size_t number = NUMBER_FOR(&sheet->fold_keys, key.bytes, key.length, sheet->folds_turned, false);
-	buffer_free(&key);
-	return &sheet->folds_turned.items[number];
-}
-
-bool sheet_is_folded(struct sheet *sheet, size_t row)
-{
-	if (sheet->filter)
-		return false;
-
-	bool starts_folded = table_cell(sheet->result.table, row, TREE_FOLDED).integer != 0;
-	return starts_folded != *fold_turned(sheet, row);
-}
-
-void sheet_turn_fold(struct sheet *sheet, size_t row)
-{
-	bool *turned = fold_turned(sheet, row);
-	*turned = !*turned;
-	sheet_lay_out_lines(sheet);
 }

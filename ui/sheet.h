@@ -72,9 +72,10 @@ struct sheet {
 	bool keeps_row; /* the cursor follows its row into a new table, even from the first line */
 	bool fixed; /* its table was handed to it, and cannot be built again */
 
-	/* The row that it was opened from, until its first answer has come. The table is retained, or NULL. */
+	/* The row that it was opened from, while the input may lack its data. The table is retained, or NULL. */
 	struct table *origin;
 	size_t origin_row;
+	struct query refused; /* that row is shown in place of this query; it has no view otherwise */
 
 	enum change_role change_role;
 	struct path_cursor path;

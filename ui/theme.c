@@ -153,6 +153,26 @@ static bool start_colours(void)
 	return has_colors() && start_color() == OK && use_default_colors() == OK;
 }
 
+/* Pair 0 is the terminal's default, and cannot be set. */
+struct colour_pairs {
+	struct look looks[STYLE_COUNT + 1];
+	short count;
+};
+
+/* Styles that look alike share a pair, since a terminal of eight colours has only 64. ERR if none is left. */
+static int pair_for(struct colour_pairs *pairs, struct look look)
+{
+	for (short pair = 0; pair < pairs->count; pair++)
+		if (pairs->looks[pair].ink == look.ink && pairs->looks[pair].paper == look.paper)
+			return pair;
+
+	if (init_pair(pairs->count, look.ink, look.paper) != OK)
+		return ERR;
+
+	pairs->looks[pairs->count] = look;
+	return pairs->count++;
+}
+
 struct theme theme_load(const struct glyphs *glyphs)
 {
 	struct theme theme = { .glyphs = glyphs, .coloured = start_colours() };
@@ -160,10 +180,10 @@ struct theme theme_load(const struct glyphs *glyphs)
 	/* A terminal with more colours than that takes their numbers for red, green and blue. */
 	theme.has_palette = theme.coloured && COLORS == PALETTE_SIZE;
 
-	/* Styles that look alike share a pair, since a terminal of eight colours has only 64. */
+	struct colour_pairs pairs = { .looks = { emphasised(A_NORMAL) }, .count = 1 };
 	for (enum style style = 0; style < STYLE_COUNT; style++) {
 		struct look look = look_of(style, &theme);
-		int pair = theme.coloured ? alloc_pair(look.ink, look.paper) : ERR;
+		int pair = theme.coloured ? pair_for(&pairs, look) : ERR;
 		theme.attributes[style] = pair == ERR ? look.without_colour : COLOR_PAIR(pair) | look.with_colour;
 	}
 	return theme;

@@ -274,7 +274,15 @@ void step_lanes(struct explorer *explorer, int amount)
 void fold_lanes(struct explorer *explorer, int amount)
 {
 	(void)amount;
-	turn_fold_at_cursor(settled_sheet(explorer));
+	struct sheet *sheet = settled_sheet(explorer);
+	if (turn_fold_at_cursor(sheet))
+		return;
+
+	if (lane_has_communication(lane_of_row(timeline_of(sheet), sheet->cursor)))
+		explorer_say(explorer, STYLE_WARNING, _("Found %s. %s"), records_lack(RECORDS_SUBTASKS),
+			     records_remedy(RECORDS_SUBTASKS));
+	else
+		explorer_say(explorer, STYLE_WARNING, _("This line has nothing to unfold."));
 }
 
 void pin_lanes(struct explorer *explorer, int amount)

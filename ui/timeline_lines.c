@@ -75,10 +75,12 @@ void fold_lanes_to_fit(struct sheet *sheet, int height)
 	free(sheet->viewport.choices);
 	sheet->viewport.choices = choices;
 
+	/* Counters come last, and may lie below the screen. */
 	size_t lines = 0;
 	for (size_t i = 0; i < timeline->lanes.count; i++) {
 		choices[i].hidden = timeline->lanes.items[i].kind == LANE_SUBTASKS;
-		lines += !choices[i].hidden;
+		if (!choices[i].hidden && timeline->lanes.items[i].kind != LANE_COUNTER)
+			lines++;
 	}
 
 	size_t wanted = timeline->lanes.items[0].kind == LANE_PIPE ? 0 : (size_t)MAX(height, 0);
@@ -117,22 +119,33 @@ bool line_is_folded(const struct sheet *sheet, struct timeline_line line)
 	return line.count > 1 || (!lane->depth && has_hidden_details(sheet, lane));
 }
 
-void turn_fold_at_cursor(struct sheet *sheet)
+static void hide_details(struct sheet *sheet, const struct timeline_lane *lane, bool hidden)
 {
 	const struct timeline *timeline = timeline_of(sheet);
-	const struct timeline_lane *lane = lane_of_row(timeline, sheet->cursor);
-	struct lane_choice *choice = choice_at_cursor(sheet);
-	bool reveals = has_hidden_details(sheet, lane);
-
-	/* A call folds and unfolds with its sub-tasks. */
-	if (lane->kind == LANE_COMMUNICATION || !reveals)
-		choice->folded = !reveals && !choice->folded;
 
 	for (size_t i = 0; i < timeline->lanes.count; i++)
 		if (unfolds_from(&timeline->lanes.items[i], lane))
-			sheet->viewport.choices[i].hidden = lane->kind == LANE_COMMUNICATION && choice->folded;
+			sheet->viewport.choices[i].hidden = hidden;
+}
+
+bool turn_fold_at_cursor(struct sheet *sheet)
+{
+	const struct timeline_lane *lane = lane_of_row(timeline_of(sheet), sheet->cursor);
+	struct lane_choice *choice = choice_at_cursor(sheet);
+	size_t lines_before = sheet->viewport.lines.count;
+
+	if (has_hidden_details(sheet, lane)) {
+		hide_details(sheet, lane, false);
+		if (lane->kind == LANE_COMMUNICATION)
+			choice->folded = false;
+	} else {
+		choice->folded = !choice->folded;
+		if (lane->kind == LANE_COMMUNICATION)
+			hide_details(sheet, lane, choice->folded);
+	}
 
 	lay_out_timeline_lines(sheet);
+	return sheet->viewport.lines.count != lines_before;
 }
 
 struct lane_choice *choice_at_cursor(struct sheet *sheet)

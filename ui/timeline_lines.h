@@ -22,8 +22,8 @@ void lay_out_timeline_lines(struct sheet *sheet);
 /* Whether Space would show more of that line. */
 bool line_is_folded(const struct sheet *sheet, struct timeline_line line);
 
-/* Shows the details of the cursor's line if they are hidden. Else it folds or unfolds the line's group. */
-void turn_fold_at_cursor(struct sheet *sheet);
+/* Shows the details of the cursor's line if they are hidden. Else it folds or unfolds. False if nothing changed. */
+bool turn_fold_at_cursor(struct sheet *sheet);
 
 size_t line_of_cursor(const struct sheet *sheet);
 

@@ -4,6 +4,19 @@
 #include "ui/timeline_keys.h"
 #include "view/drill.h"
 
+/* While the input is being scanned, it may have any. */
+static bool has_any_rank(const struct explorer *explorer, const char *ranks)
+{
+	const struct dataset *dataset = explorer->context.dataset;
+	if (!dataset)
+		return true;
+
+	EACH(capture, dataset->survey.captures)
+		if (scope_has_capture(&(struct scope){ .ranks = ranks }, *capture))
+			return true;
+	return false;
+}
+
 static void on_ranks(struct explorer *explorer, enum prompt_event event, const char *text)
 {
 	struct sheet *sheet = explorer_sheet(explorer);
@@ -11,6 +24,12 @@ static void on_ranks(struct explorer *explorer, enum prompt_event event, const c
 		return;
 	if (*text && !number_list_valid(text)) {
 		explorer_say(explorer, STYLE_WARNING, _("Ranks are a list such as 0,2,8-15."));
+		return;
+	}
+
+	if (*text && !has_any_rank(explorer, text)) {
+		explorer_say(explorer, STYLE_WARNING, _("No capture has rank %s; the Ranks pane (3) lists them."),
+			     text);
 		return;
 	}
 
@@ -48,7 +67,7 @@ void choose_ranks(struct explorer *explorer, int amount)
 	if (shows_cores(settled_sheet(explorer)))
 		prompt_open(&explorer->prompt, _("Core, such as core3 (Enter for all):"), NULL, on_cores);
 	else
-		prompt_open(&explorer->prompt, _("Ranks to stack:"), NULL, on_ranks);
+		prompt_open(&explorer->prompt, _("Ranks to stack, such as 0,2-3:"), NULL, on_ranks);
 }
 
 void open_timeline(struct explorer *explorer, int amount)
@@ -68,7 +87,8 @@ void open_timeline(struct explorer *explorer, int amount)
 	struct sheet *opened = sheet_new(&drill.next, NULL);
 	if (sheet_key_shape(sheet) == SHAPE_SPANS && !shows_cores(sheet))
 		opened->kept_place = place_of_cursor(settled_sheet(explorer));
-	sheet_set_origin(opened, sheet->result.table, sheet_row(sheet));
+	if (!sheet->query.view->is_headline)
+		sheet_set_origin(opened, sheet->result.table, sheet_row(sheet));
 	explorer_push(explorer, opened);
 }
 

@@ -120,7 +120,10 @@ static void draw_advice(const struct sheet *findings, size_t count, size_t line,
 		return;
 
 	const char *advice = table_text_at(findings->result.table, findings->result.rows.items[line], "advice");
-	char *text = format_text(_("%s: %s"), line ? _("Advice") : _("First"), advice ? advice : "");
+	if (!advice)
+		return;
+
+	char *text = format_text(_("%s: %s"), line ? _("Advice") : _("First"), advice);
 	draw_paragraph(theme, below, STYLE_GOOD, text);
 	free(text);
 }

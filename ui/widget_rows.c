@@ -3,7 +3,6 @@
 
 #include "base/text.h"
 #include "output/cell_text.h"
-#include "output/path_bar.h"
 #include "ui/widgets.h"
 
 /* The cursor column's place among those shown; if it is not among them, the cursor goes to the first. */

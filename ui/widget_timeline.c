@@ -131,27 +131,40 @@ static enum style slice_style(const struct timeline_lane *lane, const struct sli
 	return STYLE_BADGE + slice_colour(lane, slice);
 }
 
-/* Draws a slice that is wide enough for a left edge and the start of its name. */
-static void draw_slice(struct pen *pen, const struct timeline_lane *lane, const struct slice *slice, int width,
-		       enum style style)
+/* Adds as much of the name as fits, unless that is too little to tell it from others. */
+static void add_slice_text(struct buffer *out, const struct timeline_lane *lane, const struct slice *slice, int room)
 {
-	const char *edge = pen->theme->glyphs->partial[1];
-	int end = pen->x + width;
+	enum { LEAST_LETTERS = 5 };
+	static const char call_prefix[] = "hcom_";
 
 	struct buffer name = { 0 };
 	add_clean(&name, slice_label(slice), CLEAN_LINE);
 	if (lane->kind == LANE_SUBTASKS && slice->peer != NO_ID)
 		buffer_format(&name, " %" PRId32, slice->peer);
 
-	size_t length = text_prefix(buffer_text(&name), width - 1);
-	if (name_keeps_end(buffer_text(&name)))
-		length = name.length;
+	const char *text = buffer_text(&name);
+	bool fits = text_width(text) <= room;
+	if (!fits && starts_with(text, call_prefix))
+		text += strlen(call_prefix);
+
+	/* The pen cuts a place in the source at its start. */
+	size_t length = name_keeps_end(text) ? strlen(text) : text_prefix(text, room);
+	if (fits || room >= LEAST_LETTERS)
+		buffer_add_bytes(out, text, length);
+	buffer_free(&name);
+}
+
+/* Draws a slice that is wide enough for a left edge. */
+static void draw_slice(struct pen *pen, const struct timeline_lane *lane, const struct slice *slice, int width,
+		       enum style style)
+{
+	const char *edge = pen->theme->glyphs->partial[1];
+	struct buffer text = { 0 };
+	add_slice_text(&text, lane, slice, width - 1);
 
 	pen_repeat(pen, style, edge ? edge : "|", 1);
-	char *shown = format_text("%.*s", (int)length, buffer_text(&name));
-	pen_cell(pen, style, shown, end - pen->x, ALIGN_KEEP_END);
-	free(shown);
-	buffer_free(&name);
+	pen_cell(pen, style, buffer_text(&text), width - 1, ALIGN_KEEP_END);
+	buffer_free(&text);
 }
 
 /* Draws a counter's value as a height, against the lane's peak. */

@@ -80,6 +80,9 @@ const char *section_when_empty(const struct section *section);
 /* Adds words such as "and 5 more". Returns false if every row is shown. */
 bool add_section_rest(struct buffer *out, const struct section *section, const struct excerpt *shown);
 
+/* Adds the command that prints those rows, if there is one. */
+void add_command_for_rest(struct buffer *out, const struct section *section);
+
 void write_report_text(const struct page *page, const struct report *report);
 void write_report_csv(FILE *out, const struct report *report);
 void write_report_json(FILE *out, const struct report *report);

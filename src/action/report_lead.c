@@ -7,9 +7,7 @@ enum { PATH_ROWS_SHOWN = 10 };
 
 void write_job_card(FILE *out, const struct report *report)
 {
-	fputs("<p class=\"job\">", out);
-	write_html_text(out, report_job_summary(report));
-	fputs("</p>\n<dl class=\"card\">", out);
+	fputs("<dl class=\"card\">", out);
 
 	struct table *fields = row_as_fields(report_section(report, SECTION_JOB)->result.table, 0, false);
 	for (size_t row = 0; row < fields->row_count; row++) {

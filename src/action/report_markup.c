@@ -27,6 +27,7 @@ struct markup {
 	void (*write_job)(FILE *out, const struct report *report);
 	void (*write_path)(FILE *out, const struct report *report);
 	void (*write_table)(FILE *out, const struct excerpt *excerpt);
+	void (*write_chart)(FILE *out, const struct excerpt *excerpt); /* NULL if it has only tables */
 	size_t row_limit; /* of a table; 0 for as many as in text */
 };
 
@@ -89,6 +90,7 @@ static const struct markup html = {
 	.write_job = write_job_card,
 	.write_path = write_path_and_plan,
 	.write_table = write_html,
+	.write_chart = write_html_chart,
 	.row_limit = PAGE_ROW_LIMIT,
 };
 
@@ -126,8 +128,10 @@ static void write_rows(FILE *out, const struct markup *markup, const struct sect
 	}
 
 	struct buffer rest = { 0 };
-	if (add_section_rest(&rest, section, &excerpt))
+	if (add_section_rest(&rest, section, &excerpt)) {
+		add_command_for_rest(&rest, section);
 		write_tagged(out, markup, markup->paragraph, buffer_text(&rest));
+	}
 	buffer_free(&rest);
 }
 
@@ -144,10 +148,10 @@ static void write_section(FILE *out, const struct markup *markup, const struct s
 		write_tagged(out, markup, markup->paragraph, problem);
 	else if (section->role == SECTION_VERDICT)
 		write_verdict(out, markup, section->result.table);
-	else if (section->is_chart)
-		write_html_chart(out, &(struct excerpt){ .view = section->view,
-							 .table = section->result.table,
-							 .rows = section->result.rows });
+	else if (section->is_chart && markup->write_chart)
+		markup->write_chart(out, &(struct excerpt){ .view = section->view,
+							    .table = section->result.table,
+							    .rows = section->result.rows });
 	else
 		write_rows(out, markup, section);
 }

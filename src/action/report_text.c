@@ -127,7 +127,6 @@ static void write_files(const struct page *page, const struct result *result)
 
 static void write_rows(const struct page *page, const struct section *section, int indent)
 {
-	const struct result *result = &section->result;
 	struct excerpt excerpt = section_excerpt(section, section->shown);
 	struct buffer text = { 0 };
 
@@ -137,8 +136,7 @@ static void write_rows(const struct page *page, const struct section *section, i
 		write_paragraph(page, section_when_empty(section), indent, 0);
 
 	if (add_section_rest(&text, section, &excerpt)) {
-		if (section->role != SECTION_ROW)
-			buffer_format(&text, ": npuscope show %s%s", section->view, result->folded ? " --all" : "");
+		add_command_for_rest(&text, section);
 		flush(page, &text, indent, 0);
 	}
 }

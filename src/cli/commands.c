@@ -363,8 +363,7 @@ const struct command commands[] = {
 		.name = "help",
 		.operands = "[TOPIC]",
 		.help = N_("The manual, or its part on a command, option, view, finding or section; or the page "
-			   "formats, analyses or "
-			   "internals"),
+			   "capturing, views, formats, analyses or internals"),
 		.bit = FOR_HELP,
 		.run = run_help,
 	},

@@ -69,6 +69,7 @@ static void find_misaligned_sizes(struct rule_context *context)
 	narrow_evidence(context, "misaligned_us", RELATION_ABOVE, "0");
 }
 
+/* clang-format off */
 const struct rule misaligned_size_rule = {
 	.id = "misaligned-size",
 	.area = PART_COMMUNICATION,
@@ -76,10 +77,15 @@ const struct rule misaligned_size_rule = {
 	.needs = { &needs_collectives, &needs_transfer_sizes },
 	.thresholds = { { .key = "saving_pct", .value = 50 } },
 	.advice = N_("Pad the buffer so that each rank's share is a multiple of 512 bytes."),
-	.other_advice = { { .key = "megatron_advice", .text = N_("Pad the buffer so that each rank's share is a multiple of 512 bytes. For gradient buckets, pass --ddp-pad-buckets-for-high-nccl-busbw.") }, },
+	.other_advice = {
+		{ .key = "megatron_advice",
+		  .text = N_("Pad the buffer so that each rank's share is a multiple of 512 bytes. For gradient "
+			     "buckets, pass --ddp-pad-buckets-for-high-nccl-busbw.") },
+	},
 	.views = { "collective-calls" },
 	.find = find_misaligned_sizes,
 };
+/* clang-format on */
 
 static double overhead_of_small_call(const struct rule_context *context, const struct collective_call *call,
 				     double unclaimed)
@@ -129,6 +135,7 @@ static void find_small_packets(struct rule_context *context)
 	}
 }
 
+/* clang-format off */
 const struct rule small_packets_rule = {
 	.id = "small-packets",
 	.area = PART_COMMUNICATION,
@@ -137,11 +144,24 @@ const struct rule small_packets_rule = {
 	.thresholds = { { .key = "share_pct", .value = 20 },
 			{ .key = "sdma_mb", .value = 16 },
 			{ .key = "rdma_mb", .value = 1 } },
-	.advice = N_("Send fewer, larger messages: raise DDP's bucket_cap_mb, or gather small tensors into one before the call."),
-	.other_advice = { { .key = "megatron_advice", .text = N_("Send fewer, larger messages: raise --micro-batch-size, or for gradients --ddp-bucket-size.") }, { .key = "serving_advice", .text = N_("Each call carries one iteration's tokens. Raise --max-num-seqs, or lower --tensor-parallel-size.") }, { .key = "plain_advice", .text = N_("Send fewer, larger messages: gather small tensors into one before the call.") }, { .key = "ai_cpu_advice", .text = N_("Let the vector cores run small collectives: export HCCL_OP_EXPANSION_MODE=AIV.") }, },
+	.advice = N_("Send fewer, larger messages: raise DDP's bucket_cap_mb, or gather small tensors into one before "
+		     "the call."),
+	.other_advice = {
+		{ .key = "megatron_advice",
+		  .text = N_("Send fewer, larger messages: raise --micro-batch-size, or for gradients "
+			     "--ddp-bucket-size.") },
+		{ .key = "serving_advice",
+		  .text = N_("Each call carries one iteration's tokens. Raise --max-num-seqs, or lower "
+			     "--tensor-parallel-size.") },
+		{ .key = "plain_advice",
+		  .text = N_("Send fewer, larger messages: gather small tensors into one before the call.") },
+		{ .key = "ai_cpu_advice",
+		  .text = N_("Let the vector cores run small collectives: export HCCL_OP_EXPANSION_MODE=AIV.") },
+	},
 	.views = { "collective-calls" },
 	.find = find_small_packets,
 };
+/* clang-format on */
 
 static double time_below_reference(const struct rule_context *context, const struct collective_call *call,
 				   double unclaimed)

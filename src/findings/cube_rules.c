@@ -88,6 +88,7 @@ static void find_cube_alignment(struct rule_context *context)
 	show_claimed_shapes(context, finding);
 }
 
+/* clang-format off */
 const struct rule cube_alignment_rule = {
 	.id = "cube-alignment",
 	.area = PART_COMPUTING,
@@ -95,10 +96,15 @@ const struct rule cube_alignment_rule = {
 	.needs = { &needs_kernels, &needs_shapes, &needs_chip },
 	.thresholds = { { .key = "boundary_bytes", .value = 512 }, { .key = "least_mib", .value = 100 } },
 	.advice = N_("Pad that dimension to a multiple of 256 elements of 16 bits."),
-	.other_advice = { { .key = "megatron_advice", .text = N_("Pad that dimension to a multiple of 256 elements of 16 bits. For the vocabulary, pass --make-vocab-size-divisible-by 256.") }, },
+	.other_advice = {
+		{ .key = "megatron_advice",
+		  .text = N_("Pad that dimension to a multiple of 256 elements of 16 bits. For the vocabulary, pass "
+			     "--make-vocab-size-divisible-by 256.") },
+	},
 	.views = { "matmuls" },
 	.find = find_cube_alignment,
 };
+/* clang-format on */
 
 static double share_of_attention_padding(struct rule_context *context, const struct operator_calls *calls)
 {
@@ -193,17 +199,23 @@ static void find_block_dim(struct rule_context *context)
 		change_advice(context, "own_advice");
 }
 
+/* clang-format off */
 const struct rule block_dim_rule = {
 	.id = "block-dim",
 	.area = PART_COMPUTING,
 	.assumes_speed_up = true,
 	.needs = { &needs_kernels, &needs_chip },
 	.thresholds = { { .key = "idle_pct", .value = 15 } },
-	.advice = N_("Give the operator enough work to share out over all cores: a larger batch, or sizes that divide evenly."),
-	.other_advice = { { .key = "own_advice", .text = N_("Launch the kernel with a multiple of the core count as its Block Dim.") }, },
+	.advice = N_("Give the operator enough work to share out over all cores: a larger batch, or sizes that divide "
+		     "evenly."),
+	.other_advice = {
+		{ .key = "own_advice",
+		  .text = N_("Launch the kernel with a multiple of the core count as its Block Dim.") },
+	},
 	.views = { "operators" },
 	.find = find_block_dim,
 };
+/* clang-format on */
 
 static double share_of_unused_cube(struct rule_context *context, const struct operator_calls *calls)
 {
@@ -230,6 +242,7 @@ static void find_low_mfu(struct rule_context *context)
 	show_claimed_shapes(context, finding);
 }
 
+/* clang-format off */
 const struct rule low_mfu_rule = {
 	.id = "low-mfu",
 	.area = PART_COMPUTING,
@@ -238,11 +251,17 @@ const struct rule low_mfu_rule = {
 	.thresholds = { { .key = "mfu_pct", .value = 30 },
 			{ .key = "attention_mfu_pct", .value = 15 },
 			{ .key = "least_intensity", .value = 100 } },
-	.advice = N_("Make the matmuls larger: use a larger batch, or merge projections that share an input, such as Q, K and V."),
-	.other_advice = { { .key = "megatron_advice", .text = N_("Make the matmuls larger: raise --micro-batch-size, or lower --tensor-model-parallel-size.") }, },
+	.advice = N_("Make the matmuls larger: use a larger batch, or merge projections that share an input, such as "
+		     "Q, K and V."),
+	.other_advice = {
+		{ .key = "megatron_advice",
+		  .text = N_("Make the matmuls larger: raise --micro-batch-size, or lower "
+			     "--tensor-model-parallel-size.") },
+	},
 	.views = { "matmuls" },
 	.find = find_low_mfu,
 };
+/* clang-format on */
 
 /* The share of their time that they lie above a good kernel of their kind. A convolution has only its counters. */
 static double shape_headroom(struct rule_context *context, const struct operator_calls *calls)
@@ -311,19 +330,31 @@ static void find_costliest_shape(struct rule_context *context)
 		change_advice(context, costliest->efficiency.causal ? "causal_advice" : "attention_advice");
 }
 
+/* clang-format off */
 const struct rule costliest_shape_rule = {
 	.id = "costliest-shape",
 	.area = PART_COMPUTING,
 	.assumes_speed_up = true,
 	.needs = { &needs_kernels, &needs_shapes },
 	.thresholds = { { .key = "attention_mfu_pct", .value = 50 } },
-	.advice = N_("Time that matmul alone with nearby sizes, and with its weight stored transposed; take the fastest that the model allows."),
+	.advice = N_("Time that matmul alone with nearby sizes, and with its weight stored transposed; take the "
+		     "fastest that the model allows."),
 	.other_advice = {
-		{ .key = "attention_advice", .text = N_("If the mask is causal, see that the call passes sparse_mode 2 or 3, so that masked blocks are skipped. Then time it alone under a newer CANN.") },
-		{ .key = "convolution_advice", .text = N_("If its stride equals its kernel size, as in a patch embedding, write it as a reshape and a matmul. Otherwise try channel counts that are multiples of 16.") }, { .key = "causal_advice", .text = N_("It skips the masked blocks already. Time it alone in the BNSD layout and under a newer CANN; if samples are packed, pass their lengths (actual_seq_qlen) so that it skips more.") }, },
+		{ .key = "attention_advice",
+		  .text = N_("If the mask is causal, see that the call passes sparse_mode 2 or 3, so that masked "
+			     "blocks are skipped. Then time it alone under a newer CANN.") },
+		{ .key = "convolution_advice",
+		  .text = N_("If its stride equals its kernel size, as in a patch embedding, write it as a reshape "
+			     "and a matmul. Otherwise try channel counts that are multiples of 16.") },
+		{ .key = "causal_advice",
+		  .text = N_("It skips the masked blocks already. Time it alone in the BNSD layout and under a newer "
+			     "CANN; if samples are packed, pass their lengths (actual_seq_qlen) so that it skips "
+			     "more.") },
+	},
 	.views = { "matmuls", "operators" },
 	.find = find_costliest_shape,
 };
+/* clang-format on */
 
 static double share_reading_weights(struct rule_context *context, const struct operator_calls *calls)
 {
@@ -351,6 +382,7 @@ static void find_decode_bandwidth(struct rule_context *context)
 	show_claimed_shapes(context, finding);
 }
 
+/* clang-format off */
 const struct rule decode_bandwidth_rule = {
 	.id = "decode-bandwidth",
 	.area = PART_COMPUTING,
@@ -358,7 +390,12 @@ const struct rule decode_bandwidth_rule = {
 	.needs = { &needs_kernels, &needs_shapes, &needs_iterations },
 	.thresholds = { { .key = "usage_pct", .value = 40 }, { .key = "saving_pct", .value = 50 } },
 	.advice = N_("Read the weights once for more tokens, with a larger batch, or quantise them to 8 bits."),
-	.other_advice = { { .key = "serving_advice", .text = N_("Read the weights once for more tokens by raising --max-num-seqs, or serve a W8A8 model with --quantization ascend (vLLM).") }, },
+	.other_advice = {
+		{ .key = "serving_advice",
+		  .text = N_("Read the weights once for more tokens by raising --max-num-seqs, or serve a W8A8 model "
+			     "with --quantization ascend (vLLM).") },
+	},
 	.views = { "matmuls" },
 	.find = find_decode_bandwidth,
 };
+/* clang-format on */

@@ -104,17 +104,38 @@ static void find_poor_overlap(struct rule_context *context)
 	note_missing_ranks(context);
 }
 
+/* clang-format off */
 const struct rule poor_overlap_rule = {
 	.id = "poor-overlap",
 	.area = PART_COMMUNICATION,
 	.assumes_speed_up = true,
 	.needs = { &needs_collectives },
 	.thresholds = { { .key = "share_pct", .value = 10 }, { .key = "hidden_pct", .value = 50 } },
-	.advice = N_("Start each call early with async_op=True, and wait for it late. With DDP, lower bucket_cap_mb so that the first buckets go during the backward pass."),
-	.other_advice = { { .key = "megatron_advice", .text = N_("Pass --overlap-grad-reduce, and with the distributed optimizer --overlap-param-gather.") }, { .key = "tensor_advice", .text = N_("With --sequence-parallel on, pass --use-ascend-mc2 (MindSpeed), which runs these calls inside the matmuls.") }, { .key = "layer_advice", .text = N_("These calls lie inside the layers. Turn on the overlap for that kind of parallelism, such as --moe-alltoall-overlap-comm or --use-cp-send-recv-overlap (MindSpeed).") }, { .key = "serving_advice", .text = N_("The next layer waits for each of these calls. Lower --tensor-parallel-size if the model still fits, and run more replicas.") }, { .key = "plain_advice", .text = N_("Start each call as soon as its data is ready, on a stream of its own, and wait for it late. Gradients can go in several buckets during the backward pass.") }, { .key = "input_advice", .text = N_("The next kernels need what these calls bring. Fetch it a step ahead, or send several tensors in one call.") }, },
+	.advice = N_("Start each call early with async_op=True, and wait for it late. With DDP, lower bucket_cap_mb "
+		     "so that the first buckets go during the backward pass."),
+	.other_advice = {
+		{ .key = "megatron_advice",
+		  .text = N_("Pass --overlap-grad-reduce, and with the distributed optimizer --overlap-param-gather.") },
+		{ .key = "tensor_advice",
+		  .text = N_("With --sequence-parallel on, pass --use-ascend-mc2 (MindSpeed), which runs these calls "
+			     "inside the matmuls.") },
+		{ .key = "layer_advice",
+		  .text = N_("These calls lie inside the layers. Turn on the overlap for that kind of parallelism, "
+			     "such as --moe-alltoall-overlap-comm or --use-cp-send-recv-overlap (MindSpeed).") },
+		{ .key = "serving_advice",
+		  .text = N_("The next layer waits for each of these calls. Lower --tensor-parallel-size if the model "
+			     "still fits, and run more replicas.") },
+		{ .key = "plain_advice",
+		  .text = N_("Start each call as soon as its data is ready, on a stream of its own, and wait for it "
+			     "late. Gradients can go in several buckets during the backward pass.") },
+		{ .key = "input_advice",
+		  .text = N_("The next kernels need what these calls bring. Fetch it a step ahead, or send several "
+			     "tensors in one call.") },
+	},
 	.views = { "collectives" },
 	.find = find_poor_overlap,
 };
+/* clang-format on */
 
 /* What each call takes once all its ranks are there shrinks by that share. Returns the exposed ns per step saved. */
 static double charge_transfers(struct rule_context *context, double share)
@@ -162,21 +183,29 @@ static void find_network_bound(struct rule_context *context)
 	note_missing_ranks(context);
 }
 
+/* clang-format off */
 const struct rule network_bound_rule = {
 	.id = "network-bound",
 	.area = PART_COMMUNICATION,
 	.assumes_speed_up = true,
 	.needs = { &needs_collectives },
 	.thresholds = { { .key = "share_pct", .value = 10 }, { .key = "saving_pct", .value = 50 } },
-	.advice = N_("Send fewer bytes for each sample: accumulate gradients over more micro-batches under no_sync(), or reduce them in BF16."),
+	.advice = N_("Send fewer bytes for each sample: accumulate gradients over more micro-batches under no_sync(), "
+		     "or reduce them in BF16."),
 	.other_advice = {
-		{ .key = "megatron_advice", .text = N_("Send fewer bytes for each sample. For gradients, raise --global-batch-size; for activations, lower --tensor-model-parallel-size.") },
-		{ .key = "serving_advice", .text = N_("Send fewer bytes for each token: lower --tensor-parallel-size, and run more replicas.") },
-		{ .key = "plain_advice", .text = N_("Send fewer bytes for each sample: use a larger batch on each rank, or a 16-bit type for what is sent.") },
+		{ .key = "megatron_advice",
+		  .text = N_("Send fewer bytes for each sample. For gradients, raise --global-batch-size; for "
+			     "activations, lower --tensor-model-parallel-size.") },
+		{ .key = "serving_advice",
+		  .text = N_("Send fewer bytes for each token: lower --tensor-parallel-size, and run more replicas.") },
+		{ .key = "plain_advice",
+		  .text = N_("Send fewer bytes for each sample: use a larger batch on each rank, or a 16-bit type for "
+			     "what is sent.") },
 	},
 	.views = { "collectives" },
 	.find = find_network_bound,
 };
+/* clang-format on */
 
 static bool has_step_times(struct rule_context *context)
 {

@@ -92,20 +92,25 @@ static void find_unfused_attention(struct rule_context *context)
 	finding->names_part = true;
 }
 
+/* clang-format off */
 const struct rule unfused_attention_rule = {
 	.id = "unfused-attention",
 	.area = PART_COMPUTING,
 	.assumes_speed_up = true,
 	.needs = { &needs_kernels, &needs_shapes },
 	.thresholds = { { .key = "share_pct", .value = 1 } },
-	.advice = N_("Replace the two matmuls and the softmax by torch_npu.npu_fusion_attention. With transformers, pass attn_implementation=\"sdpa\"."),
+	.advice = N_("Replace the two matmuls and the softmax by torch_npu.npu_fusion_attention. With transformers, "
+		     "pass attn_implementation=\"sdpa\"."),
 	.other_advice = {
-		{ .key = "megatron_advice", .text = N_("Pass --use-flash-attn.") },
-		{ .key = "plain_advice", .text = N_("Replace the two matmuls and the softmax by the framework's flash attention operator.") },
+		{ .key = "megatron_advice",
+		  .text = N_("Pass --use-flash-attn.") },
+		{ .key = "plain_advice",
+		  .text = N_("Replace the two matmuls and the softmax by the framework's flash attention operator.") },
 	},
 	.views = { "operators" },
 	.find = find_unfused_attention,
 };
+/* clang-format on */
 
 /* Sequences */
 
@@ -191,6 +196,7 @@ static void find_unfused_operators(struct rule_context *context)
 		find_written_operator(context, written);
 }
 
+/* clang-format off */
 const struct rule unfused_operator_rule = {
 	.id = "unfused-operator",
 	.area = PART_COMPUTING,
@@ -200,18 +206,28 @@ const struct rule unfused_operator_rule = {
 	.thresholds = { { .key = "share_pct", .value = 0.2 } },
 	.advice = N_("Replace it by torch_npu.npu_rms_norm(x, weight, eps)[0]."),
 	.other_advice = {
-		{ .key = "megatron_advice", .text = N_("Pass --use-fused-rmsnorm (MindSpeed).") },
-		{ .key = "plain_advice", .text = N_("Replace it by the framework's fused operator.") },
-		{ .key = "rotary_advice", .text = N_("Replace it by torch_npu.npu_rotary_mul(x, cos, sin).") },
-		{ .key = "megatron_rotary_advice", .text = N_("Pass --use-fused-rotary-pos-emb (MindSpeed).") },
-		{ .key = "plain_rotary_advice", .text = N_("Replace it by the framework's fused operator.") },
-		{ .key = "swiglu_advice", .text = N_("Merge the gate and up projections, and give their output to torch_npu.npu_swiglu(x, dim=-1).") },
-		{ .key = "megatron_swiglu_advice", .text = N_("Pass --use-fused-swiglu (MindSpeed).") },
-		{ .key = "plain_swiglu_advice", .text = N_("Replace it by the framework's fused operator.") },
+		{ .key = "megatron_advice",
+		  .text = N_("Pass --use-fused-rmsnorm (MindSpeed).") },
+		{ .key = "plain_advice",
+		  .text = N_("Replace it by the framework's fused operator.") },
+		{ .key = "rotary_advice",
+		  .text = N_("Replace it by torch_npu.npu_rotary_mul(x, cos, sin).") },
+		{ .key = "megatron_rotary_advice",
+		  .text = N_("Pass --use-fused-rotary-pos-emb (MindSpeed).") },
+		{ .key = "plain_rotary_advice",
+		  .text = N_("Replace it by the framework's fused operator.") },
+		{ .key = "swiglu_advice",
+		  .text = N_("Merge the gate and up projections, and give their output to torch_npu.npu_swiglu(x, "
+			     "dim=-1).") },
+		{ .key = "megatron_swiglu_advice",
+		  .text = N_("Pass --use-fused-swiglu (MindSpeed).") },
+		{ .key = "plain_swiglu_advice",
+		  .text = N_("Replace it by the framework's fused operator.") },
 	},
 	.views = { "sequences" },
 	.find = find_unfused_operators,
 };
+/* clang-format on */
 
 static void find_fusible_sequences(struct rule_context *context)
 {

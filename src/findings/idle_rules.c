@@ -48,17 +48,23 @@ static void find_unrecorded_graph(struct rule_context *context)
 	}
 }
 
+/* clang-format off */
 const struct rule unrecorded_graph_rule = {
 	.id = "unrecorded-graph",
 	.for_ascend = true,
 	.area = PART_FREE,
 	.needs = { &needs_gaps },
 	.thresholds = { { .key = "share_pct", .value = 20 } },
-	.advice = N_("Do not tune the host on this capture. Profile once without graphs, or with a CANN release that records the kernels of replayed graphs."),
-	.other_advice = { { .key = "serving_advice", .text = N_("Do not tune the host on this capture. Profile once with --enforce-eager (vLLM).") }, },
+	.advice = N_("Do not tune the host on this capture. Profile once without graphs, or with a CANN release that "
+		     "records the kernels of replayed graphs."),
+	.other_advice = {
+		{ .key = "serving_advice",
+		  .text = N_("Do not tune the host on this capture. Profile once with --enforce-eager (vLLM).") },
+	},
 	.views = { "gap-causes", "gaps" },
 	.find = find_unrecorded_graph,
 };
+/* clang-format on */
 
 /* Raises a finding if that cause has the running rule's share_pct of the step, and returns the claim. */
 static struct idle_claim raise_cause(struct rule_context *context, enum idle_cause cause, const char *title)
@@ -130,33 +136,51 @@ static void find_slow_dataloader(struct rule_context *context)
 			     _("That is the time between the graph's iterations, which step-trace calls data wait."));
 }
 
+/* clang-format off */
 const struct rule slow_dataloader_rule = {
 	.id = "slow-dataloader",
 	.area = PART_FREE,
 	.needs = { &needs_known_causes },
 	.thresholds = { { .key = "share_pct", .value = 0.1 } },
-	.advice = N_("Load ahead: DataLoader(..., num_workers=8, pin_memory=True, persistent_workers=True). Pinning also takes the receiving of batches off the main thread."),
-	.gpu_advice = N_("Load ahead with more workers: in PyTorch, DataLoader(..., num_workers=8, pin_memory=True, persistent_workers=True)."),
-	.other_advice = { { .key = "plain_advice", .text = N_("Give the input pipeline more workers and a deeper prefetch queue. In MindSpore's graph mode, also feed the device through its queue, with dataset_sink_mode=True.") }, { .key = "megatron_advice", .text = N_("Load ahead with --num-workers 8, and keep the data on a local disk.") }, },
+	.advice = N_("Load ahead: DataLoader(..., num_workers=8, pin_memory=True, persistent_workers=True). Pinning "
+		     "also takes the receiving of batches off the main thread."),
+	.gpu_advice = N_("Load ahead with more workers: in PyTorch, DataLoader(..., num_workers=8, pin_memory=True, "
+			 "persistent_workers=True)."),
+	.other_advice = {
+		{ .key = "plain_advice",
+		  .text = N_("Give the input pipeline more workers and a deeper prefetch queue. In MindSpore's graph "
+			     "mode, also feed the device through its queue, with dataset_sink_mode=True.") },
+		{ .key = "megatron_advice",
+		  .text = N_("Load ahead with --num-workers 8, and keep the data on a local disk.") },
+	},
 	.views = { "gap-causes" },
 	.find = find_slow_dataloader,
 };
+/* clang-format on */
 
 static void find_garbage_collection(struct rule_context *context)
 {
 	raise_cause(context, IDLE_GC, _("The device waits for Python's garbage collector"));
 }
 
+/* clang-format off */
 const struct rule garbage_collection_rule = {
 	.id = "garbage-collection",
 	.area = PART_FREE,
 	.needs = { &needs_host_calls },
 	.thresholds = { { .key = "share_pct", .value = 0.1 } },
-	.advice = N_("Call gc.freeze() after set-up. If that is not enough, call gc.disable(), and gc.collect() every so many steps on all ranks at once."),
-	.other_advice = { { .key = "megatron_advice", .text = N_("Pass --manual-gc --manual-gc-interval 100, so that all ranks collect at once.") }, { .key = "serving_advice", .text = N_("Call gc.freeze() in each worker after warm-up.") }, },
+	.advice = N_("Call gc.freeze() after set-up. If that is not enough, call gc.disable(), and gc.collect() every "
+		     "so many steps on all ranks at once."),
+	.other_advice = {
+		{ .key = "megatron_advice",
+		  .text = N_("Pass --manual-gc --manual-gc-interval 100, so that all ranks collect at once.") },
+		{ .key = "serving_advice",
+		  .text = N_("Call gc.freeze() in each worker after warm-up.") },
+	},
 	.views = { "gap-causes" },
 	.find = find_garbage_collection,
 };
+/* clang-format on */
 
 const char *compile_advice_key(const char *function)
 {
@@ -176,16 +200,27 @@ static void find_operator_compile(struct rule_context *context)
 			     (double)facts->counts.compiles / facts->steps);
 }
 
+/* clang-format off */
 const struct rule operator_compile_rule = {
 	.id = "operator-compile",
 	.area = PART_FREE,
 	.needs = { &needs_host_calls },
 	.thresholds = { { .key = "share_pct", .value = 0.1 } },
-	.advice = N_("Use the prebuilt kernels: call torch_npu.npu.set_compile_mode(jit_compile=False), and check that CANN's kernels package is installed."),
-	.other_advice = { { .key = "plain_advice", .text = N_("Keep shapes the same from step to step, so that each kernel is compiled once, and run them all in warm-up.") }, { .key = "jit_advice", .text = N_("Each new shape or constant compiles a kernel anew. Run them all in warm-up, and keep the cache between runs: export TRITON_CACHE_DIR=/a/lasting/path. In a Triton kernel, drop tl.constexpr from arguments that vary; for torch.compile, pass dynamic=True.") },  },
+	.advice = N_("Use the prebuilt kernels: call torch_npu.npu.set_compile_mode(jit_compile=False), and check "
+		     "that CANN's kernels package is installed."),
+	.other_advice = {
+		{ .key = "plain_advice",
+		  .text = N_("Keep shapes the same from step to step, so that each kernel is compiled once, and run "
+			     "them all in warm-up.") },
+		{ .key = "jit_advice",
+		  .text = N_("Each new shape or constant compiles a kernel anew. Run them all in warm-up, and keep "
+			     "the cache between runs: export TRITON_CACHE_DIR=/a/lasting/path. In a Triton kernel, "
+			     "drop tl.constexpr from arguments that vary; for torch.compile, pass dynamic=True.") },
+	},
 	.views = { "gap-causes" },
 	.find = find_operator_compile,
 };
+/* clang-format on */
 
 static void find_allocator_calls(struct rule_context *context)
 {
@@ -195,24 +230,36 @@ static void find_allocator_calls(struct rule_context *context)
 		change_advice(context, "expandable_advice");
 }
 
+/* clang-format off */
 const struct rule allocator_calls_rule = {
 	.id = "allocator-calls",
 	.area = PART_FREE,
 	.needs = { &needs_host_calls },
 	.thresholds = { { .key = "share_pct", .value = 0.1 } },
-	.advice = N_("export PYTORCH_NPU_ALLOC_CONF=expandable_segments:True (not with max_split_size_mb or garbage_collection_threshold), and remove empty_cache() from the loop."),
+	.advice = N_("export PYTORCH_NPU_ALLOC_CONF=expandable_segments:True (not with max_split_size_mb or "
+		     "garbage_collection_threshold), and remove empty_cache() from the loop."),
 	.gpu_advice = N_("Allocate once and reuse the memory. In PyTorch, set "
 			 "PYTORCH_CUDA_ALLOC_CONF=expandable_segments:True and remove empty_cache() from the loop."),
-	.other_advice = { { .key = "plain_advice", .text = N_("Allocate once, outside the loop, and reuse the memory.") }, { .key = "expandable_advice", .text = N_("Expandable segments are on already. Remove empty_cache() from the loop; if memory is nearly full the allocator frees and retries, so use a smaller batch.") }, { .key = "serving_advice", .text = N_("Leave the allocator more room: lower --gpu-memory-utilization (vLLM).") }, },
+	.other_advice = {
+		{ .key = "plain_advice",
+		  .text = N_("Allocate once, outside the loop, and reuse the memory.") },
+		{ .key = "expandable_advice",
+		  .text = N_("Expandable segments are on already. Remove empty_cache() from the loop; if memory is "
+			     "nearly full the allocator frees and retries, so use a smaller batch.") },
+		{ .key = "serving_advice",
+		  .text = N_("Leave the allocator more room: lower --gpu-memory-utilization (vLLM).") },
+	},
 	.views = { "gap-causes" },
 	.find = find_allocator_calls,
 };
+/* clang-format on */
 
 static void find_host_copies(struct rule_context *context)
 {
 	raise_cause(context, IDLE_COPY, _("The device waits for copies"));
 }
 
+/* clang-format off */
 const struct rule host_copies_rule = {
 	.id = "host-copies",
 	.area = PART_FREE,
@@ -220,10 +267,15 @@ const struct rule host_copies_rule = {
 	.thresholds = { { .key = "share_pct", .value = 0.1 } },
 	.advice = N_("Copy from pinned memory with .to(device, non_blocking=True), a batch ahead on another stream, "
 		     "and create constants on the device once."),
-	.other_advice = { { .key = "plain_advice", .text = N_("Keep the data on the device. What must be copied can go from pinned memory, ahead of its use and on another stream.") }, },
+	.other_advice = {
+		{ .key = "plain_advice",
+		  .text = N_("Keep the data on the device. What must be copied can go from pinned memory, ahead of "
+			     "its use and on another stream.") },
+	},
 	.views = { "gap-causes" },
 	.find = find_host_copies,
 };
+/* clang-format on */
 
 static void find_cpu_fallback(struct rule_context *context)
 {
@@ -337,16 +389,26 @@ static void find_unexplained_idle(struct rule_context *context)
 	}
 }
 
+/* clang-format off */
 const struct rule unexplained_idle_rule = {
 	.id = "unexplained-idle",
 	.area = PART_FREE,
 	.assumes_speed_up = true,
 	.needs = { &needs_free_time },
 	.thresholds = { { .key = "share_pct", .value = 5 }, { .key = "steps_pct", .value = 10 } },
-	.advice = N_("Capture with activities=[CPU, NPU] and with_stack=True, and keep kernel_details.csv and trace_view.json, or the profiler database. npuscope help capturing has the recipe."),
+	.advice = N_("Capture with activities=[CPU, NPU] and with_stack=True, and keep kernel_details.csv and "
+		     "trace_view.json, or the profiler database. npuscope help capturing has the recipe."),
 	.gpu_advice = N_("Capture the host's calls too: nsys profile --trace=cuda,nvtx,osrt exported to SQLite, or "
 			 "torch.profiler with the CPU activity and with_stack=True."),
-	.other_advice = { { .key = "no_call_advice", .text = N_("No recorded host call accounts for it. Capture with with_stack=True; if still none does, record the scheduler beside the capture: trace-cmd record -C mono_raw -e sched.") }, { .key = "plain_no_call_advice", .text = N_("No recorded host call accounts for it. Mark the program's phases with ranges, or sample it with perf record -g -p PID.") }, },
+	.other_advice = {
+		{ .key = "no_call_advice",
+		  .text = N_("No recorded host call accounts for it. Capture with with_stack=True; if still none "
+			     "does, record the scheduler beside the capture: trace-cmd record -C mono_raw -e sched.") },
+		{ .key = "plain_no_call_advice",
+		  .text = N_("No recorded host call accounts for it. Mark the program's phases with ranges, or sample "
+			     "it with perf record -g -p PID.") },
+	},
 	.views = { "gaps", "ranks" },
 	.find = find_unexplained_idle,
 };
+/* clang-format on */

@@ -226,13 +226,20 @@ static void find_expert_imbalance(struct rule_context *context)
 	narrow_evidence(context, expert_filter.column, expert_filter.relation, expert_filter.value);
 }
 
+/* clang-format off */
 const struct rule expert_imbalance_rule = {
 	.id = "expert-imbalance",
 	.area = PART_COMMUNICATION,
 	.needs = { &needs_collectives },
 	.thresholds = { { .key = "imbalance_pct", .value = 10 }, { .key = "share_pct", .value = 3 } },
 	.advice = N_("Raise the weight of the router's balancing loss, or cap the experts' capacity."),
-	.other_advice = { { .key = "megatron_advice", .text = N_("Raise --moe-aux-loss-coeff, or cap the experts with --moe-expert-capacity-factor.") }, { .key = "serving_advice", .text = N_("Turn on expert load balancing (EPLB), with redundant copies of the busiest experts.") }, },
+	.other_advice = {
+		{ .key = "megatron_advice",
+		  .text = N_("Raise --moe-aux-loss-coeff, or cap the experts with --moe-expert-capacity-factor.") },
+		{ .key = "serving_advice",
+		  .text = N_("Turn on expert load balancing (EPLB), with redundant copies of the busiest experts.") },
+	},
 	.views = { "operators" },
 	.find = find_expert_imbalance,
 };
+/* clang-format on */

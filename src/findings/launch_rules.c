@@ -106,17 +106,38 @@ static void find_host_sync(struct rule_context *context)
 		change_advice(context, "once_advice");
 }
 
+/* clang-format off */
 const struct rule host_sync_rule = {
 	.id = "host-sync",
 	.area = PART_FREE,
 	.needs = { &needs_host_calls },
 	.thresholds = { { .key = "share_pct", .value = 0.1 } },
-	.advice = N_("Take .item(), .cpu(), .tolist(), print and any if on a tensor out of the step: add the values up on the device, and read them every so many steps."),
-	.gpu_advice = N_("Launch all of a step's work before waiting for any of it. In PyTorch, take .item(), .cpu(), print and any if on a tensor out of the step."),
-	.other_advice = { { .key = "plain_advice", .text = N_("Launch all of a step's work before waiting for any of it, and read results every so many steps.") }, { .key = "benchmark_advice", .text = N_("In a timing loop this is the cost of measuring. Take the kernel's time from its own duration or from events, and not from the host's clock.") }, { .key = "once_advice", .text = N_("It happens about once a step already. Do it only every so many steps, so that the host can run ahead of the device.") }, { .key = "serving_once_advice", .text = N_("Let the host prepare the next iteration while this one runs: pass --async-scheduling (vLLM).") }, { .key = "copy_advice", .text = N_("A copy between the device and unpinned memory waits for all that is queued. Create small tensors on the device, and copy large ones from pinned memory with non_blocking=True.") }, },
+	.advice = N_("Take .item(), .cpu(), .tolist(), print and any if on a tensor out of the step: add the values "
+		     "up on the device, and read them every so many steps."),
+	.gpu_advice = N_("Launch all of a step's work before waiting for any of it. In PyTorch, take .item(), .cpu(), "
+			 "print and any if on a tensor out of the step."),
+	.other_advice = {
+		{ .key = "plain_advice",
+		  .text = N_("Launch all of a step's work before waiting for any of it, and read results every so "
+			     "many steps.") },
+		{ .key = "benchmark_advice",
+		  .text = N_("In a timing loop this is the cost of measuring. Take the kernel's time from its own "
+			     "duration or from events, and not from the host's clock.") },
+		{ .key = "once_advice",
+		  .text = N_("It happens about once a step already. Do it only every so many steps, so that the host "
+			     "can run ahead of the device.") },
+		{ .key = "serving_once_advice",
+		  .text = N_("Let the host prepare the next iteration while this one runs: pass --async-scheduling "
+			     "(vLLM).") },
+		{ .key = "copy_advice",
+		  .text = N_("A copy between the device and unpinned memory waits for all that is queued. Create "
+			     "small tensors on the device, and copy large ones from pinned memory with "
+			     "non_blocking=True.") },
+	},
 	.views = { "gap-causes" },
 	.find = find_host_sync,
 };
+/* clang-format on */
 
 static bool in_sync_batch_norm(const struct slice_filter *filter, const struct gap *gap, const struct gap_slice *slice)
 {
@@ -276,13 +297,18 @@ static void find_tiny_launches(struct rule_context *context)
 		change_advice(context, "queue_advice");
 
 	narrow_evidence(context, "cause", RELATION_AMONG, "launch|python|unknown");
-	if (inferred)
+	if (inferred && !idle_facts(context)->has_host_calls)
+		add_evidence(context,
+			     _("The capture has no host calls, so the cause is inferred from the gaps' lengths, "
+			       "and may also be synchronisation."));
+	else if (inferred)
 		add_evidence(context,
 			     _("No host call explains %s of that. The cause is inferred from the gaps' lengths, and "
 			       "may also be synchronisation."),
 			     time_text(context, claim.unexplained));
 }
 
+/* clang-format off */
 const struct rule tiny_launches_rule = {
 	.id = "tiny-launches",
 	.area = PART_FREE,
@@ -291,12 +317,31 @@ const struct rule tiny_launches_rule = {
 	.thresholds = { { .key = "share_pct", .value = 5 },
 			{ .key = "gap_us", .value = 500 },
 			{ .key = "least_gaps", .value = 10 } },
-	.advice = N_("export TASK_QUEUE_ENABLE=2 CPU_AFFINITY_CONF=2. The first takes more memory, and makes capturing a graph fail. A larger batch helps too."),
-	.gpu_advice = N_("Capture the step as a CUDA or HIP graph; in PyTorch, torch.compile(model, mode=\"reduce-overhead\") does."),
-	.other_advice = { { .key = "megatron_advice", .text = N_("export TASK_QUEUE_ENABLE=2 CPU_AFFINITY_CONF=2. The first takes more memory, and makes capturing a graph fail.") }, { .key = "serving_advice", .text = N_("Run the model as a graph: in vLLM, drop --enforce-eager.") }, { .key = "plain_advice", .text = N_("Launch fewer, larger kernels: use a larger batch, or run the step as one graph.") }, { .key = "benchmark_advice", .text = N_("The loop measures launching and synchronising, and not the kernel. Take the kernel's time from its own duration, or give each launch more work.") }, { .key = "graph_advice", .text = N_("Graphs are replayed already, so this is what lies outside them. Bring that code into a graph, or use a larger batch.") }, { .key = "queue_advice", .text = N_("TASK_QUEUE_ENABLE is 2 already. export CPU_AFFINITY_CONF=2, or use a larger batch.") }, },
+	.advice = N_("export TASK_QUEUE_ENABLE=2 CPU_AFFINITY_CONF=2. The first takes more memory, and makes "
+		     "capturing a graph fail. A larger batch helps too."),
+	.gpu_advice = N_("Capture the step as a CUDA or HIP graph; in PyTorch, torch.compile(model, "
+			 "mode=\"reduce-overhead\") does."),
+	.other_advice = {
+		{ .key = "megatron_advice",
+		  .text = N_("export TASK_QUEUE_ENABLE=2 CPU_AFFINITY_CONF=2. The first takes more memory, and makes "
+			     "capturing a graph fail.") },
+		{ .key = "serving_advice",
+		  .text = N_("Run the model as a graph: in vLLM, drop --enforce-eager.") },
+		{ .key = "plain_advice",
+		  .text = N_("Launch fewer, larger kernels: use a larger batch, or run the step as one graph.") },
+		{ .key = "benchmark_advice",
+		  .text = N_("The loop measures launching and synchronising, and not the kernel. Take the kernel's "
+			     "time from its own duration, or give each launch more work.") },
+		{ .key = "graph_advice",
+		  .text = N_("Graphs are replayed already, so this is what lies outside them. Bring that code into a "
+			     "graph, or use a larger batch.") },
+		{ .key = "queue_advice",
+		  .text = N_("TASK_QUEUE_ENABLE is 2 already. export CPU_AFFINITY_CONF=2, or use a larger batch.") },
+	},
 	.views = { "gap-causes" },
 	.find = find_tiny_launches,
 };
+/* clang-format on */
 
 static bool waits_on_device(const struct slice_filter *filter, const struct gap *gap, const struct gap_slice *slice)
 {
@@ -361,14 +406,23 @@ static void find_launch_bound_decode(struct rule_context *context)
 		change_advice(context, "graph_advice");
 }
 
+/* clang-format off */
 const struct rule launch_bound_decode_rule = {
 	.id = "launch-bound-decode",
 	.area = PART_FREE,
 	.assumes_speed_up = true,
 	.needs = { &needs_gaps, &needs_iterations },
 	.thresholds = { { .key = "share_pct", .value = 5 } },
-	.advice = N_("Decode as a graph: in vLLM, drop --enforce-eager and pass --compilation-config '{\"cudagraph_mode\": \"FULL_DECODE_ONLY\"}'."),
-	.other_advice = { { .key = "plain_advice", .text = N_("Decode as a graph, captured once for each batch size.") }, { .key = "graph_advice", .text = N_("Graphs are replayed already. In vLLM, set cudagraph_mode to FULL_DECODE_ONLY so that attention is in them too, and pass --async-scheduling.") }, },
+	.advice = N_("Decode as a graph: in vLLM, drop --enforce-eager and pass --compilation-config "
+		     "'{\"cudagraph_mode\": \"FULL_DECODE_ONLY\"}'."),
+	.other_advice = {
+		{ .key = "plain_advice",
+		  .text = N_("Decode as a graph, captured once for each batch size.") },
+		{ .key = "graph_advice",
+		  .text = N_("Graphs are replayed already. In vLLM, set cudagraph_mode to FULL_DECODE_ONLY so that "
+			     "attention is in them too, and pass --async-scheduling.") },
+	},
 	.views = { "layers" },
 	.find = find_launch_bound_decode,
 };
+/* clang-format on */

@@ -148,6 +148,7 @@ static void find_unfused_loss(struct rule_context *context)
 	narrow_evidence(context, "part", RELATION_EQUAL, model_part_name(MODEL_LOSS));
 }
 
+/* clang-format off */
 const struct rule unfused_loss_rule = {
 	.id = "unfused-loss",
 	.area = PART_COMPUTING,
@@ -160,7 +161,12 @@ const struct rule unfused_loss_rule = {
 		N_("Take the loss with one kernel in each pass: torch_npu.npu_cross_entropy_loss, on logits that stay "
 		   "in BF16. That also frees the memory of the FP32 copies."),
 	.gpu_advice = N_("Take the loss with one fused kernel in each pass, on logits that stay in BF16."),
-	.other_advice = { { .key = "plain_advice", .text = N_("Take the loss with the framework's fused cross-entropy operator, on logits that stay in 16 bits.") }, },
+	.other_advice = {
+		{ .key = "plain_advice",
+		  .text = N_("Take the loss with the framework's fused cross-entropy operator, on logits that stay in "
+			     "16 bits.") },
+	},
 	.views = { "operators" },
 	.find = find_unfused_loss,
 };
+/* clang-format on */

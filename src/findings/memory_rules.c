@@ -91,16 +91,25 @@ static void find_fragmentation(struct rule_context *context)
 		change_advice(context, "expandable_advice");
 }
 
+/* clang-format off */
 const struct rule memory_fragmentation_rule = {
 	.id = "memory-fragmentation",
 	.area = PART_COMPUTING,
 	.needs = { &needs_memory_records },
 	.thresholds = { { .key = "unused_pct", .value = 25 }, { .key = "least_mb", .value = 1024 } },
-	.advice = N_("export PYTORCH_NPU_ALLOC_CONF=expandable_segments:True (not with max_split_size_mb or garbage_collection_threshold)."),
-	.other_advice = { { .key = "expandable_advice", .text = N_("Expandable segments are on already. Pad inputs to a few fixed shapes; if the memory is left from the start of the job, call torch.npu.empty_cache() once after that.") }, { .key = "plain_advice", .text = N_("Pad inputs to a few fixed shapes, and free what only the start of the job needed.") }, },
+	.advice = N_("export PYTORCH_NPU_ALLOC_CONF=expandable_segments:True (not with max_split_size_mb or "
+		     "garbage_collection_threshold)."),
+	.other_advice = {
+		{ .key = "expandable_advice",
+		  .text = N_("Expandable segments are on already. Pad inputs to a few fixed shapes; if the memory is "
+			     "left from the start of the job, call torch.npu.empty_cache() once after that.") },
+		{ .key = "plain_advice",
+		  .text = N_("Pad inputs to a few fixed shapes, and free what only the start of the job needed.") },
+	},
 	.views = { "memory" },
 	.find = find_fragmentation,
 };
+/* clang-format on */
 
 static void find_growth(struct rule_context *context)
 {

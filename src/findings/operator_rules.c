@@ -29,6 +29,7 @@ static void find_ai_cpu(struct rule_context *context)
 	finding->group_by = "type,dtype";
 }
 
+/* clang-format off */
 const struct rule ai_cpu_rule = {
 	.id = "ai-cpu",
 	.for_ascend = true,
@@ -36,11 +37,17 @@ const struct rule ai_cpu_rule = {
 	.assumes_speed_up = true,
 	.needs = { &needs_kernels },
 	.thresholds = { { .key = "least_us", .value = 20 } },
-	.advice = N_("See which data type they take here. Cast DOUBLE to FLOAT and INT64 to INT32 before the call; write boolean indexing, nonzero and index_put with masks or torch.where."),
-	.other_advice = { { .key = "plain_advice", .text = N_("See which data type they take here, and cast DOUBLE to FLOAT and INT64 to INT32 before the call. A newer CANN also moves operators to the AI Core.") }, },
+	.advice = N_("See which data type they take here. Cast DOUBLE to FLOAT and INT64 to INT32 before the call; "
+		     "write boolean indexing, nonzero and index_put with masks or torch.where."),
+	.other_advice = {
+		{ .key = "plain_advice",
+		  .text = N_("See which data type they take here, and cast DOUBLE to FLOAT and INT64 to INT32 before "
+			     "the call. A newer CANN also moves operators to the AI Core.") },
+	},
 	.views = { "operators" },
 	.find = find_ai_cpu,
 };
+/* clang-format on */
 
 static double share_converting(struct rule_context *context, const struct operator_calls *calls)
 {
@@ -79,18 +86,31 @@ static void find_format_conversion(struct rule_context *context)
 	advise_on_conversion(context);
 }
 
+/* clang-format off */
 const struct rule format_conversion_rule = {
 	.id = "format-conversion",
 	.area = PART_COMPUTING,
 	.needs = { &needs_kernels },
 	.thresholds = { { .key = "share_pct", .value = 5 } },
-	.advice = N_("Most is Cast. Those in the loss and the optimizer keep FP32 for accuracy, and go when these are fused. Elsewhere, keep one data type end to end."),
-	.gpu_advice = N_("Keep one data type and one layout end to end: remove .float(), .to() and permutes around hot "
-			 "operators."),
-	.other_advice = {  { .key = "format_advice", .text = N_("Most is a change of format. If it converts a weight or a cache at each call, store that in the format that the next kernel takes. On a 910A or 310P, also try torch.npu.config.allow_internal_format = False; later chips have that by default.") }, { .key = "plain_format_advice", .text = N_("Most is a change of format. If it converts a weight or a cache at each call, store that in the format that the next kernel takes.") }, { .key = "transpose_advice", .text = N_("Most is Transpose, so choose a layout that the next operator takes as it is.") }, },
+	.advice = N_("Most is Cast. Those in the loss and the optimizer keep FP32 for accuracy, and go when these are "
+		     "fused. Elsewhere, keep one data type end to end."),
+	.gpu_advice = N_("Keep one data type and one layout end to end: remove .float(), .to() and permutes around "
+			 "hot operators."),
+	.other_advice = {
+		{ .key = "format_advice",
+		  .text = N_("Most is a change of format. If it converts a weight or a cache at each call, store that "
+			     "in the format that the next kernel takes. On a 910A or 310P, also try "
+			     "torch.npu.config.allow_internal_format = False; later chips have that by default.") },
+		{ .key = "plain_format_advice",
+		  .text = N_("Most is a change of format. If it converts a weight or a cache at each call, store that "
+			     "in the format that the next kernel takes.") },
+		{ .key = "transpose_advice",
+		  .text = N_("Most is Transpose, so choose a layout that the next operator takes as it is.") },
+	},
 	.views = { "operators" },
 	.find = find_format_conversion,
 };
+/* clang-format on */
 
 static void find_frequency_drop(struct rule_context *context)
 {
@@ -149,17 +169,23 @@ static void find_dynamic_shapes(struct rule_context *context)
 	narrow_evidence(context, "state", RELATION_EQUAL, "dynamic");
 }
 
+/* clang-format off */
 const struct rule dynamic_shape_rule = {
 	.id = "dynamic-shape",
 	.area = PART_COMPUTING,
 	.assumes_speed_up = true,
 	.needs = { &needs_kernels, &needs_operator_state },
 	.thresholds = { { .key = "share_pct", .value = 10 }, { .key = "saving_pct", .value = 10 } },
-	.advice = N_("If shapes never change, compile for them with torch.compile(model, dynamic=False). If they do, see that jit_compile is False, so that operators take the prebuilt aclnn kernels."),
-	.other_advice = { { .key = "plain_advice", .text = N_("If shapes never change, compile the graph for static shapes.") }, },
+	.advice = N_("If shapes never change, compile for them with torch.compile(model, dynamic=False). If they do, "
+		     "see that jit_compile is False, so that operators take the prebuilt aclnn kernels."),
+	.other_advice = {
+		{ .key = "plain_advice",
+		  .text = N_("If shapes never change, compile the graph for static shapes.") },
+	},
 	.views = { "operators" },
 	.find = find_dynamic_shapes,
 };
+/* clang-format on */
 
 /* The work of these depends on values, or on other ranks, and not on shapes alone. */
 static bool varies_by_design(const struct operator_calls *calls)

@@ -55,17 +55,25 @@ static void find_scalar_bound(struct rule_context *context)
 		change_advice(context, "own_advice");
 }
 
+/* clang-format off */
 const struct rule scalar_bound_rule = {
 	.id = "scalar-bound",
 	.area = PART_COMPUTING,
 	.assumes_speed_up = true,
 	.needs = { &needs_kernels, &needs_pipe_ratios },
 	.thresholds = { { .key = "type_share_pct", .value = 1 } },
-	.advice = N_("Such kernels are slow on short or scattered rows. Pass contiguous tensors whose last dimension is long and a multiple of 32 bytes."),
-	.other_advice = { { .key = "own_advice", .text = N_("The kernel spends its time on addresses, branches or polling. Move whole rows with vector instructions in place of loops over elements; msprof op simulator shows the lines.") }, },
+	.advice = N_("Such kernels are slow on short or scattered rows. Pass contiguous tensors whose last dimension "
+		     "is long and a multiple of 32 bytes."),
+	.other_advice = {
+		{ .key = "own_advice",
+		  .text = N_("The kernel spends its time on addresses, branches or polling. Move whole rows with "
+			     "vector instructions in place of loops over elements; msprof op simulator shows the "
+			     "lines.") },
+	},
 	.views = { "operators" },
 	.find = find_scalar_bound,
 };
+/* clang-format on */
 
 static double share_moving_data(struct rule_context *context, const struct operator_calls *calls)
 {
@@ -101,6 +109,7 @@ static void find_memory_bound(struct rule_context *context)
 		change_advice(context, "weights_advice");
 }
 
+/* clang-format off */
 const struct rule memory_bound_rule = {
 	.id = "memory-bound",
 	.area = PART_COMPUTING,
@@ -109,11 +118,26 @@ const struct rule memory_bound_rule = {
 	.thresholds = { { .key = "type_share_pct", .value = 1 },
 			{ .key = "busy_pct", .value = 80 },
 			{ .key = "saving_pct", .value = 50 } },
-	.advice = N_("Move fewer bytes: fuse those that follow each other, and keep activations in 16 bits. Sums of gradients need their FP32."),
-	.other_advice = { { .key = "serving_advice", .text = N_("Move fewer bytes: fuse those that follow each other, as running the model as a compiled graph does.") }, { .key = "own_advice", .text = N_("The kernel waits for memory. Read each input once, in large tiles, with double buffering; msprof op shows how near it is to the bandwidth.") }, { .key = "megatron_advice", .text = N_("Move fewer bytes. If the Adds sum up gradients, drop --no-gradient-accumulation-fusion; fuse others that follow each other.") }, { .key = "weights_advice", .text = N_("The matmul reads its whole weight for a few rows. Use a larger batch, or quantise the weights.") }, },
+	.advice = N_("Move fewer bytes: fuse those that follow each other, and keep activations in 16 bits. Sums of "
+		     "gradients need their FP32."),
+	.other_advice = {
+		{ .key = "serving_advice",
+		  .text = N_("Move fewer bytes: fuse those that follow each other, as running the model as a compiled "
+			     "graph does.") },
+		{ .key = "own_advice",
+		  .text = N_("The kernel waits for memory. Read each input once, in large tiles, with double "
+			     "buffering; msprof op shows how near it is to the bandwidth.") },
+		{ .key = "megatron_advice",
+		  .text = N_("Move fewer bytes. If the Adds sum up gradients, drop --no-gradient-accumulation-fusion; "
+			     "fuse others that follow each other.") },
+		{ .key = "weights_advice",
+		  .text = N_("The matmul reads its whole weight for a few rows. Use a larger batch, or quantise the "
+			     "weights.") },
+	},
 	.views = { "operators" },
 	.find = find_memory_bound,
 };
+/* clang-format on */
 
 /* Whether it is a matmul, attention or convolution that comes with CANN. */
 static bool is_stock_cube_operator(const struct operator_calls *calls)
@@ -208,18 +232,33 @@ static void find_dominant_operator(struct rule_context *context)
 	show_claimed_shapes(context, finding);
 }
 
+/* clang-format off */
 const struct rule dominant_operator_rule = {
 	.id = "dominant-operator",
 	.area = PART_COMPUTING,
 	.assumes_speed_up = true,
 	.needs = { &needs_kernels },
-	.thresholds = { { .key = "share_pct", .value = 30 }, { .key = "busy_pct", .value = 80 }, { .key = "saving_pct", .value = 50 } },
-	.advice = N_("Any gain here counts most. Look at its shapes for needless calls, and for a fused or newer version of the operator."),
-	.gpu_advice = N_("Any gain here counts most. Look for needless calls, and profile it alone with Nsight Compute or rocprof."),
-	.other_advice = { { .key = "fused_advice",
-			    .text = N_("Compare its time across ranks: the rank where it is shortest arrives last. "
-				       "Balance the load on the experts, and overlap dispatch and combine with "
-				       "computing, as with two micro-batches.") }, { .key = "own_advice", .text = N_("Profile it alone with msprof op, and open the result here: that says which pipe or line holds it back.") }, { .key = "counters_advice", .text = N_("Any gain here counts most. Capture with profiler_level=Level1 and aic_metrics=PipeUtilization, and keep the table of single calls, to see its shapes and what holds it back.") }, },
+	.thresholds = { { .key = "share_pct", .value = 30 },
+			{ .key = "busy_pct", .value = 80 },
+			{ .key = "saving_pct", .value = 50 } },
+	.advice = N_("Any gain here counts most. Look at its shapes for needless calls, and for a fused or newer "
+		     "version of the operator."),
+	.gpu_advice = N_("Any gain here counts most. Look for needless calls, and profile it alone with Nsight "
+			 "Compute or rocprof."),
+	.other_advice = {
+		{ .key = "fused_advice",
+		  .text = N_("Compare its time across ranks: the rank where it is shortest arrives last. Balance the "
+			     "load on the experts, and overlap dispatch and combine with computing, as with two "
+			     "micro-batches.") },
+		{ .key = "own_advice",
+		  .text = N_("Profile it alone with msprof op, and open the result here: that says which pipe or line "
+			     "holds it back.") },
+		{ .key = "counters_advice",
+		  .text = N_("Any gain here counts most. Capture with profiler_level=Level1 and "
+			     "aic_metrics=PipeUtilization, and keep the table of single calls, to see its shapes and "
+			     "what holds it back.") },
+	},
 	.views = { "operators" },
 	.find = find_dominant_operator,
 };
+/* clang-format on */

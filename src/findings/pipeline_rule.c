@@ -227,6 +227,7 @@ static void explain_schedule(struct rule_context *context, struct finding *findi
 	replay_free(&replay);
 }
 
+/* clang-format off */
 const struct rule pipeline_wait_rule = {
 	.id = "pipeline-wait",
 	.area = PART_COMMUNICATION,
@@ -234,12 +235,27 @@ const struct rule pipeline_wait_rule = {
 	.thresholds = { { .key = "share_pct", .value = 3 }, { .key = "imbalance_pct", .value = 10 } },
 	.advice = N_("Shrink the bubble: use more micro-batches a step, or an interleaved schedule "
 		     "(--num-layers-per-virtual-pipeline-stage in Megatron)."),
-	.other_advice = { { .key = "uneven_advice",
-			    .text = N_("Move layers off the heavy stage (--num-layer-list in MindSpeed, "
-				       "--decoder-last-pipeline-num-layers in Megatron), and shrink the bubble with "
-				       "more micro-batches a step or an interleaved schedule.") },
-			  { .key = "split_advice", .text = N_("Check first that the stages which gain layers have the memory; their gradients also take longer to reduce. More micro-batches a step shrink the rest of the bubble.") }, { .key = "plain_advice", .text = N_("Shrink the bubble: use more micro-batches a step, or an interleaved schedule.") }, { .key = "plain_uneven_advice", .text = N_("Move layers off the heavy stage, and use more micro-batches a step.") }, { .key = "plain_split_advice", .text = N_("Check first that the stages which gain layers have the memory; their gradients also take longer to reduce.") }, { .key = "serving_advice", .text = N_("Keep more requests in flight, so that each stage has a batch to work on: raise --max-num-seqs.") }, },
+	.other_advice = {
+		{ .key = "uneven_advice",
+		  .text = N_("Move layers off the heavy stage (--num-layer-list in MindSpeed, "
+			     "--decoder-last-pipeline-num-layers in Megatron), and shrink the bubble with more "
+			     "micro-batches a step or an interleaved schedule.") },
+		{ .key = "split_advice",
+		  .text = N_("Check first that the stages which gain layers have the memory; their gradients also "
+			     "take longer to reduce. More micro-batches a step shrink the rest of the bubble.") },
+		{ .key = "plain_advice",
+		  .text = N_("Shrink the bubble: use more micro-batches a step, or an interleaved schedule.") },
+		{ .key = "plain_uneven_advice",
+		  .text = N_("Move layers off the heavy stage, and use more micro-batches a step.") },
+		{ .key = "plain_split_advice",
+		  .text = N_("Check first that the stages which gain layers have the memory; their gradients also "
+			     "take longer to reduce.") },
+		{ .key = "serving_advice",
+		  .text = N_("Keep more requests in flight, so that each stage has a batch to work on: raise "
+			     "--max-num-seqs.") },
+	},
 	.views = { "collectives", "ranks", "schedule" },
 	.find = find_pipeline_wait,
 	.after_plan = explain_schedule,
 };
+/* clang-format on */

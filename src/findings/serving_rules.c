@@ -73,16 +73,22 @@ static void find_prefill_stalls(struct rule_context *context)
 		     time_text(context, stalls.usual_decode));
 }
 
+/* clang-format off */
 const struct rule prefill_stall_rule = {
 	.id = "prefill-stall",
 	.area = PART_COMPUTING,
 	.needs = { &needs_iterations },
 	.thresholds = { { .key = "factor", .value = 3 } },
 	.advice = N_("Cut prefills into smaller chunks: in vLLM, lower --max-num-batched-tokens."),
-	.other_advice = { { .key = "plain_advice", .text = N_("Cut prefills into chunks that run beside the decodes, or run prefill on instances of its own.") }, },
+	.other_advice = {
+		{ .key = "plain_advice",
+		  .text = N_("Cut prefills into chunks that run beside the decodes, or run prefill on instances of "
+			     "its own.") },
+	},
 	.views = { "iterations" },
 	.find = find_prefill_stalls,
 };
+/* clang-format on */
 
 static enum part part_that_grew_most(const struct step *slow, const struct step *usual)
 {

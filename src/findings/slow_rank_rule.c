@@ -218,25 +218,46 @@ static void name_late_call(struct rule_context *context, struct finding *finding
 	}
 }
 
+/* clang-format off */
 const struct rule slow_rank_rule = {
 	.id = "slow-rank",
 	.area = PART_COMMUNICATION,
 	.needs = { &needs_collectives, &needs_peers },
 	.thresholds = { { .key = "share_pct", .value = 3 } },
-	.advice = N_("Its step times do not say why. Capture it with the host's calls and their stacks, and look at what it does just before those calls."),
-	.other_advice = { { .key = "absent_advice",
-			    .text = N_("Capture that rank too, and look at its host before the call. If only the first "
-				       "call of a capture waits, that rank may just have started its profiler late: "
-				       "add a barrier before profiler.start(), or profile more steps.") },
-			  { .key = "host_advice", .text = N_("Open that rank's gaps for the host code. The usual causes are logging or checkpoints on one rank, a slow data shard, garbage collection, and a shared CPU core.") },
-			  { .key = "compute_advice",
-			    .text = N_("With more calls or larger shapes than its peers, balance the data: pack or "
-				       "bucket sequences by length. With the same work, check that card's clock and "
-				       "temperature with npu-smi info, and swap it with another to confirm.") },
-			  { .key = "link_advice",
-			    .text = N_("Check that card's links: npu-smi info -t hccs within a host, and hccn_tool -i "
-				       "DEVICE -link -g and -stat -g between hosts.") }, { .key = "gpu_compute_advice", .text = N_("With more calls or larger shapes than its peers, balance the data: pack or bucket sequences by length. With the same work, check that card's clock and temperature.") }, { .key = "data_advice", .text = N_("Give each rank the same work in a step: sort each global batch by length, and deal the samples out so that the sums of their squared lengths match.") }, { .key = "experts_advice", .text = N_("Its experts are the popular ones. Spread them over other ranks, or raise the weight of the router's balancing loss.") }, { .key = "card_advice", .text = N_("Check that card's clock and temperature with npu-smi info, and swap it with another to confirm.") }, { .key = "gpu_card_advice", .text = N_("Check that card's clock and temperature, and swap it with another to confirm.") }, },
+	.advice = N_("Its step times do not say why. Capture it with the host's calls and their stacks, and look at "
+		     "what it does just before those calls."),
+	.other_advice = {
+		{ .key = "absent_advice",
+		  .text = N_("Capture that rank too, and look at its host before the call. If only the first call of "
+			     "a capture waits, that rank may just have started its profiler late: add a barrier "
+			     "before profiler.start(), or profile more steps.") },
+		{ .key = "host_advice",
+		  .text = N_("Open that rank's gaps for the host code. The usual causes are logging or checkpoints on "
+			     "one rank, a slow data shard, garbage collection, and a shared CPU core.") },
+		{ .key = "compute_advice",
+		  .text = N_("With more calls or larger shapes than its peers, balance the data: pack or bucket "
+			     "sequences by length. With the same work, check that card's clock and temperature with "
+			     "npu-smi info, and swap it with another to confirm.") },
+		{ .key = "link_advice",
+		  .text = N_("Check that card's links: npu-smi info -t hccs within a host, and hccn_tool -i DEVICE "
+			     "-link -g and -stat -g between hosts.") },
+		{ .key = "gpu_compute_advice",
+		  .text = N_("With more calls or larger shapes than its peers, balance the data: pack or bucket "
+			     "sequences by length. With the same work, check that card's clock and temperature.") },
+		{ .key = "data_advice",
+		  .text = N_("Give each rank the same work in a step: sort each global batch by length, and deal the "
+			     "samples out so that the sums of their squared lengths match.") },
+		{ .key = "experts_advice",
+		  .text = N_("Its experts are the popular ones. Spread them over other ranks, or raise the weight of "
+			     "the router's balancing loss.") },
+		{ .key = "card_advice",
+		  .text = N_("Check that card's clock and temperature with npu-smi info, and swap it with another to "
+			     "confirm.") },
+		{ .key = "gpu_card_advice",
+		  .text = N_("Check that card's clock and temperature, and swap it with another to confirm.") },
+	},
 	.views = { "stragglers", "excess", "gap-causes" },
 	.find = find_slow_ranks,
 	.conclude = name_late_call,
 };
+/* clang-format on */

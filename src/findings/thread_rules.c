@@ -101,6 +101,7 @@ static void find_thread_switches(struct rule_context *context)
 			   "-switches_per_s");
 }
 
+/* clang-format off */
 const struct rule thread_switches_rule = {
 	.id = "thread-switches",
 	.area = PART_FREE,
@@ -108,11 +109,16 @@ const struct rule thread_switches_rule = {
 	.thresholds = { { .key = "warning", .value = 1000 },
 			{ .key = "severe", .value = 5000 },
 			{ .key = "least_events", .value = 20 } },
-	.advice = N_("Give the launching threads cores of their own: export CPU_AFFINITY_CONF=2. Keep data workers off those cores."),
-	.other_advice = { { .key = "plain_advice", .text = N_("Give the busy threads cores of their own with taskset -c, and lower OMP_NUM_THREADS.") }, },
+	.advice = N_("Give the launching threads cores of their own: export CPU_AFFINITY_CONF=2. Keep data workers "
+		     "off those cores."),
+	.other_advice = {
+		{ .key = "plain_advice",
+		  .text = N_("Give the busy threads cores of their own with taskset -c, and lower OMP_NUM_THREADS.") },
+	},
 	.views = { "threads" },
 	.find = find_thread_switches,
 };
+/* clang-format on */
 
 static void find_thread_migrations(struct rule_context *context)
 {
@@ -120,6 +126,7 @@ static void find_thread_migrations(struct rule_context *context)
 			   "-migrations_per_s");
 }
 
+/* clang-format off */
 const struct rule thread_migrations_rule = {
 	.id = "thread-migrations",
 	.area = PART_FREE,
@@ -128,10 +135,15 @@ const struct rule thread_migrations_rule = {
 			{ .key = "severe", .value = 50 },
 			{ .key = "least_events", .value = 20 } },
 	.advice = N_("Pin each rank's threads to cores: export CPU_AFFINITY_CONF=2."),
-	.other_advice = { { .key = "plain_advice", .text = N_("Pin the process to the cores of one NUMA node: numactl --cpunodebind=NODE --membind=NODE.") }, },
+	.other_advice = {
+		{ .key = "plain_advice",
+		  .text = N_("Pin the process to the cores of one NUMA node: numactl --cpunodebind=NODE "
+			     "--membind=NODE.") },
+	},
 	.views = { "threads" },
 	.find = find_thread_migrations,
 };
+/* clang-format on */
 
 static void find_thread_interrupts(struct rule_context *context)
 {

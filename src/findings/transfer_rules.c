@@ -205,6 +205,7 @@ static void find_outlier_call(struct rule_context *context)
 	free(outlier.recurrences.items);
 }
 
+/* clang-format off */
 const struct rule outlier_call_rule = {
 	.id = "outlier-call",
 	.area = PART_COMMUNICATION,
@@ -212,10 +213,16 @@ const struct rule outlier_call_rule = {
 	.thresholds = { { .key = "factor", .value = 3 }, { .key = "least_calls", .value = 5 } },
 	.advice = N_("See whether it recurs in another capture. A group's first call also sets up its links, so warm "
 		     "up before profiling; otherwise read the communication library's log for that time."),
-	.other_advice = { { .key = "recurring_advice", .text = N_("It is the same call in each step, so the network is not to blame. Look in the timeline at what else its stream or its group waits for then, and read the communication library's log for that time.") }, },
+	.other_advice = {
+		{ .key = "recurring_advice",
+		  .text = N_("It is the same call in each step, so the network is not to blame. Look in the timeline "
+			     "at what else its stream or its group waits for then, and read the communication "
+			     "library's log for that time.") },
+	},
 	.views = { "arrivals" },
 	.find = find_outlier_call,
 };
+/* clang-format on */
 
 /* Charges up to `wanted` ns per step to all calls in proportion, and returns what it got. */
 static double claim_evenly(struct rule_context *context, double wanted)

@@ -80,8 +80,10 @@ static double compute_time_of(const struct records *records)
 			time += (double)kernel->duration;
 	EACH(group, call_groups_in(records))
 		time += (double)group->tally.total;
+
+	const struct signature *signatures = signatures_in(records).items;
 	EACH(total, kernel_totals_in(records))
-		if (signatures_in(records).items[total->signature].class == CLASS_COMPUTE)
+		if (signatures && signatures[total->signature].class == CLASS_COMPUTE)
 			time += (double)total->total;
 
 	return time;

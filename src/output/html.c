@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "output/cell_text.h"
 #include "output/output.h"
-#include "output/path_bar.h"
+#include "output/palette.h"
 #include "output/shown_column.h"
 
 void write_html_text(FILE *out, const char *text)

@@ -11,41 +11,17 @@ static const double LEAST_NAMED_SHARE = 0.5;
 
 static const struct {
 	const char *block, *ascii;
-	enum colour colour;
 } looks[PATH_CAUSE_COUNT] = {
-	[PATH_COMPUTE] = { .block = "█", .ascii = "#", .colour = COLOUR_COMPUTING },
-	[PATH_TRANSFER] = { .block = "▒", .ascii = "=", .colour = COLOUR_COMMUNICATION },
-	[PATH_LATE_RANK] = { .block = "▓", .ascii = "*", .colour = COLOUR_WAITING },
-	[PATH_HOST] = { .block = "░", .ascii = ".", .colour = COLOUR_FREE },
-	[PATH_COPY] = { .block = "+", .ascii = "+", .colour = COLOUR_FREE },
-	[PATH_LATENCY] = { .block = "-", .ascii = "-", .colour = COLOUR_FREE },
-	[PATH_UNEXPLAINED] = { .block = "?", .ascii = "?", .colour = COLOUR_FREE },
+	[PATH_COMPUTE] = { .block = "█", .ascii = "#" },     [PATH_TRANSFER] = { .block = "▒", .ascii = "=" },
+	[PATH_LATE_RANK] = { .block = "▓", .ascii = "*" },   [PATH_HOST] = { .block = "░", .ascii = "." },
+	[PATH_COPY] = { .block = "+", .ascii = "+" },	     [PATH_LATENCY] = { .block = "-", .ascii = "-" },
+	[PATH_UNEXPLAINED] = { .block = "?", .ascii = "?" },
 };
-
-static enum path_cause cause_named(const char *name)
-{
-	for (enum path_cause cause = 0; cause < PATH_CAUSE_COUNT; cause++)
-		if (text_equal(name, path_cause_name(cause)))
-			return cause;
-
-	return PATH_UNEXPLAINED;
-}
 
 const char *cause_fill(enum path_cause cause, const struct glyphs *glyphs)
 {
 	bool has_blocks = glyphs->partial[0] != NULL;
 	return has_blocks ? looks[cause].block : looks[cause].ascii;
-}
-
-enum colour cause_colour(enum path_cause cause)
-{
-	return looks[cause].colour;
-}
-
-enum colour bar_colour(const struct table *table, size_t row, const struct column *bar, size_t part)
-{
-	const char *cause = bar->coloured_by_cause ? table_text_at(table, row, "cause") : NULL;
-	return cause ? cause_colour(cause_named(cause)) : bar->colours[part];
 }
 
 void add_segment_label(struct buffer *out, const struct path_segment *segment)
@@ -78,7 +54,7 @@ struct path_bar path_bar_of(const struct table *path, int width)
 
 	for (size_t row = 0; row < MIN(path->row_count, PATH_CAUSE_COUNT); row++) {
 		struct path_segment *segment = &bar.segments[bar.count++];
-		segment->cause = cause_named(table_text_at(path, row, "cause"));
+		segment->cause = path_cause_named(table_text_at(path, row, "cause"));
 		segment->share = table_real_at(path, row, "share_pct");
 	}
 

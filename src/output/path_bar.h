@@ -5,6 +5,7 @@
 #include "output/glyphs.h"
 #include "output/palette.h"
 #include "table/table.h"
+#include "wording/replay.h"
 
 struct path_segment {
 	enum path_cause cause;
@@ -31,9 +32,3 @@ void add_path_bar(struct buffer *out, const struct path_bar *bar, const struct g
 
 /* What tells the cause from the others without colour. */
 const char *cause_fill(enum path_cause cause, const struct glyphs *glyphs);
-
-/* The part of the verdict whose colour the cause takes. */
-enum colour cause_colour(enum path_cause cause);
-
-/* The colour of one part of a row's bar, in any table. */
-enum colour bar_colour(const struct table *table, size_t row, const struct column *bar, size_t part);

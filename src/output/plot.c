@@ -176,6 +176,10 @@ static void fill_column(struct scatter_plot *chart, int across, double level, bo
 	double lines = (level - y->low) / (y->high - y->low) * y->cells;
 	int eighths = (int)ceil(fmin(lines, y->cells) * EIGHTHS);
 
+	/* Part of a cell would leave a hole in the shade behind it. */
+	if (chart->table->plot.series)
+		eighths = MAX((eighths + EIGHTHS / 2) / EIGHTHS, 1) * EIGHTHS;
+
 	for (int up = 0; up * EIGHTHS < eighths; up++) {
 		int left = eighths - up * EIGHTHS;
 		const char *glyph = left < EIGHTHS ? glyphs->heights[left - 1] : glyphs->fills[0];

@@ -39,3 +39,8 @@ int64_t gap_size_class(int64_t ns)
 		return 5 * decade;
 	return 10 * decade;
 }
+
+const char *gap_place_name(bool leading)
+{
+	return leading ? N_("before the first kernel") : N_("between kernels");
+}

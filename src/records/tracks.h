@@ -119,3 +119,6 @@ struct sequence_total {
 RECORD_VECTOR(sequence_totals, struct sequence_total);
 
 const char *idle_cause_name(enum idle_cause cause);
+
+/* Says in words whether a gap is the time before the first kernel. */
+const char *gap_place_name(bool leading);

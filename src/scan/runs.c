@@ -10,6 +10,9 @@
 /* The ranks of one job stop their profilers within this time of each other. */
 #define MOST_STOP_SKEW_NS (INT64_C(600) * 1000000000)
 
+/* Numbered ranks may be on hosts whose clocks are far apart. */
+#define MOST_CLOCK_SKEW_NS (INT64_C(24) * 3600 * 1000000000)
+
 /* The captures below one entry of the input. */
 struct entry_captures {
 	const char *name;
@@ -22,6 +25,7 @@ struct job_run {
 	struct dictionary processes;
 	int64_t stopped_at;
 	bool on_gpus;
+	const struct capture *example; /* the first that is no cluster output, or NULL */
 };
 
 /* What tells the processes of one job apart. */
@@ -82,11 +86,19 @@ static struct process process_of(const struct capture *capture, const char *entr
 	return process;
 }
 
+/* One job is captured with one tool, which numbers all its ranks or none. */
+static bool are_made_alike(const struct capture *a, const struct capture *b)
+{
+	return a->kind == b->kind && (a->settings.rank == NONE) == (b->settings.rank == NONE);
+}
+
 static bool belongs_to(const struct job_run *run, const struct entry_captures *entry)
 {
 	EACH(each, entry->captures) {
 		const struct capture *capture = *each;
 		if (capture_is_gpu(capture) != run->on_gpus)
+			return false;
+		if (run->example && !capture_is_cluster(capture) && !are_made_alike(capture, run->example))
 			return false;
 
 		struct process process = process_of(capture, entry->name);
@@ -96,7 +108,8 @@ static bool belongs_to(const struct job_run *run, const struct entry_captures *e
 		/* Without ranks, only the time shows whether two cards worked together. */
 		int64_t stopped_at = capture->settings.stopped_at;
 		bool is_timed = stopped_at != NONE && run->stopped_at != NONE;
-		if (process.rank == NONE && is_timed && llabs(stopped_at - run->stopped_at) > MOST_STOP_SKEW_NS)
+		int64_t most_skew = process.rank == NONE ? MOST_STOP_SKEW_NS : MOST_CLOCK_SKEW_NS;
+		if (is_timed && llabs(stopped_at - run->stopped_at) > most_skew)
 			return false;
 	}
 
@@ -110,6 +123,9 @@ static void join_run(struct job_run *run, const struct entry_captures *entry)
 		struct process process = process_of(capture, entry->name);
 		dictionary_add(&run->processes, &process, sizeof(process));
 		capture->run = run->name;
+
+		if (!run->example && !capture_is_cluster(capture))
+			run->example = capture;
 	}
 }
 

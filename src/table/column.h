@@ -54,7 +54,6 @@ struct column {
 
 	const char *parts[BAR_PARTS]; /* the ids of the columns that a UNIT_BAR draws */
 	enum colour colours[BAR_PARTS]; /* of those parts */
-	bool coloured_by_cause; /* in a row of the critical path, its bar has the colour of the cause */
 };
 
 enum storage unit_storage(enum unit unit);

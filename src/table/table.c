@@ -191,3 +191,8 @@ double table_real_at(const struct table *table, size_t row, const char *id)
 {
 	return cell_at(table, row, id, UNIT_REAL).real;
 }
+
+enum colour bar_colour(const struct table *table, size_t row, const struct column *bar, size_t part)
+{
+	return table->colour_of_row ? table->colour_of_row(table, row) : bar->colours[part];
+}

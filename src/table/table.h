@@ -66,6 +66,7 @@ struct table {
 	bool exports_caption; /* it is a result itself, so JSON has it too */
 	const char *when_empty; /* what having no rows means */
 
+	enum colour (*colour_of_row)(const struct table *table, size_t row); /* of its bars, if not the column's */
 	struct plot plot;
 	size_t first_row; /* where the cursor starts */
 	bool has_figures; /* a tree shows its columns from TREE_COLUMN_COUNT on beside the names */
@@ -114,6 +115,9 @@ struct table *table_new_fields(void);
 void table_add_field(struct table *table, const char *label, const char *value, enum tone tone);
 
 union cell table_cell(const struct table *table, size_t row, size_t column);
+
+/* The colour of one part of a row's bar. */
+enum colour bar_colour(const struct table *table, size_t row, const struct column *bar, size_t part);
 
 /* The number of the column with that id, or NO_COLUMN. */
 size_t table_column(const struct table *table, const char *id);

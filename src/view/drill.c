@@ -46,7 +46,7 @@ static const char *value_label(const struct column *column, const char *value, s
 	return shown;
 }
 
-void drill_into(struct drill *drill, const char *id)
+void drill_into_as(struct drill *drill, const char *id, const char *next_id)
 {
 	size_t index = table_column(drill->table, id);
 	const struct column *column = &drill->table->columns.items[index];
@@ -59,12 +59,18 @@ void drill_into(struct drill *drill, const char *id)
 	/* A condition that the query has already, or has no room for, adds nothing to the label. */
 	struct conditions *filters = &drill->next.filters;
 	size_t count_before = filters->count;
-	conditions_add(filters, (struct condition){ .column = column->id, .relation = RELATION_EQUAL, .value = value });
+	conditions_add(filters, (struct condition){ .column = next_id, .relation = RELATION_EQUAL, .value = value });
 	if (filters->count == count_before)
 		return;
 
 	const char *label = value_label(column, value, drill->pool);
 	drill->label = drill->label ? intern_format(drill->pool, "%s, %s", drill->label, label) : label;
+}
+
+void drill_into(struct drill *drill, const char *id)
+{
+	const struct table *table = drill->table;
+	drill_into_as(drill, id, table->columns.items[table_column(table, id)].id);
 }
 
 static void drill_into_key_columns(struct drill *drill)
@@ -207,7 +213,10 @@ struct subject drill_timeline_subject(const struct drill *drill)
 	const char *steps_in_scope = drill->next.scope.steps;
 	if (steps_in_scope)
 		return (struct subject){ .kind = SUBJECT_STEP, .step = strtoll(steps_in_scope, NULL, 10) };
-	return (struct subject){ .kind = SUBJECT_NONE };
+
+	/* A row of operators leads to its longest call. */
+	bool is_of_calls = drill->from->view->filter_to_row_calls != NULL;
+	return subject_named(is_of_calls ? intern(drill->pool, row_text(drill, "type")) : NULL);
 }
 
 void drill_aim_timeline(struct drill *drill)

@@ -11,6 +11,9 @@ bool drill_has_row(const struct drill *drill);
 /* Narrows the next query to the row's value in that column, and adds the value to the label. */
 void drill_into(struct drill *drill, const char *id);
 
+/* Does the same where the next view has the value in another column. */
+void drill_into_as(struct drill *drill, const char *id, const char *next_id);
+
 /* Carries the query's filters on call keys over to the next. */
 void drill_keep_call_filters(struct drill *drill);
 

@@ -249,11 +249,17 @@ struct result query_arrange(const struct query *query, struct table *table)
 }
 
 /* The filters that shape the table itself, because the view's builder applies them. */
+static bool reshapes_table(const struct view *view, const struct condition *filter)
+{
+	return view->reshaping_filters && starts_with(filter->column, view->reshaping_filters);
+}
+
 static struct conditions builder_filters(const struct query *query)
 {
 	struct conditions applied = { 0 };
 	for (size_t i = 0; i < query->filters.count; i++)
-		if (builder_applies(query->view, &query->filters.items[i]))
+		if (builder_applies(query->view, &query->filters.items[i]) ||
+		    reshapes_table(query->view, &query->filters.items[i]))
 			conditions_add(&applied, query->filters.items[i]);
 	return applied;
 }

@@ -147,6 +147,9 @@ struct view {
 	/* The builder applies filters on the view's keys before it groups, whether or not they are columns. */
 	bool filters_before_grouping;
 
+	/* A filter on a column whose id starts so changes which rows the builder makes. It may be NULL. */
+	const char *reshaping_filters;
+
 	/* Its rows are few and wide, and read best as a label and a value to a line. */
 	bool prints_as_cards;
 
@@ -194,6 +197,9 @@ struct view {
 #include "view/views.def"
 #undef VIEW
 #undef VIEW_GROUP
+
+/* The keys of the critical path that name each cause's operator, collective or host function. */
+#define PATH_DETAIL_KEYS "cause,type,host"
 
 /* This view is not listed: it runs the query's statement, and has that statement's columns. */
 extern const struct view sql_view;

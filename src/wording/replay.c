@@ -286,3 +286,26 @@ void refuse_change(struct table *table, const struct change *change, enum change
 
 	table_fail(table, OUTCOME_NO_DATA, format, change->text);
 }
+
+enum path_cause path_cause_named(const char *name)
+{
+	for (enum path_cause cause = 0; cause < PATH_CAUSE_COUNT; cause++)
+		if (text_equal(name, path_cause_name(cause)))
+			return cause;
+
+	return PATH_UNEXPLAINED;
+}
+
+enum colour cause_colour(enum path_cause cause)
+{
+	switch (cause) {
+	case PATH_COMPUTE:
+		return COLOUR_COMPUTING;
+	case PATH_TRANSFER:
+		return COLOUR_COMMUNICATION;
+	case PATH_LATE_RANK:
+		return COLOUR_WAITING;
+	default:
+		return COLOUR_FREE;
+	}
+}

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/replay/change.h"
+#include "analysis/replay/path.h"
 
 /* Calls graph_of, and fails the table and gives NULL too if the graph cannot be trusted or has no step in scope. */
 const struct graph *graph_or_refusal(struct selection *selection, struct graph_options options);
@@ -21,3 +22,8 @@ bool parse_change_or_refusal(struct change *change, const char *text, struct tex
 /* Fails the table, saying why the change did nothing. */
 void refuse_change(struct table *table, const struct change *change, enum change_effect effect,
 		   const struct graph *graph);
+
+/* PATH_UNEXPLAINED for any other name. */
+enum path_cause path_cause_named(const char *name);
+
+enum colour cause_colour(enum path_cause cause);

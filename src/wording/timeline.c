@@ -20,7 +20,7 @@ static const char *label_of(const struct timeline_lane *lane, struct text_pool *
 	case LANE_STREAM:
 		return lane->stream == NO_ID ? _("Kernels") : intern_format(pool, _("Stream %" PRId32), lane->stream);
 	case LANE_COMMUNICATION:
-	case LANE_REPORTED_CALLS:
+	case LANE_COLLECTIVES_ALONE:
 		return _("Comm");
 	case LANE_SUBTASKS:
 		return _("Sub-tasks");
@@ -81,16 +81,29 @@ void note_omissions(struct table *table, struct timeline_omissions omitted)
 static void add_wait(struct buffer *text, struct table *table, int64_t rank, const struct awaited *awaited)
 {
 	const char *name = awaited->waiting->call.name;
+	const char *wait = duration_text(table, awaited->wait);
 
-	if (awaited->last_rank == NONE)
+	switch (awaited->answer) {
+	case WAIT_NO_CALL:
+	case WAIT_NO_PEER:
 		buffer_format(text, _("No other captured rank is in %s, so whom it waited for is not known."), name);
-	else if (awaited->last_rank == rank)
-		buffer_format(text, _("Rank %" PRId64 " came last to %s, and waited for no one."), rank, name);
-	else
-		buffer_format(text, _("Rank %" PRId64 " waited %s in %s for rank %" PRId64 "."), rank,
-			      duration_text(table, awaited->wait), name, awaited->last_rank);
+		break;
+	case WAIT_FOR_NO_ONE:
+		buffer_format(text, _("Rank %" PRId64 " came last to %s, of the ranks that are known."), rank, name);
+		break;
+	case WAIT_PROBABLY_FOR_UNCAPTURED:
+		buffer_format(text, _("Rank %" PRId64 " probably waited %s in %s for a rank that was not captured."),
+			      rank, wait, name);
+		break;
 
-	if (awaited->last_rank != NONE && !awaited->arriving) {
+	case WAIT_FOR_CAPTURED:
+	case WAIT_FOR_UNCAPTURED:
+		buffer_format(text, _("Rank %" PRId64 " waited %s in %s for rank %" PRId64 "."), rank, wait, name,
+			      awaited->last_rank);
+		break;
+	}
+
+	if (awaited->answer == WAIT_FOR_UNCAPTURED) {
 		start_sentence(text);
 		buffer_add(text, _("That rank was not captured."));
 	}
@@ -106,7 +119,7 @@ void caption_job_timeline(struct table *table, const struct timeline *timeline, 
 	struct buffer ranks = { 0 };
 	EACH(lane, timeline->lanes) {
 		int64_t number = timeline->owners.items[lane->owner].rank;
-		if (lane->kind == LANE_REPORTED_CALLS && !lane->depth && number != NONE) {
+		if (lane->kind == LANE_COLLECTIVES_ALONE && !lane->depth && number != NONE) {
 			buffer_separate(&ranks, ", ");
 			buffer_format(&ranks, "%" PRId64, number);
 		}
@@ -114,7 +127,10 @@ void caption_job_timeline(struct table *table, const struct timeline *timeline, 
 
 	if (ranks.length) {
 		start_sentence(&text);
-		buffer_format(&text, _("Ranks without a kernel table show only their communication: %s."), ranks.bytes);
+		buffer_format(&text,
+			      _("Ranks without a kernel table show only their communication, and steps that span only "
+				"that: %s."),
+			      ranks.bytes);
 	}
 	buffer_free(&ranks);
 	table->caption = table_take_text(table, &text);

@@ -13,6 +13,9 @@ leads_on() {
 		grep -q "$refusal" walked || fail "$1 no longer says: $refusal"
 		sed -i "/$refusal/d" walked
 	done
+
+	# A call leads on to its launch, which only the host's calls can show.
+	sed -i '/Enter to launch: Found no host calls/d' walked
 	never_matches -v ' opened$' walked
 	opened=$((${opened-0} + $(cut -d' ' -f1 walked)))
 }
@@ -32,9 +35,10 @@ test_the_real_captures() {
 	local path
 	for path in "$CAPTURES"/*/ "$CAPTURES"/../host/*/*/; do
 		case $(basename "$path") in
-		cluster-16rank) leads_on "$path" 't to timeline: Found no kernel table' ;;
+		cluster-16rank) leads_on "$path" 'Found no kernel table' ;;
 		loose-310p-prefill | loose-moe) leads_on "$path" 'has totals only' 'No call in scope has a start time' ;;
-		msprof-old-layout) leads_on "$path" 'no link from this kernel' 'Found no host calls' ;;
+		msprof-old-layout) leads_on "$path" 'no link from this kernel' ;;
+		pytorch-steps-only) leads_on "$path" 'Enter to operators: Found no kernel table' ;;
 		opprof-board) leads_on "$path" 'Found no instruction pipeline' ;;
 		opprof-simulator) leads_on "$path" 'veccore. has no trace' ;;
 		report-children) leads_on "$path" 'gives no stacks' ;;
@@ -52,7 +56,7 @@ test_a_cause_leads_to_the_gaps_that_it_is_only_a_small_part_of() {
 	local cause
 	for cause in $(jq -r '.rows[].cause' causes); do
 		gives "$(jq --arg cause "$cause" '.rows[] | select(.cause == $cause).total_us | round' causes)" \
-			'[.rows[] | select(.start_us >= 0).part_us] | add | round' show gaps job --filter "part_cause=$cause"
+			'[.rows[] | select(.part_where == "between kernels").part_us] | add | round' show gaps job --filter "part_cause=$cause"
 	done
 }
 

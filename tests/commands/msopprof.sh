@@ -220,7 +220,7 @@ test_stalls_pair_each_wait_with_its_flag() {
 test_files_of_two_launches_in_one_directory_are_not_added_up() {
 	simulation
 	local file
-	for file in $TOP/simulator/*/*_instr_exe.csv; do
+	for file in "$TOP"/simulator/*/*_instr_exe.csv; do
 		cp "$file" "${file%.csv}_20260101000000000.csv"
 		mv "$file" "${file%.csv}_20260101000001000.csv"
 	done

@@ -97,4 +97,15 @@ test_programs_are_ranked_and_keep_to_their_own_profiles() {
 	gives '[["after",1000000,null],["before",1500000,null]]' '[.rows[] | [.run, .time_us, .finding]]' show runs tries
 }
 
+test_captures_of_other_tools_or_days_are_no_ranks_of_one_job() {
+	needs_real_captures
+	local name
+	exits 0 show runs "$CAPTURES" --format json
+	mv out listed
+	for name in pytorch-db-level0 pytorch-text-level0 pytorch-5step msprof-old-layout; do
+		gives "$(jq --arg name $name '.rows[] | select(.run == $name).time_us' listed)" '.rows[0].time_us' \
+			show runs "$CAPTURES/$name"
+	done
+}
+
 run_tests

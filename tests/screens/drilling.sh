@@ -150,7 +150,7 @@ test_groups_without_data_come_last_and_the_open_chapter_stays_in_sight() {
 	press m a t m
 	see 'Operators' 'matmuls +\(no kernel table\)' '^ It comes from kernel_details.csv'
 	see_no ' cores '
-	press z z
+	press Q z
 	see 'Nothing here'
 	press Enter BSpace BSpace BSpace BSpace BSpace BSpace s t a l l s Enter
 	see 'Verdict › .*(Stalls|Waits)'

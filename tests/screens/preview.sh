@@ -72,4 +72,17 @@ test_a_level_that_lacks_its_data_keeps_the_row_under_the_reason() {
 	see 'No call in scope has a start time' 'Type +Cast'
 }
 
+test_such_a_level_tries_again_after_a_reload() {
+	plant '{type: "Cast", us: 400}'
+	local out=job/rank0_ascend_pt/$OUT
+	mv "$out/kernel_details.csv" .
+	rm -f "$out"/communication*.json
+	explore job
+	press 3 t
+	see 'Found no kernel table' 'Rank +0'
+	mv kernel_details.csv "$out"
+	press R
+	see 'Stream 2'
+}
+
 run_tests

@@ -149,9 +149,37 @@ test_a_rank_without_kernels_shows_its_communication() {
 	gives '[2]' '[.rows[] | select(.lane == "Comm") | .start_us + .duration_us | round] | group_by(.) | map(length) | unique' show timeline job
 	explore job
 	press 3 j t
-	see 'show only their communication: 1' 'rank 1 Steps'
+	see 'show only their communication' 'rank 1 Steps'
 	press j Enter
 	see Arrived
+}
+
+test_a_finding_opens_at_its_longest_wait_and_a_wrong_rank_keeps_the_timeline() {
+	cluster 4 '' '.late = [{rank: 2, cause: "host", us: 500}]'
+	explore job
+	see 'others wait for rank 2'
+	press j t
+	see 'W waited for' '^ hcom_allReduce'
+	press r C-u 9 Enter
+	see 'No capture has rank 9' 'rank 0 Steps'
+}
+
+test_a_long_real_call_on_the_last_rank_is_a_probable_wait() {
+	needs_real_captures
+	explore "$CAPTURES/msprof-old-layout" 120 30
+	press t / AllReduce-op534_0 Enter
+	see 'W waited for'
+	press W
+	see 'probably waited [0-9.]+ ms in .* for a rank that was not captured'
+}
+
+test_a_filter_on_parts_of_gaps_builds_them() {
+	stalled
+	explore job
+	press b Tab
+	see '900.0 us python'
+	press f part_cause=python Enter
+	see 'Of that' '880.0 us'
 }
 
 test_the_call_tree_folds() {

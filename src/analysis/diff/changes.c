@@ -73,10 +73,13 @@ static void compare_both(struct change *change, double before, double after)
 /* One of the two may be NULL. */
 static struct change change_of(const struct measure *base, const struct measure *new)
 {
-	const struct measure *latest = new ? new : base;
-	struct change change = { .key = latest->key, .type = latest->type, .ratio = NAN, .call_ratio = NAN };
+	struct change change = { .ratio = NAN, .call_ratio = NAN };
 	change.base = base ? *base : unknown_measure(NULL);
 	change.new = new ? *new : unknown_measure(NULL);
+
+	const struct measure *latest = new ? &change.new : &change.base;
+	change.key = latest->key;
+	change.type = latest->type;
 
 	enum basis basis = basis_of(base ? base : new, latest);
 	double before = amount_of(base, basis);

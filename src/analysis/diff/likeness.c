@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "analysis/diff/changes.h"
+#include "base/ascii.h"
 #include "base/text.h"
 
 /* Below the first share of kernels in common the mix is worth a word, and below the second the jobs are unrelated. */
@@ -87,7 +88,7 @@ static bool share_a_word(const char *a, const char *b)
 		for (; count < LEAST_LETTERS && isalpha((unsigned char)from[count]); count++)
 			letters[count] = from[count];
 
-		if (count == LEAST_LETTERS && strcasestr(b, letters))
+		if (count == LEAST_LETTERS && ascii_casestr(b, letters))
 			return true;
 	}
 

@@ -50,7 +50,10 @@ static size_t kind_number(struct gap_merger *merger, struct sliced_gap sliced)
 	bool closely = merger->likeness.closely;
 	int64_t of_gap[] = {
 		kept_step(merger, gap),
-		gap->phase << 3 | gap->outside << 2 | gap->drained << 1 | gap->leading,
+		gap->phase,
+		gap->outside,
+		gap->drained,
+		gap->leading,
 		merger->likeness.by_next ? (intptr_t)gap->next : 0,
 		gap_size_class(gap->duration),
 		closely ? close_length(gap->duration) : 0,

@@ -29,7 +29,7 @@ static struct gap_key key_of(struct gap_grouping grouping, const struct device_g
 	if (grouping.by_step)
 		key.step = gap->step;
 	if (grouping.by_place)
-		key.place = gap->leading ? N_("before the first kernel") : N_("between kernels");
+		key.place = gap_place_name(gap->leading);
 	if (grouping.by_iteration_or_not)
 		key.outside = gap->outside;
 

@@ -242,8 +242,8 @@ void add_subtask_lanes(struct timeline *timeline, const struct track *track, sub
 }
 
 /* Only its calls tell where a step lies. */
-static void add_reported_steps(struct timeline *timeline, const struct rank_call *calls, size_t count, int64_t offset,
-			       struct text_pool *pool)
+static void add_steps_of_collectives(struct timeline *timeline, const struct rank_call *calls, size_t count,
+				     int64_t offset, struct text_pool *pool)
 {
 	size_t group = timeline_open_group(timeline, LANE_STEPS, NULL, NONE);
 
@@ -265,12 +265,12 @@ static void add_reported_steps(struct timeline *timeline, const struct rank_call
 	}
 }
 
-void add_reported_call_lanes(struct timeline *timeline, const struct rank_call *calls, size_t count, int64_t offset,
-			     struct text_pool *pool)
+void add_collective_lanes(struct timeline *timeline, const struct rank_call *calls, size_t count, int64_t offset,
+			  struct text_pool *pool)
 {
-	add_reported_steps(timeline, calls, count, offset, pool);
+	add_steps_of_collectives(timeline, calls, count, offset, pool);
 
-	size_t group = timeline_open_group(timeline, LANE_REPORTED_CALLS, NULL, NONE);
+	size_t group = timeline_open_group(timeline, LANE_COLLECTIVES_ALONE, NULL, NONE);
 	for (const struct rank_call *each = calls; each < calls + count; each++) {
 		if (each->call.start == NONE)
 			continue;
@@ -279,6 +279,7 @@ void add_reported_call_lanes(struct timeline *timeline, const struct rank_call *
 			.start = each->call.start - offset,
 			.end = each->call.start + each->call.duration - offset,
 			.name = rank_call_name(each, pool),
+			.step = small_id(each->marked_step),
 			.part = PART_COMMUNICATION,
 		};
 		timeline_add(timeline, group, slice);

@@ -13,5 +13,5 @@ void add_subtask_lanes(struct timeline *timeline, const struct track *track, sub
 void add_counter_lanes(struct timeline *timeline, const struct track *track, samples_vector samples, int64_t offset);
 
 /* For a rank without kernels. Its calls are in time order. */
-void add_reported_call_lanes(struct timeline *timeline, const struct rank_call *calls, size_t count, int64_t offset,
-			     struct text_pool *pool);
+void add_collective_lanes(struct timeline *timeline, const struct rank_call *calls, size_t count, int64_t offset,
+			  struct text_pool *pool);

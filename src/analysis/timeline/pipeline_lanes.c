@@ -210,6 +210,8 @@ struct shown_cores choose_cores(const struct cores *cores, const char *launch, c
 	struct shown_cores shown = { .lane_for_each_core = text_equal(name, "all") };
 	const struct core *first = name && !shown.lane_for_each_core ? core_named(cores, launch, name) : NULL;
 	const struct core *of_launch = first ? first : longest_core(cores);
+	if (!of_launch)
+		return shown;
 	if (!name)
 		first = of_launch;
 

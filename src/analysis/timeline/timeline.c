@@ -155,7 +155,7 @@ bool lane_has_kernels(const struct timeline_lane *lane)
 
 bool lane_has_communication(const struct timeline_lane *lane)
 {
-	return lane->kind == LANE_COMMUNICATION || lane->kind == LANE_REPORTED_CALLS;
+	return lane->kind == LANE_COMMUNICATION || lane->kind == LANE_COLLECTIVES_ALONE;
 }
 
 bool lane_is_on_host(const struct timeline_lane *lane)

@@ -13,7 +13,7 @@ enum lane_kind {
 	LANE_BAND, /* whether the device computes, communicates or is free */
 	LANE_STREAM,
 	LANE_COMMUNICATION,
-	LANE_REPORTED_CALLS, /* the communication of a rank that has no kernel table */
+	LANE_COLLECTIVES_ALONE, /* the communication of a rank that has no kernel table */
 	LANE_SUBTASKS,
 	LANE_FRAMEWORK,
 	LANE_CANN,
@@ -34,6 +34,7 @@ struct slice {
 		uint32_t call; /* the number of a kernel or of a simulated instruction in its capture */
 		float value; /* of a counter */
 		int32_t peer; /* of a sub-task, numbered within the communicator; or NO_ID */
+		int32_t step; /* of a collective without a kernel; NO_ID unless the job marked it */
 	};
 	uint8_t part; /* an enum part; PART_COUNT on the host */
 	uint8_t category; /* an enum category, of a compute kernel */

@@ -16,13 +16,13 @@ struct timeline_builder {
 	int64_t host_bytes; /* read so far */
 
 	/* The calls of the ranks that have no kernels, or NULL; and how many of those ranks have been added. */
-	const struct collectives *reported;
-	size_t reported_ranks;
+	const struct collectives *without_kernels;
+	size_t added_without_kernels;
 };
 
-static void add_reported_rank(struct timeline_builder *builder, const struct rank *rank)
+static void add_rank_without_kernels(struct timeline_builder *builder, const struct rank *rank)
 {
-	const struct rank_call *calls = &builder->reported->calls.items[rank->first_call];
+	const struct rank_call *calls = &builder->without_kernels->calls.items[rank->first_call];
 	call_ends ends = { 0 };
 	int64_t origin = NONE;
 
@@ -51,22 +51,24 @@ static void add_reported_rank(struct timeline_builder *builder, const struct ran
 		.offset = offset,
 	};
 	VECTOR_PUSH(builder->timeline->owners, owner);
-	add_reported_call_lanes(builder->timeline, calls, rank->call_count, offset, builder->selection->dataset->pool);
+	add_collective_lanes(builder->timeline, calls, rank->call_count, offset, builder->selection->dataset->pool);
 }
 
 /* Adds the ranks without kernels whose captures come before that index, so that all ranks stay in order. */
-static void add_reported_ranks(struct timeline_builder *builder, size_t capture_index)
+static void add_ranks_without_kernels(struct timeline_builder *builder, size_t capture_index)
 {
-	const struct collectives *reported = builder->reported;
+	const struct collectives *without_kernels = builder->without_kernels;
+	if (!without_kernels)
+		return;
 
-	for (; reported && builder->reported_ranks < reported->captured_count; builder->reported_ranks++) {
-		const struct rank *rank = &reported->ranks.items[builder->reported_ranks];
+	for (; builder->added_without_kernels < without_kernels->captured_count; builder->added_without_kernels++) {
+		const struct rank *rank = &without_kernels->ranks.items[builder->added_without_kernels];
 		if (rank->capture->index >= capture_index)
 			return;
 
 		/* One file of a cluster's analysis has many ranks. */
 		if (builder->timeline->owners.count < TIMELINE_RANK_LIMIT)
-			add_reported_rank(builder, rank);
+			add_rank_without_kernels(builder, rank);
 		else
 			builder->omitted.ranks = true;
 	}
@@ -130,7 +132,7 @@ static void add_track(void *context, const struct track *track, void *summary)
 	struct selection *selection = builder->selection;
 	(void)summary;
 
-	add_reported_ranks(builder, track->capture->index);
+	add_ranks_without_kernels(builder, track->capture->index);
 
 	bool with_host = may_read_host(builder, track->capture);
 	int64_t offset = align_track(builder, track);
@@ -171,33 +173,38 @@ static bool choose_ranks(struct selection *selection)
 	return true;
 }
 
-static bool has_only_reported_calls(const struct capture *capture)
+static bool has_only_collectives(const struct capture *capture)
 {
 	return !capture->digest && !source_size(capture, RECORDS_KERNELS) && source_size(capture, RECORDS_COLLECTIVES);
 }
 
-static void keep_captures(struct selection *selection, bool with_only_reported_calls)
+static bool has_more_than_collectives(const struct capture *capture)
+{
+	return !has_only_collectives(capture);
+}
+
+static void keep_captures(struct selection *selection, bool (*passes)(const struct capture *capture))
 {
 	size_t kept = 0;
 	EACH(capture, selection->captures)
-		if (has_only_reported_calls(*capture) == with_only_reported_calls)
+		if (passes(*capture))
 			selection->captures.items[kept++] = *capture;
 
 	selection->captures.count = kept;
 }
 
 /* Takes the captures without kernels out of the selection, and gives their calls. NULL if there are none. */
-static const struct collectives *take_reported_calls(struct selection *selection)
+static const struct collectives *take_collectives_alone(struct selection *selection)
 {
 	struct selection fork = selection_fork(selection);
-	keep_captures(&fork, true);
+	keep_captures(&fork, has_only_collectives);
 
-	const struct collectives *reported =
+	const struct collectives *without_kernels =
 		fork.captures.count ? collectives_of(&fork, (struct peer_plan){ 0 }) : NULL;
 	selection_join(selection, &fork);
-	if (reported)
-		keep_captures(selection, false);
-	return reported;
+	if (without_kernels)
+		keep_captures(selection, has_more_than_collectives);
+	return without_kernels;
 }
 
 struct timeline_omissions timeline_gather(struct timeline *timeline, struct selection *selection,
@@ -206,16 +213,16 @@ struct timeline_omissions timeline_gather(struct timeline *timeline, struct sele
 	struct timeline_builder builder = { .timeline = timeline, .selection = selection, .clocks.anchor = anchor };
 	builder.omitted.ranks = choose_ranks(selection);
 	builder.is_stacked = selection->captures.count > 1;
-	builder.reported = take_reported_calls(selection);
+	builder.without_kernels = take_collectives_alone(selection);
 
 	struct track_reducer reducer = { .summary_size = 1, .merge = add_track };
 	if (selection->captures.count)
 		tracks_reduce(selection, &reducer, &builder);
-	add_reported_ranks(&builder, SIZE_MAX);
+	add_ranks_without_kernels(&builder, SIZE_MAX);
 	timeline_settle(timeline);
 
-	if (builder.reported)
-		analysis_release(builder.reported);
+	if (builder.without_kernels)
+		analysis_release(builder.without_kernels);
 	rank_clocks_free(&builder.clocks);
 	return builder.omitted;
 }

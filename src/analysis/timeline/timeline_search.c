@@ -216,10 +216,16 @@ size_t timeline_row_named(const struct timeline *timeline, const char *name)
 	size_t found = NO_SLICE;
 	int64_t longest = -1;
 
+	/* A call is longer than the band's stretch for it, and says more. */
+	bool wants_communication = text_equal(name, "communication");
+
 	EACH(lane, timeline->lanes)
 		EACH(slice, lane->slices) {
 			int64_t length = slice->end - slice->start;
-			if (length > longest && text_equal(slice->name, name)) {
+			if (length <= longest)
+				continue;
+
+			if (text_equal(slice->name, name) || (wants_communication && lane_has_communication(lane))) {
 				longest = length;
 				found = row_of_slice(lane, slice);
 			}

@@ -25,12 +25,24 @@ struct awaited find_awaited(const struct collectives *collectives, int64_t rank,
 		return awaited;
 
 	const struct collective *collective = collective_of(collectives, awaited.waiting);
-	if (!has_last_rank(collective))
-		return awaited;
+	if (has_last_rank(collective)) {
+		awaited.last_rank = collectives->ranks.items[collective->last_rank_index].number;
+		awaited.wait = time_ahead(collectives, awaited.waiting);
+	}
 
-	awaited.last_rank = collectives->ranks.items[collective->last_rank_index].number;
-	awaited.wait = time_ahead(collectives, awaited.waiting);
-	if (!collective->last_inferred && shortest_call(collectives, collective)->call.start != NONE)
-		awaited.arriving = shortest_call(collectives, collective);
+	if (collective->uncaptured_wait) {
+		awaited.answer = WAIT_PROBABLY_FOR_UNCAPTURED;
+		awaited.wait += collective->uncaptured_wait;
+	} else if (awaited.last_rank == NONE) {
+		awaited.answer = WAIT_NO_PEER;
+	} else if (collective->last_inferred) {
+		awaited.answer = WAIT_FOR_UNCAPTURED;
+	} else {
+		awaited.answer = awaited.last_rank == rank ? WAIT_FOR_NO_ONE : WAIT_FOR_CAPTURED;
+	}
+
+	const struct rank_call *last = shortest_call(collectives, collective);
+	if (awaited.answer == WAIT_FOR_CAPTURED && last->call.start != NONE)
+		awaited.arriving = last;
 	return awaited;
 }

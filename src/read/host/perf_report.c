@@ -62,7 +62,7 @@ static void take_row(struct report_reader *reader, const char *line, int64_t num
 		.total = printed_number(cell_under(reader, "Children"), NULL),
 	};
 	add_frame(&reader->profiler, frame);
-	profiles_in(reader->profiler.reading->records).items[frame.profile].stated_events = reader->event_count;
+	writable_profiles(reader->profiler.reading->records)->items[frame.profile].stated_events = reader->event_count;
 }
 
 static void start_table(struct report_reader *reader, const char *ruler)

@@ -245,7 +245,7 @@ static bool take_footer(struct stat_reader *reader, const char *line)
 
 	counts_vector counts = counts_in(reader->reading->records);
 	const char *percent = spread ? strrchr(spread, '%') : NULL;
-	if (percent && !isnan(value))
+	if (percent && !isnan(value) && counts.items)
 		counts.items[counts.count - 1].spread_pct = stat_number_before(line, percent);
 
 	reader->in_text = false;

@@ -107,7 +107,8 @@ static size_t row_of_subject(const struct timeline *timeline, const struct subje
 }
 
 /* False if that failed the table. */
-static bool gather_ranks(const struct request *request, struct timeline *timeline, const struct awaited *awaited)
+static bool gather_ranks(const struct request *request, struct selection *selection, struct timeline *timeline,
+			 const struct awaited *awaited)
 {
 	int64_t rank = request->query->subject.rank;
 	struct clock_anchor anchor = { 0 };
@@ -122,7 +123,7 @@ static bool gather_ranks(const struct request *request, struct timeline *timelin
 	}
 
 	struct table *table = request->table;
-	note_omissions(table, timeline_gather(timeline, request->selection, anchor));
+	note_omissions(table, timeline_gather(timeline, selection, anchor));
 	label_lanes(timeline, request->context->dataset->pool);
 	caption_job_timeline(table, timeline, rank, awaited);
 
@@ -135,7 +136,8 @@ static void show_job(const struct request *request, struct timeline *timeline)
 {
 	const struct subject *subject = &request->query->subject;
 
-	if (gather_ranks(request, timeline, &(struct awaited){ 0 }) && subject->kind != SUBJECT_NONE)
+	if (gather_ranks(request, request->selection, timeline, &(struct awaited){ 0 }) &&
+	    subject->kind != SUBJECT_NONE)
 		timeline->focus = row_of_subject(timeline, subject, request->context->dataset->pool);
 }
 
@@ -160,19 +162,21 @@ static void focus_on_arrival(struct timeline *timeline, int64_t rank, const stru
 /* Stacks the waiting rank and the one that it waited for. */
 static void show_wait_of(const struct request *request, struct timeline *timeline, const struct awaited *awaited)
 {
-	struct selection *selection = request->selection;
 	int64_t rank = request->query->subject.rank;
 	int64_t other = awaited->arriving ? awaited->last_rank : rank;
-
-	const struct scope *all_ranks = selection->scope;
-	struct scope pair = *all_ranks;
+	struct scope pair = request->query->scope;
 	pair.ranks = intern_format(request->context->dataset->pool, "%" PRId64 ",%" PRId64, rank, other);
-	selection->scope = &pair;
-	selection->captures.count = 0;
 
-	if (selection_open(selection) && gather_ranks(request, timeline, awaited))
+	struct selection selection = {
+		.dataset = request->selection->dataset,
+		.scope = &pair,
+		.job = request->selection->job,
+		.table = request->table,
+		.family = request->selection->family,
+	};
+	if (selection_open(&selection) && gather_ranks(request, &selection, timeline, awaited))
 		focus_on_arrival(timeline, rank, awaited);
-	selection->scope = all_ranks;
+	selection_close(&selection);
 }
 
 static void show_wait(const struct request *request, struct timeline *timeline)
@@ -254,12 +258,17 @@ static bool open_arrivals(struct drill *drill)
 	};
 
 	widen_to_all_ranks(&drill->next.scope);
+
+	/* A name may come again in each step. */
+	int64_t step = slice_of_row(drill->table->source.context, drill->row)->step;
+	if (step != NO_ID)
+		drill->next.scope.steps = intern_format(drill->pool, "%" PRId64, step);
 	return true;
 }
 
 static bool open_row(struct drill *drill)
 {
-	if (lane_of_row(drill->table->source.context, drill->row)->kind == LANE_REPORTED_CALLS)
+	if (lane_of_row(drill->table->source.context, drill->row)->kind == LANE_COLLECTIVES_ALONE)
 		return open_arrivals(drill);
 
 	int64_t call = table_integer_at(drill->table, drill->row, "call");

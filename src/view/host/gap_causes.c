@@ -134,13 +134,18 @@ static void open_gaps(struct drill *drill, const char *grouped)
 	};
 
 	drill->next.view = &gaps_view;
-	for (size_t i = 0; i < COUNT_OF(filters); i++) {
-		if (!list_has(grouped, filters[i].key))
-			continue;
+	for (size_t i = 0; i < COUNT_OF(filters); i++)
+		if (list_has(grouped, filters[i].key))
+			drill_into_as(drill, filters[i].key, filters[i].of_gaps);
 
-		drill_into(drill, filters[i].key);
-		drill->next.filters.items[drill->next.filters.count - 1].column = filters[i].of_gaps;
-	}
+	/* Only that key counts the time before the first kernel. */
+	const char *where = table_text_at(drill->table, drill->row, "where");
+	struct condition place = {
+		.column = "part_where",
+		.relation = RELATION_EQUAL,
+		.value = where ? where : gap_place_name(false),
+	};
+	conditions_add(&drill->next.filters, place);
 }
 
 /* A known cause opens into its functions and lines, and any other row into its gaps. */

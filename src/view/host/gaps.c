@@ -6,6 +6,8 @@
 #include "view/host/gap_columns.h"
 #include "view/request.h"
 
+#define PART_PREFIX "part_"
+
 enum {
 	START = PLACE_COLUMN_COUNT,
 	DURATION,
@@ -19,7 +21,8 @@ enum {
 	PART_TIME,
 	PART_CAUSE,
 	PART_HOST,
-	PART_CODE
+	PART_CODE,
+	PART_WHERE
 };
 
 static const struct column columns[] = {
@@ -51,9 +54,8 @@ static const struct column columns[] = {
 		     .term = true },
 	[PART_TIME] = { .id = "part_us",
 			.title = N_("Of that"),
-			.help = N_("With a filter on any part_ column, a row is one host function's part of a gap, "
-				   "even of "
-				   "the time before the first kernel. This is its length"),
+			.help = N_("With a filter on any part_ column, a row is the part of a gap that one host "
+				   "function caused, with any delay until its kernel started. This is its length"),
 			.unit = UNIT_TIME,
 			.largest_first = true },
 	[PART_CAUSE] = { .id = "part_cause",
@@ -72,6 +74,11 @@ static const struct column columns[] = {
 			.help = N_("The place in your code of that part"),
 			.unit = UNIT_TEXT,
 			.key = true },
+	[PART_WHERE] = { .id = "part_where",
+			 .title = N_("Where"),
+			 .help = N_("Between kernels, or before the first, which is no free time"),
+			 .unit = UNIT_TEXT,
+			 .term = true },
 };
 
 /* NULL if no trace covers the gap. */
@@ -110,7 +117,7 @@ static union cell *add_gap_row(const struct request *request, const struct devic
 static bool asks_for_parts(const struct query *query)
 {
 	for (size_t i = 0; i < query->filters.count; i++)
-		if (starts_with(query->filters.items[i].column, "part_"))
+		if (starts_with(query->filters.items[i].column, PART_PREFIX))
 			return true;
 
 	return false;
@@ -128,6 +135,7 @@ static void add_part_rows(const struct request *request, const struct device_gap
 		row[PART_CAUSE].text = idle_cause_name(slice->cause);
 		row[PART_HOST].text = slice->host;
 		row[PART_CODE].text = slice->code;
+		row[PART_WHERE].text = gap_place_name(gap->leading);
 	}
 }
 
@@ -197,6 +205,7 @@ const struct view gaps_view = {
 	.columns = columns,
 	.column_count = COUNT_OF(columns),
 	.lead = "rank duration_us cause thread host code next step start_us",
+	.reshaping_filters = PART_PREFIX,
 	.build = build,
 	.open_row = open_row,
 };

@@ -44,7 +44,7 @@ static const struct column columns[] = {
 		      .unit = UNIT_TIME,
 		      .largest_first = true },
 	[CORES] = { .id = "cores",
-		    .title = N_("Cores"),
+		    .title = NC_("count", "Cores"),
 		    .help = N_("How many cores wait there"),
 		    .unit = UNIT_COUNT,
 		    .largest_first = true },

@@ -3,11 +3,9 @@
 
 #include <math.h>
 
-#include "base/ascii.h"
 #include "base/number.h"
 #include "base/text.h"
 #include "model/calls/call_keys.h"
-#include "view/drill.h"
 #include "view/overview/diff_causes.h"
 #include "view/overview/diff_side.h"
 #include "wording/diff.h"
@@ -151,7 +149,7 @@ static const struct column columns[] = {
 };
 
 /* It comes first and is never folded. Its figures are in each side's summary, so it has no view. */
-static const struct diff_section step_section = { .name = "step", .keys_are_terms = true };
+static const struct diff_section step_section = { .name = DIFF_STEP_SECTION, .keys_are_terms = true };
 
 static const struct diff_section launch_section = { .name = N_("launch") };
 
@@ -268,44 +266,6 @@ static void compare_section(struct table *table, struct diff_section section, co
 const char *diff_section_at(const struct table *table, size_t row)
 {
 	return table_cell(table, row, SECTION).text;
-}
-
-static bool has_key(const struct change *change, const char *key)
-{
-	return !key || ascii_casecmp(change->key, key) == 0 ||
-	       (change->base.key && ascii_casecmp(change->base.key, key) == 0);
-}
-
-/* A side that lacks the key counts as 0. */
-static double gated_amount(const struct change *change, const struct measure *measure)
-{
-	if (!measure->key)
-		return 0;
-
-	return isnan(change->delta) ? measure->value : measure->time;
-}
-
-double diff_growth_pct(const struct table *table, const char *section, const char *key)
-{
-	double base = 0;
-	double new = 0;
-	bool found = false;
-
-	for (size_t row = 0; row < table->row_count; row++) {
-		const struct change *change = &comparison_of(table)->changes.items[row];
-		if (!text_equal(diff_section_at(table, row), section) || !has_key(change, key))
-			continue;
-
-		base += gated_amount(change, &change->base);
-		new += gated_amount(change, &change->new);
-		found = true;
-	}
-
-	if (!found)
-		return NAN;
-	if (base == 0)
-		return new > 0 ? INFINITY : 0;
-	return growth_pct(base, new);
 }
 
 static void compare_steps(struct table *table, const struct side *base, const struct side *new)
@@ -447,100 +407,6 @@ static void build(const struct request *request)
 	side_close(&new);
 }
 
-static bool has_section(const struct table *table, const char *name)
-{
-	for (size_t row = 0; row < table->row_count; row++)
-		if (text_equal(diff_section_at(table, row), name))
-			return true;
-
-	return false;
-}
-
-/* The section that looks into a part of the step, or NULL. */
-static const char *section_below_step(const char *part)
-{
-	static const struct {
-		const char *part, *section;
-	} below[] = {
-		{ .part = "computing", .section = "operator" }, { .part = "communication", .section = "collective" },
-		{ .part = "free", .section = "gap-cause" },	{ .part = "duration", .section = "core" },
-		{ .part = "elapsed", .section = "function" },
-	};
-
-	for (size_t i = 0; i < COUNT_OF(below); i++)
-		if (text_equal(below[i].part, part))
-			return below[i].section;
-
-	return NULL;
-}
-
-/* Narrows both sides to the change's keys, under either name if it was renamed. */
-static void narrow_sides(struct drill *drill, const struct change *change, const char *keys)
-{
-	const struct measure *latest = change->kind == CHANGE_REMOVED ? &change->base : &change->new;
-	const char *item;
-
-	for (size_t i = 0, length; i < KEY_PART_LIMIT && (length = next_item(&keys, &item)); i++) {
-		struct condition filter = {
-			.column = intern_bytes(drill->pool, item, length),
-			.relation = RELATION_EQUAL,
-			.value = latest->parts[i],
-		};
-		if (change->kind == CHANGE_RENAMED && change->base.parts[i] != filter.value) {
-			filter.relation = RELATION_AMONG;
-			filter.value = intern_format(drill->pool, "%s|%s", change->base.parts[i], filter.value);
-		}
-		conditions_add(&drill->next.side_filters, filter);
-	}
-}
-
-static void drill_to_section(struct drill *drill, const char *name)
-{
-	const struct query *from = drill->from;
-	drill->next.view = &diff_view;
-	drill->next.subject = subject_named(name);
-	drill->next.base = from->base;
-	drill->next.within = from->within;
-	drill->next.side_filters = from->side_filters;
-	drill->next.unfolded = true;
-}
-
-/* A row leads one level down on both sides, and at the bottom to the new side's calls. */
-static bool open_row(struct drill *drill)
-{
-	const struct change *change = &comparison_of(drill->table)->changes.items[drill->row];
-	const char *name = diff_section_at(drill->table, drill->row);
-	const struct diff_section *section = diff_section_named(name);
-	drill->label = intern(drill->pool, table_text_at(drill->table, drill->row, "key"));
-
-	if (text_equal(name, step_section.name)) {
-		drill_to_section(drill, section_below_step(change->key));
-		return has_section(drill->table, drill->next.subject.name);
-	}
-
-	if (text_equal(name, "rank") && change->kind != CHANGE_REMOVED) {
-		drill->next.view = &kernels_view;
-		drill->next.filters = drill->from->side_filters;
-		drill->next.scope.ranks = *change->key ? change->key : NULL;
-		return true;
-	}
-
-	if (!section || !section->below)
-		return false;
-
-	/* On board, a pipe has no instructions, and without shapes an operator has only its ranks. */
-	const char *below = section->below;
-	if (text_equal(name, "pipe") && !has_section(drill->table, "instruction"))
-		below = "core-pipe";
-	if (text_equal(name, "operator") && !(change->base.shapes || change->new.shapes))
-		below = "rank";
-
-	drill_to_section(drill, below);
-	bool by_name = section->keys_without_types && !change->type;
-	narrow_sides(drill, change, by_name ? section->keys_without_types : section->keys);
-	return true;
-}
-
 const struct view diff_view = {
 	.name = "diff",
 	.title = N_("Changes"),
@@ -553,6 +419,6 @@ const struct view diff_view = {
 	.key_count = KEY_COUNT,
 	.keys_make_a_section = true,
 	.build = build,
-	.open_row = open_row,
+	.open_row = open_diff_row,
 	.suggests = { .unfolding = true },
 };

@@ -2,7 +2,9 @@
 #pragma once
 
 #include "analysis/diff/changes.h"
-#include "table/table.h"
+#include "view/view.h"
+
+#define DIFF_STEP_SECTION "step"
 
 /* It is the table's source.context, and has a change for each row. */
 struct comparison {
@@ -23,3 +25,6 @@ const char *diff_section_at(const struct table *table, size_t row);
  * NAN if there is no such figure.
  */
 double diff_growth_pct(const struct table *table, const char *section, const char *key);
+
+/* A row leads one level down on both sides, and at the bottom to the new side's calls. */
+bool open_diff_row(struct drill *drill);

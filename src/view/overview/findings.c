@@ -282,7 +282,10 @@ static const char *step_in_plan(struct table *table, const struct finding *findi
 	struct buffer text = { 0 };
 	const char *before = duration_text(table, llround(finding->step_after + finding->stake));
 	const char *after = duration_text(table, llround(finding->step_after));
-	buffer_format(&text, _("Fix %zu takes the step from %s to %s."), finding->order, before, after);
+	if (text_equal(before, after))
+		buffer_format(&text, _("Fix %zu leaves the step at %s."), finding->order, after);
+	else
+		buffer_format(&text, _("Fix %zu takes the step from %s to %s."), finding->order, before, after);
 
 	if (fabs(finding->alone - finding->stake) > LEAST_TOLD_DIFFERENCE * finding->stake) {
 		start_sentence(&text);
@@ -349,16 +352,39 @@ static bool open_finding(struct drill *drill)
 	return true;
 }
 
-/* Shows the ranks and the first step that the evidence is about. */
-static void aim_timeline(struct drill *drill)
+/* The first operator type that the evidence is narrowed to, or NULL. */
+static const char *type_in_evidence(const struct finding *finding, struct text_pool *pool)
 {
-	if (drill_has_row(drill)) {
-		const struct findings *findings = drill->table->source.context;
-		const struct finding *finding = &findings->list.items[drill->row];
-		drill->next.scope = evidence_query(drill->table, finding, drill->from->scope, drill->pool).scope;
+	for (size_t i = 0; i < finding->filters.count; i++) {
+		const struct condition *filter = &finding->filters.items[i];
+		bool picks = filter->relation == RELATION_EQUAL || filter->relation == RELATION_AMONG;
+		if (picks && text_equal(filter->column, "type"))
+			return intern_bytes(pool, filter->value, strcspn(filter->value, "|"));
 	}
 
+	return NULL;
+}
+
+/* Shows the evidence's ranks at its first step, or else at the longest call, wait or gap of the finding's kind. */
+static void aim_timeline(struct drill *drill)
+{
+	if (!drill_has_row(drill)) {
+		drill_aim_timeline(drill);
+		return;
+	}
+
+	const struct findings *findings = drill->table->source.context;
+	const struct finding *finding = &findings->list.items[drill->row];
+	struct query evidence = evidence_query(drill->table, finding, drill->from->scope, drill->pool);
+	drill->next.scope = evidence.scope;
 	drill_aim_timeline(drill);
+	if (drill->next.subject.kind != SUBJECT_NONE || record_kind_info(evidence.view->needs)->family != FAMILY_JOB)
+		return;
+
+	const char *name = type_in_evidence(finding, drill->pool);
+	if (finding->area != PART_COMPUTING)
+		name = part_name(finding->area);
+	drill->next.subject = subject_named(name);
 }
 
 const struct view findings_view = {

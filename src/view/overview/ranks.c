@@ -37,7 +37,7 @@ enum { STEP = SHARED_COUNT };
 static const struct column columns[] = {
 #include "view/overview/split_columns.def"
 	[RANK_COUNT] = { .id = "ranks",
-			 .title = N_("Ranks"),
+			 .title = NC_("count", "Ranks"),
 			 .help = N_("How many ranks the row adds up"),
 			 .unit = UNIT_COUNT },
 	[EP] = { .id = "ep",

@@ -7,6 +7,7 @@
 #include "view/replay/changed_job.h"
 #include "view/replay/path_columns.h"
 #include "view/row_change.h"
+#include "wording/replay.h"
 
 static const struct column keys[] = { PATH_COLUMNS(.key = true), MODEL_COLUMNS(PATH_KEY_COUNT, .key = true) };
 
@@ -24,12 +25,7 @@ static const struct column columns[] = {
 		    .unit = UNIT_PERCENT,
 		    .largest_first = true },
 	[ERROR] = REPLAY_ERROR_COLUMN,
-	[BAR] = { .id = "bar",
-		  .title = "",
-		  .help = N_("Its share"),
-		  .unit = UNIT_BAR,
-		  .parts = { "share_pct" },
-		  .coloured_by_cause = true },
+	[BAR] = { .id = "bar", .title = "", .help = N_("Its share"), .unit = UNIT_BAR, .parts = { "share_pct" } },
 
 	/* The cause of all of a row's time, whatever the grouping; missing if it has several. */
 	[ONLY_CAUSE] = { .id = NULL, .title = "", .help = "", .unit = UNIT_TEXT, .hidden = true },
@@ -69,8 +65,23 @@ static void add_rows(struct grouping *grouping, const struct replay *replay, con
 	free(parts.items);
 }
 
+/* NULL if the row has several. */
+static const char *only_cause_of(const struct table *table, size_t row)
+{
+	size_t key_count = table->columns.count - COUNT_OF(columns);
+	return table_cell(table, row, key_count + ONLY_CAUSE).text;
+}
+
+static enum colour colour_of_row(const struct table *table, size_t row)
+{
+	const char *cause = only_cause_of(table, row);
+	return cause ? cause_colour(path_cause_named(cause)) : COLOUR_AMOUNT;
+}
+
 static void build(const struct request *request)
 {
+	request->table->colour_of_row = colour_of_row;
+
 	struct grouping grouping = grouping_start(request);
 	struct changed_job job;
 	struct replay replay = { 0 };
@@ -123,8 +134,7 @@ static bool open_row(struct drill *drill)
 
 static struct row_change change_of_row(struct drill *drill)
 {
-	size_t key_count = drill->table->columns.count - COUNT_OF(columns);
-	return change_of_path_row(drill, table_cell(drill->table, drill->row, key_count + ONLY_CAUSE).text);
+	return change_of_path_row(drill, only_cause_of(drill->table, drill->row));
 }
 
 const struct view critical_path_view = {
