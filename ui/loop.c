@@ -32,7 +32,7 @@ static bool settle(struct explorer *explorer)
 static bool works_anywhere(const struct explorer *explorer, int key)
 {
 	if (key == 'Q')
-		return !explorer->prompt.listener && !explorer->menu.filtering;
+		return !explorer->prompt.listener && !explorer->menu.filter.length;
 
 	return key == CONTROL('Z') || key == CONTROL('L');
 }

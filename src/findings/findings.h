@@ -30,6 +30,8 @@ struct finding {
 	/* The query that shows the evidence. These texts are interned or constant. */
 	const char *view, *group_by, *sort, *ranks, *steps, *item;
 	struct conditions filters;
+
+	const char *event; /* the name of the call that shows it best in a timeline, or NULL */
 };
 
 /* What became of a rule. */

@@ -149,8 +149,10 @@ static void raise_slow_rank(struct rule_context *context, const struct communica
 
 	if (straggler->worst && straggler->cause != CAUSE_LINK) {
 		double longest_wait = (double)exposed_wait(facts->collectives, straggler->worst);
-		add_evidence(context, _("Calls that it came last to: %" PRId64 "; the longest wait is %s, in %s."),
+		add_evidence(context,
+			     _("Calls that it came last to: %" PRId64 "; the longest exposed wait is %s, in %s."),
 			     straggler->late_calls, time_text(context, longest_wait), straggler->worst->call.name);
+		finding->event = straggler->worst->call.name;
 	}
 
 	explain_cause(context, finding, rank, straggler);

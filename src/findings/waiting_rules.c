@@ -79,6 +79,7 @@ static void find_uncaptured_wait(struct rule_context *context)
 	context->remedy.action = REMEDY_UNNAMED_RANKS_ON_TIME;
 	struct finding *finding =
 		raise_finding(context, stake, _("The ranks here may be waiting for one that was not captured"));
+	finding->event = worst->call.name;
 	add_evidence(context,
 		     _("%s takes %s even after the last rank seen has arrived, far longer than its transit or its "
 		       "group's other calls."),

@@ -377,6 +377,11 @@ static void aim_timeline(struct drill *drill)
 	const struct finding *finding = &findings->list.items[drill->row];
 	struct query evidence = evidence_query(drill->table, finding, drill->from->scope, drill->pool);
 	drill->next.scope = evidence.scope;
+
+	/* A wait shows on the ranks that wait, and not on the one at fault. */
+	if (finding->area == PART_COMMUNICATION)
+		drill->next.scope.ranks = drill->from->scope.ranks;
+
 	drill_aim_timeline(drill);
 	if (drill->next.subject.kind != SUBJECT_NONE || record_kind_info(evidence.view->needs)->family != FAMILY_JOB)
 		return;
@@ -384,6 +389,8 @@ static void aim_timeline(struct drill *drill)
 	const char *name = type_in_evidence(finding, drill->pool);
 	if (finding->area != PART_COMPUTING)
 		name = part_name(finding->area);
+	if (finding->event)
+		name = finding->event;
 	drill->next.subject = subject_named(name);
 }
 
