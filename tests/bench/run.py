@@ -257,7 +257,7 @@ def bench_reports():
            many.peak < 1.5 * few.peak, costs(few, many))
 
     few, many = on_16_and_64_ranks("findings")
-    collectives = sum(row["calls"] for row in npuscope("show", "collectives", table)().answer)
+    collectives = len(npuscope("show", "collective-calls", table)().answer)
     each = (many.peak - few.peak) / (64 - 16) / collectives
     report("Findings: bytes for each collective", f"{each:.0f}", "at most 350", each <= 350, costs(few, many))
 

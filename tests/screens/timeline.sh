@@ -159,7 +159,9 @@ test_a_finding_opens_at_its_longest_wait_and_a_wrong_rank_keeps_the_timeline() {
 	explore job
 	see 'others wait for rank 2'
 	press j t
-	see 'W waited for' '^ hcom_allReduce'
+	see 'W waited for'
+	press W
+	see 'waited 500.0 us .* for rank 2'
 	press r C-u 9 Enter
 	see 'No capture has rank 9' 'rank 0 Steps'
 }
