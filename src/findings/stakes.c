@@ -167,6 +167,19 @@ static void let_rules_explain(struct rule_context *context, const struct scenari
 	context->rule = NULL;
 }
 
+/* A step that is replayed with the host starts before its first kernel, and so may be longer than the verdict's. */
+static void add_device_step(struct buffer *out, struct rule_context *context, const struct graph *graph, double step)
+{
+	static const double least_told_ratio = 1.05;
+
+	double on_device = 0;
+	for (enum part part = 0; part < PART_COUNT; part++)
+		on_device += context->step_parts[part];
+
+	if (graph_has_tier(graph, TIER_HOST) && step > least_told_ratio * on_device)
+		buffer_format(out, _("That is the host's step; the device's is %s."), time_text(context, on_device));
+}
+
 static void plan_findings(struct rule_context *context, const struct graph *graph)
 {
 	struct findings *findings = context->findings;
@@ -195,6 +208,7 @@ static void plan_findings(struct rule_context *context, const struct graph *grap
 
 	if (adopted) {
 		struct buffer quality = { 0 };
+		add_device_step(&quality, context, graph, step);
 		add_replay_quality(&quality, graph);
 		findings->replay_quality = kept_text(context, &quality);
 		findings->step = step;

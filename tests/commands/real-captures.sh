@@ -152,4 +152,12 @@ test_findings_and_verdicts_point_at_what_the_files_show() {
 	gives 'false' 'any(.rows[].advice; test("torch.npu|msprof"))' show findings "$CAPTURES/../host/nsys/csv-old-names-a100"
 }
 
+test_the_plan_names_the_device_step_where_the_hosts_is_longer() {
+	needs_real_captures
+	exits 0 show findings "$CAPTURES/pytorch-text-level2"
+	has out "the device's is 129.3 ms"
+	exits 0 show findings "$CAPTURES/pytorch-llm-4rank"
+	lacks out "the device's is"
+}
+
 run_tests

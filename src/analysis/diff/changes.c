@@ -81,7 +81,8 @@ static struct change change_of(const struct measure *base, const struct measure 
 	change.key = latest->key;
 	change.type = latest->type;
 
-	enum basis basis = basis_of(base ? base : new, latest);
+	const struct measure *earliest = base ? &change.base : &change.new;
+	enum basis basis = basis_of(earliest, latest);
 	double before = amount_of(base, basis);
 	double after = amount_of(new, basis);
 	change.magnitude = magnitude_of(latest, before, after, basis);
