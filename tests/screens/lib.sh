@@ -35,7 +35,9 @@ type_line() { terminal send-keys -l -- "$1" \; send-keys Enter; }
 explore() {
 	open_shell "${@:2}"
 	type_line "npuscope $1; echo EXIT=\$?"
-	see Verdict help
+
+	# The hints take the place of the progress once all is loaded.
+	see Verdict '\? help'
 }
 
 press() {

@@ -97,7 +97,7 @@ test_resizing_keeps_each_prompt_menu_and_level() {
 		shake
 		see "${case#*|}"
 		press Escape
-		see '1 Files' '2 Validity' MatMulV3 help
+		see '1 Files' '2 Validity' MatMulV3 '\? help'
 	done
 	press t
 	see 'w s zoom'
@@ -176,7 +176,7 @@ runs_with() {
 	see_no DONE
 	record
 	type_line "env $* npuscope job; echo DONE=\$?"
-	see MatMulV3 help
+	see MatMulV3 '\? help'
 	press 4 v
 	see Views
 	press Q
@@ -229,14 +229,14 @@ letter_colours() {
 test_with_eight_colours_letters_stand_out_on_dark_and_on_light_backgrounds() {
 	open_shell
 	type_line 'export TERM=screen; npuscope --demo'
-	see MatMulV3 help
+	see MatMulV3 '\? help'
 	letter_colours
 	has colours 69
 	# Black or blue on the terminal's own; the terminal's own on a colour; any colour beyond the basic eight.
 	never_matches -E '^(09|49|9[0-7]|.*8)' colours
 	press Q
 	type_line "COLORFGBG='0;15' npuscope --demo"
-	see MatMulV3 help
+	see MatMulV3 '\? help'
 	letter_colours
 	has colours 49
 	never_matches -E '^(39|69|79|9[0-7]|.*8)' colours
@@ -245,7 +245,7 @@ test_with_eight_colours_letters_stand_out_on_dark_and_on_light_backgrounds() {
 test_the_screen_and_the_page_give_the_parts_of_a_step_the_same_colours() {
 	open_shell
 	type_line 'TERM=screen-256color npuscope --demo'
-	see MatMulV3 help
+	see MatMulV3 '\? help'
 	terminal capture-pane -ep | sed -E 's/\x1b\[(39|49|0)m//g' >coloured
 	has coloured $'38;5;68m█ computing'
 	has coloured $'38;5;172m█ communication'
@@ -273,7 +273,7 @@ stays_silent() {
 
 test_nothing_is_written_while_idle() {
 	explore --demo
-	see MatMulV3 help
+	see MatMulV3 '\? help'
 	at_some_try stays_silent
 }
 

@@ -169,7 +169,9 @@ test_a_finding_opens_at_its_longest_wait_and_a_wrong_rank_keeps_the_timeline() {
 test_a_long_real_call_on_the_last_rank_is_a_probable_wait() {
 	needs_real_captures
 	explore "$CAPTURES/msprof-old-layout" 120 30
-	press t / AllReduce-op534_0 Enter
+	press t
+	see 'rank 1 Steps'
+	press / AllReduce-op534_0 Enter
 	see 'W waited for'
 	press W
 	see 'probably waited [0-9.]+ ms in .* for a rank that was not captured'
