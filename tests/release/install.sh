@@ -14,7 +14,7 @@ install_and_use() {
 	has out 【状态】
 	exits 0 help keys
 	has out 'Next row'
-	ls home/share/{man/man1/npuscope.1,bash-completion/completions/npuscope,zsh/site-functions/_npuscope}
+	ls home/share/{man/man1/npuscope.1,man/man7/npuscope-{capturing,views}.7,bash-completion/completions/npuscope,zsh/site-functions/_npuscope}
 }
 
 test_from_the_tarball() {
