@@ -184,8 +184,11 @@ enum read_result read_nsight_kernels(struct reading *reading)
 	struct signatures signatures = { .reading = reading };
 	struct trace_links links = { 0 };
 	read_kernels(&database, &links, &signatures);
-	read_runtime_calls(&database, &links, NULL);
 	read_nvtx_ranges(&database, &links, NULL);
+
+	/* The launches serve only to put kernels into marked steps. */
+	if (links.marks.list.count || links.engine_marks.list.count)
+		read_runtime_calls(&database, &links, NULL);
 
 	trace_links_finish_steps(&links, records, 0);
 	signatures_free(&signatures);
