@@ -280,7 +280,7 @@ void fold_lanes(struct explorer *explorer, int amount)
 
 	if (lane_has_communication(lane_of_row(timeline_of(sheet), sheet->cursor)))
 		explorer_say(explorer, STYLE_WARNING, _("Found %s. %s"), records_lack(RECORDS_SUBTASKS),
-			     records_remedy(RECORDS_SUBTASKS));
+			     records_remedy(RECORDS_SUBTASKS, survey_is_on_gpus(&explorer->context.dataset->survey)));
 	else
 		explorer_say(explorer, STYLE_WARNING, _("This line has nothing to unfold."));
 }

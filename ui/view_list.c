@@ -23,7 +23,7 @@ static struct menu_item item_of_view(const struct explorer *explorer, const stru
 
 	if (lack != RECORDS_NONE) {
 		item.obstacle = records_lack(lack);
-		item.way_out = records_remedy(lack);
+		item.way_out = records_remedy(lack, survey_is_on_gpus(&dataset->survey));
 	} else if (view->needs_two_sides && !explorer->context.base) {
 		item.obstacle = _("nothing to compare with");
 		item.way_out = _("Press x on two runs, ranks or steps, or run npuscope diff BASE NEW.");

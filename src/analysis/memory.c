@@ -273,6 +273,15 @@ const struct memory_peak *highest_peak_of_component(const struct memory_peaks *p
 	return highest;
 }
 
+bool ge_memory_changes_at(const struct records *records, int64_t time)
+{
+	EACH(level, memory_levels_in(records))
+		if (level->time == time && text_equal(level->component, "GE"))
+			return true;
+
+	return false;
+}
+
 double peak_unused_pct(const struct memory_peak *peak)
 {
 	return peak->reserved > 0 ? 100 * (1 - peak->allocated / peak->reserved) : NAN;

@@ -25,6 +25,9 @@ const struct memory_peak *highest_peak(const struct memory_peaks *peaks);
 /* The first peak of that component with the most reserved, or NULL. */
 const struct memory_peak *highest_peak_of_component(const struct memory_peaks *peaks, const char *component);
 
+/* Whether GE's memory changed at that time. GE allocates on the launch queue's thread, and torch on the caller's. */
+bool ge_memory_changes_at(const struct records *records, int64_t time);
+
 /* The share of the reserved memory that even the peak allocation left free. NAN if nothing was reserved. */
 double peak_unused_pct(const struct memory_peak *peak);
 

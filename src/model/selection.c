@@ -353,10 +353,10 @@ void refuse_digest(struct table *table, const struct capture *capture)
 		   capture->origin);
 }
 
-void refuse_for_lack(struct table *table, enum record_kind kind)
+void refuse_for_lack(const struct selection *selection, enum record_kind kind)
 {
-	table_fail(table, OUTCOME_NO_DATA, _("Found %s. %s See npuscope help capturing."), records_lack(kind),
-		   records_remedy(kind));
+	table_fail(selection->table, OUTCOME_NO_DATA, _("Found %s. %s See npuscope help capturing."),
+		   records_lack(kind), records_remedy(kind, selection_is_on_gpus(selection)));
 }
 
 void refuse_unread(struct table *table)
@@ -371,4 +371,9 @@ bool selection_has_digest(const struct selection *selection)
 			return true;
 
 	return false;
+}
+
+bool selection_is_on_gpus(const struct selection *selection)
+{
+	return captures_are_on_gpus(selection->captures.items, selection->captures.count);
 }

@@ -34,6 +34,8 @@ void selection_keep_newest(struct selection *selection, enum record_kind kind);
 /* Whether any of the captures comes from a digest. */
 bool selection_has_digest(const struct selection *selection);
 
+bool selection_is_on_gpus(const struct selection *selection);
+
 /* Gives `to` the captures of `from`, and its count of unusable ones. */
 void selection_copy_captures(struct selection *to, const struct selection *from);
 
@@ -81,8 +83,8 @@ size_t batch_size(struct dataset *dataset, const struct capture *const *captures
 /* Fails the table, for a question that only the capture behind a digest can answer. */
 void refuse_digest(struct table *table, const struct capture *capture);
 
-/* Fails the table, saying that such records are lacking and how to get them. */
-void refuse_for_lack(struct table *table, enum record_kind kind);
+/* Fails the selection's table, saying that such records are lacking and how to get them. */
+void refuse_for_lack(const struct selection *selection, enum record_kind kind);
 
 /* Fails the table, for data that was left unread to keep within a budget. */
 void refuse_unread(struct table *table);

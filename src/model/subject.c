@@ -11,6 +11,8 @@ enum { MICROSECOND_DECIMALS = 3 };
 
 static const char step_prefix[] = "step ";
 static const char wait_prefix[] = "wait ";
+static const char memory_prefix[] = "memory ";
+static const char peak_word[] = "peak";
 
 struct subject unrecognised_subject(const char *text, struct text_pool *pool)
 {
@@ -87,6 +89,13 @@ struct subject parse_event_subject(const char *text, struct text_pool *pool)
 		const char *time = split_off_number(text + strlen(wait_prefix), '@', &wait.rank, pool);
 		if (wait.rank != NONE && parse_fixed(time, MICROSECOND_DECIMALS, &wait.time))
 			return wait;
+	}
+
+	if (starts_with(text, memory_prefix)) {
+		struct subject memory = { .kind = SUBJECT_MEMORY, .time = NONE, .spelling = intern(pool, text) };
+		const char *time = text + strlen(memory_prefix);
+		if (text_equal(time, peak_word) || parse_fixed(time, MICROSECOND_DECIMALS, &memory.time))
+			return memory;
 	}
 	return parse_name_subject(text, pool);
 }
@@ -167,6 +176,13 @@ void add_subject(struct buffer *out, const struct subject *subject)
 		buffer_add(out, wait_prefix);
 		add_fixed(out, subject->time, MICROSECOND_DECIMALS);
 		buffer_format(out, "@%" PRId64, subject->rank);
+		break;
+	case SUBJECT_MEMORY:
+		buffer_add(out, memory_prefix);
+		if (subject->time == NONE)
+			buffer_add(out, peak_word);
+		else
+			add_fixed(out, subject->time, MICROSECOND_DECIMALS);
 		break;
 
 	case SUBJECT_NAME:

@@ -14,6 +14,7 @@ enum subject_kind {
 	SUBJECT_STEP, /* `step` */
 	SUBJECT_MOMENT, /* `time` */
 	SUBJECT_WAIT, /* `rank`, and `time` on its own clock */
+	SUBJECT_MEMORY, /* `time` from the rank's first memory record, or NONE for its peak */
 	SUBJECT_NAME, /* `name`, of a function, an event, a counter, a memory component or a table of metrics */
 	SUBJECT_COLLECTIVE, /* `name` and `rank` */
 	SUBJECT_CORE, /* `name` and `launch` */
@@ -51,7 +52,7 @@ subject_parser parse_call_subject, parse_rank_subject, parse_iteration_subject;
 /* Takes microseconds, such as "1500.5". */
 subject_parser parse_moment_subject;
 
-/* Takes a moment, a step such as "step 3", a wait such as "wait 1500.5@2" for rank 2, or else a name. */
+/* Takes a moment, "step 3", "wait 1500.5@2" for a wait of rank 2, "memory 1500.5", "memory peak", or else a name. */
 subject_parser parse_event_subject;
 
 /* Takes "NAME" or "NAME@RANK". */

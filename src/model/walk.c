@@ -187,9 +187,9 @@ static void refuse_empty_walk(const struct walk *walk)
 			   records_lack(kind));
 	else if (walk->lacking.count == 1 && input_has_others)
 		table_fail(table, OUTCOME_NO_DATA, _("Found %s in %s. %s"), records_lack(kind),
-			   walk->lacking.items[0]->name, records_remedy(kind));
+			   walk->lacking.items[0]->name, records_remedy(kind, capture_is_gpu(walk->lacking.items[0])));
 	else
-		refuse_for_lack(table, kind);
+		refuse_for_lack(walk->selection, kind);
 }
 
 static void state_coverage(const struct walk *walk)

@@ -22,9 +22,16 @@ const char *records_lack(enum record_kind kind)
 	return _(kinds[record_kind_rows(kind)].lack);
 }
 
-const char *records_remedy(enum record_kind kind)
+const char *records_remedy(enum record_kind kind, bool on_gpu)
 {
-	return _(kinds[record_kind_rows(kind)].remedy);
+	const struct record_kind_info *rows = &kinds[record_kind_rows(kind)];
+
+	if (on_gpu && rows->on_gpu == GPU_NEVER)
+		return _("This capture is of GPUs, and that is read only for NPUs.");
+	if (on_gpu && rows->on_gpu == GPU_IN_TIMELINE)
+		return _("On GPUs, that needs a PyTorch trace with CPU and CUDA activity, or the database from nsys "
+			 "export --type sqlite.");
+	return _(rows->remedy);
 }
 
 bool kind_is_tallied(enum record_kind kind)

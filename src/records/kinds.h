@@ -19,6 +19,13 @@ enum record_kind {
 	RECORD_KIND_COUNT,
 };
 
+/* How a job on GPUs gets records of some kind. */
+enum gpu_source {
+	GPU_AS_NPU, /* they do not come from the job's profiler */
+	GPU_IN_TIMELINE,
+	GPU_NEVER,
+};
+
 struct record_kind_info {
 	/* The captures that a question about such records covers. A job's takes along the host files that it needs. */
 	enum family family;
@@ -32,6 +39,7 @@ struct record_kind_info {
 
 	/* What a capture without them lacks, and how to get it. A summary has the texts of its rows. */
 	const char *lack, *remedy;
+	enum gpu_source on_gpu;
 };
 
 const struct record_kind_info *record_kind_info(enum record_kind kind);
@@ -44,4 +52,4 @@ bool kind_is_tallied(enum record_kind kind);
 
 /* These two are translated. The first completes "Found ...", as "no kernel table" does. */
 const char *records_lack(enum record_kind kind);
-const char *records_remedy(enum record_kind kind);
+const char *records_remedy(enum record_kind kind, bool on_gpu);

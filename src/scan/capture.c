@@ -92,6 +92,19 @@ bool capture_is_gpu(const struct capture *capture)
 	return gpu;
 }
 
+bool captures_are_on_gpus(const struct capture *const *captures, size_t count)
+{
+	bool has_gpus = false;
+	for (size_t i = 0; i < count; i++) {
+		if (capture_is_gpu(captures[i]))
+			has_gpus = true;
+		else if (captures[i]->family == FAMILY_JOB)
+			return false;
+	}
+
+	return has_gpus;
+}
+
 int64_t capture_rank(const struct capture *capture, int64_t device)
 {
 	/* Only msprof records several ranks in one capture. */

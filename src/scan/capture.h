@@ -75,6 +75,9 @@ bool capture_is_cluster(const struct capture *capture);
 /* Whether it has files of a job on GPUs, and none of a job on NPUs. */
 bool capture_is_gpu(const struct capture *capture);
 
+/* Whether some of them are of jobs, and all of those ran on GPUs. */
+bool captures_are_on_gpus(const struct capture *const *captures, size_t count);
+
 /* The rank that ran on that device, which may be NONE. */
 int64_t capture_rank(const struct capture *capture, int64_t device);
 

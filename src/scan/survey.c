@@ -122,3 +122,8 @@ void survey_free(struct survey *survey)
 	free(survey->captures.items);
 	notes_free(&survey->notes);
 }
+
+bool survey_is_on_gpus(const struct survey *survey)
+{
+	return captures_are_on_gpus((const struct capture *const *)survey->captures.items, survey->captures.count);
+}

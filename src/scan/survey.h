@@ -27,3 +27,5 @@ typedef void digest_reader(struct survey *survey, const char *const *paths, size
 void survey_scan(struct survey *survey, const struct survey_request *request, digest_reader *add_digests,
 		 struct text_pool *pool, const struct job *job);
 void survey_free(struct survey *survey);
+
+bool survey_is_on_gpus(const struct survey *survey);

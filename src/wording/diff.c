@@ -1,5 +1,7 @@
 #include "wording/diff.h"
 
+#include <math.h>
+
 #include "base/number.h"
 
 void note_omitted_section(struct table *table, const char *section, enum omission omission)
@@ -40,6 +42,18 @@ const char *step_change_caption(struct table *table, const struct side_summary *
 	if (base->family == FAMILY_HOST)
 		return table_format(table, _("The program went from %s to %s: %+.1f%%."), before, after, growth_pct);
 	return table_format(table, _("The slowest core went from %s to %s: %+.1f%%."), before, after, growth_pct);
+}
+
+const char *task_change_caption(struct table *table, const struct side_summary *base, const struct side_summary *new)
+{
+	double growth_pct = 100 * (new->task_duration / base->task_duration - 1);
+	bool adds_nothing = base->task_duration == base->step_length && new->task_duration == new->step_length;
+	if (!isfinite(growth_pct) || adds_nothing)
+		return NULL;
+
+	return table_format(table, _("The Task Duration, by which runs are ranked, went from %s to %s: %+.1f%%."),
+			    duration_text(table, rounded(base->task_duration)),
+			    duration_text(table, rounded(new->task_duration)), growth_pct);
 }
 
 void note_side_without_steps(struct table *table, const char *side_name)

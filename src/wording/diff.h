@@ -16,6 +16,9 @@ const char *change_kind_name(enum change_kind kind);
 const char *step_change_caption(struct table *table, const struct side_summary *base, const struct side_summary *new,
 				double growth_pct);
 
+/* The same for a kernel's Task Duration. NULL if a side lacks it, or it is just that of the slowest core. */
+const char *task_change_caption(struct table *table, const struct side_summary *base, const struct side_summary *new);
+
 /* Warns that only the other side has steps. */
 void note_side_without_steps(struct table *table, const char *side_name);
 

@@ -64,8 +64,9 @@ void add_thread_shares(struct buffer *out, const struct thread_times *times)
 	}
 }
 
-static void note_limits(struct notes *notes, const struct gaps *gaps)
+static void note_limits(const struct selection *selection, const struct gaps *gaps)
 {
+	struct notes *notes = &selection->table->notes;
 	struct gap_limits limits = gap_limits_of(gaps);
 	note_join(notes, limits.scheduler_join, "ftrace", "trace-cmd record -C mono_raw");
 	note_join(notes, limits.sample_join, "perf", "perf record -k CLOCK_MONOTONIC_RAW");
@@ -88,7 +89,8 @@ static void note_limits(struct notes *notes, const struct gaps *gaps)
 	if (limits.unexplained_devices)
 		notes_add(notes, SEVERITY_INFO, NULL,
 			  _("the gaps of %" PRId64 " of %zu ranks have no causes, for lack of host calls. %s"),
-			  limits.unexplained_devices, gaps->devices.count, records_remedy(RECORDS_SPANS));
+			  limits.unexplained_devices, gaps->devices.count,
+			  records_remedy(RECORDS_SPANS, selection_is_on_gpus(selection)));
 
 	if (limits.unlinked_gaps * GAPS_PER_UNLINKED > limits.all_gaps)
 		notes_add(notes, SEVERITY_WARNING, NULL,
@@ -97,12 +99,12 @@ static void note_limits(struct notes *notes, const struct gaps *gaps)
 			  limits.unlinked_gaps, limits.all_gaps);
 }
 
-static void remark_on_gaps(struct table *table, const struct gaps *gaps, bool with_causes)
+static void remark_on_gaps(const struct selection *selection, const struct gaps *gaps, bool with_causes)
 {
 	if (gaps->digest_without_steps)
-		refuse_digest(table, gaps->digest_without_steps);
+		refuse_digest(selection->table, gaps->digest_without_steps);
 	if (with_causes)
-		note_limits(&table->notes, gaps);
+		note_limits(selection, gaps);
 }
 
 const struct gaps *gaps_with_notes(struct selection *selection, struct gap_options wanted)
@@ -117,7 +119,7 @@ const struct gaps *gaps_with_notes(struct selection *selection, struct gap_optio
 
 	const struct gaps *gaps = gaps_of(selection, wanted);
 	if (gaps)
-		remark_on_gaps(selection->table, gaps, with_causes);
+		remark_on_gaps(selection, gaps, with_causes);
 
 	return gaps;
 }
@@ -128,6 +130,6 @@ bool find_gaps_with_notes(struct gaps *gaps, struct selection *selection, bool w
 	struct gap_options options = { .with_causes = with_causes, .with_stacks = with_stacks };
 	bool done = gaps_find(gaps, selection, options);
 
-	remark_on_gaps(selection->table, gaps, with_causes);
+	remark_on_gaps(selection, gaps, with_causes);
 	return done && !gaps->digest_without_steps;
 }

@@ -1,14 +1,16 @@
 #include "wording/profiles.h"
 
-static void refuse_for_no_profile(struct table *table, const struct chosen_profile *chosen)
+static void refuse_for_no_profile(const struct selection *selection, const struct chosen_profile *chosen)
 {
+	struct table *table = selection->table;
+
 	if (table->deferred_bytes)
 		refuse_unread(table);
 	else if (chosen->others)
 		table_fail(table, OUTCOME_NO_DATA,
 			   _("No profile has samples of that run and event; the view profiles lists them."));
 	else
-		refuse_for_lack(table, RECORDS_FRAMES);
+		refuse_for_lack(selection, RECORDS_FRAMES);
 }
 
 static void say_which_profile(struct selection *selection, const struct profile *profile)
@@ -27,7 +29,7 @@ struct chosen_profile explained_profile(struct selection *selection, const struc
 {
 	struct chosen_profile chosen = choose_profile(selection, filters);
 	if (!chosen.records)
-		refuse_for_no_profile(selection->table, &chosen);
+		refuse_for_no_profile(selection, &chosen);
 	else if (chosen.others)
 		say_which_profile(selection, chosen.profile);
 

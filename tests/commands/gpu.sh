@@ -100,4 +100,17 @@ test_a_baseline_beside_an_npu_capture_is_no_rank_of_it() {
 	gives '"hostbound"' '.rows[0].verdict' show verdict job --capture baseline
 }
 
+test_a_refusal_names_no_file_of_an_npu() {
+	kineto 0 >trace.json
+	for view in links memory system task-time; do
+		exits 1 show $view trace.json
+		has err 'This capture is of GPUs'
+		lacks err 'profiler database'
+	done
+
+	printf '%s\n' 'Time (%),Total Time (ns),Instances,Name' "100.0,2000,1,\"$GEMM\"" >r_gpukernsum.csv
+	exits 1 show call-tree r_gpukernsum.csv
+	has err 'nsys export --type sqlite'
+}
+
 run_tests

@@ -108,4 +108,13 @@ test_captures_of_other_tools_or_days_are_no_ranks_of_one_job() {
 	done
 }
 
+test_a_diff_gives_the_duration_that_ranks_the_runs() {
+	launch base 10 && launch new 8
+	sed -i 's/vector,8,/vector,12,/' new/OpBasicInfo.csv
+	exits 0 diff base new
+	tr '\n' ' ' <out >joined
+	has joined 'slowest core went from 10.00 us to 8.000 us: -20.0%'
+	has joined 'by which runs are ranked, went from 10.00 us to 12.00 us: +20.0%'
+}
+
 run_tests

@@ -196,4 +196,29 @@ test_the_call_tree_folds() {
 	see_no util.py
 }
 
+test_a_moment_of_memory_opens_on_the_rank_and_call_that_allocated() {
+	plant '{type: "Gelu", us: 100}, {type: "Mul", us: 300}' '.ranks = 2 | .steps = 1'
+	local start
+	start=$(npuscope show csv "job/"*1*"/$OUT/kernel_details.csv" --format json |
+		jq -r '[.rows[] | select(.Type == "Mul")][0]["Start Time(us)"] | tostring | split(".")[0]')
+	printf '%s\n' 'Component,Timestamp(us),Total Allocated(MB),Total Reserved(MB),Device Type' \
+		"PTA,$((start - 5000)),1,9,NPU:1" "PTA,$((start + 1)),8,9,NPU:1" >"$(echo job/*1*/"$OUT")/memory_record.csv"
+	explore job 120 30
+	press v memory-use Enter
+	see 'PTA on rank 1'
+	press t
+	see 'rank 1 Steps' 'Mul .*300.0 us at'
+	see_no 'rank 0 Steps'
+}
+
+# In memory_record.csv GE makes the peak, for the workspace of Conv2DBackpropFilter10. The main thread is further on.
+test_a_real_peak_of_memory_opens_on_the_thread_that_allocated() {
+	needs_real_captures
+	explore "$CAPTURES/pytorch-text-level2" 120 30
+	press v memory Enter
+	see 'PTA\+GE'
+	press t
+	see 'Dequeue@Conv2DBackpropFilter .* at '
+}
+
 run_tests

@@ -138,6 +138,7 @@ static void examine_kernel(struct side_summary *side, struct selection *selectio
 		const struct utilisation *longest = longest_launch(&launches);
 		set_duration(side, "duration", slowest->duration);
 		side->is_simulated = working_cycles(slowest) > 0;
+		side->task_duration = side->is_simulated ? NAN : longest->duration;
 		side->chip = longest->chip;
 		side->operator_name = longest->operator_name;
 		side->longest_launch = launches.list.count > 1 ? path_of_launch(selection, longest->launch) : NULL;
@@ -171,6 +172,7 @@ struct side_summary summarise_side(struct selection *selection, const struct chi
 		.family = first->family,
 		.is_gpu = capture_is_gpu(first),
 		.step_length = NAN,
+		.task_duration = NAN,
 		.step_count = NAN,
 		.settings = &first->settings,
 	};

@@ -12,6 +12,7 @@ struct side_summary {
 	bool has_types, has_shapes; /* of its operators */
 
 	double step_length; /* the mean in ns, or a single kernel's duration; NAN if unknown */
+	double task_duration; /* of a single kernel in ns, from its launch to its end; NAN if unknown */
 	double step_count; /* over all ranks; NAN if unknown */
 
 	/* These say how it was captured, and are NULL, NONE or 0 where unknown. */

@@ -129,6 +129,9 @@ size_t timeline_search(const struct timeline *timeline, size_t row, int directio
 /* The first owner's device event that starts closest to that time; a kernel is preferred to the band. Or NO_SLICE. */
 size_t timeline_row_at_time(const struct timeline *timeline, int64_t time);
 
+/* The innermost framework operator that is open at that time, on the launch queue or off it; or NO_SLICE. */
+size_t timeline_operator_at_time(const struct timeline *timeline, int64_t time, bool on_queue);
+
 /* The rank's communication call that starts closest to that time of its own clock, or NO_SLICE. */
 size_t timeline_row_of_collective(const struct timeline *timeline, int64_t rank, int64_t start);
 

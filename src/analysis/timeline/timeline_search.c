@@ -189,6 +189,26 @@ size_t timeline_row_at_time(const struct timeline *timeline, int64_t time)
 	return found;
 }
 
+/* A thread that waits for another has been in its operator for longer, so the latest start decides. */
+size_t timeline_operator_at_time(const struct timeline *timeline, int64_t time, bool on_queue)
+{
+	size_t found = NO_SLICE;
+
+	EACH(lane, timeline->lanes) {
+		if (lane->kind != LANE_FRAMEWORK || (lane->role == THREAD_QUEUE) != on_queue)
+			continue;
+
+		size_t row = row_open_at(lane, time);
+		if (row == NO_SLICE)
+			continue;
+
+		if (found == NO_SLICE || slice_of_row(timeline, row)->start >= slice_of_row(timeline, found)->start)
+			found = row;
+	}
+
+	return found;
+}
+
 size_t timeline_row_of_collective(const struct timeline *timeline, int64_t rank, int64_t start)
 {
 	size_t found = NO_SLICE;

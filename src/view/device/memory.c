@@ -73,7 +73,7 @@ static void add_peaks(const struct request *request, struct memory_options optio
 		return;
 
 	if (!peaks->list.count)
-		refuse_for_lack(request->table, options.kind);
+		refuse_for_lack(request->selection, options.kind);
 	EACH(peak, peaks->list)
 		if (peak->reserved > 0 || peak->allocated > 0)
 			add_peak(request, peak, options.kind);
@@ -101,6 +101,20 @@ static bool open_peak(struct drill *drill)
 	return true;
 }
 
+/* Aims at the time in that column, which counts from the first memory record; without one, at the peak. */
+static void aim_at_memory_time(struct drill *drill, const char *id)
+{
+	int64_t time = drill_has_row(drill) ? table_integer_at(drill->table, drill->row, id) : NONE;
+
+	drill_aim_timeline(drill);
+	drill->next.subject = (struct subject){ .kind = SUBJECT_MEMORY, .time = time };
+}
+
+static void aim_at_peak(struct drill *drill)
+{
+	aim_at_memory_time(drill, "peak_at_us");
+}
+
 const struct view memory_view = {
 	.name = "memory",
 	.title = N_("Memory peaks"),
@@ -111,6 +125,7 @@ const struct view memory_view = {
 	.lead = "rank component peak_allocated_mb peak_reserved_mb unused_pct growth_mb",
 	.build = build_component_peaks,
 	.open_row = open_peak,
+	.aim_timeline = aim_at_peak,
 };
 
 const struct view memory_modules_view = {
@@ -123,34 +138,6 @@ const struct view memory_modules_view = {
 	.lead = "rank component peak_reserved_mb",
 	.build = build_module_peaks,
 };
-
-/* Copies the highest peak in scope, of one component unless that is NULL. False if that failed the table. */
-static bool choose_peak(const struct request *request, const char *component, struct memory_peak *chosen)
-{
-	struct table *table = request->table;
-	struct memory_options options = { .kind = RECORDS_MEMORY };
-	const struct memory_peaks *peaks = explained_memory_peaks(request->selection, options);
-
-	/* The table is of a single rank, so it need not say how many have memory records. */
-	table->coverage = NULL;
-	if (!peaks)
-		return false;
-
-	const struct memory_peak *peak = component ? NULL : highest_peak(peaks);
-	if (!peak)
-		peak = highest_peak_of_component(peaks, component);
-
-	bool usable = peak && !peak->capture->digest;
-	if (usable)
-		*chosen = *peak;
-	else if (peak)
-		refuse_digest(table, peak->capture);
-	else
-		refuse_for_lack(table, RECORDS_MEMORY);
-
-	analysis_release(peaks);
-	return usable;
-}
 
 enum { USE_TIME, KIND, SIZE };
 
@@ -198,7 +185,7 @@ static void build_use(const struct request *request)
 {
 	struct table *table = request->table;
 	struct memory_peak peak;
-	if (!choose_peak(request, request->query->subject.name, &peak))
+	if (!choose_memory_peak(request->selection, request->query->subject.name, &peak))
 		return;
 
 	struct records *records = selection_read(request->selection, peak.capture, RECORDS_MEMORY);
@@ -222,6 +209,11 @@ static bool open_moment(struct drill *drill)
 	return true;
 }
 
+static void aim_at_level(struct drill *drill)
+{
+	aim_at_memory_time(drill, "time_us");
+}
+
 const struct view memory_use_view = {
 	.name = "memory-use",
 	.title = N_("Memory over time"),
@@ -231,6 +223,7 @@ const struct view memory_use_view = {
 	.column_count = COUNT_OF(use_columns),
 	.build = build_use,
 	.open_row = open_moment,
+	.aim_timeline = aim_at_level,
 	.parse_subject = parse_name_subject,
 };
 
@@ -303,11 +296,6 @@ static void add_alive(struct grouping *grouping, const struct memory_peak *peak,
 
 static void add_allocations(struct grouping *grouping, const struct memory_peak *peak, const struct records *records)
 {
-	if (!allocations_in(records).count || peak->time == NONE) {
-		refuse_for_lack(grouping->table, RECORDS_ALLOCATIONS);
-		return;
-	}
-
 	allocations_vector alive = allocations_at_peak(records, peak);
 	EACH(allocation, alive)
 		add_alive(grouping, peak, allocation);
@@ -318,7 +306,7 @@ static void build_allocations(const struct request *request)
 {
 	struct table *table = request->table;
 	struct memory_peak peak;
-	bool has_peak = choose_peak(request, NULL, &peak);
+	bool has_peak = choose_memory_peak(request->selection, NULL, &peak);
 	struct grouping grouping = grouping_start(request);
 	if (!has_peak)
 		return;
@@ -328,7 +316,10 @@ static void build_allocations(const struct request *request)
 		return;
 
 	notes_append(&table->notes, &records->notes);
-	add_allocations(&grouping, &peak, records);
+	if (allocations_in(records).count && peak.time != NONE)
+		add_allocations(&grouping, &peak, records);
+	else
+		refuse_for_lack(request->selection, RECORDS_ALLOCATIONS);
 	grouping_finish(&grouping, "-size_mb");
 	records_release(records);
 
@@ -347,6 +338,11 @@ static bool open_operator(struct drill *drill)
 	return !drill->from->group_by;
 }
 
+static void aim_at_allocation(struct drill *drill)
+{
+	aim_at_memory_time(drill, "start_us");
+}
+
 const struct view allocations_view = {
 	.name = "allocations",
 	.title = N_("Alive at the peak"),
@@ -360,4 +356,5 @@ const struct view allocations_view = {
 	.filters_before_grouping = true,
 	.build = build_allocations,
 	.open_row = open_operator,
+	.aim_timeline = aim_at_allocation,
 };

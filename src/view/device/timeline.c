@@ -11,6 +11,7 @@
 #include "view/kernel/kernel_columns.h"
 #include "view/request.h"
 #include "wording/cores.h"
+#include "wording/memory.h"
 
 enum { LANE = PLACE_COLUMN_COUNT, DEPTH, NAME, START, DURATION, VALUE, CALL, CORE, KERNEL, THREAD, PEER };
 
@@ -95,13 +96,13 @@ static void release(void *timeline)
 	free(timeline);
 }
 
+/* Beyond this time, the distance to an event could overflow. */
+#define LATEST_MOMENT (INT64_MAX / 4)
+
 /* The row to open at. The events of the steps lane are named as --item spells a step. */
 static size_t row_of_subject(const struct timeline *timeline, const struct subject *subject, struct text_pool *pool)
 {
-	/* Beyond this, the distance to an event could overflow. */
-	const int64_t latest = INT64_MAX / 4;
-
-	if (subject->kind == SUBJECT_MOMENT && llabs(subject->time) < latest)
+	if (subject->kind == SUBJECT_MOMENT && llabs(subject->time) < LATEST_MOMENT)
 		return timeline_row_at_time(timeline, subject->time);
 	return timeline_row_named(timeline, subject_text(subject, pool));
 }
@@ -128,7 +129,7 @@ static bool gather_ranks(const struct request *request, struct selection *select
 	caption_job_timeline(table, timeline, rank, awaited);
 
 	if (table->outcome == OUTCOME_DONE && !timeline->row_count)
-		refuse_for_lack(table, RECORDS_KERNELS);
+		refuse_for_lack(selection, RECORDS_KERNELS);
 	return table->outcome == OUTCOME_DONE;
 }
 
@@ -139,6 +140,56 @@ static void show_job(const struct request *request, struct timeline *timeline)
 	if (gather_ranks(request, request->selection, timeline, &(struct awaited){ 0 }) &&
 	    subject->kind != SUBJECT_NONE)
 		timeline->focus = row_of_subject(timeline, subject, request->context->dataset->pool);
+}
+
+/* A selection of its own for a part of the request's scope. The caller opens and closes it. */
+static struct selection selection_within(const struct request *request, const struct scope *scope)
+{
+	return (struct selection){
+		.dataset = request->selection->dataset,
+		.scope = scope,
+		.job = request->selection->job,
+		.table = request->table,
+		.family = request->selection->family,
+	};
+}
+
+/* Memory is allocated on the host, so the operator that ran there says more than the kernel of that moment. */
+static void focus_on_memory(const struct request *request, struct timeline *timeline, const struct memory_peak *peak)
+{
+	int64_t from_first_record = request->query->subject.time;
+	if (peak->time == NONE || (from_first_record != NONE && llabs(from_first_record) >= LATEST_MOMENT))
+		return;
+
+	int64_t instant = from_first_record == NONE ? peak->time : peak->origin + from_first_record;
+	struct records *levels = selection_read(request->selection, peak->capture, RECORDS_MEMORY);
+	bool on_queue = levels && ge_memory_changes_at(levels, instant);
+	records_release(levels);
+
+	int64_t time = instant - timeline->owners.items[0].offset;
+	timeline->focus = timeline_operator_at_time(timeline, time, on_queue);
+	if (timeline->focus == NO_SLICE)
+		timeline->focus = timeline_row_at_time(timeline, time);
+}
+
+/* Shows the rank that the views of memory show: the one with the highest peak. */
+static void show_memory(const struct request *request, struct timeline *timeline)
+{
+	struct memory_peak peak;
+	if (!choose_memory_peak(request->selection, NULL, &peak))
+		return;
+
+	struct text_pool *pool = request->context->dataset->pool;
+	struct scope scope = request->query->scope;
+	int64_t rank = capture_rank(peak.capture, peak.device);
+	scope.name = peak.capture->name;
+	if (rank != NONE)
+		scope.ranks = intern_format(pool, "%" PRId64, rank);
+
+	struct selection selection = selection_within(request, &scope);
+	if (selection_open(&selection) && gather_ranks(request, &selection, timeline, &(struct awaited){ 0 }))
+		focus_on_memory(request, timeline, &peak);
+	selection_close(&selection);
 }
 
 /* Opens on the last rank's arrival, with the whole wait in view. */
@@ -167,13 +218,7 @@ static void show_wait_of(const struct request *request, struct timeline *timelin
 	struct scope pair = request->query->scope;
 	pair.ranks = intern_format(request->context->dataset->pool, "%" PRId64 ",%" PRId64, rank, other);
 
-	struct selection selection = {
-		.dataset = request->selection->dataset,
-		.scope = &pair,
-		.job = request->selection->job,
-		.table = request->table,
-		.family = request->selection->family,
-	};
+	struct selection selection = selection_within(request, &pair);
 	if (selection_open(&selection) && gather_ranks(request, &selection, timeline, awaited))
 		focus_on_arrival(timeline, rank, awaited);
 	selection_close(&selection);
@@ -222,7 +267,7 @@ static void show_pipeline(const struct request *request, struct timeline *timeli
 	else if (timeline_gather_pipeline(timeline, request->selection, &shown))
 		explain_pipeline(request->table, cores, &shown);
 	else if (request->table->outcome == OUTCOME_DONE)
-		refuse_for_lack(request->table, RECORDS_PIPELINE);
+		refuse_for_lack(request->selection, RECORDS_PIPELINE);
 
 	free(shown.list.items);
 	analysis_release(cores);
@@ -241,6 +286,8 @@ static void build(const struct request *request)
 		table_fail(table, OUTCOME_NO_DATA, _("Host files have no timeline; that needs a capture of the job."));
 	else if (request->query->subject.kind == SUBJECT_WAIT)
 		show_wait(request, timeline);
+	else if (request->query->subject.kind == SUBJECT_MEMORY)
+		show_memory(request, timeline);
 	else
 		show_job(request, timeline);
 

@@ -115,7 +115,7 @@ static void build(const struct request *request)
 		return;
 
 	if (request->query->subject.kind == SUBJECT_NONE)
-		refuse_for_lack(request->table, RECORDS_PIPELINE);
+		refuse_for_lack(request->selection, RECORDS_PIPELINE);
 	else
 		table_fail(request->table, OUTCOME_NO_DATA,
 			   _("There is no such instruction; the column call of the timeline numbers them."));

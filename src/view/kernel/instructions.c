@@ -136,7 +136,7 @@ static void build_costs(const struct request *request, enum record_kind kind)
 	if (table->outcome == OUTCOME_DONE) {
 		size_t count = visit_costs(request->selection, kind, group_cost, &groups);
 		if (!count && table->outcome == OUTCOME_DONE)
-			refuse_for_lack(table, kind);
+			refuse_for_lack(request->selection, kind);
 	}
 
 	fill_totals(&groups);

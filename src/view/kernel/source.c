@@ -232,7 +232,7 @@ static void build(const struct request *request)
 	struct annotation annotation = { .request = request, .grouping = grouping_start(request) };
 	visit_costs(request->selection, RECORDS_SOURCE_LINES, add_cost, &annotation);
 	if (table->outcome == OUTCOME_DONE && !annotation.costs.cycles.totals.count)
-		refuse_for_lack(table, RECORDS_SOURCE_LINES);
+		refuse_for_lack(request->selection, RECORDS_SOURCE_LINES);
 
 	if (table->outcome == OUTCOME_DONE)
 		show_file(&annotation);

@@ -80,7 +80,7 @@ static void add_stalls(const struct request *request, const struct core *core)
 	bool simulated;
 	stall_list stalls = stalls_of(request->selection, core, &simulated);
 	if (!simulated && request->table->outcome == OUTCOME_DONE)
-		refuse_for_lack(request->table, RECORDS_INSTRUCTIONS);
+		refuse_for_lack(request->selection, RECORDS_INSTRUCTIONS);
 
 	EACH(stall, stalls)
 		add_stall(request->table, stall, request->context->dataset->pool);

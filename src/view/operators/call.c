@@ -85,7 +85,7 @@ static void describe_launch(const struct request *request, const struct calls *c
 
 	struct records *host = selection_read(request->selection, source.capture, RECORDS_SPANS);
 	if (!host) {
-		refuse_for_lack(table, RECORDS_SPANS);
+		refuse_for_lack(request->selection, RECORDS_SPANS);
 		return;
 	}
 	notes_append(&table->notes, &host->notes);
@@ -96,7 +96,7 @@ static void describe_launch(const struct request *request, const struct calls *c
 	else if (spans_in(host).count)
 		table_fail(table, OUTCOME_NO_DATA, _("The capture has no link from this kernel to a host call."));
 	else
-		refuse_for_lack(table, RECORDS_SPANS);
+		refuse_for_lack(request->selection, RECORDS_SPANS);
 
 	records_release(host);
 }

@@ -326,6 +326,12 @@ static void explain_sides(struct table *table, const struct side *base, const st
 		buffer_add(&text, step_change_caption(table, &base->summary, &new->summary, growth));
 	}
 
+	sentence = task_change_caption(table, &base->summary, &new->summary);
+	if (sentence) {
+		start_sentence(&text);
+		buffer_add(&text, sentence);
+	}
+
 	add_diff_causes(&text, table);
 	table->caption = table_take_text(table, &text);
 	table->exports_caption = true;

@@ -142,7 +142,7 @@ static void build(const struct request *request)
 {
 	struct table *table = request->table;
 	if (request->selection->captures.items[0]->family == FAMILY_HOST) {
-		refuse_for_lack(table, RECORDS_STEPS);
+		refuse_for_lack(request->selection, RECORDS_STEPS);
 		return;
 	}
 
