@@ -1,6 +1,7 @@
-/* What the rule on slow ranks and the facts on idle time tell each other about ranks whose host is late. */
+/* What the rule on slow ranks, the rule on the clock and the facts on idle time tell each other about late ranks. */
 #pragma once
 
+#include "analysis/operators/frequency.h"
 #include "findings/rule.h"
 #include "records/tracks.h"
 
@@ -21,6 +22,9 @@ struct late_hosts {
 
 	/* These are added when the gaps are read, which is after that rule has run. */
 	VECTOR(struct late_call) costliest_calls;
+
+	/* The rule on the core clock runs before that rule, and leaves this zeroed if no clock drops. */
+	struct frequency_loss frequency;
 };
 
 struct late_hosts *late_hosts(struct rule_context *context);

@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "findings/compute_facts.h"
+#include "findings/late_hosts.h"
 
 static double share_on_ai_cpu(struct rule_context *context, const struct operator_calls *calls)
 {
@@ -118,6 +119,8 @@ static void find_frequency_drop(struct rule_context *context)
 	const struct frequency_loss *loss = &facts->frequency;
 	if (loss->worst_lost <= 0)
 		return;
+
+	late_hosts(context)->frequency = *loss;
 
 	/* The loss is charged to all operators, in proportion to their time. */
 	EACH(calls, facts->operators)

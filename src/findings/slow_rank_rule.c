@@ -49,12 +49,34 @@ static void explain_reason(struct rule_context *context, enum lateness_reason re
 	change_advice(context, reasons[reason].advice ? reasons[reason].advice : "compute_advice");
 }
 
+/* False unless a drop of the rank's core clock explains at least half of its extra computing. */
+static bool explain_slow_clock(struct rule_context *context, const struct rank *rank, const struct straggler *straggler)
+{
+	const struct frequency_loss *loss = &late_hosts(context)->frequency;
+	if (loss->worst_lost <= 0 || loss->worst_rank != rank->number || rank->number == NONE)
+		return false;
+
+	/* What the other ranks lose too makes no rank late. */
+	double ranks = (double)loss->rank_count;
+	double lost_by_others = ranks > 1 ? (loss->lost * ranks - loss->worst_lost) / (ranks - 1) : 0;
+	double lost_alone = loss->worst_lost - lost_by_others;
+	if (lost_alone < straggler->excess[PART_COMPUTING] / 2)
+		return false;
+
+	add_evidence(context, _("Its core clock drops from %.0f to %.0f MHz, which explains %s of that."),
+		     loss->usual_mhz, loss->lowest_mhz,
+		     time_text(context, fmin(lost_alone, straggler->excess[PART_COMPUTING])));
+	change_advice(context, "clock_advice");
+	return true;
+}
+
 static void explain_long_computing(struct rule_context *context, struct finding *finding, const struct rank *rank,
 				   const struct straggler *straggler)
 {
 	add_evidence(context, _("It computes %s a step more than its peers."),
 		     time_text(context, straggler->excess[PART_COMPUTING]));
-	explain_reason(context, straggler->reason);
+	if (!explain_slow_clock(context, rank, straggler))
+		explain_reason(context, straggler->reason);
 	if (rank->number == NONE)
 		return;
 
@@ -255,6 +277,8 @@ const struct rule slow_rank_rule = {
 		{ .key = "card_advice",
 		  .text = N_("Check that card's clock and temperature with npu-smi info, and swap it with another to "
 			     "confirm.") },
+		{ .key = "clock_advice",
+		  .text = N_("Check that card's power and cooling with npu-smi info -t power and -t temp.") },
 		{ .key = "gpu_card_advice",
 		  .text = N_("Check that card's clock and temperature, and swap it with another to confirm.") },
 	},

@@ -406,4 +406,27 @@ test_real_captures_are_refused_the_host_with_the_reason() {
 	has err 'the job launches whole graphs, whose tasks have no launches of their own'
 }
 
+test_a_slow_card_is_not_said_to_get_more_data_where_calls_overlap_computing() {
+	local slower
+	for slower in 60 150; do
+		job "$SLOW_DEVICE | .late[0].slower_pct = $slower"
+		exits 0 show findings job --format json
+		holds 'any(.rows[]; .id == "slow-rank" and (.evidence | contains("Its shapes are the same as theirs")))'
+		holds 'all(.rows[]; .id != "data-imbalance")'
+	done
+}
+
+test_a_late_rank_whose_clock_drops_is_told_so() {
+	job "$SLOW_DEVICE | .outputs = \"db\""
+	exits 0 show findings job --format json
+	holds '.rows[0] | .id == "slow-rank" and (.evidence | contains("core clock") | not)'
+
+	# Kernels that take 1.6 times as long at 1/1.6 of the clock.
+	sqlite3 job/*/$OUT/ascend_pytorch_profiler_2.db \
+		'insert into AICORE_FREQ select deviceId, timestampNs + 1, 1031 from AICORE_FREQ'
+	exits 0 show findings job --format json
+	holds '.rows[0] | .id == "slow-rank" and (.evidence | contains("drops from 1650 to 1031 MHz"))'
+	holds '.rows[0].advice | contains("power and cooling")'
+}
+
 run_tests

@@ -8,6 +8,9 @@
 /* Work that is this many times the others' is more than noise. */
 #define TELLING_RATIO 1.08
 
+/* Steps whose elements differ by less than this factor have the same shapes. */
+#define SAME_STEP_RATIO 1.02
+
 /* A rank is late throughout if it is among the last in this share of a communicator's waiting for one reason. */
 #define LASTING_SHARE 0.6
 
@@ -74,6 +77,9 @@ void measure_work_before(struct rank_call *calls, size_t count, const struct rec
 struct stretch_work {
 	double time, in_experts, in_attention, elements;
 	double communicating;
+
+	/* These are of the whole step in which the stretch ends. */
+	double step_elements, step_overlapped;
 };
 
 static void add_work(struct stretch_work *sum, const struct stretch_work *more, double weight)
@@ -83,6 +89,8 @@ static void add_work(struct stretch_work *sum, const struct stretch_work *more, 
 	sum->in_attention += weight * more->in_attention;
 	sum->elements += weight * more->elements;
 	sum->communicating += weight * more->communicating;
+	sum->step_elements += weight * more->step_elements;
+	sum->step_overlapped += weight * more->step_overlapped;
 }
 
 /* A call that the ranks' computing hides holds none of them up, so the late one stays as late. */
@@ -120,6 +128,28 @@ static void measure_stretches(struct stretch_work *stretches, const struct colle
 	}
 }
 
+/* Gives the stretch of each of the rank's calls the sums of its step. Unmarked calls count as one step. */
+static void measure_steps(struct stretch_work *stretches, const struct collectives *collectives,
+			  const struct rank *rank)
+{
+	const struct rank_call *calls = collectives->calls.items;
+	size_t limit = rank->first_call + rank->call_count;
+
+	for (size_t first = rank->first_call, end = first; first < limit; first = end) {
+		double elements = 0;
+		double overlapped = 0;
+		for (; end < limit && calls[end].marked_step == calls[first].marked_step; end++) {
+			elements += calls[end].work_before.elements;
+			overlapped += (double)MAX(calls[end].overlapped, 0);
+		}
+
+		for (size_t i = first; i < end; i++) {
+			stretches[i].step_elements = elements;
+			stretches[i].step_overlapped = overlapped;
+		}
+	}
+}
+
 /* Reasons */
 
 struct verdict_on_call {
@@ -128,6 +158,19 @@ struct verdict_on_call {
 	double lost; /* ns per step and rank */
 	size_t late_count;
 };
+
+/*
+ * Beside computing, a call starts at another kernel on each rank, so stretches of equal work differ in size. The whole
+ * step must then be larger too.
+ */
+static bool has_more_elements(const struct stretch_work *last, const struct stretch_work *others)
+{
+	bool overlaps = last->step_overlapped > 0 || others->step_overlapped > 0;
+	if (overlaps && last->step_elements <= SAME_STEP_RATIO * others->step_elements)
+		return false;
+
+	return last->elements > TELLING_RATIO * others->elements;
+}
 
 static struct verdict_on_call reason_of(const struct stretch_work *last, const struct stretch_work *others,
 					double ahead)
@@ -147,7 +190,7 @@ static struct verdict_on_call reason_of(const struct stretch_work *last, const s
 	bool stands_out_in_attention = last->in_attention - others->in_attention >= 0.75 * longer &&
 				       last->in_attention >= TELLING_RATIO * others->in_attention &&
 				       others->in_attention < 0.5 * others->time;
-	if (stands_out_in_attention || last->elements > TELLING_RATIO * others->elements)
+	if (stands_out_in_attention || has_more_elements(last, others))
 		return (struct verdict_on_call){ .reason = LATE_DATA, .ratio = ratio };
 
 	return (struct verdict_on_call){ .reason = last->elements > 0 ? LATE_CARD : LATE_UNKNOWN, .ratio = ratio };
@@ -292,8 +335,10 @@ struct lateness explain_lateness(const struct collectives *collectives)
 
 	struct stretch_work *stretches = allocate(collectives->calls.count, sizeof(*stretches));
 	struct stretch_work *at_level = allocate(collectives->communicator_count, sizeof(*at_level));
-	EACH(rank, collectives->ranks)
+	EACH(rank, collectives->ranks) {
 		measure_stretches(stretches, collectives, rank, at_level);
+		measure_steps(stretches, collectives, rank);
+	}
 
 	struct verdict_on_call *verdicts = allocate(collectives->list.count, sizeof(*verdicts));
 	struct losses losses = { 0 };
