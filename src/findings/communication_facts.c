@@ -15,6 +15,8 @@ static double claimable_time(const struct communication_facts *facts, const stru
 
 	const struct stragglers *stragglers = facts->stragglers;
 	double time = (double)(rank_call->cost - exposed_wait(facts->collectives, rank_call));
+	time -= rank_call->delay_taken_on;
+
 	struct link_delay delay = stragglers->link_delays[rank_call->collective_index];
 	if (stragglers->ranks[delay.rank_index].slow)
 		time -= delay.time;

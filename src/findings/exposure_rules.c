@@ -225,8 +225,7 @@ static double waiting_per_step(struct rule_context *context)
 	double waiting = 0;
 	EACH(rank_call, collectives->calls)
 		if (!collective_of(collectives, rank_call)->pipeline)
-			waiting +=
-				per_step_and_rank(collectives, rank_call, (double)exposed_wait(collectives, rank_call));
+			waiting += per_step_and_rank(collectives, rank_call, lost_to_wait(collectives, rank_call));
 
 	return waiting;
 }

@@ -170,10 +170,9 @@ static void raise_slow_rank(struct rule_context *context, const struct communica
 		add_evidence(context, _("Other ranks are as late, and share the stake."));
 
 	if (straggler->worst && straggler->cause != CAUSE_LINK) {
-		double longest_wait = (double)exposed_wait(facts->collectives, straggler->worst);
-		add_evidence(context,
-			     _("Calls that it came last to: %" PRId64 "; the longest exposed wait is %s, in %s."),
-			     straggler->late_calls, time_text(context, longest_wait), straggler->worst->call.name);
+		double costliest_wait = lost_to_wait(facts->collectives, straggler->worst);
+		add_evidence(context, _("Calls that it came last to: %" PRId64 "; the costliest wait is %s, in %s."),
+			     straggler->late_calls, time_text(context, costliest_wait), straggler->worst->call.name);
 		finding->event = straggler->worst->call.name;
 	}
 

@@ -408,12 +408,31 @@ test_real_captures_are_refused_the_host_with_the_reason() {
 
 test_a_slow_card_is_not_said_to_get_more_data_where_calls_overlap_computing() {
 	local slower
-	for slower in 60 150; do
+	for slower in 20 60 150; do
+		rm -rf job
 		job "$SLOW_DEVICE | .late[0].slower_pct = $slower"
 		exits 0 show findings job --format json
 		holds 'any(.rows[]; .id == "slow-rank" and (.evidence | contains("Its shapes are the same as theirs")))'
 		holds 'all(.rows[]; .id != "data-imbalance")'
 	done
+}
+
+test_a_hidden_wait_that_delays_queued_calls_is_blamed_on_the_late_rank() {
+	local network='.blocks[2].ops[2].us = 1500' late on_time gain
+	on_time=$(true_step "$network")
+
+	for late in '.late = [{rank: 2, cause: "loader", us: 2500}]' "$SLOW_DEVICE"; do
+		rm -rf job
+		job "$network | $late"
+		gain=$(jq -n "$(true_step "$network | $late") - $on_time")
+		exits 0 show stragglers job --format json
+		holds '[.rows[] | select(.slow).rank] == [2]'
+		near '.rows[0].waited_for_us' "$gain" 10
+	done
+
+	rm -rf job
+	job "$network"
+	gives '[]' '[.rows[] | select(.slow)]' show stragglers job
 }
 
 test_a_late_rank_whose_clock_drops_is_told_so() {

@@ -180,7 +180,7 @@ static void charge_rank(struct blame *blame, const struct collective *collective
 /* Means in ns over the ranks of a collective that arrived before the last. */
 struct earlier_ranks {
 	double ahead; /* from their arrival to the last one's */
-	double lost; /* the part of `ahead` that was exposed */
+	double lost; /* the part of `ahead` that was exposed, in this call or a later one */
 	double held_up;
 };
 
@@ -194,7 +194,7 @@ static struct earlier_ranks average_earlier_ranks(const struct blame *blame, con
 	for (size_t i = first; i < collective->call_count; i++) {
 		const struct rank_call *rank_call = call_in(collectives, collective, i);
 		mean.ahead += (double)time_ahead(collectives, rank_call) / count;
-		mean.lost += (double)exposed_wait(collectives, rank_call) / count;
+		mean.lost += lost_to_wait(collectives, rank_call) / count;
 		mean.held_up += held_up_before(blame, rank_call) / count;
 	}
 

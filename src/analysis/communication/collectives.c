@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "analysis/communication/hidden_waits.h"
 #include "analysis/communication/matching.h"
 #include "analysis/communication/rank_calls.h"
 #include "base/text.h"
@@ -149,6 +150,7 @@ static bool compute_collectives(void *result, struct selection *selection, const
 		set_costs(rank, collectives->calls.items);
 
 	match_calls(collectives);
+	pass_on_hidden_waits(collectives);
 	return true;
 }
 

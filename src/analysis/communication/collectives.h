@@ -52,6 +52,7 @@ struct rank_call {
 	const struct communicator *communicator; /* NULL if the metadata does not list it */
 	int64_t marked_step; /* NONE for an inferred step, whose number means nothing on another rank */
 	enum phase phase;
+	bool has_work_before;
 
 	uint32_t rank_index; /* in collectives.ranks */
 	uint32_t collective_index; /* in collectives.list */
@@ -65,8 +66,11 @@ struct rank_call {
 	/* Its longest wait for a peer, with both ranks numbered within the communicator; or NONE. */
 	int64_t local_rank, peer, peer_wait;
 
+	/* A hidden wait still costs time if it delays the calls that are queued behind it until they are exposed. */
+	float wait_passed_on; /* the part of its hidden wait that did so */
+	float delay_taken_on; /* the part of its cost that is due to such waits in earlier calls */
+
 	struct work_amount work_before; /* since the rank's previous call started */
-	bool has_work_before;
 };
 
 /* The calls that the ranks of one communicator made together. */
@@ -155,6 +159,12 @@ static inline int64_t time_ahead(const struct collectives *collectives, const st
 
 /* How much of the call's cost it spent waiting for the last rank to arrive. */
 int64_t exposed_wait(const struct collectives *collectives, const struct rank_call *rank_call);
+
+/* What the call's wait cost its rank: the exposed part, and what it passed on to later calls. */
+static inline double lost_to_wait(const struct collectives *collectives, const struct rank_call *rank_call)
+{
+	return (double)exposed_wait(collectives, rank_call) + rank_call->wait_passed_on;
+}
 
 /* Turns a time in one rank's call into its part of the mean step of all captured ranks. */
 double per_step_and_rank(const struct collectives *collectives, const struct rank_call *rank_call, double ns);

@@ -8,7 +8,7 @@
 /* Work that is this many times the others' is more than noise. */
 #define TELLING_RATIO 1.08
 
-/* Steps whose elements differ by less than this factor have the same shapes. */
+/* Steps whose elements or kernel times differ by less than this factor are alike in that. */
 #define SAME_STEP_RATIO 1.02
 
 /* A rank is late throughout if it is among the last in this share of a communicator's waiting for one reason. */
@@ -79,7 +79,7 @@ struct stretch_work {
 	double communicating;
 
 	/* These are of the whole step in which the stretch ends. */
-	double step_elements, step_overlapped;
+	double step_time, step_elements, step_overlapped;
 };
 
 static void add_work(struct stretch_work *sum, const struct stretch_work *more, double weight)
@@ -89,6 +89,7 @@ static void add_work(struct stretch_work *sum, const struct stretch_work *more, 
 	sum->in_attention += weight * more->in_attention;
 	sum->elements += weight * more->elements;
 	sum->communicating += weight * more->communicating;
+	sum->step_time += weight * more->step_time;
 	sum->step_elements += weight * more->step_elements;
 	sum->step_overlapped += weight * more->step_overlapped;
 }
@@ -136,14 +137,17 @@ static void measure_steps(struct stretch_work *stretches, const struct collectiv
 	size_t limit = rank->first_call + rank->call_count;
 
 	for (size_t first = rank->first_call, end = first; first < limit; first = end) {
+		double time = 0;
 		double elements = 0;
 		double overlapped = 0;
 		for (; end < limit && calls[end].marked_step == calls[first].marked_step; end++) {
+			time += calls[end].work_before.time;
 			elements += calls[end].work_before.elements;
 			overlapped += (double)MAX(calls[end].overlapped, 0);
 		}
 
 		for (size_t i = first; i < end; i++) {
+			stretches[i].step_time = time;
 			stretches[i].step_elements = elements;
 			stretches[i].step_overlapped = overlapped;
 		}
@@ -159,17 +163,27 @@ struct verdict_on_call {
 	size_t late_count;
 };
 
-/*
- * Beside computing, a call starts at another kernel on each rank, so stretches of equal work differ in size. The whole
- * step must then be larger too.
- */
+/* Beside computing, a call starts at another kernel on each rank, so stretches of equal work differ in size. */
+static bool stretches_are_comparable(const struct stretch_work *last, const struct stretch_work *others)
+{
+	return last->step_overlapped <= 0 && others->step_overlapped <= 0;
+}
+
 static bool has_more_elements(const struct stretch_work *last, const struct stretch_work *others)
 {
-	bool overlaps = last->step_overlapped > 0 || others->step_overlapped > 0;
-	if (overlaps && last->step_elements <= SAME_STEP_RATIO * others->step_elements)
+	bool step_is_larger = last->step_elements > SAME_STEP_RATIO * others->step_elements;
+	if (!stretches_are_comparable(last, others) && !step_is_larger)
 		return false;
 
 	return last->elements > TELLING_RATIO * others->elements;
+}
+
+/* For a stretch that took longer without more elements. */
+static bool card_is_slower(const struct stretch_work *last, const struct stretch_work *others)
+{
+	bool step_is_longer = last->step_time > SAME_STEP_RATIO * others->step_time;
+
+	return last->elements > 0 && (stretches_are_comparable(last, others) || step_is_longer);
 }
 
 static struct verdict_on_call reason_of(const struct stretch_work *last, const struct stretch_work *others,
@@ -193,7 +207,8 @@ static struct verdict_on_call reason_of(const struct stretch_work *last, const s
 	if (stands_out_in_attention || has_more_elements(last, others))
 		return (struct verdict_on_call){ .reason = LATE_DATA, .ratio = ratio };
 
-	return (struct verdict_on_call){ .reason = last->elements > 0 ? LATE_CARD : LATE_UNKNOWN, .ratio = ratio };
+	return (struct verdict_on_call){ .reason = card_is_slower(last, others) ? LATE_CARD : LATE_UNKNOWN,
+					 .ratio = ratio };
 }
 
 static struct verdict_on_call judge_collective(const struct collectives *collectives,
@@ -214,7 +229,7 @@ static struct verdict_on_call judge_collective(const struct collectives *collect
 
 	for (size_t i = 0; i < collective->call_count; i++) {
 		const struct rank_call *call = call_in(collectives, collective, i);
-		lost += per_step_and_rank(collectives, call, (double)exposed_wait(collectives, call));
+		lost += per_step_and_rank(collectives, call, lost_to_wait(collectives, call));
 
 		if ((double)time_ahead(collectives, call) <= TOGETHER * longest_wait) {
 			late_count++;

@@ -68,7 +68,7 @@ static double most_time_lost(const struct stragglers *stragglers)
 				continue;
 
 			double on_links = stragglers->link_delays[rank_call->collective_index].time;
-			lost += ((double)exposed_wait(collectives, rank_call) + on_links) / rank->steps;
+			lost += (lost_to_wait(collectives, rank_call) + on_links) / rank->steps;
 			most = MAX(most, lost);
 		}
 	}
