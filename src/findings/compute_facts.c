@@ -103,6 +103,7 @@ static void free_compute(struct compute_facts *facts)
 {
 	analysis_release(facts->sequences);
 	free(facts->operators.items);
+	free(facts->frequency.ranks.items);
 	analysis_release(facts->pivot);
 }
 

@@ -23,8 +23,8 @@ struct late_hosts {
 	/* These are added when the gaps are read, which is after that rule has run. */
 	VECTOR(struct late_call) costliest_calls;
 
-	/* The rule on the core clock runs before that rule, and leaves this zeroed if no clock drops. */
-	struct frequency_loss frequency;
+	/* The rule on the core clock runs before that rule, and adds every rank's if any clock drops. */
+	VECTOR(struct rank_frequency_loss) frequency_losses;
 };
 
 struct late_hosts *late_hosts(struct rule_context *context);

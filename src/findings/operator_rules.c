@@ -117,21 +117,22 @@ static void find_frequency_drop(struct rule_context *context)
 {
 	struct compute_facts *facts = compute_facts(context);
 	const struct frequency_loss *loss = &facts->frequency;
-	if (loss->worst_lost <= 0)
+	if (loss->worst.lost <= 0)
 		return;
 
-	late_hosts(context)->frequency = *loss;
+	EACH(of_rank, loss->ranks)
+		VECTOR_PUSH(late_hosts(context)->frequency_losses, *of_rank);
 
 	/* The loss is charged to all operators, in proportion to their time. */
 	EACH(calls, facts->operators)
 		charge_calls(context, calls, loss->lost * calls->time / facts->pivot->compute_per_step);
 
-	raise_finding(context, loss->lost, _("The core clock drops from %.0f to %.0f MHz"), loss->usual_mhz,
-		      loss->lowest_mhz);
+	raise_finding(context, loss->lost, _("The core clock drops from %.0f to %.0f MHz"), loss->worst.usual_mhz,
+		      loss->worst.lowest_mhz);
 	add_evidence(context, _("%" PRId64 " calls ran below the usual clock."), loss->slowed_calls);
-	if (loss->rank_count > 1 && loss->worst_rank != NONE)
-		add_evidence(context, _("Rank %" PRId64 " loses most, %s a step."), loss->worst_rank,
-			     time_text(context, loss->worst_lost));
+	if (loss->ranks.count > 1 && loss->worst.rank != NONE)
+		add_evidence(context, _("Rank %" PRId64 " loses most, %s a step."), loss->worst.rank,
+			     time_text(context, loss->worst.lost));
 	narrow_evidence(context, "name", RELATION_CONTAINS, "AI Core Freq");
 }
 

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "analysis/operators/excess.h"
+#include "base/sort.h"
 #include "base/text.h"
 #include "findings/communication_facts.h"
 #include "findings/idle_facts.h"
@@ -49,17 +50,38 @@ static void explain_reason(struct rule_context *context, enum lateness_reason re
 	change_advice(context, reasons[reason].advice ? reasons[reason].advice : "compute_advice");
 }
 
+/* NULL unless the rank's clock drops. */
+static const struct rank_frequency_loss *frequency_loss_of(const struct late_hosts *late, int64_t rank)
+{
+	EACH(loss, late->frequency_losses)
+		if (rank != NONE && loss->rank == rank && loss->lost > 0)
+			return loss;
+
+	return NULL;
+}
+
+static double median_frequency_loss(const struct late_hosts *late)
+{
+	size_t count = late->frequency_losses.count;
+	double *times = allocate(count, sizeof(*times));
+	for (size_t i = 0; i < count; i++)
+		times[i] = late->frequency_losses.items[i].lost;
+
+	double median = lower_median(times, count);
+	free(times);
+	return median;
+}
+
 /* False unless a drop of the rank's core clock explains at least half of its extra computing. */
 static bool explain_slow_clock(struct rule_context *context, const struct rank *rank, const struct straggler *straggler)
 {
-	const struct frequency_loss *loss = &late_hosts(context)->frequency;
-	if (loss->worst_lost <= 0 || loss->worst_rank != rank->number || rank->number == NONE)
+	const struct late_hosts *late = late_hosts(context);
+	const struct rank_frequency_loss *loss = frequency_loss_of(late, rank->number);
+	if (!loss)
 		return false;
 
 	/* What the other ranks lose too makes no rank late. */
-	double ranks = (double)loss->rank_count;
-	double lost_by_others = ranks > 1 ? (loss->lost * ranks - loss->worst_lost) / (ranks - 1) : 0;
-	double lost_alone = loss->worst_lost - lost_by_others;
+	double lost_alone = loss->lost - median_frequency_loss(late);
 	if (lost_alone < straggler->excess[PART_COMPUTING] / 2)
 		return false;
 

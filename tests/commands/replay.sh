@@ -418,34 +418,39 @@ test_a_slow_card_is_not_said_to_get_more_data_where_calls_overlap_computing() {
 }
 
 test_a_hidden_wait_that_delays_queued_calls_is_blamed_on_the_late_rank() {
-	local network='.blocks[2].ops[2].us = 1500' late on_time gain
-	on_time=$(true_step "$network")
+	local norm='.blocks[3].ops |= [{collective: "allReduce", group: "dp", mb: 0.001, us: 20, hidden: true}] + .'
+	local network late gain
 
-	for late in '.late = [{rank: 2, cause: "loader", us: 2500}]' "$SLOW_DEVICE"; do
+	for network in '.blocks[2].ops[2].us = 1500' ".blocks[2].ops[2].us = 1500 | $norm" ".blocks[2].ops[2].us = 550 | $norm"; do
+		for late in '.late = [{rank: 2, cause: "loader", us: 2500}]' "$SLOW_DEVICE"; do
+			rm -rf job
+			job "$network | $late"
+			gain=$(jq -n "$(true_step "$network | $late") - $(true_step "$network")")
+			exits 0 show stragglers job --format json
+			holds '[.rows[] | select(.slow).rank] == [2]'
+			near '.rows[0].waited_for_us' "$gain" 10
+		done
+
 		rm -rf job
-		job "$network | $late"
-		gain=$(jq -n "$(true_step "$network | $late") - $on_time")
-		exits 0 show stragglers job --format json
-		holds '[.rows[] | select(.slow).rank] == [2]'
-		near '.rows[0].waited_for_us' "$gain" 10
+		job "$network"
+		gives '[]' '[.rows[] | select(.slow)]' show stragglers job
 	done
-
-	rm -rf job
-	job "$network"
-	gives '[]' '[.rows[] | select(.slow)]' show stragglers job
 }
 
-test_a_late_rank_whose_clock_drops_is_told_so() {
-	job "$SLOW_DEVICE | .outputs = \"db\""
+test_each_late_rank_whose_clock_drops_is_told_so() {
+	local rank slow='[.rows[] | select(.id == "slow-rank")]'
+	job "$SLOW_DEVICE | .late += [.late[0] | .rank = 1] | .outputs = \"db\""
 	exits 0 show findings job --format json
-	holds '.rows[0] | .id == "slow-rank" and (.evidence | contains("core clock") | not)'
+	holds "$slow"' | length == 2 and all(.evidence | contains("core clock") | not)'
 
-	# Kernels that take 1.6 times as long at 1/1.6 of the clock.
-	sqlite3 job/*/$OUT/ascend_pytorch_profiler_2.db \
-		'insert into AICORE_FREQ select deviceId, timestampNs + 1, 1031 from AICORE_FREQ'
+	# Their kernels take 1.6 times as long, at 1/1.6 of the clock.
+	for rank in 1 2; do
+		sqlite3 job/*/$OUT/ascend_pytorch_profiler_$rank.db \
+			'insert into AICORE_FREQ select deviceId, timestampNs + 1, 1031 from AICORE_FREQ'
+	done
 	exits 0 show findings job --format json
-	holds '.rows[0] | .id == "slow-rank" and (.evidence | contains("drops from 1650 to 1031 MHz"))'
-	holds '.rows[0].advice | contains("power and cooling")'
+	holds "$slow"' | length == 2 and all(.evidence | test("from 1650 to 1031 MHz, which explains (4.9|5.0)"))'
+	holds "$slow"' | all(.advice | contains("power and cooling"))'
 }
 
 run_tests

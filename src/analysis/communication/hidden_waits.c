@@ -14,11 +14,37 @@ static double wait_left(const struct collectives *collectives, const struct rank
 	return (double)time_ahead(collectives, rank_call) - lost_to_wait(collectives, rank_call);
 }
 
-/* Without the hidden waits, the call would have run earlier, and as much of it beside computing. */
-static void take_on_delay(const struct collectives *collectives, struct call_queue *queue, struct rank_call *rank_call)
+static bool is_measured(const struct rank_call *rank_call)
 {
-	double exposed = (double)(rank_call->cost - exposed_wait(collectives, rank_call));
+	return rank_call->exposed != NONE && rank_call->call.start != NONE;
+}
 
+static int64_t exposed_transfer(const struct collectives *collectives, const struct rank_call *rank_call)
+{
+	return rank_call->cost - exposed_wait(collectives, rank_call);
+}
+
+/* What is exposed even on the rank that computes longest would be so without any wait. NONE if no rank tells. */
+static int64_t least_exposed_transfer(const struct collectives *collectives, const struct collective *collective)
+{
+	int64_t least = NONE;
+	for (size_t i = 0; i < collective->call_count; i++) {
+		const struct rank_call *rank_call = call_in(collectives, collective, i);
+		if (!is_measured(rank_call))
+			continue;
+
+		int64_t exposed = exposed_transfer(collectives, rank_call);
+		if (least == NONE || exposed < least)
+			least = exposed;
+	}
+
+	return least;
+}
+
+/* Without the hidden waits, the call would have run earlier, and up to `exposed` ns more of it beside computing. */
+static void take_on_delay(const struct collectives *collectives, struct call_queue *queue, struct rank_call *rank_call,
+			  double exposed)
+{
 	while (exposed >= 1 && queue->waiting.count) {
 		struct rank_call *waiting = queue->waiting.items[queue->waiting.count - 1];
 		double left = wait_left(collectives, waiting);
@@ -40,17 +66,14 @@ static bool is_queued_behind(const struct rank_call *rank_call, const struct ran
 	return rank_call->call.start - (earlier->call.start + earlier->call.duration) <= QUEUE_GAP_NS;
 }
 
-/*
- * The last call of a queue takes on no delay, since its data may have been ready only when the computing ended.
- * So a call is settled once another has followed it.
- */
-static void add_to_queue(const struct collectives *collectives, struct call_queue *queue, struct rank_call *rank_call)
+static void add_to_queue(const struct collectives *collectives, struct call_queue *queue, struct rank_call *rank_call,
+			 int64_t least_exposed)
 {
-	if (is_queued_behind(rank_call, queue->latest))
-		take_on_delay(collectives, queue, queue->latest);
-	else
+	if (!is_queued_behind(rank_call, queue->latest))
 		queue->waiting.count = 0;
 
+	take_on_delay(collectives, queue, rank_call,
+		      (double)(exposed_transfer(collectives, rank_call) - least_exposed));
 	if (wait_left(collectives, rank_call) > 0)
 		VECTOR_PUSH(queue->waiting, rank_call);
 	queue->latest = rank_call;
@@ -58,16 +81,20 @@ static void add_to_queue(const struct collectives *collectives, struct call_queu
 
 void pass_on_hidden_waits(struct collectives *collectives)
 {
-	struct call_queue *queues = allocate(collectives->communicator_count, sizeof(*queues));
+	int64_t *least_exposed = allocate(collectives->list.count, sizeof(*least_exposed));
+	for (size_t i = 0; i < collectives->list.count; i++)
+		least_exposed[i] = least_exposed_transfer(collectives, &collectives->list.items[i]);
 
+	struct call_queue *queues = allocate(collectives->communicator_count, sizeof(*queues));
 	EACH(rank_call, collectives->calls) {
 		const struct collective *collective = collective_of(collectives, rank_call);
-		bool is_measured = rank_call->exposed != NONE && rank_call->call.start != NONE;
-		if (is_measured && !collective->pipeline)
-			add_to_queue(collectives, &queues[collective->communicator_index], rank_call);
+		if (is_measured(rank_call) && !collective->pipeline)
+			add_to_queue(collectives, &queues[collective->communicator_index], rank_call,
+				     least_exposed[rank_call->collective_index]);
 	}
 
 	for (size_t i = 0; i < collectives->communicator_count; i++)
 		free(queues[i].waiting.items);
 	free(queues);
+	free(least_exposed);
 }

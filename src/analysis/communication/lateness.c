@@ -8,8 +8,9 @@
 /* Work that is this many times the others' is more than noise. */
 #define TELLING_RATIO 1.08
 
-/* Steps whose elements or kernel times differ by less than this factor are alike in that. */
-#define SAME_STEP_RATIO 1.02
+/* A step with this many times the others' elements or kernel time has more. Up to the second, it has the same. */
+#define LARGER_STEP_RATIO 1.02
+#define SAME_STEP_RATIO 1.001
 
 /* A rank is late throughout if it is among the last in this share of a communicator's waiting for one reason. */
 #define LASTING_SHARE 0.6
@@ -77,9 +78,10 @@ void measure_work_before(struct rank_call *calls, size_t count, const struct rec
 struct stretch_work {
 	double time, in_experts, in_attention, elements;
 	double communicating;
+	double overlapped; /* in its calls, those at both ends included */
 
 	/* These are of the whole step in which the stretch ends. */
-	double step_time, step_elements, step_overlapped;
+	double step_time, step_elements;
 };
 
 static void add_work(struct stretch_work *sum, const struct stretch_work *more, double weight)
@@ -89,9 +91,9 @@ static void add_work(struct stretch_work *sum, const struct stretch_work *more, 
 	sum->in_attention += weight * more->in_attention;
 	sum->elements += weight * more->elements;
 	sum->communicating += weight * more->communicating;
+	sum->overlapped += weight * more->overlapped;
 	sum->step_time += weight * more->step_time;
 	sum->step_elements += weight * more->step_elements;
-	sum->step_overlapped += weight * more->step_overlapped;
 }
 
 /* A call that the ranks' computing hides holds none of them up, so the late one stays as late. */
@@ -120,12 +122,15 @@ static void measure_stretches(struct stretch_work *stretches, const struct colle
 		so_far.in_attention += work->in_attention;
 		so_far.elements += work->elements;
 
+		double overlapped = (double)MAX(calls[i].overlapped, 0);
 		stretches[i] = so_far;
+		stretches[i].overlapped += overlapped;
 		add_work(&stretches[i], &at_level[collective->communicator_index], -1);
 
 		so_far.communicating += (double)calls[i].cost;
 		if (levels_ranks(collectives, collective))
 			at_level[collective->communicator_index] = so_far;
+		so_far.overlapped += overlapped;
 	}
 }
 
@@ -139,17 +144,14 @@ static void measure_steps(struct stretch_work *stretches, const struct collectiv
 	for (size_t first = rank->first_call, end = first; first < limit; first = end) {
 		double time = 0;
 		double elements = 0;
-		double overlapped = 0;
 		for (; end < limit && calls[end].marked_step == calls[first].marked_step; end++) {
 			time += calls[end].work_before.time;
 			elements += calls[end].work_before.elements;
-			overlapped += (double)MAX(calls[end].overlapped, 0);
 		}
 
 		for (size_t i = first; i < end; i++) {
 			stretches[i].step_time = time;
 			stretches[i].step_elements = elements;
-			stretches[i].step_overlapped = overlapped;
 		}
 	}
 }
@@ -166,24 +168,25 @@ struct verdict_on_call {
 /* Beside computing, a call starts at another kernel on each rank, so stretches of equal work differ in size. */
 static bool stretches_are_comparable(const struct stretch_work *last, const struct stretch_work *others)
 {
-	return last->step_overlapped <= 0 && others->step_overlapped <= 0;
+	return last->overlapped <= 0 && others->overlapped <= 0;
 }
 
-static bool has_more_elements(const struct stretch_work *last, const struct stretch_work *others)
+/* Whether a stretch took longer for more data or for a slower card, by its elements. */
+static enum lateness_reason reason_by_elements(const struct stretch_work *last, const struct stretch_work *others)
 {
-	bool step_is_larger = last->step_elements > SAME_STEP_RATIO * others->step_elements;
-	if (!stretches_are_comparable(last, others) && !step_is_larger)
-		return false;
+	if (last->elements <= 0)
+		return LATE_UNKNOWN;
 
-	return last->elements > TELLING_RATIO * others->elements;
-}
+	bool has_more = last->elements > TELLING_RATIO * others->elements;
+	if (stretches_are_comparable(last, others))
+		return has_more ? LATE_DATA : LATE_CARD;
 
-/* For a stretch that took longer without more elements. */
-static bool card_is_slower(const struct stretch_work *last, const struct stretch_work *others)
-{
-	bool step_is_longer = last->step_time > SAME_STEP_RATIO * others->step_time;
+	if (has_more && last->step_elements > LARGER_STEP_RATIO * others->step_elements)
+		return LATE_DATA;
+	if (has_more && last->step_elements > SAME_STEP_RATIO * others->step_elements)
+		return LATE_UNKNOWN;
 
-	return last->elements > 0 && (stretches_are_comparable(last, others) || step_is_longer);
+	return last->step_time > LARGER_STEP_RATIO * others->step_time ? LATE_CARD : LATE_UNKNOWN;
 }
 
 static struct verdict_on_call reason_of(const struct stretch_work *last, const struct stretch_work *others,
@@ -204,11 +207,10 @@ static struct verdict_on_call reason_of(const struct stretch_work *last, const s
 	bool stands_out_in_attention = last->in_attention - others->in_attention >= 0.75 * longer &&
 				       last->in_attention >= TELLING_RATIO * others->in_attention &&
 				       others->in_attention < 0.5 * others->time;
-	if (stands_out_in_attention || has_more_elements(last, others))
+	if (stands_out_in_attention)
 		return (struct verdict_on_call){ .reason = LATE_DATA, .ratio = ratio };
 
-	return (struct verdict_on_call){ .reason = card_is_slower(last, others) ? LATE_CARD : LATE_UNKNOWN,
-					 .ratio = ratio };
+	return (struct verdict_on_call){ .reason = reason_by_elements(last, others), .ratio = ratio };
 }
 
 static struct verdict_on_call judge_collective(const struct collectives *collectives,

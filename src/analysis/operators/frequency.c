@@ -125,16 +125,18 @@ static void merge_track_loss(void *context, const struct track *track, void *sum
 	if (!of_track->has_samples)
 		return;
 
-	loss->rank_count++;
+	struct rank_frequency_loss of_rank = {
+		.rank = track->rank,
+		.lost = of_track->lost,
+		.usual_mhz = of_track->usual_mhz,
+		.lowest_mhz = of_track->lowest_mhz,
+	};
+	VECTOR_PUSH(loss->ranks, of_rank);
 	loss->slowed_calls += of_track->slowed_calls;
 	loss->lost += of_track->lost;
 
-	if (of_track->lost > loss->worst_lost) {
-		loss->worst_lost = of_track->lost;
-		loss->worst_rank = track->rank;
-		loss->usual_mhz = of_track->usual_mhz;
-		loss->lowest_mhz = of_track->lowest_mhz;
-	}
+	if (of_rank.lost > loss->worst.lost)
+		loss->worst = of_rank;
 }
 
 bool frequency_loss_find(struct frequency_loss *loss, struct selection *selection, struct frequency_options options)
@@ -152,6 +154,6 @@ bool frequency_loss_find(struct frequency_loss *loss, struct selection *selectio
 	if (!selection_load(selection, RECORDS_CLOCKS) || !tracks_reduce(selection, &reducer, &walk))
 		return false;
 
-	loss->lost /= (double)MAX(loss->rank_count, 1);
-	return loss->rank_count > 0;
+	loss->lost /= (double)MAX(loss->ranks.count, 1);
+	return loss->ranks.count > 0;
 }

@@ -9,15 +9,18 @@ struct frequency_options {
 	int64_t known_mhz; /* the chip's clock if it is stated; if 0, the highest sample is the usual clock */
 };
 
+/* What one rank loses to its clock. The clocks are set only if it loses anything. */
+struct rank_frequency_loss {
+	int64_t rank;
+	double lost; /* ns per step */
+	double usual_mhz, lowest_mhz;
+};
+
 struct frequency_loss {
-	int64_t rank_count; /* of the ranks that have samples */
+	VECTOR(struct rank_frequency_loss) ranks; /* those that have samples; the owner frees them */
 	int64_t slowed_calls;
 	double lost; /* ns per step, as the mean of those ranks */
-
-	/* These describe the rank that loses most. */
-	int64_t worst_rank;
-	double worst_lost; /* ns per step */
-	double usual_mhz, lowest_mhz;
+	struct rank_frequency_loss worst;
 };
 
 /* False if no rank has both calls and samples. */
