@@ -135,6 +135,16 @@ test_functions_are_compared_by_their_samples_and_not_their_shares() {
 		diff base.folded new.folded
 }
 
+# The path of this capture includes 18 ms of preparing, which its step file leaves out of the step.
+test_shares_of_the_critical_path_are_those_of_its_view() {
+	needs_real_captures
+	local job=$CAPTURES/pytorch-text-level2
+	local late_rank='.rows[] | select(.section == "critical-path" and .key == "late-rank")'
+
+	gives 97 '.rows[] | select(.cause == "late-rank") | .share_pct | round' show critical-path "$job"
+	gives '[97,97]' "$late_rank | [.base_pct, .new_pct] | map(round)" diff "$job" "$job"
+}
+
 test_a_bad_side_is_named() {
 	capture 0 90 5 5
 	mkdir empty

@@ -13,7 +13,7 @@
 
 const struct diff_section diff_sections[] = {
 	{ .name = N_("critical-path"), .family = FAMILY_JOB, .view = &critical_path_view,
-	  .keys = PATH_DETAIL_KEYS, .further_keys = "code", .time_column = "time_us",
+	  .keys = PATH_DETAIL_KEYS, .further_keys = "code", .time_column = "time_us", .share_column = "share_pct",
 	  .replays = true, .vendor_specific = true, .optional = true },
 	{ .name = N_("finding"), .family = FAMILY_JOB, .view = &findings_view, .keys = "id", .time_column = "stake_us",
 	  .lists_untimed = true, .optional = true },
